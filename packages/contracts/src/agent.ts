@@ -1,0 +1,99 @@
+import type { ApprovalAnswer, ApprovalRequest } from "./approvals.js";
+import type { Message, ToolCall, Usage } from "./conversation.js";
+import type { AgentSpec, Entry, Job, Mail, Outcome } from "./log.js";
+
+export type AgentStatus = "running" | Outcome["status"];
+
+/** The fold of an agent's log, but for its conversation. */
+export interface AgentState {
+  readonly spec: AgentSpec;
+  /** The number of its last entry. */
+  readonly seq: number;
+  /** Runs that have ended. */
+  readonly runs: number;
+  /** How the last of them ended. */
+  readonly outcome: Outcome | undefined;
+  /** Model calls in the present run. */
+  readonly turns: number;
+  /** Its last reply, if the present run has had one. */
+  readonly lastReply: { readonly text: string; readonly stop: string; readonly seq: number } | undefined;
+  readonly inbox: ReadonlyMap<string, Mail>;
+  /** Jobs that have not ended. */
+  readonly jobs: ReadonlyMap<string, Job>;
+  readonly notes: ReadonlyMap<string, unknown>;
+  /** What its open calls have asked of the person. */
+  readonly approvals: ReadonlyMap<string, { readonly request: ApprovalRequest; readonly answer?: ApprovalAnswer }>;
+  readonly usage: Usage;
+  /** Null once a call had an unknown price. */
+  readonly costUsd: number | null;
+  /** The known cost of the present run. */
+  readonly runCostUsd: number;
+  readonly savedUsd: number;
+  /** The size of its conversation at its last reply. */
+  readonly contextTokens: number;
+  readonly toolUses: number;
+  readonly lastCall: ToolCall | undefined;
+  readonly createdAt: number;
+  /** Time spent in runs that have ended. */
+  readonly elapsedMs: number;
+  /** When the present run began. */
+  readonly runningSince: number | undefined;
+}
+
+/** A live agent: a durable log and an inbox. */
+export interface Agent {
+  readonly id: string;
+  readonly parent: Agent | undefined;
+  readonly children: readonly Agent[];
+  /** 0 for the root. */
+  readonly depth: number;
+  readonly state: AgentState;
+  /** Whether it is in a run, or has mail that starts one. */
+  readonly active: boolean;
+  /** Its conversation, while it runs. An ended child holds none in memory. */
+  readonly messages: readonly Message[];
+  /** Changes `state` at once, and resolves when the entry is durable. What is appended in one tick commits together. */
+  append(entry: Entry, key?: string): Promise<void>;
+  /** Appends mail, which wakes the agent. */
+  post(mail: Mail): Promise<void>;
+  /** Appends a note, unless it already has this value. The value must be JSON. */
+  note(name: string, value: unknown): Promise<void>;
+  /** Resolves once `condition` holds, checking after each of this agent's entries. Rejects when `signal` aborts. */
+  until(condition: () => boolean, signal?: AbortSignal): Promise<void>;
+  /** Stops its run and all that lies below it, and resolves when they have ended. */
+  stop(reason: string): Promise<void>;
+}
+
+/** An agent as observers see it. */
+export interface AgentSummary {
+  id: string;
+  parentId: string | null;
+  depth: number;
+  type: string;
+  description: string;
+  name?: string;
+  color?: string;
+  callId?: string;
+  /** `provider/model`. */
+  model: string;
+  status: AgentStatus;
+  /** For a running agent of a live session: `queued` for a place, or `waiting` on others. */
+  activity?: "queued" | "working" | "waiting";
+  background: boolean;
+  outcome?: Outcome;
+  lastCall?: ToolCall;
+  /** A short model-written account of its progress, if those are on. */
+  progress?: string;
+  toolUses: number;
+  usage: Usage;
+  costUsd: number | null;
+  /** What the provider's cache saved. */
+  savedUsd: number;
+  contextTokens: number;
+  /** Tokens that a child worked through and its parent never had to hold. */
+  contextSavedTokens: number;
+  createdAt: number;
+  elapsedMs: number;
+  /** While it runs, the time since this adds to `elapsedMs`. */
+  runningSince?: number;
+}

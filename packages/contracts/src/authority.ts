@@ -1,0 +1,59 @@
+import { z } from "zod";
+
+export const PERMISSION_MODES = ["default", "acceptEdits", "plan", "auto", "bypassPermissions"] as const;
+export type PermissionMode = (typeof PERMISSION_MODES)[number];
+
+/** What an agent could ever do. A child's is its parent's, narrowed. Rules are in Claude Code's syntax. */
+export const ceilingSchema = z.object({
+  /** One list of rules for each profile above that limits tools. A call must pass every list. */
+  allow: z.array(z.array(z.string())),
+  deny: z.array(z.string()),
+  /** No writing tools, and a shell that cannot write or reach the network. */
+  readOnly: z.boolean(),
+  /** Bound to plan mode, whatever the session's mode is. */
+  plan: z.boolean(),
+  /** Its shell may write only to its workspace and a private temp folder. */
+  sandboxed: z.boolean(),
+  /** An isolated agent writes under `root` alone; its shell also to `gitWritable`, which is what a commit needs. */
+  confinedTo: z.object({ root: z.string(), gitWritable: z.array(z.string()) }).optional(),
+  /** The only MCP servers and skills that it sees; absent means all. */
+  mcpServers: z.array(z.string()).optional(),
+  skills: z.array(z.string()).optional(),
+});
+export type Ceiling = z.infer<typeof ceilingSchema>;
+
+/** A rule from settings or flags. */
+export interface PermissionRule {
+  behavior: "allow" | "ask" | "deny";
+  rule: string;
+  /** The file or flag that it came from. */
+  source: string;
+  /** The folder at which a `/x` pattern starts. */
+  base: string;
+}
+
+/** What a call will touch, as the gate judges it. Paths are absolute; `..` and symlinks are not yet resolved. */
+export type Access =
+  | { kind: "read"; path: string }
+  | { kind: "write"; path: string }
+  | { kind: "shell"; command: string; cwd: string; leaveSandbox?: boolean }
+  | { kind: "fetch"; url: string }
+  | { kind: "agent"; name: string }
+  | { kind: "skill"; name: string };
+
+/** What the OS lets a command do. It can read everything but `hidden`, and write to a private temp folder. */
+export interface Sandbox {
+  writable: readonly string[];
+  /** Paths inside `writable` that stay read-only, whether or not they exist yet. */
+  protected: readonly string[];
+  hidden: readonly string[];
+  network: boolean;
+}
+
+/** The terms on which the gate let a call through. The tool must keep to them. */
+export interface Confinement {
+  /** If present, commands run inside it or not at all. */
+  sandbox?: Sandbox;
+  /** Whether a search may show this real, absolute path. Absent when no rule hides any. */
+  canRead?(path: string): boolean;
+}

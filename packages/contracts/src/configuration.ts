@@ -1,0 +1,121 @@
+import type { PermissionMode, PermissionRule } from "./authority.js";
+import type { Diagnostic } from "./errors.js";
+import type { HookBinding } from "./hooks.js";
+import type { Profile, Skill } from "./profile.js";
+
+export interface ModelLimits {
+  contextWindow?: number;
+  maxOutputTokens?: number;
+}
+
+/** A named endpoint. One named like a preset needs only what differs from it. */
+export interface ProviderSettings extends ModelLimits {
+  api?: "anthropic" | "chat" | "responses";
+  baseUrl?: string;
+  /** From code, a function: it is called once, and again when its key is refused; one refresh serves the whole tree. */
+  apiKey?: string | (() => string | Promise<string>);
+  /** The environment variable that holds the key. */
+  apiKeyEnv?: string;
+  headers?: Record<string, string>;
+  defaultModel?: string;
+  models?: Record<string, ModelLimits>;
+}
+
+/** Dollars per million tokens. Cache prices are the input price if absent. */
+export interface Price {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+}
+
+export interface SubagentSettings {
+  maxDepth: number;
+  maxTurns: number;
+  maxConcurrent: number;
+  maxPerSession: number;
+  idleTimeoutMs: number;
+  autoBackgroundMs?: number;
+  implicitFork: boolean;
+  backgroundBashMaxMs: number;
+  /** If set, a model sums up each background child's progress this often. */
+  progressSummaryMs?: number;
+}
+
+/** Settings with every layer merged and every default filled in. */
+export interface Settings {
+  model?: string;
+  subagentModel?: string;
+  modelAliases: Record<string, string>;
+  providers: Record<string, ProviderSettings>;
+  /** By `provider/model` or bare model id. */
+  prices: Record<string, Price>;
+  maxBudgetUsd?: number;
+  subagents: SubagentSettings;
+  /** Its rule lists are in `Configuration.rules`. Folders are absolute. */
+  permissions: { defaultMode: PermissionMode; additionalDirectories: string[] };
+  /** Folders are absolute. */
+  sandbox: { writable: string[] };
+  memory: { enabled: boolean; use: boolean };
+  webSearch?: { backend: "brave" | "searxng" | "tavily"; url?: string; apiKeyEnv?: string };
+  remote?: { address?: string; queue?: string; namespace?: string };
+}
+
+export const DEFAULT_SETTINGS: Readonly<Settings> = {
+  modelAliases: {},
+  providers: {},
+  prices: {},
+  subagents: {
+    maxDepth: 1,
+    maxTurns: 200,
+    maxConcurrent: 32,
+    maxPerSession: 2000,
+    idleTimeoutMs: 600_000,
+    implicitFork: false,
+    backgroundBashMaxMs: 60_000,
+  },
+  permissions: { defaultMode: "default", additionalDirectories: [] },
+  sandbox: { writable: [] },
+  memory: { enabled: true, use: true },
+};
+
+/** An MCP server, with its variables expanded. */
+export type McpServerConfig = { source: string; rootOnly?: boolean } & (
+  | { type: "stdio"; command: string; args: string[]; env: Record<string, string>; cwd?: string }
+  | { type: "http"; url: string; headers: Record<string, string> }
+);
+
+export interface McpServerStatus {
+  name: string;
+  status: "connected" | "failed";
+  tools: number;
+  error?: string;
+}
+
+/** All real and absolute. */
+export interface Paths {
+  cwd: string;
+  /** The repository's root, or `cwd` outside one. */
+  projectRoot: string;
+  userHome: string;
+  coveyHome: string;
+}
+
+/** All that was found in files and flags. What needs trust and lacks it is left out. */
+export interface Configuration {
+  paths: Paths;
+  trusted: boolean;
+  /** What the project asks for that waits for trust, a line each. */
+  awaitingTrust: readonly string[];
+  settings: Settings;
+  rules: readonly PermissionRule[];
+  hooks: readonly HookBinding[];
+  mcpServers: Readonly<Record<string, McpServerConfig>>;
+  /** The winner of each name, disabled ones too. */
+  profiles: readonly Profile[];
+  /** Skills and slash commands. */
+  skills: readonly Skill[];
+  /** The user's, then `AGENTS.md` and `CLAUDE.md` from the project's root down to `cwd`. */
+  instructions: readonly { path: string; text: string }[];
+  diagnostics: readonly Diagnostic[];
+}

@@ -1,0 +1,34 @@
+import type { ApprovalRequest } from "./approvals.js";
+import type { ToolCall } from "./conversation.js";
+import type { Diagnostic } from "./errors.js";
+import type { LogRecord } from "./log.js";
+import type { Delta } from "./model.js";
+import type { ToolOutput } from "./tool.js";
+
+/** `subagent` marks what is mirrored from a child: observers see it, and the parent's model never does. */
+type Source = "root" | "subagent";
+
+export interface Denial {
+  agentId: string;
+  callId: string;
+  tool: string;
+  input: unknown;
+  reason: string;
+}
+
+export type SessionEvent =
+  /** An entry has become durable. */
+  | ({ type: "entry" } & LogRecord)
+  /** Part of a reply that is not yet whole. A `reply` entry replaces the deltas; a `retry` or `settled` voids them. */
+  | ({ type: "delta"; agentId: string } & Delta)
+  | { type: "retry"; agentId: string; attempt: number; delayMs: number; status?: number; error: string }
+  | { type: "activity"; agentId: string; activity: "queued" | "working" | "waiting" }
+  /** A call starts, or, with `output`, has ended. A child's `id` is `tool_subagent_<agentId>_<callId>`. */
+  | { type: "tool"; source: Source; id: string; agentId: string; call: ToolCall; output?: ToolOutput }
+  | { type: "approval"; source: Source; id: string; request: ApprovalRequest }
+  /** It was answered, or its asker was stopped. */
+  | { type: "approval_closed"; requestId: string }
+  | ({ type: "denied" } & Denial)
+  | { type: "diagnostic"; diagnostic: Diagnostic }
+  /** The store has failed, so nothing more will run. */
+  | { type: "fatal"; message: string };

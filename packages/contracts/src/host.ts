@@ -1,0 +1,96 @@
+import type { Agent } from "./agent.js";
+import type { ApprovalAnswer, ApprovalSubject } from "./approvals.js";
+import type { Configuration, McpServerStatus } from "./configuration.js";
+import type { Message } from "./conversation.js";
+import type { SessionEvent } from "./events.js";
+import type { AgentSpec, Job, LogRecord } from "./log.js";
+import type { ModelInfo, ModelRef, ModelReply } from "./model.js";
+import type { Ports } from "./ports/ports.js";
+import type { Profile } from "./profile.js";
+import type { Tool, ToolOutput } from "./tool.js";
+
+export interface SpawnRequest {
+  parent: Agent;
+  /** The child's id derives from its parent and this, so asking twice finds the same child. */
+  key: string;
+  /** The parent's tool call, if one makes it. */
+  callId?: string;
+  profile: Profile;
+  description: string;
+  prompt: string;
+  name?: string;
+  isolation?: "worktree" | "remote";
+  outputSchema?: Record<string, unknown>;
+  /** Its parent is not told when it ends, and it does not count against `maxPerSession`. */
+  detached?: boolean;
+  /** Its first notes. */
+  notes?: Record<string, unknown>;
+}
+
+/** An agent about to be made, which `prepare` middleware may change. The root is drafted too. */
+export interface AgentDraft {
+  readonly id: string;
+  readonly depth: number;
+  /** Absent for the root. */
+  readonly request: SpawnRequest | undefined;
+  /** Absent for a root that uses none. A fork has a profile named `fork`. */
+  readonly profile: Profile | undefined;
+  spec: Omit<AgentSpec, "prompt">;
+  /** Parts of its system prompt. They must be the same for siblings of one profile. A fork keeps its parent's. */
+  sections: { memory?: string; skills?: string };
+  /** Paragraphs that go before the prompt in its first message: the place for what differs between siblings. */
+  preface: string[];
+  notes: Record<string, unknown>;
+}
+
+/** A model call outside an agent's conversation, billed to that agent. */
+export interface SideCall {
+  purpose: string;
+  system: string;
+  messages: readonly Message[];
+  maxOutputTokens: number;
+  signal: AbortSignal;
+}
+
+export interface JobEnd {
+  status: "completed" | "failed" | "stopped";
+  /** How it ended, and the end of its output. */
+  text: string;
+}
+
+/** A session, as its plugins see it. */
+export interface Host {
+  readonly sessionId: string;
+  /** For this session's files, such as long outputs. It may not exist yet. Agents may read it unasked. */
+  readonly folder: string;
+  readonly configuration: Configuration;
+  readonly ports: Ports;
+  /** Whether the session was opened from the store. */
+  readonly resumed: boolean;
+  /** There from `start` on, not yet in `setup`. */
+  readonly root: Agent;
+  agent(id: string): Agent | undefined;
+  /** In order of creation. */
+  agents(): Iterable<Agent>;
+  log(agentId: string): Promise<LogRecord[]>;
+  tools(): readonly Tool[];
+  mcpServers(): readonly McpServerStatus[];
+  /** The enabled profile that a name means, matched loosely. Throws, listing the candidates, if not exactly one. */
+  profile(name: string): Profile;
+  /** Resolves when the child and its first message are durable. */
+  spawn(request: SpawnRequest): Promise<Agent>;
+  /** Waits for a child's first run, and gives the result of a call that delegated to it. The child is stopped on abort. */
+  resultOf(child: Agent, signal: AbortSignal): Promise<ToolOutput>;
+  /** Puts background work on the agent's task list and starts it. The agent is notified when it ends. */
+  startJob(agent: Agent, job: Job, work: (signal: AbortSignal) => Promise<JobEnd>): Promise<void>;
+  describeModel(model: ModelRef): Promise<ModelInfo>;
+  callModel(agent: Agent, call: SideCall): Promise<ModelReply>;
+  /** Runs a tool as `agent`, through hooks and the gate, outside its conversation. */
+  callTool(agent: Agent, name: string, input: Record<string, unknown>, signal: AbortSignal): Promise<ToolOutput>;
+  /** Whether there is a person to ask. */
+  readonly canAsk: boolean;
+  /** Asks the root's person, durably: the same call and subject after a crash finds the earlier answer. */
+  askPerson(agent: Agent, callId: string, subject: ApprovalSubject, signal: AbortSignal): Promise<ApprovalAnswer>;
+  emit(event: SessionEvent): void;
+  on(listener: (event: SessionEvent) => void): () => void;
+}

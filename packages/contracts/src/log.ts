@@ -1,0 +1,140 @@
+import { z } from "zod";
+import { approvalAnswerSchema, approvalRequestSchema } from "./approvals.js";
+import { ceilingSchema, PERMISSION_MODES } from "./authority.js";
+import { blockSchema, replyPartSchema, usageSchema } from "./conversation.js";
+import { modelRefSchema, promptSchema, stopReasonSchema } from "./model.js";
+
+/** JSON values, by name. */
+const valuesSchema = z.record(z.string(), z.unknown());
+
+const agentSpecSchema = z.object({
+  /** Its profile's name, or `fork`, or `root`. */
+  type: z.string(),
+  description: z.string(),
+  /** What its parent calls it in `SendMessage`. */
+  name: z.string().optional(),
+  color: z.string().optional(),
+  /** The parent's tool call that made it. */
+  callId: z.string().optional(),
+  /** Made from code: its result goes to the caller, and its parent is not told. */
+  detached: z.boolean().optional(),
+  model: modelRefSchema,
+  /** Its system prompt and the tools that it is offered, as first sent. */
+  prompt: promptSchema,
+  ceiling: ceilingSchema,
+  /** The root's is the session's mode. A child's is the standing approval in the user's profile for it. */
+  mode: z.enum(PERMISSION_MODES).optional(),
+  maxTurns: z.number().optional(),
+  maxBudgetUsd: z.number().optional(),
+  cwd: z.string(),
+  /** Its own memory folder, which lies outside the ceiling. */
+  memoryFolder: z.string().optional(),
+  /** What plugins keep with it, under their names. */
+  extras: valuesSchema,
+});
+export type AgentSpec = z.infer<typeof agentSpecSchema>;
+
+/** How one run of an agent ended. */
+const outcomeSchema = z.object({
+  status: z.enum(["completed", "partial", "failed", "stopped"]),
+  /** Its last text. */
+  text: z.string(),
+  /** Why it did not complete. `code` is `max_turns`, `max_budget`, `stopped` or an error's code. */
+  cause: z.object({ code: z.string(), message: z.string() }).optional(),
+  /** A typed result. */
+  value: z.unknown().optional(),
+  /** Shown to the parent above the text. */
+  warnings: z.array(z.string()).optional(),
+  /** Shown to the parent below the text, as `name: value` lines. */
+  facts: z.record(z.string(), z.string()).optional(),
+});
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+const mailSchema = z.object({
+  /** Mail with an id that the agent has seen is dropped, so sending twice is safe. */
+  id: z.string(),
+  /**
+   * `prompt`: from the person or the parent. `notice`: a task has ended.
+   * `report`: from a child at work. `reminder`: from the runtime.
+   */
+  kind: z.enum(["prompt", "notice", "report", "reminder"]),
+  content: z.array(blockSchema),
+  /** The agent or job that it comes from; absent for the person and the runtime. A job's notice ends the job. */
+  from: z.string().optional(),
+  /** With a child's notice, for a call that waits on it. */
+  outcome: outcomeSchema.optional(),
+  /** It does not wake the agent, and arrives before the next step that is taken anyway. */
+  quiet: z.boolean().optional(),
+});
+export type Mail = z.infer<typeof mailSchema>;
+
+/** Background work that is not an agent, such as a shell command. */
+const jobSchema = z.object({ id: z.string(), callId: z.string(), description: z.string(), outputFile: z.string() });
+export type Job = z.infer<typeof jobSchema>;
+
+const spending = {
+  model: z.string(),
+  usage: usageSchema,
+  /** Null when the model's price is unknown. */
+  costUsd: z.number().nullable(),
+  /** What the call would have cost more with no cache. */
+  savedUsd: z.number().optional(),
+};
+
+export const entrySchema = z.discriminatedUnion("type", [
+  /** Always first. A fork's conversation starts as its parent's was after the entry `forkAt`. */
+  z.object({
+    type: z.literal("created"),
+    parentId: z.string().nullable(),
+    spec: agentSpecSchema,
+    forkAt: z.number().optional(),
+    notes: valuesSchema.optional(),
+  }),
+  z.object({ type: z.literal("changed"), spec: agentSpecSchema.partial() }),
+  z.object({ type: z.literal("mail"), mail: mailSchema }),
+  /** All mail in the inbox joins the conversation. */
+  z.object({ type: z.literal("delivered") }),
+  z.object({ type: z.literal("reply"), parts: z.array(replyPartSchema), stop: stopReasonSchema, ...spending }),
+  /** A model call outside the conversation, or one that broke off. */
+  z.object({ type: z.literal("spent"), purpose: z.string(), ...spending }),
+  /** A call that must not run twice is about to run. */
+  z.object({ type: z.literal("intent"), callId: z.string() }),
+  z.object({
+    type: z.literal("result"),
+    callId: z.string(),
+    content: z.array(blockSchema),
+    isError: z.boolean(),
+    /** Mail that this result conveys, which leaves the inbox in the same step. */
+    takes: z.string().optional(),
+    /** The run ends with this typed value. */
+    ends: z.object({ value: z.unknown() }).optional(),
+  }),
+  /** Drops all reasoning so far, and then: clears results in messages before `clearBefore`; sums up those before `summary.before`. */
+  z.object({
+    type: z.literal("compacted"),
+    clearBefore: z.number().optional(),
+    summary: z.object({ before: z.number(), text: z.string() }).optional(),
+  }),
+  /** A plugin's durable state for this agent. */
+  z.object({ type: z.literal("note"), name: z.string(), value: z.unknown() }),
+  z.object({ type: z.literal("job"), job: jobSchema }),
+  z.object({ type: z.literal("asked"), request: approvalRequestSchema }),
+  z.object({ type: z.literal("answered"), id: z.string(), answer: approvalAnswerSchema }),
+  /** The present run is to end as `stopped`. */
+  z.object({ type: z.literal("stop"), reason: z.string() }),
+  z.object({ type: z.literal("settled"), outcome: outcomeSchema }),
+  /** The conversation goes back to before the `delivered` entry `to`, and the inbox is emptied. */
+  z.object({ type: z.literal("rewound"), to: z.number() }),
+]);
+export type Entry = z.infer<typeof entrySchema>;
+
+export interface LogRecord {
+  agentId: string;
+  /** Counts from 1 in each agent's log. */
+  seq: number;
+  /** Unique in the agent's log: an entry with a key that is already there is not appended again. */
+  key: string;
+  /** Milliseconds since 1970. */
+  at: number;
+  entry: Entry;
+}

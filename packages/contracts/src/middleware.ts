@@ -1,0 +1,57 @@
+import type { Agent } from "./agent.js";
+import type { Block } from "./conversation.js";
+import type { AgentDraft, Host } from "./host.js";
+import type { Outcome } from "./log.js";
+import type { ModelInfo, ModelReply, ModelRequest, StreamOptions } from "./model.js";
+import type { Tool, ToolContext, ToolOutput } from "./tool.js";
+
+export interface ModelCall extends StreamOptions {
+  agent: Agent;
+  host: Host;
+  /** `turn` for a step of the conversation, else what a side call is for. */
+  purpose: string;
+  request: ModelRequest;
+  info: ModelInfo;
+}
+
+export interface ToolInvocation extends ToolContext {
+  tool: Tool;
+  /** Valid for the tool. If middleware replaces it, it is checked again, and the gate judges what it has become. */
+  input: unknown;
+  /** Whether it may run again after a crash. */
+  repeatable: boolean;
+  /** A hook's say. `allow` never lifts the ceiling, or a deny or ask rule. */
+  advice?: { decision: "allow" | "ask"; reason?: string };
+}
+
+export interface AgentRun {
+  agent: Agent;
+  host: Host;
+  /** Aborts when the agent is stopped or the session closes. */
+  signal: AbortSignal;
+}
+
+/** What the person sends to the root. */
+export interface Submission {
+  host: Host;
+  content: Block[];
+  signal: AbortSignal;
+}
+
+type Around<Input, Output> = (input: Input, next: (input: Input) => Promise<Output>) => Promise<Output>;
+
+/** The first middleware is the outermost. The gate is always the innermost around a tool. */
+export interface Middleware {
+  name: string;
+  model?: Around<ModelCall, ModelReply>;
+  tool?: Around<ToolInvocation, ToolOutput>;
+  /**
+   * `next` takes steps until the agent has an outcome. The chain is entered again after a crash, and when mail
+   * arrives before a completed outcome is stored: to make an agent go on, post it mail.
+   */
+  run?: Around<AgentRun, Outcome>;
+  /** Gives the content that reaches the root. Throwing refuses the prompt. */
+  prompt?: Around<Submission, Block[]>;
+  /** Shapes an agent before it is stored. Throwing refuses the spawn. */
+  prepare?(draft: AgentDraft, host: Host): void | Promise<void>;
+}

@@ -1,0 +1,123 @@
+import { z } from "zod";
+import type { Message, ReplyPart, Usage } from "./conversation.js";
+import { CoveyError } from "./errors.js";
+
+export const REASONING_LEVELS = ["off", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
+export type ReasoningLevel = (typeof REASONING_LEVELS)[number];
+
+export const modelRefSchema = z.object({
+  provider: z.string(),
+  id: z.string(),
+  level: z.enum(REASONING_LEVELS).optional(),
+});
+export type ModelRef = z.infer<typeof modelRefSchema>;
+
+/** `provider/model`, without the reasoning level. */
+export function modelName(model: ModelRef): string {
+  return `${model.provider}/${model.id}`;
+}
+
+const toolSpecSchema = z.object({
+  name: z.string(),
+  description: z.string(),
+  inputSchema: z.record(z.string(), z.unknown()),
+});
+export type ToolSpec = z.infer<typeof toolSpecSchema>;
+
+/** What comes before the conversation. It never changes once made, and siblings share one object, so cache by identity. */
+export const promptSchema = z.object({ system: z.string(), tools: z.array(toolSpecSchema) });
+export type Prompt = z.infer<typeof promptSchema>;
+
+export interface ModelRequest {
+  model: ModelRef;
+  prompt: Prompt;
+  messages: readonly Message[];
+  /** Reasoning counts against it. */
+  maxOutputTokens: number;
+  /** At most four places to end a cached prefix: after the prompt, or after the message at an index. */
+  cacheMarks?: readonly ("prompt" | number)[];
+}
+
+/** `length`: the output limit cut the reply, and any call that it cut is left out. `pause`: send it back to go on. */
+export const stopReasonSchema = z.enum(["end", "length", "pause", "refusal"]);
+
+/** A whole reply. Its call ids are unique in the conversation. */
+export interface ModelReply {
+  parts: ReplyPart[];
+  stop: z.infer<typeof stopReasonSchema>;
+  usage: Usage;
+}
+
+export interface Delta {
+  kind: "text" | "reasoning" | "call";
+  text: string;
+}
+
+export interface StreamOptions {
+  signal: AbortSignal;
+  /** Called whenever bytes of a successful reply arrive, keep-alives included. */
+  onActivity(): void;
+  onDelta(delta: Delta): void;
+  /** A credential for this call alone. */
+  apiKey?: string;
+}
+
+export interface ModelInfo {
+  contextWindow: number;
+  /** The output limit to ask for. */
+  maxOutputTokens: number;
+  /** What one call costs in dollars, or null when the model's price is unknown. */
+  cost(usage: Usage): number | null;
+}
+
+/** One endpoint. It makes a single attempt per call: retries and back-off are the runtime's. */
+export interface Provider {
+  name: string;
+  /** Used when no model is named. */
+  defaultModel?: string;
+  /** Whether a bare model id, such as `claude-sonnet-4-5`, is of this provider's families. */
+  owns?(modelId: string): boolean;
+  /** Why it cannot be used (no key, say) and what to do; undefined when it can. */
+  unavailable?(): string | undefined;
+  describe(modelId: string): ModelInfo | Promise<ModelInfo>;
+  /** Resolves with a whole reply or rejects, with a `ProviderError` where the fault is the provider's. */
+  stream(request: ModelRequest, options: StreamOptions): Promise<ModelReply>;
+}
+
+/**
+ * - `rate_limit`: retried, and the whole tree backs off (429, overload)
+ * - `transient`: retried (5xx, a lost connection, a broken stream)
+ * - `unreachable`: retried briefly (nothing listens, no such host)
+ * - `overflow`: the conversation does not fit
+ * - `stale_reasoning`: reasoning blocks are bound to another prefix
+ * - `auth`, `quota`, `rejected`: final
+ */
+export type ProviderFault =
+  "rate_limit" | "transient" | "unreachable" | "overflow" | "stale_reasoning" | "auth" | "quota" | "rejected";
+
+interface ProviderErrorDetails {
+  status?: number;
+  retryAfterMs?: number;
+  /** With `overflow`, the window in tokens if the provider named it. */
+  contextLimit?: number;
+  /** What a reply that broke off had been billed for. */
+  usage?: Usage;
+  cause?: unknown;
+}
+
+export class ProviderError extends CoveyError {
+  override readonly name = "ProviderError";
+  readonly fault: ProviderFault;
+  readonly details: ProviderErrorDetails;
+
+  constructor(fault: ProviderFault, message: string, details: ProviderErrorDetails = {}) {
+    super(message, { code: fault, cause: details.cause });
+    this.fault = fault;
+    this.details = details;
+  }
+
+  /** Unlike `instanceof`, this also knows errors made by a plugin's own copy of this package. */
+  static is(error: unknown): error is ProviderError {
+    return error instanceof Error && error.name === "ProviderError";
+  }
+}

@@ -1,0 +1,36 @@
+import type { LogRecord } from "../log.js";
+
+export interface SessionInfo {
+  id: string;
+  cwd: string;
+  title: string;
+  createdAt: number;
+  updatedAt: number;
+  /** Whether a process holds its lease. */
+  live: boolean;
+}
+
+/** The sole right to write to a session. Its epoch is checked on each write. */
+export interface Lease {
+  /** Stores all the records or none. Rejects with code `store` on a fault, or `session_busy` if the lease was lost. */
+  commit(records: readonly LogRecord[]): Promise<void>;
+  setTitle(title: string): Promise<void>;
+  release(): Promise<void>;
+}
+
+export interface Store {
+  /** Rejects with code `session_exists` if the id is taken. */
+  create(session: { id: string; cwd: string; at: number }): Promise<Lease>;
+  /** Rejects with code `session_busy` while a live process holds it; a dead one's lease is taken over at once. */
+  acquire(sessionId: string): Promise<Lease>;
+  find(sessionId: string): Promise<SessionInfo | undefined>;
+  /** Most recently updated first. */
+  list(filter?: { cwd?: string; idPrefix?: string; limit?: number }): Promise<SessionInfo[]>;
+  /** In order of creation, so a parent comes before its children. */
+  agentIds(sessionId: string): Promise<string[]>;
+  /** In order, up to and with the entry `upTo`. */
+  read(sessionId: string, agentId: string, upTo?: number): Promise<LogRecord[]>;
+  /** Rejects with code `session_busy` if it is live. */
+  remove(sessionId: string): Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,66 @@
+import type { PermissionMode } from "./authority.js";
+import type { HookBinding } from "./hooks.js";
+import type { ReasoningLevel } from "./model.js";
+
+export type Source = "built-in" | "user" | "project" | "plugin" | "flag";
+
+/** A kind of agent, as a plugin or `--agents` defines it. */
+export interface ProfileDefinition {
+  name: string;
+  description: string;
+  /** The body of its system prompt. */
+  prompt: string;
+  /** Rules such as `Read` or `Bash(git:*)`. Absent inherits the parent's; an empty list grants nothing. */
+  tools?: readonly string[];
+  disallowedTools?: readonly string[];
+  model?: string;
+  thoughtLevel?: ReasoningLevel;
+  skills?: readonly string[];
+  mcpServers?: readonly string[];
+  permissionMode?: PermissionMode;
+  readOnly?: boolean;
+  /** Its shell may write to the workspace and a private temp folder only. */
+  sandboxed?: boolean;
+  memory?: "user" | "project" | "local";
+  isolation?: "worktree" | "remote";
+  outputSchema?: Record<string, unknown>;
+  maxTurns?: number;
+  maxBudgetUsd?: number;
+  background?: boolean;
+  color?: string;
+  /** Whether it gets project instructions and the git status. True if absent. */
+  injectAgentsMd?: boolean;
+}
+
+export interface Profile extends ProfileDefinition {
+  /** A plugin's bare name, if nothing else has it. */
+  aliases: readonly string[];
+  source: Source;
+  path?: string;
+  enabled: boolean;
+  hooks?: readonly HookBinding[];
+}
+
+/** A skill or a slash command, as a plugin defines it. */
+export interface SkillDefinition {
+  name: string;
+  description: string;
+  body: string;
+  argumentHint?: string;
+  /** Rules that are approved while it is in use. */
+  allowedTools?: readonly string[];
+  /** Whether the model may load it, and whether a person may call it as `/name`. Both true if absent. */
+  modelInvocable?: boolean;
+  userInvocable?: boolean;
+  /** With `fork` it runs as a child, of the profile `agent`. */
+  context?: "fork";
+  agent?: string;
+  rootOnly?: boolean;
+}
+
+export interface Skill extends SkillDefinition {
+  aliases: readonly string[];
+  source: Source;
+  path?: string;
+  pluginRoot?: string;
+}

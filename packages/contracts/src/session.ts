@@ -1,0 +1,134 @@
+import type { z } from "zod";
+import type { AgentSummary } from "./agent.js";
+import type { ApprovalAnswer, ApprovalRequest } from "./approvals.js";
+import type { PermissionMode } from "./authority.js";
+import type { Configuration, McpServerStatus } from "./configuration.js";
+import type { Block, Usage } from "./conversation.js";
+import type { Denial, SessionEvent } from "./events.js";
+import type { Job, LogRecord, Outcome } from "./log.js";
+import type { Prompt } from "./model.js";
+import type { Ports } from "./ports/ports.js";
+import type { ToolOutput } from "./tool.js";
+
+export interface SessionOptions {
+  /** The id of a new session. */
+  id?: string;
+  /** The id of a stored session to carry on. */
+  resume?: string;
+  /** `provider/model$level`. On resume, it replaces the stored one. */
+  model?: string;
+  permissionMode?: PermissionMode;
+  /** The profile that the root uses. */
+  agent?: string;
+  /** The root's model calls per prompt. */
+  maxTurns?: number;
+  /** Offer the root only the tools to delegate. */
+  coordinator?: boolean;
+  /** Someone will call `answer` for `approval` events. Without this or `onApproval`, what would ask is denied. */
+  interactive?: boolean;
+  onApproval?(request: ApprovalRequest): ApprovalAnswer | Promise<ApprovalAnswer>;
+  /** Hears events from the very start. */
+  onEvent?(event: SessionEvent): void;
+}
+
+export interface SendOptions {
+  /** `tree`, the default: until every agent has ended and the root has heard. `turn`: until the root has answered. */
+  until?: "turn" | "tree";
+  /** For this turn alone, which then refuses background work and `SendMessage`. */
+  model?: string;
+  subagentModel?: string;
+  apiKey?: string;
+}
+
+/** The whole tree's, resumes included. */
+export interface Totals {
+  usage: Usage;
+  /** Null if a model's price is unknown. */
+  costUsd: number | null;
+  savedUsd: number;
+  contextSavedTokens: number;
+}
+
+export interface RunResult extends Outcome {
+  /** The root's model calls. */
+  turns: number;
+  durationMs: number;
+  denials: Denial[];
+  totals: Totals;
+}
+
+export interface DelegateOptions {
+  /** A profile's name; `general-purpose` if absent. */
+  agent?: string;
+  prompt: string;
+  description?: string;
+  isolation?: "worktree" | "remote";
+  /** A JSON Schema for the outcome's `value`. */
+  outputSchema?: Record<string, unknown>;
+  /** The same key finds the same child, also after a resume: one that has ended is not run again. */
+  key?: string;
+  /** Gives the child `escalate`, with which it may put up to three questions to this function. */
+  onEscalate?(question: string): string | Promise<string>;
+  signal?: AbortSignal;
+}
+
+export interface Session {
+  readonly id: string;
+  /** Sends the root a prompt or a slash command. If it is at work, it sees the prompt before its next step. */
+  send(prompt: string | Block[], options?: SendOptions): Promise<RunResult>;
+  /** Carries on what was unfinished, with no new prompt. */
+  carryOn(options?: Pick<SendOptions, "until">): Promise<RunResult>;
+  /** Runs a child from code, and gives its outcome whatever that is. The root's conversation is not touched. */
+  delegate(options: DelegateOptions): Promise<Outcome & { agentId: string }>;
+  /** As `delegate`, but gives the typed value or the text, and throws unless the child completes. */
+  ask<T>(options: Omit<DelegateOptions, "outputSchema"> & { schema: z.ZodType<T> }): Promise<T>;
+  ask(options: Omit<DelegateOptions, "outputSchema">): Promise<string>;
+  /** Calls a tool as the root, through the gate, in place of its model. */
+  callTool(name: string, input: Record<string, unknown>, options?: { signal?: AbortSignal }): Promise<ToolOutput>;
+
+  on(listener: (event: SessionEvent) => void): () => void;
+  /** The root, then the others in order of creation. */
+  agents(): AgentSummary[];
+  agent(id: string): AgentSummary | undefined;
+  /** Background shell commands that are running. */
+  jobs(): (Job & { agentId: string })[];
+  log(agentId: string): Promise<LogRecord[]>;
+  totals(): Totals;
+  /** The root's present set-up. */
+  describe(): { model: string; mode: PermissionMode; prompt: Prompt; mcpServers: readonly McpServerStatus[] };
+  /** The size of the root's model's context, in tokens. */
+  contextWindow(): Promise<number>;
+
+  approvals(): ApprovalRequest[];
+  answer(requestId: string, answer: ApprovalAnswer): Promise<void>;
+  /** Sends a child the person's own words. */
+  message(agentId: string, text: string): Promise<"steered" | "queued" | "resumed_background">;
+  /** Stops an agent or a job, and all below it. */
+  stop(taskId: string): Promise<void>;
+  moveToBackground(agentId: string): Promise<void>;
+  /** Ends the root's turn, with its foreground children. Background work goes on. */
+  interrupt(): Promise<void>;
+  setModel(model: string): Promise<void>;
+  setMode(mode: PermissionMode): Promise<void>;
+  /** The person's prompts in the present conversation, oldest first. */
+  rewindPoints(): Promise<{ seq: number; at: number; text: string }[]>;
+  /** Takes the conversation back to before that prompt, and stops what was started since. Files stay as they are. */
+  rewind(seq: number): Promise<void>;
+  /** Ends every process and gives up the session. Unfinished agents go on when it is resumed. */
+  close(): Promise<void>;
+}
+
+/** One assembled runtime. Two of them share nothing. */
+export interface Covey {
+  readonly configuration: Configuration;
+  readonly ports: Ports;
+  openSession(options?: SessionOptions): Promise<Session>;
+  /** Each provider, with the reason if it cannot be used. */
+  providers(): { name: string; defaultModel?: string; unavailable?: string }[];
+  /** The prompt that a child of this profile would be sent. Nothing is stored, and no model is called. */
+  previewPrompt(profile: string): Promise<Prompt>;
+  /** Reads settings, profiles and skills again. Open sessions use them for agents made from now on. */
+  reload(): Promise<void>;
+  /** Closes its sessions and ports. */
+  close(): Promise<void>;
+}

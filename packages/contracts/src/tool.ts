@@ -1,0 +1,63 @@
+import type { z } from "zod";
+import type { Agent } from "./agent.js";
+import type { Access, Confinement } from "./authority.js";
+import type { Block } from "./conversation.js";
+import type { AgentDraft, Host } from "./host.js";
+import type { ToolSpec } from "./model.js";
+
+export interface ToolOutput {
+  content: Block[];
+  isError: boolean;
+  /** The id of mail that this result conveys, so that it does not arrive again. */
+  takes?: string;
+  /** Ends the agent's run with a typed value. */
+  ends?: { value: unknown };
+}
+
+export interface ToolContext {
+  agent: Agent;
+  host: Host;
+  callId: string;
+  signal: AbortSignal;
+  confinement: Confinement;
+  /** Puts something found on the way, such as a redirect, to the gate. Throws the reason if it is refused. */
+  authorize(access: Access): Promise<void>;
+  /** Waits on another agent or a person, without holding a place among the agents at work. */
+  wait<T>(promise: Promise<T>): Promise<T>;
+}
+
+export interface Tool<Input = unknown> {
+  /** Letters, digits, `_` and `-`; 64 at most. */
+  name: string;
+  /** Names that work when called and are never offered. */
+  aliases?: readonly string[];
+  description: string;
+  input: z.ZodType<Input>;
+  /** What the model is shown, if not the JSON Schema of `input`. */
+  jsonSchema?: Record<string, unknown>;
+  /**
+   * - `read`: changes nothing. Runs beside other reads, and again after a crash.
+   * - `write`, the default: runs alone and in order, never twice, and needs approval.
+   * - `coordinate`: acts only on the agent tree, idempotently. Needs no approval, and no other call waits for it.
+   */
+  effect?: "read" | "write" | "coordinate";
+  /** `root`: never a child's. `report`: a child's means of reporting to its parent, which no ceiling takes away. */
+  scope?: "root" | "report";
+  /** The MCP server that it belongs to. */
+  server?: string;
+  /** What the gate judges. Without it, the gate goes by the tool's name and effect. */
+  access?(input: Input, context: Pick<ToolContext, "agent" | "host">): Access[];
+  /** Whether a new agent whose ceiling admits the tool is offered it, and in what words. */
+  offer?(draft: AgentDraft, host: Host): boolean | Partial<Omit<ToolSpec, "name">>;
+  /** What it throws becomes an error result. */
+  run(input: Input, context: ToolContext): string | ToolOutput | Promise<string | ToolOutput>;
+}
+
+/** Defines a tool whose input type is inferred from its zod schema. */
+export function defineTool<Input>(tool: Tool<Input>): Tool<Input> {
+  return tool;
+}
+
+export function textOutput(text: string, isError = false): ToolOutput {
+  return { content: [{ type: "text", text }], isError };
+}

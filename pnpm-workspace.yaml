@@ -1,0 +1,5 @@
+packages:
+  - packages/*
+
+confirmModulesPurge: false
+updateNotifier: false
