@@ -1,0 +1,41 @@
+import type { Ceiling, PermissionMode, Profile } from "@covey/contracts";
+
+/** The ceiling of a root: everything, narrowed by the profile that it uses. */
+export function rootCeiling(profile?: Profile): Ceiling {
+  const everything: Ceiling = { allow: [], deny: [], readOnly: false, plan: false, sandboxed: false };
+  return profile ? narrowCeiling(everything, profile) : everything;
+}
+
+/** A child's ceiling. Each field can only get tighter, so no profile gives a child what its parent lacks. */
+export function narrowCeiling(parent: Ceiling, profile: Profile): Ceiling {
+  const tools = toolLimit(profile);
+  const mcpServers = intersect(parent.mcpServers, profile.mcpServers);
+  const skills = intersect(parent.skills, profile.skills);
+  return {
+    ...parent,
+    allow: tools ? [...parent.allow, tools] : parent.allow,
+    deny: [...new Set([...parent.deny, ...(profile.disallowedTools ?? [])])],
+    readOnly: parent.readOnly || profile.readOnly === true,
+    plan: parent.plan || standingMode(profile) === "plan",
+    sandboxed: parent.sandboxed || profile.sandboxed === true,
+    ...(mcpServers && { mcpServers }),
+    ...(skills && { skills }),
+  };
+}
+
+/** The mode that a profile may bring with it. Only the user's own profiles can approve anything. */
+export function standingMode({ permissionMode, source }: Profile): PermissionMode | undefined {
+  if (source === "project" || permissionMode === "bypassPermissions") return undefined;
+  if (source === "plugin" && permissionMode !== "plan") return undefined;
+  return permissionMode;
+}
+
+function toolLimit({ tools, skills }: Profile): string[] | undefined {
+  if (!tools || tools.includes("*")) return undefined;
+  return [...new Set(skills?.length ? [...tools, "Skill"] : tools)];
+}
+
+function intersect(above: string[] | undefined, own: readonly string[] | undefined): string[] | undefined {
+  if (!own) return above;
+  return own.filter((name) => above?.includes(name) ?? true);
+}
