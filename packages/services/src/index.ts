@@ -1,1 +1,4 @@
-export {};
+export { type AgentState, readAgentState } from "./agents/agent-state.js";
+export { type Installed, listInstalledPlugins } from "./plugins/installed.js";
+export { type PluginFolder, readPluginFolder } from "./plugins/plugin-folder.js";
+export type { PluginSource } from "./plugins/source.js";

@@ -1,0 +1,60 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { CoveyError, type Diagnostic, messageOf } from "@covey/contracts";
+import { locateInside } from "../files/containment.js";
+import { type JsonObject, readJsonObject, textIn } from "../files/json-file.js";
+import { checkedName, nameFrom } from "./names.js";
+import { type PluginParts, readParts } from "./plugin-parts.js";
+
+/** In order of precedence. */
+export const MANIFEST_FOLDERS = [".covey-plugin", ".claude-plugin", ".zcode-plugin", ".codex-plugin"] as const;
+
+export interface PluginFolder extends PluginParts {
+  name: string;
+  /** Real and absolute, as is every path of its parts. */
+  folder: string;
+  version?: string;
+  description?: string;
+}
+
+/** Never throws. A part at fault is left out; there is no `plugin` if the folder or its manifest cannot be read. */
+export async function readPluginFolder(folder: string): Promise<{ plugin?: PluginFolder; diagnostics: Diagnostic[] }> {
+  const diagnostics: Diagnostic[] = [];
+  let path = resolve(folder);
+  try {
+    const root = realFolder(path);
+    const fallbackName = nameFrom(basename(path));
+    path = findManifest(root, "plugin.json") ?? root;
+    const manifest = (path !== root && (await readJsonObject(path))) || {};
+    const plugin: PluginFolder = {
+      name: checkedName(manifest.name ?? fallbackName, "plugin"),
+      folder: root,
+      version: versionIn(manifest),
+      description: textIn(manifest.description),
+      ...(await readParts({ root, manifest, manifestPath: path, diagnostics })),
+    };
+    return { plugin, diagnostics };
+  } catch (error) {
+    return { diagnostics: [{ path, severity: "error", message: `${messageOf(error)} The plugin is left out.` }] };
+  }
+}
+
+/** The first manifest called `file` in the real folder `root`. */
+export function findManifest(root: string, file: string): string | undefined {
+  for (const place of MANIFEST_FOLDERS) {
+    const { path, fault } = locateInside(root, join(place, file));
+    if (fault === "outside") throw new CoveyError(`${place}/${file} links to a file outside ${root}. Copy it in.`);
+    if (path) return path;
+  }
+  return undefined;
+}
+
+export function versionIn(manifest: JsonObject): string | undefined {
+  return typeof manifest.version === "number" ? String(manifest.version) : textIn(manifest.version);
+}
+
+export function realFolder(path: string): string {
+  if (!existsSync(path)) throw new CoveyError(`There is no folder ${path}.`);
+  if (!statSync(path).isDirectory()) throw new CoveyError(`${path} is a file, and a folder is needed.`);
+  return realpathSync.native(path);
+}
