@@ -1,1 +1,1 @@
-export {};
+export { createSqliteStore } from "./sqlite-store.js";

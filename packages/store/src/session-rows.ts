@@ -1,0 +1,51 @@
+import type { SessionInfo, Store } from "@covey/contracts";
+import type { Connection } from "./connection.js";
+import type { Value } from "./driver.js";
+import { fromColumn, toColumn } from "./encoding.js";
+
+export interface SessionRow extends Omit<SessionInfo, "live"> {
+  /** Names it in other tables and in its lock's file. It is never used again. */
+  number: number;
+  epoch: number;
+}
+
+export type SessionFilter = NonNullable<Parameters<Store["list"]>[0]>;
+
+const SELECT = "SELECT number, id, cwd, title, created_at AS createdAt, updated_at AS updatedAt, epoch FROM sessions";
+const LAST_CHARACTER = "\u{10FFFF}";
+
+export function findSession(db: Connection, id: string): SessionRow | undefined {
+  return db.rows<SessionRow>(`${SELECT} WHERE id = ?`, toColumn(id)).map(decode)[0];
+}
+
+export function listSessions(db: Connection, { cwd, idPrefix, limit }: SessionFilter): SessionRow[] {
+  const conditions = ["TRUE"];
+  const values: Value[] = [];
+  if (cwd !== undefined) {
+    conditions.push("cwd = ?");
+    values.push(toColumn(cwd));
+  }
+  if (idPrefix) {
+    conditions.push("id BETWEEN ? AND ?");
+    values.push(toColumn(idPrefix), toColumn(idPrefix) + LAST_CHARACTER);
+  }
+  const sql = `${SELECT} WHERE ${conditions.join(" AND ")} ORDER BY updated_at DESC, number DESC LIMIT ?`;
+  return db.rows<SessionRow>(sql, ...values, Number.isFinite(limit) ? Number(limit) : -1).map(decode);
+}
+
+export function insertSession(db: Connection, { id, cwd, at }: { id: string; cwd: string; at: number }): SessionRow {
+  const sql = "INSERT INTO sessions (id, cwd, title, created_at, updated_at, epoch) VALUES (?, ?, '', ?, ?, 0)";
+  const number = db.insert(sql, toColumn(id), toColumn(cwd), at, at);
+  return { number, id, cwd, title: "", createdAt: at, updatedAt: at, epoch: 0 };
+}
+
+export function deleteSession(db: Connection, { number }: SessionRow): void {
+  db.run("DELETE FROM entries WHERE agent IN (SELECT number FROM agents WHERE session = ?)", number);
+  db.run("DELETE FROM agents WHERE session = ?", number);
+  db.run("DELETE FROM prompts WHERE session = ?", number);
+  db.run("DELETE FROM sessions WHERE number = ?", number);
+}
+
+function decode(row: SessionRow): SessionRow {
+  return { ...row, id: fromColumn(row.id), cwd: fromColumn(row.cwd), title: fromColumn(row.title) };
+}
