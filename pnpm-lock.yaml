@@ -209,6 +209,9 @@ importers:
       '@covey/core':
         specifier: workspace:^
         version: link:../core
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/tui:
     dependencies:
