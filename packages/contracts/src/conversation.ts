@@ -54,7 +54,12 @@ export interface ResultPart {
  * Two user messages may follow each other.
  */
 export type Message =
-  | { readonly role: "user"; readonly parts: readonly (Block | ResultPart)[] }
+  | {
+      readonly role: "user";
+      readonly parts: readonly (Block | ResultPart)[];
+      /** It holds a task from the person or the parent, which compaction keeps word for word. */
+      readonly isTask?: boolean;
+    }
   | { readonly role: "assistant"; readonly parts: readonly ReplyPart[] };
 
 export const NO_USAGE: Usage = Object.freeze({ input: 0, output: 0, cacheRead: 0, cacheWrite: 0 });

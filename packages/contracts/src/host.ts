@@ -21,6 +21,8 @@ export interface SpawnRequest {
   name?: string;
   isolation?: "worktree" | "remote";
   outputSchema?: Record<string, unknown>;
+  /** It starts from its parent's conversation, with its parent's prompt and model. */
+  fork?: boolean;
   /** Its parent is not told when it ends, and it does not count against `maxPerSession`. */
   detached?: boolean;
   /** Its first notes. */
@@ -83,6 +85,10 @@ export interface Host {
   resultOf(child: Agent, signal: AbortSignal): Promise<ToolOutput>;
   /** Puts background work on the agent's task list and starts it. The agent is notified when it ends. */
   startJob(agent: Agent, job: Job, work: (signal: AbortSignal) => Promise<JobEnd>): Promise<void>;
+  /** Stops a job, and gives the id of the mail that says so. */
+  stopJob(agent: Agent, jobId: string): Promise<string>;
+  /** Whether the agent works on one turn's own model or credential, which background work would outlive. */
+  isOneOff(agent: Agent): boolean;
   describeModel(model: ModelRef): Promise<ModelInfo>;
   callModel(agent: Agent, call: SideCall): Promise<ModelReply>;
   /** Runs a tool as `agent`, through hooks and the gate, outside its conversation. */

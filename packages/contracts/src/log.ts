@@ -109,11 +109,15 @@ export const entrySchema = z.discriminatedUnion("type", [
     /** The run ends with this typed value. */
     ends: z.object({ value: z.unknown() }).optional(),
   }),
-  /** Drops all reasoning so far, and then: clears results in messages before `clearBefore`; sums up those before `summary.before`. */
+  /** Drops all reasoning so far, and shrinks the conversation in the ways given. Numbers are indexes of messages. */
   z.object({
     type: z.literal("compacted"),
+    /** Tool results before this are cleared. */
     clearBefore: z.number().optional(),
-    summary: z.object({ before: z.number(), text: z.string() }).optional(),
+    /** Any text but a task's is cut to this many characters. */
+    clipTo: z.number().optional(),
+    /** The messages before `before`, but for those in `keep`, give way to `text`. */
+    summary: z.object({ before: z.number(), keep: z.array(z.number()), text: z.string() }).optional(),
   }),
   /** A plugin's durable state for this agent. */
   z.object({ type: z.literal("note"), name: z.string(), value: z.unknown() }),

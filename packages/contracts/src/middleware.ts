@@ -27,8 +27,10 @@ export interface ToolInvocation extends ToolContext {
 export interface AgentRun {
   agent: Agent;
   host: Host;
-  /** Aborts when the agent is stopped or the session closes. */
+  /** Aborts when the agent is stopped or the session closes. It may have done so already. */
   signal: AbortSignal;
+  /** Waits on others without holding a place among the agents at work. */
+  wait<T>(promise: Promise<T>): Promise<T>;
 }
 
 /** What the person sends to the root. */

@@ -18,6 +18,8 @@ export interface ToolContext {
   agent: Agent;
   host: Host;
   callId: string;
+  /** The same each time this call runs, and unique in the session, which a provider's `callId` need not be. */
+  key: string;
   signal: AbortSignal;
   confinement: Confinement;
   /** Puts something found on the way, such as a redirect, to the gate. Throws the reason if it is refused. */
