@@ -1,0 +1,32 @@
+import type { Source } from "@covey/contracts";
+import type { FieldReader } from "./field-reader.js";
+
+/** Where a profile or a skill comes from. */
+export interface Origin {
+  /** The file, or else what to call its source in diagnostics. */
+  path: string;
+  source: Source;
+  /** Makes its name `plugin:name`. */
+  pluginName?: string | undefined;
+  pluginRoot?: string | undefined;
+  /** Its name if it states none. */
+  fallbackName?: string | undefined;
+  /** Whether a tool that is not built in exists. Other unknown names are dropped. */
+  isPluginTool?: ((name: string) => boolean) | undefined;
+}
+
+/** Checks a name, and gives it its plugin's prefix. */
+export function fullName(reader: FieldReader, name: string | undefined, origin: Origin): string {
+  if (name === undefined) reader.report("error", "name is missing. Add a line such as name: reviewer.", 1);
+  else if (name.length > 128 || /[\p{Cc}\u202a-\u202e\u2066-\u2069]/u.test(name)) {
+    reader.report("error", "name must be one line of at most 128 characters.", reader.lineOf("name"));
+  }
+  const prefix = origin.pluginName === undefined ? "" : `${origin.pluginName}:`;
+  return name?.startsWith(prefix) ? name : `${prefix}${name}`;
+}
+
+/** Leaves out the properties that are undefined. */
+export function defined<Value extends object>(value: Value): Value {
+  for (const key in value) if (value[key] === undefined) delete value[key];
+  return value;
+}

@@ -1,0 +1,61 @@
+import type { Diagnostic, Skill } from "@covey/contracts";
+import { type Field, readDocument } from "./document.js";
+import { FieldReader } from "./field-reader.js";
+import { defined, fullName, type Origin } from "./origin.js";
+import { grantedRules } from "./tool-rules.js";
+
+export interface ParsedSkill {
+  skill?: Skill;
+  diagnostics: Diagnostic[];
+}
+
+/** Reads a `SKILL.md` or a slash command. Frontmatter is optional: the first line then serves as the description. */
+export async function parseSkill(text: string, origin: Origin): Promise<ParsedSkill> {
+  const { path, source, pluginRoot } = origin;
+  const document = (await readDocument(text)) ?? { fields: [], body: text };
+  if ("problem" in document) {
+    return { diagnostics: [{ path, line: document.line, severity: "error", message: `Skipped: ${document.problem}` }] };
+  }
+  const reader = new FieldReader(document.fields, path);
+  const body = document.body.trim();
+  const description = [reader.text("description") ?? firstLine(body), reader.text("whenToUse")]
+    .filter(Boolean)
+    .join(" ");
+  const hidden = reader.flag("disableModelInvocation");
+  const skill = defined<Skill>({
+    name: fullName(reader, callableName(reader.text("name"), origin.fallbackName), origin),
+    description,
+    body,
+    argumentHint: reader.text("argumentHint"),
+    allowedTools: readApprovals(document.fields, origin, reader),
+    modelInvocable: hidden === undefined ? undefined : !hidden,
+    userInvocable: reader.flag("userInvocable"),
+    context: reader.text("context") === "fork" ? "fork" : undefined,
+    agent: reader.text("agent"),
+    rootOnly: reader.flag("rootOnly"),
+    aliases: [],
+    source,
+    path,
+    pluginRoot,
+  });
+  if (reader.has("hooks")) reader.warn("hooks", "A skill's hooks never run. Move them to settings or to a profile.");
+  if (description === "") reader.report("error", "Skipped: the file is empty.", 1);
+  return { ...(reader.failed ? {} : { skill }), diagnostics: reader.diagnostics };
+}
+
+/** A name with spaces is a title, and could not be typed after a slash. */
+function callableName(stated: string | undefined, fallback: string | undefined): string | undefined {
+  return stated !== undefined && !/\s/.test(stated) ? stated : (fallback ?? stated)?.replace(/\s+/g, "-");
+}
+
+function firstLine(body: string): string {
+  return (body.split("\n", 1)[0] ?? "").replace(/^#+\s*/, "").slice(0, 200);
+}
+
+/** `allowed-tools` approves and does not restrict, so a list that cannot be read only means that its calls ask. */
+function readApprovals(fields: readonly Field[], origin: Origin, reader: FieldReader): string[] | undefined {
+  const own = new FieldReader(fields.filter((field) => field.name === "allowedTools").slice(0, 1), origin.path);
+  const rules = grantedRules(own, "allowedTools", own.value("allowedTools"), origin.isPluginTool ?? (() => false));
+  for (const { message, line } of own.diagnostics) reader.report("warning", message, line);
+  return own.failed || rules?.length === 0 ? undefined : rules;
+}

@@ -1,0 +1,112 @@
+import { messageOf } from "@covey/contracts";
+import { parseRule, splitRules } from "../authority/index.js";
+import { withinTypos } from "./field-names.js";
+import type { FieldReader } from "./field-reader.js";
+import { BUILT_IN_TOOLS, toolNamed } from "./tool-names.js";
+
+export type IsPluginTool = (name: string) => boolean;
+
+/** In `all but Bash`, taking the words for names would grant the very tool that is ruled out. */
+const NEGATION = /^(except|excluding|but|no|not|without|never|minus|-)$|^[!-]/i;
+const EVERYTHING = /^(\*|all|all tools|inherit)$/i;
+
+/** The rules of a field that grants tools. Undefined if it sets no limit. */
+export function grantedRules(
+  reader: FieldReader,
+  field: string,
+  value: unknown,
+  isPluginTool: IsPluginTool,
+): string[] | undefined {
+  if (typeof value === "string" && EVERYTHING.test(value.trim())) return undefined;
+  const entries = entriesOf(reader, field, value);
+  if (entries.length === 0 || entries.includes("*")) return undefined;
+  const unknown = entries.filter((entry) => !translate(entry, isPluginTool) && !/^none$/i.test(entry));
+  if (unknown.length > 0) {
+    reader.warn(
+      field,
+      `Unknown in ${field}, and so not granted: ${unknown.join(", ")}. Check the spelling; an MCP tool is mcp__server__tool.`,
+    );
+  }
+  return checked(
+    reader,
+    field,
+    entries.flatMap((entry) => translate(entry, isPluginTool) ?? []),
+  );
+}
+
+/** The rules of `disallowedTools`. */
+export function deniedRules(reader: FieldReader, isPluginTool: IsPluginTool): string[] {
+  const field = "disallowedTools";
+  const rules = entriesOf(reader, field, reader.value(field)).flatMap((entry) => {
+    const known = entry === "*" ? [entry] : translate(entry, isPluginTool);
+    if (known) return known;
+    const name = nameOf(entry);
+    const meant = BUILT_IN_TOOLS.find((tool) => resembles(name, tool));
+    if (meant) reader.reject(field, `names ${name}, which is no tool. Did you mean ${meant}? Correct or remove it`);
+    else if (!/^[\w*-]+$/.test(name)) reader.reject(field, `holds ${entry}, which is not a rule. Correct or remove it`);
+    else if (name !== "NotebookEdit") reader.warn(field, `Unknown in ${field}: ${name}. Check the spelling.`);
+    return [entry];
+  });
+  return checked(reader, field, rules);
+}
+
+function resembles(name: string, tool: string): boolean {
+  const runTogether = name.startsWith(tool) && toolNamed(name.slice(tool.length)) !== undefined;
+  return runTogether || withinTypos(name.toLowerCase(), tool.toLowerCase(), 1);
+}
+
+function entriesOf(reader: FieldReader, field: string, value: unknown): string[] {
+  if (value === undefined) return [];
+  const items: unknown[] = Array.isArray(value) ? value : [value];
+  const refuse = (fault: string): string[] => reader.reject(field, fault) ?? [];
+  if (!items.every((item) => typeof item === "string"))
+    return refuse("must be a list of tool names, such as Read, Grep");
+  if (items.some((item) => !isBalanced(item))) {
+    // A flow list cuts `Bash(a, b)` at its comma.
+    if (items.length < 2 || !isBalanced(items.join(",")))
+      return refuse("has a rule whose brackets do not match. Write it as Tool(pattern)");
+    return entriesOf(reader, field, items.join(", "));
+  }
+  let entries: string[];
+  try {
+    entries = items.flatMap((item) => splitRules(item)).map((entry) => entry.replace(/^(["'`])(.*)\1$/, "$2"));
+  } catch (error) {
+    return refuse(`cannot be read: ${messageOf(error)}`);
+  }
+  if (entries.some((entry) => entry.startsWith("(")))
+    return refuse("has a space before a bracket. Write Tool(pattern)");
+  if (entries.some((entry) => NEGATION.test(entry) || /^[^(]*:$/.test(entry))) {
+    return refuse("holds words that are not tools. List tools in tools, and exceptions in disallowedTools");
+  }
+  return entries;
+}
+
+function isBalanced(text: string): boolean {
+  return text.split("(").length === text.split(")").length;
+}
+
+function nameOf(rule: string): string {
+  return rule.split("(", 1)[0] ?? rule;
+}
+
+/** A rule in Covey's names. Undefined if its tool is unknown. */
+function translate(rule: string, isPluginTool: IsPluginTool): string[] | undefined {
+  const name = nameOf(rule);
+  if (BUILT_IN_TOOLS.includes(name) || /^mcp__[^\s/]+$/.test(name)) return [rule];
+  const tools = toolNamed(name)?.map((tool) => tool + rule.slice(name.length));
+  if (!/^[\w-]{1,64}$/.test(name) || !isPluginTool(name)) return tools;
+  return [...(tools ?? []), rule];
+}
+
+/** Drops repeats, and rejects the field if a rule is malformed. */
+export function checked(reader: FieldReader, field: string, rules: readonly string[]): string[] {
+  for (const rule of rules) {
+    if (!rule.includes("(")) continue;
+    try {
+      parseRule(rule);
+    } catch (error) {
+      reader.reject(field, `cannot be read: ${messageOf(error).replace(/\.$/, "")}`);
+    }
+  }
+  return [...new Set(rules)];
+}
