@@ -1,1 +1,1 @@
-export {};
+export { type McpOptions, mcpPlugin, probeServers } from "./plugin.js";

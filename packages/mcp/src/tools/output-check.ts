@@ -1,0 +1,33 @@
+import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
+import type { ServerResult } from "../client/link.js";
+import type { Schema } from "./subschema.js";
+
+type Check = (value: unknown) => string | undefined;
+
+/**
+ * Turns a result that breaks its tool's `outputSchema` into an error, keeping its content.
+ * The SDK's own check covers only the last page of tools that it listed, and throws the content away.
+ */
+export function outputCheck(schema: Schema | undefined): (result: ServerResult) => ServerResult {
+  let check: Check | undefined;
+  return (result) => {
+    if (!schema || result.isError) return result;
+    check ??= compile(schema);
+    const fault = result.structuredContent == null ? "it has no structured content" : check(result.structuredContent);
+    if (!fault) return result;
+    const text = `The tool ran, but its result does not match the schema that it declares: ${fault}. It returned:`;
+    const content = result.content?.length ? result.content : [result.structuredContent ?? null];
+    return { content: [{ type: "text", text }, ...content], isError: true };
+  };
+}
+
+function compile(schema: Schema): Check {
+  try {
+    // A validator of its own, since a shared one would confuse two schemas with the same `$id`.
+    const validate = new AjvJsonSchemaValidator().getValidator(schema);
+    return (value) => validate(value).errorMessage;
+  } catch {
+    // A schema that cannot be read promises nothing, and the tool may still work.
+    return () => undefined;
+  }
+}
