@@ -43,6 +43,16 @@ export class Connection {
     }
   }
 
+  /** Has the commits in `work`, and all before them, reach the disk itself and not only the operating system. */
+  flushed<T>(work: () => T): T {
+    this.exec("PRAGMA synchronous = FULL");
+    try {
+      return work();
+    } finally {
+      this.exec("PRAGMA synchronous = NORMAL");
+    }
+  }
+
   /** Runs SQL whose failure harms nothing. */
   attempt(sql: string): void {
     try {

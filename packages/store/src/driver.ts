@@ -51,7 +51,17 @@ function libsql(): HandleClass {
 }
 
 /** SQLite's primary result codes. */
-export const SQLITE = { busy: 5, readOnly: 8, io: 10, corrupt: 11, full: 13, constraint: 19, notADatabase: 26 };
+export const SQLITE = {
+  error: 1,
+  busy: 5,
+  readOnly: 8,
+  io: 10,
+  corrupt: 11,
+  full: 13,
+  cannotOpen: 14,
+  constraint: 19,
+  notADatabase: 26,
+};
 
 /** The primary result code in either driver's error. */
 export function resultCodeOf(error: unknown): number | undefined {

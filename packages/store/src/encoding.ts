@@ -6,7 +6,17 @@ export function toColumn(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }
 
-export function fromColumn(column: string): string {
+export type Bytes = ArrayBuffer | Uint8Array;
+
+/** Selects a text column as bytes: given text that damage has made invalid UTF-8, libsql aborts the whole process. */
+export function asBytes(column: string): string {
+  return `CAST(${column} AS BLOB) AS ${column}`;
+}
+
+const UTF8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+export function fromColumn(bytes: Bytes): string {
+  const column = UTF8.decode(bytes);
   return column.includes("\\") ? JSON.parse(`"${column}"`) : column;
 }
 
@@ -17,8 +27,8 @@ export function encodeEntry(entry: Entry, keep: (prompt: Prompt) => string): str
 }
 
 /** Gives the entry as written and not the schema's copy, which would reorder keys and drop a `__proto__`. */
-export function decodeEntry(json: string, promptOf: (hash: string) => Prompt): Entry {
-  const entry = JSON.parse(json);
+export function decodeEntry(json: Bytes, promptOf: (hash: string) => Prompt): Entry {
+  const entry = JSON.parse(UTF8.decode(json));
   const hash = entry?.spec?.prompt;
   // A prompt is checked once, when it is loaded, and not again for each of a thousand siblings.
   if (typeof hash === "string") entry.spec.prompt = { system: "", tools: [] };
@@ -57,11 +67,11 @@ export class KnownPrompts {
     return { hash, json };
   }
 
-  find(hash: string, load: () => string | undefined): Prompt {
+  find(hash: string, load: () => Bytes | undefined): Prompt {
     const known = this.#prompts.get(hash)?.deref();
     if (known) return known;
-    const json = load();
-    if (json === undefined || hashOf(json) !== hash) throw new Error("its prompt is missing or altered");
+    const json = UTF8.decode(load());
+    if (hashOf(json) !== hash) throw new Error("its prompt is missing or altered");
     const prompt = JSON.parse(json);
     check({ type: "changed", spec: { prompt } });
     this.#remember(hash, prompt);

@@ -10,6 +10,12 @@ export function storeFault(file: string, cause: unknown): CoveyError {
   return new CoveyError(explain(file, cause), { code: "store", cause });
 }
 
+/** Whether a fault may be no more than a lack of room, or of the right to write. */
+export function isLackOfAccess(fault: unknown): boolean {
+  const code = resultCodeOf(fault instanceof Error && fault.cause);
+  return code === SQLITE.readOnly || code === SQLITE.cannotOpen || code === SQLITE.full || code === SQLITE.io;
+}
+
 function explain(file: string, cause: unknown): string {
   const detail = messageOf(cause);
   switch (resultCodeOf(cause) ?? codeOf(cause)) {
@@ -19,8 +25,10 @@ function explain(file: string, cause: unknown): string {
       return `Cannot write to the session store ${file}: the disk is full. ${KEPT} Free some space, then go on with --resume.`;
     case SQLITE.io:
       return `Cannot use the session store ${file} (${detail}): the disk is full or failing, or a quota or file size limit was reached. ${KEPT} Make room, then go on with --resume.`;
+    case SQLITE.error: // A table or a column is missing.
     case SQLITE.corrupt:
     case SQLITE.notADatabase:
+    case "ERR_ENCODING_INVALID_ENCODED_DATA":
       return `The session store ${file} is damaged (${detail}). Restore ${dirname(file)} from a backup, or move that folder away to start with no sessions.`;
     case SQLITE.constraint:
       return `The session store ${file} refused an entry whose place in the log is taken (${detail}). ${KEPT} Go on with --resume.`;

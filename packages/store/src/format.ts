@@ -19,10 +19,12 @@ export const MIGRATIONS: readonly Migration[] = [
         title TEXT NOT NULL,
         created_at INTEGER NOT NULL,
         updated_at INTEGER NOT NULL,
+        -- Indexed in place of updated_at, so that most commits leave the indexes alone.
+        updated_second INTEGER NOT NULL,
         epoch INTEGER NOT NULL
       );
-      CREATE INDEX sessions_by_time ON sessions (updated_at);
-      CREATE INDEX sessions_by_cwd ON sessions (cwd, updated_at);
+      CREATE INDEX sessions_by_time ON sessions (updated_second);
+      CREATE INDEX sessions_by_cwd ON sessions (cwd, updated_second);
       CREATE TABLE agents (
         number INTEGER PRIMARY KEY,
         session INTEGER NOT NULL,

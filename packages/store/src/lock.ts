@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, statSync } from "node:fs";
 import { type Driver, resultCodeOf, SQLITE } from "./driver.js";
 import { ensurePrivateFile } from "./private-file.js";
 
@@ -27,6 +27,7 @@ export function isLocked(driver: Driver, file: string): boolean {
 export function tryLock(driver: Driver, file: string): Lock | undefined {
   if (isLocked(driver, file)) return undefined;
   ensurePrivateFile(file);
+  const { ino } = statSync(file);
   const handle = driver(file);
   try {
     // Only a passing `isLocked` can be in the way now.
@@ -38,7 +39,8 @@ export function tryLock(driver: Driver, file: string): Lock | undefined {
   return {
     release() {
       try {
-        rmSync(file); // While still held, so that it cannot be the next holder's.
+        // Only this very file, and while it is still held, so that it cannot be the next holder's.
+        if (statSync(file).ino === ino) rmSync(file);
       } catch {
         // A file that stays behind locks nothing.
       }

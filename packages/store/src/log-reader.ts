@@ -1,12 +1,16 @@
 import { CoveyError, type LogRecord, messageOf, printable } from "@covey/contracts";
 import type { Connection } from "./connection.js";
-import { decodeEntry, fromColumn, type KnownPrompts, toColumn } from "./encoding.js";
+import { asBytes, type Bytes, decodeEntry, fromColumn, type KnownPrompts, toColumn } from "./encoding.js";
 
 const SESSION = "(SELECT number FROM sessions WHERE id = ?)";
+const PROMPT = `SELECT ${asBytes("prompt")} FROM prompts WHERE session = ${SESSION} AND hash = ?`;
 
 export function readAgentIds(db: Connection, sessionId: string): string[] {
   return db
-    .rows<{ id: string }>(`SELECT id FROM agents WHERE session = ${SESSION} ORDER BY number`, toColumn(sessionId))
+    .rows<{ id: Bytes }>(
+      `SELECT ${asBytes("id")} FROM agents WHERE session = ${SESSION} ORDER BY number`,
+      toColumn(sessionId),
+    )
     .map(({ id }) => fromColumn(id));
 }
 
@@ -16,16 +20,14 @@ export function readLog(
   { sessionId, agentId, upTo }: { sessionId: string; agentId: string; upTo: number },
 ): LogRecord[] {
   const session = toColumn(sessionId);
-  const rows = db.rows<{ seq: number; key: string; at: number; entry: string }>(
-    `SELECT seq, key, at, entry FROM entries
+  const rows = db.rows<{ seq: number; key: Bytes; at: number; entry: Bytes }>(
+    `SELECT seq, ${asBytes("key")}, at, ${asBytes("entry")} FROM entries
      WHERE agent = (SELECT number FROM agents WHERE session = ${SESSION} AND id = ?) AND seq <= ? ORDER BY seq`,
     session,
     toColumn(agentId),
     upTo,
   );
-  const load = (hash: string): string | undefined =>
-    db.row<{ prompt: string }>(`SELECT prompt FROM prompts WHERE session = ${SESSION} AND hash = ?`, session, hash)
-      ?.prompt;
+  const load = (hash: string): Bytes | undefined => db.row<{ prompt: Bytes }>(PROMPT, session, hash)?.prompt;
 
   return rows.map(({ seq, key, at, entry: json }) => {
     try {

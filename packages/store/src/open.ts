@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { codeOf } from "@covey/contracts";
 import { Connection } from "./connection.js";
@@ -26,19 +26,26 @@ export function openDatabase(driver: Driver, file: string, migrations: readonly 
   }
 }
 
+/** Opens the store only to read, where it can be done without making a file. */
+export function openReadOnly(driver: Driver, file: string, newest: number): { db: Connection; format: number } {
+  // With nothing in the write-ahead log the file is the whole truth, and `immutable` keeps SQLite from making a log.
+  const immutable = statSync(`${file}-wal`, { throwIfNoEntry: false })?.size ? 0 : 1;
+  const db = new Connection(driver(`${pathToFileURL(file)}?mode=ro&immutable=${immutable}`));
+  try {
+    return { db, format: checkFormat(db, file, newest) };
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}
+
 /** Looks without the right to write, since even closing a writable connection can change the file. */
 function refuseUnknownFormat(driver: Driver, file: string, newest: number): void {
-  let db: Connection | undefined;
   try {
-    // With no write-ahead log the file is the whole truth, and `immutable` keeps SQLite from making one.
-    const immutable = existsSync(`${file}-wal`) ? 0 : 1;
-    db = new Connection(driver(`${pathToFileURL(file)}?mode=ro&immutable=${immutable}`));
-    checkFormat(db, file, newest);
+    openReadOnly(driver, file, newest).db.close();
   } catch (error) {
     // Any other fault is either a passing one, from a writer at work, or is met again by the real opening.
     if (codeOf(error) === "store") throw error;
-  } finally {
-    db?.close();
   }
 }
 

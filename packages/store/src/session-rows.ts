@@ -1,7 +1,7 @@
 import type { SessionInfo, Store } from "@covey/contracts";
 import type { Connection } from "./connection.js";
 import type { Value } from "./driver.js";
-import { fromColumn, toColumn } from "./encoding.js";
+import { asBytes, type Bytes, fromColumn, toColumn } from "./encoding.js";
 
 export interface SessionRow extends Omit<SessionInfo, "live"> {
   /** Names it in other tables and in its lock's file. It is never used again. */
@@ -9,33 +9,39 @@ export interface SessionRow extends Omit<SessionInfo, "live"> {
   epoch: number;
 }
 
+type TextColumn = "id" | "cwd" | "title";
+type StoredRow = Omit<SessionRow, TextColumn> & Record<TextColumn, Bytes>;
+
 export type SessionFilter = NonNullable<Parameters<Store["list"]>[0]>;
 
-const SELECT = "SELECT number, id, cwd, title, created_at AS createdAt, updated_at AS updatedAt, epoch FROM sessions";
+const SELECT = `SELECT number, ${["id", "cwd", "title"].map(asBytes)}, created_at AS createdAt, updated_at AS updatedAt, epoch
+                FROM sessions`;
+const NEWEST_FIRST = "updated_second DESC, updated_at DESC, number DESC";
 const LAST_CHARACTER = "\u{10FFFF}";
 
 export function findSession(db: Connection, id: string): SessionRow | undefined {
-  return db.rows<SessionRow>(`${SELECT} WHERE id = ?`, toColumn(id)).map(decode)[0];
+  return db.rows<StoredRow>(`${SELECT} WHERE sessions.id = ?`, toColumn(id)).map(decode)[0];
 }
 
 export function listSessions(db: Connection, { cwd, idPrefix, limit }: SessionFilter): SessionRow[] {
   const conditions = ["TRUE"];
   const values: Value[] = [];
   if (cwd !== undefined) {
-    conditions.push("cwd = ?");
+    conditions.push("sessions.cwd = ?");
     values.push(toColumn(cwd));
   }
   if (idPrefix) {
-    conditions.push("id BETWEEN ? AND ?");
+    conditions.push("sessions.id BETWEEN ? AND ?");
     values.push(toColumn(idPrefix), toColumn(idPrefix) + LAST_CHARACTER);
   }
-  const sql = `${SELECT} WHERE ${conditions.join(" AND ")} ORDER BY updated_at DESC, number DESC LIMIT ?`;
-  return db.rows<SessionRow>(sql, ...values, Number.isFinite(limit) ? Number(limit) : -1).map(decode);
+  const sql = `${SELECT} WHERE ${conditions.join(" AND ")} ORDER BY ${NEWEST_FIRST} LIMIT ?`;
+  return db.rows<StoredRow>(sql, ...values, Number.isFinite(limit) ? Number(limit) : -1).map(decode);
 }
 
 export function insertSession(db: Connection, { id, cwd, at }: { id: string; cwd: string; at: number }): SessionRow {
-  const sql = "INSERT INTO sessions (id, cwd, title, created_at, updated_at, epoch) VALUES (?, ?, '', ?, ?, 0)";
-  const number = db.insert(sql, toColumn(id), toColumn(cwd), at, at);
+  const sql = `INSERT INTO sessions (id, cwd, title, created_at, updated_at, updated_second, epoch)
+               VALUES (?, ?, '', ?, ?, ?, 0)`;
+  const number = db.insert(sql, toColumn(id), toColumn(cwd), at, at, secondOf(at));
   return { number, id, cwd, title: "", createdAt: at, updatedAt: at, epoch: 0 };
 }
 
@@ -46,6 +52,10 @@ export function deleteSession(db: Connection, { number }: SessionRow): void {
   db.run("DELETE FROM sessions WHERE number = ?", number);
 }
 
-function decode(row: SessionRow): SessionRow {
+export function secondOf(at: number): number {
+  return Math.floor(at / 1000);
+}
+
+function decode(row: StoredRow): SessionRow {
   return { ...row, id: fromColumn(row.id), cwd: fromColumn(row.cwd), title: fromColumn(row.title) };
 }

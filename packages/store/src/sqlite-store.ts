@@ -45,22 +45,22 @@ class SqliteStore implements Store {
   }
 
   async find(sessionId: string): Promise<SessionInfo | undefined> {
-    return this.#folder.useExisting((db) => {
+    return this.#folder.read((db) => {
       const row = findSession(db, sessionId);
       return row && this.#describe(row);
     });
   }
 
   async list(filter: SessionFilter = {}): Promise<SessionInfo[]> {
-    return this.#folder.useExisting((db) => listSessions(db, filter).map((row) => this.#describe(row))) ?? [];
+    return this.#folder.read((db) => listSessions(db, filter).map((row) => this.#describe(row))) ?? [];
   }
 
   async agentIds(sessionId: string): Promise<string[]> {
-    return this.#folder.useExisting((db) => readAgentIds(db, sessionId)) ?? [];
+    return this.#folder.read((db) => readAgentIds(db, sessionId)) ?? [];
   }
 
   async read(sessionId: string, agentId: string, upTo = Number.MAX_SAFE_INTEGER): Promise<LogRecord[]> {
-    return this.#folder.useExisting((db) => readLog(db, this.#folder.prompts, { sessionId, agentId, upTo })) ?? [];
+    return this.#folder.read((db) => readLog(db, this.#folder.prompts, { sessionId, agentId, upTo })) ?? [];
   }
 
   async remove(sessionId: string): Promise<void> {

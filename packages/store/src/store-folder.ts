@@ -4,10 +4,10 @@ import { CoveyError } from "@covey/contracts";
 import type { Connection } from "./connection.js";
 import { type Driver, loadDriver } from "./driver.js";
 import { KnownPrompts } from "./encoding.js";
-import { storeFault } from "./faults.js";
+import { isLackOfAccess, storeFault } from "./faults.js";
 import { checkFormat, MIGRATIONS } from "./format.js";
 import { isLocked, type Lock, tryLock } from "./lock.js";
-import { openDatabase } from "./open.js";
+import { openDatabase, openReadOnly } from "./open.js";
 
 /** The database and the locks in a Covey home. Nothing is loaded or opened until it is needed. */
 export class StoreFolder {
@@ -37,6 +37,25 @@ export class StoreFolder {
     return exists ? this.use(work) : undefined;
   }
 
+  /** As `useExisting`, for work that only reads, which a full disk or a read-only home does not prevent. */
+  read<T>(work: (db: Connection) => T): T | undefined {
+    try {
+      return this.useExisting(work);
+    } catch (fault) {
+      if (this.#db || !isLackOfAccess(fault)) throw fault;
+      return this.#explained(() => {
+        const { db, format } = openReadOnly(this.#driver, this.#file, MIGRATIONS.length);
+        try {
+          if (format === 0) return undefined;
+          if (format < MIGRATIONS.length) throw fault;
+          return work(db);
+        } finally {
+          db.close();
+        }
+      });
+    }
+  }
+
   /** Throws if a newer Covey has migrated the store since it was opened. */
   checkFormat(db: Connection): void {
     checkFormat(db, this.#file, MIGRATIONS.length);
@@ -52,6 +71,8 @@ export class StoreFolder {
 
   close(): void {
     this.#closed = true;
+    // libsql really closes only once its statements are collected, so move the write-ahead log into the file now.
+    this.#db?.attempt("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
     this.#db?.close();
     this.#db = undefined;
   }
