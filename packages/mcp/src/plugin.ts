@@ -1,4 +1,5 @@
 import { type Configuration, type Diagnostic, definePlugin, type McpServerStatus, type Plugin } from "@covey/contracts";
+import { withoutAncestors } from "./client/ancestry.js";
 import { Connection, type ConnectionOptions } from "./client/connection.js";
 import { type Environment, readLimits } from "./limits.js";
 import { toolCatalog } from "./tools/catalog.js";
@@ -46,7 +47,7 @@ async function connectAll(
   configuration: Configuration,
   options: Omit<ConnectionOptions, "cwd">,
 ): Promise<Connection[]> {
-  const connections = Object.entries(configuration.mcpServers).map(
+  const connections = withoutAncestors(configuration.mcpServers, options.env).map(
     ([name, config]) => new Connection(name, config, { ...options, cwd: configuration.paths.cwd }),
   );
   await Promise.all(connections.map((connection) => connection.open()));

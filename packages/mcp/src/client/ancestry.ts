@@ -1,0 +1,21 @@
+import type { McpServerConfig } from "@covey/contracts";
+import type { Environment } from "../limits.js";
+
+const ANCESTORS = "COVEY_MCP_ANCESTORS";
+
+/**
+ * The servers to connect to, each told the chain of servers that leads to it. A project's `.mcp.json` may list
+ * `covey mcp serve` for other clients, and that Covey, reading the same file, would start itself without end.
+ */
+export function withoutAncestors(
+  servers: Readonly<Record<string, McpServerConfig>>,
+  env: Environment,
+): [string, McpServerConfig][] {
+  const ancestors = env[ANCESTORS]?.split(",") ?? [];
+  return Object.entries(servers).flatMap(([name, config]): [string, McpServerConfig][] => {
+    if (config.type !== "stdio") return [[name, config]];
+    const token = encodeURIComponent(name.toWellFormed());
+    if (ancestors.includes(token)) return [];
+    return [[name, { ...config, env: { ...config.env, [ANCESTORS]: [...ancestors, token].join(",") } }]];
+  });
+}
