@@ -1,0 +1,3 @@
+export { findSession, removeSession } from "./sessions.js";
+export { type Span, spansOf } from "./spans.js";
+export { type TranscriptItem, transcriptOf } from "./transcript.js";

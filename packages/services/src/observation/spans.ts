@@ -1,0 +1,22 @@
+import type { LogRecord } from "@covey/contracts";
+
+/** A stretch of time, in milliseconds since 1970. */
+export interface Span {
+  from: number;
+  to: number;
+}
+
+/** When an agent was at work: a span for each run, without its time in the queue. An open run ends at its last entry. */
+export function spansOf(records: readonly LogRecord[]): Span[] {
+  const spans: Span[] = [];
+  let open: Span | undefined;
+  for (const { entry, at } of records) {
+    if (!open && entry.type === "delivered") {
+      open = { from: at, to: at };
+      spans.push(open);
+    }
+    if (open && entry.type !== "rewound") open.to = Math.max(open.to, at);
+    if (entry.type === "settled" || entry.type === "rewound") open = undefined;
+  }
+  return spans;
+}

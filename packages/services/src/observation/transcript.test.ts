@@ -1,0 +1,54 @@
+import { type Entry, type LogRecord, NO_USAGE } from "@covey/contracts";
+import { expect, test } from "vitest";
+import { spansOf } from "./spans.js";
+import { transcriptOf } from "./transcript.js";
+
+const mail = (id: string): Entry => ({ type: "mail", mail: { id, kind: "prompt", content: [] } });
+const delivered: Entry = { type: "delivered" };
+const reply: Entry = { type: "reply", parts: [], stop: "end", model: "scripted/model", usage: NO_USAGE, costUsd: 0 };
+const settled: Entry = { type: "settled", outcome: { status: "completed", text: "" } };
+
+function log(...entries: Entry[]): LogRecord[] {
+  return entries.map((entry, index) => ({ agentId: "a", seq: index + 1, key: `${index}`, at: index + 1, entry }));
+}
+
+function story(...entries: Entry[]): string[] {
+  return transcriptOf(log(...entries)).map(
+    ({ entry, standing }) => `${entry.type === "mail" ? entry.mail.id : entry.type} ${standing}`,
+  );
+}
+
+test("mail stands where the model saw it, and not where it arrived", () => {
+  expect(story(mail("task"), delivered, mail("steer"), reply, delivered, mail("late"))).toEqual([
+    "task current",
+    "reply current",
+    "steer current",
+    "late waiting",
+  ]);
+});
+
+test("mail that a result conveyed is not shown twice", () => {
+  const result: Entry = { type: "result", callId: "c", content: [], isError: false, takes: "notice" };
+  expect(story(mail("notice"), result, delivered)).toEqual(["result current"]);
+});
+
+test("a rewind marks the branch that it gave up, and drops its mail", () => {
+  const first = [mail("one"), delivered, reply];
+  const second = [mail("two"), delivered, reply, mail("unseen")];
+  expect(story(...first, ...second, { type: "rewound", to: 5 }, mail("three"), delivered)).toEqual([
+    "one current",
+    "reply current",
+    "two rewound",
+    "reply rewound",
+    "rewound current",
+    "three current",
+  ]);
+});
+
+test("each run is a span, without the time before it began or between runs", () => {
+  const records = log(mail("one"), delivered, reply, delivered, settled, mail("two"), delivered, reply);
+  expect(spansOf(records)).toEqual([
+    { from: 2, to: 5 },
+    { from: 7, to: 8 },
+  ]);
+});
