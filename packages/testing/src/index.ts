@@ -1,3 +1,18 @@
+export type { Check } from "./conformance/check.js";
+export { clockConformance } from "./conformance/clock.js";
+export { filesConformance } from "./conformance/files.js";
+export { providerConformance } from "./conformance/provider.js";
+export { shellConformance } from "./conformance/shell.js";
+export { storeConformance } from "./conformance/store.js";
+export { webConformance } from "./conformance/web.js";
+export { worktreesConformance } from "./conformance/worktrees.js";
+export type { ModelCallRequest, ScriptedModel, ScriptedModelOptions } from "./model/scripted-model.js";
+export { scriptedModel } from "./model/scripted-model.js";
+export type { MemoryPorts, MemoryPortsOptions } from "./ports/memory-ports.js";
+export { memoryPorts } from "./ports/memory-ports.js";
+export type { ShellScript } from "./ports/scripted-shell.js";
+export type { WebScript } from "./ports/scripted-web.js";
+export type { VirtualClock } from "./ports/virtual-clock.js";
 export type { Part, ResultView, Turn } from "./script/conversation.js";
 export type { RequestLog } from "./script/player.js";
 export { agentIdIn, attempts, bash, call, delegate, together } from "./script/replies.js";

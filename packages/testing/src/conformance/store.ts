@@ -1,0 +1,139 @@
+import assert from "node:assert/strict";
+import type { Entry, Lease, LogRecord, Store } from "@covey/contracts";
+import { type Check, type Checks, type Open, suite } from "./check.js";
+
+const SESSION = "aaaaaaaa-0000-4000-8000-000000000001";
+const OTHER = "bbbbbbbb-0000-4000-8000-000000000002";
+const BUSY = { code: "session_busy" };
+
+function create(store: Store, id = SESSION, cwd = "/project", at = 1000): Promise<Lease> {
+  return store.create({ id, cwd, at });
+}
+
+function created(agentId: string, parentId: string | null = null): LogRecord {
+  const spec = {
+    type: "root",
+    description: "",
+    model: { provider: "scripted", id: "model" },
+    prompt: { system: "Be brief.", tools: [{ name: "Look", description: "Looks", inputSchema: { type: "object" } }] },
+    ceiling: { allow: [], deny: [], readOnly: false, plan: false, sandboxed: false },
+    cwd: "/project",
+    extras: {},
+  };
+  return { agentId, seq: 1, key: "created", at: 1000, entry: { type: "created", parentId, spec } };
+}
+
+function note(agentId: string, seq: number, value: unknown = seq, at = 1000): LogRecord {
+  const entry: Entry = { type: "note", name: "n", value };
+  return { agentId, seq, key: `note-${seq}`, at, entry };
+}
+
+const checks: Checks<Store> = {
+  async "gives back what was committed, in order and up to an entry"(store) {
+    const lease = await create(store);
+    const records = [created("a"), ...Array.from({ length: 11 }, (_, index) => note("a", index + 2))];
+    await lease.commit(records.slice(0, 5));
+    await lease.commit(records.slice(5));
+    assert.deepEqual(await store.read(SESSION, "a"), records);
+    assert.deepEqual(await store.read(SESSION, "a", 3), records.slice(0, 3));
+  },
+  async "keeps any text as it is"(store) {
+    const records = [created("a"), note("a", 2, ["nul \0 quote ' \" 🦆 half \ud83d \r\n", "x".repeat(1 << 20)])];
+    await (await create(store)).commit(records);
+    assert.deepEqual(await store.read(SESSION, "a"), records);
+  },
+  async "is not changed through a value that was committed"(store) {
+    const value = { count: 1 };
+    await (await create(store)).commit([created("a"), note("a", 2, value)]);
+    value.count = 2;
+    assert.deepEqual((await store.read(SESSION, "a"))[1], note("a", 2, { count: 1 }));
+  },
+  async "lists agents in order of creation"(store) {
+    const lease = await create(store);
+    await lease.commit([created("m"), created("z", "m")]);
+    await lease.commit([created("a", "z"), note("m", 2)]);
+    assert.deepEqual(await store.agentIds(SESSION), ["m", "z", "a"]);
+  },
+  async "skips a record whose key is already in the log"(store) {
+    const lease = await create(store);
+    await lease.commit([created("a"), note("a", 2, "first")]);
+    await lease.commit([note("a", 2, "again"), note("a", 3)]);
+    assert.deepEqual(await store.read(SESSION, "a"), [created("a"), note("a", 2, "first"), note("a", 3)]);
+  },
+  async "stores all of a commit or none"(store) {
+    const lease = await create(store);
+    await lease.commit([created("a"), note("a", 2)]);
+    const clash = { ...note("a", 2), key: "another" };
+    await assert.rejects(lease.commit([created("b", "a"), note("a", 3), clash]), { code: "store" });
+    assert.deepEqual(await store.agentIds(SESSION), ["a"]);
+    assert.equal((await store.read(SESSION, "a")).length, 2);
+  },
+  async "keeps sessions apart"(store) {
+    await (await create(store)).commit([created("a"), note("a", 2, "mine")]);
+    await (await create(store, OTHER)).commit([created("a"), note("a", 2, "theirs")]);
+    assert.deepEqual((await store.read(SESSION, "a"))[1], note("a", 2, "mine"));
+    assert.deepEqual((await store.read(OTHER, "a"))[1], note("a", 2, "theirs"));
+  },
+  async "refuses an id that is taken"(store) {
+    await (await create(store)).release();
+    await assert.rejects(create(store), { code: "session_exists" });
+  },
+  async "has one leaseholder at a time"(store) {
+    const lease = await create(store);
+    assert.equal((await store.find(SESSION))?.live, true);
+    await assert.rejects(store.acquire(SESSION), BUSY);
+    await lease.release();
+    assert.equal((await store.find(SESSION))?.live, false);
+    await (await store.acquire(SESSION)).commit([created("a")]);
+  },
+  async "lets a former holder neither write nor free the session"(store) {
+    const former = await create(store);
+    await former.release();
+    await store.acquire(SESSION);
+    await assert.rejects(former.commit([created("a")]), BUSY);
+    await former.release();
+    await assert.rejects(store.acquire(SESSION), BUSY);
+    assert.deepEqual(await store.agentIds(SESSION), []);
+  },
+  async "describes a session, with its title and the time of its last entry"(store) {
+    const lease = await create(store);
+    await lease.setTitle("Survey");
+    await lease.commit([created("a"), note("a", 2, 0, 5000)]);
+    const info = { id: SESSION, cwd: "/project", title: "Survey", createdAt: 1000, updatedAt: 5000, live: true };
+    assert.deepEqual(await store.find(SESSION), info);
+  },
+  async "lists the most recently updated first, and filters"(store) {
+    const ids = async (filter?: Parameters<Store["list"]>[0]): Promise<string[]> =>
+      (await store.list(filter)).map(({ id }) => id);
+    const older = await create(store);
+    await create(store, OTHER, "/elsewhere", 2000);
+    assert.deepEqual(await ids(), [OTHER, SESSION]);
+    await older.commit([created("a"), note("a", 2, 0, 3000)]);
+    assert.deepEqual(await ids({ limit: 1 }), [SESSION]);
+    assert.deepEqual(await ids({ cwd: "/elsewhere" }), [OTHER]);
+    assert.deepEqual(await ids({ idPrefix: "aaa" }), [SESSION]);
+    assert.deepEqual(await ids({ idPrefix: "%" }), []);
+  },
+  async "removes a session, unless it is live"(store) {
+    const lease = await create(store);
+    await lease.commit([created("a")]);
+    await assert.rejects(store.remove(SESSION), BUSY);
+    await lease.release();
+    await store.remove(SESSION);
+    assert.equal(await store.find(SESSION), undefined);
+    await create(store);
+    assert.deepEqual(await store.read(SESSION, "a"), []);
+  },
+  async "has nothing for an unknown session"(store) {
+    assert.equal(await store.find(SESSION), undefined);
+    assert.deepEqual(await store.agentIds(SESSION), []);
+    assert.deepEqual(await store.read(SESSION, "a"), []);
+    await assert.rejects(store.acquire(SESSION), { code: "session_not_found" });
+    await store.remove(SESSION);
+  },
+};
+
+/** `open` gives an empty store, which each check closes. */
+export function storeConformance(open: Open<Store>): Check[] {
+  return suite(checks, open, (store) => store.close());
+}

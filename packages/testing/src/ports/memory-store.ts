@@ -1,0 +1,112 @@
+import { CoveyError, entrySchema, type Lease, type LogRecord, type SessionInfo, type Store } from "@covey/contracts";
+
+interface StoredSession extends Omit<SessionInfo, "live"> {
+  /** Each agent's records by key, as JSON, so that only what would survive a real store survives this one. */
+  logs: Map<string, Map<string, { seq: number; json: string }>>;
+  holder: Lease | undefined;
+}
+
+/** A store that keeps its sessions in memory, with the leases and all-or-nothing commits of a real one. */
+export function memoryStore(): Store {
+  const stored = new Map<string, StoredSession>();
+  let closed = false;
+
+  function sessions(): Map<string, StoredSession> {
+    if (closed) throw new CoveyError("The store is closed.", { code: "store" });
+    return stored;
+  }
+
+  return {
+    async create({ id, cwd, at }) {
+      if (sessions().has(id)) throw new CoveyError(`The session ${id} already exists.`, { code: "session_exists" });
+      const session = { id, cwd, title: "", createdAt: at, updatedAt: at, logs: new Map(), holder: undefined };
+      stored.set(id, session);
+      return lease(session);
+    },
+    async acquire(id) {
+      const session = sessions().get(id);
+      if (!session) throw new CoveyError(`There is no session ${id}.`, { code: "session_not_found" });
+      refuseIfLive(session);
+      return lease(session);
+    },
+    async find(id) {
+      const session = sessions().get(id);
+      return session && infoOf(session);
+    },
+    async list({ cwd, idPrefix = "", limit } = {}) {
+      return [...sessions().values()]
+        .filter((session) => session.id.startsWith(idPrefix) && (cwd === undefined || session.cwd === cwd))
+        .reverse()
+        .sort((a, b) => b.updatedAt - a.updatedAt)
+        .slice(0, limit)
+        .map(infoOf);
+    },
+    agentIds: async (id) => [...(sessions().get(id)?.logs.keys() ?? [])],
+    async read(id, agentId, upTo = Infinity) {
+      return [...(sessions().get(id)?.logs.get(agentId)?.values() ?? [])]
+        .filter(({ seq }) => seq <= upTo)
+        .sort((a, b) => a.seq - b.seq)
+        .map(({ json }) => decode(json));
+    },
+    async remove(id) {
+      refuseIfLive(sessions().get(id));
+      stored.delete(id);
+    },
+    async close() {
+      for (const session of stored.values()) session.holder = undefined;
+      closed = true;
+    },
+  };
+}
+
+function infoOf({ logs: _, holder, ...info }: StoredSession): SessionInfo {
+  return { ...info, live: holder !== undefined };
+}
+
+function refuseIfLive(session: StoredSession | undefined): void {
+  if (session?.holder) throw new CoveyError(`The session ${session.id} is in use.`, { code: "session_busy" });
+}
+
+function decode(json: string): LogRecord {
+  const record: LogRecord = JSON.parse(json);
+  return { ...record, entry: entrySchema.parse(record.entry) };
+}
+
+function lease(session: StoredSession): Lease {
+  function requireHeld(): void {
+    if (session.holder === self) return;
+    throw new CoveyError(`The lease on the session ${session.id} was lost.`, { code: "session_busy" });
+  }
+  const self: Lease = {
+    async commit(records) {
+      requireHeld();
+      commit(session, records);
+    },
+    async setTitle(title) {
+      requireHeld();
+      session.title = title;
+    },
+    async release() {
+      if (session.holder === self) session.holder = undefined;
+    },
+  };
+  session.holder = self;
+  return self;
+}
+
+/** Works on copies of the logs that it touches, so that a refused commit leaves nothing behind. */
+function commit(session: StoredSession, records: readonly LogRecord[]): void {
+  const touched: StoredSession["logs"] = new Map();
+  for (const record of records) {
+    const { agentId, key, seq } = record;
+    const log = touched.get(agentId) ?? new Map(session.logs.get(agentId));
+    touched.set(agentId, log);
+    if (log.has(key)) continue;
+    if ([...log.values()].some((earlier) => earlier.seq === seq)) {
+      throw new CoveyError(`The log of ${agentId} already has an entry ${seq}.`, { code: "store" });
+    }
+    log.set(key, { seq, json: JSON.stringify(record) });
+  }
+  for (const [agentId, log] of touched) session.logs.set(agentId, log);
+  for (const { at } of records) session.updatedAt = Math.max(session.updatedAt, at);
+}

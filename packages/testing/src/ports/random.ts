@@ -1,0 +1,12 @@
+import { createHash } from "node:crypto";
+
+/** A stream of numbers in [0, 1) that depends on the seed alone (a 32-bit SplitMix). */
+export function seededRandom(seed: number | string): () => number {
+  let state = createHash("sha1").update(String(seed)).digest().readInt32LE();
+  return () => {
+    state = (state + 0x9e3779b9) | 0;
+    let mixed = Math.imul(state ^ (state >>> 16), 0x21f0aaad);
+    mixed = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97);
+    return ((mixed ^ (mixed >>> 15)) >>> 0) / 2 ** 32;
+  };
+}
