@@ -1,2 +1,6 @@
 export { narrowCeiling, rootCeiling, standingMode } from "./ceiling.js";
-export { parseRule, type Rule, splitRules } from "./rules/syntax.js";
+export { type ExplainOptions, type Explanation, explainPermission } from "./explain.js";
+export { createGate } from "./gate.js";
+export { isOfferable } from "./offer.js";
+export { parseRule, splitRules } from "./rules/syntax.js";
+export { approveForRun } from "./standing.js";

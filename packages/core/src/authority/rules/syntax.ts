@@ -15,21 +15,28 @@ const DOMAIN = /^domain:\s*(?:[^\s/:@?#]+|\[[\da-f:.]+\])(?::\d+)?$/i;
 export function parseRule(text: string): Rule {
   const rule = text.trim();
   const open = rule.indexOf("(");
-  const name = (open < 0 ? rule : rule.slice(0, open)).trim();
-  if (name === "") throw unreadable(text, "it names no tool");
-  if (!TOOL_NAME.test(name)) throw unreadable(text, `"${name}" is not the name of one tool`);
-  const tool = name === "Task" ? "Agent" : name;
+  const tool = toolOf(rule);
+  if (tool === "") throw unreadable(text, "it names no tool");
+  if (!TOOL_NAME.test(tool)) throw unreadable(text, `"${tool}" is not the name of one tool`);
   if (open < 0) return { tool };
 
   if (!rule.endsWith(")")) throw unreadable(text, 'it must end with the ")" that closes its "("');
   const specifier = rule.slice(open + 1, -1).trim();
-  if (specifier === "") throw unreadable(text, `its parentheses are empty (${name} alone covers the whole tool)`);
-  if (/^[^(]*\)[\s,]+[\w-]+\(/.test(specifier)) throw unreadable(text, "it holds several rules, so list them apart");
+  if (specifier === "") throw unreadable(text, `its parentheses are empty (${tool} alone covers the whole tool)`);
+  if (/^[^(]*(?<!\\)\)[\s,]+[\w-]+\(/.test(specifier))
+    throw unreadable(text, "it holds several rules, so list them apart");
   if (specifier === "*") return { tool };
   if (tool === "WebFetch" && !DOMAIN.test(specifier)) {
     throw unreadable(text, "WebFetch takes a domain, as in WebFetch(domain:example.com)");
   }
   return { tool, specifier };
+}
+
+/** The tool part of a rule, with no check of the rest. */
+export function toolOf(text: string): string {
+  const open = text.indexOf("(");
+  const name = (open < 0 ? text : text.slice(0, open)).trim();
+  return name === "Task" ? "Agent" : name;
 }
 
 /** Splits a list of rules at the commas and spaces that lie outside parentheses. */

@@ -1,0 +1,106 @@
+import type { Access, Ceiling, Configuration, Confinement, PermissionRule, Ports } from "@covey/contracts";
+import { onlyReads, type ToolFacts } from "./acts.js";
+import { sandboxFor, searchFilter } from "./confinement.js";
+import { type Authority, PROFILE_SOURCE, type Standing } from "./judgement/authority.js";
+import { type Advice, gravest, judge, type Ruling } from "./judgement/judge.js";
+import { resolveCall, wholeCall } from "./resolution/calls.js";
+import { Places } from "./resolution/places.js";
+import { type CompiledRule, compileRule, followLinks } from "./rules/compile.js";
+
+export interface Assessment extends Ruling {
+  /** It is a shell line that can change nothing. */
+  harmless: boolean;
+  /** The terms on which it runs, if it does. */
+  confinement(): Promise<Confinement>;
+}
+
+/** Judges calls under one configuration: looks up what they touch, and compiles each rule once for the whole tree. */
+export class Assessor {
+  readonly configuration: Configuration;
+  readonly #ports: Pick<Ports, "files" | "shell">;
+  readonly #places: Places;
+  readonly #compiled = new Map<string, Promise<CompiledRule>>();
+  readonly #limits = new WeakMap<Ceiling, Promise<Authority["limits"]>>();
+  #settings?: Promise<Authority["rules"]>;
+
+  constructor(configuration: Configuration, ports: Pick<Ports, "files" | "shell">, sessionFolder?: string) {
+    this.configuration = configuration;
+    this.#ports = ports;
+    this.#places = new Places(configuration, ports.files, sessionFolder);
+  }
+
+  async assess(standing: Standing, tool: ToolFacts, accesses: readonly Access[], advice?: Advice): Promise<Assessment> {
+    const authority = await this.#authorityOf(standing);
+    const { files, shell } = this.#ports;
+    const lookup = { authority, tool, configuration: this.configuration, places: this.#places, files };
+    const calls = await Promise.all(accesses.map((access) => resolveCall(access, lookup, shell)));
+    if (hasUndeclaredEffect(tool, accesses)) calls.push(wholeCall(tool));
+
+    const rulings = calls.map((call) => judge(call, authority, advice));
+    const ruling = gravest(rulings);
+    const allWalls = rulings.flatMap((each) => each.walls ?? []);
+    const walls = allWalls.find((each) => each !== "workspace") ?? allWalls[0];
+    return {
+      ...ruling,
+      walls,
+      suggestions: ruling.always ? [] : [...new Set(rulings.flatMap((each) => each.suggestions))],
+      harmless: calls.every((call) => call.shell && (walls === "read-only" || call.acts.every(onlyReads))),
+      confinement: async () => ({
+        canRead: searchFilter(calls, lookup),
+        sandbox: walls && (await sandboxFor(walls, lookup)),
+      }),
+    };
+  }
+
+  async #authorityOf(standing: Standing): Promise<Authority> {
+    this.#settings ??= this.#compileSettings();
+    let rules = await this.#settings;
+    if (standing.grants.length > 0) {
+      const granted = await Promise.all(
+        standing.grants.map(({ rule, source }) => this.#compileText("allow", rule, source)),
+      );
+      rules = { ...rules, allow: [...rules.allow, ...granted] };
+    }
+    const limits = this.#limits.get(standing.ceiling) ?? this.#compileLimits(standing.ceiling);
+    this.#limits.set(standing.ceiling, limits);
+    return { ...standing, rules, limits: await limits, servers: this.configuration.mcpServers };
+  }
+
+  async #compileSettings(): Promise<Authority["rules"]> {
+    const all = (behavior: PermissionRule["behavior"]): Promise<CompiledRule[]> =>
+      Promise.all(
+        this.configuration.rules.filter((rule) => rule.behavior === behavior).map((rule) => this.#compile(rule)),
+      );
+    const [allow, ask, deny] = await Promise.all([all("allow"), all("ask"), all("deny")]);
+    return { allow, ask, deny };
+  }
+
+  async #compileLimits(ceiling: Ceiling): Promise<Authority["limits"]> {
+    const all = (behavior: "allow" | "deny", list: readonly string[]): Promise<CompiledRule[]> =>
+      Promise.all(list.map((rule) => this.#compileText(behavior, rule, PROFILE_SOURCE)));
+    const [deny, ...allow] = await Promise.all([
+      all("deny", ceiling.deny),
+      ...ceiling.allow.map((list) => all("allow", list)),
+    ]);
+    return { allow, deny };
+  }
+
+  #compileText(behavior: "allow" | "deny", rule: string, source: string): Promise<CompiledRule> {
+    const key = `${behavior}\0${source}\0${rule}`;
+    const compiled =
+      this.#compiled.get(key) ?? this.#compile({ behavior, rule, source, base: this.configuration.paths.projectRoot });
+    this.#compiled.set(key, compiled);
+    return compiled;
+  }
+
+  async #compile(rule: PermissionRule): Promise<CompiledRule> {
+    const origin = rule.source === PROFILE_SOURCE ? "profile" : "settings";
+    return followLinks(compileRule(rule, this.configuration.paths, origin), this.#ports.files);
+  }
+}
+
+/** A writing tool that declares only what it reads or fetches has not said what it changes. */
+function hasUndeclaredEffect(tool: ToolFacts, accesses: readonly Access[]): boolean {
+  if (accesses.length === 0) return true;
+  return (tool.effect ?? "write") === "write" && accesses.every(({ kind }) => kind === "read" || kind === "fetch");
+}

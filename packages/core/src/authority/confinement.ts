@@ -1,0 +1,80 @@
+import { join } from "node:path";
+import type { Confinement, Sandbox } from "@covey/contracts";
+import type { Call } from "./acts.js";
+import type { Walls } from "./judgement/walls.js";
+import { isWithin } from "./paths.js";
+import { type Lookup, restrictedPatterns } from "./resolution/files.js";
+import { GUARDED_NAMES } from "./resolution/places.js";
+import { scan } from "./resolution/scan.js";
+import { findRule } from "./rules/match.js";
+import { matchesPath } from "./rules/path-pattern.js";
+
+/** In the user's home. A read-only command runs unasked and has no use for them. */
+const CREDENTIALS = [".ssh", ".aws", ".gnupg", ".netrc", ".git-credentials", ".claude/.credentials.json"];
+
+/** Which paths a search may show. A file cannot be asked about on the way, so ask rules hide too, unless just approved. */
+export function searchFilter(calls: readonly Call[], lookup: Lookup): Confinement["canRead"] {
+  const { limits, rules } = lookup.authority;
+  if (limits.deny.length + rules.deny.length + rules.ask.length === 0) return undefined;
+  const unasked = rules.ask.filter(
+    (rule) => !calls.some((call) => call.acts.some((act) => findRule([rule], act, call))),
+  );
+  const patterns = restrictedPatterns("read", lookup, [...limits.deny, ...rules.deny, ...unasked]);
+  return patterns.length === 0 ? undefined : (path) => !patterns.some((pattern) => matchesPath(pattern, path));
+}
+
+/** Tells the OS what the rules and the ceiling say. */
+export async function sandboxFor(walls: Walls, lookup: Lookup): Promise<Sandbox> {
+  const { authority, configuration, places } = lookup;
+  const { paths } = configuration;
+  const workspace = await places.workspace(authority);
+  const secrets = [join(paths.coveyHome, "settings.json")];
+  if (walls === "read-only") secrets.push(...CREDENTIALS.map((name) => join(paths.userHome, name)));
+  const hidden = [...(await existing(secrets, lookup)), ...(await restrictedPaths("read", workspace, lookup))];
+  if (walls !== "workspace") return { writable: [], protected: [], hidden, network: false };
+
+  const writable = [...workspace, ...(await extraWritable(lookup))];
+  const guarded = [
+    ...workspace.flatMap((folder) => GUARDED_NAMES.map((name) => join(folder, name))),
+    ...(await places.guardedPaths()),
+    ...(await restrictedPaths("write", workspace, lookup)),
+  ];
+  const reachable = [...new Set(guarded)].filter((path) => writable.some((folder) => isWithin(path, folder)));
+  return {
+    writable: [...writable, ...(authority.ceiling.confinedTo?.gitWritable ?? [])],
+    protected: reachable.filter((path) => !reachable.some((other) => other !== path && isWithin(path, other))),
+    hidden,
+    network: false,
+  };
+}
+
+/** `sandbox.writable`, but for what would let an isolated agent into its parent's checkout. */
+async function extraWritable({ authority, configuration, places }: Lookup): Promise<string[]> {
+  const { projectRoot } = configuration.paths;
+  const folders = await Promise.all(configuration.settings.sandbox.writable.map((folder) => places.real(folder)));
+  if (!authority.ceiling.confinedTo) return folders;
+  return folders.filter((folder) => !isWithin(folder, projectRoot) && !isWithin(projectRoot, folder));
+}
+
+/** A wildcard that starts above the workspace is looked for in the workspace alone. */
+async function restrictedPaths(
+  kind: "read" | "write",
+  workspace: readonly string[],
+  lookup: Lookup,
+): Promise<string[]> {
+  const patterns = restrictedPatterns(kind, lookup);
+  const roots = patterns.flatMap((pattern) => pattern.roots);
+  const apart = roots.filter((root) => !workspace.some((folder) => isWithin(folder, root)));
+  const { found } = await scan(patterns, [...workspace, ...apart], lookup.files);
+  const real = await existing(found, lookup);
+  if (kind === "read") return real;
+  // What must not be written must not be made either.
+  const unmade = patterns.flatMap(({ rest, roots }) => (rest ? [] : roots));
+  return [...real, ...(await Promise.all(unmade.map((path) => lookup.places.real(path))))];
+}
+
+async function existing(paths: readonly string[], { files, places }: Lookup): Promise<string[]> {
+  const real = async (path: string): Promise<string[]> =>
+    (await files.stat(path).catch(() => undefined)) ? [await places.real(path)] : [];
+  return [...new Set((await Promise.all(paths.map(real))).flat())];
+}

@@ -1,0 +1,115 @@
+import {
+  type Access,
+  type ApprovalAnswer,
+  CoveyError,
+  type Host,
+  type Middleware,
+  messageOf,
+  type ToolInvocation,
+  type ToolOutput,
+  textOutput,
+} from "@covey/contracts";
+import { type Assessment, Assessor } from "./assessor.js";
+import { DEMOTED_NOTE, declinedMessage, nobodyToAsk, refusedMessage, SANDBOX_NEEDED } from "./messages.js";
+import { approveForSession, standingOf } from "./standing.js";
+
+export interface GateOptions {
+  /** Keeps rules that the person has approved for always. */
+  saveAllowRules(rules: string[]): Promise<void>;
+}
+
+/** An assessment that lets a call through, or what to tell its model instead. */
+type Admission = Assessment | string;
+
+/** The innermost tool middleware: no call of any agent runs without passing it. */
+export function createGate(host: Host, options: GateOptions): NonNullable<Middleware["tool"]> {
+  const gate = new Gate(host, options);
+  return (invocation, next) => (invocation.tool.scope === "report" ? next(invocation) : gate.guard(invocation, next));
+}
+
+class Gate {
+  readonly #host: Host;
+  readonly #options: GateOptions;
+  #assessor?: Assessor;
+
+  constructor(host: Host, options: GateOptions) {
+    this.#host = host;
+    this.#options = options;
+  }
+
+  async guard(
+    invocation: ToolInvocation,
+    next: (invocation: ToolInvocation) => Promise<ToolOutput>,
+  ): Promise<ToolOutput> {
+    const { tool, input } = invocation;
+    /** What the person has approved for this call alone, so that a redirect within a domain does not ask again. */
+    const approved: string[] = [];
+    const admission = await this.#admit(invocation, tool.access?.(input, invocation) ?? [], approved);
+    if (typeof admission === "string") return textOutput(admission, true);
+
+    const confinement = await admission.confinement();
+    const authorize = async (access: Access): Promise<void> => {
+      // A hook spoke of the input, not of what turned up later.
+      const later = await this.#admit({ ...invocation, advice: undefined }, [access], approved, access);
+      if (typeof later === "string") throw new CoveyError(later, { code: "denied" });
+      if (later.walls && later.walls !== admission.walls) throw new CoveyError(SANDBOX_NEEDED, { code: "denied" });
+    };
+    const output = await next({
+      ...invocation,
+      confinement,
+      authorize,
+      repeatable: invocation.repeatable || admission.harmless,
+    });
+    if (!admission.demoted || !output.isError) return output;
+    return { ...output, content: [...output.content, { type: "text", text: DEMOTED_NOTE }] };
+  }
+
+  async #admit(invocation: ToolInvocation, accesses: Access[], approved: string[], found?: Access): Promise<Admission> {
+    const assess = (): Promise<Assessment> => this.#assess(invocation, accesses, approved);
+    const first = await assess();
+    if (first.decision === "allow") return first;
+    if (first.decision === "deny") return this.#refuse(invocation, refusedMessage(first.reason));
+    if (!this.#host.canAsk) return this.#refuse(invocation, nobodyToAsk(first));
+
+    const answer = await this.#ask(invocation, first, found);
+    if (answer.decision === "deny") return this.#refuse(invocation, declinedMessage(answer.message));
+    approved.push(...first.suggestions);
+    await this.#remember(first.suggestions, answer.scope);
+    // The person may have taken long: the mode, the rules or a symlink may have changed since.
+    const second = await assess();
+    if (second.decision === "deny") return this.#refuse(invocation, refusedMessage(second.reason));
+    const isNewQuestion = second.decision === "ask" && second.reason !== first.reason;
+    return isNewQuestion ? this.#admit(invocation, accesses, approved, found) : second;
+  }
+
+  #assess({ agent, tool, advice }: ToolInvocation, accesses: Access[], approved: string[]): Promise<Assessment> {
+    const host = this.#host;
+    if (this.#assessor?.configuration !== host.configuration)
+      this.#assessor = new Assessor(host.configuration, host.ports, host.folder);
+    const standing = standingOf(agent, host);
+    const grants = [...standing.grants, ...approved.map((rule) => ({ rule, source: "the answer to this call" }))];
+    return this.#assessor.assess({ ...standing, grants }, tool, accesses, advice);
+  }
+
+  #ask(invocation: ToolInvocation, { reason, suggestions }: Assessment, found?: Access): Promise<ApprovalAnswer> {
+    const { agent, callId, tool, input, signal } = invocation;
+    const why = found?.kind === "fetch" ? `${reason} (led on to ${found.url})` : reason;
+    const subject = { kind: "permission", tool: tool.name, input, reason: why, rules: suggestions } as const;
+    return invocation.wait(this.#host.askPerson(agent, callId, subject, signal));
+  }
+
+  async #remember(rules: string[], scope: "once" | "session" | "always" = "once"): Promise<void> {
+    if (scope === "once" || rules.length === 0) return;
+    await approveForSession(this.#host.root, rules);
+    if (scope !== "always") return;
+    await this.#options.saveAllowRules(rules).catch((error: unknown) => {
+      const message = `The approval holds for this session only, since it could not be saved: ${messageOf(error)}`;
+      this.#host.emit({ type: "diagnostic", diagnostic: { path: rules.join(", "), severity: "warning", message } });
+    });
+  }
+
+  #refuse({ agent, callId, tool, input }: ToolInvocation, reason: string): string {
+    this.#host.emit({ type: "denied", agentId: agent.id, callId, tool: tool.name, input, reason });
+    return reason;
+  }
+}

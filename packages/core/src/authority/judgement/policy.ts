@@ -1,0 +1,93 @@
+import { type Act, describeAct, standsAlone, type ToolFacts } from "../acts.js";
+import type { CompiledRule } from "../rules/compile.js";
+import { findRule, spellsOut } from "../rules/match.js";
+import type { Verdict } from "./authority.js";
+import { possibleRestriction, restriction } from "./refusals.js";
+import { type Case, isLeftToSandbox, latitudeIn } from "./walls.js";
+
+const CONTAINED = "the sandbox confines it";
+const INCIDENTAL = "it is part of its command";
+
+/** A reason to ask that neither an allow rule nor a hook's `allow` removes. */
+export function question(act: Act, context: Case): Verdict | undefined {
+  const { authority, call, walls } = context;
+  const ask = (why: string, always: boolean, rule?: CompiledRule): Verdict => ({
+    decision: "ask",
+    reason: `${describeAct(act, call.tool)} needs approval: ${why}`,
+    always,
+    rule,
+  });
+  const asked = restriction(authority.rules.ask, act, context);
+  if (asked) return ask(`the ask rule ${asked.text} in ${asked.source} covers it`, true, asked);
+  const guarded = act.kind === "write" && act.guarded && !(walls && isLeftToSandbox(act));
+  if (guarded && latitudeIn(context) !== "bypassPermissions")
+    return ask("it changes settings, profiles, hooks or .git", true);
+
+  if (act.kind !== "command" && act.kind !== "unknown") return undefined;
+  const possible = possibleRestriction([...authority.rules.deny, ...authority.rules.ask], act, context);
+  if (!possible || authority.rules.allow.some((rule) => spellsOut(rule, call))) return undefined;
+  return ask(
+    `what it does is known only when it runs, so it cannot be checked against ${possible.text}`,
+    false,
+    possible,
+  );
+}
+
+/** Whether the act runs unasked, by an allow rule or by the mode. */
+export function approval(act: Act, context: Case): Verdict {
+  const { authority, call } = context;
+  const subject = describeAct(act, call.tool);
+  const command = "command" in act && !standsAlone(act) ? act.command : undefined;
+  const rule =
+    findRule(authority.rules.allow, act, call) ?? (command && findRule(authority.rules.allow, command, call));
+  if (rule) return { decision: "allow", reason: `${subject} is approved by ${rule.text} in ${rule.source}`, rule };
+
+  const leaves = authority.latitude === "auto" && call.shell?.leaveSandbox && call.shell.sandboxExists;
+  if (leaves && standsAlone(act)) return { decision: "ask", reason: `${subject} outside the sandbox needs approval` };
+  const why = unaskedBecause(act, context);
+  if (why) return { decision: "allow", reason: `${subject} needs no approval: ${why}` };
+  return { decision: "ask", reason: `${subject} needs approval: ${askedBecause(act, context)}` };
+}
+
+function unaskedBecause(act: Act, context: Case): string | undefined {
+  const { walls, call } = context;
+  const latitude = latitudeIn(context);
+  if (latitude === "bypassPermissions") return "permissions are bypassed";
+  if ("via" in act && (act.via === "mention" || act.via === "descent")) return INCIDENTAL;
+  const edits = latitude !== "default";
+  const contained = walls === "read-only" || (walls === "workspace" && edits) ? CONTAINED : undefined;
+
+  switch (act.kind) {
+    case "command":
+      return act.effect === "write" ? contained : "it is plainly read-only";
+    case "unknown":
+      return contained;
+    case "read":
+      if (act.zone !== "outside") return "the place is open to this agent";
+      return latitude === "auto" ? contained : undefined;
+    case "write":
+      if (act.via === "argument") return INCIDENTAL;
+      if (act.zone !== "workspace") return walls && CONTAINED;
+      return edits && walls !== "read-only" ? `${latitude} mode approves edits in the workspace` : undefined;
+    case "fetch":
+      return undefined;
+    case "agent":
+    case "skill":
+      return "what it does is judged call by call";
+    case "tool":
+      return isHarmless(call.tool) ? "it changes nothing" : undefined;
+  }
+}
+
+/** An MCP server's word that a tool only reads is not enough, and a search sends text to others. */
+function isHarmless({ effect, server, name }: ToolFacts): boolean {
+  return (effect === "read" || effect === "coordinate") && server === undefined && name !== "WebSearch";
+}
+
+function askedBecause(act: Act, context: Case): string {
+  if ("zone" in act && act.zone !== "workspace") return "it is outside the workspace";
+  if (act.kind === "unknown") return "what it does is known only when it runs";
+  const latitude = latitudeIn(context);
+  if (latitude !== context.authority.latitude) return "there is no sandbox to confine it";
+  return `no allow rule covers it in ${latitude} mode`;
+}

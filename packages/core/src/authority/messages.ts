@@ -1,0 +1,24 @@
+// What the gate tells a model.
+import type { Ruling } from "./judgement/judge.js";
+
+const NO_DETOUR = "Do not try to reach the same end another way; go on without it, and say what is left undone.";
+
+export function refusedMessage(reason: string): string {
+  return `Permission denied: ${reason}.`;
+}
+
+export function nobodyToAsk({ reason, suggestions }: Ruling): string {
+  const remedy =
+    suggestions.length > 0 ? ` The user can approve it with the allow rule ${suggestions.join(" and ")}.` : "";
+  return `Permission denied: ${reason}, and there is nobody to ask in this run.${remedy}`;
+}
+
+export function declinedMessage(message: string | undefined): string {
+  return `Permission denied: the user declined this call. ${message ? `They said: ${message}` : NO_DETOUR}`;
+}
+
+export const DEMOTED_NOTE =
+  "This ran with the workspace read-only, since nobody could approve changes to it. If it failed for that reason, " +
+  "write to the temporary folder instead, or report that it needs an allow rule or acceptEdits mode.";
+
+export const SANDBOX_NEEDED = "Permission denied: this command must run in a sandbox, which this tool was not given.";

@@ -1,0 +1,20 @@
+/** Whether `path` is `folder` or lies in it. Both are absolute and normalised. */
+export function isWithin(path: string, folder: string): boolean {
+  return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/" || folder === "/");
+}
+
+/** The part of `path` below `folder`, which holds it. */
+export function below(path: string, folder: string): string {
+  return path.slice(folder === "/" ? 1 : folder.length + 1);
+}
+
+/** Where `path` would be if the folder `from` were at `to`. Undefined if it lies elsewhere. */
+export function transplant(path: string, from: string, to: string): string | undefined {
+  return isWithin(path, from) ? to + path.slice(from.length) : undefined;
+}
+
+/** Joins without normalising, since `link/..` is not the folder that holds the link. */
+export function inFolder(folder: string, path: string): string {
+  if (path.startsWith("/")) return path;
+  return folder === "/" ? `/${path}` : `${folder}/${path}`;
+}

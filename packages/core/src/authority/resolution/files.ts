@@ -1,0 +1,50 @@
+import { join } from "node:path";
+import type { Configuration, Files } from "@covey/contracts";
+import type { FileAct, ToolFacts, Via } from "../acts.js";
+import { type Authority, restrictionsOf } from "../judgement/authority.js";
+import { transplant } from "../paths.js";
+import type { CompiledRule } from "../rules/compile.js";
+import { pathPatterns } from "../rules/match.js";
+import type { PathPattern } from "../rules/path-pattern.js";
+import type { Places } from "./places.js";
+
+/** What it takes to look up the paths of one call. */
+export interface Lookup {
+  authority: Authority;
+  tool: ToolFacts;
+  configuration: Configuration;
+  places: Places;
+  files: Files;
+}
+
+export async function fileAct(kind: FileAct["kind"], via: Via, named: string, lookup: Lookup): Promise<FileAct> {
+  const { authority, places, configuration } = lookup;
+  const path = await places.real(named);
+  const zone = await places.zoneOf(path, authority);
+  const act: FileAct = { kind, via, path, zone, guarded: false };
+  if (named !== path) act.named = join(named);
+  if (authority.ceiling.confinedTo) {
+    const [root = "/"] = await places.workspace(authority);
+    act.original = transplant(path, root, configuration.paths.projectRoot);
+  }
+  if (kind === "write") {
+    act.guarded = (await places.isGuarded(path, authority)) || (await places.isGuarded(act.named ?? path, authority));
+  }
+  return act;
+}
+
+/** The patterns of every deny and ask rule on such acts. In a worktree they cover its copy of the project too. */
+export function restrictedPatterns(
+  kind: FileAct["kind"],
+  { authority, configuration, tool }: Lookup,
+  rules: readonly CompiledRule[] = restrictionsOf(authority),
+): PathPattern[] {
+  const patterns = pathPatterns(rules, kind, tool);
+  const worktree = authority.ceiling.confinedTo?.root;
+  if (worktree === undefined) return patterns;
+  const copied = (root: string): string[] => [
+    root,
+    transplant(root, configuration.paths.projectRoot, worktree) ?? root,
+  ];
+  return patterns.map((pattern) => ({ ...pattern, roots: [...new Set(pattern.roots.flatMap(copied))] }));
+}

@@ -1,0 +1,60 @@
+import { basename } from "node:path";
+import type { Act, FileAct, UnknownAct } from "../acts.js";
+import { inFolder, isWithin } from "../paths.js";
+import type { ShellFile } from "../shell/commands.js";
+import { fileAct, type Lookup, restrictedPatterns } from "./files.js";
+import { expandGlob } from "./globs.js";
+import { scan } from "./scan.js";
+
+const HARMLESS_DEVICE = /^\/dev\/(null|zero|u?random|std(in|out|err)|fd\/\d+)$/;
+/** These lead somewhere else for the command than they do for Covey. */
+const RELATIVE_TO_PROCESS = /^\/(proc\/(self|thread-self)|dev\/fd)\//;
+const MAX_PATH_LENGTH = 4096;
+
+/** The acts of a shell line: its commands, and the files that they name as those are now. */
+export async function shellActs(line: string, cwd: string, lookup: Lookup): Promise<Act[]> {
+  const { readLine } = await import("../shell/script.js");
+  const { acts, files } = readLine(line, cwd, lookup.configuration.paths.userHome);
+  const mentionsMatter = restrictedPatterns("read", lookup).length > 0;
+  const relevant = files.filter(({ via }) => via !== "mention" || mentionsMatter);
+  const resolved = relevant.flatMap((file) => file.folders.map((folder) => actsOn(file, folder, lookup)));
+  return [...acts, ...(await Promise.all(resolved)).flat()];
+}
+
+async function actsOn(file: ShellFile, folder: string | undefined, lookup: Lookup): Promise<Act[]> {
+  const { value, glob, knownStart } = file.word;
+  if (knownStart !== undefined) return unknown(file);
+  if (value === "" || value.length > MAX_PATH_LENGTH || HARMLESS_DEVICE.test(value)) return [];
+  const start = value.startsWith("/") ? "/" : folder;
+  if (start === undefined || RELATIVE_TO_PROCESS.test(value)) return unknown(file);
+
+  const matches = glob === undefined ? [] : await expandGlob(glob, start, lookup.files);
+  if (!matches) return unknown(file);
+  const acts = await Promise.all([inFolder(start, value), ...matches].map((path) => actsOnPath(file, path, lookup)));
+  // A file named `--pre=x` is an option once the shell has put it in a pattern's place.
+  const option = /^[*?][^/]*$/.test(glob ?? "") && matches.find((path) => basename(path).startsWith("-"));
+  if (option) acts.push([{ kind: "unknown", of: "command", text: `${file.command?.typed} ${basename(option)}` }]);
+  return acts.flat();
+}
+
+async function actsOnPath({ kind, via, descends, command }: ShellFile, path: string, lookup: Lookup): Promise<Act[]> {
+  const info = await lookup.files.stat(path).catch(() => undefined);
+  if (!info && via === "mention") return [];
+  // Nothing is there to read, unless the line makes it first: restrictions still look.
+  const act = { ...(await fileAct(kind, !info && kind === "read" ? "mention" : via, path, lookup)), command };
+  return descends && info?.kind === "folder" ? [act, ...(await actsBelow(act, lookup))] : [act];
+}
+
+/** What is restricted or guarded in a folder that a program goes through. */
+async function actsBelow({ kind, path, command }: FileAct, lookup: Lookup): Promise<Act[]> {
+  const { found, complete } = await scan(restrictedPatterns(kind, lookup), [path], lookup.files);
+  for (const guarded of kind === "write" ? await lookup.places.guardedPaths() : []) {
+    if (isWithin(guarded, path) && (await lookup.files.stat(guarded).catch(() => undefined))) found.push(guarded);
+  }
+  const acts: Act[] = await Promise.all(found.map((inside) => fileAct(kind, "descent", inside, lookup)));
+  return complete ? acts : [...acts, { kind: "unknown", of: kind, via: "descent", text: `all of ${path}`, command }];
+}
+
+function unknown({ kind, via, word, command }: ShellFile): UnknownAct[] {
+  return via === "mention" ? [] : [{ kind: "unknown", of: kind, via, text: word.typed, command }];
+}

@@ -1,0 +1,102 @@
+import type { Files, PermissionRule } from "@covey/contracts";
+import { type Anchors, type PathPattern, pathPattern } from "./path-pattern.js";
+import { parseRule } from "./syntax.js";
+import { type TextPattern, textPattern } from "./text-pattern.js";
+
+/** The acts that a rule speaks of, whichever tool does them. */
+export type Scope =
+  | { kind: "read" | "write"; pattern: PathPattern }
+  | { kind: "command" | "fetch"; pattern: TextPattern }
+  | { kind: "agent" | "skill"; patterns: readonly TextPattern[] };
+
+export interface CompiledRule {
+  text: string;
+  source: string;
+  /** A deny or ask rule. Where a match is in doubt, it matches and an allow rule does not. */
+  restricts: boolean;
+  tool: string;
+  /** Whether it covers every call of its tool. */
+  whole: boolean;
+  scope?: Scope;
+}
+
+const SCOPE_KINDS: ReadonlyMap<string, Scope["kind"]> = new Map([
+  ["Read", "read"],
+  ["Grep", "read"],
+  ["Glob", "read"],
+  ["Edit", "write"],
+  ["Write", "write"],
+  ["MultiEdit", "write"],
+  ["Bash", "command"],
+  ["WebFetch", "fetch"],
+  ["Agent", "agent"],
+  ["Skill", "skill"],
+]);
+
+/** In settings these names alone stand for a whole kind of act. In a profile, a name is just that tool. */
+const EVERYTHING: ReadonlyMap<string, string> = new Map([
+  ["Read", "//**"],
+  ["Edit", "//**"],
+  ["Bash", "*"],
+  ["WebFetch", "domain:*"],
+]);
+
+export function compileRule(
+  { behavior, rule: text, source, base }: PermissionRule,
+  folders: Omit<Anchors, "base">,
+  origin: "settings" | "profile",
+): CompiledRule {
+  const { tool, specifier } = parseRule(text);
+  const restricts = behavior !== "allow";
+  const kind = SCOPE_KINDS.get(tool);
+  const narrowing = specifier ?? (origin === "settings" ? EVERYTHING.get(tool) : undefined);
+  // A restriction whose argument means nothing to Covey must not fail open.
+  const whole = specifier === undefined || (restricts && !kind);
+  const rule = { text, source, restricts, tool, whole };
+  return kind && narrowing ? { ...rule, scope: scopeOf(kind, narrowing, { ...folders, base }, restricts) } : rule;
+}
+
+/** Lets a path rule follow the symlinks in its own text. One in the project could lead anywhere, so it widens no approval. */
+export async function followLinks(rule: CompiledRule, files: Files): Promise<CompiledRule> {
+  const { scope } = rule;
+  if (scope?.kind !== "read" && scope?.kind !== "write") return rule;
+  const { pattern } = scope;
+  if (!rule.restricts && !pattern.absolute) return rule;
+  const real = await Promise.all(pattern.roots.map((root) => files.realPath(root).catch(() => root)));
+  return { ...rule, scope: { ...scope, pattern: { ...pattern, roots: [...new Set([...pattern.roots, ...real])] } } };
+}
+
+/** Names of agents and skills match as loosely as they do when called. */
+export function looseName(name: string): string {
+  return name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s_-]/g, "");
+}
+
+function scopeOf(kind: Scope["kind"], specifier: string, anchors: Anchors, restricts: boolean): Scope {
+  switch (kind) {
+    case "read":
+    case "write":
+      return { kind, pattern: pathPattern(specifier, anchors, restricts) };
+    case "command":
+      return { kind, pattern: textPattern(restricts ? specifier.replace(/\s+/g, " ") : specifier) };
+    case "fetch":
+      return { kind, pattern: textPattern(hostOf(specifier)) };
+    case "agent":
+    case "skill":
+      return { kind, patterns: specifier.split(",").flatMap(namePatterns) };
+  }
+}
+
+/** `review *` and `review:*` are the skill with any arguments; the second is also all of the plugin `review`. */
+function namePatterns(name: string): TextPattern[] {
+  const withoutArguments = textPattern(looseName(name.trim().replace(/[ :]\*$/, "")));
+  return name.trim().endsWith(":*") ? [withoutArguments, textPattern(`${looseName(name)}*`)] : [withoutArguments];
+}
+
+function hostOf(specifier: string): string {
+  const [, host = "", port = ""] = /^domain:\s*(.*?)\.?(:\d+)?$/i.exec(specifier) ?? [];
+  const url = `http://${host}`;
+  return (!host.includes("*") && URL.canParse(url) ? new URL(url).hostname : host.toLowerCase()) + port;
+}

@@ -1,0 +1,59 @@
+/** A pattern in which `*` stands for any text. */
+export interface TextPattern {
+  /** The text before its first `*`. */
+  head: string;
+  /** Whether it has no `*`. */
+  exact: boolean;
+  matches(text: string): boolean;
+  /** Whether some text that begins with `start` matches. */
+  couldMatch(start: string): boolean;
+}
+
+/** `ls *` and `ls:*` match `ls` and `ls -l`, but not `lsof`. A backslash makes `*`, `(`, `)` or itself plain. */
+export function textPattern(source: string): TextPattern {
+  const pieces = splitAtStars(source.replace(/:\*$/, " *"));
+  const head = pieces[0] ?? "";
+  const exact = pieces.length === 1;
+  const withoutArguments = dropOpenEnd(pieces);
+  return {
+    head,
+    exact,
+    matches: (text) => fits(pieces, text) || (withoutArguments !== undefined && fits(withoutArguments, text)),
+    couldMatch: (start) => head.startsWith(start) || `${head} ` === start || (!exact && start.startsWith(head)),
+  };
+}
+
+/** The pattern that matches this text and no other. */
+export function escapeText(text: string): string {
+  return text.replace(/[\\*()]/g, "\\$&");
+}
+
+function splitAtStars(source: string): string[] {
+  const pieces = [""];
+  for (const [token] of source.matchAll(/\\[\\*()]|./gs)) {
+    if (token === "*") pieces.push("");
+    else pieces[pieces.length - 1] += token.slice(-1);
+  }
+  return pieces;
+}
+
+function dropOpenEnd(pieces: readonly string[]): string[] | undefined {
+  const beforeStar = pieces.at(-2);
+  if (pieces.at(-1) !== "" || !beforeStar?.endsWith(" ")) return undefined;
+  return [...pieces.slice(0, -2), beforeStar.slice(0, -1)];
+}
+
+// Not a regular expression, since several stars would make one slow on a long command.
+function fits(pieces: readonly string[], text: string): boolean {
+  const [first = "", ...rest] = pieces;
+  const last = rest.pop();
+  if (last === undefined) return text === first;
+  if (!text.startsWith(first)) return false;
+  let position = first.length;
+  for (const piece of rest) {
+    const found = text.indexOf(piece, position);
+    if (found < 0) return false;
+    position = found + piece.length;
+  }
+  return text.length - last.length >= position && text.endsWith(last);
+}

@@ -1,0 +1,38 @@
+import type { Via } from "../acts.js";
+import { type Argument, plainArgument } from "./words.js";
+
+export interface FileUse {
+  kind: "read" | "write";
+  via: Via;
+  word: Argument;
+  /** If it is a folder, what lies in it is read or changed too. */
+  descends?: boolean;
+}
+
+/** What a program does with its arguments. */
+export interface Behaviour {
+  readOnly: boolean;
+  files: FileUse[];
+  /** It starts something that cannot be seen from here. */
+  runsUnknown?: boolean;
+  /** Commands that it starts. */
+  runs?: Argument[][];
+  /** Folders that it moves to, one after the other, before it does anything. */
+  movesTo?: Argument[];
+  /** Its arguments without those that only hide what it does. */
+  plainly?: Argument[];
+}
+
+export const HERE: Argument = plainArgument(".");
+
+export function uses(kind: FileUse["kind"], via: Via, words: readonly Argument[], descends = false): FileUse[] {
+  return words.map((word) => ({ kind, via, word, descends }));
+}
+
+/** Each word, and each path that it may carry: `--file=x`, `-fx`, `@x`, `HEAD:x`, `file://x`. */
+export function mentions(words: readonly Argument[]): FileUse[] {
+  const carried = words.flatMap(({ value }) =>
+    [/^-\w(.+)/, /^[^=]*=@?(.+)/, /^@(.+)/, /^[^:]*:(.+)/].flatMap((form) => form.exec(value)?.[1] ?? []),
+  );
+  return uses("read", "mention", [...words, ...carried.map(plainArgument)]);
+}

@@ -1,0 +1,105 @@
+// What common programs do, as data. Lists of options are written with spaces.
+
+/** A program that changes nothing, unless it is given one of the options below. */
+export interface Reader {
+  /** Its operands are text, not files. */
+  noFiles?: boolean;
+  /** Options that take a value. */
+  valued?: string;
+  /** Options whose value is a file that it writes. */
+  outputs?: string;
+  /** Options with which it starts another program. */
+  runs?: string;
+  /** Other options with which it is not plainly read-only. */
+  unsafe?: string;
+  /** Its first operand is a pattern, unless one of these options is given. */
+  patternUnless?: string;
+  /** It reads the files in folders: always, or with one of these options. */
+  descends?: true | string;
+  /** Options with which it follows the symlinks that it finds there. */
+  follows?: string;
+  /** With no operand, it looks at the working folder. */
+  lists?: boolean;
+  /** Its second operand is a file that it writes. */
+  secondIsOutput?: boolean;
+}
+
+const GREP: Reader = {
+  valued: "-A -B -C -D -d -e -f -m --regexp --file --include --exclude --exclude-dir",
+  patternUnless: "-e -f --regexp --file",
+  descends: "-r -R -d --recursive --dereference-recursive --directories",
+  follows: "-R -S --dereference-recursive",
+};
+const CHECKSUM: Reader = { unsafe: "-c --check" };
+
+function each<T>(list: string, value: T): [string, T][] {
+  return list.split(" ").map((name) => [name, value]);
+}
+
+export const READERS: ReadonlyMap<string, Reader> = new Map<string, Reader>([
+  ...each("cat head tail nl tac rev paste join comm cmp column fold fmt expand od hexdump", {}),
+  ...each("strings stat df realpath readlink", {}),
+  ...each("echo true false : pwd whoami id uname nproc which type", { noFiles: true }),
+  ...each("basename dirname seq sleep expr tr exit", { noFiles: true }),
+  ...each("md5sum sha1sum sha256sum sha512sum shasum cksum", CHECKSUM),
+  ...each("grep egrep fgrep", GREP),
+  // `-v` names a variable, and the shell runs what stands in an array's subscript.
+  ...each("printf test [", { noFiles: true, runs: "-v" }),
+  ["cut", { valued: "-b -c -d -f" }],
+  ["wc", { unsafe: "--files0-from" }],
+  ["ls", { lists: true }],
+  ["du", { lists: true, unsafe: "--files0-from" }],
+  ["tree", { lists: true, valued: "-o -L -I -P", outputs: "-o", unsafe: "-R" }],
+  ["diff", { descends: true, follows: "-r --recursive" }],
+  ["file", { unsafe: "-C -f --compile --files-from" }],
+  ["base64", { valued: "-o --output", outputs: "-o --output" }],
+  ["jq", { valued: "--indent", patternUnless: "-f --from-file --rawfile --slurpfile" }],
+  ["uniq", { valued: "-f -s -w", secondIsOutput: true }],
+  ["xxd", { valued: "-c -g -l -s", secondIsOutput: true }],
+  [
+    "sort",
+    {
+      valued: "-k -o -t -S -T --output",
+      outputs: "-o --output",
+      runs: "--compress-program",
+      unsafe: "-T --temporary-directory --files0-from",
+    },
+  ],
+  [
+    "rg",
+    {
+      valued: "-A -B -C -E -M -T -d -e -f -g -j -m -r -t --regexp --file --glob --type",
+      patternUnless: "-e -f --regexp --file --files",
+      runs: "--pre --hostname-bin",
+      descends: true,
+      follows: "-L --follow",
+    },
+  ],
+]);
+
+/** A program that changes or copies the files that it is given. */
+export interface Handler {
+  /** Which of its operands it changes. */
+  changes: "all" | "last" | "none";
+  /** Whether it reads them, folders and all. */
+  reads: boolean;
+}
+
+export const HANDLERS: ReadonlyMap<string, Handler> = new Map<string, Handler>([
+  ...each<Handler>("rm rmdir unlink shred touch mkdir tee truncate chmod chown chgrp", {
+    changes: "all",
+    reads: false,
+  }),
+  ...each<Handler>("mv ln gzip gunzip", { changes: "all", reads: true }),
+  ...each<Handler>("cp install rsync scp", { changes: "last", reads: true }),
+  ...each<Handler>("tar zip less more bat zcat ag ack", { changes: "none", reads: true }),
+]);
+
+/** Programs that do nothing else when asked for their version. */
+export const VERSIONED: ReadonlySet<string> = new Set(
+  "node npm python python3 ruby java gcc clang make git bash rustc cargo deno bun".split(" "),
+);
+
+/** Variables that do not change which program runs, or what it loads. Lower-case names are a script's own. */
+export const HARMLESS_VARIABLE =
+  /^(?:(?!.*_proxy$|npm_|path$)[a-z_][a-z\d_]*|CI|NODE_ENV|DEBUG|TZ|LANG|LC_[A-Z]+|TERM|COLUMNS|NO_COLOR|FORCE_COLOR|RUST_LOG|RUST_BACKTRACE|PYTHONUNBUFFERED|PYTHONDONTWRITEBYTECODE|GOOS|GOARCH|CGO_ENABLED)$/;

@@ -1,0 +1,64 @@
+import type { Argument } from "./words.js";
+
+/** A command's arguments, read the way `getopt` would. */
+export interface Arguments {
+  /** `-abc` is three options. */
+  options: { name: string; value?: Argument }[];
+  operands: Argument[];
+}
+
+/** Splits a list that is written with spaces, which keeps the tables short. */
+export function names(list: string): string[] {
+  return list.split(/\s+/).filter((name) => name !== "");
+}
+
+/** `valued` are the options that take a value. With `stopAtOperand`, all from the first operand on are operands. */
+export function readArguments(words: readonly Argument[], valued: readonly string[], stopAtOperand = false): Arguments {
+  const found: Arguments = { options: [], operands: [] };
+  const rest = words.toReversed();
+  for (let word = rest.pop(); word; word = rest.pop()) {
+    if (word.value === "--") break;
+    if (/^-./s.test(word.value)) found.options.push(...optionsIn(word, valued, () => rest.pop()));
+    else if (found.operands.push(word) && stopAtOperand) break;
+  }
+  return { options: found.options, operands: found.operands.concat(rest.reverse()) };
+}
+
+/** The options among these that are one of `wanted`. A long one may be cut short, as most programs allow. */
+export function optionsNamed({ options }: Arguments, wanted: readonly string[]): Arguments["options"] {
+  return options.filter(({ name }) =>
+    wanted.some((one) => (name.startsWith("--") ? one.startsWith(name) : one === name)),
+  );
+}
+
+export function hasOption(found: Arguments, wanted: readonly string[]): boolean {
+  return optionsNamed(found, wanted).length > 0;
+}
+
+export function valuesOf(options: Arguments["options"]): Argument[] {
+  return options.flatMap(({ value }) => value ?? []);
+}
+
+/** What follows the first `length` characters of a word. */
+export function tailOf(word: Argument, length: number): Argument {
+  const value = word.value.slice(length);
+  return { value, typed: value, knownStart: word.knownStart?.slice(length) };
+}
+
+function optionsIn(word: Argument, valued: readonly string[], next: () => Argument | undefined): Arguments["options"] {
+  const text = word.value;
+  if (text.startsWith("--")) {
+    const equals = text.indexOf("=");
+    if (equals > 0) return [{ name: text.slice(0, equals), value: tailOf(word, equals + 1) }];
+    return [{ name: text, value: valued.includes(text) ? next() : undefined }];
+  }
+  const options: Arguments["options"] = [];
+  for (let index = 1; index < text.length; index++) {
+    const name = `-${text[index]}`;
+    if (valued.includes(name)) {
+      return [...options, { name, value: index + 1 < text.length ? tailOf(word, index + 1) : next() }];
+    }
+    if (!options.some((option) => option.name === name)) options.push({ name });
+  }
+  return options;
+}

@@ -1,0 +1,109 @@
+import { type Behaviour, type FileUse, HERE, mentions, uses } from "./behaviour.js";
+import { findBehaviour } from "./find.js";
+import { gitBehaviour } from "./git.js";
+import { HANDLERS, type Handler, READERS, type Reader, VERSIONED } from "./known-programs.js";
+import { hasOption, names, optionsNamed, readArguments, tailOf, valuesOf } from "./options.js";
+import { awkBehaviour, sedBehaviour } from "./stream-editors.js";
+import { type Argument, isKnown, unknownArgument } from "./words.js";
+
+const SPECIAL: ReadonlyMap<string, (words: Argument[]) => Behaviour> = new Map([
+  ["git", gitBehaviour],
+  ["find", findBehaviour],
+  ["sed", sedBehaviour],
+  ["awk", awkBehaviour],
+  ["gawk", awkBehaviour],
+  ["mawk", awkBehaviour],
+  ["date", dateBehaviour],
+  ["dd", ddBehaviour],
+]);
+
+const LINKED_FILES: FileUse = { kind: "read", via: "descent", word: unknownArgument("wherever symlinks lead") };
+
+/** What a program does with these arguments. One that is not known may do anything. */
+export function behaviourOf(program: string, words: Argument[]): Behaviour {
+  if (VERSIONED.has(program) && words.length === 1 && words[0]?.value === "--version")
+    return { readOnly: true, files: [] };
+  const reader = READERS.get(program);
+  if (reader) return readerBehaviour(reader, words);
+  const handler = HANDLERS.get(program);
+  if (handler) return handlerBehaviour(handler, words);
+  return SPECIAL.get(program)?.(words) ?? { readOnly: false, files: mentions(words) };
+}
+
+function readerBehaviour(reader: Reader, words: Argument[]): Behaviour {
+  const found = readArguments(words, names(reader.valued ?? ""));
+  const has = (list = ""): boolean => hasOption(found, names(list));
+  const skipsPattern = reader.patternUnless !== undefined && !has(reader.patternUnless);
+  // An unknown word may turn out to be several, so it is never taken for just the pattern.
+  const operands = found.operands.filter(
+    (word, index) => !(skipsPattern && index === 0 && isKnown(word) && !word.glob),
+  );
+  const outputs = valuesOf(optionsNamed(found, names(reader.outputs ?? "")));
+  if (reader.secondIsOutput) outputs.push(...operands.filter((word, index) => index > 0 || word.glob));
+
+  const descends = reader.descends === true || has(reader.descends);
+  // The word after an unfamiliar long option may be its value and not an operand.
+  const mayLackOperand = operands.length <= found.options.filter(({ name, value }) => name[1] === "-" && !value).length;
+  const inputs = (descends || reader.lists) && mayLackOperand ? [...operands, HERE] : operands;
+  const optionFiles = valuesOf(
+    found.options.filter(({ name }) => name !== "-e" && name !== "--regexp" && name !== "-d"),
+  );
+
+  const hasRiskyOptions = Boolean(reader.outputs ?? reader.runs ?? reader.unsafe ?? reader.secondIsOutput);
+  const mayHideOption = hasRiskyOptions && (reader.noFiles ? words.slice(0, 1) : words).some((word) => !isKnown(word));
+  const runsUnknown = has(reader.runs);
+  return {
+    readOnly: !(runsUnknown || mayHideOption || has(reader.unsafe) || has(reader.outputs) || outputs.length > 0),
+    runsUnknown,
+    files: reader.noFiles
+      ? []
+      : [
+          ...uses("read", "argument", inputs, descends),
+          ...uses("read", "argument", optionFiles),
+          ...uses("write", "output", outputs),
+          ...(has(reader.follows) ? [LINKED_FILES] : []),
+        ],
+  };
+}
+
+function handlerBehaviour({ changes, reads }: Handler, words: Argument[]): Behaviour {
+  const found = readArguments(words, changes === "none" ? [] : ["-t", "--target-directory"]);
+  const { operands } = found;
+  const folders = valuesOf(optionsNamed(found, ["-t", "--target-directory"]));
+  const [target] = folders.length > 0 ? folders : operands.slice(-1);
+  const sources = changes === "none" || folders.length > 0 ? operands : operands.slice(0, -1);
+  const read = uses("read", "argument", reads ? sources : [], true);
+  if (reads && hasOption(found, ["-L", "-h", "--dereference"])) read.push(LINKED_FILES);
+  if (changes === "none" || !target) return { readOnly: false, files: [...read, ...mentions(words)] };
+
+  // The target may be a folder, in which each source lands under its own name.
+  const landings = reads ? sources.map((source) => landingOf(source, target)) : [];
+  const changed = changes === "all" ? sources : [];
+  return {
+    readOnly: false,
+    files: [
+      ...read,
+      ...uses("write", "argument", changed, true),
+      ...uses("write", "argument", [target, ...landings], !reads),
+    ],
+  };
+}
+
+function landingOf(source: Argument, folder: Argument): Argument {
+  const value = `${folder.value}/${source.value.replace(/\/+$/, "").split("/").at(-1)}`;
+  return { value, typed: value, knownStart: folder.knownStart };
+}
+
+function dateBehaviour(words: Argument[]): Behaviour {
+  const shows = words.every((word) => isKnown(word) && /^(\+|-[uR]$|-I|--(utc|iso-8601|rfc-))/.test(word.value));
+  return { readOnly: shows, files: mentions(words) };
+}
+
+function ddBehaviour(words: Argument[]): Behaviour {
+  const operand = (name: string): Argument[] =>
+    words.filter(({ value }) => value.startsWith(name)).map((word) => tailOf(word, name.length));
+  return {
+    readOnly: false,
+    files: [...uses("read", "argument", operand("if=")), ...uses("write", "argument", operand("of="))],
+  };
+}

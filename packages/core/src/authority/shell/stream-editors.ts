@@ -1,0 +1,61 @@
+import { type Behaviour, uses } from "./behaviour.js";
+import { hasOption, names, optionsNamed, readArguments, valuesOf } from "./options.js";
+import { type Argument, isKnown } from "./words.js";
+
+/** A regular expression up to `end`. A bracket that holds `end` is left out: versions of sed read it differently. */
+function sedRegex(end: string): string {
+  const bracket = String.raw`\[\^?(?:\[:\w+:\]|[^\][^${end}\n])(?:\[:\w+:\]|[^\][${end}\n])*\]`;
+  return String.raw`(?:\\.|${bracket}|[^\\[${end}\n])*`;
+}
+
+const SED_ADDRESS = String.raw`(?:[+~]?\d+(?:~\d+)?|\$|/${sedRegex("/")}/I?)`;
+const SED_SUBSTITUTIONS = [..."/|#,@:!%"].map(
+  (end) => String.raw`[sy][${end}]${sedRegex(end)}[${end}](?:\\.|[^\\${end}\n])*[${end}][gpiImM\d]*`,
+);
+/** One command that neither opens a file nor runs anything. */
+const PLAIN_SED_COMMAND = [
+  String.raw`^[\s;]*(?:${SED_ADDRESS}(?:,${SED_ADDRESS})?)? *(?:! *)?`,
+  String.raw`(?:[{}]|[aic][ \\][^\n]*|(?:[pPdDnNgGhHxlz=]|[qQ]\d*|${SED_SUBSTITUTIONS.join("|")})(?= *(?:[;}\n]|$)))[\s;]*`,
+].join("");
+const MAX_SCRIPT_LENGTH = 2000;
+
+export function sedBehaviour(words: Argument[]): Behaviour {
+  const found = readArguments(words, names("-e -f -l --expression --file"));
+  const given = valuesOf(optionsNamed(found, ["-e", "--expression"]));
+  const inPlace = hasOption(found, names("-i -I --in-place"));
+  // On macOS, `-i ''` is how one asks for no backup.
+  const operands = found.operands.filter(({ value }) => !inPlace || value !== "");
+  const scripts = given.length > 0 ? given : operands.splice(0, 1);
+  const runsUnknown = hasOption(found, ["-f", "--file"]) || !scripts.every(isPlainSed);
+  return {
+    readOnly: !inPlace && !runsUnknown && words.every(isKnown),
+    runsUnknown,
+    files: [...uses("read", "argument", operands), ...uses("write", "argument", inPlace ? operands : [])],
+  };
+}
+
+export function awkBehaviour(words: Argument[]): Behaviour {
+  const { options, operands } = readArguments(words, names("-F -v -f"), true);
+  const [program, ...files] = operands;
+  const plain =
+    options.every(({ name }) => name === "-F" || name === "-v") && program !== undefined && isPlainAwk(program);
+  return {
+    readOnly: plain && words.every(isKnown),
+    runsUnknown: !plain,
+    files: uses("read", "argument", plain ? files : operands),
+  };
+}
+
+function isPlainSed(script: Argument): boolean {
+  if (!isKnown(script) || script.glob || script.value.length > MAX_SCRIPT_LENGTH) return false;
+  const command = new RegExp(PLAIN_SED_COMMAND);
+  let rest = script.value;
+  while (command.test(rest)) rest = rest.replace(command, "");
+  return rest === "";
+}
+
+function isPlainAwk(program: Argument): boolean {
+  const text = program.value.replaceAll("\\\n", "").replaceAll("||", "");
+  const afterPrint = text.slice(text.includes("print") ? text.indexOf("print") : text.length);
+  return isKnown(program) && !program.glob && !/system|getline|ARGV|SYMTAB|@/.test(text) && !/[>|]/.test(afterPrint);
+}

@@ -1,0 +1,54 @@
+import type { Agent, Host, PermissionMode } from "@covey/contracts";
+import { z } from "zod";
+import { latitudeOf, type Standing } from "./judgement/authority.js";
+import { parseRule } from "./rules/syntax.js";
+
+/** On the root. */
+const SESSION_GRANTS = "authority.session";
+/** On the agent that uses the skill. */
+const RUN_GRANTS = "authority.run";
+
+const rulesSchema = z.array(z.string());
+const runGrantsSchema = z.object({ run: z.number(), rules: rulesSchema });
+
+/** Where the agent stands now. Modes and grants are read from the logs at each call, so a change binds the whole tree at once. */
+export function standingOf(agent: Agent, host: Host): Standing {
+  const modes: (PermissionMode | undefined)[] = [];
+  for (let each: Agent | undefined = agent; each; each = each.parent) modes.unshift(each.state.spec.mode);
+  const { ceiling, memoryFolder } = agent.state.spec;
+  return {
+    ceiling,
+    memoryFolder,
+    depth: agent.depth,
+    latitude: latitudeOf(modes),
+    planning: modes[0] === "plan",
+    canAsk: host.canAsk,
+    grants: [
+      ...sessionGrants(host.root).map((rule) => ({ rule, source: "this session's approvals" })),
+      ...runGrants(agent).map((rule) => ({ rule, source: "a skill's allowed-tools" })),
+    ],
+  };
+}
+
+/** Approves these rules for the whole tree, durably. */
+export function approveForSession(root: Agent, rules: readonly string[]): Promise<void> {
+  return root.note(SESSION_GRANTS, [...new Set([...sessionGrants(root), ...rules])]);
+}
+
+/** Approves these rules for this agent until its present run ends. It lifts no ceiling, and no deny or ask rule. */
+export async function approveForRun(agent: Agent, rules: readonly string[]): Promise<void> {
+  if (rules.length === 0) return;
+  for (const rule of rules) parseRule(rule);
+  await agent.note(RUN_GRANTS, { run: agent.state.runs, rules: [...new Set([...runGrants(agent), ...rules])] });
+}
+
+function sessionGrants(root: Agent): string[] {
+  const note = root.state.notes.get(SESSION_GRANTS);
+  return note === undefined ? [] : rulesSchema.parse(note);
+}
+
+function runGrants({ state }: Agent): string[] {
+  const note = state.notes.get(RUN_GRANTS);
+  const grants = note === undefined ? undefined : runGrantsSchema.parse(note);
+  return grants?.run === state.runs ? grants.rules : [];
+}
