@@ -1,1 +1,2 @@
-export {};
+export { type ProviderKeys, providerKeys } from "./endpoints/keys.js";
+export { createProviders } from "./endpoints/provider.js";

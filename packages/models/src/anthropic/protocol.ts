@@ -1,0 +1,80 @@
+import type {
+  ContentBlockParam,
+  ImageBlockParam,
+  MessageCreateParamsStreaming,
+  MessageParam,
+  RedactedThinkingBlockParam,
+  TextBlockParam,
+  ThinkingBlockParam,
+  Tool,
+} from "@anthropic-ai/sdk/resources/messages";
+import { type Block, type Message, type ModelRef, modelName, type Prompt } from "@covey/contracts";
+import { ANTHROPIC_IMAGES } from "../wire/images.js";
+import { isBlank, isObject } from "../wire/json.js";
+import type { Protocol } from "../wire/protocol.js";
+import { legalTools } from "../wire/tools.js";
+import { AnthropicReader } from "./reader.js";
+import { thinkingFields } from "./thinking.js";
+
+/** Anthropic's Messages API. */
+export function anthropicProtocol(model: ModelRef): Protocol {
+  const name = modelName(model);
+  return {
+    listField: "messages",
+    images: ANTHROPIC_IMAGES,
+    takesMarks: true,
+    opening: (prompt, marked) => ({ fields: promptFields(prompt, marked), items: [] }),
+    items(message, marked): MessageParam[] {
+      const content = message.parts.flatMap((part) => blocksOf(part, name));
+      // A legal message never ends on thinking or blank text, so its last block can take the mark.
+      if (marked) mark(content.at(-1));
+      return [{ role: message.role, content }];
+    },
+    options: (request): Omit<MessageCreateParamsStreaming, "messages"> => ({
+      model: model.id,
+      max_tokens: request.maxOutputTokens,
+      stream: true,
+      ...thinkingFields(request),
+    }),
+    reader: (onDelta) => new AnthropicReader(name, onDelta),
+  };
+}
+
+function mark(block: object | undefined): void {
+  if (block) Object.assign(block, { cache_control: { type: "ephemeral" } });
+}
+
+function promptFields(prompt: Prompt, marked: boolean): Pick<MessageCreateParamsStreaming, "tools" | "system"> {
+  const tools = legalTools(prompt.tools).map(
+    ({ name, description, inputSchema }): Tool => ({ name, description, input_schema: inputSchema }),
+  );
+  const system: TextBlockParam[] = isBlank(prompt.system) ? [] : [{ type: "text", text: prompt.system }];
+  if (marked) mark(system[0] ?? tools.at(-1));
+  return { ...(tools.length > 0 && { tools }), ...(system.length > 0 && { system }) };
+}
+
+function blocksOf(part: Message["parts"][number], model: string): ContentBlockParam[] {
+  switch (part.type) {
+    case "reasoning":
+      return part.model === model && isThinking(part.data) ? [part.data] : [];
+    case "call":
+      return [{ type: "tool_use", id: part.id, name: part.name, input: part.input }];
+    case "result": {
+      // An error result may hold only text, so its images follow no flag.
+      const isError = part.isError && part.content.every((block) => block.type === "text");
+      const content = part.content.map(contentBlock);
+      return [{ type: "tool_result", tool_use_id: part.callId, content, ...(isError && { is_error: true }) }];
+    }
+    default:
+      return [contentBlock(part)];
+  }
+}
+
+function contentBlock(block: Block): TextBlockParam | ImageBlockParam {
+  if (block.type === "text") return { type: "text", text: block.text };
+  return { type: "image", source: { type: "base64", media_type: block.mediaType, data: block.data } };
+}
+
+function isThinking(data: unknown): data is ThinkingBlockParam | RedactedThinkingBlockParam {
+  return isObject(data) && (data.type === "thinking" || data.type === "redacted_thinking");
+}

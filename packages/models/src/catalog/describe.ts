@@ -1,0 +1,70 @@
+import type { ModelInfo, Price, ProviderSettings, Settings, Usage } from "@covey/contracts";
+import { commonListings } from "./common-listings.js";
+import { familyOutputLimit, isClaude, isOpenAi } from "./families.js";
+import { findListing, type Listing, listedCost } from "./listing.js";
+
+const DEFAULT_WINDOW = 128_000;
+const DEFAULT_CLAUDE_WINDOW = 200_000;
+const DEFAULT_OUTPUT = 8192;
+
+/** What is known of the place that serves a model. */
+export interface Seller {
+  name: string;
+  limits: Pick<ProviderSettings, "contextWindow" | "maxOutputTokens" | "models">;
+  prices: Settings["prices"];
+  /** Its id in genai-prices. */
+  catalog?: string;
+  /** Used to find the catalog, when none is named. */
+  url?: string;
+  /** Its calls are not paid by the token, so list prices do not apply. */
+  unmetered?: boolean;
+  defaultWindow?: number;
+}
+
+export async function describeModel(seller: Seller, modelId: string): Promise<ModelInfo> {
+  const listing = await lookUp(seller, modelId);
+  const own = entry(seller.limits.models, modelId);
+  const contextWindow =
+    own?.contextWindow ??
+    seller.limits.contextWindow ??
+    listing?.context_window ??
+    seller.defaultWindow ??
+    (/claude-/i.test(modelId) ? DEFAULT_CLAUDE_WINDOW : DEFAULT_WINDOW);
+  const chosen = own?.maxOutputTokens ?? seller.limits.maxOutputTokens;
+  // Servers count the output limit against the window, so it must leave room for the conversation.
+  const limit = chosen
+    ? Math.min(chosen, contextWindow / 2)
+    : Math.min(familyOutputLimit(modelId) ?? DEFAULT_OUTPUT, contextWindow / 4);
+  return { contextWindow, maxOutputTokens: Math.ceil(limit), cost: pricer(seller, modelId, listing) };
+}
+
+function pricer(seller: Seller, modelId: string, listing: Listing | undefined): ModelInfo["cost"] {
+  const price = entry(seller.prices, `${seller.name}/${modelId}`) ?? entry(seller.prices, modelId);
+  if (price) return (usage) => costAt(price, usage);
+  if (listing && !seller.unmetered) return (usage) => listedCost(listing, usage, new Date());
+  return () => null;
+}
+
+function costAt({ input, output, cacheRead = input, cacheWrite = input }: Price, usage: Usage): number {
+  return (
+    (usage.input * input + usage.output * output + usage.cacheRead * cacheRead + usage.cacheWrite * cacheWrite) / 1e6
+  );
+}
+
+function entry<Value>(record: Readonly<Record<string, Value>> | undefined, key: string): Value | undefined {
+  return record && Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+async function lookUp({ catalog, url }: Seller, modelId: string): Promise<Listing | undefined> {
+  if (catalog === "anthropic" || catalog === "openai") return findListing(commonListings(catalog), modelId);
+  if (catalog || url?.startsWith("https:")) {
+    // The library takes longer to load than the rest of a short run, so the commonest catalogs are copied out of it.
+    const { findProvider } = await import("@pydantic/genai-prices");
+    const found = findProvider(catalog ? { providerId: catalog } : { providerApiUrl: url });
+    const listing = found && findListing(found.models, modelId);
+    if (listing || catalog) return listing;
+  }
+  // A gateway is taken to charge the maker's list price.
+  if (isClaude(modelId)) return findListing(commonListings("anthropic"), modelId);
+  return isOpenAi(modelId) ? findListing(commonListings("openai"), modelId) : undefined;
+}

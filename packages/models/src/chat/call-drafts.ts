@@ -1,0 +1,54 @@
+import { isObject, parseJson } from "../wire/json.js";
+
+/** A piece of a call, as loosely as servers send it. */
+export interface CallDelta {
+  index?: number | null;
+  id?: string | null;
+  function?: { name?: string | null; arguments?: unknown } | null;
+  extra_content?: unknown;
+}
+
+interface CallDraft {
+  index: number | undefined;
+  id: string;
+  name: string;
+  json: string;
+  extra: unknown;
+}
+
+/** Joins the pieces of a reply's calls, whose `index` and `id` may each be missing or repeated. */
+export class CallDrafts {
+  readonly all: CallDraft[] = [];
+
+  /** Gives the text that the piece added to a call's arguments. */
+  add(delta: CallDelta): string {
+    const given = delta.function?.arguments ?? "";
+    const json = typeof given === "string" ? given : JSON.stringify(given);
+    const name = delta.function?.name ?? "";
+    const draft = this.#continued(delta, name, json) ?? this.#begin(delta);
+    draft.id ||= String(delta.id ?? "");
+    if (name !== draft.name) draft.name += name;
+    draft.json += json;
+    draft.extra ??= delta.extra_content;
+    return json;
+  }
+
+  #continued({ index, id }: CallDelta, name: string, json: string): CallDraft | undefined {
+    const candidates = index == null ? this.all : this.all.filter((draft) => draft.index === index);
+    const latest = candidates.at(-1);
+    const draft = id && latest?.id ? candidates.findLast((candidate) => candidate.id === String(id)) : latest;
+    // Some servers put a fresh id on every piece; only a piece with a name can begin a call.
+    if (!draft) return name ? undefined : latest;
+    if (!name || !draft.name) return draft;
+    // A name on a call whose arguments are already whole begins another, unless the piece only repeats that name.
+    const whole = draft.json.trimEnd().endsWith("}") && isObject(parseJson(draft.json));
+    if (whole) return name === draft.name && !json && id ? draft : undefined;
+    return name !== draft.name && index == null ? undefined : draft;
+  }
+
+  #begin({ index }: CallDelta): CallDraft {
+    const draft = { index: index ?? undefined, id: "", name: "", json: "", extra: undefined };
+    this.all.push(draft);
+    return draft;
+  }
+}

@@ -1,0 +1,68 @@
+import { createParser } from "eventsource-parser";
+import { isBlank, isObject, parseJson } from "../wire/json.js";
+import { BrokenReply, endedEarly, ForeignReply, Refusal, type ReplyReader } from "../wire/protocol.js";
+
+/** Well above the longest reply that a model can write, even at one event for each token. */
+const MAX_CHARACTERS = 96 * 1024 * 1024;
+const MAX_CHARACTERS_PER_EVENT = 16 * 1024 * 1024;
+
+/** The body of a successful response: server-sent events or one JSON document, whatever its header claims. */
+export class ReplyBody {
+  /** Whether the reader has had its last event. */
+  done = false;
+  readonly #reader: ReplyReader;
+  #form: "events" | "document" | undefined;
+  #document = "";
+  #size = 0;
+  #sizeAtLastEvent = 0;
+
+  readonly #parser = createParser({
+    onEvent: ({ event, data }) => {
+      this.#sizeAtLastEvent = this.#size;
+      if (this.done || !data || event === "ping") return;
+      if (event === "error") throw new Refusal(parseJson(data) ?? data);
+      this.done = this.#reader.event(data);
+    },
+    onError: ({ field, value = "" }) => {
+      // llama.cpp reports a failure in a field of this name.
+      if (field === "error" && !this.done) throw new Refusal(parseJson(value) ?? value);
+    },
+  });
+
+  constructor(reader: ReplyReader) {
+    this.#reader = reader;
+  }
+
+  feed(text: string): void {
+    if (this.done) return;
+    this.#size += text.length;
+    if (this.#size > MAX_CHARACTERS || this.#size - this.#sizeAtLastEvent > MAX_CHARACTERS_PER_EVENT) {
+      throw new ForeignReply("far more data than a model's reply can hold");
+    }
+    if (this.#form === "events") this.#parser.feed(text);
+    else if (this.#form === "document") this.#document += text;
+    else if (!isBlank(text)) this.#begin(text.trimStart());
+  }
+
+  end(): void {
+    if (this.done) return;
+    if (this.#form === "document") this.#readDocument();
+    // The last event may lack its blank line.
+    else this.#parser.feed("\n\n");
+  }
+
+  #begin(text: string): void {
+    if (text.startsWith("<")) throw new ForeignReply("a web page");
+    this.#form = text.startsWith("{") || text.startsWith("[") ? "document" : "events";
+    this.feed(text);
+  }
+
+  #readDocument(): void {
+    const document = parseJson(this.#document);
+    if (document === undefined)
+      throw this.#document.includes("}\n{") ? new ForeignReply("lines of JSON") : endedEarly();
+    if (!isObject(document)) throw new BrokenReply("was not a JSON object");
+    if (document.error || document.object === "error") throw new Refusal(document);
+    this.#reader.whole(document);
+  }
+}

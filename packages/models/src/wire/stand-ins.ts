@@ -1,0 +1,14 @@
+/** What a model is shown in place of something that its provider would refuse. */
+export const STAND_INS = {
+  emptyMessage: "(empty message)",
+  emptyResult: "(no output)",
+  missingResult: "No result was recorded for this call, so its outcome is unknown.",
+  strayResult: "Result of an earlier tool call:",
+  failure: "Error: ",
+  imageFollows: "(The image follows in the next message.)",
+  imageOfCall: (callId: string): string => `Image returned by tool call ${callId}:`,
+  imageUnsupported: "(An image was left out: this model cannot see images.)",
+  imageEmpty: "(An image was left out: it is empty.)",
+  imageTooLarge: "(An image was left out: it is larger than the provider accepts. Scale it down and read it again.)",
+  imageTooOld: "(An earlier image was left out to keep within the provider's limits. Read it again if you need it.)",
+} as const;

@@ -1,0 +1,36 @@
+import type { Message, ModelReply, ModelRequest, Usage } from "@covey/contracts";
+import { tokenCount } from "./json.js";
+
+const BYTES_PER_TOKEN = 4;
+const TOKENS_PER_IMAGE = 1500;
+
+type Part = Message["parts"][number];
+
+/** Usage from counts whose `input` includes the cached tokens. */
+export function usageFromTotals(counts: Record<keyof Usage, unknown>): Usage {
+  const cacheRead = tokenCount(counts.cacheRead);
+  const cacheWrite = tokenCount(counts.cacheWrite);
+  const input = Math.max(0, tokenCount(counts.input) - cacheRead - cacheWrite);
+  return { input, output: tokenCount(counts.output), cacheRead, cacheWrite };
+}
+
+/** Stands in when a server reports no usage, so that budgets and compaction still have something to go by. */
+export function estimateUsage({ prompt, messages }: ModelRequest, reply: ModelReply): Usage {
+  const input =
+    tokensInText(JSON.stringify(prompt)) + tokensInParts(messages.flatMap((message): Part[] => [...message.parts]));
+  return { input, output: tokensInParts(reply.parts), cacheRead: 0, cacheWrite: 0 };
+}
+
+function tokensInParts(parts: readonly Part[]): number {
+  return parts.reduce((sum, part) => sum + tokensInPart(part), 0);
+}
+
+function tokensInPart(part: Part): number {
+  if (part.type === "image") return TOKENS_PER_IMAGE;
+  if (part.type === "result") return tokensInParts(part.content);
+  return tokensInText(part.type === "call" ? part.name + JSON.stringify(part.input) : part.text);
+}
+
+function tokensInText(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+}
