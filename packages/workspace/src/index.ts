@@ -1,1 +1,5 @@
-export {};
+export { createFiles } from "./files/files.js";
+export { workspacePlugin } from "./plugin.js";
+export { type RipgrepStatus, ripgrepStatus } from "./search/ripgrep.js";
+export { createShell, type ShellOptions } from "./shell/shell.js";
+export { createWeb } from "./web/web.js";

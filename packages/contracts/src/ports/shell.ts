@@ -1,5 +1,8 @@
 import type { Sandbox } from "../authority.js";
 
+/** How a script's exported variables differ from the shell's environment. Null is one that was unset. */
+export type ShellVariables = Readonly<Record<string, string | null>>;
+
 export interface ShellCommand {
   /** A script for bash, or a program and its arguments, which no shell reads. */
   command: string | readonly string[];
@@ -10,19 +13,34 @@ export interface ShellCommand {
   env?: Readonly<Record<string, string>>;
   stdin?: string;
   sandbox?: Sandbox;
+  /** Folders that the sandbox's private temp folder must not cover, such as a workspace under `/tmp`. */
+  keepVisible?: readonly string[];
   timeoutMs?: number;
   signal?: AbortSignal;
   /** How much of each stream is kept in memory. */
   maxOutputBytes?: number;
+  /** Takes standard output as it comes, in place of the result's `stdout`. */
+  onStdout?(chunk: Uint8Array): void;
+  /**
+   * Joins a script's standard error to its output, and streams that to a file once it outgrows `maxOutputBytes`,
+   * or from the start if `live`. Provider keys are blanked in it.
+   */
+  saveOutput?: { path: string; live?: boolean };
+  /** Set before a script starts, inside its sandbox. If present, the result has the `state` that the script left. */
+  variables?: ShellVariables;
 }
 
 export interface ShellResult {
-  /** Null if a signal ended it. */
+  /** Null if a signal ended it. A script that dies of another's signal may give 128 plus its number, as in a shell. */
   exitCode: number | null;
   stdout: string;
   stderr: string;
   timedOut: boolean;
   truncated: boolean;
+  /** With `saveOutput`, if it was truncated: the end that `stdout` lacks, and how much of the whole the file holds. */
+  overflow?: { tail: string; totalBytes: number; savedBytes: number; saveError?: string };
+  /** Absent if the script was killed, or replaced its shell. */
+  state?: { cwd: string; variables: ShellVariables };
 }
 
 export interface SandboxStatus {

@@ -1,0 +1,132 @@
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import {
+  CoveyError,
+  defineTool,
+  type JobEnd,
+  messageOf,
+  type ShellCommand,
+  type Tool,
+  type ToolContext,
+  type ToolInput,
+  type ToolOutput,
+  textOutput,
+  toolInputs,
+} from "@covey/contracts";
+import { descriptions } from "../descriptions.js";
+import type { Caller } from "../paths.js";
+import { reportOn } from "./report.js";
+import { dropSandboxedState, type ShellState, saveShellState, shellState } from "./shell-state.js";
+
+type Input = ToolInput<"Bash">;
+
+const DEFAULT_TIMEOUT_MS = 120_000;
+const MAX_OUTPUT_BYTES = 30_000;
+const MAX_NOTICE_BYTES = 8000;
+
+/** Nobody is there to answer a prompt, and siblings' `git status` must not fight over the index. */
+const UNATTENDED = { GIT_EDITOR: "true", GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", GIT_PAGER: "cat", PAGER: "cat" };
+
+export function bashTool(): Tool<Input> {
+  return defineTool({
+    name: "Bash",
+    description: descriptions.Bash,
+    input: toolInputs.Bash,
+    effect: "write",
+    access: (input, caller) => [
+      {
+        kind: "shell",
+        command: input.command,
+        cwd: declaredFolder(input, caller),
+        ...(input.dangerouslyDisableSandbox && { leaveSandbox: true }),
+      },
+    ],
+    async run(input, context) {
+      const state = await startingState(input, context);
+      const command = commandFor(input, state, context);
+      return input.run_in_background ? startInBackground(input, command, context) : runNow(command, context);
+    },
+  });
+}
+
+function declaredFolder(input: Input, { agent }: Caller): string {
+  return shellState(agent, !input.dangerouslyDisableSandbox).cwd;
+}
+
+/** A command runs in the folder that the gate judged it for, or not at all: `rm -r *` means something else elsewhere. */
+async function startingState(input: Input, context: ToolContext): Promise<ShellState> {
+  const { agent, confinement } = context;
+  const declared = declaredFolder(input, context);
+  if (!confinement.sandbox && !input.dangerouslyDisableSandbox) dropSandboxedState(agent);
+  const state = shellState(agent, isSandboxedState(input, context));
+  const cwd = await usableFolder(state.cwd, context);
+  if (cwd === declared) return state;
+  saveShellState(agent, isSandboxedState(input, context), { ...state, cwd });
+  const cause = cwd === state.cwd ? "your shell has left its sandbox" : `its working folder, ${state.cwd}, is gone`;
+  throw new CoveyError(`The command was not run, since ${cause}. You are now in ${cwd}; send it again if it is right there.`);
+}
+
+function isSandboxedState(input: Input, { confinement }: ToolContext): boolean {
+  return confinement.sandbox !== undefined && !input.dangerouslyDisableSandbox;
+}
+
+async function usableFolder(cwd: string, { agent, host }: ToolContext): Promise<string> {
+  const info = await host.ports.files.stat(cwd).catch(() => undefined);
+  return info?.kind === "folder" ? cwd : agent.state.spec.cwd;
+}
+
+/** The same for a call that is repeated after a crash. */
+function taskId({ agent, callId }: ToolContext): string {
+  return `bash_${createHash("sha256").update(`${agent.id}\0${callId}`).digest("hex").slice(0, 12)}`;
+}
+
+function outputFile(context: ToolContext): string {
+  return join(context.host.folder, "output", `${taskId(context)}.txt`);
+}
+
+function commandFor(input: Input, { cwd, variables }: ShellState, context: ToolContext): ShellCommand {
+  const { agent, host, confinement, signal } = context;
+  const { paths, settings } = host.configuration;
+  return {
+    command: input.command,
+    cwd,
+    variables,
+    owner: agent.id,
+    env: UNATTENDED,
+    sandbox: confinement.sandbox,
+    keepVisible: [agent.state.spec.cwd, paths.projectRoot, paths.coveyHome, ...settings.permissions.additionalDirectories],
+    timeoutMs: input.timeout ?? (input.run_in_background ? undefined : DEFAULT_TIMEOUT_MS),
+    signal,
+    maxOutputBytes: input.run_in_background ? MAX_NOTICE_BYTES : MAX_OUTPUT_BYTES,
+    saveOutput: { path: outputFile(context), live: input.run_in_background },
+  };
+}
+
+async function runNow(command: ShellCommand, context: ToolContext): Promise<ToolOutput> {
+  const result = await context.host.ports.shell.run(command);
+  let report = reportOn(result, command);
+  if (result.state) {
+    const cwd = await usableFolder(result.state.cwd, context);
+    saveShellState(context.agent, command.sandbox !== undefined, { cwd, variables: result.state.variables });
+    if (cwd !== result.state.cwd) report += `\n[Your next command cannot start in ${result.state.cwd}, so you are back in ${cwd}]`;
+  }
+  return textOutput(report, result.exitCode !== 0);
+}
+
+async function startInBackground(input: Input, command: ShellCommand, context: ToolContext): Promise<string> {
+  const { agent, host, callId } = context;
+  const description = input.description || input.command.slice(0, 200).toWellFormed();
+  const job = { id: taskId(context), callId, description, outputFile: outputFile(context) };
+  await host.ports.files.append(job.outputFile, "");
+  await host.startJob(agent, job, async (signal): Promise<JobEnd> => {
+    const own = { ...command, signal };
+    try {
+      const result = await host.ports.shell.run(own);
+      const status = signal.aborted ? "stopped" : result.exitCode === 0 ? "completed" : "failed";
+      return { status, text: reportOn(result, own) + (result.exitCode === 0 ? "\n[Exit code 0]" : "") };
+    } catch (error) {
+      return { status: "failed", text: messageOf(error) };
+    }
+  });
+  return `The command is running in the background, and you will be notified when it ends.\ntask_id: ${job.id}\noutput_file: ${job.outputFile}`;
+}

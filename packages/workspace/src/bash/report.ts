@@ -1,0 +1,47 @@
+import type { ShellCommand, ShellResult } from "@covey/contracts";
+import { shownSize } from "../wording.js";
+
+/** What tools print when the sandbox stops them. */
+const SANDBOX_SYMPTOMS =
+  /read-only file system|operation not permitted|resource busy|network is unreachable|could not resolve|name resolution|EROFS|ENETUNREACH|EAI_AGAIN/i;
+
+/** A command's output and how it ended, for the model. */
+export function reportOn(result: ShellResult, command: ShellCommand): string {
+  const output = outputOf(result, command);
+  const blocked = command.sandbox && result.exitCode !== 0 && SANDBOX_SYMPTOMS.test(output);
+  const remarks = [endingOf(result, command), blocked ? sandboxLimits(command) : ""].filter(Boolean);
+  return [output, ...remarks.map((remark) => `[${remark}]`)].filter(Boolean).join("\n") || "[No output.]";
+}
+
+function outputOf({ stdout, stderr, overflow, truncated }: ShellResult, { saveOutput }: ShellCommand): string {
+  const cut = overflow && saveOutput ? `\n[${cutNotice(overflow, saveOutput.path)}]\n\n${overflow.tail}` : "";
+  const parts = [stdout, cut || (truncated ? "[The output was cut.]" : ""), stderr];
+  return parts.map(tidy).filter(Boolean).join("\n");
+}
+
+/** Colours and cursor movements mean nothing to a model, and NULs upset providers. */
+function tidy(text: string): string {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to be found
+  return text.replace(/\x1b\[[0-9;?]*[A-Za-z]/g, "").replaceAll("\0", "\u2400").trimEnd();
+}
+
+function cutNotice({ totalBytes, savedBytes, saveError }: NonNullable<ShellResult["overflow"]>, path: string): string {
+  const cut = `The output, ${shownSize(totalBytes)} in all, was cut here.`;
+  if (savedBytes === totalBytes) return `${cut} The whole is in ${path}`;
+  if (savedBytes === 0) return `${cut} It could not be saved: ${saveError}`;
+  return `${cut} Only its first ${shownSize(savedBytes)} could be saved (${saveError ?? "the size limit"}), in ${path}`;
+}
+
+function endingOf({ exitCode, timedOut }: ShellResult, { timeoutMs, signal }: ShellCommand): string {
+  if (timedOut) {
+    return `The command timed out after ${timeoutMs} ms and was ended. Give it a longer timeout, or use run_in_background.`;
+  }
+  if (exitCode === null) return signal?.aborted ? "The command was stopped." : "The command was killed by a signal.";
+  return exitCode === 0 ? "" : `Exit code ${exitCode}`;
+}
+
+function sandboxLimits({ sandbox }: ShellCommand): string {
+  const places = [...(sandbox?.writable.slice(0, 5) ?? []), "$TMPDIR"].join(", ");
+  const guarded = sandbox?.writable.length ? ", and not to settings or git's own files" : "";
+  return `It ran in a sandbox that ${sandbox?.network ? "" : "has no network and "}can write only to ${places}${guarded}.`;
+}

@@ -1,0 +1,46 @@
+import { CoveyError, type ToolContext } from "@covey/contracts";
+import { absolutePath, shownPath } from "../paths.js";
+import { explainingFailure } from "./failures.js";
+import { fingerprintOf, MAX_WHOLE_BYTES, noteSeen, requireSeen, type Snapshot, takeSnapshot } from "./freshness.js";
+
+/** Works out a file's new content from its present one, which is undefined if there is no file yet. */
+export type Change = (old: Snapshot | undefined, shown: string) => { bytes: Uint8Array; report: string };
+
+/** Applies changes to files, one at a time for each file, whichever agents make them. */
+export class FileChanger {
+  readonly #queues = new Map<string, Promise<unknown>>();
+
+  apply(path: string, context: ToolContext, change: Change): Promise<string> {
+    return explainingFailure("write", path, async () => {
+      if (path.endsWith("/")) throw new CoveyError(`${path} names a folder. Give the path of a file.`);
+      const real = await context.host.ports.files.realPath(absolutePath(path, context));
+      return this.#inTurn(real, () => checkAndWrite(real, context, change));
+    });
+  }
+
+  async #inTurn<T>(path: string, work: () => Promise<T>): Promise<T> {
+    const turn = (this.#queues.get(path) ?? Promise.resolve()).then(work, work);
+    this.#queues.set(path, turn);
+    try {
+      return await turn;
+    } finally {
+      if (this.#queues.get(path) === turn) this.#queues.delete(path);
+    }
+  }
+}
+
+async function checkAndWrite(real: string, context: ToolContext, change: Change): Promise<string> {
+  const { files } = context.host.ports;
+  const shown = shownPath(real, context);
+  const info = await files.stat(real);
+  if (info && info.kind !== "file") {
+    throw new CoveyError(`${shown} is ${info.kind === "folder" ? "a folder" : "a pipe, socket or device"}, not a file.`);
+  }
+  const old = info && (await takeSnapshot(files, real, info));
+  if (old) requireSeen(context.agent, real, old);
+  const { bytes, report } = change(old, shown);
+  context.signal.throwIfAborted();
+  await files.write(real, bytes);
+  if (bytes.length <= MAX_WHOLE_BYTES) noteSeen(context.agent, real, fingerprintOf(bytes));
+  return report;
+}

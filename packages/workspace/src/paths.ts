@@ -1,0 +1,27 @@
+import { isAbsolute, relative } from "node:path";
+import type { ToolContext } from "@covey/contracts";
+
+export type Caller = Pick<ToolContext, "agent" | "host">;
+
+/**
+ * Makes a model's path absolute. `..` is left in place: the gate and the tool both resolve this very string with
+ * `Files.realPath`, so they cannot disagree about where it leads.
+ */
+export function absolutePath(path: string, { agent, host }: Caller): string {
+  if (path === "~" || path.startsWith("~/")) return host.configuration.paths.userHome + path.slice(1);
+  if (isAbsolute(path)) return path;
+  return path === "" ? agent.state.spec.cwd : `${agent.state.spec.cwd}/${path}`;
+}
+
+/** Whether `path` is `folder` or lies below it. Both are normalised. */
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+}
+
+/** The shortest way to name a real path that the file tools will understand. */
+export function shownPath(path: string, { agent }: Caller): string {
+  const { cwd } = agent.state.spec;
+  if (!isWithin(path, cwd)) return path;
+  const inside = relative(cwd, path) || ".";
+  return inside.startsWith("~") ? `./${inside}` : inside;
+}

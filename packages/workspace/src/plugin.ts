@@ -1,0 +1,39 @@
+import { definePlugin, type Middleware, type Plugin } from "@covey/contracts";
+import { bashTool } from "./bash/bash.js";
+import type { Environment } from "./environment.js";
+import { FileChanger } from "./files/change-file.js";
+import { editTool } from "./files/edit.js";
+import { readTool } from "./files/read.js";
+import { writeTool } from "./files/write.js";
+import { globTool } from "./search/glob.js";
+import { grepTool } from "./search/grep.js";
+import { Ripgrep } from "./search/ripgrep.js";
+import { todoWriteTool } from "./todo-write.js";
+
+/** A child's processes end with its run. The root's last from turn to turn, until the session closes. */
+const releaseProcesses: Middleware = {
+  name: "release-processes",
+  async run(run, next) {
+    try {
+      return await next(run);
+    } finally {
+      if (run.agent.parent) await run.host.ports.shell.release(run.agent.id);
+    }
+  },
+};
+
+/** The tools for files, search, the shell, the web and to-do lists. `env` holds the web search key, if there is one. */
+export function workspacePlugin(_options: { env: Environment }): Plugin {
+  const changer = new FileChanger();
+  const ripgrep = new Ripgrep();
+  return definePlugin({
+    name: "workspace",
+    tools: [readTool(), writeTool(changer), editTool(changer), globTool(ripgrep), grepTool(ripgrep), bashTool(), todoWriteTool()],
+    middleware: [releaseProcesses],
+    setup: (host) => ({
+      async close() {
+        await Promise.all([...host.agents()].map((agent) => host.ports.shell.release(agent.id)));
+      },
+    }),
+  });
+}

@@ -1,0 +1,129 @@
+import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename } from "node:path";
+import { isWithin } from "../paths.js";
+import type { Reaper } from "../shell/reaper.js";
+import { accessAt, ancestorsOf, type Layout, type Zone } from "./layout.js";
+import { type Cover, coverFor, restoreLink } from "./placeholders.js";
+
+/** Replaced by private folders: `/tmp` so that it can be written to, `/run` since its sockets lead out of the sandbox. */
+const REPLACED = ["/tmp", "/run"];
+
+export const ISOLATION_FLAGS = [
+  "--die-with-parent",
+  "--new-session",
+  "--unshare-pid",
+  "--unshare-ipc",
+  "--as-pid-1",
+  // Root would otherwise keep the right to undo the mounts.
+  ...["--cap-drop", "ALL"],
+  ...["--ro-bind", "/", "/"],
+  ...["--dev", "/dev"],
+  ...["--proc", "/proc"],
+  // Root can change the kernel's settings there without any capability.
+  ...["--ro-bind-try", "/proc/sys", "/proc/sys"],
+];
+
+/** With `sh` as process 1, bubblewrap ends only after every other process in the sandbox has. */
+const FIRST_PROCESS = ["/bin/sh", "-c", '"$@"; exit $?', "sh"];
+
+export interface Surroundings {
+  cwd: string;
+  tempFolder: string;
+  /** Paths that must stay readable even if they lie under `/tmp` or `/run`. */
+  visible: readonly string[];
+}
+
+interface Mount {
+  path: string;
+  flags: string[];
+}
+
+/** The arguments of `bwrap`, and what to call once its processes are gone. */
+export function prepareBubblewrap(
+  layout: Layout,
+  { cwd, tempFolder, visible }: Surroundings,
+  reaper: Reaper,
+): { args: string[]; leave(): void } {
+  const covers: Cover[] = [];
+  const leave = (): void => {
+    for (const cover of covers) cover.release();
+    for (const link of layout.links) restoreLink(link);
+  };
+  try {
+    for (const zone of layout.zones.filter(({ access }) => access === "protected")) {
+      const cover = coverFor(zone.path, reaper);
+      if (cover) covers.push(cover);
+    }
+    const kept = keptFolders([cwd, ...visible, ...layout.zones.filter(isWritable).map(({ path }) => path)]);
+    const isShown = (path: string): boolean =>
+      !REPLACED.some((folder) => isWithin(path, folder)) ||
+      kept.some((folder) => isWithin(path, folder)) ||
+      accessAt(layout.zones, path) === "writable";
+    const hidden = [
+      ...layout.zones.filter(({ access }) => access === "hidden").map(({ path }) => path),
+      ...listeningSockets().filter((path) => accessAt(layout.zones, path) !== "hidden"),
+    ].filter((path) => existsSync(path) && (isShown(path) || kept.some((folder) => isWithin(folder, path))));
+    const isCovered = (path: string): boolean => covers.some((cover) => isWithin(path, cover.path));
+    const mounts: Mount[] = [
+      { path: "/tmp", flags: ["--bind", tempFolder, "/tmp"] },
+      ...(existsSync("/run") ? [{ path: "/run", flags: ["--tmpfs", "/run"] }] : []),
+      ...kept.filter((path) => !layout.zones.some((zone) => isWithin(path, zone.path))).map(bound("--ro-bind-try")),
+      ...layout.zones.filter(isWritable).map(({ path }) => bound("--bind-try")(path)),
+      ...layout.pinned.filter((path) => !isCovered(path)).map(bound("--bind-try")),
+      ...covers.map(({ path }) => bound("--ro-bind")(path)),
+      ...hidden.map(masked),
+      bound("--bind")(tempFolder),
+    ].sort((a, b) => a.path.length - b.path.length);
+    const args = [
+      ...ISOLATION_FLAGS,
+      ...(layout.network ? [] : ["--unshare-net"]),
+      ...mounts.flatMap(({ flags }) => flags),
+      ...hidden.filter(isFolder).flatMap((path) => ["--remount-ro", path]),
+      ...["--chdir", cwd, "--"],
+      ...FIRST_PROCESS,
+    ];
+    return { args, leave };
+  } catch (error) {
+    leave();
+    throw error;
+  }
+}
+
+function isWritable(zone: Zone): boolean {
+  return zone.access === "writable";
+}
+
+function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}
+
+function bound(flag: string): (path: string) => Mount {
+  return (path) => ({ path, flags: [flag, path, path] });
+}
+
+function masked(path: string): Mount {
+  return { path, flags: isFolder(path) ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path] };
+}
+
+/** The entries of `/tmp` and `/run` that lead to these paths. Whole entries, since a project may refer to its neighbours. */
+function keptFolders(paths: readonly string[]): string[] {
+  const spellings = [...paths, "/etc/resolv.conf"].filter(existsSync).flatMap((path) => [path, realpathSync(path)]);
+  const entries = spellings.flatMap((path) => {
+    const [, top = "", entry] = [...ancestorsOf(path), path];
+    return REPLACED.includes(top) && entry && basename(entry) !== ".." ? [entry] : [];
+  });
+  return [...new Set(entries)];
+}
+
+/** Neither a read-only mount nor a network of its own keeps a command from connecting to a Unix socket by its path. */
+function listeningSockets(): string[] {
+  const table = existsSync("/proc/net/unix") ? readFileSync("/proc/net/unix", "utf8") : "";
+  const paths = new Set(table.match(/(?<=^\S+(?: +\S+){6} )\/.*$/gm));
+  return [...paths].flatMap((path) => {
+    try {
+      return lstatSync(path).isSocket() && !isWithin(path, "/dev") ? [realpathSync(path)] : [];
+    } catch {
+      return [];
+    }
+  });
+}

@@ -1,0 +1,109 @@
+import { execFile } from "node:child_process";
+import { mkdtempSync, realpathSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { CoveyError, messageOf, type Sandbox, type SandboxStatus, type ShellCommand } from "@covey/contracts";
+import type { Environment } from "../environment.js";
+import { findProgram, foldersOf, helperPath, quoted } from "../shell/programs.js";
+import type { Reaper } from "../shell/reaper.js";
+import { ISOLATION_FLAGS, prepareBubblewrap } from "./bubblewrap.js";
+import { layOut } from "./layout.js";
+import { seatbeltArguments } from "./seatbelt.js";
+
+const PROBE_TIMEOUT_MS = 30_000;
+
+type Backend = { kind: "bubblewrap" | "seatbelt"; program: string } | { kind: "none"; reason: string };
+
+/** A sandbox made ready for one command. */
+export interface Cell {
+  /** Goes before the command's own program. */
+  prefix: string[];
+  env: Environment;
+  /** Call once the command has ended. */
+  leave(): void;
+}
+
+/** The OS sandbox, and each owner's private temp folder. */
+export class Sandboxes {
+  readonly #env: Environment;
+  readonly #reaper: Reaper;
+  readonly #tempFolders = new Map<string, { path: string; forget(): void }>();
+  #backend: Promise<Backend> | undefined;
+
+  constructor(env: Environment, reaper: Reaper) {
+    this.#env = env;
+    this.#reaper = reaper;
+  }
+
+  async status(): Promise<SandboxStatus> {
+    const backend = await this.#probed();
+    return backend.kind === "none" ? backend : { kind: backend.kind };
+  }
+
+  /** Rejects if there is no sandbox: a command that was given one never runs without. */
+  async enter(sandbox: Sandbox, { cwd, keepVisible = [] }: ShellCommand, owner: string): Promise<Cell> {
+    const backend = await this.#probed();
+    if (backend.kind === "none") {
+      throw new CoveyError(`The command was not run, since it needs a sandbox. ${backend.reason}`, { code: "no_sandbox" });
+    }
+    try {
+      const layout = await layOut(sandbox);
+      const tempFolder = this.#tempFolder(owner);
+      // Build tools fail when their caches, in the home folder, are read-only.
+      const env = { TMPDIR: tempFolder, XDG_CACHE_HOME: join(tempFolder, "cache"), npm_config_cache: join(tempFolder, "npm") };
+      if (backend.kind === "seatbelt") {
+        return { prefix: [backend.program, ...seatbeltArguments(layout, tempFolder)], env, leave() {} };
+      }
+      const visible = [...keepVisible, ...foldersOf(this.#env.HOME), ...foldersOf(this.#env.PATH)];
+      const { args, leave } = prepareBubblewrap(layout, { cwd, tempFolder, visible }, this.#reaper);
+      return { prefix: [backend.program, ...args], env, leave };
+    } catch (error) {
+      throw new CoveyError(`The command was not run, since its sandbox could not be made: ${messageOf(error)}`, { cause: error });
+    }
+  }
+
+  async release(owner: string): Promise<void> {
+    const folder = this.#tempFolders.get(owner);
+    if (!folder) return;
+    this.#tempFolders.delete(owner);
+    // What resists, such as a read-only subfolder, is left to the watchdog.
+    await rm(folder.path, { recursive: true, force: true }).then(folder.forget, () => {});
+  }
+
+  #tempFolder(owner: string): string {
+    const known = this.#tempFolders.get(owner);
+    if (known) return known.path;
+    const path = mkdtempSync(join(realpathSync(this.#env.TMPDIR || "/tmp"), "covey-sandbox-"));
+    const forget = this.#reaper.watchLitter(`chmod -R u+rwx ${quoted(path)}; rm -rf ${quoted(path)}`);
+    this.#tempFolders.set(owner, { path, forget });
+    return path;
+  }
+
+  #probed(): Promise<Backend> {
+    this.#backend ??= probe(this.#env);
+    return this.#backend;
+  }
+}
+
+/** Really runs the sandbox, since containers and hardened kernels often have the program but forbid what it does. */
+async function probe(env: Environment): Promise<Backend> {
+  if (process.platform === "darwin") {
+    const args = seatbeltArguments({ zones: [], pinned: [], links: [], network: true }, "/private/var/empty");
+    return tryBackend("seatbelt", "/usr/bin/sandbox-exec", args, "Run Covey outside any other sandbox.");
+  }
+  if (process.platform !== "linux") return { kind: "none", reason: "Covey has a sandbox on Linux and macOS only." };
+  const program = findProgram("bwrap", helperPath(env));
+  if (!program) return { kind: "none", reason: "bubblewrap is not installed. Install it, for example with: apt install bubblewrap" };
+  const advice = "Allow unprivileged user namespaces, in the kernel's, AppArmor's or the container's settings.";
+  return tryBackend("bubblewrap", program, [...ISOLATION_FLAGS, "--unshare-net", "--"], advice);
+}
+
+function tryBackend(kind: "bubblewrap" | "seatbelt", program: string, args: string[], advice: string): Promise<Backend> {
+  return new Promise((resolve) => {
+    const options = { cwd: "/", env: {}, timeout: PROBE_TIMEOUT_MS };
+    execFile(program, [...args, "/bin/sh", "-c", ":"], options, (error, _stdout, stderr) => {
+      const cause = stderr.trim() || `it ended with ${error?.code ?? error?.signal}`;
+      resolve(error ? { kind: "none", reason: `${program} does not work here (${cause}). ${advice}` } : { kind, program });
+    });
+  });
+}

@@ -1,0 +1,59 @@
+import { join } from "node:path";
+import { CoveyError, defineTool, type Tool, type ToolContext, type ToolInput, toolInputs } from "@covey/contracts";
+import { descriptions } from "../descriptions.js";
+import { explainingFailure } from "../files/failures.js";
+import { absolutePath, type Caller, shownPath } from "../paths.js";
+import { Page } from "./page.js";
+import type { Ripgrep } from "./ripgrep.js";
+
+type Input = ToolInput<"Glob">;
+
+const MAX_FILES = 250;
+
+export function globTool(ripgrep: Ripgrep): Tool<Input> {
+  return defineTool({
+    name: "Glob",
+    description: descriptions.Glob,
+    input: toolInputs.Glob,
+    effect: "read",
+    access: (input, caller) => [{ kind: "read", path: splitPattern(input, caller).base }],
+    run: (input, context) => explainingFailure("read", input.path ?? input.pattern, () => glob(ripgrep, input, context)),
+  });
+}
+
+/** The folders that a pattern names outright are where the search starts. The rest can only filter what lies below. */
+function splitPattern({ pattern, path = "" }: Input, caller: Caller): { base: string; rest: string } {
+  if (!pattern.includes("/")) return { base: absolutePath(path, caller), rest: `**/${pattern}` };
+  const start = /^[^*?[{(\\]*\//.exec(pattern)?.[0] ?? "";
+  const base = /^~?\//.test(start) ? absolutePath(start, caller) : `${absolutePath(path, caller)}/${start}`;
+  return { base: base.replace(/(?<=.)\/$/, ""), rest: pattern.slice(start.length) || "**" };
+}
+
+async function glob(ripgrep: Ripgrep, input: Input, context: ToolContext): Promise<string> {
+  const { files } = context.host.ports;
+  const { base, rest } = splitPattern(input, context);
+  if (/(^|[/{,])\.\.($|[/},])/.test(rest)) {
+    throw new CoveyError("A pattern cannot have .. after a wildcard. Give the folder to search as path.");
+  }
+  const folder = await files.realPath(base);
+  if ((await files.stat(folder))?.kind !== "folder") throw new CoveyError(`There is no folder ${folder} to search.`);
+
+  const matches = await matcherFor(rest);
+  const page = new Page(0, MAX_FILES);
+  const onLine = (line: string): boolean => {
+    if (!matches(line.slice("./".length))) return true;
+    const path = join(folder, line);
+    return context.confinement.canRead?.(path) === false || page.add(shownPath(path, context));
+  };
+  const flags = ["--files", "--sortr=modified", ...(rest.includes("**") ? [] : [`--max-depth=${rest.split("/").length}`])];
+  let caveat = await ripgrep.search({ flags, folder, onLine }, context);
+  if (page.lines.length === 0) caveat = await ripgrep.search({ flags: [...flags, "--no-ignore"], folder, onLine }, context);
+  const more = page.hasMore && `[These are the ${page.lines.length} newest; there are more. Narrow the pattern.]`;
+  return [page.lines.join("\n") || "No files match.", more, caveat].filter(Boolean).join("\n\n");
+}
+
+async function matcherFor(pattern: string): Promise<(path: string) => boolean> {
+  const { default: picomatch } = await import("picomatch");
+  // Plain brackets are part of a name, as in app/(shop)/page.tsx; picomatch would take them for a group.
+  return picomatch(pattern.replace(/(?<![@?!+*\\])\(([^()|]*)\)/g, "\\($1\\)"), { dot: true, nonegate: true });
+}

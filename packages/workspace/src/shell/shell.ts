@@ -1,0 +1,123 @@
+import { randomUUID } from "node:crypto";
+import { CoveyError, type SandboxStatus, type Shell, type ShellCommand, type ShellResult } from "@covey/contracts";
+import type { Environment } from "../environment.js";
+import { Sandboxes } from "../sandbox/sandboxes.js";
+import { execute, type Launch } from "./execution.js";
+import { findProgram, helperPath } from "./programs.js";
+import { Reaper } from "./reaper.js";
+import { bashArguments, scriptInput, supervised } from "./script.js";
+
+export interface ShellOptions {
+  /** What commands inherit. It must hold no provider key. */
+  env: Environment;
+  /** Values that must not reach output files or saved variables. */
+  secrets?(): readonly string[];
+}
+
+/** Runs commands on this machine. Nothing is started before the first one. */
+export function createShell(options: ShellOptions): Shell {
+  const shell = new LocalShell(options);
+  return {
+    run: (command) => shell.run(command),
+    sandboxStatus: () => shell.sandboxStatus(),
+    release: (owner) => shell.release(owner),
+    close: () => shell.close(),
+  };
+}
+
+interface Owner {
+  /** The start of each of its commands' tags. */
+  tag: string;
+  released: boolean;
+  running: Set<Promise<unknown>>;
+}
+
+const NOT_RUN: ShellResult = { exitCode: null, stdout: "", stderr: "", timedOut: false, truncated: false };
+
+class LocalShell implements Shell {
+  readonly #options: ShellOptions;
+  readonly #reaper: Reaper;
+  readonly #sandboxes: Sandboxes;
+  readonly #owners = new Map<string, Owner>();
+  #programs: { bash: string; cat: string } | undefined;
+  #serial = 0;
+  #closing: Promise<void> | undefined;
+
+  constructor(options: ShellOptions) {
+    this.#options = options;
+    this.#reaper = new Reaper(options.env);
+    this.#sandboxes = new Sandboxes(options.env, this.#reaper);
+  }
+
+  async run(command: ShellCommand): Promise<ShellResult> {
+    if (this.#closing) throw new CoveyError("Cannot start the command: Covey is closing.");
+    const owner = this.#owners.get(command.owner) ?? { tag: `${this.#serial++}.`, released: false, running: new Set() };
+    this.#owners.set(command.owner, owner);
+    const result = this.#run(command, owner);
+    owner.running.add(result);
+    return result.finally(() => owner.running.delete(result));
+  }
+
+  sandboxStatus(): Promise<SandboxStatus> {
+    return this.#sandboxes.status();
+  }
+
+  async release(name: string): Promise<void> {
+    const owner = this.#owners.get(name);
+    if (!owner) return;
+    this.#owners.delete(name);
+    owner.released = true;
+    await this.#reaper.reap(owner.tag);
+    await Promise.allSettled(owner.running);
+    await this.#sandboxes.release(owner.tag);
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= this.#close();
+    return this.#closing;
+  }
+
+  async #close(): Promise<void> {
+    const owners = [...this.#owners.values()];
+    this.#owners.clear();
+    for (const owner of owners) owner.released = true;
+    if (owners.some((owner) => owner.running.size > 0)) await this.#reaper.reap("");
+    await Promise.allSettled(owners.flatMap((owner) => [...owner.running]));
+    await this.#reaper.close();
+  }
+
+  async #run(command: ShellCommand, owner: Owner): Promise<ShellResult> {
+    const text = command.command;
+    const script = typeof text === "string" ? { input: scriptInput(text, command.variables), endMark: randomUUID() } : undefined;
+    const program = typeof text === "string" ? bashArguments(this.#findPrograms().bash) : text;
+    const cell = command.sandbox && (await this.#sandboxes.enter(command.sandbox, command, owner.tag));
+    try {
+      if (owner.released || command.signal?.aborted) return { ...NOT_RUN };
+      const confined = [...(cell?.prefix ?? []), ...program];
+      const launch: Launch = {
+        argv: script ? supervised(confined, command, this.#findPrograms().cat, script.endMark) : confined,
+        env: { ...this.#options.env, ...command.env, ...cell?.env, PWD: command.cwd },
+        tag: `${owner.tag}${this.#serial++}.`,
+        script,
+        secrets: this.#options.secrets?.() ?? [],
+      };
+      return await execute(command, launch, this.#reaper);
+    } finally {
+      await cell?.leave();
+    }
+  }
+
+  #findPrograms(): { bash: string; cat: string } {
+    if (this.#programs) return this.#programs;
+    const { env } = this.#options;
+    const bash = findProgram("bash", env.PATH ?? helperPath(env));
+    if (!bash) {
+      throw new CoveyError(
+        "Commands need bash, which is not on PATH; plain sh will not do. Install it (on Alpine: apk add bash).",
+        { code: "ENOENT" },
+      );
+    }
+    this.#programs = { bash, cat: findProgram("cat", helperPath(env)) ?? "cat" };
+    return this.#programs;
+  }
+}
