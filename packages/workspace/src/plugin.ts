@@ -28,7 +28,15 @@ export function workspacePlugin(_options: { env: Environment }): Plugin {
   const ripgrep = new Ripgrep();
   return definePlugin({
     name: "workspace",
-    tools: [readTool(), writeTool(changer), editTool(changer), globTool(ripgrep), grepTool(ripgrep), bashTool(), todoWriteTool()],
+    tools: [
+      readTool(),
+      writeTool(changer),
+      editTool(changer),
+      globTool(ripgrep),
+      grepTool(ripgrep),
+      bashTool(),
+      todoWriteTool(),
+    ],
     middleware: [releaseProcesses],
     setup: (host) => ({
       async close() {

@@ -25,7 +25,13 @@ const MAX_OUTPUT_BYTES = 30_000;
 const MAX_NOTICE_BYTES = 8000;
 
 /** Nobody is there to answer a prompt, and siblings' `git status` must not fight over the index. */
-const UNATTENDED = { GIT_EDITOR: "true", GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", GIT_PAGER: "cat", PAGER: "cat" };
+const UNATTENDED = {
+  GIT_EDITOR: "true",
+  GIT_TERMINAL_PROMPT: "0",
+  GIT_OPTIONAL_LOCKS: "0",
+  GIT_PAGER: "cat",
+  PAGER: "cat",
+};
 
 export function bashTool(): Tool<Input> {
   return defineTool({
@@ -63,7 +69,9 @@ async function startingState(input: Input, context: ToolContext): Promise<ShellS
   if (cwd === declared) return state;
   saveShellState(agent, isSandboxedState(input, context), { ...state, cwd });
   const cause = cwd === state.cwd ? "your shell has left its sandbox" : `its working folder, ${state.cwd}, is gone`;
-  throw new CoveyError(`The command was not run, since ${cause}. You are now in ${cwd}; send it again if it is right there.`);
+  throw new CoveyError(
+    `The command was not run, since ${cause}. You are now in ${cwd}; send it again if it is right there.`,
+  );
 }
 
 function isSandboxedState(input: Input, { confinement }: ToolContext): boolean {
@@ -76,8 +84,8 @@ async function usableFolder(cwd: string, { agent, host }: ToolContext): Promise<
 }
 
 /** The same for a call that is repeated after a crash. */
-function taskId({ agent, callId }: ToolContext): string {
-  return `bash_${createHash("sha256").update(`${agent.id}\0${callId}`).digest("hex").slice(0, 12)}`;
+function taskId({ key }: ToolContext): string {
+  return `bash_${createHash("sha256").update(key).digest("hex").slice(0, 12)}`;
 }
 
 function outputFile(context: ToolContext): string {
@@ -94,7 +102,12 @@ function commandFor(input: Input, { cwd, variables }: ShellState, context: ToolC
     owner: agent.id,
     env: UNATTENDED,
     sandbox: confinement.sandbox,
-    keepVisible: [agent.state.spec.cwd, paths.projectRoot, paths.coveyHome, ...settings.permissions.additionalDirectories],
+    keepVisible: [
+      agent.state.spec.cwd,
+      paths.projectRoot,
+      paths.coveyHome,
+      ...settings.permissions.additionalDirectories,
+    ],
     timeoutMs: input.timeout ?? (input.run_in_background ? undefined : DEFAULT_TIMEOUT_MS),
     signal,
     maxOutputBytes: input.run_in_background ? MAX_NOTICE_BYTES : MAX_OUTPUT_BYTES,
@@ -108,7 +121,8 @@ async function runNow(command: ShellCommand, context: ToolContext): Promise<Tool
   if (result.state) {
     const cwd = await usableFolder(result.state.cwd, context);
     saveShellState(context.agent, command.sandbox !== undefined, { cwd, variables: result.state.variables });
-    if (cwd !== result.state.cwd) report += `\n[Your next command cannot start in ${result.state.cwd}, so you are back in ${cwd}]`;
+    if (cwd !== result.state.cwd)
+      report += `\n[Your next command cannot start in ${result.state.cwd}, so you are back in ${cwd}]`;
   }
   return textOutput(report, result.exitCode !== 0);
 }

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { ShellCommand, ShellResult } from "@covey/contracts";
 import { shownSize } from "../wording.js";
 
@@ -21,8 +22,7 @@ function outputOf({ stdout, stderr, overflow, truncated }: ShellResult, { saveOu
 
 /** Colours and cursor movements mean nothing to a model, and NULs upset providers. */
 function tidy(text: string): string {
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to be found
-  return text.replace(/\x1b\[[0-9;?]*[A-Za-z]/g, "").replaceAll("\0", "\u2400").trimEnd();
+  return stripVTControlCharacters(text).replaceAll("\0", "\u2400").trimEnd();
 }
 
 function cutNotice({ totalBytes, savedBytes, saveError }: NonNullable<ShellResult["overflow"]>, path: string): string {

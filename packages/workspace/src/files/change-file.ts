@@ -34,7 +34,9 @@ async function checkAndWrite(real: string, context: ToolContext, change: Change)
   const shown = shownPath(real, context);
   const info = await files.stat(real);
   if (info && info.kind !== "file") {
-    throw new CoveyError(`${shown} is ${info.kind === "folder" ? "a folder" : "a pipe, socket or device"}, not a file.`);
+    throw new CoveyError(
+      `${shown} is ${info.kind === "folder" ? "a folder" : "a pipe, socket or device"}, not a file.`,
+    );
   }
   const old = info && (await takeSnapshot(files, real, info));
   if (old) requireSeen(context.agent, real, old);

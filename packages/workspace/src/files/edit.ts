@@ -24,7 +24,8 @@ export function editTool(changer: FileChanger): Tool<Input> {
 function editing(input: Input): Change {
   return (old, shown) => {
     const [before = "", after = ""] = [input.old_string, input.new_string].map((text) => text.replaceAll("\r\n", "\n"));
-    if (before === after) throw new CoveyError("old_string and new_string are the same, so there is nothing to change.");
+    if (before === after)
+      throw new CoveyError("old_string and new_string are the same, so there is nothing to change.");
     if (before === "") {
       if (!old || editable(old, shown).units === "") return writing(input.new_string)(old, shown);
       throw new CoveyError(`old_string is empty, but ${shown} is not. Give the text to replace, or use Write.`);

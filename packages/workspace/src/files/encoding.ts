@@ -36,7 +36,9 @@ function unmarkedUtf16(start: Uint8Array): Encoding | undefined {
 
 /** UTF-8 with a few stray bytes, rather than another encoding. */
 function isMostlyUtf8(bytes: Uint8Array): boolean {
-  const beyondAscii = asBuffer(bytes).toString().replace(/\p{ASCII}+/gu, "");
+  const beyondAscii = asBuffer(bytes)
+    .toString()
+    .replace(/\p{ASCII}+/gu, "");
   return beyondAscii.replaceAll("\uFFFD", "").length * 2 >= beyondAscii.length;
 }
 

@@ -20,13 +20,17 @@ export function imageTypeOf(bytes: Uint8Array): MediaType | undefined {
 export async function imageBlock(name: string, mediaType: MediaType, bytes: Uint8Array, size: number): Promise<Block> {
   const advice = "Make a smaller copy and read that.";
   if (size > MAX_IMAGE_BYTES) {
-    throw new CoveyError(`${name} is an image of ${shownSize(size)}; the limit is ${shownSize(MAX_IMAGE_BYTES)}. ${advice}`);
+    throw new CoveyError(
+      `${name} is an image of ${shownSize(size)}; the limit is ${shownSize(MAX_IMAGE_BYTES)}. ${advice}`,
+    );
   }
   const data = asBuffer(bytes);
   const sides = isComplete(mediaType, data) ? await measure(data) : undefined;
   if (!sides?.width || !sides.height) throw new CoveyError(`${name} is a damaged or incomplete image.`);
   if (Math.max(sides.width, sides.height) > MAX_SIDE) {
-    throw new CoveyError(`${name} is ${sides.width}×${sides.height} pixels; the limit is ${MAX_SIDE} a side. ${advice}`);
+    throw new CoveyError(
+      `${name} is ${sides.width}×${sides.height} pixels; the limit is ${MAX_SIDE} a side. ${advice}`,
+    );
   }
   return { type: "image", mediaType, data: data.toString("base64") };
 }

@@ -39,8 +39,10 @@ async function read(input: Input, context: ToolContext): Promise<string | ToolOu
   if (context.confinement.canRead?.(path) === false) throw new CoveyError(`A rule forbids reading ${name}.`);
   const info = await files.stat(path);
   if (!info) throw new CoveyError(`${path} does not exist. ${await adviceOnMissing(path, context)}`);
-  if (info.kind === "folder") throw new CoveyError(`${name} is a folder. List its files with Glob, or with ls in Bash.`);
-  if (info.kind === "other") throw new CoveyError(`${name} is a pipe, socket or device. Read takes only regular files.`);
+  if (info.kind === "folder")
+    throw new CoveyError(`${name} is a folder. List its files with Glob, or with ls in Bash.`);
+  if (info.kind === "other")
+    throw new CoveyError(`${name} is a pipe, socket or device. Read takes only regular files.`);
 
   const snapshot = await takeSnapshot(files, path, info);
   noteSeen(context.agent, path, snapshot.fingerprint);
@@ -81,7 +83,8 @@ async function numberedLines(pieces: AsyncIterable<string>, input: Input): Promi
   }
   window.finish();
   if (window.seen === 0) return "[The file is empty.]";
-  if (window.lines.length === 0) return `[The file has only ${counted(window.seen, "line")}; the offset is past its end.]`;
+  if (window.lines.length === 0)
+    return `[The file has only ${counted(window.seen, "line")}; the offset is past its end.]`;
   return window.lines.join("\n");
 }
 

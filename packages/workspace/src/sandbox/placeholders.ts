@@ -2,10 +2,10 @@
 // Placeholders are empty folders, which git does not see. Each holder keeps an empty folder of its own inside, so that
 // one command's end, in this process or another, cannot remove the placeholder from under another's sandbox.
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, readlinkSync, renameSync, rmdirSync, statSync, symlinkSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, readlinkSync, renameSync, rmdirSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "@covey/contracts";
-import { type Link, isMissing } from "../files/real-path.js";
+import type { Link } from "../files/real-path.js";
 import { quoted } from "../shell/programs.js";
 import type { Reaper } from "../shell/reaper.js";
 import { ancestorsOf } from "./layout.js";
@@ -65,11 +65,8 @@ function hold(path: string, reaper: Reaper): Cover | undefined {
 
 /** A symlink cannot be covered by a mount. If a command changed one, it is put back, and what took its place is set aside. */
 export function restoreLink({ path, target }: Link): void {
-  try {
-    if (readlinkSync(path) === target) return;
-  } catch (error) {
-    if (isMissing(error)) return symlinkSync(target, path);
-  }
-  renameSync(path, `${path}.rejected-${randomUUID().slice(0, 8)}`);
+  const found = lstatSync(path, { throwIfNoEntry: false });
+  if (found?.isSymbolicLink() && readlinkSync(path) === target) return;
+  if (found) renameSync(path, `${path}.rejected-${randomUUID().slice(0, 8)}`);
   symlinkSync(target, path);
 }

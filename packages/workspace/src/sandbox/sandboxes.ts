@@ -44,13 +44,19 @@ export class Sandboxes {
   async enter(sandbox: Sandbox, { cwd, keepVisible = [] }: ShellCommand, owner: string): Promise<Cell> {
     const backend = await this.#probed();
     if (backend.kind === "none") {
-      throw new CoveyError(`The command was not run, since it needs a sandbox. ${backend.reason}`, { code: "no_sandbox" });
+      throw new CoveyError(`The command was not run, since it needs a sandbox. ${backend.reason}`, {
+        code: "no_sandbox",
+      });
     }
     try {
       const layout = await layOut(sandbox);
       const tempFolder = this.#tempFolder(owner);
       // Build tools fail when their caches, in the home folder, are read-only.
-      const env = { TMPDIR: tempFolder, XDG_CACHE_HOME: join(tempFolder, "cache"), npm_config_cache: join(tempFolder, "npm") };
+      const env = {
+        TMPDIR: tempFolder,
+        XDG_CACHE_HOME: join(tempFolder, "cache"),
+        npm_config_cache: join(tempFolder, "npm"),
+      };
       if (backend.kind === "seatbelt") {
         return { prefix: [backend.program, ...seatbeltArguments(layout, tempFolder)], env, leave() {} };
       }
@@ -58,7 +64,9 @@ export class Sandboxes {
       const { args, leave } = prepareBubblewrap(layout, { cwd, tempFolder, visible }, this.#reaper);
       return { prefix: [backend.program, ...args], env, leave };
     } catch (error) {
-      throw new CoveyError(`The command was not run, since its sandbox could not be made: ${messageOf(error)}`, { cause: error });
+      throw new CoveyError(`The command was not run, since its sandbox could not be made: ${messageOf(error)}`, {
+        cause: error,
+      });
     }
   }
 
@@ -93,17 +101,28 @@ async function probe(env: Environment): Promise<Backend> {
   }
   if (process.platform !== "linux") return { kind: "none", reason: "Covey has a sandbox on Linux and macOS only." };
   const program = findProgram("bwrap", helperPath(env));
-  if (!program) return { kind: "none", reason: "bubblewrap is not installed. Install it, for example with: apt install bubblewrap" };
+  if (!program)
+    return {
+      kind: "none",
+      reason: "bubblewrap is not installed. Install it, for example with: apt install bubblewrap",
+    };
   const advice = "Allow unprivileged user namespaces, in the kernel's, AppArmor's or the container's settings.";
   return tryBackend("bubblewrap", program, [...ISOLATION_FLAGS, "--unshare-net", "--"], advice);
 }
 
-function tryBackend(kind: "bubblewrap" | "seatbelt", program: string, args: string[], advice: string): Promise<Backend> {
+function tryBackend(
+  kind: "bubblewrap" | "seatbelt",
+  program: string,
+  args: string[],
+  advice: string,
+): Promise<Backend> {
   return new Promise((resolve) => {
     const options = { cwd: "/", env: {}, timeout: PROBE_TIMEOUT_MS };
     execFile(program, [...args, "/bin/sh", "-c", ":"], options, (error, _stdout, stderr) => {
       const cause = stderr.trim() || `it ended with ${error?.code ?? error?.signal}`;
-      resolve(error ? { kind: "none", reason: `${program} does not work here (${cause}). ${advice}` } : { kind, program });
+      resolve(
+        error ? { kind: "none", reason: `${program} does not work here (${cause}). ${advice}` } : { kind, program },
+      );
     });
   });
 }

@@ -17,7 +17,8 @@ export function globTool(ripgrep: Ripgrep): Tool<Input> {
     input: toolInputs.Glob,
     effect: "read",
     access: (input, caller) => [{ kind: "read", path: splitPattern(input, caller).base }],
-    run: (input, context) => explainingFailure("read", input.path ?? input.pattern, () => glob(ripgrep, input, context)),
+    run: (input, context) =>
+      explainingFailure("read", input.path ?? input.pattern, () => glob(ripgrep, input, context)),
   });
 }
 
@@ -45,9 +46,14 @@ async function glob(ripgrep: Ripgrep, input: Input, context: ToolContext): Promi
     const path = join(folder, line);
     return context.confinement.canRead?.(path) === false || page.add(shownPath(path, context));
   };
-  const flags = ["--files", "--sortr=modified", ...(rest.includes("**") ? [] : [`--max-depth=${rest.split("/").length}`])];
+  const flags = [
+    "--files",
+    "--sortr=modified",
+    ...(rest.includes("**") ? [] : [`--max-depth=${rest.split("/").length}`]),
+  ];
   let caveat = await ripgrep.search({ flags, folder, onLine }, context);
-  if (page.lines.length === 0) caveat = await ripgrep.search({ flags: [...flags, "--no-ignore"], folder, onLine }, context);
+  if (page.lines.length === 0)
+    caveat = await ripgrep.search({ flags: [...flags, "--no-ignore"], folder, onLine }, context);
   const more = page.hasMore && `[These are the ${page.lines.length} newest; there are more. Narrow the pattern.]`;
   return [page.lines.join("\n") || "No files match.", more, caveat].filter(Boolean).join("\n\n");
 }

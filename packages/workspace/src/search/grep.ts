@@ -35,7 +35,9 @@ async function grep(ripgrep: Ripgrep, input: Input, context: ToolContext): Promi
     const path = join(target.folder, target.file ?? name);
     if (context.confinement.canRead?.(path) === false) return true;
     const file = shownPath(path, context);
-    return (rest.length > 0 ? format(file, rest.join("")) : [`${file}: binary file matches`]).every((text) => page.add(text));
+    return (rest.length > 0 ? format(file, rest.join("")) : [`${file}: binary file matches`]).every((text) =>
+      page.add(text),
+    );
   };
   const caveat = await ripgrep.search({ ...target, flags: flagsFor(input), onLine }, context);
   return [summary(page), caveat].filter(Boolean).join("\n\n");
@@ -63,7 +65,8 @@ function flagsFor(input: Input): string[] {
   if (input.multiline) flags.push("--multiline", "--multiline-dotall");
   if (input.type) flags.push(`--type=${input.type}`);
   // Several globs may be given, with spaces or commas between them.
-  for (const glob of input.glob?.match(/(?:\{[^}]*\}|\\.|[^\s,])+/g) ?? []) flags.push(`--glob=${glob.replace(/^\.\//, "/")}`);
+  for (const glob of input.glob?.match(/(?:\{[^}]*\}|\\.|[^\s,])+/g) ?? [])
+    flags.push(`--glob=${glob.replace(/^\.\//, "/")}`);
   if (input.output_mode === "count") return [...flags, "--count"];
   if (input.output_mode !== "content") return [...flags, "--count", "--max-count=1"];
   const { before, after } = contextLines(input);

@@ -1,10 +1,18 @@
 import { CoveyError, type Shell, type ToolContext } from "@covey/contracts";
 
 const TIMEOUT_MS = 120_000;
-const MISSING = "ripgrep does not run here. Install it so that `rg` is on PATH, or reinstall Covey with its optional packages.";
+const MISSING =
+  "ripgrep does not run here. Install it so that `rg` is on PATH, or reinstall Covey with its optional packages.";
 
 /** They come last, so that no glob of the model's overrides them. Output is read by line, so no name may hold a newline. */
-const COMMON_FLAGS = ["--no-config", "--no-messages", "--no-ignore-messages", "--hidden", "--glob=!.git", "--glob=!*\n*"];
+const COMMON_FLAGS = [
+  "--no-config",
+  "--no-messages",
+  "--no-ignore-messages",
+  "--hidden",
+  "--glob=!.git",
+  "--glob=!*\n*",
+];
 
 export type RipgrepStatus = { ok: true; path: string; version: string } | { ok: false; reason: string };
 

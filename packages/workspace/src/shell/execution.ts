@@ -70,7 +70,10 @@ async function start(command: ShellCommand, launch: Launch, env: Environment, re
   } catch (error) {
     const code = codeOf(error);
     const missing = existsSync(command.cwd) ? `${program} was not found` : `the folder ${command.cwd} does not exist`;
-    throw new CoveyError(`Cannot start the command: ${code === "ENOENT" ? missing : messageOf(error)}.`, { code, cause: error });
+    throw new CoveyError(`Cannot start the command: ${code === "ENOENT" ? missing : messageOf(error)}.`, {
+      code,
+      cause: error,
+    });
   }
 }
 
@@ -121,7 +124,11 @@ class Streams {
     this.stdout = saveOutput ? new SavedOutput(maxOutputBytes, saveOutput) : new KeptOutput(maxOutputBytes);
     this.stderr = new KeptOutput(maxOutputBytes);
     const kept = saveOutput ? redacting(secrets, this.stdout) : this.stdout;
-    const stdoutMarked = this.#collect(1, onStdout ? { write: onStdout, end: () => kept.end() } : kept, script?.endMark);
+    const stdoutMarked = this.#collect(
+      1,
+      onStdout ? { write: onStdout, end: () => kept.end() } : kept,
+      script?.endMark,
+    );
     const stderrMarked = this.#collect(2, this.stderr, script?.endMark);
     this.marked = saveOutput ? stdoutMarked : Promise.all([stdoutMarked, stderrMarked]);
     this.#collect(3, this.report);

@@ -57,7 +57,9 @@ export class Reaper {
     this.#forgetEmptyGroups();
     const groups = [...this.#groups].filter(([, group]) => group.tag.startsWith(tag)).map(([id]) => id);
     await new Promise((done) => {
-      this.#runScript(REAP_SCRIPT, [tag, groups.join(" ")], "ignore").on("error", done).on("exit", done);
+      this.#runScript(REAP_SCRIPT, [tag, groups.join(" ")], "ignore")
+        .on("error", done)
+        .on("exit", done);
     }).catch(() => {});
     // The script cannot start when the machine has run out of processes.
     for (const group of groups) signalGroup(group, "SIGKILL");

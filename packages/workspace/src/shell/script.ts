@@ -19,7 +19,7 @@ const RUNNER = [
   "exec 199>&3 3>&-",
   'eval "$__setup"',
   'eval "$__script"',
-  '{ __code=$?; set +x; } 2>/dev/null',
+  "{ __code=$?; set +x; } 2>/dev/null",
   "__report",
   'exit "$__code"',
 ].join("; ");
@@ -42,7 +42,8 @@ export function bashArguments(bash: string): string[] {
 
 /** What to send on descriptor 3. */
 export function scriptInput(script: string, variables: ShellVariables | undefined): string {
-  if (script.includes("\0")) throw new CoveyError("A command cannot hold a NUL character. Write it as $'\\0' or \\000.");
+  if (script.includes("\0"))
+    throw new CoveyError("A command cannot hold a NUL character. Write it as $'\\0' or \\000.");
   const assignments = Object.entries(variables ?? {})
     .filter(([name]) => VARIABLE_NAME.test(name))
     .map(([name, value]) => (value === null ? `unset ${name}` : `export ${name}=${quoted(value)}`));

@@ -88,7 +88,8 @@ class LocalShell implements Shell {
 
   async #run(command: ShellCommand, owner: Owner): Promise<ShellResult> {
     const text = command.command;
-    const script = typeof text === "string" ? { input: scriptInput(text, command.variables), endMark: randomUUID() } : undefined;
+    const script =
+      typeof text === "string" ? { input: scriptInput(text, command.variables), endMark: randomUUID() } : undefined;
     const program = typeof text === "string" ? bashArguments(this.#findPrograms().bash) : text;
     const cell = command.sandbox && (await this.#sandboxes.enter(command.sandbox, command, owner.tag));
     try {

@@ -31,7 +31,9 @@ export function createWeb({ env, timeoutMs = TIMEOUT_MS }: { env: Environment; t
       } catch (error) {
         request.signal.throwIfAborted();
         const code = codeOf(error);
-        const cause = timeout.aborted ? `it took over ${timeoutMs / 1000} seconds` : (CAUSES[code ?? ""] ?? messageOf(error));
+        const cause = timeout.aborted
+          ? `it took over ${timeoutMs / 1000} seconds`
+          : (CAUSES[code ?? ""] ?? messageOf(error));
         throw new CoveyError(`The request to ${url.host} failed: ${cause}.`, { code, cause: error });
       } finally {
         // Requests are few and far apart, and the port has no `close` at which to end a pool.
@@ -51,7 +53,12 @@ async function dispatcherFor(url: URL, env: Environment): Promise<Dispatcher> {
   if (!/^https?:/i.test(address) || !URL.canParse(address)) {
     throw new CoveyError("The proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY must be an http or https address.");
   }
-  return new EnvHttpProxyAgent({ httpProxy: address, httpsProxy: address, noProxy: setting("NO_PROXY"), proxyTunnel: false });
+  return new EnvHttpProxyAgent({
+    httpProxy: address,
+    httpsProxy: address,
+    noProxy: setting("NO_PROXY"),
+    proxyTunnel: false,
+  });
 }
 
 async function exchange(dispatcher: Dispatcher, url: URL, request: WebRequest): Promise<WebResponse> {
@@ -63,7 +70,9 @@ async function exchange(dispatcher: Dispatcher, url: URL, request: WebRequest): 
     body: request.body,
     signal: request.signal,
   });
-  const headers = Object.fromEntries(Object.entries(response.headers).map(([name, value]) => [name, [value].flat().join(", ")]));
+  const headers = Object.fromEntries(
+    Object.entries(response.headers).map(([name, value]) => [name, [value].flat().join(", ")]),
+  );
   const decompressor = await decompressorFor(headers["content-encoding"]);
   const content = decompressor ? pipeline(response.body, decompressor, () => {}) : response.body;
   return { status: response.statusCode, headers, ...(await readUpTo(content, request.maxBytes)) };
