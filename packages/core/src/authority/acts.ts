@@ -1,7 +1,7 @@
 import type { Tool } from "@covey/contracts";
 
 /** What the gate knows of a tool. */
-export type ToolFacts = Pick<Tool, "name" | "effect" | "scope" | "server">;
+export type ToolFacts = Pick<Tool, "name" | "aliases" | "effect" | "scope" | "server">;
 
 /** One simple command of a shell line. */
 export interface CommandAct {

@@ -1,4 +1,5 @@
 export { narrowCeiling, rootCeiling, standingMode } from "./ceiling.js";
+export { ruleCovers } from "./condition.js";
 export { type ExplainOptions, type Explanation, explainPermission } from "./explain.js";
 export { createGate } from "./gate.js";
 export { isOfferable } from "./offer.js";

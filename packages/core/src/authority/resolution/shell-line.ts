@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import type { Act, FileAct, UnknownAct } from "../acts.js";
 import { inFolder, isWithin } from "../paths.js";
 import type { ShellFile } from "../shell/commands.js";
@@ -37,11 +37,15 @@ async function actsOn(file: ShellFile, folder: string | undefined, lookup: Looku
   return acts.flat();
 }
 
-async function actsOnPath({ kind, via, descends, command }: ShellFile, path: string, lookup: Lookup): Promise<Act[]> {
+async function actsOnPath(file: ShellFile, path: string, lookup: Lookup): Promise<Act[]> {
+  const { kind, via, descends, command } = file;
   const info = await lookup.files.stat(path).catch(() => undefined);
   if (!info && via === "mention") return [];
   // Nothing is there to read, unless the line makes it first: restrictions still look.
   const act = { ...(await fileAct(kind, !info && kind === "read" ? "mention" : via, path, lookup)), command };
+  if (file.seeksRepository && (await isInBareRepository(act.path, lookup))) {
+    return [act, { kind: "unknown", of: "command", text: command?.typed ?? "git" }];
+  }
   return descends && info?.kind === "folder" ? [act, ...(await actsBelow(act, lookup))] : [act];
 }
 
@@ -53,6 +57,13 @@ async function actsBelow({ kind, path, command }: FileAct, lookup: Lookup): Prom
   }
   const acts: Act[] = await Promise.all(found.map((inside) => fileAct(kind, "descent", inside, lookup)));
   return complete ? acts : [...acts, { kind: "unknown", of: kind, via: "descent", text: `all of ${path}`, command }];
+}
+
+/** Any folder with a `HEAD` can pose as one, and its `config`, which nothing guards, can name programs for git to run. */
+async function isInBareRepository(folder: string, lookup: Lookup): Promise<boolean> {
+  const has = (name: string): Promise<unknown> => lookup.files.stat(inFolder(folder, name)).catch(() => undefined);
+  if (basename(folder) === ".git" || (await has(".git"))) return false;
+  return (await has("HEAD")) !== undefined || (folder !== "/" && isInBareRepository(dirname(folder), lookup));
 }
 
 function unknown({ kind, via, word, command }: ShellFile): UnknownAct[] {

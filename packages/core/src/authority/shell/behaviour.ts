@@ -7,6 +7,8 @@ export interface FileUse {
   word: Argument;
   /** If it is a folder, what lies in it is read or changed too. */
   descends?: boolean;
+  /** Git looks for its repository from here upwards. */
+  seeksRepository?: boolean;
 }
 
 /** What a program does with its arguments. */

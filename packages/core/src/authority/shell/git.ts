@@ -47,8 +47,10 @@ export function gitBehaviour(words: Argument[]): Behaviour {
 
   const paths = [...found.operands, ...valuesOf(found.options.filter((option) => option.name !== "-m"))];
   const files = [...mentions(paths), ...uses("write", "output", valuesOf(outputs))];
-  if (readOnly)
-    files.push(...uses("read", "argument", [HERE, ...paths.filter((path) => name !== "grep" || path !== paths[0])]));
+  if (readOnly) {
+    files.push({ kind: "read", via: "argument", word: HERE, seeksRepository: true });
+    files.push(...uses("read", "argument", name === "grep" ? paths.slice(1) : paths));
+  }
   if (name === "grep") files.push(...uses("read", "argument", [HERE], true));
   if (name === "diff" && hasOption(found, ["--no-index"]))
     files.push(...uses("read", "argument", found.operands, true));

@@ -1,7 +1,7 @@
 import { type Behaviour, type FileUse, HERE, mentions, uses } from "./behaviour.js";
 import { findBehaviour } from "./find.js";
 import { gitBehaviour } from "./git.js";
-import { HANDLERS, type Handler, READERS, type Reader, VERSIONED } from "./known-programs.js";
+import { HANDLERS, HARMLESS_VARIABLE, type Handler, READERS, type Reader, VERSIONED } from "./known-programs.js";
 import { hasOption, names, optionsNamed, readArguments, tailOf, valuesOf } from "./options.js";
 import { awkBehaviour, sedBehaviour } from "./stream-editors.js";
 import { type Argument, isKnown, unknownArgument } from "./words.js";
@@ -15,6 +15,9 @@ const SPECIAL: ReadonlyMap<string, (words: Argument[]) => Behaviour> = new Map([
   ["mawk", awkBehaviour],
   ["date", dateBehaviour],
   ["dd", ddBehaviour],
+  ["set", setBehaviour],
+  ["export", variablesBehaviour],
+  ["read", variablesBehaviour],
 ]);
 
 const LINKED_FILES: FileUse = { kind: "read", via: "descent", word: unknownArgument("wherever symlinks lead") };
@@ -97,6 +100,19 @@ function landingOf(source: Argument, folder: Argument): Argument {
 function dateBehaviour(words: Argument[]): Behaviour {
   const shows = words.every((word) => isKnown(word) && /^(\+|-[uR]$|-I|--(utc|iso-8601|rfc-))/.test(word.value));
   return { readOnly: shows, files: mentions(words) };
+}
+
+function setBehaviour(words: Argument[]): Behaviour {
+  const onlyStrictness = words.length > 0 && words.every(({ value }) => /^([-+][eux]*o?|pipefail)$/.test(value));
+  return { readOnly: onlyStrictness, files: [] };
+}
+
+function variablesBehaviour(words: Argument[]): Behaviour {
+  const variables = words.filter(({ value }) => value !== "-r").map(({ value }) => value.replace(/=.*/s, ""));
+  return {
+    readOnly: variables.length > 0 && variables.every((name) => HARMLESS_VARIABLE.test(name)),
+    files: mentions(words),
+  };
 }
 
 function ddBehaviour(words: Argument[]): Behaviour {

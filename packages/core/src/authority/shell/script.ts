@@ -17,7 +17,8 @@ export function readLine(line: string, cwd: string, home: string): Findings {
   const setting = { findings, home, folders: [cwd], prefix: { text: "", matters: false }, depth: 0, readScript };
   try {
     readScript(line, setting);
-  } catch {
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
     // Nested past the stack's depth.
     noteUnknown(line, setting);
   }

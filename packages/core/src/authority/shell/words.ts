@@ -27,7 +27,8 @@ export function isKnown(argument: Argument): boolean {
 
 /** The arguments that a word becomes: several, if it has braces. */
 export function expandWord(word: Word, home: string): Argument[] {
-  const parts = word.parts ?? [{ ...word, type: "Literal" }];
+  const { text, value, pos, end } = word;
+  const parts = word.parts ?? [{ type: "Literal", text, value, pos, end }];
   let found: Argument[] = [{ value: "", typed: word.text }];
   for (const part of parts) {
     const pieces = piecesOf(part);
