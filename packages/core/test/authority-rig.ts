@@ -111,18 +111,24 @@ export interface RigOptions {
   files?: Record<string, string>;
   configuration?: Partial<Configuration>;
   /** Declines if absent. `null` means that there is nobody to ask. */
-  person?: ((subject: ApprovalSubject) => ApprovalAnswer) | null;
+  person?: ((subject: ApprovalSubject) => ApprovalAnswer | Promise<ApprovalAnswer>) | null;
 }
 
 function makeAgent(spec: Partial<AgentSpec>, parent?: Agent): Agent {
   const notes = new Map<string, unknown>();
-  const note = async (name: string, value: unknown) => void notes.set(name, value);
+  const watchers: (() => void)[] = [];
+  const until = (holds: () => boolean) => new Promise<void>((resolve) => watchers.push(() => holds() && resolve()));
+  const note = async (name: string, value: unknown) => {
+    notes.set(name, value);
+    for (const check of watchers) check();
+  };
   return {
     id: "agent",
     parent,
     depth: parent ? parent.depth + 1 : 0,
     state: { spec, notes, runs: 0 },
     note,
+    until,
   } as unknown as Agent;
 }
 
@@ -167,6 +173,7 @@ export function rig(options: RigOptions = {}) {
       input: {},
       advice,
       wait,
+      signal: new AbortController().signal,
       repeatable: false,
     } as ToolInvocation;
   }

@@ -47,7 +47,7 @@ export class Assessor {
       harmless: calls.every((call) => call.shell && (walls === "read-only" || call.acts.every(onlyReads))),
       confinement: async () => ({
         canRead: searchFilter(calls, lookup),
-        sandbox: walls && (await sandboxFor(walls, lookup)),
+        sandbox: walls && (await sandboxFor(walls, calls, lookup)),
       }),
     };
   }

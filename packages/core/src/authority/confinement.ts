@@ -24,13 +24,16 @@ export function searchFilter(calls: readonly Call[], lookup: Lookup): Confinemen
 }
 
 /** Tells the OS what the rules and the ceiling say. */
-export async function sandboxFor(walls: Walls, lookup: Lookup): Promise<Sandbox> {
+export async function sandboxFor(walls: Walls, calls: readonly Call[], lookup: Lookup): Promise<Sandbox> {
   const { authority, configuration, places } = lookup;
   const { paths } = configuration;
   const workspace = await places.workspace(authority);
   const secrets = [join(paths.coveyHome, "settings.json")];
   if (walls === "read-only") secrets.push(...CREDENTIALS.map((name) => join(paths.userHome, name)));
-  const hidden = [...(await existing(secrets, lookup)), ...(await restrictedPaths("read", workspace, lookup))];
+  const met = calls.flatMap(({ acts }) =>
+    acts.flatMap((act) => (act.kind === "read" && act.via === "descent" ? act.path : [])),
+  );
+  const hidden = await existing([...secrets, ...met, ...(await restrictedPaths("read", workspace, lookup))], lookup);
   if (walls !== "workspace") return { writable: [], protected: [], hidden, network: false };
 
   const writable = [...workspace, ...(await extraWritable(lookup))];
@@ -66,11 +69,10 @@ async function restrictedPaths(
   const roots = patterns.flatMap((pattern) => pattern.roots);
   const apart = roots.filter((root) => !workspace.some((folder) => isWithin(folder, root)));
   const { found } = await scan(patterns, [...workspace, ...apart], lookup.files);
-  const real = await existing(found, lookup);
-  if (kind === "read") return real;
+  if (kind === "read") return found;
   // What must not be written must not be made either.
   const unmade = patterns.flatMap(({ rest, roots }) => (rest ? [] : roots));
-  return [...real, ...(await Promise.all(unmade.map((path) => lookup.places.real(path))))];
+  return Promise.all([...found, ...unmade].map((path) => lookup.places.real(path)));
 }
 
 async function existing(paths: readonly string[], { files, places }: Lookup): Promise<string[]> {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Ceiling, DEFAULT_SETTINGS, type Skill } from "@covey/contracts";
+import { type ApprovalAnswer, type Ceiling, DEFAULT_SETTINGS, type Skill } from "@covey/contracts";
 import { describe, expect, test } from "vitest";
 import {
   bash,
@@ -281,6 +281,8 @@ describe("the sandbox", () => {
     expect((await call(bash("grep -r x ."))).sandbox).toMatchObject({ writable: [], hidden: [join(cwd, "private")] });
     expect(await call(bash("grep -r x src"))).toMatchObject({ decision: "allow", sandbox: undefined });
     expect((await call(bash("cat $f"))).decision).toBe("ask");
+    const wide = rig({ ...BYPASS, sandbox: true, deny: ["Read(//**/notes.txt)"] });
+    expect((await wide.call(bash("grep -r x .."))).sandbox?.hidden).toEqual([join(wide.home, "notes.txt")]);
   });
 });
 
@@ -301,6 +303,15 @@ describe("approvals", () => {
     expect(saved).toEqual(kept);
     expect(await decide(bash("rm *.o"), child({}))).toBe(next);
     expect(await decide(bash("rm main.o"))).toBe("ask");
+  });
+
+  test("one approval for the session settles the same question from siblings", async () => {
+    const answers: ((answer: ApprovalAnswer) => void)[] = [];
+    const { call, child } = rig({ person: () => new Promise((resolve) => answers.push(resolve)) });
+    const calls = [1, 2, 3].map(() => call(fetchUrl("https://a.invalid"), child({})));
+    await expect.poll(() => answers.length, { timeout: 60_000 }).toBe(3);
+    answers[0]?.({ decision: "allow", scope: "session" });
+    expect((await Promise.all(calls)).map(({ text }) => text)).toEqual(["ran", "ran", "ran"]);
   });
 
   test("an approved path is not taken for a pattern", async () => {

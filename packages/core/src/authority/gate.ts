@@ -1,6 +1,5 @@
 import {
   type Access,
-  type ApprovalAnswer,
   CoveyError,
   type Host,
   type Middleware,
@@ -9,6 +8,7 @@ import {
   type ToolOutput,
   textOutput,
 } from "@covey/contracts";
+import { askWhileOpen } from "./asking.js";
 import { type Assessment, Assessor } from "./assessor.js";
 import { DEMOTED_NOTE, declinedMessage, nobodyToAsk, refusedMessage, SANDBOX_NEEDED } from "./messages.js";
 import { approveForSession, standingOf } from "./standing.js";
@@ -71,15 +71,19 @@ class Gate {
     if (first.decision === "deny") return this.#refuse(invocation, refusedMessage(first.reason));
     if (!this.#host.canAsk) return this.#refuse(invocation, nobodyToAsk(first));
 
-    const answer = await this.#ask(invocation, first, found);
-    if (answer.decision === "deny") return this.#refuse(invocation, declinedMessage(answer.message));
-    approved.push(...first.suggestions);
-    await this.#remember(first.suggestions, answer.scope);
-    // The person may have taken long: the mode, the rules or a symlink may have changed since.
-    const second = await assess();
-    if (second.decision === "deny") return this.#refuse(invocation, refusedMessage(second.reason));
-    const isNewQuestion = second.decision === "ask" && second.reason !== first.reason;
-    return isNewQuestion ? this.#admit(invocation, accesses, approved, found) : second;
+    const reason = found?.kind === "fetch" ? `${first.reason} (led on to ${found.url})` : first.reason;
+    const { tool, input } = invocation;
+    const subject = { kind: "permission", tool: tool.name, input, reason, rules: first.suggestions } as const;
+    const answer = await askWhileOpen(invocation, subject, async () => (await assess()).decision === "ask");
+    if (answer?.decision === "deny") return this.#refuse(invocation, declinedMessage(answer.message));
+    if (answer) {
+      await this.#remember(first.suggestions, answer.scope);
+      // The person may have taken long: the mode, the rules or a symlink may have changed since.
+      const second = await assess();
+      approved.push(...first.suggestions);
+      if (second.decision === "ask" && second.reason === first.reason) return second;
+    }
+    return this.#admit(invocation, accesses, approved, found);
   }
 
   #assess({ agent, tool, advice }: ToolInvocation, accesses: Access[], approved: string[]): Promise<Assessment> {
@@ -89,13 +93,6 @@ class Gate {
     const standing = standingOf(agent, host);
     const grants = [...standing.grants, ...approved.map((rule) => ({ rule, source: "the answer to this call" }))];
     return this.#assessor.assess({ ...standing, grants }, tool, accesses, advice);
-  }
-
-  #ask(invocation: ToolInvocation, { reason, suggestions }: Assessment, found?: Access): Promise<ApprovalAnswer> {
-    const { agent, callId, tool, input, signal } = invocation;
-    const why = found?.kind === "fetch" ? `${reason} (led on to ${found.url})` : reason;
-    const subject = { kind: "permission", tool: tool.name, input, reason: why, rules: suggestions } as const;
-    return invocation.wait(this.#host.askPerson(agent, callId, subject, signal));
   }
 
   async #remember(rules: string[], scope: "once" | "session" | "always" = "once"): Promise<void> {

@@ -30,6 +30,13 @@ export function standingOf(agent: Agent, host: Host): Standing {
   };
 }
 
+/** Resolves when the session's mode or its grants are no longer what they are now. */
+export function untilStandingChanges(root: Agent, signal: AbortSignal): Promise<void> {
+  const { mode } = root.state.spec;
+  const grants = root.state.notes.get(SESSION_GRANTS);
+  return root.until(() => root.state.spec.mode !== mode || root.state.notes.get(SESSION_GRANTS) !== grants, signal);
+}
+
 /** Approves these rules for the whole tree, durably. */
 export function approveForSession(root: Agent, rules: readonly string[]): Promise<void> {
   return root.note(SESSION_GRANTS, [...new Set([...sessionGrants(root), ...rules])]);
