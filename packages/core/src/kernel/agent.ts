@@ -1,0 +1,129 @@
+import { setMaxListeners } from "node:events";
+import { isDeepStrictEqual } from "node:util";
+import { type Agent, CoveyError, type Entry, type LogRecord, type Mail, type Message } from "@covey/contracts";
+import type { Activity } from "./places.js";
+import { apply, isRunning, type State } from "./state.js";
+
+/** What an agent needs of the tree that it lives in. */
+export interface Home {
+  /** Aborts, with the reason, when nothing more may be appended. */
+  readonly halted: AbortSignal;
+  readonly durable: Promise<void>;
+  /** Checks an entry and queues it to be committed. */
+  record(agentId: string, seq: number, entry: Entry, key?: string): LogRecord;
+  changed(agent: LiveAgent): void;
+}
+
+export function abortController(): AbortController {
+  const controller = new AbortController();
+  // A thousand calls of one reply may all listen.
+  setMaxListeners(0, controller.signal);
+  return controller;
+}
+
+export class LiveAgent implements Agent {
+  readonly id: string;
+  readonly parent: LiveAgent | undefined;
+  readonly children: LiveAgent[] = [];
+  readonly depth: number;
+  readonly state: State;
+  /** Whether its conversation is in the store alone. */
+  released = false;
+  activity: Activity | undefined;
+  /** Aborts the run that is being driven. */
+  controller: AbortController | undefined;
+  readonly #home: Home;
+  readonly #keys: Set<string>;
+  readonly #watchers = new Set<() => void>();
+
+  constructor(home: Home, id: string, parent: LiveAgent | undefined, state: State, keys: Iterable<string> = []) {
+    this.#home = home;
+    this.#keys = new Set(keys);
+    this.id = id;
+    this.parent = parent;
+    this.depth = parent ? parent.depth + 1 : 0;
+    this.state = state;
+    parent?.children.push(this);
+  }
+
+  get active(): boolean {
+    return isRunning(this.state);
+  }
+
+  get messages(): readonly Message[] {
+    return this.state.messages;
+  }
+
+  append(entry: Entry, key?: string): Promise<void> {
+    if (this.#home.halted.aborted) return handled(Promise.reject(this.#home.halted.reason));
+    if (key !== undefined && this.#keys.has(key)) return this.#home.durable;
+    apply(this.state, this.#home.record(this.id, this.state.seq + 1, entry, key));
+    if (key !== undefined) this.#keys.add(key);
+    if (this.state.stopping !== undefined) this.controller?.abort(stopped(this.state.stopping));
+    this.#home.changed(this);
+    this.notify();
+    return this.#home.durable;
+  }
+
+  post(mail: Mail): Promise<void> {
+    return this.append({ type: "mail", mail }, `mail:${mail.id}`);
+  }
+
+  note(name: string, value: unknown): Promise<void> {
+    if (isDeepStrictEqual(this.state.notes.get(name), value)) return this.#home.durable;
+    return this.append({ type: "note", name, value });
+  }
+
+  until(condition: () => boolean, signal?: AbortSignal): Promise<void> {
+    const { halted } = this.#home;
+    return new Promise((resolve, reject) => {
+      const check = (): void => {
+        if (halted.aborted) reject(halted.reason);
+        // Whoever waited may act on what it finds, so that must be durable first.
+        else if (condition()) resolve(this.#home.durable);
+        else if (signal?.aborted) reject(signal.reason);
+        else return;
+        this.#watchers.delete(check);
+        signal?.removeEventListener("abort", check);
+      };
+      this.#watchers.add(check);
+      signal?.addEventListener("abort", check);
+      check();
+    });
+  }
+
+  notify(): void {
+    for (const check of this.#watchers) check();
+  }
+
+  /** All are marked in one tick, and so in one commit: a crash cannot leave a part of them running. */
+  async stop(reason: string, among: readonly LiveAgent[] = this.children): Promise<void> {
+    const running = [this, ...among.flatMap(withDescendants)].filter((agent) => agent.active);
+    await Promise.all(
+      running.map((agent) => {
+        const { runs } = agent.state;
+        agent.append({ type: "stop", reason });
+        return agent.until(() => agent.state.runs > runs || !agent.active);
+      }),
+    );
+  }
+
+  release(): void {
+    this.state.messages = [];
+    this.released = true;
+  }
+}
+
+export function stopped(reason: string): CoveyError {
+  return new CoveyError(reason, { code: "stopped" });
+}
+
+function withDescendants(agent: LiveAgent): LiveAgent[] {
+  return [agent, ...agent.children.flatMap(withDescendants)];
+}
+
+/** Appending without awaiting is normal, and must not end the process when the session has. */
+function handled(promise: Promise<void>): Promise<void> {
+  promise.catch(() => {});
+  return promise;
+}

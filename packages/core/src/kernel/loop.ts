@@ -1,0 +1,105 @@
+import {
+  codeOf,
+  type Entry,
+  type Mail,
+  messageOf,
+  type Outcome,
+  type Tool,
+  type ToolCall,
+  type ToolOutput,
+  textOutput,
+} from "@covey/contracts";
+import type { LiveAgent } from "./agent.js";
+import type { Seat } from "./places.js";
+import type { OpenCall } from "./state.js";
+import { mustGoOn, nextStep, unfinished } from "./step.js";
+
+export interface Run {
+  agent: LiveAgent;
+  signal: AbortSignal;
+  seat: Seat;
+}
+
+/** What the loop cannot do itself. The runtime gives these, each wrapped in its middleware. */
+export interface Effects {
+  aroundRun(run: Run, takeSteps: (signal: AbortSignal) => Promise<Outcome>): Promise<Outcome>;
+  callModel(run: Run): Promise<Extract<Entry, { type: "reply" }>>;
+  /** Never rejects: a failure is an error result. It logs the intent of a call that must not run twice. */
+  callTool(run: Run, call: ToolCall): Promise<ToolOutput>;
+  effectOf(call: ToolCall): NonNullable<Tool["effect"]>;
+  /** The mail, if any, that tells the parent of an outcome. */
+  notice(agent: LiveAgent, outcome: Outcome): Mail | undefined;
+}
+
+const OUTCOME_UNKNOWN =
+  "Covey was stopped while this call was running, so its outcome is unknown: it may have had all, some or none of " +
+  "its effect. It was not run again. Check the present state before you repeat it.";
+const NOT_RUN = "This call was not run, because the agent was interrupted first.";
+
+/** The one loop: takes any agent, root or child, new or recovered, through one run. */
+export async function runAgent(run: Run, effects: Effects): Promise<void> {
+  const { agent } = run;
+  const { state } = agent;
+  for (;;) {
+    const { seq } = state;
+    const outcome = await effects
+      .aroundRun(run, (signal) => takeSteps({ ...run, signal }, effects))
+      .catch((error) => failure(agent, error));
+
+    // Mail may have come while middleware was finishing. Nothing is awaited between this check and the settlement.
+    if (outcome.status === "completed" && state.seq > seq && mustGoOn(state)) continue;
+    const notice = effects.notice(agent, outcome);
+    // Appended in one tick, the settlement and the parent's mail commit together: the result arrives exactly once.
+    const settled = agent.append({ type: "settled", outcome });
+    if (notice) agent.parent?.post(notice);
+    return settled;
+  }
+}
+
+async function takeSteps(run: Run, effects: Effects): Promise<Outcome> {
+  const { agent, seat } = run;
+  for (;;) {
+    await seat.take();
+    const step = nextStep(agent.state);
+    if (step.do === "settle") return step.outcome;
+    if (step.do === "deliver") await agent.append({ type: "delivered" });
+    else if (step.do === "tools") await runCalls(run, step.calls, effects);
+    else {
+      const reply = await effects.callModel(run).catch((error) => failure(agent, error));
+      if ("status" in reply) return halting(run) ?? reply;
+      await agent.append(reply);
+    }
+  }
+}
+
+/** Reads run side by side, a write runs alone and in its turn, and no call waits for a delegation. */
+async function runCalls(run: Run, calls: readonly OpenCall[], effects: Effects): Promise<void> {
+  let lastWrite: Promise<unknown> | undefined;
+  let reads: Promise<unknown>[] = [];
+  const running = calls.map((open) => {
+    const effect = effects.effectOf(open.call);
+    const turn = effect === "write" ? Promise.all([lastWrite, ...reads]) : lastWrite;
+    const start = (): Promise<void> => run.seat.work(() => runCall(run, open, effects));
+    const done = turn ? turn.then(start) : start();
+    if (effect === "write") [lastWrite, reads] = [done, []];
+    if (effect === "read") reads.push(done);
+    return done;
+  });
+  await Promise.all(running);
+}
+
+async function runCall(run: Run, { call, started }: OpenCall, effects: Effects): Promise<void> {
+  const refusal = started ? OUTCOME_UNKNOWN : run.signal.aborted ? NOT_RUN : undefined;
+  const output = refusal ? textOutput(refusal, true) : await effects.callTool(run, call);
+  await run.agent.append({ type: "result", callId: call.id, ...output });
+}
+
+/** A session that closes ends no run: middleware must not take it for an outcome and clean up. */
+function halting({ signal }: Run): undefined {
+  if (codeOf(signal.reason) === "closed") throw signal.reason;
+}
+
+function failure({ state }: LiveAgent, error: unknown): Outcome {
+  if (state.stopping !== undefined) return unfinished(state, "stopped", "stopped", state.stopping);
+  return unfinished(state, "failed", codeOf(error) ?? "error", messageOf(error));
+}

@@ -1,0 +1,185 @@
+import {
+  type Clock,
+  CoveyError,
+  type Entry,
+  entrySchema,
+  type Lease,
+  type LogRecord,
+  type Message,
+  messageOf,
+  type SessionEvent,
+  type Store,
+} from "@covey/contracts";
+import { abortController, type Home, LiveAgent, stopped } from "./agent.js";
+import { Journal } from "./journal.js";
+import { type Effects, runAgent } from "./loop.js";
+import { Places, Seat } from "./places.js";
+import { fold, initialState, type State } from "./state.js";
+import { forkedMessages } from "./transcript.js";
+
+interface TreeOptions {
+  sessionId: string;
+  store: Store;
+  lease: Lease;
+  clock: Clock;
+  maxConcurrent: number;
+  effects: Effects;
+  emit(event: SessionEvent): void;
+}
+
+/** A session's agents, and the scheduler that drives whichever of them can run. */
+export class Tree implements Home {
+  readonly agents = new Map<string, LiveAgent>();
+  readonly #options: TreeOptions;
+  readonly #journal: Journal;
+  readonly #places: Places;
+  readonly #halt = abortController();
+  readonly #driven = new Map<LiveAgent, Promise<void>>();
+  #paused = true;
+
+  constructor(options: TreeOptions) {
+    this.#options = options;
+    this.#places = new Places(options.maxConcurrent);
+    this.#journal = new Journal(options.lease, options.clock, {
+      committed: (records) => {
+        for (const record of records) options.emit({ type: "entry", ...record });
+      },
+      failed: (error) => this.#fail(error),
+    });
+  }
+
+  get halted(): AbortSignal {
+    return this.#halt.signal;
+  }
+
+  get durable(): Promise<void> {
+    return this.#journal.durable;
+  }
+
+  /** Recovery is no more than this and `resume`. */
+  async load(): Promise<void> {
+    const { store, sessionId } = this.#options;
+    for (const id of await store.agentIds(sessionId)) {
+      const records = await store.read(sessionId, id);
+      const state = fold(records);
+      const parent = state.parentId === null ? undefined : this.agents.get(state.parentId);
+      const keys = records.filter(({ key, seq }) => key !== positionalKey(seq)).map(({ key }) => key);
+      const agent = new LiveAgent(this, id, parent, state, keys);
+      if (parent) agent.release();
+      this.agents.set(id, agent);
+    }
+  }
+
+  create(id: string, entry: Extract<Entry, { type: "created" }>): LiveAgent {
+    this.halted.throwIfAborted();
+    const parent = entry.parentId === null ? undefined : this.agents.get(entry.parentId);
+    const inherited = parent && entry.forkAt !== undefined ? forkOf(parent.state) : undefined;
+    const agent = new LiveAgent(this, id, parent, initialState(this.record(id, 1, entry), inherited));
+    this.agents.set(id, agent);
+    return agent;
+  }
+
+  record(agentId: string, seq: number, entry: Entry, key = positionalKey(seq)): LogRecord {
+    // Plugins and providers make entries too, and one that cannot be read back would cost the whole session.
+    const { error } = entrySchema.safeParse(entry);
+    if (error) {
+      const faults = error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; ");
+      throw new CoveyError(`A "${entry.type}" entry has the wrong shape (${faults}).`);
+    }
+    const record = { agentId, seq, key, at: this.#options.clock.now(), entry };
+    this.#journal.add(record);
+    return record;
+  }
+
+  changed(agent: LiveAgent): void {
+    if (!agent.active || this.#driven.has(agent) || this.halted.aborted) return;
+    if (this.#paused && agent.state.stopping === undefined) return;
+    // It begins after the present tick's entries, with which it belongs.
+    const driving = Promise.resolve().then(() => this.#drive(agent));
+    this.#driven.set(agent, driving);
+  }
+
+  /** While paused, no run begins, unless only to be stopped. */
+  pause(): void {
+    this.#paused = true;
+  }
+
+  resume(): void {
+    if (!this.#paused) return;
+    this.#paused = false;
+    for (const agent of this.agents.values()) this.changed(agent);
+  }
+
+  /** Resolves when no agent is being driven. */
+  async quiet(): Promise<void> {
+    while (this.#driven.size > 0) await Promise.all(this.#driven.values());
+    this.halted.throwIfAborted();
+  }
+
+  async read(agentId: string, upTo?: number): Promise<LogRecord[]> {
+    await this.durable;
+    return this.#options.store.read(this.#options.sessionId, agentId, upTo);
+  }
+
+  /** Ends all work without settling it, as a crash would, so that it goes on when the session is resumed. */
+  async close(): Promise<void> {
+    this.#stopEverything(new CoveyError("The session is closed.", { code: "closed" }));
+    await Promise.allSettled([...this.#driven.values(), this.durable]);
+  }
+
+  async #drive(agent: LiveAgent): Promise<void> {
+    const controller = abortController();
+    agent.controller = controller;
+    if (agent.state.stopping !== undefined) controller.abort(stopped(agent.state.stopping));
+    const places = agent.parent ? this.#places : new Places(1);
+    const seat = new Seat(places, controller.signal, (activity) => {
+      agent.activity = activity;
+      this.#options.emit({ type: "activity", agentId: agent.id, activity });
+    });
+    try {
+      this.halted.throwIfAborted();
+      await seat.take();
+      if (agent.released) agent.state.messages = (await this.#refold(agent)).messages;
+      agent.released = false;
+      this.halted.throwIfAborted();
+      if (agent.active) await runAgent({ agent, signal: controller.signal, seat }, this.#options.effects);
+    } catch (error) {
+      this.#fail(error);
+    }
+    seat.leave();
+    agent.controller = agent.activity = undefined;
+    this.#driven.delete(agent);
+    if (agent.parent && !agent.active) agent.release();
+    this.changed(agent);
+  }
+
+  async #refold(agent: LiveAgent, upTo?: number): Promise<State> {
+    const { parent, state } = agent;
+    const isFork = parent && state.forkAt !== undefined;
+    const inherited = isFork ? forkOf(await this.#refold(parent, state.forkAt)) : undefined;
+    return fold(await this.read(agent.id, upTo), inherited);
+  }
+
+  #fail(error: unknown): void {
+    if (this.halted.aborted) return;
+    this.#stopEverything(error);
+    this.#options.emit({ type: "fatal", message: messageOf(error) });
+  }
+
+  #stopEverything(reason: unknown): void {
+    this.#halt.abort(reason);
+    const closed = new CoveyError(messageOf(reason), { code: "closed" });
+    for (const agent of this.agents.values()) {
+      agent.controller?.abort(closed);
+      agent.notify();
+    }
+  }
+}
+
+function forkOf(parent: State): Message[] {
+  return forkedMessages(parent.messages, [...parent.open.keys()]);
+}
+
+function positionalKey(seq: number): string {
+  return `#${seq}`;
+}
