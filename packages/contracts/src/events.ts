@@ -3,7 +3,7 @@ import type { ToolCall } from "./conversation.js";
 import type { Diagnostic } from "./errors.js";
 import type { LogRecord } from "./log.js";
 import type { Delta } from "./model.js";
-import type { ToolOutput } from "./tool.js";
+import type { ToolOutput } from "./log.js";
 
 /** `subagent` marks what is mirrored from a child: observers see it, and the parent's model never does. */
 type Source = "root" | "subagent";

@@ -7,7 +7,8 @@ import type { AgentSpec, Job, LogRecord } from "./log.js";
 import type { ModelInfo, ModelRef, ModelReply } from "./model.js";
 import type { Ports } from "./ports/ports.js";
 import type { Profile } from "./profile.js";
-import type { Tool, ToolOutput } from "./tool.js";
+import type { Tool } from "./tool.js";
+import type { ToolOutput } from "./log.js";
 
 export interface SpawnRequest {
   parent: Agent;

@@ -72,6 +72,16 @@ export type Mail = z.infer<typeof mailSchema>;
 const jobSchema = z.object({ id: z.string(), callId: z.string(), description: z.string(), outputFile: z.string() });
 export type Job = z.infer<typeof jobSchema>;
 
+export const toolOutputSchema = z.object({
+  content: z.array(blockSchema),
+  isError: z.boolean(),
+  /** The id of mail that this result conveys, which leaves the inbox in the same step. */
+  takes: z.string().optional(),
+  /** Ends the agent's run with a typed value. */
+  ends: z.object({ value: z.unknown() }).optional(),
+});
+export type ToolOutput = z.infer<typeof toolOutputSchema>;
+
 const spending = {
   model: z.string(),
   usage: usageSchema,
@@ -99,16 +109,7 @@ export const entrySchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("spent"), purpose: z.string(), ...spending }),
   /** A call that must not run twice is about to run. */
   z.object({ type: z.literal("intent"), callId: z.string() }),
-  z.object({
-    type: z.literal("result"),
-    callId: z.string(),
-    content: z.array(blockSchema),
-    isError: z.boolean(),
-    /** Mail that this result conveys, which leaves the inbox in the same step. */
-    takes: z.string().optional(),
-    /** The run ends with this typed value. */
-    ends: z.object({ value: z.unknown() }).optional(),
-  }),
+  z.object({ type: z.literal("result"), callId: z.string(), ...toolOutputSchema.shape }),
   /** Drops all reasoning so far, and shrinks the conversation in the ways given. Numbers are indexes of messages. */
   z.object({
     type: z.literal("compacted"),

@@ -8,7 +8,7 @@ import type { Denial, SessionEvent } from "./events.js";
 import type { Job, LogRecord, Outcome } from "./log.js";
 import type { Prompt } from "./model.js";
 import type { Ports } from "./ports/ports.js";
-import type { ToolOutput } from "./tool.js";
+import type { ToolOutput } from "./log.js";
 
 export interface SessionOptions {
   /** The id of a new session. */

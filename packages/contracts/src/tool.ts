@@ -1,18 +1,9 @@
 import type { z } from "zod";
 import type { Agent } from "./agent.js";
 import type { Access, Confinement } from "./authority.js";
-import type { Block } from "./conversation.js";
 import type { AgentDraft, Host } from "./host.js";
+import type { ToolOutput } from "./log.js";
 import type { ToolSpec } from "./model.js";
-
-export interface ToolOutput {
-  content: Block[];
-  isError: boolean;
-  /** The id of mail that this result conveys, so that it does not arrive again. */
-  takes?: string;
-  /** Ends the agent's run with a typed value. */
-  ends?: { value: unknown };
-}
 
 export interface ToolContext {
   agent: Agent;

@@ -1,1 +1,6 @@
-export {};
+export * from "./authority/index.js";
+export { corePlugins } from "./built-ins.js";
+export * from "./profiles/index.js";
+export type { Environment } from "./runtime/environment.js";
+export { openSession, previewPrompt } from "./runtime/open-session.js";
+export { readTree, totalsOf } from "./runtime/summaries.js";

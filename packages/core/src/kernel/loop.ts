@@ -23,6 +23,8 @@ export interface Run {
 /** What the loop cannot do itself. The runtime gives these, each wrapped in its middleware. */
 export interface Effects {
   aroundRun(run: Run, takeSteps: (signal: AbortSignal) => Promise<Outcome>): Promise<Outcome>;
+  /** The last thing before an outcome is stored, however it came about. Never rejects. */
+  beforeSettling(agent: LiveAgent, outcome: Outcome): Promise<void> | undefined;
   callModel(run: Run): Promise<Extract<Entry, { type: "reply" }>>;
   /** Never rejects: a failure is an error result. It logs the intent of a call that must not run twice. */
   callTool(run: Run, call: ToolCall): Promise<ToolOutput>;
@@ -45,6 +47,7 @@ export async function runAgent(run: Run, effects: Effects): Promise<void> {
     const outcome = await effects
       .aroundRun(run, (signal) => takeSteps({ ...run, signal }, effects))
       .catch((error) => failure(agent, error));
+    await effects.beforeSettling(agent, outcome);
 
     // Mail may have come while middleware was finishing. Nothing is awaited between this check and the settlement.
     if (outcome.status === "completed" && state.seq > seq && mustGoOn(state)) continue;

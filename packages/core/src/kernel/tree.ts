@@ -99,9 +99,15 @@ export class Tree implements Home {
     this.#driven.set(agent, driving);
   }
 
-  /** While paused, no run begins, unless only to be stopped. */
-  pause(): void {
+  /** While paused, as a tree is at first, no run begins, unless only to be stopped. */
+  async whilePaused(task: () => Promise<void>): Promise<void> {
+    const wasPaused = this.#paused;
     this.#paused = true;
+    try {
+      await task();
+    } finally {
+      if (!wasPaused) this.resume();
+    }
   }
 
   resume(): void {

@@ -1,0 +1,30 @@
+// A conversation as plain text, for a model that is to read it rather than go on with it.
+import { type Message, type ReplyPart, textOf } from "@covey/contracts";
+
+const MAX_CALL_CHARS = 400;
+const MAX_RESULT_CHARS = 2000;
+
+export function renderReply(parts: readonly ReplyPart[]): string {
+  const calls = parts.flatMap((part) =>
+    part.type === "call" ? [`-> ${part.name} ${shorten(JSON.stringify(part.input), MAX_CALL_CHARS)}`] : [],
+  );
+  return [textOf(parts), ...calls].filter(Boolean).join("\n");
+}
+
+export function renderMessages(messages: readonly Message[], maxChars: number): string {
+  const rendered = messages.map((message) => {
+    if (message.role === "assistant") return `[agent]\n${renderReply(message.parts)}`;
+    const results = message.parts.flatMap((part) =>
+      part.type === "result" ? [`[${part.isError ? "error" : "result"}]\n${shorten(textOf(part.content), MAX_RESULT_CHARS)}`] : [],
+    );
+    return results.length > 0 ? results.join("\n") : `[message]\n${textOf(message.parts)}`;
+  });
+  return shorten(rendered.join("\n\n"), maxChars);
+}
+
+/** Keeps the start and the end. */
+function shorten(text: string, maxChars: number): string {
+  if (text.length <= maxChars) return text;
+  const half = Math.floor(maxChars / 2);
+  return `${text.slice(0, half)} […] ${text.slice(-half)}`.toWellFormed();
+}

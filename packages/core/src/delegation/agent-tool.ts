@@ -1,0 +1,116 @@
+import {
+  type Agent,
+  type AgentDraft,
+  CoveyError,
+  defineTool,
+  type Host,
+  type Profile,
+  type Tool,
+  type ToolInput,
+  toolInputs,
+} from "@covey/contracts";
+import { describeProfiles, searchProfiles } from "../profiles/index.js";
+import { AGENT_SEARCH_DESCRIPTION, agentToolDescription } from "../prompts/delegation.js";
+import { GENERAL_PURPOSE } from "../prompts/profiles.js";
+import { isCoordinator } from "../runtime/offers.js";
+import { BACKGROUND_NOTE } from "./background.js";
+import { looseName } from "./find-profile.js";
+import { FORK } from "./fork.js";
+
+/** With the words around it, the description stays under 16,000 characters. */
+const MAX_LISTING_CHARS = 13_000;
+const MAX_SEARCH_RESULTS = 8;
+
+export function canDelegate({ depth }: Pick<AgentDraft, "depth">, host: Host): boolean {
+  return depth < host.configuration.settings.subagents.maxDepth;
+}
+
+/** `spawning` holds the spawns in progress, so that a later call in the same reply can find their children. */
+export function agentTools(spawning: Set<Promise<unknown>>): Tool[] {
+  const listings = new WeakMap<readonly Profile[], ReturnType<typeof describeProfiles>>();
+  const listing = ({ configuration: { profiles } }: Host): ReturnType<typeof describeProfiles> => {
+    const known = listings.get(profiles) ?? describeProfiles(enabled(profiles), MAX_LISTING_CHARS);
+    listings.set(profiles, known);
+    return known;
+  };
+
+  const agent = defineTool({
+    name: "Agent",
+    aliases: ["Task"],
+    description: "Delegates a task to a child agent.",
+    input: toolInputs.Agent,
+    effect: "coordinate",
+    offer(draft, host) {
+      if (!canDelegate(draft, host)) return false;
+      const forks = isCoordinator(draft.spec) ? "never" : host.configuration.settings.subagents.implicitFork ? "implicit" : "named";
+      return { description: agentToolDescription(listing(host), forks) };
+    },
+    access: (input, { agent: parent, host }) => [{ kind: "agent", name: profileFor(input, parent, host).name }],
+
+    async run(input, { agent: parent, host, key, callId, signal, wait }) {
+      const profile = profileFor(input, parent, host);
+      const background = input.run_in_background === true || profile.background === true;
+      if (background && host.isOneOff(parent)) {
+        throw new CoveyError("This turn uses a one-off model or credential, so it cannot start background work.");
+      }
+      const spawned = host.spawn({
+        parent,
+        key,
+        callId,
+        profile,
+        fork: profile === FORK,
+        description: input.description,
+        prompt: input.prompt,
+        name: input.name?.trim() || undefined,
+        isolation: input.isolation ?? profile.isolation,
+        outputSchema: profile.outputSchema,
+        notes: background ? { [BACKGROUND_NOTE]: true } : undefined,
+      });
+      spawning.add(spawned);
+      const child = await spawned.finally(() => spawning.delete(spawned));
+      if (background) return host.resultOf(child, signal);
+
+      const cancelTimer = backgroundWhenSlow(child, host);
+      return wait(host.resultOf(child, signal)).finally(cancelTimer);
+    },
+  });
+
+  const search = defineTool({
+    name: "AgentSearch",
+    description: AGENT_SEARCH_DESCRIPTION,
+    input: toolInputs.AgentSearch,
+    effect: "coordinate",
+    offer: (draft, host) => canDelegate(draft, host) && !listing(host).complete,
+    async run({ query }, { host }) {
+      const found = await searchProfiles(enabled(host.configuration.profiles), query);
+      if (found.length === 0) return `No agent type matches. Try other words, or use ${GENERAL_PURPOSE}.`;
+      return found
+        .slice(0, MAX_SEARCH_RESULTS)
+        .map((profile) => describeProfiles([profile], MAX_LISTING_CHARS / MAX_SEARCH_RESULTS).text)
+        .join("\n");
+    },
+  });
+  return [agent, search];
+}
+
+function enabled(profiles: readonly Profile[]): Profile[] {
+  return profiles.filter((profile) => profile.enabled);
+}
+
+function profileFor({ subagent_type }: ToolInput<"Agent">, parent: Agent, host: Host): Profile {
+  const { settings, profiles } = host.configuration;
+  const mayFork = !isCoordinator(parent.state.spec);
+  const type = subagent_type?.trim() || (settings.subagents.implicitFork && mayFork ? FORK.name : GENERAL_PURPOSE);
+  const isFork = type === FORK.name || (looseName(type) === FORK.name && !profiles.some(({ name }) => name === type));
+  if (!isFork) return host.profile(type);
+  if (!mayFork) throw new CoveyError("A coordinator cannot fork, since a fork would have only its tools. Name an agent type.");
+  return FORK;
+}
+
+function backgroundWhenSlow(child: Agent, host: Host): (() => void) | undefined {
+  const { autoBackgroundMs } = host.configuration.settings.subagents;
+  if (!autoBackgroundMs || host.isOneOff(child)) return undefined;
+  return host.ports.clock.after(autoBackgroundMs, () => {
+    if (child.state.runs === 0) child.note(BACKGROUND_NOTE, true);
+  });
+}

@@ -1,0 +1,24 @@
+import { definePlugin, type Plugin } from "@covey/contracts";
+import { BUILT_IN_PROFILES } from "../prompts/profiles.js";
+import { agentTools } from "./agent-tool.js";
+import { forks } from "./fork.js";
+import { lifetimes } from "./lifetimes.js";
+import { messageTools } from "./messages.js";
+import { progressSummaries } from "./progress.js";
+import { taskTools } from "./task-tools.js";
+
+export function profilesPlugin(): Plugin {
+  return definePlugin({ name: "covey:profiles", agents: BUILT_IN_PROFILES });
+}
+
+/** `Agent` and the tools that manage what it starts. */
+export function delegationPlugin(): Plugin {
+  return definePlugin({
+    name: "covey:delegation",
+    middleware: [forks, progressSummaries, lifetimes],
+    setup() {
+      const spawning = new Set<Promise<unknown>>();
+      return { tools: [...agentTools(spawning), ...messageTools(spawning), ...taskTools(spawning)] };
+    },
+  });
+}

@@ -1,0 +1,37 @@
+import type { AgentDraft, Configuration, ToolSpec } from "@covey/contracts";
+import { isCoordinator } from "../runtime/offers.js";
+import { CHILD_LINE, COORDINATOR, DELEGATING, ROOT, ROOT_LINE, WORKING_NOTES } from "./roles.js";
+
+interface PromptFacts {
+  draft: AgentDraft;
+  tools: readonly ToolSpec[];
+  cwd: string;
+  gitStatus: string | undefined;
+  instructions: Configuration["instructions"];
+  now: number;
+}
+
+/** What changes least comes first, and nothing here differs between siblings, so that they share a cached prefix. */
+export function systemPrompt({ draft, tools, cwd, gitStatus, instructions, now }: PromptFacts): string {
+  const isRoot = draft.depth === 0;
+  const delegates = tools.some(({ name }) => name === "Agent");
+  const coordinates = isCoordinator(draft.spec);
+  return [
+    isRoot ? ROOT_LINE : CHILD_LINE,
+    draft.profile?.prompt ?? (coordinates ? undefined : ROOT),
+    coordinates ? COORDINATOR : undefined,
+    isRoot && delegates ? DELEGATING : undefined,
+    draft.sections.memory,
+    isRoot ? undefined : WORKING_NOTES,
+    [`# Environment\nWorking folder: ${cwd}\nPlatform: ${process.platform}`, gitStatus].filter(Boolean).join("\n"),
+    ...instructions.map(({ path, text }) => `# Instructions from ${path}\n${text}`),
+    `Today's date is ${localDate(now)}.`,
+    draft.sections.skills,
+  ]
+    .flatMap((section) => section?.trim() || [])
+    .join("\n\n");
+}
+
+function localDate(now: number): string {
+  return new Date(now - new Date(now).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}

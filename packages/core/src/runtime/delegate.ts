@@ -1,0 +1,64 @@
+import { randomUUID } from "node:crypto";
+import { CoveyError, type DelegateOptions, type Outcome } from "@covey/contracts";
+import type { z } from "zod";
+import { ESCALATION_NOTE, type Escalations } from "../delegation/escalation.js";
+import { sendMessage } from "../delegation/messages.js";
+import { GENERAL_PURPOSE } from "../prompts/profiles.js";
+import type { Runtime } from "./runtime.js";
+import { onAbort } from "./time.js";
+
+const DESCRIPTION_LENGTH = 60;
+const MAX_CORRECTIONS = 2;
+
+/** Runs a child of the root from code. `schema` may check more than its JSON Schema could say, such as a refinement. */
+export async function delegate(
+  runtime: Runtime,
+  escalations: Escalations,
+  options: DelegateOptions,
+  schema?: z.ZodType,
+): Promise<Outcome & { agentId: string }> {
+  const { prompt, signal, onEscalate, key = randomUUID() } = options;
+  signal?.throwIfAborted();
+  if (!prompt.trim()) throw new CoveyError("The prompt is empty.", { code: "usage" });
+  const profile = runtime.profile(options.agent ?? GENERAL_PURPOSE);
+  const forget = escalations.listen(key, onEscalate);
+  let cancel: (() => void) | undefined;
+  try {
+    runtime.tree.resume();
+    const child = await runtime.spawn({
+      parent: runtime.root,
+      key,
+      profile,
+      prompt,
+      description: options.description ?? prompt.trim().slice(0, DESCRIPTION_LENGTH).replace(/\s+/g, " ").toWellFormed(),
+      isolation: options.isolation ?? profile.isolation,
+      outputSchema: options.outputSchema ?? profile.outputSchema,
+      detached: true,
+      notes: onEscalate && { [ESCALATION_NOTE]: { key, asked: [] } },
+    });
+    // A stop fails only when the session has closed, which the wait below reports.
+    cancel = signal && onAbort(signal, () => child.stop("It was stopped by its caller.").catch(() => {}));
+    for (;;) {
+      await child.until(() => !child.active);
+      const { outcome = { status: "failed", text: "" }, runs } = child.state;
+      const faults = outcome.status === "completed" ? faultsIn(outcome.value, schema) : undefined;
+      if (!faults || runs > MAX_CORRECTIONS || signal?.aborted) return { ...outcome, agentId: child.id };
+      await sendMessage(child, { id: `correction:${runs}`, from: runtime.root.id, text: `${faults}\nSubmit it again.` });
+    }
+  } finally {
+    cancel?.();
+    forget();
+  }
+}
+
+/** The typed value, or without a schema the text, of a child that completed. */
+export function typedAnswer(outcome: Outcome & { agentId: string }, schema: z.ZodType | undefined): unknown {
+  const fault = outcome.status === "completed" ? faultsIn(outcome.value, schema) : (outcome.cause?.message ?? outcome.status);
+  if (fault) throw new CoveyError(`Agent ${outcome.agentId} gave no answer. ${fault}`, { code: outcome.cause?.code });
+  return schema ? schema.parse(outcome.value) : outcome.text;
+}
+
+function faultsIn(value: unknown, schema: z.ZodType | undefined): string | undefined {
+  const issues = schema?.safeParse(value).error?.issues.map(({ path, message }) => `- ${path.join(".") || "result"}: ${message}`);
+  return issues && `The result is not valid:\n${issues.join("\n")}`;
+}

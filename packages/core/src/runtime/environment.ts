@@ -1,0 +1,12 @@
+import type { Configuration, Plugin, Ports } from "@covey/contracts";
+
+/** All that sessions are made from. */
+export interface Environment {
+  /** Read on each use, so that a reload reaches open sessions. */
+  readonly configuration: Configuration;
+  readonly ports: Ports;
+  /** In order: the first one's middleware is the outermost, and its tools and providers win a clash of names. */
+  readonly plugins: readonly Plugin[];
+  /** Keeps the rules that a person allowed for always. */
+  saveAllowRules(rules: string[]): Promise<void>;
+}

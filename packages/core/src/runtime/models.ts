@@ -1,0 +1,96 @@
+import {
+  CoveyError,
+  type ModelRef,
+  type Provider,
+  REASONING_LEVELS,
+  type ReasoningLevel,
+  type Settings,
+} from "@covey/contracts";
+
+const INHERITING = /^(inherit|main|default|sonnet|opus|haiku|fable)(\[\w+\])?$/i;
+
+/** Turns what people write for a model into a provider and an id. */
+export class Models {
+  readonly #providers: readonly Provider[];
+  readonly #settings: () => Settings;
+
+  constructor(providers: readonly Provider[], settings: () => Settings) {
+    this.#providers = providers;
+    this.#settings = settings;
+  }
+
+  provider(name: string): Provider {
+    const provider = this.#providers.find((each) => each.name === name);
+    if (provider) return provider;
+    const known = this.#providers.map((each) => each.name).join(", ");
+    throw unresolved(`There is no provider "${name}". Use one of ${known}, or add it under "providers" in settings.`);
+  }
+
+  /** Throws, saying what to do, unless the model's provider can be called. */
+  assertUsable(model: ModelRef): void {
+    const reason = this.provider(model.provider).unavailable?.();
+    if (reason) throw new CoveyError(`The model ${model.provider}/${model.id} cannot be used. ${reason}`, { code: "auth" });
+  }
+
+  /** The model in settings, else the default of the first provider that has a key, else of the first that wants one. */
+  preferred(): ModelRef {
+    const { model } = this.#settings();
+    if (model) return this.resolve(model);
+    const candidates = this.#providers.filter((provider) => provider.defaultModel);
+    const provider = candidates.find((each) => !each.unavailable?.()) ?? candidates[0];
+    if (!provider?.defaultModel) throw unresolved("No model is set. Name one as provider/model.");
+    return { provider: provider.name, id: provider.defaultModel };
+  }
+
+  /** `inherited` is what `inherit` and its like mean. `level` applies unless the text has its own. */
+  resolve(text: string, inherited?: ModelRef, level?: ReasoningLevel): ModelRef {
+    const written = splitLevel(text);
+    const { modelAliases } = this.#settings();
+    const alias = [written.name, written.name.toLowerCase()].find((name) => Object.hasOwn(modelAliases, name));
+    const target = alias ? splitLevel(modelAliases[alias] ?? "") : written;
+    const model = this.#locate(target.name, inherited);
+    const chosen = written.level ?? level ?? target.level ?? model.level;
+    return chosen ? { ...model, level: chosen } : model;
+  }
+
+  #locate(name: string, inherited: ModelRef | undefined): ModelRef {
+    if (INHERITING.test(name)) {
+      if (inherited) return inherited;
+      throw unresolved(`"${name}" means the parent's model, and the root has no parent. Write provider/model, or map it under "modelAliases" in settings.`);
+    }
+    const [, provider, id] = /^custom:([^:]+):(.+)$/.exec(name) ?? /^([^/]+)\/(.+)$/.exec(name) ?? [];
+    if (provider && id) {
+      try {
+        return { provider: this.provider(provider).name, id };
+      } catch (error) {
+        throw unresolved(`The model "${name}" cannot be resolved. ${(error as CoveyError).message}`);
+      }
+    }
+    const bare = fromDisplayName(name);
+    const owners = this.#providers.filter((each) => each.owns?.(bare));
+    const owner = owners.find((each) => !each.unavailable?.()) ?? owners[0];
+    if (owner) return { provider: owner.name, id: bare };
+    throw unresolved(`The model "${name}" cannot be resolved. Write it as provider/model, or map it under "modelAliases" in settings.`);
+  }
+}
+
+function splitLevel(text: string): { name: string; level?: ReasoningLevel } {
+  const [, name = "", written] = /^(.*?)(?:\$([^$]*))?$/s.exec(text.trim()) ?? [];
+  if (written === undefined) return { name };
+  const level = REASONING_LEVELS.find((each) => each === written.toLowerCase());
+  if (level) return { name, level };
+  throw unresolved(`The model "${text}" has an unknown reasoning level. Use one of ${REASONING_LEVELS.join(", ")}.`);
+}
+
+/** `Claude Sonnet 4.5 (copilot)` is `claude-sonnet-4-5`. */
+function fromDisplayName(name: string): string {
+  const id = name
+    .replace(/\s*(\(.*\)|\[\w+\])$/, "")
+    .toLowerCase()
+    .replace(/\s+/g, "-");
+  return id.startsWith("claude-") ? id.replaceAll(".", "-") : id;
+}
+
+function unresolved(message: string): CoveyError {
+  return new CoveyError(message, { code: "model" });
+}

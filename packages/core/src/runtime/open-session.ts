@@ -1,0 +1,50 @@
+import { randomUUID } from "node:crypto";
+import { CoveyError, type Lease, type Prompt, type Session, type SessionOptions } from "@covey/contracts";
+import { Escalations } from "../delegation/escalation.js";
+import type { Environment } from "./environment.js";
+import { prepareRoot } from "./root.js";
+import { Runtime } from "./runtime.js";
+import { LiveSession } from "./session.js";
+
+/** Opens a new session or a stored one. Nothing runs until it is sent a prompt or told to carry on. */
+export async function openSession(environment: Environment, options: SessionOptions = {}): Promise<Session> {
+  const { store, clock } = environment.ports;
+  const id = options.resume ?? options.id ?? randomUUID();
+  if (!/^\w[\w-]{0,127}$/.test(id)) {
+    throw new CoveyError(`"${id}" cannot be a session's id: use letters, digits and "-".`, { code: "usage" });
+  }
+  const { cwd } = environment.configuration.paths;
+  const lease = await (options.resume ? store.acquire(id) : store.create({ id, cwd, at: clock.now() }));
+  const runtime = new Runtime(environment, id, lease, options);
+  const escalations = new Escalations();
+  const session = new LiveSession(runtime, lease, escalations);
+  try {
+    await runtime.tree.load();
+    await runtime.registry.load([...environment.plugins, escalations.plugin()], runtime);
+    await prepareRoot(runtime, options);
+    runtime.jobs.reportLost(runtime.agents());
+    await runtime.registry.start();
+    return session;
+  } catch (error) {
+    await session.close();
+    throw error;
+  }
+}
+
+/** The prompt that a child of this profile would be sent, worked out in a session that is never stored. */
+export async function previewPrompt(environment: Environment, profileName: string): Promise<Prompt> {
+  const nothing = async (): Promise<void> => {};
+  const unstored: Lease = { commit: nothing, setTitle: nothing, release: nothing };
+  const runtime = new Runtime(environment, "preview", unstored, {});
+  try {
+    await runtime.registry.load(environment.plugins, runtime);
+    await prepareRoot(runtime, {});
+    const named = environment.configuration.profiles.find(({ name }) => name === profileName);
+    const profile = { ...(named ?? runtime.profile(profileName)), model: undefined };
+    const request = { parent: runtime.root, key: "", profile, description: "", prompt: "", outputSchema: profile.outputSchema };
+    return (await runtime.drafts.finish(runtime.drafts.child("preview", request))).prompt;
+  } finally {
+    await runtime.tree.close();
+    await runtime.registry.close();
+  }
+}

@@ -1,0 +1,66 @@
+import { CoveyError, type LogRecord, type Mail, textOf } from "@covey/contracts";
+import { ABANDONED_NOTE } from "../delegation/background.js";
+import type { Runtime } from "./runtime.js";
+
+const RESENT = ":resent:";
+
+interface RewindPoint {
+  seq: number;
+  at: number;
+  text: string;
+}
+
+export async function rewindPoints({ root, tree }: Runtime): Promise<RewindPoint[]> {
+  const points: RewindPoint[] = [];
+  let waiting: string[] = [];
+  for (const { entry, seq, at } of await tree.read(root.id)) {
+    if (entry.type === "mail" && entry.mail.kind === "prompt") waiting.push(textOf(entry.mail.content));
+    if (entry.type === "delivered" && root.state.rewindPoints.has(seq)) points.push({ seq, at, text: waiting.join("\n") });
+    if (entry.type === "delivered" || entry.type === "rewound") waiting = [];
+  }
+  return points;
+}
+
+/** The tree must be paused, or the notices of what is stopped here would wake the root. */
+export async function rewind(runtime: Runtime, to: number): Promise<void> {
+  const { root, tree } = runtime;
+  if (!root.state.rewindPoints.has(to)) throw new CoveyError(`${to} is not a point that this session can be rewound to.`);
+  const reason = "The conversation was rewound.";
+  const before = (await tree.read(root.id)).filter(({ seq }) => seq < to);
+  const keptCalls = new Set(before.flatMap(callIds));
+  const keptJobs = new Set(before.flatMap(({ entry }) => (entry.type === "job" ? [entry.job.id] : [])));
+  const time = before.at(-1)?.at ?? 0;
+  const abandoned = root.children.filter(
+    ({ state }) => !state.spec.detached && (!keptCalls.has(state.spec.callId ?? "") || state.createdAt > time),
+  );
+  const abandonedJobs = [...root.state.jobs.keys()].filter((id) => !keptJobs.has(id));
+  await Promise.all([root.stop(reason, abandoned), ...abandonedJobs.map((id) => runtime.stopJob(root, id))]);
+
+  const isKept = ({ from = "" }: Mail): boolean => {
+    const child = tree.agents.get(from);
+    return child ? !abandoned.includes(child) : keptJobs.has(from);
+  };
+  const mail = [...unheardAt(await tree.read(root.id), to), ...root.state.inbox.values()];
+  // An earlier rewind may have sent the same mail under a longer id.
+  const owed = new Map(mail.filter(isKept).map((each) => [each.id.split(RESENT)[0], each]));
+  for (const child of abandoned) child.note(ABANDONED_NOTE, true);
+  root.append({ type: "rewound", to });
+  // What older work said is part of the branch that is kept, so the root must hear it again.
+  for (const [id, each] of owed) root.post({ ...each, id: `${id}${RESENT}${root.state.seq}`, quiet: true });
+  await tree.durable;
+}
+
+function callIds({ entry }: LogRecord): string[] {
+  return entry.type === "reply" ? entry.parts.flatMap((part) => (part.type === "call" ? [part.id] : [])) : [];
+}
+
+/** The mail that the conversation, as it was before the entry `seq`, had not taken in. */
+function unheardAt(records: readonly LogRecord[], seq: number): Mail[] {
+  const unheard = new Map<string, Mail>();
+  for (const { entry, seq: at } of records) {
+    if (entry.type === "mail") unheard.set(entry.mail.id, entry.mail);
+    if (at < seq && (entry.type === "delivered" || entry.type === "rewound")) unheard.clear();
+    if (entry.type === "result" && entry.takes && at < seq) unheard.delete(entry.takes);
+  }
+  return [...unheard.values()];
+}

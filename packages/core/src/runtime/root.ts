@@ -1,0 +1,58 @@
+import { isDeepStrictEqual } from "node:util";
+import type { AgentSpec, SessionOptions } from "@covey/contracts";
+import { ROOT_ID } from "./drafts.js";
+import { isCoordinator } from "./offers.js";
+import type { Runtime } from "./runtime.js";
+
+/** Makes the root, or applies to a stored one what the options ask for anew. */
+export async function prepareRoot(runtime: Runtime, options: SessionOptions): Promise<void> {
+  const { tree, drafts } = runtime;
+  const stored = tree.agents.get(ROOT_ID);
+  if (!stored) {
+    const draft = drafts.root(options);
+    const spec = await drafts.finish(draft);
+    tree.create(ROOT_ID, { type: "created", parentId: null, spec, notes: draft.notes });
+    return tree.durable;
+  }
+
+  const was = stored.state.spec;
+  const changesRole =
+    (options.agent !== undefined && runtime.profile(options.agent).name !== was.type) ||
+    (options.coordinator === true && !isCoordinator(was));
+  const role = changesRole ? await newRole(runtime, was, options) : {};
+  const wanted: Partial<AgentSpec> = {
+    ...role,
+    model: options.model ? runtime.models.resolve(options.model) : was.model,
+    mode: options.permissionMode ?? was.mode,
+    // A limit on turns belongs to the command that set it.
+    maxTurns: options.maxTurns ?? (was.type === "root" && was.maxTurns ? Number.MAX_SAFE_INTEGER : was.maxTurns),
+  };
+  const changes = Object.entries(wanted).filter(([key, value]) => !isDeepStrictEqual(value, was[key as keyof AgentSpec]));
+  if (changes.length > 0) await stored.append({ type: "changed", spec: Object.fromEntries(changes) });
+}
+
+async function newRole(runtime: Runtime, was: AgentSpec, options: SessionOptions): Promise<Partial<AgentSpec>> {
+  const agent = options.agent ?? (was.type === "root" ? undefined : was.type);
+  const draft = runtime.drafts.root({ ...options, agent });
+  draft.spec.cwd = was.cwd;
+  draft.spec.extras = { ...was.extras, ...draft.spec.extras };
+  const { type, prompt, ceiling, extras, memoryFolder } = await runtime.drafts.finish(draft);
+  return { type, prompt, ceiling, extras, ...(memoryFolder && { memoryFolder }) };
+}
+
+/**
+ * The root's tools stay as first sent, for the sake of the cache and of bound reasoning,
+ * unless there is a new one, or an MCP server has changed one.
+ */
+export function refreshRootTools(runtime: Runtime): void {
+  const { root, configuration } = runtime;
+  const { spec } = root.state;
+  const profile = configuration.profiles.find(({ name }) => name === spec.type);
+  const draft = { id: root.id, depth: 0, request: undefined, profile, spec, sections: {}, preface: [], notes: {} };
+  const tools = runtime.drafts.offers.for(draft);
+  const sent = new Map(spec.prompt.tools.map((tool) => [tool.name, tool]));
+  const mustChange = tools.some(
+    (tool) => !sent.has(tool.name) || (runtime.registry.tool(tool.name)?.server && !isDeepStrictEqual(tool, sent.get(tool.name))),
+  );
+  if (mustChange) root.append({ type: "changed", spec: { prompt: { system: spec.prompt.system, tools } } });
+}

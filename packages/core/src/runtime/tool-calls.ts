@@ -1,0 +1,131 @@
+import { join } from "node:path";
+import {
+  type Agent,
+  CoveyError,
+  cutToBytes,
+  type Middleware,
+  messageOf,
+  type Tool,
+  type ToolCall,
+  type ToolInvocation,
+  type ToolOutput,
+  textOf,
+  textOutput,
+  toolOutputSchema,
+} from "@covey/contracts";
+import { createGate } from "../authority/index.js";
+import { digest } from "./digest.js";
+import { compose } from "./registry.js";
+import type { Runtime } from "./runtime.js";
+import { unlessIgnored } from "./time.js";
+
+/** Tools cut their own output well below this. It catches one that does not. */
+const MAX_OUTPUT_BYTES = 400_000;
+const ABORT_GRACE_MS = 3000;
+const INTERRUPTED = "This call was interrupted. It may have had part of its effect.";
+
+type CallContext = Pick<ToolInvocation, "agent" | "key" | "signal" | "wait">;
+
+/** Runs every tool call of a session: middleware, then the gate, then the tool. */
+export class ToolCalls {
+  readonly #runtime: Runtime;
+  #chain: ((invocation: ToolInvocation) => Promise<ToolOutput>) | undefined;
+  readonly #checked = new WeakSet<object>();
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+  }
+
+  /** Never rejects: whatever goes wrong is an error result that the model can act on. */
+  async call(call: ToolCall, context: CallContext): Promise<ToolOutput> {
+    const { agent, signal } = context;
+    const event = { type: "tool", ...this.#runtime.mirror(agent, call.id), agentId: agent.id, call } as const;
+    this.#runtime.emit(event);
+    let output: ToolOutput;
+    try {
+      const work = this.#invoke(call, context);
+      output = await unlessIgnored(this.#runtime.ports.clock, signal, ABORT_GRACE_MS, work);
+    } catch (error) {
+      output = textOutput(signal.aborted ? INTERRUPTED : messageOf(error), true);
+    }
+    this.#runtime.emit({ ...event, output });
+    return output;
+  }
+
+  async #invoke(call: ToolCall, context: CallContext): Promise<ToolOutput> {
+    const host = this.#runtime;
+    const tool = this.#offered(context.agent, call.name);
+    if (call.malformed !== undefined) {
+      throw new CoveyError(`The arguments of ${tool.name} were not a JSON object. Call it again with valid JSON.`);
+    }
+    this.#chain ??= compose(
+      [...host.registry.middleware.map((each) => each.tool), this.#recheck, createGate(host, host.environment)],
+      execute,
+    );
+    const output = await this.#chain({
+      ...context,
+      host,
+      tool,
+      callId: call.id,
+      input: this.#parse(tool, call.input),
+      repeatable: (tool.effect ?? "write") !== "write",
+      confinement: {},
+      authorize: () => Promise.reject(new CoveyError("Only a tool that has passed the gate can ask for more.")),
+    });
+    const checked = toolOutputSchema.safeParse(output);
+    if (!checked.success) throw new CoveyError(`${tool.name} returned neither text nor a tool output.`);
+    return this.#bounded(checked.data, context.key);
+  }
+
+  #offered(agent: Agent, name: string): Tool {
+    const tool = this.#runtime.registry.tool(name);
+    const { tools } = agent.state.spec.prompt;
+    const isOffered = tools.some((spec) => spec.name === (tool?.name ?? name));
+    if (tool && isOffered) return tool;
+    if (isOffered) throw new CoveyError(`${name} is no longer available. Do without it.`);
+    const names = tools.map((spec) => spec.name).join(", ") || "none";
+    throw new CoveyError(`You have no tool named ${JSON.stringify(name)}. Your tools are: ${names}.`);
+  }
+
+  #parse(tool: Tool, input: unknown): unknown {
+    const parsed = tool.input.safeParse(input);
+    if (!parsed.success) {
+      const faults = parsed.error.issues.map(({ path, message }) => `- ${path.join(".") || "input"}: ${message}`);
+      throw new CoveyError(`The input of ${tool.name} is not valid:\n${faults.join("\n")}`);
+    }
+    if (parsed.data instanceof Object) this.#checked.add(parsed.data);
+    return parsed.data;
+  }
+
+  /** The gate must judge, and the tool get, a valid input, whatever middleware put in its place. */
+  readonly #recheck: NonNullable<Middleware["tool"]> = (invocation, next) => {
+    const { tool, input } = invocation;
+    const isChecked = input instanceof Object && this.#checked.has(input);
+    return next(isChecked ? invocation : { ...invocation, input: this.#parse(tool, input) });
+  };
+
+  async #bounded(output: ToolOutput, key: string): Promise<ToolOutput> {
+    const text = textOf(output.content);
+    const start = cutToBytes(text, MAX_OUTPUT_BYTES);
+    if (start.length === text.length) return output;
+    const file = join(this.#runtime.folder, "outputs", `${digest(key)}.txt`);
+    await this.#runtime.ports.files.write(file, text);
+    const cut = `${cutToBytes(start, MAX_OUTPUT_BYTES / 10)}\n[Cut. The whole output is in ${file}]`;
+    return { ...output, content: [{ type: "text", text: cut }, ...output.content.filter(({ type }) => type !== "text")] };
+  }
+}
+
+async function execute(invocation: ToolInvocation): Promise<ToolOutput> {
+  const { tool, agent, callId, signal } = invocation;
+  signal.throwIfAborted();
+  if (!invocation.repeatable) await agent.append({ type: "intent", callId });
+  signal.throwIfAborted();
+  try {
+    const output = await tool.run(invocation.input, invocation);
+    return typeof output === "string" ? textOutput(output) : output;
+  } catch (error) {
+    if (signal.aborted) throw error;
+    // As a result, it goes back through the middleware, like any other.
+    return textOutput(messageOf(error), true);
+  }
+}

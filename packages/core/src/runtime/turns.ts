@@ -1,0 +1,136 @@
+import { randomUUID } from "node:crypto";
+import {
+  type Block,
+  CoveyError,
+  type Denial,
+  type Lease,
+  type RunResult,
+  type SendOptions,
+  type Submission,
+  textOf,
+} from "@covey/contracts";
+import { isBackground } from "../delegation/background.js";
+import { abortController, stopped } from "../kernel/agent.js";
+import { CARRY_ON } from "../prompts/reminders.js";
+import { compose } from "./registry.js";
+import { refreshRootTools } from "./root.js";
+import type { OneOff, Runtime } from "./runtime.js";
+import { summaryOf, totalsOf } from "./summaries.js";
+import { onAbort } from "./time.js";
+
+const TITLE_LENGTH = 100;
+const INTERRUPTED = "It was interrupted by the user.";
+
+/** The person's side of the root's conversation: a prompt goes in, and a result comes out. */
+export class Turns {
+  readonly #runtime: Runtime;
+  readonly #lease: Lease;
+  #interruption = abortController();
+
+  constructor(runtime: Runtime, lease: Lease) {
+    this.#runtime = runtime;
+    this.#lease = lease;
+  }
+
+  send(prompt: string | Block[], options: SendOptions): Promise<RunResult> {
+    const blocks: Block[] = typeof prompt === "string" ? [{ type: "text", text: prompt }] : prompt;
+    return this.#turn(options, async (signal) => {
+      const runtime = this.#runtime;
+      const { root } = runtime;
+      if (blocks.every((block) => block.type === "text" && !block.text.trim())) {
+        throw new CoveyError("The prompt is empty.", { code: "usage" });
+      }
+      const oneOff = this.#oneOff(options);
+      // A slash command may run a child of its own.
+      const isCommand = textOf(blocks).startsWith("/");
+      if (isCommand) runtime.tree.resume();
+      const layers = runtime.registry.middleware.map((each) => each.prompt);
+      const submit = compose<Submission, Block[]>(layers, async ({ content }) => content);
+      const content = await submit({ host: runtime, content: blocks, signal });
+      signal.throwIfAborted();
+
+      if (oneOff) runtime.oneOffs.set(root, oneOff);
+      if (!root.active) refreshRootTools(runtime);
+      const isFirst = !root.state.prompted;
+      await root.post({ id: randomUUID(), kind: "prompt", content });
+      if (isFirst) await this.#lease.setTitle(titleOf(isCommand ? blocks : content));
+    });
+  }
+
+  carryOn(options: Pick<SendOptions, "until">): Promise<RunResult> {
+    return this.#turn(options, async () => {
+      const { root, models } = this.#runtime;
+      const { prompted, outcome, inbox } = root.state;
+      if (!prompted) throw new CoveyError("This session has no task to carry on. Give it a prompt.", { code: "usage" });
+      const hasNews = [...inbox.values()].some((mail) => mail.outcome);
+      const isDone = (outcome?.status ?? "completed") === "completed" && !hasNews;
+      if (root.active || isDone) return;
+      models.assertUsable(root.state.spec.model);
+      await root.post({ id: randomUUID(), kind: "prompt", content: [{ type: "text", text: CARRY_ON }] });
+    });
+  }
+
+  async interrupt(): Promise<void> {
+    const { root } = this.#runtime;
+    this.#interruption.abort(stopped(INTERRUPTED));
+    this.#interruption = abortController();
+    const foreground = root.children.filter(({ state }) => !isBackground(state) && root.state.open.has(state.spec.callId ?? ""));
+    await root.stop(INTERRUPTED, foreground);
+  }
+
+  close(): void {
+    this.#interruption.abort(new CoveyError("The session is closed.", { code: "closed" }));
+  }
+
+  async #turn({ until = "tree" }: SendOptions, begin: (signal: AbortSignal) => Promise<void>): Promise<RunResult> {
+    const runtime = this.#runtime;
+    const { root, tree, ports } = runtime;
+    const { signal } = this.#interruption;
+    const startedAt = ports.clock.now();
+    const denials: Denial[] = [];
+    let turns = 0;
+    const unsubscribe = runtime.on((event) => {
+      if (event.type === "denied") {
+        const { type: _type, ...denial } = event;
+        denials.push(denial);
+      }
+      if (event.type === "entry" && event.agentId === root.id && event.entry.type === "reply") turns++;
+    });
+    try {
+      tree.halted.throwIfAborted();
+      await begin(signal);
+      tree.resume();
+      await root.until(() => !root.active);
+      if (until === "tree") await untilQuiet(runtime, signal);
+    } finally {
+      unsubscribe();
+    }
+    const outcome = root.state.outcome ?? { status: "completed", text: "" };
+    const totals = totalsOf([...tree.agents.values()].map(summaryOf));
+    const result = { ...outcome, turns, durationMs: ports.clock.now() - startedAt, denials, totals };
+    return signal.aborted ? { ...result, status: "stopped", cause: { code: "stopped", message: INTERRUPTED } } : result;
+  }
+
+  /** Also makes sure that the turn's model can be called. */
+  #oneOff({ model, subagentModel, apiKey }: SendOptions): OneOff | undefined {
+    const { models, root } = this.#runtime;
+    const chosen = model ? models.resolve(model, root.state.spec.model) : root.state.spec.model;
+    if (!apiKey) models.assertUsable(chosen);
+    if (!model && !subagentModel && !apiKey) return undefined;
+    if (root.active) throw new CoveyError("A turn with its own model or credential cannot begin while the root is at work.");
+    return { model: chosen, subagentModel, credential: apiKey ? { provider: chosen.provider, apiKey } : undefined };
+  }
+}
+
+/** Waits for background work too, unless the person interrupts. */
+function untilQuiet({ tree, root }: Runtime, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const cancel = onAbort(signal, () => root.until(() => !root.active).then(resolve, reject));
+    tree.quiet().then(resolve, reject).finally(cancel);
+  });
+}
+
+function titleOf(content: readonly Block[]): string {
+  const [first] = content.filter((block) => block.type === "text");
+  return (first?.text ?? "").trim().slice(0, TITLE_LENGTH).replace(/\s+/g, " ").toWellFormed();
+}
