@@ -118,6 +118,9 @@ importers:
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
+      ajv-formats:
+        specifier: ^3.0.1
+        version: 3.0.1(ajv@8.20.0)
       gray-matter:
         specifier: ^4.0.3
         version: 4.0.3

@@ -1,9 +1,8 @@
 import type { ApprovalRequest } from "./approvals.js";
 import type { ToolCall } from "./conversation.js";
 import type { Diagnostic } from "./errors.js";
-import type { LogRecord } from "./log.js";
+import type { LogRecord, ToolOutput } from "./log.js";
 import type { Delta } from "./model.js";
-import type { ToolOutput } from "./log.js";
 
 /** `subagent` marks what is mirrored from a child: observers see it, and the parent's model never does. */
 type Source = "root" | "subagent";

@@ -3,12 +3,11 @@ import type { ApprovalAnswer, ApprovalSubject } from "./approvals.js";
 import type { Configuration, McpServerStatus } from "./configuration.js";
 import type { Message } from "./conversation.js";
 import type { SessionEvent } from "./events.js";
-import type { AgentSpec, Job, LogRecord } from "./log.js";
+import type { AgentSpec, Job, LogRecord, ToolOutput } from "./log.js";
 import type { ModelInfo, ModelRef, ModelReply } from "./model.js";
 import type { Ports } from "./ports/ports.js";
 import type { Profile } from "./profile.js";
 import type { Tool } from "./tool.js";
-import type { ToolOutput } from "./log.js";
 
 export interface SpawnRequest {
   parent: Agent;

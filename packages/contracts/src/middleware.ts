@@ -1,10 +1,9 @@
 import type { Agent } from "./agent.js";
 import type { Block } from "./conversation.js";
 import type { AgentDraft, Host } from "./host.js";
-import type { Outcome } from "./log.js";
+import type { Outcome, ToolOutput } from "./log.js";
 import type { ModelInfo, ModelReply, ModelRequest, StreamOptions } from "./model.js";
 import type { Tool, ToolContext } from "./tool.js";
-import type { ToolOutput } from "./log.js";
 
 export interface ModelCall extends StreamOptions {
   agent: Agent;

@@ -5,10 +5,9 @@ import type { PermissionMode } from "./authority.js";
 import type { Configuration, McpServerStatus } from "./configuration.js";
 import type { Block, Usage } from "./conversation.js";
 import type { Denial, SessionEvent } from "./events.js";
-import type { Job, LogRecord, Outcome } from "./log.js";
+import type { Job, LogRecord, Outcome, ToolOutput } from "./log.js";
 import type { Prompt } from "./model.js";
 import type { Ports } from "./ports/ports.js";
-import type { ToolOutput } from "./log.js";
 
 export interface SessionOptions {
   /** The id of a new session. */
@@ -84,7 +83,11 @@ export interface Session {
   ask<T>(options: Omit<DelegateOptions, "outputSchema"> & { schema: z.ZodType<T> }): Promise<T>;
   ask(options: Omit<DelegateOptions, "outputSchema">): Promise<string>;
   /** Calls a tool as the root, through the gate, in place of its model. */
-  callTool(name: string, input: Record<string, unknown>, options?: { signal?: AbortSignal }): Promise<ToolOutput>;
+  callTool(
+    name: string,
+    input: Record<string, unknown>,
+    options?: { signal?: AbortSignal; callId?: string },
+  ): Promise<ToolOutput>;
 
   on(listener: (event: SessionEvent) => void): () => void;
   /** The root, then the others in order of creation. */

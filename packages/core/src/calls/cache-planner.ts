@@ -36,7 +36,8 @@ export function cachePlanner(clock: Clock): Middleware {
 
       const prefix = prefixOf(shared, call);
       const deadline = clock.now() + MAX_HOLD_MS;
-      while (prefix.writing && clock.now() < deadline) await pause(clock, deadline - clock.now(), call.signal, prefix.writing);
+      while (prefix.writing && clock.now() < deadline)
+        await pause(clock, deadline - clock.now(), call.signal, prefix.writing);
 
       let release: (() => void) | undefined;
       if (!prefix.writing && prefix.warmUntil <= clock.now()) {

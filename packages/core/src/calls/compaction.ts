@@ -40,7 +40,11 @@ export function compaction(): Middleware {
         // Some providers refuse a request whose output limit does not fit beside its input.
         const fits = Math.max(MIN_OUTPUT_TOKENS, Math.floor(0.9 * (window - sizeOf(call))));
         try {
-          return await next(fits < call.request.maxOutputTokens ? { ...call, request: { ...call.request, maxOutputTokens: fits } } : call);
+          return await next(
+            fits < call.request.maxOutputTokens
+              ? { ...call, request: { ...call.request, maxOutputTokens: fits } }
+              : call,
+          );
         } catch (error) {
           if (!ProviderError.is(error)) throw error;
           if (error.fault === "stale_reasoning" && !droppedReasoning) {

@@ -15,7 +15,12 @@ export const idleTimeout: Middleware = {
     const check = (): void => {
       const left = heardAt + limit - clock.now();
       if (left > 0) cancelTimer = clock.after(left, check);
-      else controller.abort(new CoveyError(`The model sent nothing for ${limit / 1000} seconds (subagents.idleTimeoutMs).`, { code: "idle" }));
+      else
+        controller.abort(
+          new CoveyError(`The model sent nothing for ${limit / 1000} seconds (subagents.idleTimeoutMs).`, {
+            code: "idle",
+          }),
+        );
     };
     let cancelTimer = clock.after(limit, check);
     const cancelLink = onAbort(call.signal, () => controller.abort(call.signal.reason));

@@ -15,7 +15,9 @@ export function renderMessages(messages: readonly Message[], maxChars: number): 
   const rendered = messages.map((message) => {
     if (message.role === "assistant") return `[agent]\n${renderReply(message.parts)}`;
     const results = message.parts.flatMap((part) =>
-      part.type === "result" ? [`[${part.isError ? "error" : "result"}]\n${shorten(textOf(part.content), MAX_RESULT_CHARS)}`] : [],
+      part.type === "result"
+        ? [`[${part.isError ? "error" : "result"}]\n${shorten(textOf(part.content), MAX_RESULT_CHARS)}`]
+        : [],
     );
     return results.length > 0 ? results.join("\n") : `[message]\n${textOf(message.parts)}`;
   });

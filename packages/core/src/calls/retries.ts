@@ -61,8 +61,13 @@ function delayAfter({ details }: ProviderError, failures: number, clock: Clock):
   return Math.ceil(Math.min(MAX_DELAY_MS, FIRST_DELAY_MS * 2 ** (failures - 1)) * (1 - jitter));
 }
 
-function reasonToGiveUp({ fault, details: { retryAfterMs = 0 } }: ProviderError, failures: number, served: number): string | undefined {
-  if (retryAfterMs > MAX_RETRY_AFTER_MS) return `(It asks for a wait of ${Math.round(retryAfterMs / 60_000)} minutes. Resume the session then.)`;
+function reasonToGiveUp(
+  { fault, details: { retryAfterMs = 0 } }: ProviderError,
+  failures: number,
+  served: number,
+): string | undefined {
+  if (retryAfterMs > MAX_RETRY_AFTER_MS)
+    return `(It asks for a wait of ${Math.round(retryAfterMs / 60_000)} minutes. Resume the session then.)`;
   const limit = fault === "unreachable" && served === 0 ? MAX_FIRST_CONTACT_ATTEMPTS : MAX_ATTEMPTS;
   return failures >= limit ? `(Gave up after ${failures} attempts.)` : undefined;
 }

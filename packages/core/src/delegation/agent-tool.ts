@@ -42,7 +42,11 @@ export function agentTools(spawning: Set<Promise<unknown>>): Tool[] {
     effect: "coordinate",
     offer(draft, host) {
       if (!canDelegate(draft, host)) return false;
-      const forks = isCoordinator(draft.spec) ? "never" : host.configuration.settings.subagents.implicitFork ? "implicit" : "named";
+      const forks = isCoordinator(draft.spec)
+        ? "never"
+        : host.configuration.settings.subagents.implicitFork
+          ? "implicit"
+          : "named";
       return { description: agentToolDescription(listing(host), forks) };
     },
     access: (input, { agent: parent, host }) => [{ kind: "agent", name: profileFor(input, parent, host).name }],
@@ -103,7 +107,8 @@ function profileFor({ subagent_type }: ToolInput<"Agent">, parent: Agent, host: 
   const type = subagent_type?.trim() || (settings.subagents.implicitFork && mayFork ? FORK.name : GENERAL_PURPOSE);
   const isFork = type === FORK.name || (looseName(type) === FORK.name && !profiles.some(({ name }) => name === type));
   if (!isFork) return host.profile(type);
-  if (!mayFork) throw new CoveyError("A coordinator cannot fork, since a fork would have only its tools. Name an agent type.");
+  if (!mayFork)
+    throw new CoveyError("A coordinator cannot fork, since a fork would have only its tools. Name an agent type.");
   return FORK;
 }
 

@@ -1,4 +1,11 @@
-import { type AgentState, CoveyError, type DelegateOptions, definePlugin, defineTool, type Plugin } from "@covey/contracts";
+import {
+  type AgentState,
+  CoveyError,
+  type DelegateOptions,
+  definePlugin,
+  defineTool,
+  type Plugin,
+} from "@covey/contracts";
 import { z } from "zod";
 import { ESCALATE_DESCRIPTION } from "../prompts/delegation.js";
 
@@ -36,7 +43,8 @@ export class Escalations {
         const handler = note && this.#handlers.get(note.key);
         if (!handler) throw new CoveyError("Nobody is there to answer. Decide by yourself.");
         const asked = [...new Set([...note.asked, key])];
-        if (asked.length > MAX_QUESTIONS) throw new CoveyError(`You have used your ${MAX_QUESTIONS} questions. Decide by yourself.`);
+        if (asked.length > MAX_QUESTIONS)
+          throw new CoveyError(`You have used your ${MAX_QUESTIONS} questions. Decide by yourself.`);
         await agent.note(ESCALATION_NOTE, { ...note, asked });
         return wait(Promise.resolve(handler(question)));
       },

@@ -12,7 +12,8 @@ const MAX_REPORT_CHARS = 30_000;
 const DELIVERIES = {
   steered: "It will see the message before its next step.",
   queued: "It has not started yet, and will see the message when it does.",
-  resumed_background: "It had ended, and goes on in the background with its history. You will be notified when it ends.",
+  resumed_background:
+    "It had ended, and goes on in the background with its history. You will be notified when it ends.",
 };
 
 /** Steering, queueing and resuming are all just mail. `from` is absent for the person. */
@@ -22,7 +23,12 @@ export async function sendMessage(
 ): Promise<keyof typeof DELIVERIES> {
   const delivery = !child.active ? "resumed_background" : child.state.inbox.has(TASK_MAIL) ? "queued" : "steered";
   const sender = from ? "the agent that gave you your task" : "the user";
-  await child.post({ id, kind: "prompt", from, content: [{ type: "text", text: `Message from ${sender}:\n\n${text}` }] });
+  await child.post({
+    id,
+    kind: "prompt",
+    from,
+    content: [{ type: "text", text: `Message from ${sender}:\n\n${text}` }],
+  });
   return delivery;
 }
 
@@ -35,7 +41,9 @@ export function messageTools(spawning: ReadonlySet<Promise<unknown>>): Tool[] {
     offer: canDelegate,
     async run({ to, message }, { agent, host, key, signal, authorize }) {
       if (host.isOneOff(agent)) {
-        throw new CoveyError("This turn uses a one-off model or credential, which the agent would outlive, so it cannot send messages.");
+        throw new CoveyError(
+          "This turn uses a one-off model or credential, which the agent would outlive, so it cannot send messages.",
+        );
       }
       await Promise.allSettled(spawning);
       // Only its own: a sibling or an elder may hold authority that the sender lacks.
@@ -58,9 +66,16 @@ export function messageTools(spawning: ReadonlySet<Promise<unknown>>): Tool[] {
       if (!parent || state.spec.type === FORK.name) throw new CoveyError("A fork reports in its final answer only.");
       if (state.spec.detached) return "Nobody is listening while you work. Put this in your final answer.";
       if (message.length > MAX_REPORT_CHARS) {
-        throw new CoveyError(`A message may have ${MAX_REPORT_CHARS} characters at most. Put the rest in your final answer.`);
+        throw new CoveyError(
+          `A message may have ${MAX_REPORT_CHARS} characters at most. Put the rest in your final answer.`,
+        );
       }
-      await parent.post({ id: key, kind: "report", from: agent.id, content: [{ type: "text", text: childMessage(agent, message) }] });
+      await parent.post({
+        id: key,
+        kind: "report",
+        from: agent.id,
+        content: [{ type: "text", text: childMessage(agent, message) }],
+      });
       return "Sent. Go on with your task; any reply will arrive as a message.";
     },
   });

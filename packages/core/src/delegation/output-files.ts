@@ -40,7 +40,8 @@ export class OutputFiles {
   }
 
   finish(child: Agent, outcome: Outcome): Promise<void> | undefined {
-    const isWanted = child.parent && !child.state.spec.detached && (isBackground(child.state) || mayBeCut(outcome.text));
+    const isWanted =
+      child.parent && !child.state.spec.detached && (isBackground(child.state) || mayBeCut(outcome.text));
     return isWanted ? this.#writeOutcome(child, outcome) : undefined;
   }
 
@@ -54,7 +55,17 @@ export class OutputFiles {
   #writeMetadata(child: Agent, status: string): Promise<void> {
     const { spec, usage, costUsd, toolUses } = child.state;
     const { type, description, name, callId } = spec;
-    const metadata = { agentId: child.id, type, description, name, toolUseId: callId, status, toolUses, usage, costUsd };
+    const metadata = {
+      agentId: child.id,
+      type,
+      description,
+      name,
+      toolUseId: callId,
+      status,
+      toolUses,
+      usage,
+      costUsd,
+    };
     const file = join(dirname(this.pathOf(child)), "metadata.json");
     return this.#host.ports.files.write(file, `${JSON.stringify(metadata, null, 2)}\n`);
   }

@@ -33,7 +33,13 @@ async function keepSummarising({ agent, host, signal }: AgentRun, interval: numb
     const steps = renderMessages(agent.messages.slice(1).slice(-RECENT_MESSAGES), MAX_CHARS);
     const text = `Task: ${agent.state.spec.description}\n\n${steps}`;
     const messages = [{ role: "user", parts: [{ type: "text", text }] }] as const;
-    const reply = await host.callModel(agent, { purpose: "progress", system: PROGRESS_PROMPT, messages, maxOutputTokens: 200, signal });
+    const reply = await host.callModel(agent, {
+      purpose: "progress",
+      system: PROGRESS_PROMPT,
+      messages,
+      maxOutputTokens: 200,
+      signal,
+    });
     const [line] = textOf(reply.parts).trim().split("\n");
     if (line) await agent.note(PROGRESS_NOTE, line.slice(0, 120).toWellFormed());
   }

@@ -74,7 +74,14 @@ export function childNotice(child: Agent, outcome: Outcome, host: Host): Mail | 
   const text = notification(task, outcome.status, { before, answer, after }, usage);
   // Stopping what lies below a child that has ended must not start it again.
   const quiet = outcome.status === "stopped" && parent.parent !== undefined && !parent.active;
-  return { id: noticeId(child, state.runs + 1), kind: "notice", from: child.id, content: [{ type: "text", text }], outcome, quiet };
+  return {
+    id: noticeId(child, state.runs + 1),
+    kind: "notice",
+    from: child.id,
+    content: [{ type: "text", text }],
+    outcome,
+    quiet,
+  };
 }
 
 export function jobNote(jobId: string): string {
@@ -118,7 +125,12 @@ function account({ status, text, cause, warnings = [], facts = {} }: Outcome): A
   };
 }
 
-function notification(task: Job, status: Outcome["status"], { before, answer, after }: Account, usage?: string): string {
+function notification(
+  task: Job,
+  status: Outcome["status"],
+  { before, answer, after }: Account,
+  usage?: string,
+): string {
   const field = (name: string, value: string): string => `<${name}>${escapeTags(cutToBytes(value, 1000))}</${name}>\n`;
   const body = status === "failed" ? "error" : "result";
   const head = [

@@ -78,7 +78,10 @@ function childOutput(child: Agent, host: Host): ToolOutput {
   const { outcome, runs, toolUses, usage, lastCall, notes } = child.state;
   const file = outputFileOf(host, child.id);
   if (outcome && !child.active) {
-    return { ...textOutput(`status: ${outcome.status}\n\n${resultText(child, outcome, file)}`), takes: noticeId(child, runs) };
+    return {
+      ...textOutput(`status: ${outcome.status}\n\n${resultText(child, outcome, file)}`),
+      takes: noticeId(child, runs),
+    };
   }
   const lines = [
     "status: running",
@@ -93,7 +96,8 @@ function childOutput(child: Agent, host: Host): ToolOutput {
 async function jobOutput(job: JobRecord, { ports: { files } }: Host): Promise<ToolOutput> {
   const size = (await files.stat(job.outputFile))?.size ?? 0;
   const start = Math.max(0, size - TAIL_BYTES);
-  const tail = size > 0 ? new TextDecoder().decode(await files.read(job.outputFile, { start, length: size - start })) : "";
+  const tail =
+    size > 0 ? new TextDecoder().decode(await files.read(job.outputFile, { start, length: size - start })) : "";
   const heading = start > 0 ? "The end of its output:" : tail ? "Its output:" : "It has printed nothing.";
   const text = `status: ${job.status ?? "running"}\noutputFile: ${job.outputFile}\n${heading}\n${tail}`;
   return { ...textOutput(text.trimEnd()), takes: job.noticeId };

@@ -22,7 +22,8 @@ export function findAgent(agents: readonly Agent[], idOrName: string, jobs: Iter
   const matches = agents.filter(({ id, state }) => id === wanted || state.spec.name === wanted);
   const found = matches.find(({ id }) => id === wanted) ?? (matches.length === 1 ? matches[0] : undefined);
   if (found) return found;
-  if (matches.length > 1) throw new CoveyError(`Several agents are named "${wanted}". Use an id:\n${list(matches, [])}`);
+  if (matches.length > 1)
+    throw new CoveyError(`Several agents are named "${wanted}". Use an id:\n${list(matches, [])}`);
   throw new CoveyError(`There is no task "${wanted}". These exist:\n${list(agents, jobs)}`);
 }
 

@@ -1,4 +1,12 @@
-import { CoveyError, definePlugin, defineTool, type Middleware, messageOf, type Plugin, textOutput } from "@covey/contracts";
+import {
+  CoveyError,
+  definePlugin,
+  defineTool,
+  type Middleware,
+  messageOf,
+  type Plugin,
+  textOutput,
+} from "@covey/contracts";
 import type { ValidateFunction } from "ajv";
 import { z } from "zod";
 import { remind } from "../calls/endings.js";
@@ -56,7 +64,8 @@ export function typedResultsPlugin(): Plugin {
     async run(run, next) {
       for (;;) {
         const outcome = await next(run);
-        if (outcome.status !== "completed" || "value" in outcome || !schemaOf(run.agent.state.spec.extras)) return outcome;
+        if (outcome.status !== "completed" || "value" in outcome || !schemaOf(run.agent.state.spec.extras))
+          return outcome;
         if (await remind(run.agent, "submit", MAX_REMINDERS, SUBMIT_REMINDER)) continue;
         const message = `It ended without calling submit_result, after ${MAX_REMINDERS} reminders.`;
         return { ...outcome, status: "failed", cause: { code: "no_result", message } };

@@ -2,10 +2,7 @@ import type { Outcome } from "@covey/contracts";
 import { hasWakingMail, type OpenCall, type State } from "./state.js";
 
 export type Step =
-  | { do: "tools"; calls: OpenCall[] }
-  | { do: "deliver" }
-  | { do: "model" }
-  | { do: "settle"; outcome: Outcome };
+  { do: "tools"; calls: OpenCall[] } | { do: "deliver" } | { do: "model" } | { do: "settle"; outcome: Outcome };
 
 /** What an agent does next. It depends on the log alone, so recovery is just asking again. */
 export function nextStep(state: State): Step {

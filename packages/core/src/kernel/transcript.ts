@@ -1,5 +1,13 @@
 // How entries become messages. The texts here are part of the stored format: changing one changes old conversations.
-import { type Block, cutToBytes, type Entry, type Mail, type Message, type ReplyPart, type ResultPart } from "@covey/contracts";
+import {
+  type Block,
+  cutToBytes,
+  type Entry,
+  type Mail,
+  type Message,
+  type ReplyPart,
+  type ResultPart,
+} from "@covey/contracts";
 
 type Compaction = Omit<Extract<Entry, { type: "compacted" }>, "type">;
 

@@ -3,7 +3,10 @@ import { GENERAL_PURPOSE } from "./profiles.js";
 const FORK_TYPE =
   "- fork: Starts from a copy of this conversation, with your tools and model, so its prompt need only say which part is its own. Cheap, since it shares your cache. It cannot delegate.";
 
-export function agentToolDescription(profiles: { text: string; complete: boolean }, forks: "never" | "named" | "implicit"): string {
+export function agentToolDescription(
+  profiles: { text: string; complete: boolean },
+  forks: "never" | "named" | "implicit",
+): string {
   return [
     "Hands a task to a child agent, which works in its own context and returns only its answer. Calls in one message run at the same time.",
     "",
@@ -35,7 +38,8 @@ export const TASK_STOP_DESCRIPTION = "Stops a background agent or command that y
 export const ESCALATE_DESCRIPTION =
   "Asks whoever set your task a question, and waits for the answer. Only for a decision that you cannot make or find out yourself; three times at most.";
 
-export const SUBMIT_DESCRIPTION = "Gives your result and ends your work. Call it once, when you are done. Text outside it is not read.";
+export const SUBMIT_DESCRIPTION =
+  "Gives your result and ends your work. Call it once, when you are done. Text outside it is not read.";
 
 export const FORK_DIRECTIVE = `You are now a fork: a copy of the agent above, made to do one part of its work. The conversation so far is background. Do only the task below, by yourself: you cannot delegate, and other forks have the other parts.
 

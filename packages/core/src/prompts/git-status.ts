@@ -4,7 +4,17 @@ import type { Agent, Host } from "@covey/contracts";
 const MAX_LINES = 30;
 const TIMEOUT_MS = 5000;
 /** No lock is taken, and no program named in the repository's own configuration is run to watch files. */
-const STATUS = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "color.ui=false", "status", "--short", "--branch"];
+const STATUS = [
+  "git",
+  "--no-optional-locks",
+  "-c",
+  "core.fsmonitor=false",
+  "-c",
+  "color.ui=false",
+  "status",
+  "--short",
+  "--branch",
+];
 
 /** A short git status, taken once for all the children of one reply, so that their prompts are the same. */
 export class GitStatuses {
@@ -26,7 +36,8 @@ export class GitStatuses {
 
   async #read(cwd: string): Promise<string> {
     const { ports, configuration } = this.#host;
-    if (!(await ports.files.stat(join(configuration.paths.projectRoot, ".git")))) return "This is not a git repository.";
+    if (!(await ports.files.stat(join(configuration.paths.projectRoot, ".git"))))
+      return "This is not a git repository.";
     const command = { command: STATUS, cwd, owner: "git status", timeoutMs: TIMEOUT_MS, maxOutputBytes: 64_000 };
     const result = await ports.shell.run(command).catch(() => undefined);
     // A status that fails does not mean a clean tree.

@@ -30,7 +30,8 @@ Match your effort to what was asked: for a quick look, stop at the first solid a
   },
   {
     name: "Plan",
-    description: "Studies the code and returns a step-by-step plan for a change, with the files and the trade-offs. Read-only.",
+    description:
+      "Studies the code and returns a step-by-step plan for a change, with the files and the trade-offs. Read-only.",
     tools: LOOKING_TOOLS,
     readOnly: true,
     injectAgentsMd: false,

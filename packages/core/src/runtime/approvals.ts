@@ -54,7 +54,8 @@ export class Approvals {
 
   async answer(requestId: string, answer: ApprovalAnswer): Promise<void> {
     const pending = this.#pending.get(requestId);
-    if (!pending) throw new CoveyError(`No approval "${requestId}" is waiting: it was answered, or its agent has stopped.`);
+    if (!pending)
+      throw new CoveyError(`No approval "${requestId}" is waiting: it was answered, or its agent has stopped.`);
     const checked = approvalAnswerSchema.safeParse(answer);
     if (!checked.success) throw new CoveyError('An answer must be { decision: "allow" } or { decision: "deny" }.');
     this.#pending.delete(requestId);

@@ -30,7 +30,8 @@ export async function delegate(
       key,
       profile,
       prompt,
-      description: options.description ?? prompt.trim().slice(0, DESCRIPTION_LENGTH).replace(/\s+/g, " ").toWellFormed(),
+      description:
+        options.description ?? prompt.trim().slice(0, DESCRIPTION_LENGTH).replace(/\s+/g, " ").toWellFormed(),
       isolation: options.isolation ?? profile.isolation,
       outputSchema: options.outputSchema ?? profile.outputSchema,
       detached: true,
@@ -43,7 +44,11 @@ export async function delegate(
       const { outcome = { status: "failed", text: "" }, runs } = child.state;
       const faults = outcome.status === "completed" ? faultsIn(outcome.value, schema) : undefined;
       if (!faults || runs > MAX_CORRECTIONS || signal?.aborted) return { ...outcome, agentId: child.id };
-      await sendMessage(child, { id: `correction:${runs}`, from: runtime.root.id, text: `${faults}\nSubmit it again.` });
+      await sendMessage(child, {
+        id: `correction:${runs}`,
+        from: runtime.root.id,
+        text: `${faults}\nSubmit it again.`,
+      });
     }
   } finally {
     cancel?.();
@@ -53,12 +58,15 @@ export async function delegate(
 
 /** The typed value, or without a schema the text, of a child that completed. */
 export function typedAnswer(outcome: Outcome & { agentId: string }, schema: z.ZodType | undefined): unknown {
-  const fault = outcome.status === "completed" ? faultsIn(outcome.value, schema) : (outcome.cause?.message ?? outcome.status);
+  const fault =
+    outcome.status === "completed" ? faultsIn(outcome.value, schema) : (outcome.cause?.message ?? outcome.status);
   if (fault) throw new CoveyError(`Agent ${outcome.agentId} gave no answer. ${fault}`, { code: outcome.cause?.code });
   return schema ? schema.parse(outcome.value) : outcome.text;
 }
 
 function faultsIn(value: unknown, schema: z.ZodType | undefined): string | undefined {
-  const issues = schema?.safeParse(value).error?.issues.map(({ path, message }) => `- ${path.join(".") || "result"}: ${message}`);
+  const issues = schema
+    ?.safeParse(value)
+    .error?.issues.map(({ path, message }) => `- ${path.join(".") || "result"}: ${message}`);
   return issues && `The result is not valid:\n${issues.join("\n")}`;
 }

@@ -32,7 +32,8 @@ export class Drafts {
       description: "",
       model,
       ceiling: rootCeiling(profile),
-      mode: options.permissionMode ?? (profile && standingMode(profile)) ?? configuration.settings.permissions.defaultMode,
+      mode:
+        options.permissionMode ?? (profile && standingMode(profile)) ?? configuration.settings.permissions.defaultMode,
       maxTurns: options.maxTurns ?? profile?.maxTurns,
       maxBudgetUsd: profile?.maxBudgetUsd,
       cwd: configuration.paths.cwd,
@@ -53,14 +54,23 @@ export class Drafts {
       detached,
       model: this.#childModel(request),
       ceiling: narrowCeiling(from.ceiling, profile),
-      mode: request.fork && parent.parent ? from.mode : standingMode(profile),
+      mode: standingMode(profile),
       maxTurns: profile.maxTurns ?? this.#runtime.configuration.settings.subagents.maxTurns,
       maxBudgetUsd: profile.maxBudgetUsd,
       cwd: from.cwd,
       memoryFolder: request.fork ? from.memoryFolder : undefined,
       extras: {},
     };
-    return { id, depth: parent.depth + 1, request, profile, spec, sections: {}, preface: [], notes: { ...request.notes } };
+    return {
+      id,
+      depth: parent.depth + 1,
+      request,
+      profile,
+      spec,
+      sections: {},
+      preface: [],
+      notes: { ...request.notes },
+    };
   }
 
   /** Lets the plugins shape the draft, and gives it its prompt. */

@@ -42,7 +42,8 @@ export class Jobs {
 
   /** Jobs that the log shows as running died with the process that started them. */
   reportLost(agents: Iterable<Agent>): void {
-    for (const agent of agents) for (const job of [...agent.state.jobs.values()]) report(agent, job, LOST, !agent.active);
+    for (const agent of agents)
+      for (const job of [...agent.state.jobs.values()]) report(agent, job, LOST, !agent.active);
   }
 
   async close(): Promise<void> {

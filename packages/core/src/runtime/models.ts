@@ -29,7 +29,8 @@ export class Models {
   /** Throws, saying what to do, unless the model's provider can be called. */
   assertUsable(model: ModelRef): void {
     const reason = this.provider(model.provider).unavailable?.();
-    if (reason) throw new CoveyError(`The model ${model.provider}/${model.id} cannot be used. ${reason}`, { code: "auth" });
+    if (reason)
+      throw new CoveyError(`The model ${model.provider}/${model.id} cannot be used. ${reason}`, { code: "auth" });
   }
 
   /** The model in settings, else the default of the first provider that has a key, else of the first that wants one. */
@@ -56,7 +57,9 @@ export class Models {
   #locate(name: string, inherited: ModelRef | undefined): ModelRef {
     if (INHERITING.test(name)) {
       if (inherited) return inherited;
-      throw unresolved(`"${name}" means the parent's model, and the root has no parent. Write provider/model, or map it under "modelAliases" in settings.`);
+      throw unresolved(
+        `"${name}" means the parent's model, and the root has no parent. Write provider/model, or map it under "modelAliases" in settings.`,
+      );
     }
     const [, provider, id] = /^custom:([^:]+):(.+)$/.exec(name) ?? /^([^/]+)\/(.+)$/.exec(name) ?? [];
     if (provider && id) {
@@ -70,7 +73,9 @@ export class Models {
     const owners = this.#providers.filter((each) => each.owns?.(bare));
     const owner = owners.find((each) => !each.unavailable?.()) ?? owners[0];
     if (owner) return { provider: owner.name, id: bare };
-    throw unresolved(`The model "${name}" cannot be resolved. Write it as provider/model, or map it under "modelAliases" in settings.`);
+    throw unresolved(
+      `The model "${name}" cannot be resolved. Write it as provider/model, or map it under "modelAliases" in settings.`,
+    );
   }
 }
 

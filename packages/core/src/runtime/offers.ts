@@ -30,7 +30,11 @@ export class Offers {
 
   #specOf(tool: Tool): ToolSpec {
     const { name, description } = tool;
-    const spec = this.#specs.get(tool) ?? { name, description, inputSchema: tool.jsonSchema ?? jsonSchemaOf(tool.input) };
+    const spec = this.#specs.get(tool) ?? {
+      name,
+      description,
+      inputSchema: tool.jsonSchema ?? jsonSchemaOf(tool.input),
+    };
     this.#specs.set(tool, spec);
     return spec;
   }

@@ -41,7 +41,14 @@ export async function previewPrompt(environment: Environment, profileName: strin
     await prepareRoot(runtime, {});
     const named = environment.configuration.profiles.find(({ name }) => name === profileName);
     const profile = { ...(named ?? runtime.profile(profileName)), model: undefined };
-    const request = { parent: runtime.root, key: "", profile, description: "", prompt: "", outputSchema: profile.outputSchema };
+    const request = {
+      parent: runtime.root,
+      key: "",
+      profile,
+      description: "",
+      prompt: "",
+      outputSchema: profile.outputSchema,
+    };
     return (await runtime.drafts.finish(runtime.drafts.child("preview", request))).prompt;
   } finally {
     await runtime.tree.close();

@@ -18,7 +18,10 @@ export function compose<Input, Output>(
   layers: readonly (Around<Input, Output> | undefined)[],
   innermost: (input: Input) => Promise<Output>,
 ): (input: Input) => Promise<Output> {
-  return layers.reduceRight<typeof innermost>((next, layer) => (layer ? (input) => layer(input, next) : next), innermost);
+  return layers.reduceRight<typeof innermost>(
+    (next, layer) => (layer ? (input) => layer(input, next) : next),
+    innermost,
+  );
 }
 
 /** What the plugins give one session. */

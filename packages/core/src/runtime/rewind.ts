@@ -15,7 +15,8 @@ export async function rewindPoints({ root, tree }: Runtime): Promise<RewindPoint
   let waiting: string[] = [];
   for (const { entry, seq, at } of await tree.read(root.id)) {
     if (entry.type === "mail" && entry.mail.kind === "prompt") waiting.push(textOf(entry.mail.content));
-    if (entry.type === "delivered" && root.state.rewindPoints.has(seq)) points.push({ seq, at, text: waiting.join("\n") });
+    if (entry.type === "delivered" && root.state.rewindPoints.has(seq))
+      points.push({ seq, at, text: waiting.join("\n") });
     if (entry.type === "delivered" || entry.type === "rewound") waiting = [];
   }
   return points;
@@ -24,7 +25,8 @@ export async function rewindPoints({ root, tree }: Runtime): Promise<RewindPoint
 /** The tree must be paused, or the notices of what is stopped here would wake the root. */
 export async function rewind(runtime: Runtime, to: number): Promise<void> {
   const { root, tree } = runtime;
-  if (!root.state.rewindPoints.has(to)) throw new CoveyError(`${to} is not a point that this session can be rewound to.`);
+  if (!root.state.rewindPoints.has(to))
+    throw new CoveyError(`${to} is not a point that this session can be rewound to.`);
   const reason = "The conversation was rewound.";
   const before = (await tree.read(root.id)).filter(({ seq }) => seq < to);
   const keptCalls = new Set(before.flatMap(callIds));

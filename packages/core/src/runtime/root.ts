@@ -27,7 +27,9 @@ export async function prepareRoot(runtime: Runtime, options: SessionOptions): Pr
     // A limit on turns belongs to the command that set it.
     maxTurns: options.maxTurns ?? (was.type === "root" && was.maxTurns ? Number.MAX_SAFE_INTEGER : was.maxTurns),
   };
-  const changes = Object.entries(wanted).filter(([key, value]) => !isDeepStrictEqual(value, was[key as keyof AgentSpec]));
+  const changes = Object.entries(wanted).filter(
+    ([key, value]) => !isDeepStrictEqual(value, was[key as keyof AgentSpec]),
+  );
   if (changes.length > 0) await stored.append({ type: "changed", spec: Object.fromEntries(changes) });
 }
 
@@ -52,7 +54,9 @@ export function refreshRootTools(runtime: Runtime): void {
   const tools = runtime.drafts.offers.for(draft);
   const sent = new Map(spec.prompt.tools.map((tool) => [tool.name, tool]));
   const mustChange = tools.some(
-    (tool) => !sent.has(tool.name) || (runtime.registry.tool(tool.name)?.server && !isDeepStrictEqual(tool, sent.get(tool.name))),
+    (tool) =>
+      !sent.has(tool.name) ||
+      (runtime.registry.tool(tool.name)?.server && !isDeepStrictEqual(tool, sent.get(tool.name))),
   );
   if (mustChange) root.append({ type: "changed", spec: { prompt: { system: spec.prompt.system, tools } } });
 }

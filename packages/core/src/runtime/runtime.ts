@@ -113,11 +113,17 @@ export class Runtime implements Host {
   callModel: Host["callModel"] = (agent, call) => this.#modelCalls.side(agent, call);
   askPerson: Host["askPerson"] = (...question) => this.approvals.ask(...question);
 
-  async callTool(agent: Agent, name: string, input: Record<string, unknown>, signal: AbortSignal): Promise<ToolOutput> {
-    const id = `call_${randomUUID()}`;
-    const context = { agent, key: id, signal, wait: <T>(promise: Promise<T>) => promise };
+  async callTool(
+    agent: Agent,
+    name: string,
+    input: Record<string, unknown>,
+    signal: AbortSignal,
+    id = `call_${randomUUID()}`,
+  ): Promise<ToolOutput> {
+    const context = { agent, key: randomUUID(), signal, wait: <T>(promise: Promise<T>) => promise };
     const output = await this.#toolCalls.call({ type: "call", id, name, input }, context);
-    if (output.takes) await agent.append({ type: "result", callId: id, content: [], isError: false, takes: output.takes });
+    if (output.takes)
+      await agent.append({ type: "result", callId: id, content: [], isError: false, takes: output.takes });
     return output;
   }
 
@@ -133,7 +139,9 @@ export class Runtime implements Host {
 
   /** How observers know a call. */
   mirror(agent: Agent, callId: string): { source: "root" | "subagent"; id: string } {
-    return agent.parent ? { source: "subagent", id: `tool_subagent_${agent.id}_${callId}` } : { source: "root", id: callId };
+    return agent.parent
+      ? { source: "subagent", id: `tool_subagent_${agent.id}_${callId}` }
+      : { source: "root", id: callId };
   }
 
   on(listener: (event: SessionEvent) => void): () => void {

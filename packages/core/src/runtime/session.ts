@@ -64,13 +64,13 @@ export class LiveSession implements Session {
     return typedAnswer(await delegate(this.#runtime, this.#escalations, { ...options, outputSchema }, schema), schema);
   }
 
-  callTool: Session["callTool"] = async (name, input, { signal } = {}) => {
+  callTool: Session["callTool"] = async (name, input, { signal, callId } = {}) => {
     const { root, tree } = this.#runtime;
     const controller = abortController();
     const cancels = [tree.halted, signal].map((each) => each && onAbort(each, () => controller.abort(each.reason)));
     try {
       tree.resume();
-      return await this.#runtime.callTool(root, name, input, controller.signal);
+      return await this.#runtime.callTool(root, name, input, controller.signal, callId);
     } finally {
       for (const cancel of cancels) cancel?.();
     }
@@ -90,7 +90,9 @@ export class LiveSession implements Session {
   };
 
   jobs: Session["jobs"] = () =>
-    [...this.#runtime.agents()].flatMap(({ id, state }) => [...state.jobs.values()].map((job) => ({ ...job, agentId: id })));
+    [...this.#runtime.agents()].flatMap(({ id, state }) =>
+      [...state.jobs.values()].map((job) => ({ ...job, agentId: id })),
+    );
 
   describe: Session["describe"] = () => {
     const { model, mode = "default", prompt } = this.#runtime.root.state.spec;
@@ -129,7 +131,8 @@ export class LiveSession implements Session {
   };
 
   setMode: Session["setMode"] = async (mode) => {
-    if (!PERMISSION_MODES.includes(mode)) throw new CoveyError(`"${mode}" is not one of ${PERMISSION_MODES.join(", ")}.`);
+    if (!PERMISSION_MODES.includes(mode))
+      throw new CoveyError(`"${mode}" is not one of ${PERMISSION_MODES.join(", ")}.`);
     await this.#runtime.root.append({ type: "changed", spec: { mode } });
   };
 

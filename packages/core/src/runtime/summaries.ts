@@ -4,7 +4,12 @@ import { isBackground, PROGRESS_NOTE } from "../delegation/background.js";
 import type { LiveAgent } from "../kernel/agent.js";
 import { fold, isRunning, type State } from "../kernel/state.js";
 
-export function summaryOf({ id, depth, state, activity }: Pick<LiveAgent, "id" | "depth" | "state" | "activity">): AgentSummary {
+export function summaryOf({
+  id,
+  depth,
+  state,
+  activity,
+}: Pick<LiveAgent, "id" | "depth" | "state" | "activity">): AgentSummary {
   const { spec, outcome } = state;
   const running = isRunning(state);
   const progress = state.notes.get(PROGRESS_NOTE);

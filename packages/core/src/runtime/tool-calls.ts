@@ -111,7 +111,10 @@ export class ToolCalls {
     const file = join(this.#runtime.folder, "outputs", `${digest(key)}.txt`);
     await this.#runtime.ports.files.write(file, text);
     const cut = `${cutToBytes(start, MAX_OUTPUT_BYTES / 10)}\n[Cut. The whole output is in ${file}]`;
-    return { ...output, content: [{ type: "text", text: cut }, ...output.content.filter(({ type }) => type !== "text")] };
+    return {
+      ...output,
+      content: [{ type: "text", text: cut }, ...output.content.filter(({ type }) => type !== "text")],
+    };
   }
 }
 

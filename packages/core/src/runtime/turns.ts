@@ -74,7 +74,9 @@ export class Turns {
     const { root } = this.#runtime;
     this.#interruption.abort(stopped(INTERRUPTED));
     this.#interruption = abortController();
-    const foreground = root.children.filter(({ state }) => !isBackground(state) && root.state.open.has(state.spec.callId ?? ""));
+    const foreground = root.children.filter(
+      ({ state }) => !isBackground(state) && root.state.open.has(state.spec.callId ?? ""),
+    );
     await root.stop(INTERRUPTED, foreground);
   }
 
@@ -117,7 +119,8 @@ export class Turns {
     const chosen = model ? models.resolve(model, root.state.spec.model) : root.state.spec.model;
     if (!apiKey) models.assertUsable(chosen);
     if (!model && !subagentModel && !apiKey) return undefined;
-    if (root.active) throw new CoveyError("A turn with its own model or credential cannot begin while the root is at work.");
+    if (root.active)
+      throw new CoveyError("A turn with its own model or credential cannot begin while the root is at work.");
     return { model: chosen, subagentModel, credential: apiKey ? { provider: chosen.provider, apiKey } : undefined };
   }
 }
