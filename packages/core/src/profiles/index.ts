@@ -1,4 +1,5 @@
 export { describeProfiles } from "./describe.js";
+export { looseName } from "./field-names.js";
 export { type Frontmatter, type FrontmatterField, type FrontmatterProblem, splitFrontmatter } from "./frontmatter.js";
 export { parseHooks } from "./hooks.js";
 export type { Origin } from "./origin.js";

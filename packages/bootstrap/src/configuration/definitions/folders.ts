@@ -1,0 +1,38 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Paths } from "@covey/contracts";
+import { projectFolders, realPath } from "../paths.js";
+
+/** Where profiles, skills and commands are looked for. Each is a folder or a file, and the first wins. */
+export interface Places {
+  agents: readonly string[];
+  skills: readonly string[];
+  commands: readonly string[];
+}
+
+const CONVENTIONS = [".covey", ".claude", ".zcode", ".gemini", ".opencode"];
+
+function userRoots({ coveyHome, userHome }: Paths): string[] {
+  return [coveyHome, ...[...CONVENTIONS.slice(1), ".config/opencode"].map((name) => join(userHome, name))];
+}
+
+export function userPlaces(paths: Paths): Places {
+  return placesUnder(userRoots(paths));
+}
+
+/** The nearest folder comes first. In the home folder, the user's own are not the project's. */
+export function projectPlaces(paths: Paths): Places {
+  const folders = projectFolders(paths).reverse();
+  const roots = folders.flatMap((folder) => CONVENTIONS.map((name) => join(folder, name)));
+  const own = userRoots(paths).map(realPath);
+  return placesUnder(roots.filter((root) => existsSync(root) && !own.includes(realPath(root))));
+}
+
+function placesUnder(candidates: readonly string[]): Places {
+  const roots = candidates.filter((root) => existsSync(root));
+  const named = (singular: string): string[] =>
+    roots.flatMap((root) =>
+      [`${singular}s`, ...(root.endsWith("opencode") ? [singular] : [])].map((name) => join(root, name)),
+    );
+  return { agents: named("agent"), skills: named("skill"), commands: named("command") };
+}

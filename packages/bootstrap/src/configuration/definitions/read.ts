@@ -1,0 +1,74 @@
+import { basename, dirname, relative, sep } from "node:path";
+import type { Diagnostic, Paths, Profile, Skill } from "@covey/contracts";
+import { type Origin, type ParsedProfile, type ParsedSkill, parseProfile, parseSkill } from "@covey/core";
+import { type FoundFile, tryReadText, walkFiles } from "../files.js";
+import type { Places } from "./folders.js";
+
+export interface Discovery {
+  paths: Paths;
+  diagnostics: Diagnostic[];
+  isPluginTool(name: string): boolean;
+}
+
+/** In order of precedence. Until names are settled, `aliases` holds the names that each would like as well. */
+export interface Definitions {
+  profiles: Profile[];
+  skills: Skill[];
+}
+
+export type Owner = Pick<Origin, "source" | "pluginName" | "pluginRoot">;
+
+const MARKDOWN = /\.(md|markdown)$/i;
+const SKILL_FILE = /^skill\.(md|markdown)$/i;
+
+export async function readDefinitions(places: Places, owner: Owner, discovery: Discovery): Promise<Definitions> {
+  const { diagnostics, isPluginTool } = discovery;
+  const found: Definitions = { profiles: [], skills: [] };
+  const seen = new Set<string>();
+
+  /** The Markdown files under a place, each read once however many links lead to it. */
+  function* markdownIn(place: string, marker?: RegExp): Generator<{ path: string; text: string }> {
+    const isWanted = ({ path, real }: FoundFile): boolean =>
+      (marker ?? MARKDOWN).test(basename(path)) && !seen.has(real);
+    for (const { path, real } of walkFiles(place, { diagnostics, within: owner.pluginRoot, marker }).filter(isWanted)) {
+      seen.add(real);
+      const text = tryReadText(path, diagnostics);
+      if (text !== undefined) yield { path, text };
+    }
+  }
+
+  for (const place of places.agents) {
+    for (const { path, text } of markdownIn(place))
+      collect(found, await parseProfile(text, { ...owner, path, isPluginTool }), diagnostics);
+  }
+  for (const place of places.skills) {
+    for (const { path, text } of markdownIn(place, SKILL_FILE)) {
+      const fallbackName = basename(dirname(path));
+      collect(found, await parseSkill(text, { ...owner, path, fallbackName, isPluginTool }), diagnostics, [
+        fallbackName,
+      ]);
+    }
+  }
+  for (const place of places.commands) {
+    for (const { path, text } of markdownIn(place)) {
+      const stem = basename(path).replace(MARKDOWN, "");
+      if (/^readme$/i.test(stem) && !text.trimStart().startsWith("---")) continue;
+      const fallbackName = (relative(place, path) || stem).replace(MARKDOWN, "").replaceAll(sep, ":");
+      const names = [stem, owner.pluginName ? `${owner.pluginName}:${fallbackName}` : fallbackName];
+      collect(found, await parseSkill(text, { ...owner, path, fallbackName, isPluginTool }), diagnostics, names);
+    }
+  }
+  return found;
+}
+
+/** Adds what was parsed to `found`. A skill also answers to `otherNames`, where nothing else has them. */
+export function collect(
+  found: Definitions,
+  parsed: ParsedProfile & ParsedSkill,
+  diagnostics: Diagnostic[],
+  otherNames: readonly string[] = [],
+): void {
+  diagnostics.push(...parsed.diagnostics);
+  if (parsed.profile) found.profiles.push(parsed.profile);
+  if (parsed.skill) found.skills.push({ ...parsed.skill, aliases: otherNames });
+}

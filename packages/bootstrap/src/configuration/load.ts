@@ -1,0 +1,102 @@
+import type { Configuration, Diagnostic, Paths, Plugin } from "@covey/contracts";
+import { type AgentState, listInstalledPlugins, readAgentState } from "@covey/services";
+import { userPlaces } from "./definitions/folders.js";
+import { definitionsOf, readFlagAgents } from "./definitions/given.js";
+import { settle } from "./definitions/precedence.js";
+import { type Definitions, type Discovery, readDefinitions } from "./definitions/read.js";
+import { type Instruction, readUserInstructions, withoutRepeats } from "./instructions.js";
+import { resolveServers } from "./mcp-servers.js";
+import type { LoadOptions } from "./options.js";
+import { findPaths } from "./paths.js";
+import { PluginRoster } from "./plugins/check.js";
+import { admitGiven, loadFolders, type PluginContents, readContents } from "./plugins/load.js";
+import { describeClaim, type ProjectParts, readProject } from "./project.js";
+import type { Layer } from "./settings/layer.js";
+import { mergeSettings } from "./settings/merge.js";
+import { existingFolder, readFlagLayers, readUserLayers } from "./settings/sources.js";
+
+/** What the files of the user and the project hold. */
+interface Found {
+  layers: Layer[];
+  /** In order of precedence. */
+  definitions: Definitions[];
+  instructions: Instruction[];
+  pluginFolders: string[];
+  state: AgentState;
+  trusted: boolean;
+  awaitingTrust: string[];
+}
+
+/**
+ * Finds settings, profiles, skills and plugins. Throws a `CoveyError` if settings or flags cannot be read; any other
+ * fault is a diagnostic. The plugins that it returns are the valid given ones, then the code entries of the others.
+ */
+export async function loadConfiguration(
+  options: LoadOptions,
+): Promise<{ configuration: Configuration; plugins: Plugin[] }> {
+  const paths = findPaths(options.cwd, options.env);
+  const diagnostics: Diagnostic[] = [];
+  const roster = new PluginRoster(options.builtIns, diagnostics);
+  const discovery: Discovery = { paths, diagnostics, isPluginTool: (name) => roster.mayHaveTool(name) };
+
+  const flagLayers = await readFlagLayers(options, paths, diagnostics);
+  // Plugins come before profiles, which may name their tools.
+  const plugins = admitGiven(options.plugins ?? [], roster);
+  plugins.push(...(await loadFolders(await pluginFolders(options, paths, diagnostics), plugins, roster, diagnostics)));
+  const found = options.discover === false ? nothingFound(options) : await discover(options, discovery);
+  plugins.push(...(await loadFolders(found.pluginFolders, plugins, roster, diagnostics)));
+
+  const contents: PluginContents[] = [];
+  for (const plugin of plugins) contents.push(await readContents(plugin, discovery));
+  const builtIns = await Promise.all(
+    options.builtIns.map((plugin) => definitionsOf(plugin, { source: "built-in" }, discovery)),
+  );
+  const groups = [await readFlagAgents(options.agents, discovery), ...found.definitions, ...contents, ...builtIns];
+  const layers = [...found.layers, ...flagLayers];
+  const settings = mergeSettings(layers);
+  const servers = [...contents, ...layers].flatMap((source) => source.servers);
+  const configuration: Configuration = {
+    paths,
+    trusted: found.trusted,
+    awaitingTrust: found.awaitingTrust,
+    settings,
+    rules: layers.flatMap((layer) => layer.rules),
+    hooks: [...layers, ...contents].flatMap((source) => source.hooks),
+    mcpServers: resolveServers(servers, { env: options.env, paths, settings, diagnostics }),
+    ...settle(groups, found.state, diagnostics),
+    instructions: found.instructions,
+    diagnostics,
+  };
+  return { configuration, plugins: roster.admitted };
+}
+
+/** `--plugin-dir` comes first, so that an author's working copy replaces the installed one. */
+async function pluginFolders(options: LoadOptions, paths: Paths, diagnostics: Diagnostic[]): Promise<string[]> {
+  const named = (options.pluginDirs ?? []).map((folder) => existingFolder("--plugin-dir", folder, paths));
+  if (options.discover === false) return named;
+  const installed = await listInstalledPlugins(paths.coveyHome);
+  diagnostics.push(...installed.diagnostics);
+  return [...named, ...installed.plugins.map(({ folder }) => folder)];
+}
+
+function nothingFound({ trust = false }: LoadOptions): Found {
+  const state = { disabled: new Set<string>(), models: new Map<string, string>() };
+  return { layers: [], definitions: [], instructions: [], pluginFolders: [], state, trusted: trust, awaitingTrust: [] };
+}
+
+async function discover({ trust = false }: LoadOptions, discovery: Discovery): Promise<Found> {
+  const { paths, diagnostics } = discovery;
+  const userLayers = await readUserLayers(paths, diagnostics);
+  const project = await readProject(discovery, mergeSettings(userLayers));
+  const trusted = trust || project.isTrusted;
+  const parts: ProjectParts = trusted ? project.trusted : project.untrusted;
+  return {
+    layers: [...userLayers, ...parts.layers],
+    definitions: [parts, await readDefinitions(userPlaces(paths), { source: "user" }, discovery)],
+    instructions: withoutRepeats([...readUserInstructions(paths, diagnostics), ...parts.instructions]),
+    pluginFolders: parts.pluginFolders,
+    state: await readAgentState(paths.coveyHome),
+    trusted,
+    awaitingTrust: trusted ? [] : project.claims.map((claim) => describeClaim(claim, paths)),
+  };
+}

@@ -1,0 +1,140 @@
+import { type Diagnostic, type McpServerConfig, messageOf, type Paths, type Settings } from "@covey/contracts";
+import { isRecord } from "./files.js";
+import type { JsonSource } from "./json.js";
+import type { Environment } from "./options.js";
+import { expandPath } from "./paths.js";
+
+/** A server as it was written: unchecked, with its variables not yet expanded. */
+export interface DeclaredServer {
+  name: string;
+  value: unknown;
+  path: string;
+  /** Where a relative `cwd` starts. */
+  base: string;
+  /** Where it runs if it names no `cwd`. */
+  cwd?: string;
+  plugin?: { name: string; folder: string };
+}
+
+interface ServerContext {
+  env: Environment;
+  paths: Paths;
+  settings: Settings;
+  diagnostics: Diagnostic[];
+}
+
+const PROVIDER_KEYS = [
+  "ANTHROPIC_API_KEY",
+  "ANTHROPIC_AUTH_TOKEN",
+  "OPENAI_API_KEY",
+  "OPENROUTER_API_KEY",
+  "DEEPSEEK_API_KEY",
+  "ZAI_API_KEY",
+];
+
+/** Such a server or skill drives the one screen that the person is looking at. */
+export const COMPUTER_USE = /computer[-_ ]?use|(^|[^a-z])cua($|[^a-z])/i;
+
+/** The servers of a `.mcp.json`: a bare map, or one inside `mcpServers`. */
+export function serversIn(source: JsonSource, base: string): DeclaredServer[] {
+  const servers = source.value.mcpServers ?? source.value;
+  if (!isRecord(servers)) throw source.fault(["mcpServers"], "mcpServers must map names to servers.");
+  return Object.entries(servers)
+    .filter(([name]) => name !== "$schema")
+    .map(([name, value]) => ({ name, value, path: source.path, base }));
+}
+
+/** A later server replaces an earlier one of its name, but for two plugins': the second becomes `plugin_name`. */
+export function resolveServers(
+  declared: readonly DeclaredServer[],
+  context: ServerContext,
+): Record<string, McpServerConfig> {
+  const winners = new Map<string, DeclaredServer>();
+  for (const server of declared) {
+    winners.set(
+      server.plugin && winners.has(server.name) ? `${server.plugin.name}_${server.name}` : server.name,
+      server,
+    );
+  }
+  const servers: [string, McpServerConfig][] = [];
+  for (const [name, server] of winners) {
+    if (isRecord(server.value) && (server.value.disabled === true || server.value.enabled === false)) continue;
+    try {
+      servers.push([name, readServer(server, context)]);
+    } catch (error) {
+      context.diagnostics.push({
+        path: server.path,
+        severity: "error",
+        message: `MCP server ${name} is left out: ${messageOf(error)}.`,
+      });
+    }
+  }
+  return Object.fromEntries(servers);
+}
+
+function readServer(server: DeclaredServer, context: ServerContext): McpServerConfig {
+  const { value, name, path: source } = server;
+  if (!isRecord(value)) throw new Error("it must be an object with a command or a url");
+  const expand = (text: unknown): string => expandVariables(String(text), server, context);
+  const strings = (key: string): Record<string, string> => {
+    const map = value[key] ?? {};
+    if (!isRecord(map) || !Object.values(map).every(isScalar)) throw new Error(`${key} must map names to text`);
+    return Object.fromEntries(Object.entries(map).map(([field, text]) => [field, expand(text)]));
+  };
+  const { command, args = [], cwd, url = value.httpUrl, type = url === undefined ? "stdio" : "http" } = value;
+  if (!Array.isArray(args) || !args.every(isScalar)) throw new Error("args must be a list of words");
+  const words = [name, command, ...args].map((word) => String(word).split(/[\\/]/).at(-1));
+  const { rootOnly = COMPUTER_USE.test(words.join(" ")) } = value;
+  if (typeof rootOnly !== "boolean") throw new Error("rootOnly must be true or false");
+  const common = { source, ...(rootOnly ? { rootOnly } : {}) };
+  if (type === "stdio") {
+    if (typeof command !== "string" || command.trim() === "") throw new Error("it needs a command, as text, or a url");
+    const folder = typeof cwd === "string" ? expandPath(expand(cwd), server.base, context.paths.userHome) : server.cwd;
+    return {
+      ...common,
+      type,
+      command: expand(command).trim(),
+      args: args.map(expand),
+      env: strings("env"),
+      ...(folder ? { cwd: folder } : {}),
+    };
+  }
+  if (!/^(streamable[-_]?)?http$/i.test(String(type)))
+    throw new Error(`its type is ${String(type)}, and only stdio and http (streamable) are supported`);
+  const address = typeof url === "string" ? expand(url).trim() : "";
+  if (!/^https?:\/\//i.test(address) || !URL.canParse(address))
+    throw new Error("its url must be an http or https address");
+  return { ...common, type: "http", url: address, headers: strings("headers") };
+}
+
+function isScalar(value: unknown): boolean {
+  return typeof value !== "object";
+}
+
+function expandVariables(text: string, server: DeclaredServer, context: ServerContext): string {
+  const { env, paths, diagnostics } = context;
+  return text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_, name: string, fallback: string | undefined) => {
+    if (server.plugin && /^(CLAUDE|COVEY)_PLUGIN_ROOT$/.test(name)) return server.plugin.folder;
+    if (/^(CLAUDE|COVEY)_PROJECT_DIR$/.test(name)) return paths.projectRoot;
+    if (holdsProviderKey(name, context)) {
+      const message = `MCP server ${server.name} does not get ${name}: provider keys reach no server. Give it a key of its own, in another variable.`;
+      diagnostics.push({ path: server.path, severity: "warning", message });
+      return fallback ?? "";
+    }
+    const own = Object.hasOwn(env, name) ? env[name] : undefined;
+    const value = own || (fallback ?? own);
+    if (value === undefined) throw new Error(`the variable ${name} is not set. Set it, or write \${${name}:-default}`);
+    return value;
+  });
+}
+
+/** By its name, or because it holds a copy. */
+function holdsProviderKey(name: string, { env, settings }: ServerContext): boolean {
+  const providers = Object.values(settings.providers);
+  const names = [...PROVIDER_KEYS, ...providers.flatMap((provider) => provider.apiKeyEnv ?? [])];
+  const keys = [...names.map((key) => env[key]), ...providers.map((provider) => provider.apiKey)];
+  return (
+    names.includes(name) ||
+    keys.some((key) => typeof key === "string" && key.length >= 8 && String(env[name]).includes(key))
+  );
+}

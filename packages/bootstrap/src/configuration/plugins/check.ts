@@ -1,0 +1,109 @@
+import { type Diagnostic, messageOf, PLUGIN_API_VERSION, type Plugin, type Tool } from "@covey/contracts";
+import { z } from "zod";
+import { isRecord } from "../files.js";
+
+const isText = (value: unknown): boolean => typeof value === "string" && value.trim() !== "";
+const isFunction = (value: unknown): boolean => typeof value === "function";
+const isNamed = (item: unknown): item is Record<string, unknown> => isRecord(item) && isText(item.name);
+
+/** For each list of a plugin: what its items must be, and how to tell. */
+const LISTS: Readonly<Record<string, [what: string, fits: (item: unknown) => boolean]>> = {
+  agents: ["Markdown texts or {name, description, prompt}", (item) => isText(item) || isNamed(item)],
+  skills: [
+    "Markdown texts or {name, description, body}",
+    (item) => isText(item) || (isNamed(item) && isText(item.description) && isText(item.body)),
+  ],
+  tools: ["tools from defineTool", (item) => isRecord(item) && typeof item.name === "string"],
+  providers: [
+    "{name, describe, stream}",
+    (item) => isNamed(item) && isFunction(item.describe) && isFunction(item.stream),
+  ],
+  middleware: [
+    "{name, and functions such as model or tool}",
+    (item) =>
+      isNamed(item) &&
+      ["model", "tool", "run", "prompt", "prepare"].every((key) => item[key] === undefined || isFunction(item[key])),
+  ],
+};
+
+/** Admits plugins one by one, and keeps out those that are malformed or that clash with an earlier one. */
+export class PluginRoster {
+  readonly admitted: Plugin[] = [];
+  readonly #owners = new Map<string, string>();
+  readonly #diagnostics: Diagnostic[];
+
+  constructor(builtIns: readonly Plugin[], diagnostics: Diagnostic[]) {
+    this.#diagnostics = diagnostics;
+    for (const plugin of builtIns) for (const name of namesOf(plugin)) this.#owners.set(name, plugin.name);
+  }
+
+  /** Gives the plugin without its unusable tools, or undefined if it is left out. */
+  admit(candidate: unknown, path: string): Plugin | undefined {
+    const label = isNamed(candidate) ? `Plugin ${candidate.name}` : "The plugin";
+    const report = (message: string): undefined => void this.#diagnostics.push({ path, severity: "error", message });
+    const fault = shapeFault(candidate);
+    if (fault) return report(`${label} is left out: ${fault}.`);
+    const given = candidate as Plugin;
+    const tools = given.tools?.filter((tool) => {
+      const problem = toolFault(tool);
+      return !problem || report(`${label}: the tool ${JSON.stringify(tool.name)} is left out: ${problem}.`);
+    });
+    const plugin = tools?.length === given.tools?.length ? given : { ...given, tools };
+    const names = namesOf(plugin);
+    const clash = names.find((name, at) => this.#owners.has(name) || names.indexOf(name) < at);
+    if (clash)
+      return report(
+        `${label} is left out: the ${clash} is taken by the plugin ${this.#owners.get(clash) ?? plugin.name}. Rename it.`,
+      );
+    for (const name of names) this.#owners.set(name, plugin.name);
+    this.admitted.push(plugin);
+    return plugin;
+  }
+
+  /** A plugin's `setup` may add tools of any name, which cannot be known until a session starts. */
+  mayHaveTool(name: string): boolean {
+    return this.#owners.has(`tool name ${name}`) || this.admitted.some((plugin) => plugin.setup);
+  }
+}
+
+function namesOf({ name, tools = [], providers = [] }: Plugin): string[] {
+  return [
+    `name ${name}`,
+    ...tools.flatMap((tool) => [tool.name, ...(tool.aliases ?? [])]).map((each) => `tool name ${each}`),
+    ...providers.map((provider) => `provider name ${provider.name}`),
+  ];
+}
+
+function shapeFault(plugin: unknown): string | undefined {
+  if (!isRecord(plugin)) return "it is not a plugin object. Export the result of definePlugin as the default";
+  if (typeof plugin.name !== "string" || !/^[^\s:]{1,128}$/.test(plugin.name))
+    return "it needs a name without spaces or colons";
+  if (plugin.apiVersion === undefined)
+    return `it states no API version, and this Covey has version ${PLUGIN_API_VERSION}. Make it with definePlugin`;
+  if (plugin.apiVersion !== PLUGIN_API_VERSION) {
+    return `it was built for plugin API version ${String(plugin.apiVersion)}, and this Covey has version ${PLUGIN_API_VERSION}. Update the older of the two`;
+  }
+  if (plugin.setup !== undefined && !isFunction(plugin.setup)) return "setup must be a function";
+  for (const [key, [what, fits]] of Object.entries(LISTS)) {
+    const list = plugin[key] ?? [];
+    if (!Array.isArray(list) || !list.every(fits)) return `${key} must be a list of ${what}`;
+  }
+  return undefined;
+}
+
+/** One tool that a provider refuses would fail every request. */
+function toolFault(tool: Tool): string | undefined {
+  if (!/^[\w-]{1,64}$/.test(tool.name)) return "a name may hold only letters, digits, _ and -, 64 at most";
+  if (tool.name.startsWith("mcp__")) return "names that start with mcp__ are for MCP servers";
+  if (tool.aliases !== undefined && !(Array.isArray(tool.aliases) && tool.aliases.every(isText)))
+    return "aliases must be a list of names";
+  if (!isText(tool.description) || !isFunction(tool.run)) return "it needs a description and a run function";
+  if (!isFunction(tool.input?.safeParse)) return "its input must be a zod schema";
+  try {
+    const schema = tool.jsonSchema ?? z.toJSONSchema(tool.input, { io: "input" });
+    const isObject = schema.type === "object" && !schema.oneOf && !schema.anyOf && !schema.allOf;
+    return isObject ? undefined : "its input must be one object, such as z.object({…})";
+  } catch (error) {
+    return `its input has no JSON Schema (${messageOf(error)})`;
+  }
+}

@@ -1,0 +1,98 @@
+import { type Diagnostic, type HookBinding, messageOf, type Plugin } from "@covey/contracts";
+import { parseHooks, parseSkill } from "@covey/core";
+import { type PluginFolder, readPluginFolder } from "@covey/services";
+import { definitionsOf } from "../definitions/given.js";
+import { collect, type Definitions, type Discovery, type Owner, readDefinitions } from "../definitions/read.js";
+import { isRecord } from "../files.js";
+import type { DeclaredServer } from "../mcp-servers.js";
+import type { PluginRoster } from "./check.js";
+import { importCodeEntry } from "./code-entry.js";
+
+/** A plugin given in code, one in a folder, or one in a folder with a code entry. */
+export interface LoadedPlugin {
+  name: string;
+  folder?: PluginFolder;
+  code?: Plugin;
+}
+
+export interface PluginContents extends Definitions {
+  hooks: HookBinding[];
+  servers: DeclaredServer[];
+}
+
+export function admitGiven(plugins: readonly Plugin[], roster: PluginRoster): LoadedPlugin[] {
+  return plugins.flatMap((plugin, at) => {
+    const code = roster.admit(plugin, `plugins[${at}]`);
+    return code ? [{ name: code.name, code }] : [];
+  });
+}
+
+/** Of two plugins with one name, the first wins. One whose code cannot be loaded is left out whole. */
+export async function loadFolders(
+  folders: readonly string[],
+  earlier: readonly LoadedPlugin[],
+  roster: PluginRoster,
+  diagnostics: Diagnostic[],
+): Promise<LoadedPlugin[]> {
+  const taken = new Map(earlier.map(({ name, folder }) => [name, folder?.folder]));
+  const found: PluginFolder[] = [];
+  for (const path of folders) {
+    const { plugin, diagnostics: problems } = await readPluginFolder(path);
+    if (plugin && taken.has(plugin.name)) {
+      const other = taken.get(plugin.name) ?? "a plugin given in code";
+      const message = `Plugin ${plugin.name} is left out: its name is taken by ${other}.`;
+      if (other !== plugin.folder) diagnostics.push({ path, severity: "warning", message });
+      continue;
+    }
+    diagnostics.push(...problems);
+    if (plugin) found.push(plugin);
+    if (plugin) taken.set(plugin.name, plugin.folder);
+  }
+  const entries = await Promise.allSettled(found.map(({ main }) => main && importCodeEntry(main)));
+  return found.flatMap((folder, at): LoadedPlugin[] => {
+    const { name, main } = folder;
+    const entry = entries[at];
+    if (!main || !entry) return [{ name, folder }];
+    if (entry.status === "rejected") {
+      diagnostics.push({
+        path: main,
+        severity: "error",
+        message: `Plugin ${name} is left out: ${messageOf(entry.reason).replace(/\.$/, "")}.`,
+      });
+      return [];
+    }
+    const code = roster.admit(entry.value, main);
+    return code ? [{ name, folder, code }] : [];
+  });
+}
+
+export async function readContents(
+  { name, folder, code }: LoadedPlugin,
+  discovery: Discovery,
+): Promise<PluginContents> {
+  const { diagnostics, isPluginTool } = discovery;
+  const owner: Owner = { source: "plugin", pluginName: name, pluginRoot: folder?.folder };
+  const contents: PluginContents = { profiles: [], skills: [], hooks: [], servers: [] };
+  for (const found of [
+    code && (await definitionsOf(code, owner, discovery)),
+    folder && (await readDefinitions(folder, owner, discovery)),
+  ]) {
+    contents.profiles.push(...(found?.profiles ?? []));
+    contents.skills.push(...(found?.skills ?? []));
+  }
+  if (!folder) return contents;
+  for (const { name: fallbackName, path, text } of folder.inlineCommands) {
+    collect(contents, await parseSkill(text, { ...owner, path, fallbackName, isPluginTool }), diagnostics);
+  }
+  for (const { path, value } of folder.hooks) {
+    const parsed = parseHooks(value, { path, pluginRoot: folder.folder });
+    contents.hooks.push(...parsed.hooks);
+    diagnostics.push(...parsed.diagnostics);
+  }
+  for (const { path, value: servers } of folder.mcpServers) {
+    for (const [server, value] of Object.entries(isRecord(servers) ? servers : {})) {
+      contents.servers.push({ name: server, value, path, base: folder.folder, plugin: folder });
+    }
+  }
+  return contents;
+}

@@ -1,0 +1,37 @@
+import { DEFAULT_SETTINGS, type Settings } from "@covey/contracts";
+import { isRecord } from "../files.js";
+import type { Layer } from "./layer.js";
+
+/** Later layers win. Objects merge key by key, and lists add up. */
+export function mergeSettings(layers: readonly Layer[]): Settings {
+  const settings: Settings = structuredClone(DEFAULT_SETTINGS);
+  for (const { values } of layers) {
+    const { $schema, webSearch, ...rest } = values;
+    mergeInto(settings, rest);
+    // One back end's address and key are no use to another.
+    if (webSearch) settings.webSearch = webSearch;
+  }
+  for (const key of ["autoBackgroundMs", "progressSummaryMs"] as const) {
+    const value: unknown = settings.subagents[key];
+    if (typeof value !== "number" || value === 0) delete settings.subagents[key];
+  }
+  return settings;
+}
+
+function mergeInto(target: object, values: Record<string, unknown>): void {
+  for (const [key, value] of Object.entries(values)) {
+    if (value === undefined || key === "__proto__") continue;
+    const present: unknown = Object.hasOwn(target, key) ? Reflect.get(target, key) : undefined;
+    if (isRecord(value)) {
+      const inner = isRecord(present) ? present : {};
+      mergeInto(inner, value);
+      Reflect.set(target, key, inner);
+    } else {
+      Reflect.set(
+        target,
+        key,
+        Array.isArray(value) && Array.isArray(present) ? [...new Set([...present, ...value])] : value,
+      );
+    }
+  }
+}

@@ -1,0 +1,74 @@
+import { PERMISSION_MODES } from "@covey/contracts";
+import { z } from "zod";
+
+const text = z.string("must be text").trim().min(1, "must not be blank");
+const flag = z.boolean("must be true or false");
+const texts = z.array(text, 'must be a list, such as ["a", "b"]');
+const url = z.url({ protocol: /^https?$/, error: "must be an http or https address" });
+const amount = z.number("must be a number").min(0, "must not be negative");
+const whole = (least: number) => z.int("must be a whole number").min(least, `must be at least ${least}`);
+/** Node's timers fire at once past this. */
+const duration = (least: number) => whole(least).max(2 ** 31 - 1, "must be at most 2147483647");
+const durationOrOff = z.union([duration(0), z.literal([false, "off", null])], "must be milliseconds, or false for off");
+const oneOf = <const Choices extends readonly string[]>(choices: Choices) =>
+  z.enum(choices, `must be one of ${choices.join(", ")}`);
+const group = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape, "must be an object").partial();
+const mapOf = <Value extends z.ZodType>(value: Value) => z.record(z.string(), value, "must be an object");
+
+const modelLimits = { contextWindow: whole(1), maxOutputTokens: whole(1) };
+
+const provider = group({
+  ...modelLimits,
+  api: oneOf(["anthropic", "chat", "responses"]),
+  baseUrl: url,
+  apiKey: z.union([text, z.custom<() => string | Promise<string>>((key) => typeof key === "function")], "must be text"),
+  apiKeyEnv: text,
+  headers: mapOf(z.string("must be text")),
+  defaultModel: text,
+  models: mapOf(group(modelLimits)),
+});
+
+const price = z.strictObject(
+  { input: amount, output: amount, cacheRead: amount.optional(), cacheWrite: amount.optional() },
+  "must be an object",
+);
+
+export const settingsSchema = group({
+  $schema: z.string(),
+  model: text,
+  subagentModel: text,
+  modelAliases: mapOf(text),
+  providers: mapOf(provider),
+  prices: mapOf(price),
+  maxBudgetUsd: z.number("must be a number").positive("must be more than 0"),
+  subagents: group({
+    maxDepth: whole(0),
+    maxTurns: whole(1),
+    maxConcurrent: whole(1),
+    maxPerSession: whole(0),
+    idleTimeoutMs: duration(1),
+    autoBackgroundMs: durationOrOff,
+    implicitFork: flag,
+    backgroundBashMaxMs: duration(0),
+    progressSummaryMs: durationOrOff,
+  }),
+  permissions: group({
+    allow: texts,
+    ask: texts,
+    deny: texts,
+    defaultMode: oneOf(PERMISSION_MODES),
+    additionalDirectories: texts,
+  }),
+  sandbox: group({ writable: texts }),
+  memory: group({ enabled: flag, use: flag }),
+  webSearch: z.strictObject(
+    { backend: oneOf(["brave", "searxng", "tavily"]), url: url.optional(), apiKeyEnv: text.optional() },
+    "must be an object",
+  ),
+  remote: group({ address: text, queue: text, namespace: text }),
+  hooks: mapOf(z.unknown()),
+  mcpServers: mapOf(z.unknown()),
+});
+
+/** What a `settings.json` holds. From code, a provider's `apiKey` may also be a function. */
+export type SettingsInput = z.input<typeof settingsSchema>;

@@ -1,0 +1,41 @@
+import { createHash } from "node:crypto";
+import type { HookBinding } from "@covey/contracts";
+
+/** Something that a project asks for, and gets only with trust. */
+export interface Claim {
+  /** The file or folder that asks. */
+  path: string;
+  /** For the person who decides. */
+  summary: string;
+  /** Changes whenever what is asked for does. */
+  digest: string;
+}
+
+/** What a project holds, with and without the parts that need trust. */
+export interface Guarded<Value> {
+  claims: Claim[];
+  trusted: Value;
+  untrusted: Value;
+}
+
+export function claim(path: string, summary: string, detail?: unknown): Claim {
+  return { path, summary, digest: sha256(JSON.stringify([path, summary, detail], sortKeys)) };
+}
+
+export function sha256(content: string | Uint8Array): string {
+  return createHash("sha256").update(content).digest("hex");
+}
+
+function sortKeys(_: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+export function hookClaim(hook: HookBinding): Claim {
+  const matcher = hook.matcher ? ` (${hook.matcher})` : "";
+  return claim(hook.source, `${hook.event}${matcher} hook: ${[hook.command, ...(hook.args ?? [])].join(" ")}`, hook);
+}
+
+export function allowClaim(path: string, rule: string): Claim {
+  return claim(path, `allow rule: ${rule}`);
+}

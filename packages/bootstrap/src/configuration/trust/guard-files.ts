@@ -1,0 +1,61 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, join, relative, sep } from "node:path";
+import type { Diagnostic, Paths, Profile, Skill } from "@covey/contracts";
+import { walkFiles } from "../files.js";
+import { isFolder } from "../paths.js";
+import { type Claim, claim, type Guarded, hookClaim, sha256 } from "./claims.js";
+
+export function guardProfile(profile: Profile): Guarded<Profile> {
+  const { hooks = [], ...untrusted } = profile;
+  const claims = hooks.map(hookClaim);
+  if (profile.memory === "user") {
+    claims.push(claim(profile.path ?? "", `agent ${profile.name} uses your own memory folder (memory: user)`));
+    delete untrusted.memory;
+  }
+  return { claims, trusted: profile, untrusted };
+}
+
+export function guardSkill(skill: Skill): Guarded<Skill> {
+  const { allowedTools, ...untrusted } = skill;
+  // Its text decides what is done with the approvals, so a change to it asks again.
+  const claims = allowedTools
+    ? [claim(skill.path ?? "", `/${skill.name} may use unasked: ${allowedTools.join(", ")}`, skill.body)]
+    : [];
+  return { claims, trusted: skill, untrusted };
+}
+
+export function snapshotClaims({ projectRoot }: Paths, diagnostics: Diagnostic[]): Claim[] {
+  return foldersIn(join(projectRoot, ".covey", "agent-memory-snapshots")).map((folder) =>
+    folderClaim(folder, `memory snapshot for ${basename(folder)}`, diagnostics),
+  );
+}
+
+export function foldersIn(parent: string): string[] {
+  if (!isFolder(parent)) return [];
+  return readdirSync(parent)
+    .sort()
+    .map((name) => join(parent, name))
+    .filter(isFolder);
+}
+
+/** A claim that changes with any file in the folder. */
+export function folderClaim(folder: string, summary: string, diagnostics: Diagnostic[]): Claim {
+  const files = walkFiles(folder, { diagnostics, ignores: (name) => name === ".git" });
+  return claim(
+    folder,
+    summary,
+    files.map(({ path }) => [relative(folder, path), fingerprint(path)]),
+  );
+}
+
+/** Installed packages and large files are too slow to read at every start, so their size and time of change stand in. */
+function fingerprint(path: string): string {
+  try {
+    const { size, ctimeMs } = statSync(path);
+    return size > 1024 * 1024 || path.includes(`${sep}node_modules${sep}`)
+      ? `${size} ${ctimeMs}`
+      : sha256(readFileSync(path));
+  } catch {
+    return "unreadable";
+  }
+}

@@ -1,0 +1,43 @@
+import { dirname, join } from "node:path";
+import { type Configuration, CoveyError } from "@covey/contracts";
+import { writeAtomically } from "@covey/services";
+import { isRecord, readText } from "../files.js";
+import { parseJson } from "../json.js";
+import { isInside, realPath } from "../paths.js";
+import { checkedRule } from "../settings/layer.js";
+import { allowClaim } from "./claims.js";
+import { readTrustRecord, writeTrustRecord } from "./record.js";
+
+const FILE = "settings.local.json";
+
+/**
+ * Adds allow rules to the project's `.covey/settings.local.json`, keeping its comments, and has git ignore the file.
+ * Those rules apply from the next run on; nothing else in the project gains trust.
+ */
+export async function saveAllowRules({ paths }: Pick<Configuration, "paths">, rules: readonly string[]): Promise<void> {
+  const path = join(paths.projectRoot, ".covey", FILE);
+  const ignoreFile = join(dirname(path), ".gitignore");
+  for (const file of [path, ignoreFile]) {
+    if (!isInside(realPath(file), paths.projectRoot))
+      throw new CoveyError(`The rule is not saved: ${file} links outside the project. Remove the link.`);
+  }
+  const wanted = [...new Set(rules.map(checkedRule))];
+  const { applyEdits, modify, parse } = await import("jsonc-parser");
+  await parseJson(readText(path) ?? "", path, "settings");
+  // Nothing below waits, so two answers given at once cannot lose each other's rules.
+  let text = readText(path) ?? "";
+  if (parse(text) === undefined) text = `${text}{}\n`.replace(/(.)\{\}\n$/, "$1\n{}\n");
+  const permissions: unknown = parse(text).permissions;
+  const present = isRecord(permissions) && Array.isArray(permissions.allow) ? permissions.allow : [];
+  const formattingOptions = { insertSpaces: !/^\t/m.test(text), tabSize: /^ +/m.exec(text)?.[0].length ?? 2 };
+  for (const rule of wanted.filter((each) => !present.includes(each))) {
+    text = applyEdits(text, modify(text, ["permissions", "allow", -1], rule, { formattingOptions }));
+  }
+  const ignored = readText(ignoreFile) ?? "";
+  if (!ignored.split("\n").some((line) => line.trim() === FILE))
+    writeAtomically(ignoreFile, `${ignored.replace(/(.)$/, "$1\n")}${FILE}\n`);
+  writeAtomically(path, text);
+  const record = readTrustRecord(paths);
+  const approved = [...new Set([...record.approved, ...wanted.map((rule) => allowClaim(path, rule).digest)])];
+  writeTrustRecord(paths, { ...record, approved });
+}
