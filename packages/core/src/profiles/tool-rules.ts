@@ -73,8 +73,6 @@ function entriesOf(reader: FieldReader, field: string, value: unknown): string[]
   } catch (error) {
     return refuse(`cannot be read: ${messageOf(error)}`);
   }
-  if (entries.some((entry) => entry.startsWith("(")))
-    return refuse("has a space before a bracket. Write Tool(pattern)");
   if (entries.some((entry) => NEGATION.test(entry) || /^[^(]*:$/.test(entry))) {
     return refuse("holds words that are not tools. List tools in tools, and exceptions in disallowedTools");
   }

@@ -25,6 +25,7 @@ export function settle(groups: readonly Definitions[], state: AgentState, diagno
     const model =
       profile.source === "built-in" || profile.source === "plugin" ? state.models.get(profile.name) : undefined;
     if (model) profile.model = model;
+    if (profile.skills) profile.skills = profile.skills.map((name) => skillNamed(name, profile, skills, diagnostics));
   }
   for (const skill of skills) if (COMPUTER_USE.test(skill.name)) skill.rootOnly ??= true;
   return { profiles, skills };
@@ -58,4 +59,17 @@ function withAliases<Item extends Profile | Skill>(items: readonly Item[]): Item
     ...item,
     aliases: (wishes[at] ?? []).filter((alias) => holders.get(looseName(alias)) === 1),
   }));
+}
+
+/** A ceiling compares names as text, so a profile's skills get their full ones. A plugin's profile means its own first. */
+function skillNamed(name: string, profile: Profile, skills: readonly Skill[], diagnostics: Diagnostic[]): string {
+  const own = profile.source === "plugin" ? `${profile.name.split(":", 1)[0]}:${name}` : name;
+  const skill =
+    skills.find((each) => each.name === own) ??
+    skills.find((each) => each.name === name || each.aliases.includes(name));
+  if (!skill) {
+    const message = `${profile.name} lists the skill ${name}, which was not found. Install it, or write it as plugin:name.`;
+    diagnostics.push({ path: profile.path ?? profile.name, severity: "warning", message });
+  }
+  return skill?.name ?? name;
 }

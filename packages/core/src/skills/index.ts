@@ -1,0 +1,1 @@
+export { skillsPlugin } from "./plugin.js";

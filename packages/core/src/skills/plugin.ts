@@ -1,0 +1,40 @@
+import { type AgentDraft, type Configuration, definePlugin, type Host, type Plugin } from "@covey/contracts";
+import { skillsSection } from "./section.js";
+import { skillTool } from "./skill-tool.js";
+import { expandSlashCommand } from "./slash-commands.js";
+
+/** Skills in the system prompt, the `Skill` tool, and slash commands. */
+export function skillsPlugin(): Plugin {
+  return definePlugin({
+    name: "skills",
+    tools: [skillTool()],
+    setup(host) {
+      const sectionFor = sharedSections(host);
+      return {
+        middleware: [
+          {
+            name: "skills",
+            async prepare(draft) {
+              if (host.configuration.skills.length > 0) draft.sections.skills = await sectionFor(draft);
+            },
+            prompt: async (submission, next) => next({ ...submission, content: await expandSlashCommand(submission) }),
+          },
+        ],
+      };
+    },
+  });
+}
+
+/** Siblings get one section, made once. A reload brings a new configuration, and so new sections. */
+function sharedSections(host: Host): (draft: AgentDraft) => Promise<string | undefined> {
+  const made = new WeakMap<Configuration, Map<string, Promise<string | undefined>>>();
+  return (draft) => {
+    const sections = made.get(host.configuration) ?? new Map<string, Promise<string | undefined>>();
+    made.set(host.configuration, sections);
+    const { allow, deny, skills } = draft.spec.ceiling;
+    const key = JSON.stringify([draft.depth > 0, allow, deny, skills, draft.profile?.skills]);
+    const section = sections.get(key) ?? skillsSection(draft, host);
+    sections.set(key, section);
+    return section;
+  };
+}
