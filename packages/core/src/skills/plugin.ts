@@ -6,7 +6,7 @@ import { expandSlashCommand } from "./slash-commands.js";
 /** Skills in the system prompt, the `Skill` tool, and slash commands. */
 export function skillsPlugin(): Plugin {
   return definePlugin({
-    name: "skills",
+    name: "covey:skills",
     tools: [skillTool()],
     setup(host) {
       const sectionFor = sharedSections(host);
