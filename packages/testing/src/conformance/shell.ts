@@ -59,6 +59,20 @@ const checks: Checks<Subject> = {
     assert.deepEqual([truncated, exitCode], [true, 0]);
     assert.ok(stdout.startsWith("1\n2\n") && stdout.length <= 1000, `kept ${stdout.length} bytes`);
   },
+  async "hands output to onStdout in place of keeping it"(subject) {
+    const chunks: Uint8Array[] = [];
+    const { stdout } = await run(subject, FAILS, { onStdout: (chunk) => chunks.push(chunk) });
+    assert.deepEqual([Buffer.concat(chunks).toString(), stdout], ["out\n", ""]);
+  },
+  async "joins the streams of output that is to be saved, and gives the end of what overflows"(subject) {
+    const saving = { saveOutput: { path: `${subject.cwd}/saved` }, maxOutputBytes: 1000 };
+    assert.equal((await run(subject, FAILS, saving)).stdout, "out\nerr\n");
+    const { overflow } = await run(subject, LONG, saving);
+    assert.deepEqual(
+      [overflow?.tail.slice(-5), overflow?.totalBytes, overflow?.savedBytes],
+      ["5000\n", 23_893, 23_893],
+    );
+  },
   async "ends a command at its timeout"(subject) {
     const { timedOut, exitCode } = await run(subject, ENDLESS, { timeoutMs: 50 });
     assert.equal(timedOut, true);

@@ -10,13 +10,13 @@ import {
   type ProviderFault,
   type ReplyPart,
   type StreamOptions,
-  type Usage,
 } from "@covey/contracts";
 import { elapse, type Timers, unlessAborted } from "../ports/elapse.js";
 import { type Answer, Player, type PlayOptions, type RequestLog } from "../script/player.js";
 import { BOUND_ELSEWHERE, bindingFaults } from "../script/reasoning.js";
 import type { Reply, Script, ScriptedRequest } from "../script/script.js";
 import { parseArguments } from "../server/wire.js";
+import { costOf } from "./price.js";
 import { cacheBlocksOf, contractFaults, conversationOf } from "./read-request.js";
 
 const DEFAULT_PRICE: Price = { input: 3, output: 15, cacheRead: 0.3, cacheWrite: 3.75 };
@@ -56,11 +56,6 @@ export function scriptedModel(script: Script<ModelCallRequest>, options: Scripte
       return answer(player, request, streamOptions, clock).finally(leave);
     },
   });
-}
-
-function costOf(usage: Usage, { input, output, cacheRead = input, cacheWrite = input }: Price): number {
-  const cached = usage.cacheRead * cacheRead + usage.cacheWrite * cacheWrite;
-  return (usage.input * input + usage.output * output + cached) / 1e6;
 }
 
 async function answer(

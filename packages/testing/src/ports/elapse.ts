@@ -2,7 +2,7 @@ import type { Clock } from "@covey/contracts";
 
 export type Timers = Pick<Clock, "after">;
 
-export const realTimers: Timers = {
+const realTimers: Timers = {
   after(ms, callback) {
     const timer = setTimeout(callback, ms);
     return () => clearTimeout(timer);

@@ -42,7 +42,7 @@ export function memoryPorts(options: MemoryPortsOptions = {}): MemoryPorts {
     store: memoryStore(),
     clock,
     files,
-    shell: scriptedShell(options.shell, { clock, sandbox: options.sandbox }),
+    shell: scriptedShell(options.shell ?? {}, { clock, files, sandbox: options.sandbox ?? "none" }),
     web: scriptedWeb(options.web),
     worktrees: memoryWorktrees(files, MEMORY_PATHS.projectRoot),
   };

@@ -1,12 +1,13 @@
 import {
   CoveyError,
   cutToBytes,
+  type Files,
   type SandboxStatus,
   type Shell,
   type ShellCommand,
   type ShellResult,
 } from "@covey/contracts";
-import { elapse, realTimers, type Timers } from "./elapse.js";
+import { elapse, type Timers } from "./elapse.js";
 
 /** What a command does. A string is the output of one that succeeds. */
 export type CommandOutcome =
@@ -29,11 +30,15 @@ export interface ScriptedShell extends Shell {
   readonly commands: readonly ShellCommand[];
 }
 
+interface Surroundings {
+  clock: Timers;
+  files: Files;
+  sandbox: SandboxStatus["kind"];
+}
+
 /** A shell that starts no process. It keeps to timeouts, aborts and output limits as a real one does. */
-export function scriptedShell(
-  script: ShellScript = {},
-  { clock = realTimers, sandbox = "none" }: { clock?: Timers; sandbox?: SandboxStatus["kind"] } = {},
-): ScriptedShell {
+export function scriptedShell(script: ShellScript, surroundings: Surroundings): ScriptedShell {
+  const { sandbox } = surroundings;
   const commands: ShellCommand[] = [];
   const running = new Map<AbortController, string>();
 
@@ -52,7 +57,7 @@ export function scriptedShell(
       command.signal?.addEventListener("abort", abort);
       running.set(process, command.owner);
       try {
-        return await play(await outcomeOf(script, command), command, process.signal, clock);
+        return await play(await outcomeOf(script, command), command, process.signal, surroundings);
       } finally {
         running.delete(process);
         command.signal?.removeEventListener("abort", abort);
@@ -74,13 +79,22 @@ async function outcomeOf(script: ShellScript, command: ShellCommand): Promise<Ex
 
 async function play(
   { stdout = "", stderr = "", exitCode = 0, durationMs = 0 }: Exclude<CommandOutcome, string>,
-  { timeoutMs = Infinity, maxOutputBytes = Infinity }: ShellCommand,
+  { timeoutMs = Infinity, maxOutputBytes = Infinity, onStdout, saveOutput }: ShellCommand,
   signal: AbortSignal,
-  clock: Timers,
+  { clock, files }: Surroundings,
 ): Promise<ShellResult> {
+  const whole = { stdout: onStdout ? "" : stdout, stderr };
+  if (saveOutput) Object.assign(whole, { stdout: stdout + stderr, stderr: "" });
+  const kept = { stdout: cutToBytes(whole.stdout, maxOutputBytes), stderr: cutToBytes(whole.stderr, maxOutputBytes) };
+  const truncated = kept.stdout !== whole.stdout || kept.stderr !== whole.stderr;
+  if (stdout) onStdout?.(Buffer.from(stdout));
+  if (saveOutput && (saveOutput.live || truncated)) await files.write(saveOutput.path, whole.stdout);
+
   if (durationMs > 0) await elapse(Math.min(durationMs, timeoutMs), signal, clock).catch(() => {});
   const timedOut = !signal.aborted && durationMs > timeoutMs;
-  const kept = { stdout: cutToBytes(stdout, maxOutputBytes), stderr: cutToBytes(stderr, maxOutputBytes) };
-  const truncated = kept.stdout !== stdout || kept.stderr !== stderr;
-  return { ...kept, exitCode: timedOut || signal.aborted ? null : exitCode, timedOut, truncated };
+  const result = { ...kept, exitCode: timedOut || signal.aborted ? null : exitCode, timedOut, truncated };
+  if (!saveOutput || !truncated) return result;
+  const totalBytes = Buffer.byteLength(whole.stdout);
+  const tail = whole.stdout.slice(kept.stdout.length).slice(-maxOutputBytes).toWellFormed();
+  return { ...result, overflow: { tail, totalBytes, savedBytes: totalBytes } };
 }

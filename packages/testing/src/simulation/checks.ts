@@ -1,0 +1,123 @@
+// What must be true when a simulated session has ended. The checks on writes, approvals and the concurrency limit
+// that can be made as things happen are made there, in tools.ts and life.ts.
+import { textOf } from "@covey/contracts";
+import type { RequestLog } from "../script/player.js";
+import { INJECTED } from "./actor.js";
+import { History } from "./history.js";
+import type { Violation, World } from "./world.js";
+
+type Findings = Generator<[check: Violation["check"], message: string]>;
+
+export function checkHistory(world: World, model: RequestLog): void {
+  for (const reason of model.refused) world.violate("requests are legal", reason);
+  const agents = [...world.ids].map(([marker, id]) => new History(world, model, marker, id));
+  for (const agent of agents) {
+    const parent = agents.find(({ id }) => id === agent.parentId);
+    const findings = [
+      ...(parent ? results(agent, parent) : []),
+      ...messages(agent, parent, agents, world),
+      ...steps(agent),
+      ...writes(agent, world),
+      ...jobs(agent),
+      ...failures(agent),
+    ];
+    for (const [check, message] of findings) world.violate(check, message);
+    tally(agent, parent, world);
+  }
+}
+
+/** Once exactly; or not at all, for an agent that was cut short. */
+function* once(
+  check: Violation["check"],
+  what: string,
+  to: History,
+  times: { unasked: number; lookedUp: number },
+): Findings {
+  const isLost = to.completed && times.unasked + times.lookedUp === 0;
+  if (times.unasked > 1 || isLost) yield [check, `${what} reached ${to.marker} ${times.unasked} times`];
+}
+
+function* results(child: History, parent: History): Findings {
+  const { marker, outcomes } = child;
+  if (outcomes.length === 0) yield ["everything ends", `${marker} never ended`];
+  const notices = parent.mail.filter(({ kind, from }) => kind === "notice" && from === child.id);
+  if (notices.length !== outcomes.length) {
+    yield [
+      "results arrive once",
+      `${marker} ended ${outcomes.length} times, and ${parent.marker} got ${notices.length} notices`,
+    ];
+  }
+  for (const notice of notices)
+    yield* once("results arrive once", `a notice of ${marker}`, parent, parent.timesTaken(notice));
+  for (const { status, text } of outcomes) {
+    if (status !== "completed") continue;
+    if (text.startsWith(`ANSWER(${marker}.`)) yield* once("results arrive once", text, parent, parent.timesHeard(text));
+    else yield ["results arrive once", `${marker} completed with "${text}", which is not its answer`];
+  }
+}
+
+function* messages(agent: History, parent: History | undefined, agents: readonly History[], world: World): Findings {
+  const sent = [...world.accepted].flatMap(([token, id]) => (id === agent.id ? [{ token, to: agent }] : []));
+  for (const { call, results } of agent.calls) {
+    const to = call.name === "RespondToCoordinator" ? parent : agents.find(({ marker }) => marker === call.input.to);
+    if (to && results[0]?.isError === false) sent.push({ token: String(call.input.message), to });
+  }
+  for (const { token, to } of sent) {
+    const stored = to.mail.filter(({ content }) => textOf(content).includes(token)).length;
+    if (stored !== 1) yield ["messages arrive once", `${token} was put in the inbox of ${to.marker} ${stored} times`];
+    yield* once("messages arrive once", token, to, to.timesHeard(token));
+    world.count("messages");
+  }
+}
+
+function* steps(agent: History): Findings {
+  const places = agent.all("reply").map(({ parts }) => parts.find((part) => part.type === "reasoning")?.text);
+  if (places.some((place, step) => place !== `${agent.marker}.${step}`)) {
+    yield ["steps are taken once", `the replies of ${agent.marker} are ${places.join(", ")}`];
+  }
+  for (const { call, results } of agent.calls) {
+    if (results.length !== 1)
+      yield ["steps are taken once", `a call of ${call.name} by ${agent.marker} has ${results.length} results`];
+  }
+}
+
+function* writes(agent: History, world: World): Findings {
+  for (const { call, results } of agent.calls) {
+    const token = String(call.input.token);
+    if (call.name === "Change" && results[0]?.isError === false && !world.effects.has(token)) {
+      yield ["writes run once", `${token} was reported as done, and never ran`];
+    }
+    const asked = agent.all("asked").filter(({ request }) => request.callId === call.id).length;
+    if (asked > 1) yield ["approvals bind", `the person was asked about ${token} ${asked} times`];
+  }
+}
+
+function* jobs(agent: History): Findings {
+  for (const { job } of agent.all("job")) {
+    const notices = agent.mail.filter(({ from }) => from === job.id);
+    if (notices.length !== 1) yield ["results arrive once", `a job of ${agent.marker} gave ${notices.length} notices`];
+    for (const notice of notices) yield* once("results arrive once", "a job's notice", agent, agent.timesTaken(notice));
+  }
+}
+
+function* failures({ marker, outcomes }: History): Findings {
+  for (const { status, cause } of outcomes) {
+    const isInjected = cause?.message.includes(INJECTED) || cause?.code === "idle";
+    if (status === "failed" && !isInjected)
+      yield ["nothing else fails", `${marker} failed: ${cause?.code}: ${cause?.message}`];
+  }
+}
+
+/** Counts what happened, to show that the seeds reach the cases that the checks are about. */
+function tally(agent: History, parent: History | undefined, world: World): void {
+  for (const { content } of agent.all("result")) {
+    if (textOf(content).includes("outcome is unknown")) world.count("writes of unknown outcome");
+  }
+  for (const _ of agent.all("job")) world.count("jobs");
+  if (!parent) return;
+  world.count("children");
+  if (parent.parentId !== null) world.count("children that are nested");
+  if (agent.all("created")[0]?.forkAt !== undefined) world.count("children that are forks");
+  if (agent.outcomes.length > 1) world.count("children that ran again");
+  for (const { status } of agent.outcomes) world.count(`results ${status}`);
+}
