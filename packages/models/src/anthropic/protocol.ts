@@ -9,9 +9,9 @@ import type {
   Tool,
 } from "@anthropic-ai/sdk/resources/messages";
 import { type Block, type Message, type ModelRef, modelName, type Prompt } from "@covey/contracts";
-import { ANTHROPIC_IMAGES } from "../wire/images.js";
 import { isBlank, isObject } from "../wire/json.js";
 import type { Protocol } from "../wire/protocol.js";
+import { hasImages, unflaggedContent } from "../wire/results.js";
 import { legalTools } from "../wire/tools.js";
 import { AnthropicReader } from "./reader.js";
 import { thinkingFields } from "./thinking.js";
@@ -21,7 +21,6 @@ export function anthropicProtocol(model: ModelRef): Protocol {
   const name = modelName(model);
   return {
     listField: "messages",
-    images: ANTHROPIC_IMAGES,
     takesMarks: true,
     opening: (prompt, marked) => ({ fields: promptFields(prompt, marked), items: [] }),
     items(message, marked): MessageParam[] {
@@ -60,10 +59,10 @@ function blocksOf(part: Message["parts"][number], model: string): ContentBlockPa
     case "call":
       return [{ type: "tool_use", id: part.id, name: part.name, input: part.input }];
     case "result": {
-      // An error result may hold only text, so its images follow no flag.
-      const isError = part.isError && part.content.every((block) => block.type === "text");
-      const content = part.content.map(contentBlock);
-      return [{ type: "tool_result", tool_use_id: part.callId, content, ...(isError && { is_error: true }) }];
+      // A result that is flagged as an error may hold only text.
+      const flagged = part.isError && !hasImages(part);
+      const content = (flagged ? part.content : unflaggedContent(part)).map(contentBlock);
+      return [{ type: "tool_result", tool_use_id: part.callId, content, ...(flagged && { is_error: true }) }];
     }
     default:
       return [contentBlock(part)];

@@ -8,7 +8,15 @@ import type {
 import { type Delta, type ModelReply, NO_USAGE, type ReplyPart, type Usage } from "@covey/contracts";
 import { toolCall, withoutCutCalls } from "../wire/calls.js";
 import { tokenCount } from "../wire/json.js";
-import { BrokenReply, endedEarly, ForeignReply, parseEvent, Refusal, type ReplyReader } from "../wire/protocol.js";
+import {
+  BrokenReply,
+  endedEarly,
+  ForeignReply,
+  parseEvent,
+  Refusal,
+  type ReplyReader,
+  windowFilled,
+} from "../wire/protocol.js";
 
 const STOPS: Record<string, ModelReply["stop"]> = { max_tokens: "length", pause_turn: "pause", refusal: "refusal" };
 
@@ -66,12 +74,7 @@ export class AnthropicReader implements ReplyReader {
   finish(): ModelReply {
     if (!this.#complete) throw endedEarly();
     if (this.#stopReason === "schema_enforcement_failed") throw new BrokenReply("did not keep to a tool's schema");
-    if (this.#stopReason === "model_context_window_exceeded") {
-      throw new Refusal({
-        code: "context_length_exceeded",
-        message: "The window filled before the reply was complete.",
-      });
-    }
+    if (this.#stopReason === "model_context_window_exceeded") throw windowFilled();
     const stop = STOPS[this.#stopReason ?? ""] ?? "end";
     const parts = [...this.#drafts.values()].flatMap((draft) => this.#partsOf(draft));
     return { parts: withoutCutCalls(parts, stop), stop, usage: this.#usage ?? NO_USAGE };

@@ -8,13 +8,14 @@ const DEFAULT_CLAUDE_WINDOW = 200_000;
 const DEFAULT_OUTPUT = 8192;
 
 /** What is known of the place that serves a model. */
-export interface Seller {
+interface Seller {
   name: string;
   limits: Pick<ProviderSettings, "contextWindow" | "maxOutputTokens" | "models">;
   prices: Settings["prices"];
   /** Its id in genai-prices. */
   catalog?: string;
-  /** Used to find the catalog, when none is named. */
+  /** With no catalog named, one is sought by the name of the API's maker or by its address. */
+  maker?: string;
   url?: string;
   /** Its calls are not paid by the token, so list prices do not apply. */
   unmetered?: boolean;
@@ -55,12 +56,13 @@ function entry<Value>(record: Readonly<Record<string, Value>> | undefined, key: 
   return record && Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
-async function lookUp({ catalog, url }: Seller, modelId: string): Promise<Listing | undefined> {
-  if (catalog === "anthropic" || catalog === "openai") return findListing(commonListings(catalog), modelId);
-  if (catalog || url?.startsWith("https:")) {
+async function lookUp({ catalog, maker, url }: Seller, modelId: string): Promise<Listing | undefined> {
+  const providerId = catalog ?? maker;
+  if (providerId === "anthropic" || providerId === "openai") return findListing(commonListings(providerId), modelId);
+  if (providerId || url?.startsWith("https:")) {
     // The library takes longer to load than the rest of a short run, so the commonest catalogs are copied out of it.
     const { findProvider } = await import("@pydantic/genai-prices");
-    const found = findProvider(catalog ? { providerId: catalog } : { providerApiUrl: url });
+    const found = findProvider(providerId ? { providerId } : { providerApiUrl: url });
     const listing = found && findListing(found.models, modelId);
     if (listing || catalog) return listing;
   }

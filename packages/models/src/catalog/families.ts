@@ -53,9 +53,10 @@ export function asEffort(level: ReasoningLevel): OpenAiEffort {
   return level === "off" ? "none" : level;
 }
 
-/** The effort to ask of one of OpenAI's reasoning models, each of which refuses some values. */
-export function openAiEffort(modelId: string, level: ReasoningLevel): OpenAiEffort {
-  return asEffort(nearestLevel(level, openAiLevels(modelId)));
+/** The effort to ask for in OpenAI's terms. Each of its models refuses some values, and those that cannot reason all. */
+export function effortFor(modelId: string, level: ReasoningLevel): OpenAiEffort | undefined {
+  if (!isOpenAi(modelId)) return asEffort(nearestLevel(level, ["off", "low", "medium", "high"]));
+  return isOpenAiReasoner(modelId) ? asEffort(nearestLevel(level, openAiLevels(modelId))) : undefined;
 }
 
 function openAiLevels(modelId: string): [ReasoningLevel, ...ReasoningLevel[]] {

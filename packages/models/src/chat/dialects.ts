@@ -1,5 +1,5 @@
 import type { ReasoningLevel } from "@covey/contracts";
-import { asEffort, isOpenAi, isOpenAiReasoner, nearestLevel, openAiEffort } from "../catalog/families.js";
+import { asEffort, effortFor, nearestLevel, prefersResponses } from "../catalog/families.js";
 
 export type DialectName = "standard" | "openrouter" | "deepseek" | "zai";
 
@@ -34,22 +34,11 @@ export function dialectFor(name: DialectName, modelId: string): Dialect {
     case "zai":
       return { limitField: "max_tokens", reasoning: thinkingSwitch };
     case "standard":
-      return isOpenAi(modelId) ? openAiDialect(modelId) : { limitField: "max_tokens", reasoning: commonEffort };
+      return {
+        limitField: prefersResponses(modelId) ? "max_completion_tokens" : "max_tokens",
+        reasoning: (level) => ({ reasoning_effort: effortFor(modelId, level) }),
+      };
   }
-}
-
-function openAiDialect(modelId: string): Dialect {
-  if (!isOpenAiReasoner(modelId)) {
-    return { limitField: /-chat\b/.test(modelId) ? "max_completion_tokens" : "max_tokens", reasoning: () => ({}) };
-  }
-  return {
-    limitField: "max_completion_tokens",
-    reasoning: (level) => ({ reasoning_effort: openAiEffort(modelId, level) }),
-  };
-}
-
-function commonEffort(level: ReasoningLevel): object {
-  return { reasoning_effort: asEffort(nearestLevel(level, ["off", "low", "medium", "high"])) };
 }
 
 function thinkingSwitch(level: ReasoningLevel): object {

@@ -8,7 +8,7 @@ import type {
   ChatCompletionMessageFunctionToolCall,
   ChatCompletionMessageParam,
 } from "openai/resources/chat/completions";
-import { dataUrl, OPENAI_IMAGES } from "../wire/images.js";
+import { dataUrl } from "../wire/images.js";
 import { isBlank, toJson } from "../wire/json.js";
 import type { Protocol } from "../wire/protocol.js";
 import { imagesOfResults, resultText } from "../wire/results.js";
@@ -22,7 +22,6 @@ export function chatProtocol(model: ModelRef, dialect: Dialect): Protocol {
   const name = modelName(model);
   return {
     listField: "messages",
-    images: OPENAI_IMAGES,
     takesMarks: dialect.takesMarks ?? false,
     opening(prompt, marked) {
       const tools = legalTools(prompt.tools, OPENAI_MAX_TOOLS).map(

@@ -2,7 +2,15 @@ import { type Delta, type ModelReply, NO_USAGE, type ReplyPart, type Usage } fro
 import type { CompletionUsage } from "openai/resources/completions";
 import { toolCall, withoutCutCalls } from "../wire/calls.js";
 import { isObject, type JsonObject } from "../wire/json.js";
-import { BrokenReply, endedEarly, ForeignReply, parseEvent, Refusal, type ReplyReader } from "../wire/protocol.js";
+import {
+  BrokenReply,
+  endedEarly,
+  ForeignReply,
+  parseEvent,
+  Refusal,
+  type ReplyReader,
+  windowFilled,
+} from "../wire/protocol.js";
 import { usageFromTotals } from "../wire/usage.js";
 import { type CallDelta, CallDrafts } from "./call-drafts.js";
 import { addDetail, type ChatReasoning } from "./reasoning.js";
@@ -91,12 +99,7 @@ export class ChatReader implements ReplyReader {
     if (!choice.finish_reason) return;
     this.#finishReason = choice.finish_reason;
     if (FAILURES.includes(choice.finish_reason)) throw new BrokenReply(`was given up (${choice.finish_reason})`);
-    if (choice.finish_reason === "model_context_window_exceeded") {
-      throw new Refusal({
-        code: "context_length_exceeded",
-        message: "The window filled before the reply was complete.",
-      });
-    }
+    if (choice.finish_reason === "model_context_window_exceeded") throw windowFilled();
   }
 
   #add(content: Content): void {

@@ -1,31 +1,21 @@
-import {
-  type ModelRef,
-  type ModelReply,
-  type ModelRequest,
-  ProviderError,
-  type StreamOptions,
-  totalTokens,
-} from "@covey/contracts";
+import { type ModelRef, type ModelReply, type ModelRequest, ProviderError, type StreamOptions } from "@covey/contracts";
 import { anthropicProtocol } from "../anthropic/protocol.js";
 import { dialectFor } from "../chat/dialects.js";
 import { chatProtocol } from "../chat/protocol.js";
 import { type CallSite, explain } from "../faults/explain.js";
+import { ImageLessons } from "../faults/image-lessons.js";
 import { exchange } from "../http/exchange.js";
 import type { Route } from "../http/route.js";
 import { responsesProtocol } from "../responses/protocol.js";
 import { BodyWriter } from "../wire/body.js";
-import { imagesIn, NO_IMAGES } from "../wire/images.js";
-import { withUniqueCallIds } from "../wire/names.js";
+import { ANTHROPIC_IMAGES, OPENAI_IMAGES } from "../wire/images.js";
 import type { Protocol, ReplyReader } from "../wire/protocol.js";
-import { estimateUsage } from "../wire/usage.js";
+import { completeReply } from "../wire/usage.js";
 import type { Api } from "./address.js";
 import type { Endpoint } from "./endpoint.js";
 import type { ProviderKeys } from "./keys.js";
 
-const CANNOT_SEE =
-  /(?:not support|unsupported|unknown variant|only supported by|no endpoints found that support)\W+(?:\w+\W+){0,2}(?:image(?:_url| input|s\b)|vision|multimodal)|image(?:_url| input)s? (?:is|are) (?:not|only) supported|not a multimodal model/i;
-
-export interface Destination {
+interface Destination {
   endpoint: Endpoint;
   api: Api;
   url: URL;
@@ -37,35 +27,33 @@ export interface Destination {
 export class Channel {
   readonly #to: Destination;
   readonly #protocol: Protocol;
-  #writer: BodyWriter;
-  #textOnly = false;
+  readonly #writer: BodyWriter;
+  readonly #images: ImageLessons;
 
   constructor(to: Destination, model: ModelRef) {
     this.#to = to;
     this.#protocol = protocolFor(to, model);
     this.#writer = new BodyWriter(this.#protocol);
+    this.#images = new ImageLessons(to.api === "anthropic" ? ANTHROPIC_IMAGES : OPENAI_IMAGES);
   }
 
   async call(request: ModelRequest, options: StreamOptions, key: string | undefined): Promise<ModelReply> {
     const reader = this.#protocol.reader(options.onDelta);
-    const wasTextOnly = this.#textOnly;
+    const { limits } = this.#images;
     const sent = this.#send(request, key, reader, options);
     try {
       await sent;
-      const reply = reader.finish();
-      const usage = totalTokens(reply.usage) > 0 ? reply.usage : estimateUsage(request, reply);
-      return { parts: withUniqueCallIds(reply.parts, request.messages), stop: reply.stop, usage };
+      return completeReply(request, reader.finish());
     } catch (error) {
       options.signal.throwIfAborted();
       const failure = explain(error, { ...this.#site(key), model: request.model.id, usage: reader.usage() });
-      const sentImages = !wasTextOnly && request.messages.some((message) => imagesIn(message).length > 0);
-      throw sentImages && CANNOT_SEE.test(failure.message) ? this.#giveUpImages(failure) : failure;
+      throw this.#images.learnFrom(failure, request.messages, limits);
     }
   }
 
   /** Apart from `call`, so that the body is not held in memory while the model answers. */
   #send(request: ModelRequest, key: string | undefined, reader: ReplyReader, options: StreamOptions): Promise<void> {
-    const body = this.#writer.write(request);
+    const body = this.#writer.write(request, this.#images.limits);
     const headers = { ...this.#headers(key), "content-length": body[0].length + body[1].length };
     return exchange({
       route: this.#to.route,
@@ -105,13 +93,6 @@ export class Channel {
       proxyVariable: route.proxyVariable,
       secrets: [...keys.values(), ...(key && key.length > 3 ? [key] : []), ...inAddress],
     };
-  }
-
-  /** An image stays in the log for good, so a model that refuses it would otherwise fail on every later step. */
-  #giveUpImages({ message, details }: ProviderError): ProviderError {
-    if (!this.#textOnly) this.#writer = new BodyWriter({ ...this.#protocol, images: NO_IMAGES });
-    this.#textOnly = true;
-    return new ProviderError("transient", `${message} Images will be left out from now on.`, details);
   }
 }
 

@@ -1,4 +1,5 @@
 import { messageOf, ProviderError } from "@covey/contracts";
+import { unlessAborted } from "../wire/abort.js";
 import { CREDENTIAL_HEADER, cleanKey, type Endpoint, type ProviderSources, resolveEndpoints } from "./endpoint.js";
 import { PRESETS } from "./presets.js";
 
@@ -82,13 +83,4 @@ export class RenewableKey {
       throw new ProviderError("auth", message, { cause });
     }
   }
-}
-
-function unlessAborted<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    const abort = (): void => reject(signal.reason);
-    signal.addEventListener("abort", abort);
-    promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
 }

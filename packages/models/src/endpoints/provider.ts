@@ -14,6 +14,7 @@ import { type Api, endpointUrl } from "./address.js";
 import { Channel } from "./channel.js";
 import { cleanKey, type Endpoint, type ProviderSources, resolveEndpoints } from "./endpoint.js";
 import { type ProviderKeys, providerKeys, RenewableKey } from "./keys.js";
+import { once } from "./once.js";
 
 /**
  * The presets and then the named endpoints, in order of preference.
@@ -66,12 +67,6 @@ function endpointProvider(endpoint: Endpoint, { settings, env }: ProviderSources
       ),
     stream,
   };
-}
-
-function once<Key, Value>(made: Map<Key, Value>, key: Key, make: () => Value): Value {
-  const value = made.get(key) ?? make();
-  made.set(key, value);
-  return value;
 }
 
 function missingKey({ name, keySource }: Endpoint): string {

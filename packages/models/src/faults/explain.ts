@@ -6,6 +6,9 @@ import { type Complaint, readComplaint } from "./complaint.js";
 
 const MAX_QUOTED_CHARACTERS = 500;
 
+/** For keys that Covey was never told, such as one inside an AI SDK model. */
+const KEY_LIKE = /\b(?:sk-|gsk_|xai-|AIza)[\w-]{16,}/g;
+
 const UNREACHABLE: Record<string, string> = {
   ECONNREFUSED: "nothing is listening there",
   ENOTFOUND: "there is no such host",
@@ -118,6 +121,6 @@ function checkAddress({ address, addressSource }: CallSite): string {
 /** A server's words as one short, harmless line. Keys go before the cut, which could leave part of one. */
 function quote(text: string, { secrets }: CallSite): string {
   const redacted = secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
-  const line = printable(redacted.replace(/\s+/g, " ").trim().replace(/\.$/, ""));
+  const line = printable(redacted.replace(KEY_LIKE, "[redacted]").replace(/\s+/g, " ").trim().replace(/\.$/, ""));
   return line.length > MAX_QUOTED_CHARACTERS ? `${line.slice(0, MAX_QUOTED_CHARACTERS).toWellFormed()}…` : line;
 }

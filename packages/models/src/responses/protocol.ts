@@ -7,11 +7,11 @@ import type {
   ResponseInputText,
   ResponseReasoningItem,
 } from "openai/resources/responses/responses";
-import { asEffort, gptVersion, isOpenAi, isOpenAiReasoner, nearestLevel, openAiEffort } from "../catalog/families.js";
-import { dataUrl, OPENAI_IMAGES } from "../wire/images.js";
+import { effortFor, gptVersion, isOpenAi, isOpenAiReasoner } from "../catalog/families.js";
+import { dataUrl } from "../wire/images.js";
 import { isBlank, isObject, toJson } from "../wire/json.js";
 import type { Protocol } from "../wire/protocol.js";
-import { resultText } from "../wire/results.js";
+import { hasImages, resultText, unflaggedContent } from "../wire/results.js";
 import { legalTools, OPENAI_MAX_TOOLS } from "../wire/tools.js";
 import { ResponsesReader } from "./reader.js";
 
@@ -23,7 +23,6 @@ export function responsesProtocol(model: ModelRef): Protocol {
   const name = modelName(model);
   return {
     listField: "input",
-    images: OPENAI_IMAGES,
     takesMarks: false,
     opening(prompt) {
       const tools = legalTools(prompt.tools, OPENAI_MAX_TOOLS).map(
@@ -56,11 +55,7 @@ export function responsesProtocol(model: ModelRef): Protocol {
 function reasoningFields({ id, level }: ModelRef): Pick<ResponseCreateParamsStreaming, "include" | "reasoning"> {
   if (isOpenAi(id) && !isOpenAiReasoner(id)) return {};
   const include = ["reasoning.encrypted_content" as const];
-  if (!level) return { include };
-  const effort = isOpenAi(id)
-    ? openAiEffort(id, level)
-    : asEffort(nearestLevel(level, ["off", "low", "medium", "high"]));
-  return { include, reasoning: { effort } };
+  return level ? { include, reasoning: { effort: effortFor(id, level) } } : { include };
 }
 
 function userItems(parts: readonly (Block | ResultPart)[]): ResponseInputItem[] {
@@ -70,8 +65,7 @@ function userItems(parts: readonly (Block | ResultPart)[]): ResponseInputItem[] 
 }
 
 function resultItem(result: ResultPart): ResponseInputItem {
-  const hasImage = result.content.some((block) => block.type === "image");
-  const output = hasImage ? result.content.map(contentPart) : resultText(result);
+  const output = hasImages(result) ? unflaggedContent(result).map(contentPart) : resultText(result);
   return { type: "function_call_output", call_id: result.callId, output };
 }
 

@@ -1,4 +1,5 @@
 import type { Message, ModelRequest, Prompt } from "@covey/contracts";
+import type { ImageLimits } from "./images.js";
 import { toJson } from "./json.js";
 import { legalConversation } from "./legal-conversation.js";
 import type { Protocol } from "./protocol.js";
@@ -22,8 +23,8 @@ export class BodyWriter {
   }
 
   /** The body in two pieces, the first of which is shared by all requests with this prompt. */
-  write(request: ModelRequest): [Buffer, Buffer] {
-    const { messages, positions } = legalConversation(request.messages, this.#protocol.images);
+  write(request: ModelRequest, images: ImageLimits): [Buffer, Buffer] {
+    const { messages, positions } = legalConversation(request.messages, images);
     const marks = this.#protocol.takesMarks ? (request.cacheMarks ?? []).slice(0, MAX_MARKS) : [];
     const marked = marks.map((mark) => (mark === "prompt" ? undefined : positions[mark]));
     const opening = this.#opening(request.prompt, marks.includes("prompt"));

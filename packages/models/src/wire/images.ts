@@ -1,8 +1,9 @@
 import type { Block, Message, ResultPart } from "@covey/contracts";
 import { imageDimensionsFromData } from "image-dimensions";
+import { hasImages } from "./results.js";
 import { STAND_INS } from "./stand-ins.js";
 
-type Image = Extract<Block, { type: "image" }>;
+export type Image = Extract<Block, { type: "image" }>;
 
 /** Sizes are of base64 text, which is what providers measure. */
 export interface ImageLimits {
@@ -12,6 +13,8 @@ export interface ImageLimits {
   maxTotalBytes: number;
   /** The longest side allowed once a request holds more than `CROWD` images. */
   maxCrowdedSide: number;
+  /** Images that the provider has failed to decode. */
+  unreadable?: WeakSet<Image>;
 }
 
 const MIB = 1024 * 1024;
@@ -34,7 +37,6 @@ export const OPENAI_IMAGES: ImageLimits = {
   maxTotalBytes: 40 * MIB,
   maxCrowdedSide: Infinity,
 };
-export const NO_IMAGES: ImageLimits = { ...OPENAI_IMAGES, maxCount: 0 };
 
 /** One place where an image occurs, and what is sent there. */
 interface Occurrence {
@@ -74,15 +76,13 @@ export function fitImages(messages: Message[], limits: ImageLimits): Message[] {
 }
 
 function hasImage({ parts }: Message): boolean {
-  return parts.some(
-    (part) => part.type === "image" || (part.type === "result" && part.content.some((block) => block.type === "image")),
-  );
+  return parts.some((part) => part.type === "image" || (part.type === "result" && hasImages(part)));
 }
 
 function inspect(image: Image, limits: ImageLimits): Occurrence {
   const leftOut = (text: string): Occurrence => ({ image, side: 0, sent: { type: "text", text } });
   if (limits.maxCount === 0) return leftOut(STAND_INS.imageUnsupported);
-  if (!image.data) return leftOut(STAND_INS.imageEmpty);
+  if (!image.data || limits.unreadable?.has(image)) return leftOut(STAND_INS.imageUnreadable);
   const found = readHeader(image, 1024) ?? readHeader(image, HEADER_CHARACTERS);
   const side = found ? Math.max(found.width, found.height) : 0;
   if (image.data.length > limits.maxBytes || side > limits.maxSide) return leftOut(STAND_INS.imageTooLarge);

@@ -1,5 +1,4 @@
 import type { Delta, Message, ModelReply, ModelRequest, Prompt, Usage } from "@covey/contracts";
-import type { ImageLimits } from "./images.js";
 
 /** Gathers one reply. Its methods throw a `Refusal` or a `BrokenReply`. */
 export interface ReplyReader {
@@ -15,7 +14,6 @@ export interface ReplyReader {
 /** How to talk to one model. A request's body is `{...opening, [listField]: [...], ...options}`. */
 export interface Protocol {
   listField: string;
-  images: ImageLimits;
   /** Whether cache marks change what is sent. */
   takesMarks: boolean;
   /** The fields that carry the prompt, and the items with which it starts the list. */
@@ -48,6 +46,10 @@ export class ForeignReply extends Error {}
 
 export function endedEarly(): BrokenReply {
   return new BrokenReply("ended before it was complete");
+}
+
+export function windowFilled(): Refusal {
+  return new Refusal({ code: "context_length_exceeded", message: "The window filled before the reply was complete." });
 }
 
 export function parseEvent<Event>(data: string): Event {

@@ -8,7 +8,7 @@ export const STAND_INS = {
   imageFollows: "(The image follows in the next message.)",
   imageOfCall: (callId: string): string => `Image returned by tool call ${callId}:`,
   imageUnsupported: "(An image was left out: this model cannot see images.)",
-  imageEmpty: "(An image was left out: it is empty.)",
+  imageUnreadable: "(An image was left out: the provider cannot read it. The file may be damaged.)",
   imageTooLarge: "(An image was left out: it is larger than the provider accepts. Scale it down and read it again.)",
   imageTooOld: "(An earlier image was left out to keep within the provider's limits. Read it again if you need it.)",
 } as const;

@@ -1,5 +1,6 @@
-import type { Message, ModelReply, ModelRequest, Usage } from "@covey/contracts";
+import { type Message, type ModelReply, type ModelRequest, totalTokens, type Usage } from "@covey/contracts";
 import { tokenCount } from "./json.js";
+import { withUniqueCallIds } from "./names.js";
 
 const BYTES_PER_TOKEN = 4;
 const TOKENS_PER_IMAGE = 1500;
@@ -14,8 +15,14 @@ export function usageFromTotals(counts: Record<keyof Usage, unknown>): Usage {
   return { input, output: tokenCount(counts.output), cacheRead, cacheWrite };
 }
 
+/** A reply as the runtime needs it, whatever the server left out: with unique call ids, and with usage. */
+export function completeReply(request: ModelRequest, reply: ModelReply): ModelReply {
+  const usage = totalTokens(reply.usage) > 0 ? reply.usage : estimateUsage(request, reply);
+  return { parts: withUniqueCallIds(reply.parts, request.messages), stop: reply.stop, usage };
+}
+
 /** Stands in when a server reports no usage, so that budgets and compaction still have something to go by. */
-export function estimateUsage({ prompt, messages }: ModelRequest, reply: ModelReply): Usage {
+function estimateUsage({ prompt, messages }: ModelRequest, reply: ModelReply): Usage {
   const input =
     tokensInText(JSON.stringify(prompt)) + tokensInParts(messages.flatMap((message): Part[] => [...message.parts]));
   return { input, output: tokensInParts(reply.parts), cacheRead: 0, cacheWrite: 0 };

@@ -1,0 +1,30 @@
+import type { ModelRequest } from "@covey/contracts";
+import { thinkingFields } from "../anthropic/thinking.js";
+import { asEffort, effortFor } from "../catalog/families.js";
+import { type AiSdkLanguageModel, type AiSdkProviderOptions, makerOf } from "./language-model.js";
+
+interface ReasoningOptions {
+  reasoning?: string;
+  providerOptions?: AiSdkProviderOptions;
+  maxOutputTokens?: number;
+}
+
+/** The call options that ask for the request's reasoning level. Before AI SDK 7, each provider has its own. */
+export function reasoningOptions(request: ModelRequest, model: AiSdkLanguageModel): ReasoningOptions {
+  const { level } = request.model;
+  if (!level) return {};
+  if (model.specificationVersion === "v4") return { reasoning: asEffort(level) };
+  if (!model.provider.includes("anthropic")) {
+    const reasoningEffort = effortFor(model.modelId, level);
+    return reasoningEffort ? { providerOptions: { [makerOf(model)]: { reasoningEffort } } } : {};
+  }
+  const { thinking, output_config } = thinkingFields({ ...request, model: { ...request.model, id: model.modelId } });
+  if (!thinking) return {};
+  if (thinking.type !== "enabled")
+    return { providerOptions: { anthropic: { thinking, effort: output_config?.effort } } };
+  return {
+    providerOptions: { anthropic: { thinking: { type: "enabled", budgetTokens: thinking.budget_tokens } } },
+    // The SDK adds the budget to the limit, whereas Covey's limit includes it.
+    maxOutputTokens: request.maxOutputTokens - thinking.budget_tokens,
+  };
+}
