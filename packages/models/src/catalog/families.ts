@@ -15,9 +15,9 @@ export function claudeVersion(modelId: string): number {
   return OTHER_FAMILIES.test(modelId) ? 405 : Infinity;
 }
 
-/** The version of a GPT model; 0 for any other model. */
+/** The version of a GPT model; 0 for any other model, and for `gpt-35`, which is Azure's name for 3.5. */
 export function gptVersion(modelId: string): number {
-  const found = /^(?:ft:)?gpt-(\d)(?:\.(\d+))?(?!\d)/i.exec(modelId);
+  const found = /^(?:ft:)?gpt-(?!35)(\d+)(?:\.(\d+))?/i.exec(modelId);
   return found ? version(found[1], found[2]) : 0;
 }
 

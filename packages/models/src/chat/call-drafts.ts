@@ -14,41 +14,50 @@ interface CallDraft {
   name: string;
   json: string;
   extra: unknown;
+  /** It began like the call before it, so unless arguments follow it was only a repeat of that one's heading. */
+  maybeEcho: boolean;
 }
 
 /** Joins the pieces of a reply's calls, whose `index` and `id` may each be missing or repeated. */
 export class CallDrafts {
-  readonly all: CallDraft[] = [];
+  readonly #all: CallDraft[] = [];
 
   /** Gives the text that the piece added to a call's arguments. */
   add(delta: CallDelta): string {
     const given = delta.function?.arguments ?? "";
     const json = typeof given === "string" ? given : JSON.stringify(given);
     const name = delta.function?.name ?? "";
-    const draft = this.#continued(delta, name, json) ?? this.#begin(delta);
+    const draft = this.#continued(delta, name) ?? this.#begin(delta, name);
     draft.id ||= String(delta.id ?? "");
     if (name !== draft.name) draft.name += name;
-    draft.json += json;
+    // A call may open with `{}` in place of no arguments yet.
+    if (json) draft.json = draft.json === "{}" ? json : draft.json + json;
     draft.extra ??= delta.extra_content;
     return json;
   }
 
-  #continued({ index, id }: CallDelta, name: string, json: string): CallDraft | undefined {
-    const candidates = index == null ? this.all : this.all.filter((draft) => draft.index === index);
+  finish(): CallDraft[] {
+    return this.#all.filter(({ name, json, maybeEcho }) => json || (name && !maybeEcho));
+  }
+
+  #continued({ index, id }: CallDelta, name: string): CallDraft | undefined {
+    const candidates = index == null ? this.#all : this.#all.filter((draft) => draft.index === index);
     const latest = candidates.at(-1);
     const draft = id && latest?.id ? candidates.findLast((candidate) => candidate.id === String(id)) : latest;
     // Some servers put a fresh id on every piece; only a piece with a name can begin a call.
     if (!draft) return name ? undefined : latest;
     if (!name || !draft.name) return draft;
-    // A name on a call whose arguments are already whole begins another, unless the piece only repeats that name.
+    // A name on a call whose arguments are already whole begins another.
     const whole = draft.json.trimEnd().endsWith("}") && isObject(parseJson(draft.json));
-    if (whole) return name === draft.name && !json && id ? draft : undefined;
-    return name !== draft.name && index == null ? undefined : draft;
+    return whole || (name !== draft.name && index == null) ? undefined : draft;
   }
 
-  #begin({ index }: CallDelta): CallDraft {
-    const draft = { index: index ?? undefined, id: "", name: "", json: "", extra: undefined };
-    this.all.push(draft);
+  #begin(delta: CallDelta, name: string): CallDraft {
+    const index = delta.index ?? undefined;
+    const last = this.#all.at(-1);
+    const maybeEcho = last?.name === name && last.index === index && (!delta.id || delta.id === last.id);
+    const draft = { index, id: "", name: "", json: "", extra: undefined, maybeEcho };
+    this.#all.push(draft);
     return draft;
   }
 }

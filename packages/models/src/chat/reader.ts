@@ -74,7 +74,7 @@ export class ChatReader implements ReplyReader {
   }
 
   finish(): ModelReply {
-    const calls = this.#calls.all.filter(({ name, json }) => name || json);
+    const calls = this.#calls.finish();
     // Some servers leave out the finish reason, and others `[DONE]`. One of them must have come.
     if (!this.#finishReason && !(this.#done && (this.#text || calls.length > 0))) throw endedEarly();
     const stop = this.#refused ? "refusal" : (STOPS[this.#finishReason ?? ""] ?? "end");

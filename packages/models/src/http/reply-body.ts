@@ -13,6 +13,7 @@ export class ReplyBody {
   readonly #reader: ReplyReader;
   #form: "events" | "document" | undefined;
   #document = "";
+  #strayLines = false;
   #size = 0;
   #sizeAtLastEvent = 0;
 
@@ -24,6 +25,7 @@ export class ReplyBody {
       this.done = this.#reader.event(data);
     },
     onError: ({ field, value = "" }) => {
+      this.#strayLines = true;
       // llama.cpp reports a failure in a field of this name.
       if (field === "error" && !this.done) throw new Refusal(parseJson(value) ?? value);
     },
@@ -46,9 +48,13 @@ export class ReplyBody {
 
   end(): void {
     if (this.done) return;
-    if (this.#form === "document") this.#readDocument();
+    if (this.#form === "document") {
+      this.#readDocument();
+      return;
+    }
     // The last event may lack its blank line.
-    else this.#parser.feed("\n\n");
+    this.#parser.feed("\n\n");
+    if (this.#strayLines && this.#sizeAtLastEvent === 0) throw new ForeignReply("plain text");
   }
 
   #begin(text: string): void {
