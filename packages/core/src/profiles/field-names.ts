@@ -19,7 +19,7 @@ const RESTRICTIONS = [
 
 const OTHER_FIELDS = [
   ...["name", "description", "prompt", "model", "thoughtLevel", "memory", "outputSchema", "background", "color"],
-  ...["injectAgentsMd", "omitClaudeMd", "mode", "kind", "temperature", "version"],
+  ...["injectAgentsMd", "omitClaudeMd", "mode", "kind", "steps", "temperature", "version"],
   ...["allowedTools", "whenToUse", "argumentHint", "userInvocable", "agent"],
 ];
 
@@ -29,7 +29,6 @@ const SYNONYMS = {
   deniedTools: "disallowedTools",
   excludeTools: "disallowedTools",
   permissions: "permission",
-  steps: "maxTurns",
   maxSteps: "maxTurns",
   disabled: "disable",
   colour: "color",

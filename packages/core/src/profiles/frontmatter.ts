@@ -27,7 +27,7 @@ export interface FrontmatterProblem {
 }
 
 export const FENCE = /^[ \t]*-{3,}[ \t]*$/;
-const KEY = /^(["']?)([^\s"'#:：<>{}[\]|*&!-][^"':：]{0,40}?)\1[ \t]*[:：](\s|$)?/;
+const KEY = /^(["']?)([^\s"'#:：<>{}[\]|*&!-][^"':：]{0,40}?)\1[ \t]*[:：]/;
 /** Words that open the lines of an example in a description, and only look like keys. */
 const DIALOGUE = /^(context|user|assistant|examples?|commentary)$/i;
 
@@ -93,8 +93,9 @@ export function isBlankOrComment(line: string): boolean {
 
 /** The key that a line opens with, and what follows it. Only a known key may lack the space after its colon. */
 export function keyOf(line: string): { key: string; rest: string } | undefined {
-  const [whole, , key, space] = KEY.exec(line) ?? [];
-  if (whole === undefined || key === undefined || (space === undefined && !fieldNamed(key))) return undefined;
+  const [whole, , key] = KEY.exec(line) ?? [];
+  if (whole === undefined || key === undefined) return undefined;
+  if (line.charAt(whole.length).trim() !== "" && !fieldNamed(key)) return undefined;
   return { key, rest: line.slice(whole.length).trim() };
 }
 

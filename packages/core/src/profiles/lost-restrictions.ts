@@ -1,11 +1,20 @@
-import type { Document } from "./document.js";
+import type { Document, Field } from "./document.js";
 import { fieldNamed, isRestriction, restrictionResembling } from "./field-names.js";
-import { FENCE, type FrontmatterProblem, keyOf } from "./frontmatter.js";
+import { FENCE, type FrontmatterProblem, isBlankOrComment, keyOf } from "./frontmatter.js";
 import { toolNamed } from "./tool-names.js";
+import { isRecord } from "./values.js";
 
-/** A key, then whatever stands for its colon, then the first word of its value. */
-const LINE = /^[^\p{L}#<]{0,12}([a-z][\w-]{2,24})["']?(\s{0,4}[:=：]|\W)\W{0,6}([\w-]*)/u;
-const INLINE = /(disallowed[-_]?tools|tools|read[-_]?only):\s{0,4}\[?["']?([\w-]*)/gi;
+/** Text that is not a known key, and so may hide one. */
+interface Suspect {
+  /** From the start of a line, with the next two. */
+  text: string;
+  line: number;
+  /** Whether a key in the middle of it cannot be meant as one. */
+  quoted: boolean;
+}
+
+const ASSIGNMENT = /^[^\p{L}#<*-]{0,40}([a-z][\w-]{2,24})["']?[ \t]{0,4}[:=：]/u;
+const INLINE = /(disallowed[-_]?[Tt]ools|tools|read[-_]?[Oo]nly):(?=[\s"'[-]{0,12}(.{0,60}))/g;
 
 /**
  * Finds a restriction that was written but did not come out as a field: misspelt, indented, run into other text, or
@@ -14,77 +23,85 @@ const INLINE = /(disallowed[-_]?tools|tools|read[-_]?only):\s{0,4}\[?["']?([\w-]
 export function findLostRestriction(document: Document): FrontmatterProblem | undefined {
   const present = new Set(document.fields.map((field) => field.name));
   const isLost = (name: string | undefined): name is string => name !== undefined && !present.has(name);
-  for (const { key, line = 1 } of document.fields) {
-    const meant = fieldNamed(key) ? undefined : (restrictionResembling(key) ?? restrictionEnding(key));
+  for (const field of document.fields.filter(({ key }) => !fieldNamed(key))) {
+    const { key, line = 1 } = field;
+    const meant = restrictionResembling(key);
     if (isLost(meant)) return { problem: `${key} looks like the restriction ${meant}. Correct or rename it.`, line };
+    if (isToolSwitch(field)) return { problem: `${key} must be indented under tools to take effect.`, line };
   }
-  for (const { text, line, quoted } of [...looseLines(document), ...linesAfterEarlyFence(document)]) {
-    const name = restrictionOpening(text) ?? (quoted ? undefined : restrictionWithin(text));
-    if (isLost(name)) {
-      return {
-        problem: `${name} is not read as a field here. Write it as "${name}: …" on an unindented line of its own, between the --- lines.`,
-        line,
-      };
+  for (const { text, line, quoted } of [...suspectsIn(document), ...suspectsAfterFence(document)]) {
+    const name = [restrictionOpening(text), ...(quoted ? [] : restrictionsWithin(text))].find(isLost);
+    if (name) {
+      const fix = `Write it as "${name}: …" on an unindented line of its own, between the --- lines.`;
+      return { problem: `${name} is not read as a field here. ${fix}`, line };
     }
   }
   return undefined;
 }
 
-interface Line {
-  text: string;
-  line: number;
-  quoted?: boolean;
+function isToolSwitch({ lines }: Field): boolean {
+  return toolNamed(/(\w{1,24}):\s*(false|deny)$/i.exec(lines[0]?.slice(-60) ?? "")?.[1] ?? "") !== undefined;
 }
 
-/** The frontmatter's text, but for its keys and for maps, whose inner keys are their own affair. */
-function looseLines({ fields, stray }: Document): Line[] {
-  return [
-    ...stray,
-    ...fields.flatMap(({ name, lines, line = 1, reading }) => {
-      const isMap = "value" in reading && typeof reading.value === "object" && !Array.isArray(reading.value);
-      if (isMap && lines.length > 1 && name !== "description") return [];
-      const first = keyOf(lines[0] ?? "")?.rest ?? "";
-      const quoted = /^("[^"]*"|'[^']*'|[|>][+-]?)$/.test(first);
-      const texts = [`<${first}`, ...lines.slice(1)];
-      return texts.map((text, at) => ({ text, line: line + at, quoted }));
-    }),
-  ];
+function suspectsIn({ fields, stray }: Document): Suspect[] {
+  const all = [...stray.map(({ text }) => text), ...fields.flatMap((field) => field.lines)];
+  const suspects: Suspect[] = [];
+  let next = 0;
+  const add = (text: string, line: number, quoted = false): void =>
+    void suspects.push({ text: `${text}\n${all[next] ?? ""}\n${all[next + 1] ?? ""}`, line, quoted });
+  for (const { text, line } of stray) {
+    next++;
+    add(text, line);
+  }
+  for (const { key, lines, line = 1, reading } of fields) {
+    // The keys inside a map are its own affair.
+    const isMap = "value" in reading && isRecord(reading.value);
+    const rest = keyOf(lines[0] ?? "")?.rest ?? "";
+    for (const [at, text] of lines.entries()) {
+      next++;
+      if (at === 0) add(fieldNamed(key) ? `<${rest}` : text, line, /^(".*"|'.*')$/.test(rest));
+      else if (!isMap && !isBlankOrComment(text)) add(text, line + at);
+    }
+  }
+  return suspects;
 }
 
 /** A rule of dashes inside a description closes the frontmatter early, and leaves its last fields in the body. */
-function linesAfterEarlyFence({ body, bodyLine }: Document): Line[] {
+function suspectsAfterFence({ body, bodyLine }: Document): Suspect[] {
   const start = body.slice(0, 8000);
-  const lines = start.includes("---") ? start.split("\n") : start.trimStart().split("\n", 1);
-  const end = lines.findIndex((line) => FENCE.test(line) || line.trimStart().startsWith("```"));
-  const suspects = FENCE.test(lines[end] ?? "") ? lines.slice(0, end) : lines.filter(Boolean).slice(0, 1);
-  return suspects
-    .map((text, at) => ({ text, line: bodyLine + at, quoted: true }))
-    .filter(({ text }) => /^[a-z]\S*:/.test(text));
+  const end = start.search(/^(---|[ \t]*```)/m);
+  const isFenced = end >= 0 && FENCE.test(start.slice(end).split("\n", 1)[0] ?? "");
+  const lines = (isFenced ? start.slice(0, end) : (/^\s*.*/.exec(start)?.[0] ?? "")).split("\n");
+  return lines.flatMap((text, at) => (/^[a-z]\S*:/.test(text) ? { text, line: bodyLine + at, quoted: true } : []));
 }
 
+/** A restriction's key with a colon, or something close to one before what could be its value. */
 function restrictionOpening(text: string): string | undefined {
-  const [, key, separator = "", word = ""] = LINE.exec(text) ?? [];
-  if (key === undefined) return undefined;
-  const hasColon = /[:=：]/.test(separator);
-  const known = fieldNamed(key);
-  if (isRestriction(known) && hasColon && !/^\s*[-*] /.test(text)) return known;
-  const name = known ?? restrictionResembling(key);
-  if (!isRestriction(name) || (/^\s/.test(text) && !hasColon)) return undefined;
-  return looksLikeValue(word) || (known && word === "" && text.trim() === key) ? name : undefined;
-}
-
-function restrictionWithin(text: string): string | undefined {
-  for (const [, key = "", word = ""] of text.matchAll(INLINE)) {
-    if (/^[a-z]/.test(key) && looksLikeValue(word)) return fieldNamed(key);
+  const exact = fieldNamed(ASSIGNMENT.exec(text)?.[1] ?? "");
+  if (isRestriction(exact)) return exact;
+  if (!/^[^\p{L}#<]{0,12}([a-z]|[A-Z]{3})/u.test(text)) return undefined;
+  for (const { index } of text.slice(0, 48).matchAll(/(?<![\w])\w/g)) {
+    const meant =
+      looksLikeValue(text.slice(index, index + 60)) && restrictionResembling(lettersOf(text.slice(0, index)));
+    if (meant) return meant;
   }
   return undefined;
 }
 
 /** What is left when the line break before a key is lost. */
-function restrictionEnding(key: string): string | undefined {
-  return /^.{1,2}tools$/.test(key) ? "tools" : undefined;
+function restrictionsWithin(text: string): (string | undefined)[] {
+  const firstLineEnd = text.indexOf("\n");
+  return [...text.matchAll(INLINE)]
+    .filter(({ index, 2: value = "" }) => index < firstLineEnd && looksLikeValue(value))
+    .map(([, key = ""]) => fieldNamed(key));
 }
 
-function looksLikeValue(word: string): boolean {
-  return word === "true" || word.startsWith("mcp__") || (/^[A-Z]|_/.test(word) && toolNamed(word) !== undefined);
+function looksLikeValue(text: string): boolean {
+  const word = /^\w*/.exec(text)?.[0] ?? "";
+  if (/^true$/i.test(word) || word.startsWith("mcp__") || /^\w+: false/.test(text)) return true;
+  return /^[A-Z]|_/.test(word) && toolNamed(word) !== undefined;
+}
+
+function lettersOf(text: string): string {
+  return text.replace(/[^a-z]/gi, "");
 }

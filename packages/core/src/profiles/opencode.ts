@@ -1,6 +1,6 @@
 import { asFlag, type FieldReader } from "./field-reader.js";
 import { BUILT_IN_TOOLS, toolNamed } from "./tool-names.js";
-import { checked } from "./tool-rules.js";
+import { checked, toolResembling } from "./tool-rules.js";
 import { isRecord } from "./values.js";
 
 export interface ToolLimits {
@@ -15,7 +15,10 @@ export function readToolSwitches(reader: FieldReader, switches: Record<string, u
   const off: string[] = [];
   for (const [name, value] of Object.entries(switches)) {
     const flag = asFlag(value);
-    if (flag === undefined) reader.reject("tools", `must set ${name} to true or false`);
+    const meant = flag === false && !toolNamed(name) ? toolResembling(name) : undefined;
+    if (meant)
+      reader.reject("tools", `names ${name}, which is no tool. Did you mean ${meant.toLowerCase()}? Correct it`);
+    else if (flag === undefined) reader.reject("tools", `must set ${name} to true or false`);
     else (flag ? on : off).push(name);
   }
   const granted = on.flatMap(rulesFor);

@@ -86,7 +86,7 @@ function assemble(reader: FieldReader, body: string, origin: Origin): ParsedProf
     memory: reader.choice("memory", ["user", "project", "local"]),
     isolation: reader.choice("isolation", ["worktree", "remote"]),
     outputSchema: readSchema(reader),
-    maxTurns: reader.positive("maxTurns", "integer"),
+    maxTurns: reader.positive(reader.has("maxTurns") ? "maxTurns" : "steps", "integer"),
     maxBudgetUsd: reader.positive("maxBudgetUsd", "number"),
     background: reader.flag("background"),
     color: readColor(reader),

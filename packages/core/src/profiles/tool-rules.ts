@@ -37,12 +37,15 @@ export function grantedRules(
 /** The rules of `disallowedTools`. */
 export function deniedRules(reader: FieldReader, isPluginTool: IsPluginTool): string[] {
   const field = "disallowedTools";
-  const rules = entriesOf(reader, field, reader.value(field)).flatMap((entry) => {
+  const rules = entriesOf(reader, field, reader.value(field)).flatMap((entry, at, entries) => {
     const known = entry === "*" ? [entry] : translate(entry, isPluginTool);
-    if (known) return known;
     const name = nameOf(entry);
-    const meant = BUILT_IN_TOOLS.find((tool) => resembles(name, tool));
+    const meant =
+      toolNamed(name) || name.startsWith("mcp__")
+        ? undefined
+        : (toolResembling(name) ?? toolNamed(name + entries[at + 1])?.[0]);
     if (meant) reader.reject(field, `names ${name}, which is no tool. Did you mean ${meant}? Correct or remove it`);
+    else if (known) return known;
     else if (!/^[\w*-]+$/.test(name)) reader.reject(field, `holds ${entry}, which is not a rule. Correct or remove it`);
     else if (name !== "NotebookEdit") reader.warn(field, `Unknown in ${field}: ${name}. Check the spelling.`);
     return [entry];
@@ -50,9 +53,13 @@ export function deniedRules(reader: FieldReader, isPluginTool: IsPluginTool): st
   return checked(reader, field, rules);
 }
 
-function resembles(name: string, tool: string): boolean {
-  const runTogether = name.startsWith(tool) && toolNamed(name.slice(tool.length)) !== undefined;
-  return runTogether || withinTypos(name.toLowerCase(), tool.toLowerCase(), 1);
+/** The built-in tool that an unknown name is probably a slip for. Denying the slip would leave the tool allowed. */
+export function toolResembling(name: string): string | undefined {
+  if (name.includes("*")) return undefined;
+  return BUILT_IN_TOOLS.find((tool) => {
+    const runTogether = name.startsWith(tool) && BUILT_IN_TOOLS.includes(name.slice(tool.length));
+    return runTogether || withinTypos(name.toLowerCase(), tool.toLowerCase(), 1);
+  });
 }
 
 function entriesOf(reader: FieldReader, field: string, value: unknown): string[] {

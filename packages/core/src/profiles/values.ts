@@ -21,7 +21,7 @@ export function readPlain(lines: readonly string[]): Reading | undefined {
   const first = keyOf(lines[0] ?? "")?.rest ?? "";
   const more = lines.slice(1);
   if (more.length === 0) {
-    const items = /^\[([^[\]{}#]*)\]$/.exec(first)?.[1];
+    const items = /^\[([^[\]{}#]*)\]$/.exec(first)?.[1] ?? /^("[^"]*"|'[^']*'), *["'].*$/.exec(first)?.[0];
     if (items === undefined) return plainScalar(first);
     return plainList(items.trim() === "" ? [] : items.split(",").filter((item) => item.trim() !== ""));
   }

@@ -1,0 +1,110 @@
+import { definePlugin, type Profile, type Skill } from "@covey/contracts";
+import { expect, test } from "vitest";
+import { profile, Site } from "../../../test/site.js";
+
+const builtIns = [
+  definePlugin({ name: "base", agents: ["a", "b", "c", "d"].map((name) => ({ name, description: "d", prompt: "p" })) }),
+];
+const by = <Key extends keyof (Profile | Skill)>(
+  items: readonly (Profile | Skill)[],
+  key: Key,
+): Record<string, unknown> => Object.fromEntries(items.map((item) => [item.name, item[key]]));
+
+test("flag beats project beats user beats built-in", async () => {
+  const site = new Site({
+    ...Object.fromEntries(["a", "b", "c"].map((name) => [`~/.claude/agents/${name}.md`, profile(name)])),
+    ".zcode/agents/a.md": profile("a"),
+    ".gemini/agents/deep/b.markdown": profile("b"),
+  });
+  const { profiles } = await site.load({ builtIns, agents: '{"a": {"description": "d", "prompt": "p"}}' });
+  expect(by(profiles, "source")).toEqual({ a: "flag", b: "project", c: "user", d: "built-in" });
+});
+
+test("the first convention wins, and the folder nearest to where Covey runs", async () => {
+  const unnamed = "---\ndescription: d\n---\n";
+  const site = new Site({
+    ".covey/agents/x.md": profile("x"),
+    ".claude/agents/x.md": profile("x"),
+    ".covey/agents/y.md": profile("y"),
+    "app/.opencode/agent/y.md": unnamed,
+    "~/.config/opencode/agents/z.md": unnamed,
+  });
+  expect(by((await site.load({ cwd: site.path("app") })).profiles, "path")).toEqual({
+    x: site.path(".covey/agents/x.md"),
+    y: site.path("app/.opencode/agent/y.md"),
+    z: site.path("~/.config/opencode/agents/z.md"),
+  });
+});
+
+test("links are followed once, and a loop or a dead one harms nothing", async () => {
+  const site = new Site({ "~/shelf/x.md": profile("x") });
+  site.link(".covey/agents/linked", "~/shelf");
+  site.link(".covey/agents/loop", ".covey/agents");
+  site.link(".covey/agents/self.md", ".covey/agents/self.md");
+  site.link(".claude/agents/again.md", "~/shelf/x.md");
+  const { profiles, diagnostics } = await site.load();
+  expect([profiles.map(({ name }) => name), diagnostics]).toMatchObject([
+    ["x"],
+    [{ path: site.path(".covey/agents/self.md") }],
+  ]);
+});
+
+test("in the home folder, the user's own files are not a project's", async () => {
+  const site = new Site({
+    "~/.covey/agents/u.md": profile("u", "permissionMode: acceptEdits"),
+    "~/.covey/settings.json": { permissions: { allow: ["Bash"] } },
+    "~/.claude/CLAUDE.md": "mine",
+  });
+  expect(await site.load({ cwd: site.path("~/") })).toMatchObject({
+    profiles: [{ source: "user", permissionMode: "acceptEdits" }],
+    rules: [{ rule: "Bash" }],
+    instructions: [{ text: "mine" }],
+    awaitingTrust: [],
+    diagnostics: [],
+  });
+});
+
+test("a bare name is an alias only if nothing else has it, and a plugin's profile means its own skill", async () => {
+  const site = new Site({
+    "~/one/agents/solo.md": profile("solo", "skills: style"),
+    "~/one/agents/twin.md": profile("twin"),
+    "~/one/agents/A.md": profile("A"),
+    "~/one/skills/style/SKILL.md": "Style",
+    "~/two/agents/twin.md": profile("twin"),
+    ".claude/skills/style/SKILL.md": "Other style",
+  });
+  const { profiles } = await site.load({ builtIns, pluginDirs: [site.path("~/one"), site.path("~/two")] });
+  expect(by(profiles, "aliases")).toMatchObject({ "one:solo": ["solo"], "one:twin": [], "two:twin": [], "one:A": [] });
+  expect(profiles.find(({ name }) => name === "one:solo")?.skills).toEqual(["one:style"]);
+});
+
+test("skills and commands take their folder's and file's names", async () => {
+  const site = new Site({
+    ".claude/skills/pdf/SKILL.md": "---\nname: PDF tools\ndescription: d\n---\nText",
+    ".claude/skills/pdf/examples/SKILL.md": "Not a skill",
+    "~/.covey/skills/computer-use/SKILL.md": "Clicks",
+    ".claude/commands/git/ship.md": "# Ship it\nNow",
+    ".claude/commands/README.md": "Ours",
+  });
+  expect((await site.load()).skills).toMatchObject([
+    { name: "pdf", body: "Text" },
+    { name: "git:ship", aliases: ["ship"], description: "Ship it" },
+    { name: "computer-use", rootOnly: true },
+  ]);
+});
+
+test("instructions run from the user's down to the working folder, each text once, with their imports", async () => {
+  const site = new Site({
+    "~/.covey/AGENTS.md": "user",
+    "AGENTS.md": "root",
+    "CLAUDE.md": "root\n",
+    "app/AGENTS.md": "see @docs/a.md. `@docs/b.md`",
+    "app/docs/a.md": "a @../AGENTS.md",
+    "app/docs/b.md": "b",
+  });
+  site.link("app/CLAUDE.md", "app/AGENTS.md");
+  const { instructions } = await site.load({ cwd: site.path("app") });
+  expect(instructions.map(({ path }) => path)).toEqual(
+    ["~/.covey/AGENTS.md", "AGENTS.md", "app/AGENTS.md", "app/docs/a.md"].map((name) => site.path(name)),
+  );
+});
