@@ -1,6 +1,32 @@
 export { type AgentState, readAgentState } from "./agents/agent-state.js";
+export { setAgentEnabled } from "./agents/change-state.js";
+export type { SavedProfile } from "./agents/checked-edit.js";
+export type { FieldValue, ProfileChanges } from "./agents/frontmatter-edit.js";
+export {
+  createProfile,
+  editProfile,
+  fileOf as profileFileOf,
+  type ProfileRef,
+  removeProfile,
+  replaceProfile,
+  setAgentModel,
+} from "./agents/profile-editor.js";
 export { writeAtomically } from "./files/write-file.js";
+export { type ImportPlan, planImport } from "./import/import.js";
+export type { ImportClient, ImportItem } from "./import/step.js";
+export {
+  addMarketplace,
+  listMarketplaces,
+  type Marketplace,
+  type MarketplaceChange,
+  removeMarketplace,
+  updateMarketplace,
+} from "./marketplaces/marketplaces.js";
 export * from "./observation/index.js";
+export type { PluginContents } from "./plugins/inspect.js";
+export { installPlugin, type PluginChange, removePlugin, updatePlugin } from "./plugins/install.js";
 export { type Installed, listInstalledPlugins } from "./plugins/installed.js";
 export { type PluginFolder, readPluginFolder } from "./plugins/plugin-folder.js";
-export type { PluginSource } from "./plugins/source.js";
+export { describeSource, type PluginSource } from "./plugins/source.js";
+export { type Validation, validatePlugin } from "./plugins/validate.js";
+export type { Surroundings } from "./surroundings.js";

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { CoveyError, type Diagnostic, messageOf } from "@covey/contracts";
-import { isInside } from "../files/containment.js";
 import { isObject, readJsonObject, textIn } from "../files/json-file.js";
 import { isLegalName } from "./names.js";
 import type { PluginSource } from "./source.js";
@@ -13,6 +12,8 @@ export interface Installed {
   version?: string;
   /** Exactly what was fetched: a commit, `package@version`, or a digest of the files. */
   pin: string;
+  /** Of the files as they were fetched: it tells whether an update changes anything. */
+  digest?: string;
   source: PluginSource;
 }
 
@@ -66,8 +67,11 @@ export async function readRecord(shelf: string, name: string): Promise<Installed
     new CoveyError(`The record of "${name}" is damaged. Remove "${name}", then install it again.`, { cause });
   const record = await readJsonObject(recordPath(shelf, name)).catch((error) => Promise.reject(damaged(error)));
   if (!record) return undefined;
-  const [copy, pin, copies] = [textIn(record.copy), textIn(record.pin), copiesPath(shelf, name)];
-  if (!copy || !pin || !isObject(record.source) || !isInside(copies, join(copies, copy))) throw damaged();
+  const [copy, pin] = [textIn(record.copy), textIn(record.pin)];
+  if (!pin || !isObject(record.source)) throw damaged();
   const source = record.source as PluginSource;
-  return { name, folder: join(copies, copy), version: textIn(record.version), pin, source };
+  // A marketplace in a local folder has no copy: it is read where it lies.
+  const folder = copy ? join(copiesPath(shelf, name), basename(copy)) : source.kind === "folder" && textIn(source.path);
+  if (!folder) throw damaged();
+  return { name, folder, version: textIn(record.version), pin, digest: textIn(record.digest), source };
 }

@@ -7,7 +7,7 @@ import { checkedName, nameFrom } from "./names.js";
 import { type PluginParts, readParts } from "./plugin-parts.js";
 
 /** In order of precedence. */
-export const MANIFEST_FOLDERS = [".covey-plugin", ".claude-plugin", ".zcode-plugin", ".codex-plugin"] as const;
+const MANIFEST_FOLDERS = [".covey-plugin", ".claude-plugin", ".zcode-plugin", ".codex-plugin"] as const;
 
 export interface PluginFolder extends PluginParts {
   name: string;
@@ -17,21 +17,37 @@ export interface PluginFolder extends PluginParts {
   description?: string;
 }
 
+export interface PluginReading {
+  plugin?: PluginFolder;
+  diagnostics: Diagnostic[];
+}
+
+interface ReadingOptions {
+  /** How grave it is that a listed path does not exist. */
+  absentPart?: Diagnostic["severity"];
+  /** Gives the manifest to go by, as a marketplace's entry does. */
+  amend?(own: JsonObject): JsonObject;
+}
+
 /** Never throws. A part at fault is left out; there is no `plugin` if the folder or its manifest cannot be read. */
-export async function readPluginFolder(folder: string): Promise<{ plugin?: PluginFolder; diagnostics: Diagnostic[] }> {
+export async function readPluginFolder(
+  folder: string,
+  { absentPart = "error", amend }: ReadingOptions = {},
+): Promise<PluginReading> {
   const diagnostics: Diagnostic[] = [];
   let path = resolve(folder);
   try {
     const root = realFolder(path);
     const fallbackName = nameFrom(basename(path));
     path = findManifest(root, "plugin.json") ?? root;
-    const manifest = (path !== root && (await readJsonObject(path))) || {};
+    const own = (path !== root && (await readJsonObject(path))) || {};
+    const manifest = amend?.(own) ?? own;
     const plugin: PluginFolder = {
       name: checkedName(manifest.name ?? fallbackName, "plugin"),
       folder: root,
       version: versionIn(manifest),
       description: textIn(manifest.description),
-      ...(await readParts({ root, manifest, manifestPath: path, diagnostics })),
+      ...(await readParts({ root, manifest, manifestPath: path, diagnostics, absentPart })),
     };
     return { plugin, diagnostics };
   } catch (error) {

@@ -29,6 +29,7 @@ interface Reading {
   manifest: JsonObject;
   manifestPath: string;
   diagnostics: Diagnostic[];
+  absentPart: Diagnostic["severity"];
 }
 
 const ROOT_VARIABLE = /^\$\{(?:CLAUDE|COVEY|ZCODE)_PLUGIN_ROOT\}/;
@@ -111,9 +112,15 @@ function declaredPath(reading: Reading, field: string, item: unknown): string[] 
   if (!written) return report(reading, `"${field}" must be a path such as "./${field}", or a list of paths.`);
   const { path, fault } = locateInside(reading.root, written.replace(ROOT_VARIABLE, "."));
   if (path) return [path];
-  return fault === "outside"
-    ? report(reading, `"${field}" names ${written}, which is outside the plugin and is left out. Move it inside.`)
-    : report(reading, `"${field}" names ${written}, which does not exist. Add it, or correct the path.`);
+  if (fault === "outside")
+    return report(reading, `"${field}" names ${written}, which is outside the plugin. Move it inside.`);
+  const message = `"${field}" names ${written}, which does not exist. Add it, or correct the path.`;
+  reading.diagnostics.push({
+    path: reading.manifestPath,
+    severity: field === "main" ? "error" : reading.absentPart,
+    message,
+  });
+  return [];
 }
 
 function usualPath(reading: Reading, usual: string): string[] {

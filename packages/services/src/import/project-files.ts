@@ -1,0 +1,29 @@
+import { existsSync, lstatSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { CoveyError, type Paths } from "@covey/contracts";
+import { isInside } from "../files/containment.js";
+import { readTextFile } from "../files/json-file.js";
+import { writeAtomically } from "../files/write-file.js";
+
+/** In the home folder, "the project's" files are the user's own. */
+export function hasProject({ projectRoot, userHome, coveyHome }: Paths): boolean {
+  return projectRoot !== userHome && join(projectRoot, ".covey") !== coveyHome;
+}
+
+/** A path below the project's `.covey`. By a link, a repository could otherwise have its rules written to the user's. */
+export function projectFile({ projectRoot, coveyHome }: Paths, ...names: string[]): string {
+  const path = join(projectRoot, ".covey", ...names);
+  let existing = path;
+  while (!lstatSync(existing, { throwIfNoEntry: false })) existing = dirname(existing);
+  const real = existsSync(existing) ? realpathSync(existing) : undefined;
+  const leadsHome = real !== undefined && isInside(coveyHome, real) && !isInside(coveyHome, projectRoot);
+  if (real && isInside(projectRoot, real) && !leadsHome) return path;
+  throw new CoveyError(`${existing} links outside the project, so nothing is written there.`);
+}
+
+/** Keeps what is personal, and may hold keys, out of the project's commits. */
+export function ignoreInGit(paths: Paths, name: string): void {
+  const path = projectFile(paths, ".gitignore");
+  const lines = (readTextFile(path) ?? "").split("\n").filter(Boolean);
+  if (!lines.includes(name)) writeAtomically(path, `${[...lines, name].join("\n")}\n`);
+}

@@ -1,0 +1,115 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf, type Paths } from "@covey/contracts";
+import { isObject, type JsonObject, readJsonObject, readTextFile } from "../files/json-file.js";
+import { withLock } from "../files/lock.js";
+import { readSavedText } from "../files/saved-text.js";
+import { writeAtomically } from "../files/write-file.js";
+import { describeServer } from "../plugins/inspect.js";
+import { ignoreInGit, projectFile } from "./project-files.js";
+import { objectAt, type Planning, type Step, skipped, step, stringsIn } from "./step.js";
+
+/** Which of Covey's settings files: the user's, the project's shared one, or its personal one. */
+export type Layer = "user" | "project" | "local";
+
+interface Addition {
+  kind: "rule" | "mcp-server";
+  name: string;
+  note?: string;
+  /** Where to put what, unless the settings have it. */
+  change(settings: JsonObject): { at: (string | number)[]; value: unknown } | undefined;
+}
+
+const LOCAL_FILE = "settings.local.json";
+
+export function ruleSteps(planning: Planning, layer: Layer, behavior: string, rules: string[]): Promise<Step[]> {
+  const additions = rules.filter(Boolean).map(
+    (rule): Addition => ({
+      kind: "rule",
+      name: `${behavior} ${rule}`,
+      change: (settings) =>
+        stringsIn(objectAt(settings, "permissions")[behavior]).includes(rule)
+          ? undefined
+          : { at: ["permissions", behavior, -1], value: rule },
+    }),
+  );
+  return stepsFor(planning, layer, additions);
+}
+
+export async function serverSteps(
+  planning: Planning,
+  layer: Layer,
+  servers: JsonObject,
+  off: string[] = [],
+): Promise<Step[]> {
+  const additions: Addition[] = [];
+  const left: Step[] = [];
+  for (const [name, server] of Object.entries(servers)) {
+    const fault = off.includes(name) ? "it is switched off" : faultOf(server);
+    const { enabled: _enabled, ...value } = objectAt(server);
+    const change: Addition["change"] = (settings) =>
+      Object.hasOwn(objectAt(settings, "mcpServers"), name) ? undefined : { at: ["mcpServers", name], value };
+    if (fault) left.push(skipped(planning, { kind: "mcp-server", name, scope: scopeOf(layer) }, fault));
+    else additions.push({ kind: "mcp-server", name, note: describeServer(server), change });
+  }
+  return [...(await stepsFor(planning, layer, additions)), ...left];
+}
+
+function faultOf(server: unknown): string | undefined {
+  if (!isObject(server) || !describeServer(server)) return "it has no command or URL";
+  if (server.enabled === false || server.disabled === true) return "it is switched off";
+  const isSpoken = /^(?:stdio|http|streamable-?http)$/i.test(String(server.type ?? "stdio"));
+  return isSpoken ? undefined : `Covey speaks stdio and streamable HTTP, not ${server.type}`;
+}
+
+async function stepsFor(planning: Planning, layer: Layer, additions: Addition[]): Promise<Step[]> {
+  const scope = scopeOf(layer);
+  try {
+    const settings = (additions.length > 0 && (await readSettings(settingsPath(planning.paths, layer)))) || {};
+    return additions.map(({ kind, name, note, change }) =>
+      step(
+        planning,
+        { kind, name, scope },
+        note,
+        change(settings) ? () => add(planning.paths, layer, change) : "present",
+      ),
+    );
+  } catch (error) {
+    return additions.map(({ kind, name }) => ({
+      item: { from: planning.from, kind, name, scope, status: "failed", note: messageOf(error) },
+    }));
+  }
+}
+
+/** Keeps the file's comments, order, line ends and encoding. */
+async function add(paths: Paths, layer: Layer, change: Addition["change"]): Promise<void> {
+  const path = settingsPath(paths, layer);
+  const { applyEdits, modify } = await import("jsonc-parser");
+  if (layer === "local") ignoreInGit(paths, LOCAL_FILE);
+  await withLock(path, async () => {
+    const edit = change(await readSettings(path));
+    if (!edit) return;
+    const saved = readSavedText(existsSync(path) ? readFileSync(path) : new Uint8Array());
+    const text = saved.text.trim() ? saved.text : "{}\n";
+    const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+    const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length, eol: "\n" };
+    const edited = applyEdits(text, modify(text, edit.at, edit.value, { formattingOptions }));
+    // A server's environment often holds keys.
+    writeAtomically(
+      path,
+      saved.encode(edited.replaceAll("\n", saved.endings[0] ?? "\n")),
+      layer === "project" ? 0o666 : 0o600,
+    );
+  });
+}
+
+async function readSettings(path: string): Promise<JsonObject> {
+  return (readTextFile(path)?.trim() && (await readJsonObject(path))) || {};
+}
+
+function settingsPath(paths: Paths, layer: Layer): string {
+  if (layer === "user") return join(paths.coveyHome, "settings.json");
+  return projectFile(paths, layer === "local" ? LOCAL_FILE : "settings.json");
+}
+
+const scopeOf = (layer: Layer): "user" | "project" => (layer === "user" ? "user" : "project");

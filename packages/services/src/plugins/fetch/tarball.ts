@@ -1,0 +1,53 @@
+import { existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
+import { dirname, join, posix } from "node:path";
+import { CoveyError, messageOf } from "@covey/contracts";
+import type { ReadEntry } from "tar";
+import { sizeGuard } from "../../files/copy-tree.js";
+
+const PLAIN_TYPES = new Set(["File", "OldFile", "ContiguousFile", "Directory"]);
+const PLUGIN_FOLDERS = /^(?:agents|skills|commands|hooks|\.\w+-plugin)$/;
+
+/** Unpacks into the new folder `into`, and gives the folder that holds the content: most archives wrap it in one. */
+export async function unpack(file: string, into: string): Promise<string> {
+  const tar = await import("tar");
+  const count = sizeGuard("it");
+  const links: ReadEntry[] = [];
+  mkdirSync(into);
+  try {
+    // A first pass, so that nothing is written from an archive that will be refused.
+    tar.list({
+      file,
+      sync: true,
+      strict: true,
+      onReadEntry(entry) {
+        count(entry.size);
+        if (/^[/\\]|^[a-z]:|(?:^|[/\\])\.\.(?:$|[/\\])/i.test(entry.path)) {
+          throw new CoveyError(`its entry ${entry.path} leads outside the archive.`);
+        }
+        if (entry.linkpath) links.push(entry);
+      },
+    });
+    const filter = (_path: string, entry: object): boolean => "type" in entry && PLAIN_TYPES.has(String(entry.type));
+    tar.extract({ file, cwd: into, sync: true, strict: true, preserveOwner: false, filter });
+  } catch (error) {
+    if (error instanceof CoveyError) throw error;
+    throw new CoveyError(`it is not a whole .tgz or .tar archive (${messageOf(error)}).`, { cause: error });
+  }
+  restoreLinks(links, realpathSync(into));
+  return contentOf(realpathSync(into));
+}
+
+/** Links come last and their folders first, so nothing is written through one. The copy judges where they lead. */
+function restoreLinks(links: readonly ReadEntry[], root: string): void {
+  for (const { path } of links) mkdirSync(dirname(join(root, path)), { recursive: true });
+  for (const { path, type, linkpath = "" } of links) {
+    const place = join(root, posix.normalize(path).replace(/\/$/, ""));
+    if (!existsSync(place)) symlinkSync(type === "Link" ? join(root, linkpath) : linkpath, place);
+  }
+}
+
+function contentOf(root: string): string {
+  const [only, ...others] = readdirSync(root, { withFileTypes: true }).filter(({ name }) => !name.startsWith("._"));
+  if (!only?.isDirectory() || others.length > 0 || PLUGIN_FOLDERS.test(only.name)) return root;
+  return join(root, only.name);
+}

@@ -1,0 +1,152 @@
+import { statSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import { type Diagnostic, type HookBinding, messageOf } from "@covey/contracts";
+import { type Origin, parseHooks, parseProfile, parseSkill } from "@covey/core";
+import { isObject, readTextFile, textIn } from "../files/json-file.js";
+import { walk } from "../files/walk.js";
+import type { PluginFolder } from "./plugin-folder.js";
+import type { JsonPart } from "./plugin-parts.js";
+import { withoutCredentials } from "./source.js";
+
+/** What a plugin brings. The last three run on the person's machine. */
+export interface PluginContents {
+  agents: string[];
+  skills: string[];
+  commands: string[];
+  /** `agent` is set for a hook that a profile carries. */
+  hooks: { event: string; matcher?: string; command: string; agent?: string }[];
+  /** `runs` is a command line or a URL. */
+  mcpServers: { name: string; runs: string }[];
+  /** The code entry, relative to the plugin. */
+  code?: string;
+}
+
+interface Definition {
+  path: string;
+  text: string;
+  name?: string;
+}
+
+const MARKDOWN = /\.(?:md|markdown)$/i;
+
+/** Parses every part as a run would, and runs none of it. */
+export async function inspectPlugin(
+  plugin: PluginFolder,
+): Promise<{ contents: PluginContents; diagnostics: Diagnostic[] }> {
+  const diagnostics: Diagnostic[] = [];
+  const read = (paths: string[], pattern: RegExp): Definition[] => definitionsIn(plugin, paths, pattern, diagnostics);
+  const { agents, hooks } = await readAgents(plugin, read(plugin.agents, MARKDOWN), diagnostics);
+  for (const { path, value } of plugin.hooks) {
+    const parsed = parseHooks(value, { path });
+    diagnostics.push(...parsed.diagnostics);
+    hooks.push(...parsed.hooks.map((hook) => describeHook(hook)));
+  }
+  const skills = read(plugin.skills, /^skill\.md$/i).map((skill) => ({
+    ...skill,
+    name: basename(dirname(skill.path)),
+  }));
+  const commands = read(plugin.commands, MARKDOWN)
+    .map((command) => ({ ...command, name: basename(command.path).replace(MARKDOWN, "") }))
+    .filter(({ name }) => name.toLowerCase() !== "readme");
+  const contents: PluginContents = {
+    agents,
+    skills: await skillNames(plugin, skills, diagnostics),
+    commands: await skillNames(plugin, [...commands, ...plugin.inlineCommands], diagnostics),
+    hooks,
+    mcpServers: plugin.mcpServers.flatMap((part) => serversIn(part, diagnostics)),
+    code: plugin.main && relative(plugin.folder, plugin.main),
+  };
+  return { contents, diagnostics };
+}
+
+function definitionsIn(
+  plugin: PluginFolder,
+  paths: string[],
+  pattern: RegExp,
+  diagnostics: Diagnostic[],
+): Definition[] {
+  const files = paths.flatMap((path) => {
+    if (statSync(path).isFile()) return [path];
+    const message = "This link leads outside the plugin, nowhere, or round in a loop, so it is left out.";
+    const onBadLink = (link: string): void =>
+      void diagnostics.push({ path: join(path, link), severity: "warning", message });
+    const skip = (relativePath: string): boolean => /^(?:\.|node_modules$)/.test(basename(relativePath));
+    return [...walk(path, { boundary: plugin.folder, skip, onBadLink })]
+      .filter(({ relativePath, stats }) => stats.isFile() && pattern.test(basename(relativePath)))
+      .map(({ relativePath }) => join(path, relativePath));
+  });
+  return files.flatMap((path) => {
+    try {
+      return [{ path, text: readTextFile(path) ?? "" }];
+    } catch (error) {
+      diagnostics.push({ path, severity: "error", message: messageOf(error) });
+      return [];
+    }
+  });
+}
+
+function originOf(plugin: PluginFolder, { path, name }: Definition): Origin {
+  // Which tools a code entry adds is known only by running it.
+  const isPluginTool = (): boolean => plugin.main !== undefined;
+  return {
+    path,
+    source: "plugin",
+    pluginName: plugin.name,
+    pluginRoot: plugin.folder,
+    fallbackName: name,
+    isPluginTool,
+  };
+}
+
+async function readAgents(
+  plugin: PluginFolder,
+  definitions: Definition[],
+  diagnostics: Diagnostic[],
+): Promise<Pick<PluginContents, "agents" | "hooks">> {
+  const [agents, hooks]: [string[], PluginContents["hooks"]] = [[], []];
+  for (const definition of definitions) {
+    const { profile, diagnostics: found } = await parseProfile(definition.text, originOf(plugin, definition));
+    diagnostics.push(...found);
+    if (!profile) continue;
+    if (agents.includes(profile.name)) {
+      const message = `Another of its profiles is also called ${profile.name}. Rename one.`;
+      diagnostics.push({ path: definition.path, severity: "warning", message });
+    } else agents.push(profile.name);
+    hooks.push(...(profile.hooks ?? []).map((hook) => describeHook(hook, profile.name)));
+  }
+  return { agents, hooks };
+}
+
+async function skillNames(
+  plugin: PluginFolder,
+  definitions: Definition[],
+  diagnostics: Diagnostic[],
+): Promise<string[]> {
+  const parsed = await Promise.all(definitions.map((each) => parseSkill(each.text, originOf(plugin, each))));
+  diagnostics.push(...parsed.flatMap((each) => each.diagnostics));
+  return parsed.flatMap(({ skill }) => skill?.name ?? []);
+}
+
+function describeHook(
+  { event, matcher, command, args = [] }: HookBinding,
+  agent?: string,
+): PluginContents["hooks"][number] {
+  return { event, matcher, command: [command, ...args].join(" "), agent };
+}
+
+function serversIn({ path, value }: JsonPart, diagnostics: Diagnostic[]): PluginContents["mcpServers"] {
+  return Object.entries(value).flatMap(([name, server]) => {
+    const runs = describeServer(server);
+    if (runs) return [{ name, runs }];
+    const message = `The MCP server "${name}" needs a "command" or a "url".`;
+    if (name !== "$schema") diagnostics.push({ path, severity: "error", message });
+    return [];
+  });
+}
+
+/** The command line or URL of a server in `.mcp.json` form. */
+export function describeServer(server: unknown): string | undefined {
+  const { command, args = [], url } = isObject(server) ? server : {};
+  const line = command ? [command, args].flat().join(" ") : textIn(url);
+  return line && withoutCredentials(line);
+}

@@ -1,0 +1,107 @@
+import { existsSync } from "node:fs";
+import { CoveyError, type Diagnostic, messageOf } from "@covey/contracts";
+import { type CatalogEntry, findCatalog } from "../marketplaces/catalog.js";
+import { fetchOffer, findOffer } from "../marketplaces/entries.js";
+import type { Surroundings } from "../surroundings.js";
+import { type Fetched, fetchOrigin } from "./fetch/fetch.js";
+import { inspectPlugin, type PluginContents } from "./inspect.js";
+import { type Installed, namesOn, readRecord, shelfOf } from "./installed.js";
+import { splitVersion } from "./parse-source.js";
+import { findManifest } from "./plugin-folder.js";
+import { preparePlugin, relativeTo, supplyDependencies } from "./prepare.js";
+import { resolveSource } from "./resolve-source.js";
+import { shelve, unshelve, withScratch } from "./shelving.js";
+import { describeSource, type PluginSource } from "./source.js";
+
+export interface PluginChange {
+  status: "installed" | "updated" | "unchanged";
+  plugin: Installed;
+  /** What it replaced. */
+  previous?: Installed;
+  contents: PluginContents;
+  /** Paths are relative to the plugin. */
+  diagnostics: Diagnostic[];
+}
+
+interface Found {
+  fetched: Fetched;
+  entry?: CatalogEntry;
+}
+
+/** `source` is a folder, a git URL, an npm package, a tarball or `name@marketplace`. On failure nothing has changed. */
+export async function installPlugin(
+  source: string,
+  surroundings: Surroundings,
+  options: { force?: boolean } = {},
+): Promise<PluginChange> {
+  return keepPlugin(await resolveSource(source, surroundings.paths), surroundings, options);
+}
+
+/** Fetches its source again; a branch or a range may have moved. For a marketplace's plugin, update that first. */
+export async function updatePlugin(name: string, surroundings: Surroundings): Promise<PluginChange> {
+  const current = await pluginNamed(name, surroundings.paths.coveyHome);
+  return keepPlugin(current.source, surroundings, { current });
+}
+
+/** With `found`, those files are taken for the source's. With `current`, equal files change nothing. */
+export async function keepPlugin(
+  source: PluginSource,
+  surroundings: Surroundings,
+  { force, current, found }: { force?: boolean; current?: Installed; found?: Found },
+): Promise<PluginChange> {
+  const shelf = shelfOf(surroundings.paths.coveyHome, "plugins");
+  return withScratch(shelf, async (scratch) => {
+    const { fetched, entry } = found ?? (await find(source, scratch, surroundings));
+    try {
+      const prepared = await preparePlugin({ fetched, entry, scratch });
+      const { name, version, folder } = prepared.plugin;
+      if (current && name !== current.name) throw new CoveyError(`It is now called "${name}". Install it anew.`);
+      const { contents, diagnostics: inParts } = await inspectPlugin(prepared.plugin);
+      const diagnostics = [...prepared.diagnostics, ...inParts.map((diagnostic) => relativeTo(folder, diagnostic))];
+      if (current?.digest === prepared.digest && existsSync(current.folder)) {
+        return { status: "unchanged", plugin: current, contents, diagnostics };
+      }
+      const isLocal = source.kind === "folder";
+      diagnostics.push(...(await supplyDependencies(prepared, { fetched, scratch, isLocal, env: surroundings.env })));
+      const item = { name, version, folder, source, pin: fetched.pin ?? prepared.digest, digest: prepared.digest };
+      const { installed, previous } = await shelve(shelf, item, { force });
+      return { status: previous ? "updated" : "installed", plugin: installed, previous, contents, diagnostics };
+    } catch (error) {
+      const reason = messageOf(error).replaceAll(`${scratch}/fetched/`, "");
+      throw new CoveyError(`Cannot install ${describeSource(source)}. ${reason}`, { cause: error });
+    }
+  });
+}
+
+async function find(source: PluginSource, scratch: string, { paths, env }: Surroundings): Promise<Found> {
+  if (source.kind === "marketplace") {
+    const offer = await findOffer(source.plugin, source.marketplace, paths.coveyHome);
+    return { fetched: await fetchOffer(offer, scratch, env), entry: offer.entry };
+  }
+  const fetched = await fetchOrigin(source, scratch, env);
+  if (findManifest(fetched.folder, "plugin.json") || !findCatalog(fetched.folder)) return { fetched };
+  const place = describeSource(source);
+  throw new CoveyError(`${place} is a marketplace, not a plugin. Add it first: covey plugin marketplace add ${place}`);
+}
+
+/** Takes `name` or `name@marketplace`, and gives the name. It works on a damaged record too. */
+export async function removePlugin(typed: string, coveyHome: string): Promise<string> {
+  const name = await installedName(typed, coveyHome);
+  await unshelve(shelfOf(coveyHome, "plugins"), name);
+  return name;
+}
+
+export async function pluginNamed(typed: string, coveyHome: string): Promise<Installed> {
+  const plugin = await readRecord(shelfOf(coveyHome, "plugins"), await installedName(typed, coveyHome));
+  if (!plugin) throw new CoveyError(`"${typed}" has just been removed.`);
+  return plugin;
+}
+
+async function installedName(typed: string, coveyHome: string): Promise<string> {
+  const shelf = shelfOf(coveyHome, "plugins");
+  const [[name, marketplace], names] = [splitVersion(typed.trim()), namesOn(shelf)];
+  const record = marketplace ? await readRecord(shelf, name).catch(() => undefined) : undefined;
+  if (names.includes(name) && (!record || describeSource(record.source) === typed.trim())) return name;
+  const known = names.length > 0 ? `Installed: ${names.join(", ")}.` : "None is installed.";
+  throw new CoveyError(`No installed plugin is called "${typed}". ${known}`);
+}

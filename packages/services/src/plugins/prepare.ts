@@ -1,0 +1,85 @@
+import { createHash } from "node:crypto";
+import { dirname, join, relative, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { CoveyError, type Diagnostic, messageOf } from "@covey/contracts";
+import { isInside } from "../files/containment.js";
+import { type JsonObject, readJsonObject, textIn } from "../files/json-file.js";
+import { writeJson } from "../files/write-file.js";
+import type { CatalogEntry } from "../marketplaces/catalog.js";
+import { manifestWith } from "../marketplaces/entries.js";
+import type { Surroundings } from "../surroundings.js";
+import { installDependencies, shipsPackages } from "./dependencies.js";
+import { copyFetched, type Fetched } from "./fetch/fetch.js";
+import { nameFrom } from "./names.js";
+import { findManifest, type PluginFolder, readPluginFolder } from "./plugin-folder.js";
+
+export interface Preparation {
+  fetched: Fetched;
+  /** What its marketplace says of it. */
+  entry?: CatalogEntry;
+  scratch: string;
+}
+
+/** A plugin's copy in the scratch folder, checked and complete but for its dependencies. */
+export interface Prepared {
+  plugin: PluginFolder;
+  digest: string;
+  packageJson: JsonObject;
+  diagnostics: Diagnostic[];
+}
+
+export const EMPTY_PLUGIN =
+  "It holds no agents, skills, commands, hooks, MCP servers or code. Is it a plugin's folder?";
+
+export async function preparePlugin({ fetched, entry, scratch }: Preparation): Promise<Prepared> {
+  const copy = join(scratch, "copy");
+  const packageJson = (await readJsonObject(join(fetched.folder, "package.json")).catch(() => undefined)) ?? {};
+  const manifestPath = findManifest(fetched.folder, "plugin.json");
+  const own = (manifestPath && (await readJsonObject(manifestPath))) || {};
+  const packages = shipsPackages(fetched.folder, packageJson);
+  const copied = copyFetched(fetched, copy, { shelf: dirname(dirname(scratch)), packages });
+
+  // The copy's folder is named by chance, so its manifest must say all that its place and its marketplace said.
+  const stated = entry ? manifestWith(entry, own) : own;
+  const version = stated.version ?? textIn(packageJson.version);
+  const manifest = { ...stated, name: stated.name ?? nameFrom(fetched.label), ...(version ? { version } : {}) };
+  if (!isDeepStrictEqual(manifest, own)) writeJson(join(copy, ".covey-plugin", "plugin.json"), manifest);
+
+  const { plugin, diagnostics } = await readPluginFolder(copy, { absentPart: "warning" });
+  const local = diagnostics.map((diagnostic) => relativeTo(copy, diagnostic));
+  const errors = local.filter(({ severity }) => severity === "error");
+  if (!plugin || errors.length > 0) throw new CoveyError(errors.map(({ message }) => message).join("\n"));
+  if (!manifestPath && !entry && isEmpty(plugin)) {
+    throw new CoveyError(EMPTY_PLUGIN);
+  }
+  const digest = `sha256:${createHash("sha256").update(copied.digest).update(JSON.stringify(manifest)).digest("hex")}`;
+  return { plugin, digest, packageJson, diagnostics: [...copied.diagnostics, ...local] };
+}
+
+/** A code plugin cannot load without its dependencies. Hooks and servers may not need them, so there it only warns. */
+export async function supplyDependencies(
+  { plugin, packageJson }: Prepared,
+  job: Pick<Preparation, "fetched" | "scratch"> & { isLocal: boolean; env: Surroundings["env"] },
+): Promise<Diagnostic[]> {
+  const isCode = plugin.main !== undefined;
+  const runsOwnFiles = JSON.stringify([plugin.hooks, plugin.mcpServers]).includes("PLUGIN_ROOT");
+  try {
+    if (isCode || runsOwnFiles) await installDependencies({ ...job, copy: plugin.folder, packageJson, isCode });
+    return [];
+  } catch (error) {
+    if (isCode) throw error;
+    return [{ path: "package.json", severity: "warning", message: messageOf(error) }];
+  }
+}
+
+export function isEmpty(plugin: PluginFolder): boolean {
+  const { agents, skills, commands, inlineCommands, hooks, mcpServers, main } = plugin;
+  return !main && [agents, skills, commands, inlineCommands, hooks, mcpServers].every((parts) => parts.length === 0);
+}
+
+/** With paths as the plugin's author knows them. */
+export function relativeTo(folder: string, diagnostic: Diagnostic): Diagnostic {
+  const path = resolve(folder, diagnostic.path);
+  const message = diagnostic.message.replaceAll(join(folder, "/"), "");
+  return { ...diagnostic, message, path: isInside(folder, path) ? relative(folder, path) || "." : path };
+}
