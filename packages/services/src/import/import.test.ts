@@ -67,10 +67,18 @@ test("servers and rules join the user's settings, whose own values and comments 
       },
     },
     "home/.claude/settings.json": {
-      permissions: { allow: ["Bash(ls:*)", "Bash(ls:*)", "Edit(/notes/**)"], defaultMode: "bypassPermissions" },
+      permissions: {
+        allow: ["Bash(ls:*)", "Bash(ls:*)", "Edit(/notes/**)", "Bash(oops"],
+        defaultMode: "bypassPermissions",
+      },
     },
   });
-  expect(await imported(s)).toMatchObject({ db: "present", web: "imported", old: "skipped" });
+  expect(await imported(s)).toMatchObject({
+    db: "present",
+    web: "imported",
+    old: "skipped",
+    "allow Bash(oops": "skipped",
+  });
   const text = s.read(SETTINGS);
   expect(text).toContain("// mine\r\n");
   expect(JSON.parse(text.replace("// mine", "").replace(/,(?=\s*})/g, ""))).toEqual({

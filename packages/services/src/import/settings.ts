@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, type Paths } from "@covey/contracts";
+import { parseRule } from "@covey/core";
 import { isObject, type JsonObject, readJsonObject, readTextFile } from "../files/json-file.js";
 import { withLock } from "../files/lock.js";
 import { readSavedText } from "../files/saved-text.js";
@@ -22,18 +23,36 @@ interface Addition {
 
 const LOCAL_FILE = "settings.local.json";
 
-export function ruleSteps(planning: Planning, layer: Layer, behavior: string, rules: string[]): Promise<Step[]> {
-  const additions = rules.filter(Boolean).map(
-    (rule): Addition => ({
-      kind: "rule",
-      name: `${behavior} ${rule}`,
-      change: (settings) =>
-        stringsIn(objectAt(settings, "permissions")[behavior]).includes(rule)
-          ? undefined
-          : { at: ["permissions", behavior, -1], value: rule },
-    }),
-  );
-  return stepsFor(planning, layer, additions);
+export async function ruleSteps(planning: Planning, layer: Layer, behavior: string, rules: string[]): Promise<Step[]> {
+  // One rule that cannot be read would stop every run.
+  const left = rules.flatMap((rule) => {
+    const fault = faultOfRule(rule);
+    return fault
+      ? [skipped(planning, { kind: "rule", name: `${behavior} ${rule}`, scope: scopeOf(layer) }, fault)]
+      : [];
+  });
+  const additions = rules
+    .filter((rule) => !faultOfRule(rule))
+    .map(
+      (rule): Addition => ({
+        kind: "rule",
+        name: `${behavior} ${rule}`,
+        change: (settings) =>
+          stringsIn(objectAt(settings, "permissions")[behavior]).includes(rule)
+            ? undefined
+            : { at: ["permissions", behavior, -1], value: rule },
+      }),
+    );
+  return [...(await stepsFor(planning, layer, additions)), ...left];
+}
+
+function faultOfRule(rule: string): string | undefined {
+  try {
+    parseRule(rule);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
 }
 
 export async function serverSteps(
@@ -45,7 +64,7 @@ export async function serverSteps(
   const additions: Addition[] = [];
   const left: Step[] = [];
   for (const [name, server] of Object.entries(servers)) {
-    const fault = off.includes(name) ? "it is switched off" : faultOf(server);
+    const fault = off.includes(name) ? "it is switched off" : faultOfServer(server);
     const { enabled: _enabled, ...value } = objectAt(server);
     const change: Addition["change"] = (settings) =>
       Object.hasOwn(objectAt(settings, "mcpServers"), name) ? undefined : { at: ["mcpServers", name], value };
@@ -55,7 +74,7 @@ export async function serverSteps(
   return [...(await stepsFor(planning, layer, additions)), ...left];
 }
 
-function faultOf(server: unknown): string | undefined {
+function faultOfServer(server: unknown): string | undefined {
   if (!isObject(server) || !describeServer(server)) return "it has no command or URL";
   if (server.enabled === false || server.disabled === true) return "it is switched off";
   const isSpoken = /^(?:stdio|http|streamable-?http)$/i.test(String(server.type ?? "stdio"));
