@@ -9,6 +9,8 @@ import { globTool } from "./search/glob.js";
 import { grepTool } from "./search/grep.js";
 import { Ripgrep } from "./search/ripgrep.js";
 import { todoWriteTool } from "./todo-write.js";
+import { webFetchTool } from "./web/fetch.js";
+import { webSearchTool } from "./web/search.js";
 
 /** A child's processes end with its run. The root's last from turn to turn, until the session closes. */
 const releaseProcesses: Middleware = {
@@ -23,7 +25,7 @@ const releaseProcesses: Middleware = {
 };
 
 /** The tools for files, search, the shell, the web and to-do lists. `env` holds the web search key, if there is one. */
-export function workspacePlugin(_options: { env: Environment }): Plugin {
+export function workspacePlugin({ env }: { env: Environment }): Plugin {
   const changer = new FileChanger();
   const ripgrep = new Ripgrep();
   return definePlugin({
@@ -35,6 +37,8 @@ export function workspacePlugin(_options: { env: Environment }): Plugin {
       globTool(ripgrep),
       grepTool(ripgrep),
       bashTool(),
+      webFetchTool(),
+      webSearchTool(env),
       todoWriteTool(),
     ],
     middleware: [releaseProcesses],

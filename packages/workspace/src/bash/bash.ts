@@ -1,5 +1,3 @@
-import { createHash } from "node:crypto";
-import { join } from "node:path";
 import {
   CoveyError,
   defineTool,
@@ -14,6 +12,7 @@ import {
   toolInputs,
 } from "@covey/contracts";
 import { descriptions } from "../descriptions.js";
+import { callName, outputFile } from "../output-file.js";
 import type { Caller } from "../paths.js";
 import { reportOn } from "./report.js";
 import { dropSandboxedState, type ShellState, saveShellState, shellState } from "./shell-state.js";
@@ -83,15 +82,6 @@ async function usableFolder(cwd: string, { agent, host }: ToolContext): Promise<
   return info?.kind === "folder" ? cwd : agent.state.spec.cwd;
 }
 
-/** The same for a call that is repeated after a crash. */
-function taskId({ key }: ToolContext): string {
-  return `bash_${createHash("sha256").update(key).digest("hex").slice(0, 12)}`;
-}
-
-function outputFile(context: ToolContext): string {
-  return join(context.host.folder, "output", `${taskId(context)}.txt`);
-}
-
 function commandFor(input: Input, { cwd, variables }: ShellState, context: ToolContext): ShellCommand {
   const { agent, host, confinement, signal } = context;
   const { paths, settings } = host.configuration;
@@ -111,7 +101,7 @@ function commandFor(input: Input, { cwd, variables }: ShellState, context: ToolC
     timeoutMs: input.timeout ?? (input.run_in_background ? undefined : DEFAULT_TIMEOUT_MS),
     signal,
     maxOutputBytes: input.run_in_background ? MAX_NOTICE_BYTES : MAX_OUTPUT_BYTES,
-    saveOutput: { path: outputFile(context), live: input.run_in_background },
+    saveOutput: { path: outputFile("bash", context), live: input.run_in_background },
   };
 }
 
@@ -130,7 +120,7 @@ async function runNow(command: ShellCommand, context: ToolContext): Promise<Tool
 async function startInBackground(input: Input, command: ShellCommand, context: ToolContext): Promise<string> {
   const { agent, host, callId } = context;
   const description = input.description || input.command.slice(0, 200).toWellFormed();
-  const job = { id: taskId(context), callId, description, outputFile: outputFile(context) };
+  const job = { id: callName("bash", context), callId, description, outputFile: outputFile("bash", context) };
   await host.ports.files.append(job.outputFile, "");
   await host.startJob(agent, job, async (signal): Promise<JobEnd> => {
     const own = { ...command, signal };

@@ -20,7 +20,7 @@ export function createFiles(): Files {
   };
 }
 
-export async function unlessMissing<T>(attempt: Promise<T>): Promise<T | undefined> {
+async function unlessMissing<T>(attempt: Promise<T>): Promise<T | undefined> {
   try {
     return await attempt;
   } catch (error) {

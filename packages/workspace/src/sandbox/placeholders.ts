@@ -3,7 +3,7 @@
 // one command's end, in this process or another, cannot remove the placeholder from under another's sandbox.
 import { randomUUID } from "node:crypto";
 import { lstatSync, mkdirSync, readdirSync, readlinkSync, renameSync, rmdirSync, statSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { codeOf } from "@covey/contracts";
 import type { Link } from "../files/real-path.js";
 import { quoted } from "../shell/programs.js";
@@ -46,7 +46,9 @@ function hold(path: string, reaper: Reaper): Cover | undefined {
     mkdirSync(own, { recursive: true });
   } catch (error) {
     forget();
-    if (codeOf(error) === "EROFS") return undefined;
+    // In a folder of the user's own, a command could lift a denial with chmod.
+    const isOthers = statSync(dirname(path)).uid !== process.getuid?.();
+    if (codeOf(error) === "EROFS" || (codeOf(error) === "EACCES" && isOthers)) return undefined;
     throw error;
   }
   return {

@@ -1,5 +1,7 @@
 import { CoveyError, type Shell, type ToolContext } from "@covey/contracts";
 
+/** Not the agent: a search leaves no process behind, so its agent has nothing to release. */
+const OWNER = "ripgrep";
 const TIMEOUT_MS = 120_000;
 const MISSING =
   "ripgrep does not run here. Install it so that `rg` is on PATH, or reinstall Covey with its optional packages.";
@@ -23,7 +25,7 @@ export async function ripgrepStatus(shell: Shell): Promise<RipgrepStatus> {
     () => [],
   );
   for (const path of [...packaged, "rg"]) {
-    const result = await shell.run({ command: [path, "--version"], cwd: "/", owner: "ripgrep" }).catch(() => undefined);
+    const result = await shell.run({ command: [path, "--version"], cwd: "/", owner: OWNER }).catch(() => undefined);
     const version = result?.exitCode === 0 && /^ripgrep (\S+)/.exec(result.stdout)?.[1];
     if (version) return { ok: true, path, version };
   }
@@ -44,7 +46,7 @@ export class Ripgrep {
   #status: Promise<RipgrepStatus> | undefined;
 
   /** Resolves with a caveat for the model, if the search was not complete. */
-  async search(search: Search, { agent, host, signal }: ToolContext): Promise<string | undefined> {
+  async search(search: Search, { host, signal }: ToolContext): Promise<string | undefined> {
     const program = await this.#program(host.ports.shell);
     const enough = new AbortController();
     const decoder = new TextDecoder();
@@ -57,7 +59,7 @@ export class Ripgrep {
     const result = await host.ports.shell.run({
       command: [program, ...search.flags, ...COMMON_FLAGS, "--", `./${search.file ?? ""}`],
       cwd: search.folder,
-      owner: agent.id,
+      owner: OWNER,
       timeoutMs: TIMEOUT_MS,
       signal: AbortSignal.any([signal, enough.signal]),
       onStdout: (chunk) => take(decoder.decode(chunk, { stream: true })),
