@@ -1,1 +1,5 @@
-export {};
+export { explainPermission } from "@covey/core";
+export { ripgrepStatus } from "@covey/workspace";
+export { reviewTrust, revokeTrust, type SettingsInput, type TrustReport, trustProject } from "./configuration/index.js";
+export { findPaths } from "./configuration/paths.js";
+export { type CoveyOptions, createCovey } from "./create-covey.js";

@@ -1,1 +1,2 @@
-export {};
+export type { CliOptions } from "./cli.js";
+export { runCli } from "./run-cli.js";

@@ -3,11 +3,15 @@ import { cachePlugin, compactionPlugin, endingsPlugin, retriesPlugin } from "./c
 import { delegationPlugin, profilesPlugin } from "./delegation/plugins.js";
 import { typedResultsPlugin } from "./delegation/typed-results.js";
 
-/** Core's own plugins, in the order in which their middleware must nest: the first is the outermost. */
-export function corePlugins(): Plugin[] {
+/**
+ * Core's own plugins, in the order in which their middleware must nest: the first is the outermost.
+ * `adapters` give an agent its hands, so they lie inside what watches over its work and outside its waiting for its tasks.
+ */
+export function corePlugins(adapters: readonly Plugin[] = []): Plugin[] {
   return [
     profilesPlugin(),
     typedResultsPlugin(),
+    ...adapters,
     delegationPlugin(),
     compactionPlugin(),
     cachePlugin(),

@@ -7,7 +7,7 @@ import { Runtime } from "./runtime.js";
 import { LiveSession } from "./session.js";
 
 /** Opens a new session or a stored one. Nothing runs until it is sent a prompt or told to carry on. */
-export async function openSession(environment: Environment, options: SessionOptions = {}): Promise<Session> {
+export async function openSession(environment: Environment, options: SessionOptions = {}, onClosed?: () => void): Promise<Session> {
   const { store, clock } = environment.ports;
   const id = options.resume ?? options.id ?? randomUUID();
   if (!/^\w[\w-]{0,127}$/.test(id)) {
@@ -24,6 +24,7 @@ export async function openSession(environment: Environment, options: SessionOpti
     await prepareRoot(runtime, options);
     runtime.jobs.reportLost(runtime.agents());
     await runtime.registry.start();
+    session.onClosed = onClosed;
     return session;
   } catch (error) {
     await session.close();

@@ -32,6 +32,7 @@ type AskOptions = Omit<DelegateOptions, "outputSchema">;
 /** A session as apps see it. */
 export class LiveSession implements Session {
   readonly id: string;
+  onClosed: (() => void) | undefined;
   readonly #runtime: Runtime;
   readonly #lease: Lease;
   readonly #turns: Turns;
@@ -139,7 +140,7 @@ export class LiveSession implements Session {
   rewind: Session["rewind"] = (seq) => this.#runtime.tree.whilePaused(() => rewind(this.#runtime, seq));
 
   close(): Promise<void> {
-    this.#closing ??= this.#close();
+    this.#closing ??= this.#close().finally(this.onClosed);
     return this.#closing;
   }
 

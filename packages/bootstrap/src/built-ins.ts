@@ -1,0 +1,38 @@
+import { type Configuration, CoveyError, definePlugin, type Plugin } from "@covey/contracts";
+import { corePlugins } from "@covey/core";
+import { createProviders } from "@covey/models";
+import { workspacePlugin } from "@covey/workspace";
+import type { Env, Secrets } from "./secrets.js";
+
+const PROVIDERS = "covey:providers";
+
+/** Settings are read with the built-in plugins at hand, so these get what comes of them late. */
+export interface Late {
+  configuration: Configuration;
+  secrets: Secrets;
+}
+
+export function builtInPlugins(env: Env, late: () => Late, without: readonly string[]): Plugin[] {
+  const all = [...corePlugins([workspacePlugin({ env })]), mcpOnUse(late), definePlugin({ name: PROVIDERS })];
+  const names = all.map(({ name }) => name);
+  const unknown = without.find((name) => !names.includes(name));
+  if (unknown) throw new CoveyError(`There is no built-in plugin "${unknown}" to leave out. They are: ${names.join(", ")}.`);
+  return all.filter(({ name }) => !without.includes(name));
+}
+
+export function withProviders(builtIns: readonly Plugin[], env: Env, { configuration, secrets }: Late): Plugin[] {
+  const sources = { settings: configuration.settings, env, keys: secrets.keys };
+  return builtIns.map((plugin) => (plugin.name === PROVIDERS ? { ...plugin, providers: createProviders(sources) } : plugin));
+}
+
+/** The SDK takes longer to load than all the rest, so only a session that has servers loads it. */
+function mcpOnUse(late: () => Late): Plugin {
+  return definePlugin({
+    name: "covey:mcp",
+    async setup(host) {
+      if (Object.keys(host.configuration.mcpServers).length === 0) return {};
+      const { mcpPlugin } = await import("@covey/mcp");
+      return (await mcpPlugin({ env: late().secrets.envWithout }).setup?.(host)) ?? {};
+    },
+  });
+}

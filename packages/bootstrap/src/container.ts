@@ -1,0 +1,68 @@
+import "reflect-metadata";
+import { CoveyError, type Paths, type Ports } from "@covey/contracts";
+import { createSqliteStore } from "@covey/store";
+import { createFiles, createShell, createWeb } from "@covey/workspace";
+import { container, type DependencyContainer, instanceCachingFactory } from "tsyringe";
+import type { Secrets } from "./secrets.js";
+import { systemClock } from "./system-clock.js";
+
+type PortName = keyof Ports;
+type Resolve = <Name extends PortName>(name: Name) => Ports[Name];
+type Factories = { [Name in PortName]: (port: Resolve) => Ports[Name] };
+
+export interface Assembly {
+  ports: Ports;
+  /** Closes the ports that were made here. Those that were given are their owner's to close. */
+  dispose(): Promise<void>;
+}
+
+/** Each Covey gets a child container, in which any port may be replaced, also for the ports that are built on it. */
+export function assemblePorts(given: Partial<Ports>, paths: Paths, secrets: Secrets): Assembly {
+  const env = secrets.envWithout;
+  const factories: Factories = {
+    clock: () => systemClock,
+    store: () => createSqliteStore({ folder: paths.coveyHome }),
+    files: () => createFiles(),
+    shell: () => createShell({ env, secrets: secrets.values }),
+    web: () => createWeb({ env }),
+    worktrees: () => {
+      const missing = (): Promise<never> => Promise.reject(new CoveyError("This Covey has no worktrees."));
+      return { create: missing, restore: missing, removeIfUnchanged: missing };
+    },
+  };
+  const scope = container.createChildContainer();
+  const made: object[] = [];
+  for (const name of Object.keys(factories) as PortName[]) {
+    const make = (inner: DependencyContainer): object => {
+      const port = factories[name](resolverOf(inner));
+      made.push(port);
+      return port;
+    };
+    scope.register(tokenOf(name), { useFactory: instanceCachingFactory((inner) => given[name] ?? make(inner)) });
+  }
+
+  const port = resolverOf(scope);
+  return {
+    ports: {
+      clock: port("clock"),
+      store: port("store"),
+      files: port("files"),
+      shell: port("shell"),
+      web: port("web"),
+      worktrees: port("worktrees"),
+    },
+    // tsyringe does not dispose of what a factory made.
+    async dispose() {
+      await Promise.all(made.map((each) => ("close" in each && typeof each.close === "function" ? each.close() : undefined)));
+      await scope.dispose();
+    },
+  };
+}
+
+function tokenOf(name: PortName): symbol {
+  return Symbol.for(`covey.port.${name}`);
+}
+
+function resolverOf(scope: DependencyContainer): Resolve {
+  return (name) => scope.resolve(tokenOf(name));
+}

@@ -1,0 +1,101 @@
+import { type CoveyOptions, createCovey } from "@covey/bootstrap";
+import { type Covey, type Diagnostic, printable } from "@covey/contracts";
+import type { ConfigurationFlags } from "./flags.js";
+
+/** What makes a distribution of Covey its own. */
+export interface CliOptions extends Pick<CoveyOptions, "plugins" | "ports" | "without" | "settings"> {
+  /** The command's name in help and messages. */
+  name?: string;
+  version?: string;
+  /** The arguments after the command's name; the process's own if absent. */
+  argv?: readonly string[];
+}
+
+export const EXIT = { success: 0, failure: 1, usage: 2, interrupted: 130 } as const;
+
+/** What every command works through. A command fails by throwing a `CoveyError`, or by setting `exitCode`. */
+export class Cli {
+  readonly name: string;
+  readonly cwd: string = process.cwd();
+  readonly env: NodeJS.ProcessEnv = process.env;
+  exitCode: number = EXIT.success;
+  readonly #options: CliOptions;
+
+  constructor(options: CliOptions) {
+    this.#options = options;
+    this.name = options.name ?? "covey";
+  }
+
+  /** Prints a line of the result. Control characters are made visible, whoever wrote them. */
+  print(text = ""): void {
+    process.stdout.write(`${printable(text)}\n`);
+  }
+
+  /** Prints a value as JSON, on one line unless `indent` is given. */
+  printJson(value: unknown, indent?: number): void {
+    // JSON allows these raw, and some terminals obey them.
+    const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+    process.stdout.write(`${JSON.stringify(value, null, indent).replace(/[\u007f-\u009f\u2028\u2029]/g, escaped)}\n`);
+  }
+
+  /** Prints a line of progress or diagnosis, on standard error. */
+  warn(text: string): void {
+    process.stderr.write(`${printable(text)}\n`);
+  }
+
+  /** Tells of what was skipped in the user's and the project's files, and of what waits for trust. */
+  warnOfConfiguration({ configuration }: Pick<Covey, "configuration">): void {
+    for (const line of configurationWarnings(configuration, this.name)) this.warn(line);
+  }
+
+  /** Assembles a Covey from the flags, and closes it afterwards. Assembling opens no store and starts no process. */
+  async withCovey<T>(flags: ConfigurationFlags, use: (covey: Covey) => Promise<T>, more: CoveyOptions = {}): Promise<T> {
+    const covey = await createCovey(this.coveyOptions(flags, more));
+    try {
+      return await use(covey);
+    } finally {
+      await covey.close();
+    }
+  }
+
+  coveyOptions(flags: ConfigurationFlags, more: CoveyOptions = {}): CoveyOptions {
+    const { plugins = [], ports, without = [], settings = {} } = this.#options;
+    const { subagentModel, maxBudgetUsd, maxConcurrentAgents: maxConcurrent } = flags;
+    return {
+      cwd: this.cwd,
+      env: this.env,
+      ports,
+      trust: flags.trust,
+      agents: flags.agents,
+      pluginDirs: flags.pluginDir,
+      mcpConfigs: flags.mcpConfig,
+      allowedTools: flags.allowedTools,
+      disallowedTools: flags.disallowedTools,
+      addDirs: flags.addDir,
+      settings: {
+        ...settings,
+        ...(subagentModel && { subagentModel }),
+        ...(maxBudgetUsd && { maxBudgetUsd }),
+        ...(maxConcurrent && { subagents: { ...settings.subagents, maxConcurrent } }),
+      },
+      ...more,
+      plugins: [...(more.plugins ?? []), ...plugins],
+      without: [...without, ...(more.without ?? [])],
+    };
+  }
+}
+
+export function formatDiagnostic({ path, line, severity, message }: Diagnostic): string {
+  return `${severity}: ${path}${line ? `:${line}` : ""}: ${message}`;
+}
+
+const MAX_WARNINGS = 8;
+
+function configurationWarnings({ diagnostics, awaitingTrust }: Covey["configuration"], command: string): string[] {
+  const faults = ["error", "warning"].flatMap((level) => diagnostics.filter(({ severity }) => severity === level));
+  const lines = faults.slice(0, MAX_WARNINGS).map(formatDiagnostic);
+  if (faults.length > MAX_WARNINGS) lines.push(`${faults.length - MAX_WARNINGS} more: see \`${command} agents validate\`.`);
+  if (awaitingTrust.length === 0) return lines;
+  const shown = awaitingTrust.slice(0, MAX_WARNINGS).map((claim) => `  ${claim}`);
+  return [...lines, `This project is not trusted, so these are ignored. Review them with \`${command} trust\`, or pass --trust.`, ...shown];
+}

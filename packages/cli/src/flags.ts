@@ -1,0 +1,97 @@
+import { PERMISSION_MODES, type PermissionMode } from "@covey/contracts";
+import { type Command, InvalidArgumentError, Option } from "commander";
+
+/** The flags that change what is found and allowed. */
+export interface ConfigurationFlags {
+  trust?: boolean;
+  agents?: string;
+  pluginDir?: string[];
+  mcpConfig?: string[];
+  allowedTools?: string[];
+  disallowedTools?: string[];
+  addDir?: string[];
+  subagentModel?: string;
+  maxBudgetUsd?: number;
+  maxConcurrentAgents?: number;
+}
+
+export interface RunFlags extends ConfigurationFlags {
+  model?: string;
+  permissionMode?: PermissionMode;
+}
+
+export interface SessionFlags extends RunFlags {
+  print?: boolean;
+  outputFormat: "text" | "json" | "stream-json";
+  includePartialMessages?: boolean;
+  verbose?: boolean;
+  maxTurns?: number;
+  sessionId?: string;
+  resume?: string;
+  continue?: boolean;
+  agent?: string;
+  coordinator?: boolean;
+}
+
+/** For any command that looks at profiles, plugins or servers. */
+export function addSourceFlags(command: Command): Command {
+  return command
+    .option("--agents <json>", "define profiles: {name: {description, prompt, tools}}")
+    .option("--plugin-dir <folder>", "load a plugin from a folder (repeatable)", collect)
+    .option("--mcp-config <file>", "load MCP servers from a file (repeatable)", collect)
+    .option("--trust", "trust this project's hooks, servers and allow rules for this run");
+}
+
+/** For any command that runs agents. Includes the source flags. */
+export function addRunFlags(command: Command): Command {
+  command
+    .option("--model <model>", "provider/model, with $level for reasoning", notBlank)
+    .option("--subagent-model <model>", "the model of every child", notBlank)
+    .addOption(new Option("--permission-mode <mode>", "what runs unasked").choices(PERMISSION_MODES))
+    .option("--allowed-tools, --allowedTools <rules...>", "allow without asking, such as Edit 'Bash(npm test)'")
+    .option("--disallowed-tools, --disallowedTools <rules...>", "deny, to every agent")
+    .option("--add-dir <folders...>", "add folders to the workspace")
+    .option("--max-budget-usd <dollars>", "the most that the whole tree may spend", positiveNumber)
+    .option("--max-concurrent-agents <count>", "children at work at once", positiveInteger);
+  return addSourceFlags(command);
+}
+
+export function addSessionFlags(command: Command): Command {
+  const formats = ["text", "json", "stream-json"];
+  command
+    .option("-p, --print", "run the task without the terminal UI, and print the result")
+    .addOption(new Option("--output-format <format>", "with -p").choices(formats).default("text"))
+    .option("--include-partial-messages", "with stream-json, also print text as it arrives")
+    .option("--verbose", "with -p, report children and totals on standard error even without a terminal");
+  return addRunFlags(command)
+    .option("--max-turns <count>", "the root's model calls", positiveInteger)
+    .option("--agent <name>", "the profile that the root uses", notBlank)
+    .option("--coordinator", "the root only delegates")
+    .addOption(new Option("--session-id <uuid>", "the id of the new session").argParser(uuid).conflicts(["resume", "continue"]))
+    .addOption(new Option("-r, --resume <id>", "carry on a stored session").argParser(notBlank).conflicts("continue"))
+    .option("-c, --continue", "carry on this folder's latest session");
+}
+
+export function positiveInteger(text: string): number {
+  if (/^0*[1-9]\d{0,14}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("It must be a whole number above 0.");
+}
+
+function positiveNumber(text: string): number {
+  if (/^(\d+\.?\d*|\.\d+)(e-?\d+)?$/.test(text) && Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError("It must be a number above 0, such as 2.50.");
+}
+
+function uuid(text: string): string {
+  if (/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text)) return text.toLowerCase();
+  throw new InvalidArgumentError("It must be a UUID.");
+}
+
+function notBlank(text: string): string {
+  if (text.trim()) return text.trim();
+  throw new InvalidArgumentError("It must not be empty.");
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

@@ -1,0 +1,36 @@
+import { fstatSync } from "node:fs";
+import { CoveyError, decodeText } from "@covey/contracts";
+import type { Cli } from "../cli.js";
+
+const MAX_INPUT_MB = 10;
+/** A shell's pipe is meant to be read, though its writer may be slow. A socket is often just left open by a parent program. */
+const PATIENCE_MS = { pipe: 5000, socket: 300 };
+
+/** What was piped in. Unless it is `required`, input that does not begin soon is done without. */
+export async function readInput(cli: Cli, required: boolean): Promise<string> {
+  const info = fstatSync(0);
+  if (info.isCharacterDevice()) return "";
+  const chunks: Buffer[] = [];
+  let size = 0;
+  await new Promise<void>((resolve, reject) => {
+    const patience = info.isSocket() ? PATIENCE_MS.socket : PATIENCE_MS.pipe;
+    const giveUp = (): void => {
+      if (size > 0 || process.stdin.readableEnded) return;
+      if (info.isFIFO()) cli.warn(`warning: nothing came on standard input in ${patience / 1000} seconds, so it is not used.`);
+      resolve();
+    };
+    const timer = required ? undefined : setTimeout(() => setImmediate(giveUp), patience);
+    process.stdin.on("error", reject).on("end", () => {
+      clearTimeout(timer);
+      resolve();
+    });
+    process.stdin.on("data", (chunk: Buffer) => {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size <= MAX_INPUT_MB * 1024 * 1024) return;
+      const advice = "Save it as a file, and name that in the task.";
+      reject(new CoveyError(`Standard input is over ${MAX_INPUT_MB} MB. ${advice}`, { code: "usage" }));
+    });
+  }).finally(() => process.stdin.destroy());
+  return decodeText(Buffer.concat(chunks)).trimEnd();
+}

@@ -1,0 +1,43 @@
+import type { AgentSummary, RunResult } from "@covey/contracts";
+import { apiUsage } from "./messages.js";
+
+const SUBTYPES: Record<string, string> = { max_turns: "error_max_turns", max_budget: "error_max_budget_usd" };
+
+/** What `--output-format json` prints, and `stream-json` ends with. */
+export function resultJson(result: RunResult, sessionId: string | null, agents: readonly AgentSummary[]): object {
+  const { status, text, cause, value, totals } = result;
+  const isError = status !== "completed";
+  return {
+    type: "result",
+    subtype: isError ? (SUBTYPES[cause?.code ?? ""] ?? "error_during_execution") : "success",
+    is_error: isError,
+    result: isError && !text ? (cause?.message ?? "") : text,
+    ...(value !== undefined && { structured_output: value }),
+    ...(isError && { errors: [cause?.message ?? status] }),
+    session_id: sessionId,
+    num_turns: result.turns,
+    duration_ms: result.durationMs,
+    total_cost_usd: totals.costUsd,
+    usage: apiUsage(totals.usage),
+    cache_saved_usd: totals.savedUsd,
+    context_saved_tokens: totals.contextSavedTokens,
+    permission_denials: result.denials.map(({ tool, callId, input, agentId, reason }) => ({
+      tool_name: tool,
+      tool_use_id: callId,
+      tool_input: input,
+      agent_id: agentId,
+      reason,
+    })),
+    agents: agents
+      .filter(({ parentId }) => parentId !== null)
+      .map(({ id, parentId, type, description, status, usage, costUsd }) => ({
+        id,
+        parent_id: parentId,
+        type,
+        description,
+        status,
+        usage: apiUsage(usage),
+        cost_usd: costUsd,
+      })),
+  };
+}

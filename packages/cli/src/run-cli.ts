@@ -1,0 +1,68 @@
+import { CoveyError, codeOf, messageOf, printable } from "@covey/contracts";
+import { Command, CommanderError } from "commander";
+import { Cli, type CliOptions, EXIT } from "./cli.js";
+import { COMMANDS } from "./commands/index.js";
+import { addSessionFlags, type SessionFlags } from "./flags.js";
+import { runHeadless } from "./headless/run.js";
+import { VERSION } from "./version.js";
+
+/** Runs the command, under any name and with any plugins, and then ends the process with its exit code. */
+export async function runCli(options: CliOptions = {}): Promise<never> {
+  // Whoever read the output has gone, as `head` does. What was done is stored.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => process.exit(EXIT.failure));
+  const code = await run(options).catch((error) => report(error, options.name));
+  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))));
+  process.exit(code);
+}
+
+async function run(options: CliOptions): Promise<number> {
+  const cli = new Cli(options);
+  // A plugin's stray promise or timer gets a plain message too.
+  process.on("uncaughtException", (error) => process.exit(report(error, cli.name)));
+  const [first = "", ...rest] = options.argv ?? process.argv.slice(2);
+  const named = COMMANDS.get(first);
+  if (named) {
+    const command = newCommand(`${cli.name} ${first}`).description(named.summary);
+    (await named.load()).define(command, cli);
+    await command.parseAsync(rest, { from: "user" });
+  } else {
+    const argv = first === "help" && rest.length === 0 ? ["--help"] : (options.argv ?? process.argv.slice(2));
+    await mainCommand(cli, options.version ?? VERSION).parseAsync(argv, { from: "user" });
+  }
+  return cli.exitCode;
+}
+
+function newCommand(name: string): Command {
+  return new Command(name).exitOverride().showHelpAfterError("(Add --help to see how it is used.)");
+}
+
+function mainCommand(cli: Cli, version: string): Command {
+  const commands = [...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(13)}${summary}`);
+  const command = newCommand(cli.name)
+    .description("Hands work to child agents, and gets back only their answers.")
+    .usage(`[options] ["task"]\n       ${cli.name} <command> [options]`)
+    .argument("[task...]", "what to do; with -p, it may also come from standard input")
+    .version(version, "-v, --version")
+    .addHelpText("after", `\nCommands:\n${commands.join("\n")}`);
+  return addSessionFlags(command).action(async (words: string[], flags: SessionFlags) => {
+    if (flags.includePartialMessages && flags.outputFormat !== "stream-json") {
+      throw usage("--include-partial-messages needs --output-format stream-json.");
+    }
+    if (flags.print) return runHeadless(cli, words.join(" "), flags);
+    if (COMMANDS.has(words[0] ?? "")) throw usage(`Put the command first: ${cli.name} ${words[0]} [options].`);
+    if (flags.outputFormat !== "text" || flags.verbose) throw usage("--output-format and --verbose need -p.");
+    throw usage(`Use ${cli.name} -p "task" to run a task, or ${cli.name} --help to see the commands.`);
+  });
+}
+
+function usage(message: string): CoveyError {
+  return new CoveyError(message, { code: "usage" });
+}
+
+function report(error: unknown, name = "covey"): number {
+  // Commander has printed its own message.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.success : EXIT.usage;
+  const detail = process.env.COVEY_DEBUG && error instanceof Error ? error.stack : messageOf(error);
+  process.stderr.write(printable(`${name}: ${detail}\n`));
+  return codeOf(error) === "usage" ? EXIT.usage : EXIT.failure;
+}

@@ -1,0 +1,37 @@
+import { type Covey, CoveyError, type SessionOptions } from "@covey/contracts";
+import { findSession } from "@covey/services";
+import type { Cli } from "./cli.js";
+import type { RunFlags, SessionFlags } from "./flags.js";
+
+export async function sessionOptions(covey: Covey, flags: SessionFlags): Promise<SessionOptions> {
+  const { model, permissionMode, agent, maxTurns, coordinator, sessionId } = flags;
+  return { id: sessionId, resume: await sessionToResume(covey, flags), model, permissionMode, agent, maxTurns, coordinator };
+}
+
+async function sessionToResume({ ports: { store }, configuration }: Covey, flags: SessionFlags): Promise<string | undefined> {
+  if (flags.resume) return (await findSession(store, flags.resume)).id;
+  if (!flags.continue) return undefined;
+  const { cwd } = configuration.paths;
+  const [latest] = await store.list({ cwd, limit: 1 });
+  if (!latest) throw new CoveyError(`There is no session to continue in ${cwd}.`);
+  return latest.id;
+}
+
+/** Whether a run with these flags would have a model to call. */
+export function hasModel(covey: Covey, { model }: Pick<RunFlags, "model">): boolean {
+  if (model ?? covey.configuration.settings.model) return true;
+  return covey.providers().some(({ defaultModel, unavailable }) => defaultModel && !unavailable);
+}
+
+export function howToSetAModel({ name }: Pick<Cli, "name">): string {
+  return [
+    "Set ANTHROPIC_API_KEY or OPENAI_API_KEY (or OPENROUTER_API_KEY, DEEPSEEK_API_KEY, ZAI_API_KEY), then:",
+    `  ${name} -p "Explain how this project is put together"`,
+    "For a model on this machine, add --model ollama/<model>.",
+  ].join("\n");
+}
+
+export function assertHasModel(covey: Covey, flags: Pick<RunFlags, "model">, cli: Cli): void {
+  if (hasModel(covey, flags)) return;
+  throw new CoveyError(`No model provider has a key.\n${howToSetAModel(cli)}\nTo look around with no key: ${cli.name} demo`);
+}

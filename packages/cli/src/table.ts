@@ -1,0 +1,34 @@
+import { printable } from "@covey/contracts";
+import truncate from "cli-truncate";
+import stringWidth from "string-width";
+
+const GAP = "  ";
+const MIN_COLUMN = 8;
+
+export function oneLine(text: string): string {
+  return printable(text.replace(/\s+/g, " ").trim());
+}
+
+/** Lines rows up in columns. In a terminal, the widest columns are cut so that no row wraps. */
+export function formatTable(rows: readonly (readonly string[])[], width = terminalWidth()): string {
+  // Leading spaces are kept: they draw trees.
+  const cells = rows.map((row) => row.map((cell) => (/^ */.exec(cell)?.[0] ?? "") + printable(cell.trim().replace(/\s*[\n\t]\s*/g, " "))));
+  const widths: number[] = [];
+  for (const row of cells) for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, stringWidth(cell));
+
+  let excess = widths.reduce((sum, each) => sum + each + GAP.length, -GAP.length) - width;
+  for (; excess > 0 && Math.max(...widths) > MIN_COLUMN; excess--) {
+    const widest = Math.max(...widths);
+    widths[widths.lastIndexOf(widest)] = widest - 1;
+  }
+  const fit = (cell: string, column: number): string => {
+    const room = widths[column] ?? 0;
+    const shown = truncate(cell, room);
+    return shown + " ".repeat(Math.max(0, room - stringWidth(shown)));
+  };
+  return cells.map((row) => row.map(fit).join(GAP).trimEnd()).join("\n");
+}
+
+function terminalWidth(): number {
+  return (process.stdout.isTTY && process.stdout.columns) || Number.POSITIVE_INFINITY;
+}

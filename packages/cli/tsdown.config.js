@@ -1,0 +1,16 @@
+import { defineConfig } from "tsdown";
+
+/** These find a binary from where they lie, or are installed apart. */
+const EXTERNAL = [/^libsql$/, /^@vscode\/ripgrep/, /^@covey\/temporal$/, /^react-devtools-core$/];
+
+// One file to read starts several times faster than hundreds. What is imported on use becomes a chunk of its own.
+export default defineConfig({
+  entry: { main: "dist/main.js" },
+  outDir: "bundle",
+  platform: "node",
+  target: "node20.19",
+  fixedExtension: false,
+  dts: false,
+  define: { "process.env.NODE_ENV": '"production"' },
+  deps: { neverBundle: EXTERNAL, alwaysBundle: (id) => !EXTERNAL.some((pattern) => pattern.test(id)), onlyBundle: false },
+});
