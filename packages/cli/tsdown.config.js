@@ -11,6 +11,12 @@ export default defineConfig({
   target: "node20.19",
   fixedExtension: false,
   dts: false,
+  // gray-matter holds an eval for JavaScript frontmatter, which Covey never lets it reach.
+  checks: { eval: false, pluginTimings: false },
   define: { "process.env.NODE_ENV": '"production"' },
-  deps: { neverBundle: EXTERNAL, alwaysBundle: (id) => !EXTERNAL.some((pattern) => pattern.test(id)), onlyBundle: false },
+  deps: {
+    neverBundle: EXTERNAL,
+    alwaysBundle: (id) => !EXTERNAL.some((pattern) => pattern.test(id)),
+    onlyBundle: false,
+  },
 });

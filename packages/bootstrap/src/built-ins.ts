@@ -16,13 +16,16 @@ export function builtInPlugins(env: Env, late: () => Late, without: readonly str
   const all = [...corePlugins([workspacePlugin({ env })]), mcpOnUse(late), definePlugin({ name: PROVIDERS })];
   const names = all.map(({ name }) => name);
   const unknown = without.find((name) => !names.includes(name));
-  if (unknown) throw new CoveyError(`There is no built-in plugin "${unknown}" to leave out. They are: ${names.join(", ")}.`);
+  if (unknown)
+    throw new CoveyError(`There is no built-in plugin "${unknown}" to leave out. They are: ${names.join(", ")}.`);
   return all.filter(({ name }) => !without.includes(name));
 }
 
 export function withProviders(builtIns: readonly Plugin[], env: Env, { configuration, secrets }: Late): Plugin[] {
   const sources = { settings: configuration.settings, env, keys: secrets.keys };
-  return builtIns.map((plugin) => (plugin.name === PROVIDERS ? { ...plugin, providers: createProviders(sources) } : plugin));
+  return builtIns.map((plugin) =>
+    plugin.name === PROVIDERS ? { ...plugin, providers: createProviders(sources) } : plugin,
+  );
 }
 
 /** The SDK takes longer to load than all the rest, so only a session that has servers loads it. */

@@ -53,7 +53,9 @@ export function assemblePorts(given: Partial<Ports>, paths: Paths, secrets: Secr
     },
     // tsyringe does not dispose of what a factory made.
     async dispose() {
-      await Promise.all(made.map((each) => ("close" in each && typeof each.close === "function" ? each.close() : undefined)));
+      await Promise.all(
+        made.map((each) => ("close" in each && typeof each.close === "function" ? each.close() : undefined)),
+      );
       await scope.dispose();
     },
   };

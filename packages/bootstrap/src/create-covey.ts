@@ -46,7 +46,11 @@ export async function createCovey(options: CoveyOptions = {}): Promise<Covey> {
     providers: () =>
       environment.plugins
         .flatMap((plugin) => plugin.providers ?? [])
-        .map((provider) => ({ name: provider.name, defaultModel: provider.defaultModel, unavailable: provider.unavailable?.() })),
+        .map((provider) => ({
+          name: provider.name,
+          defaultModel: provider.defaultModel,
+          unavailable: provider.unavailable?.(),
+        })),
     previewPrompt: (profile) => previewPrompt(environment, profile),
     async reload() {
       late.configuration = (await load()).configuration;

@@ -20,6 +20,8 @@ export function findSecrets(settings: Settings, env: Env): Secrets {
   const names = new Set([...keys.variables, searchVariable]);
   // People also keep a key under a name of their own.
   const holdsKey = (value = ""): boolean => keys.values().some((key) => value.includes(key));
-  const envWithout = Object.fromEntries(Object.entries(env).filter(([name, value]) => !names.has(name) && !holdsKey(value)));
+  const envWithout = Object.fromEntries(
+    Object.entries(env).filter(([name, value]) => !names.has(name) && !holdsKey(value)),
+  );
   return { keys, values: () => keys.values(), envWithout };
 }

@@ -49,7 +49,11 @@ export class Cli {
   }
 
   /** Assembles a Covey from the flags, and closes it afterwards. Assembling opens no store and starts no process. */
-  async withCovey<T>(flags: ConfigurationFlags, use: (covey: Covey) => Promise<T>, more: CoveyOptions = {}): Promise<T> {
+  async withCovey<T>(
+    flags: ConfigurationFlags,
+    use: (covey: Covey) => Promise<T>,
+    more: CoveyOptions = {},
+  ): Promise<T> {
     const covey = await createCovey(this.coveyOptions(flags, more));
     try {
       return await use(covey);
@@ -94,8 +98,13 @@ const MAX_WARNINGS = 8;
 function configurationWarnings({ diagnostics, awaitingTrust }: Covey["configuration"], command: string): string[] {
   const faults = ["error", "warning"].flatMap((level) => diagnostics.filter(({ severity }) => severity === level));
   const lines = faults.slice(0, MAX_WARNINGS).map(formatDiagnostic);
-  if (faults.length > MAX_WARNINGS) lines.push(`${faults.length - MAX_WARNINGS} more: see \`${command} agents validate\`.`);
+  if (faults.length > MAX_WARNINGS)
+    lines.push(`${faults.length - MAX_WARNINGS} more: see \`${command} agents validate\`.`);
   if (awaitingTrust.length === 0) return lines;
   const shown = awaitingTrust.slice(0, MAX_WARNINGS).map((claim) => `  ${claim}`);
-  return [...lines, `This project is not trusted, so these are ignored. Review them with \`${command} trust\`, or pass --trust.`, ...shown];
+  return [
+    ...lines,
+    `This project is not trusted, so these are ignored. Review them with \`${command} trust\`, or pass --trust.`,
+    ...shown,
+  ];
 }

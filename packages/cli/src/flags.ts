@@ -67,7 +67,9 @@ export function addSessionFlags(command: Command): Command {
     .option("--max-turns <count>", "the root's model calls", positiveInteger)
     .option("--agent <name>", "the profile that the root uses", notBlank)
     .option("--coordinator", "the root only delegates")
-    .addOption(new Option("--session-id <uuid>", "the id of the new session").argParser(uuid).conflicts(["resume", "continue"]))
+    .addOption(
+      new Option("--session-id <uuid>", "the id of the new session").argParser(uuid).conflicts(["resume", "continue"]),
+    )
     .addOption(new Option("-r, --resume <id>", "carry on a stored session").argParser(notBlank).conflicts("continue"))
     .option("-c, --continue", "carry on this folder's latest session");
 }
@@ -78,7 +80,8 @@ export function positiveInteger(text: string): number {
 }
 
 function positiveNumber(text: string): number {
-  if (/^(\d+\.?\d*|\.\d+)(e-?\d+)?$/.test(text) && Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
+  if (/^(\d+\.?\d*|\.\d+)(e-?\d+)?$/.test(text) && Number(text) > 0 && Number.isFinite(Number(text)))
+    return Number(text);
   throw new InvalidArgumentError("It must be a number above 0, such as 2.50.");
 }
 

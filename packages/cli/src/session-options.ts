@@ -5,10 +5,21 @@ import type { RunFlags, SessionFlags } from "./flags.js";
 
 export async function sessionOptions(covey: Covey, flags: SessionFlags): Promise<SessionOptions> {
   const { model, permissionMode, agent, maxTurns, coordinator, sessionId } = flags;
-  return { id: sessionId, resume: await sessionToResume(covey, flags), model, permissionMode, agent, maxTurns, coordinator };
+  return {
+    id: sessionId,
+    resume: await sessionToResume(covey, flags),
+    model,
+    permissionMode,
+    agent,
+    maxTurns,
+    coordinator,
+  };
 }
 
-async function sessionToResume({ ports: { store }, configuration }: Covey, flags: SessionFlags): Promise<string | undefined> {
+async function sessionToResume(
+  { ports: { store }, configuration }: Covey,
+  flags: SessionFlags,
+): Promise<string | undefined> {
   if (flags.resume) return (await findSession(store, flags.resume)).id;
   if (!flags.continue) return undefined;
   const { cwd } = configuration.paths;
@@ -33,5 +44,7 @@ export function howToSetAModel({ name }: Pick<Cli, "name">): string {
 
 export function assertHasModel(covey: Covey, flags: Pick<RunFlags, "model">, cli: Cli): void {
   if (hasModel(covey, flags)) return;
-  throw new CoveyError(`No model provider has a key.\n${howToSetAModel(cli)}\nTo look around with no key: ${cli.name} demo`);
+  throw new CoveyError(
+    `No model provider has a key.\n${howToSetAModel(cli)}\nTo look around with no key: ${cli.name} demo`,
+  );
 }

@@ -12,9 +12,12 @@ export function oneLine(text: string): string {
 /** Lines rows up in columns. In a terminal, the widest columns are cut so that no row wraps. */
 export function formatTable(rows: readonly (readonly string[])[], width = terminalWidth()): string {
   // Leading spaces are kept: they draw trees.
-  const cells = rows.map((row) => row.map((cell) => (/^ */.exec(cell)?.[0] ?? "") + printable(cell.trim().replace(/\s*[\n\t]\s*/g, " "))));
+  const cells = rows.map((row) =>
+    row.map((cell) => (/^ */.exec(cell)?.[0] ?? "") + printable(cell.trim().replace(/\s*[\n\t]\s*/g, " "))),
+  );
   const widths: number[] = [];
-  for (const row of cells) for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, stringWidth(cell));
+  for (const row of cells)
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, stringWidth(cell));
 
   let excess = widths.reduce((sum, each) => sum + each + GAP.length, -GAP.length) - width;
   for (; excess > 0 && Math.max(...widths) > MIN_COLUMN; excess--) {

@@ -7,5 +7,4 @@ interface CommandModule {
 }
 
 /** Only the command that is called gets loaded. */
-export const COMMANDS: ReadonlyMap<string, { summary: string; load(): Promise<CommandModule> }> = new Map([
-]);
+export const COMMANDS: ReadonlyMap<string, { summary: string; load(): Promise<CommandModule> }> = new Map([]);

@@ -16,7 +16,8 @@ export async function readInput(cli: Cli, required: boolean): Promise<string> {
     const patience = info.isSocket() ? PATIENCE_MS.socket : PATIENCE_MS.pipe;
     const giveUp = (): void => {
       if (size > 0 || process.stdin.readableEnded) return;
-      if (info.isFIFO()) cli.warn(`warning: nothing came on standard input in ${patience / 1000} seconds, so it is not used.`);
+      if (info.isFIFO())
+        cli.warn(`warning: nothing came on standard input in ${patience / 1000} seconds, so it is not used.`);
       resolve();
     };
     const timer = required ? undefined : setTimeout(() => setImmediate(giveUp), patience);

@@ -16,11 +16,18 @@ export function apiUsage({ input, output, cacheRead, cacheWrite }: Usage): Recor
 }
 
 /** The message for a reply or a tool's result. Mail is left to `userMessage`, since it joins the conversation only later. */
-export function apiMessage({ agentId, seq, entry }: Pick<LogRecord, "agentId" | "seq" | "entry">): ApiMessage | undefined {
+export function apiMessage({
+  agentId,
+  seq,
+  entry,
+}: Pick<LogRecord, "agentId" | "seq" | "entry">): ApiMessage | undefined {
   if (entry.type === "reply") return assistantMessage(`msg_${agentId}_${seq}`, entry);
   if (entry.type !== "result") return undefined;
   const { callId, content, isError } = entry;
-  return { role: "user", content: [{ type: "tool_result", tool_use_id: callId, content: content.map(apiBlock), is_error: isError }] };
+  return {
+    role: "user",
+    content: [{ type: "tool_result", tool_use_id: callId, content: content.map(apiBlock), is_error: isError }],
+  };
 }
 
 export function userMessage(content: readonly Block[]): ApiMessage {

@@ -85,7 +85,10 @@ class LiveTree {
     const all = branches(agents);
     const byInterest = all.toSorted((a, b) => interest(b.agent) - interest(a.agent));
     const chosen = new Set(byInterest.slice(0, maxRows));
-    const rows = [...agents.slice(0, 1).map((agent) => ({ agent, prefix: "" })), ...all.filter((row) => chosen.has(row))];
+    const rows = [
+      ...agents.slice(0, 1).map((agent) => ({ agent, prefix: "" })),
+      ...all.filter((row) => chosen.has(row)),
+    ];
     const table = formatTable(
       rows.map(({ agent, prefix }) => rowOf(agent, prefix)),
       width,

@@ -27,7 +27,8 @@ export async function runHeadless(cli: Cli, argument: string, flags: SessionFlag
   const piped = await readInput(cli, !argument.trim() && !resumes);
   const task = [argument, piped].filter((text) => text.trim()).join("\n\n");
   if (!task && !resumes) {
-    const hint = flags.allowedTools || flags.disallowedTools || flags.addDir ? " Put it before flags that take a list." : "";
+    const hint =
+      flags.allowedTools || flags.disallowedTools || flags.addDir ? " Put it before flags that take a list." : "";
     throw new CoveyError(`Give a task, as ${cli.name} -p "task" or on standard input.${hint}`, { code: "usage" });
   }
   try {
@@ -38,7 +39,8 @@ export async function runHeadless(cli: Cli, argument: string, flags: SessionFlag
     });
   } catch (error) {
     // A program that reads the result gets one, even if the run never began.
-    if (flags.outputFormat !== "text" && codeOf(error) !== "usage") cli.printJson(resultJson(failure(error, 0), null, []));
+    if (flags.outputFormat !== "text" && codeOf(error) !== "usage")
+      cli.printJson(resultJson(failure(error, 0), null, []));
     throw error;
   }
 }
@@ -64,9 +66,11 @@ export async function runTask(
   };
 
   session = await covey.openSession({ ...options, onEvent });
-  if (flags.outputFormat === "stream-json") streamJson(cli, session, covey.configuration, flags.includePartialMessages ?? false);
+  if (flags.outputFormat === "stream-json")
+    streamJson(cli, session, covey.configuration, flags.includePartialMessages ?? false);
   const sharesTerminal = flags.outputFormat === "stream-json" && process.stdout.isTTY;
-  if ((process.stderr.isTTY || flags.verbose) && !sharesTerminal) progress = (await import("./progress.js")).showProgress(cli, session);
+  if ((process.stderr.isTTY || flags.verbose) && !sharesTerminal)
+    progress = (await import("./progress.js")).showProgress(cli, session);
 
   const startedAt = Date.now();
   const result = await (task ? session.send(task) : session.carryOn()).catch((error) => {
@@ -90,8 +94,11 @@ function printResult(cli: Cli, session: Session, result: RunResult, { outputForm
     cli.warn(`Denied: ${plural(result.denials.length, "call")} of ${tools}. See --allowedTools and --permission-mode.`);
   }
   if (result.status === "completed") return;
-  cli.warn(`${cli.name}: ${result.cause?.code === "max_turns" ? "The run is unfinished. " : ""}${result.cause?.message ?? result.status}`);
-  if (session.agents().some(({ toolUses }) => toolUses > 0)) cli.warn(`To carry on: ${cli.name} -p --resume ${session.id}`);
+  cli.warn(
+    `${cli.name}: ${result.cause?.code === "max_turns" ? "The run is unfinished. " : ""}${result.cause?.message ?? result.status}`,
+  );
+  if (session.agents().some(({ toolUses }) => toolUses > 0))
+    cli.warn(`To carry on: ${cli.name} -p --resume ${session.id}`);
 }
 
 function warningOf(event: SessionEvent, session: Session | undefined): string | undefined {

@@ -30,12 +30,24 @@ export function doing({ status, activity, progress, lastCall, outcome }: AgentSu
 }
 
 /** The closing lines of a run: time, tokens, cost, and what delegation and the cache saved. */
-export function closingLines({ durationMs, totals }: Pick<RunResult, "durationMs" | "totals">, children: number): string[] {
+export function closingLines(
+  { durationMs, totals }: Pick<RunResult, "durationMs" | "totals">,
+  children: number,
+): string[] {
   const { usage, costUsd, savedUsd, contextSavedTokens } = totals;
-  const spent = [plural(children, "child", "children"), formatDuration(durationMs), `${formatTokens(totalTokens(usage))} tokens`, formatCost(costUsd)];
+  const spent = [
+    plural(children, "child", "children"),
+    formatDuration(durationMs),
+    `${formatTokens(totalTokens(usage))} tokens`,
+    formatCost(costUsd),
+  ];
   const savings = [
     ...(children > 0 ? [`Delegation kept ${formatTokens(contextSavedTokens)} tokens out of the root's context.`] : []),
-    ...(usage.cacheRead > 0 ? [`${formatTokens(usage.cacheRead)} tokens came from the cache${savedUsd > 0 ? `, which saved ${formatCost(savedUsd)}` : ""}.`] : []),
+    ...(usage.cacheRead > 0
+      ? [
+          `${formatTokens(usage.cacheRead)} tokens came from the cache${savedUsd > 0 ? `, which saved ${formatCost(savedUsd)}` : ""}.`,
+        ]
+      : []),
   ];
   return [spent.join(" · "), ...savings];
 }

@@ -86,7 +86,7 @@ export function agentTools(spawning: Set<Promise<unknown>>): Tool[] {
     effect: "coordinate",
     offer: (draft, host) => canDelegate(draft, host) && !listing(host).complete,
     async run({ query }, { host }) {
-      const found = await searchProfiles(enabled(host.configuration.profiles), query);
+      const found = await searchProfiles(host.configuration.profiles, query);
       if (found.length === 0) return `No agent type matches. Try other words, or use ${GENERAL_PURPOSE}.`;
       return found
         .slice(0, MAX_SEARCH_RESULTS)

@@ -7,7 +7,11 @@ import { Runtime } from "./runtime.js";
 import { LiveSession } from "./session.js";
 
 /** Opens a new session or a stored one. Nothing runs until it is sent a prompt or told to carry on. */
-export async function openSession(environment: Environment, options: SessionOptions = {}, onClosed?: () => void): Promise<Session> {
+export async function openSession(
+  environment: Environment,
+  options: SessionOptions = {},
+  onClosed?: () => void,
+): Promise<Session> {
   const { store, clock } = environment.ports;
   const id = options.resume ?? options.id ?? randomUUID();
   if (!/^\w[\w-]{0,127}$/.test(id)) {
