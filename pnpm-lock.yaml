@@ -93,9 +93,21 @@ importers:
       '@covey/tui':
         specifier: workspace:^
         version: link:../tui
+      '@vscode/ripgrep':
+        specifier: ^1.18.0
+        version: 1.18.0
+      cli-truncate:
+        specifier: ^5.1.0
+        version: 5.2.0
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      libsql:
+        specifier: ^0.5.29
+        version: 0.5.29
+      string-width:
+        specifier: ^8.1.0
+        version: 8.3.0
     devDependencies:
       '@covey/testing':
         specifier: workspace:^
