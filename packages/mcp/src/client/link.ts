@@ -26,6 +26,8 @@ export interface LinkListener {
 
 /** For the waits that are a courtesy: nothing is lost by giving up on them. */
 const PATIENCE_MS = 5000;
+/** A server that announces a change at every listing must not keep Covey busy. */
+const RELIST_PAUSE_MS = 250;
 
 /** One MCP session with a server, from the handshake until either side ends it. */
 export class Link {
@@ -65,6 +67,7 @@ export class Link {
     }
     this.state = "open";
     if (this.stale) this.relist();
+    await this.relisted();
   }
 
   /** Rejects with code `expired` if the call did not run because the server has forgotten the session. */
@@ -74,7 +77,7 @@ export class Link {
     try {
       const result = await request;
       // What the call did to the tool list should show before the agent's next step.
-      if (this.relisting) await waitAtMost(PATIENCE_MS, this.relisting);
+      await this.relisted();
       return result;
     } catch (error) {
       signal.throwIfAborted();
@@ -144,8 +147,12 @@ export class Link {
       })
       .finally(() => {
         this.relisting = undefined;
-        if (this.stale) this.relist();
+        if (this.stale) setTimeout(() => this.relist(), RELIST_PAUSE_MS).unref();
       });
+  }
+
+  private async relisted(): Promise<void> {
+    if (this.relisting) await waitAtMost(PATIENCE_MS, this.relisting);
   }
 
   /** Over HTTP nothing announces a server's death, so after any fault it is asked for a sign of life. */

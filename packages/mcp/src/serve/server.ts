@@ -1,0 +1,133 @@
+import { randomUUID } from "node:crypto";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { type Block, CoveyError, type Session, type SessionEvent, textOf } from "@covey/contracts";
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import {
+  CallToolRequestSchema,
+  type ContentBlock,
+  ErrorCode,
+  ListToolsRequestSchema,
+  McpError,
+  type Tool,
+} from "@modelcontextprotocol/sdk/types.js";
+import { IDENTITY } from "../identity.js";
+import { ApprovalRelay } from "./approvals.js";
+import { followProgress } from "./progress.js";
+import { INSTRUCTIONS, NO_NOTIFICATION } from "./prompts.js";
+import type { ServeOptions } from "./serve.js";
+
+/** A session offers `AgentSearch` only when it has more profiles than the description of `Agent` can list. */
+const SERVED = ["Agent", "AgentSearch", "SendMessage", "TaskOutput", "TaskStop"];
+const READ_ONLY = ["AgentSearch", "TaskOutput"];
+const START_BACKGROUND_WORK = ["Agent", "SendMessage"];
+
+export async function serve(options: ServeOptions): Promise<void> {
+  const server = new Server(IDENTITY, { capabilities: { tools: {}, logging: {} }, instructions: INSTRUCTIONS });
+  let opening: Promise<Session> | undefined;
+  // Opened on first use: the handshake is then answered at once, and has told whether the client can ask its user.
+  const session = (): Promise<Session> => {
+    opening ??= openSession(server, options);
+    return opening;
+  };
+  answerRequests(server, session);
+
+  const ended = endOf(server, options);
+  await server.connect(new StdioServerTransport(options.input, options.output));
+  await ended;
+  // A client may send its requests and close its end at once. What can be answered without a model still is.
+  await nextTurn();
+  const opened = await opening?.catch(() => undefined);
+  await nextTurn();
+  await server.close();
+  await opened?.close();
+}
+
+async function openSession(server: Server, options: ServeOptions): Promise<Session> {
+  const relay = server.getClientCapabilities()?.elicitation?.form ? new ApprovalRelay(server) : undefined;
+  // As a coordinator the root cannot fork: it has no conversation to share.
+  const session = await options.openSession({ coordinator: true, onApproval: relay?.ask.bind(relay) });
+  session.on((event) => {
+    if (event.type === "approval_closed") relay?.withdraw(event.requestId);
+    const news = newsOf(event, session);
+    if (news) server.sendLoggingMessage({ logger: IDENTITY.name, ...news }).catch(() => {});
+  });
+  return session;
+}
+
+function answerRequests(server: Server, openedSession: () => Promise<Session>): void {
+  server.setRequestHandler(ListToolsRequestSchema, async () => ({ tools: servedTools(await openedSession()) }));
+
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    const { name, arguments: input = {}, _meta: { progressToken } = {} } = params;
+    const session = await openedSession();
+    const names = servedTools(session).map((tool) => tool.name);
+    if (!names.includes(name)) {
+      throw new McpError(ErrorCode.InvalidParams, `There is no tool "${name}". The tools are ${names.join(", ")}.`);
+    }
+    const callId = `mcp_${randomUUID()}`;
+    const stopFollowing =
+      progressToken === undefined
+        ? undefined
+        : followProgress(session, { callId, taskId: input.task_id }, (progress) => {
+            sendNotification({ method: "notifications/progress", params: { progressToken, ...progress } }).catch(
+              () => {},
+            );
+          });
+    try {
+      const { content, isError } = await session.callTool(name, input, { callId, signal: withCause(signal) });
+      return { content: content.map(contentOf), isError };
+    } finally {
+      stopFollowing?.();
+    }
+  });
+}
+
+function servedTools(session: Session): Tool[] {
+  return session
+    .describe()
+    .prompt.tools.filter(({ name }) => SERVED.includes(name))
+    .map(({ name, description, inputSchema }) => ({
+      name,
+      description: START_BACKGROUND_WORK.includes(name) ? `${description}\n\n${NO_NOTIFICATION}` : description,
+      inputSchema: { ...inputSchema, type: "object" },
+      annotations: { readOnlyHint: READ_ONLY.includes(name) },
+    }));
+}
+
+/** What the root's model would have been told, had it been running. */
+function newsOf(event: SessionEvent, session: Session): { level: "info" | "error"; data: string } | undefined {
+  if (event.type === "fatal") return { level: "error", data: event.message };
+  if (event.type !== "entry") return undefined;
+  const { entry, agentId } = event;
+  if (entry.type === "mail" && entry.mail.kind === "report" && session.agent(agentId)?.depth === 0) {
+    return { level: "info", data: textOf(entry.mail.content) };
+  }
+  const agent = entry.type === "settled" ? session.agent(agentId) : undefined;
+  if (agent?.depth !== 1 || !agent.background) return undefined;
+  return { level: "info", data: `Agent ${agent.id} (${agent.description}) has ended: ${agent.status}.` };
+}
+
+function contentOf(block: Block): ContentBlock {
+  return block.type === "text" ? block : { type: "image", data: block.data, mimeType: block.mediaType };
+}
+
+/** The SDK's reason is the client's bare text or nothing, and it ends up in the stopped agent's log. */
+function withCause(signal: AbortSignal): AbortSignal {
+  signal.throwIfAborted();
+  const controller = new AbortController();
+  const cause = new CoveyError("The MCP client cancelled the call.", { code: "stopped" });
+  signal.addEventListener("abort", () => controller.abort(cause));
+  return controller.signal;
+}
+
+function endOf(server: Server, { input, output, signal }: ServeOptions): Promise<void> {
+  return new Promise((resolve) => {
+    const end = (): void => resolve();
+    if (signal?.aborted || input.readableEnded) end();
+    signal?.addEventListener("abort", end);
+    input.once("end", end).once("close", end);
+    output.on("error", end);
+    server.onclose = end;
+  });
+}
