@@ -7,4 +7,6 @@ interface CommandModule {
 }
 
 /** Only the command that is called gets loaded. */
-export const COMMANDS: ReadonlyMap<string, { summary: string; load(): Promise<CommandModule> }> = new Map([]);
+export const COMMANDS = new Map<string, { summary: string; load(): Promise<CommandModule> }>([
+  ["mcp", { summary: "list MCP servers, or serve Covey's agents over MCP", load: () => import("./mcp.js") }],
+]);
