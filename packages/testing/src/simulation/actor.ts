@@ -21,12 +21,24 @@ export function actor(world: World): Script {
   return { "*": (request) => ({ ...plannedReply(world, request), ...weather(world, request) }) };
 }
 
-function plannedReply(world: World, { agent, step }: ScriptedRequest): Reply {
+/** A call outside an agent's conversation, such as for a summary, is offered no tools. */
+export function isChore({ tools }: Pick<ScriptedRequest, "tools">): boolean {
+  return tools.length === 0;
+}
+
+function plannedReply(world: World, request: ScriptedRequest): Reply {
+  if (isChore(request)) return { text: "A summary of the work so far." };
+  const { agent } = request;
+  // A summary takes replies out of a conversation, so then only the log can say how many there were.
+  const step = world.plan.context
+    ? world.logOf(agent).filter(({ entry }) => entry.type === "reply").length
+    : request.step;
   const place = `${agent}.${step}`;
   const actions = world.plan.agents.get(agent)?.[step];
   if (!actions) return { thinking: place, text: `ANSWER(${place})` };
   const calls = actions.map((action, index) => callFor(world, agent, action, `${place}.${index}`));
-  return { thinking: place, ...together(...calls) };
+  const text = world.plan.context && "Let me see. ".repeat(250);
+  return { thinking: place, text, ...together(...calls) };
 }
 
 function weather(world: World, { agent, attempt }: ScriptedRequest): Reply {

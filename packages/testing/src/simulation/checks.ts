@@ -3,7 +3,8 @@
 import { textOf } from "@covey/contracts";
 import type { RequestLog } from "../script/player.js";
 import { INJECTED } from "./actor.js";
-import { History } from "./history.js";
+import { History, type Times } from "./history.js";
+import { ERRAND, ROOT } from "./plan.js";
 import type { Violation, World } from "./world.js";
 
 type Findings = Generator<[check: Violation["check"], message: string]>;
@@ -27,12 +28,7 @@ export function checkHistory(world: World, model: RequestLog): void {
 }
 
 /** Once exactly; or not at all, for an agent that was cut short. */
-function* once(
-  check: Violation["check"],
-  what: string,
-  to: History,
-  times: { unasked: number; lookedUp: number },
-): Findings {
+function* once(check: Violation["check"], what: string, to: History, times: Times): Findings {
   const isLost = to.completed && times.unasked + times.lookedUp === 0;
   if (times.unasked > 1 || isLost) yield [check, `${what} reached ${to.marker} ${times.unasked} times`];
 }
@@ -41,14 +37,20 @@ function* results(child: History, parent: History): Findings {
   const { marker, outcomes } = child;
   if (outcomes.length === 0) yield ["everything ends", `${marker} never ended`];
   const notices = parent.mail.filter(({ kind, from }) => kind === "notice" && from === child.id);
-  if (notices.length !== outcomes.length) {
+  // An errand's result goes to the code that asked for it.
+  if (notices.length !== (marker === ERRAND ? 0 : outcomes.length)) {
     yield [
       "results arrive once",
       `${marker} ended ${outcomes.length} times, and ${parent.marker} got ${notices.length} notices`,
     ];
   }
-  for (const notice of notices)
-    yield* once("results arrive once", `a notice of ${marker}`, parent, parent.timesTaken(notice));
+  if (marker === ERRAND) return;
+  for (const notice of notices) {
+    const times = parent.timesTaken(notice);
+    // To stop what lies below a child that has ended does not start it again: the notice waits in its inbox.
+    const mayWait = notice.quiet && notice.outcome?.status === "stopped" && parent.marker !== ROOT;
+    if (!mayWait || times.unasked > 0) yield* once("results arrive once", `a notice of ${marker}`, parent, times);
+  }
   for (const { status, text } of outcomes) {
     if (status !== "completed") continue;
     if (text.startsWith(`ANSWER(${marker}.`)) yield* once("results arrive once", text, parent, parent.timesHeard(text));
@@ -114,7 +116,9 @@ function tally(agent: History, parent: History | undefined, world: World): void 
     if (textOf(content).includes("outcome is unknown")) world.count("writes of unknown outcome");
   }
   for (const _ of agent.all("job")) world.count("jobs");
+  for (const { summary } of agent.all("compacted")) world.count(summary ? "compactions with a summary" : "compactions");
   if (!parent) return;
+  if (agent.marker === ERRAND) world.count("children that code asked for");
   world.count("children");
   if (parent.parentId !== null) world.count("children that are nested");
   if (agent.all("created")[0]?.forkAt !== undefined) world.count("children that are forks");

@@ -1,6 +1,8 @@
 import type { Entry, Mail, Outcome, ToolCall } from "@covey/contracts";
-import { partsOf, textSentIn } from "../script/conversation.js";
+import { partsOf } from "../script/conversation.js";
 import type { RequestLog } from "../script/player.js";
+import type { ScriptedRequest } from "../script/script.js";
+import { isChore } from "./actor.js";
 import type { World } from "./world.js";
 
 type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
@@ -8,24 +10,25 @@ type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
 /** These may show a result again, when the model asks for it. */
 const LOOK_UPS = ["TaskOutput", "TaskStop"];
 
+export interface Times {
+  unasked: number;
+  lookedUp: number;
+}
+
 /** One agent's life, as the store and the model saw it. It shares no code with the kernel's own fold. */
 export class History {
   readonly id: string;
   readonly marker: string;
   readonly #entries: readonly Entry[];
-  /** What its model was told unasked, and in answer to look-ups, by its last request. */
-  readonly #told: string;
-  readonly #lookedUp: string;
+  readonly #requests: readonly ScriptedRequest[];
 
   constructor(world: World, model: RequestLog, marker: string, id: string) {
     this.id = id;
     this.marker = marker;
     this.#entries = world.logOf(marker).map(({ entry }) => entry);
-    const turns = model.of(marker).at(-1)?.turns ?? [];
-    const lookUps = turns.flatMap((turn) => partsOf(turn, "call")).filter(({ name }) => LOOK_UPS.includes(name));
-    const results = turns.flatMap((turn) => partsOf(turn, "result"));
-    this.#told = textSentIn(turns);
-    this.#lookedUp = results.flatMap(({ id, text }) => (lookUps.some((made) => made.id === id) ? [text] : [])).join();
+    const requests = model.of(marker).filter((request) => !isChore(request));
+    // The last request holds all that the agent ever heard, unless its conversation was compacted.
+    this.#requests = this.all("compacted").length > 0 ? requests : requests.slice(-1);
   }
 
   all<Type extends Entry["type"]>(type: Type): EntryOf<Type>[] {
@@ -58,23 +61,35 @@ export class History {
   }
 
   /** How many times a piece of mail left the inbox: with a delivery, or as the result of the call that spawned its sender. */
-  timesTaken({ id }: Mail): { unasked: number; lookedUp: number } {
+  timesTaken({ id }: Mail): Times {
     const times = { unasked: 0, lookedUp: 0 };
-    const lookUps = this.calls.flatMap(({ call }) => (LOOK_UPS.includes(call.name) ? [call.id] : []));
     let waiting = false;
     for (const entry of this.#entries) {
       if (entry.type === "mail" && entry.mail.id === id) waiting = true;
       const isTaken = entry.type === "result" && entry.takes === id;
       if (!isTaken && !(entry.type === "delivered" && waiting)) continue;
-      times[isTaken && lookUps.includes(entry.callId) ? "lookedUp" : "unasked"]++;
+      times[isTaken && this.#isLookUp(entry.callId) ? "lookedUp" : "unasked"]++;
       waiting = false;
     }
     return times;
   }
 
-  /** How many times its model saw a token. */
-  timesHeard(token: string): { unasked: number; lookedUp: number } {
-    const lookedUp = this.#lookedUp.split(token).length - 1;
-    return { unasked: this.#told.split(token).length - 1 - lookedUp, lookedUp };
+  /** The most times that its model saw a token in one request. */
+  timesHeard(token: string): Times {
+    const most = { unasked: 0, lookedUp: 0 };
+    const timesIn = (text: string): number => text.split(token).length - 1;
+    for (const { turns, heard } of this.#requests) {
+      const results = turns.flatMap((turn) => partsOf(turn, "result"));
+      const lookedUp = timesIn(results.flatMap(({ id, text }) => (this.#isLookUp(id) ? [text] : [])).join());
+      most.lookedUp = Math.max(most.lookedUp, lookedUp);
+      most.unasked = Math.max(most.unasked, timesIn(heard) - lookedUp);
+    }
+    return most;
+  }
+
+  #isLookUp(callId: string): boolean {
+    return this.all("reply").some(({ parts }) =>
+      parts.some((part) => part.type === "call" && part.id === callId && LOOK_UPS.includes(part.name)),
+    );
   }
 }

@@ -9,8 +9,12 @@ import {
 } from "@covey/contracts";
 import { conversationOf } from "../model/read-request.js";
 import { locate } from "../script/conversation.js";
+import { isChore } from "./actor.js";
 import { type Crash, ROOT } from "./plan.js";
 import type { World } from "./world.js";
+
+/** A chore does not say whose it is, so it is not counted against the limit. */
+const CHORE = { agent: "chore", step: 0 };
 
 /**
  * One process's hold on the world, from start-up to its end. A killed process runs no handler, and neither does this:
@@ -53,7 +57,7 @@ export class Life {
   async work<T>(marker: string, task: () => Promise<T>): Promise<T> {
     if (this.dead) return never();
     this.#atWork.push(marker);
-    const children = new Set(this.#atWork.filter((other) => other !== ROOT));
+    const children = new Set(this.#atWork.filter((other) => other !== ROOT && other !== CHORE.agent));
     const { maxConcurrent } = this.#world.plan.subagents;
     if (children.size > maxConcurrent) {
       this.#world.violate(
@@ -75,7 +79,7 @@ export class Life {
       defaultModel: model.defaultModel,
       describe: (id) => model.describe(id),
       stream: (request, options) => {
-        const { agent, step } = locate(conversationOf(request).turns);
+        const { agent, step } = isChore(request.prompt) ? CHORE : locate(conversationOf(request).turns);
         return this.work(agent, async () => {
           this.#world.tell(`request ${agent}.${step}`);
           this.#world.count("requests");

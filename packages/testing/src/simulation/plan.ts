@@ -2,6 +2,9 @@ import type { PermissionMode, SubagentSettings } from "@covey/contracts";
 import type { Dice } from "../ports/random.js";
 
 export const ROOT = "root";
+/** The child that code, not the root's model, delegates to. */
+export const ERRAND = "errand";
+const SMALL_CONTEXT = 8000;
 const MAX_AGENTS = 12;
 
 /** One tool call. A target is a child's marker. */
@@ -23,6 +26,8 @@ export interface Plan {
   mode: PermissionMode;
   /** By marker, the calls of each reply in order. After them an agent answers, as often as it is woken. */
   agents: Map<string, Action[][]>;
+  /** If set, the model's context is small and reads are long. A model that hides its limit is compacted on its errors. */
+  context: { contextLimit: number; contextWindow?: number } | undefined;
   /** The share of requests that meet a fault. */
   faultRate: number;
   /** How many times the person steps in, in each process. */
@@ -34,6 +39,7 @@ export function generatePlan(dice: Dice): Plan {
   const maxDepth = dice.between(1, 3);
   const agents = new Map<string, Action[][]>();
   planAgent({ dice, agents, marker: ROOT, levelsBelow: maxDepth });
+  if (dice.chance(0.2)) planAgent({ dice, agents, marker: ERRAND, levelsBelow: maxDepth - 1 });
   return {
     subagents: {
       maxDepth,
@@ -45,6 +51,9 @@ export function generatePlan(dice: Dice): Plan {
     },
     mode: dice.pick(["default", "bypassPermissions"]),
     agents,
+    context: dice.chance(0.25)
+      ? { contextLimit: SMALL_CONTEXT, contextWindow: dice.pick([SMALL_CONTEXT, undefined]) }
+      : undefined,
     faultRate: dice.pick([0, 0.05, 0.2]),
     interventions: dice.pick([0, 0, 2, 6]),
     crashes: Array.from({ length: dice.between(0, 4) }, () => ({
@@ -82,6 +91,6 @@ function planAction(planning: Planning, children: string[]): Action {
   }
   const target = dice.pick(children);
   if (target && dice.chance(0.55)) return { do: dice.pick(["message", "message", "stop", "output"]), target };
-  if (dice.chance(0.2)) return { do: marker !== ROOT && dice.chance(0.7) ? "report" : "stop job" };
+  if (dice.chance(0.2)) return { do: marker !== ROOT && marker !== ERRAND && dice.chance(0.7) ? "report" : "stop job" };
   return { do: dice.pick(["look", "change", "change", "job"]), ms: dice.pick([0, 5, 40, 300]) };
 }

@@ -17,9 +17,17 @@ test(`the kernel loses and repeats nothing, over ${SEEDS.length} seeds`, async (
     expect.arrayContaining([
       ...["killed before the commit", "killed after the commit", "disk full", "closed"].map((how) => `crashes: ${how}`),
       ...["completed", "partial", "failed", "stopped"].map((status) => `results ${status}`),
-      ...["are nested", "are forks", "ran again"].map((kind) => `children that ${kind}`),
+      ...["are nested", "are forks", "ran again", "code asked for"].map((kind) => `children that ${kind}`),
       ...["messages", "stops", "backgrounds", "interrupts"].map((act) => `the person ${act}`),
-      ...["approvals answered", "jobs", "messages", "provider faults", "writes of unknown outcome"],
+      ...[
+        "approvals answered",
+        "compactions",
+        "compactions with a summary",
+        "jobs",
+        "messages",
+        "provider faults",
+        "writes of unknown outcome",
+      ],
     ]),
   );
 });

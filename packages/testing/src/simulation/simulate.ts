@@ -6,7 +6,7 @@ import { actor } from "./actor.js";
 import { checkHistory } from "./checks.js";
 import { Life } from "./life.js";
 import { Person } from "./person.js";
-import { type Crash, ROOT } from "./plan.js";
+import { type Crash, ERRAND, ROOT } from "./plan.js";
 import { simulatedTools } from "./tools.js";
 import { SESSION_ID, type Violation, World } from "./world.js";
 
@@ -31,7 +31,7 @@ export async function simulate(
   { plugins = [] }: { plugins?: readonly Plugin[] } = {},
 ): Promise<SimulationReport> {
   const world = new World(seed);
-  const model = scriptedModel(actor(world), { clock: world.ports.clock });
+  const model = scriptedModel(actor(world), { clock: world.ports.clock, ...world.plan.context });
   const story = (async () => {
     for (const crash of [...world.plan.crashes, undefined]) {
       if ((await runProcess(world, new Life(world, crash), model, plugins)) === "finished") break;
@@ -91,7 +91,7 @@ function ignoreHalt(error: unknown): void {
 async function work(world: World, life: Life, session: Session): Promise<"finished"> {
   const person = new Person(world, life, session);
   const hasTask = world.logOf(ROOT).some(({ entry }) => entry.type === "mail");
-  await (hasTask ? session.carryOn() : session.send(`[[${ROOT}]] begin`));
+  await Promise.all([hasTask ? session.carryOn() : session.send(`[[${ROOT}]] begin`), runErrand(world, session)]);
   // What the person did may have interrupted the root, or have woken a child just as all seemed over.
   if (await person.standBack()) await session.carryOn();
 
@@ -104,6 +104,16 @@ async function work(world: World, life: Life, session: Session): Promise<"finish
   }
   if (hasUnreadJobNotice(world)) await session.send("Is there any news?");
   return "finished";
+}
+
+/** Each process asks for it under the same key, and must find the same child. */
+async function runErrand(world: World, session: Session): Promise<void> {
+  if (!world.plan.agents.has(ERRAND)) return;
+  const { status, text } = await session.delegate({ key: ERRAND, description: ERRAND, prompt: `[[${ERRAND}]] go` });
+  const isStored = world
+    .logOf(ERRAND)
+    .some(({ entry }) => entry.type === "settled" && entry.outcome.status === status && entry.outcome.text === text);
+  if (!isStored) world.violate("results arrive once", "code was given a result that is not in the store");
 }
 
 /** A job that died with its process does not wake an idle root, which hears of it with the next prompt. */

@@ -8,6 +8,7 @@ const input = z.object({ token: z.string(), ms: z.number() });
 
 /** A reading tool, a writing tool and a background job, which take virtual time and leave their mark on the world. */
 export function simulatedTools(world: World, life: Life): Plugin {
+  const bulk = world.plan.context ? " and more".repeat(700) : "";
   const takeTime = (ms: number, signal: AbortSignal): Promise<void> => elapse(ms, signal, life.ports.clock);
 
   function work(context: ToolContext, task: () => Promise<string>): Promise<string> {
@@ -30,7 +31,7 @@ export function simulatedTools(world: World, life: Life): Plugin {
     description: "Reads",
     effect: "read",
     input,
-    run: ({ token, ms }, context) => work(context, () => takeTime(ms, context.signal).then(() => token)),
+    run: ({ token, ms }, context) => work(context, () => takeTime(ms, context.signal).then(() => token + bulk)),
   });
   const change = defineTool({
     name: "Change",
@@ -40,7 +41,7 @@ export function simulatedTools(world: World, life: Life): Plugin {
       work(context, async () => {
         takeEffect(token, context);
         await takeTime(ms, context.signal);
-        return token;
+        return token + bulk;
       }),
   });
   const startJob = defineTool({
