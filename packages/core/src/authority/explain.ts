@@ -1,12 +1,6 @@
 import { resolve } from "node:path";
-import {
-  type Access,
-  type Configuration,
-  CoveyError,
-  type PermissionMode,
-  type Ports,
-  type Profile,
-} from "@covey/contracts";
+import { type Access, type Configuration, CoveyError, type PermissionMode, type Ports } from "@covey/contracts";
+import { findProfile } from "../delegation/find-profile.js";
 import type { ToolFacts } from "./acts.js";
 import { Assessor } from "./assessor.js";
 import { narrowCeiling, rootCeiling, standingMode } from "./ceiling.js";
@@ -31,7 +25,7 @@ export interface ExplainOptions {
   configuration: Configuration;
   ports: Pick<Ports, "files" | "shell">;
   /** The profile of the child that makes the call. Absent for the root. */
-  profile?: Profile;
+  agent?: string;
   /** The session's mode, if not the one in settings. */
   mode?: PermissionMode;
 }
@@ -42,7 +36,8 @@ const WRITING = ["Write", "Edit", "Bash"];
 
 /** Judges a call that is written like a rule, such as `Bash(git push)`, as the gate would. Nothing is run. */
 export async function explainPermission(call: string, options: ExplainOptions): Promise<Explanation> {
-  const { configuration, ports, profile } = options;
+  const { configuration, ports, agent } = options;
+  const profile = agent === undefined ? undefined : findProfile(configuration.profiles, agent);
   const session = options.mode ?? configuration.settings.permissions.defaultMode;
   const ceiling = profile ? narrowCeiling(rootCeiling(), profile) : rootCeiling();
   const latitude = latitudeOf([session, profile && standingMode(profile)]);
@@ -89,7 +84,7 @@ function toolNamed(name: string, { mcpServers }: Configuration): ToolFacts {
   return { name, server: Object.keys(mcpServers).find((server) => server.replace(/[^\w-]/g, "_") === named) ?? named };
 }
 
-function accessesOf(tool: string, argument: string | undefined, { paths }: Configuration): Access[] {
+function accessesOf(tool: string, argument: string | undefined, { paths, profiles }: Configuration): Access[] {
   const needed = (): string => {
     if (argument === undefined) throw usage(`Say what ${tool} is called with.`);
     return argument;
@@ -112,7 +107,12 @@ function accessesOf(tool: string, argument: string | undefined, { paths }: Confi
     case "WebFetch":
       return [{ kind: "fetch", url: needed().replace(/^(?:domain:|(?!\w+:\/\/))/, "https://") }];
     case "Agent":
-      return [{ kind: "agent", name: argument ?? "general-purpose" }];
+      return [
+        {
+          kind: "agent",
+          name: argument === "fork" ? argument : findProfile(profiles, argument ?? "general-purpose").name,
+        },
+      ];
     case "Skill":
       return [{ kind: "skill", name: needed() }];
     default:

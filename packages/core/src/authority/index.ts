@@ -1,6 +1,6 @@
 export { narrowCeiling, rootCeiling, standingMode } from "./ceiling.js";
 export { ruleCovers } from "./condition.js";
-export { type ExplainOptions, type Explanation, explainPermission } from "./explain.js";
+export { explainPermission } from "./explain.js";
 export { createGate } from "./gate.js";
 export { isOfferable } from "./offer.js";
 export { parseRule, splitRules } from "./rules/syntax.js";

@@ -1,4 +1,5 @@
 import type { Files, PermissionRule } from "@covey/contracts";
+import { looseName } from "../../delegation/find-profile.js";
 import { type Anchors, type PathPattern, pathPattern } from "./path-pattern.js";
 import { parseRule } from "./syntax.js";
 import { type TextPattern, textPattern } from "./text-pattern.js";
@@ -64,14 +65,6 @@ export async function followLinks(rule: CompiledRule, files: Files): Promise<Com
   if (!rule.restricts && !pattern.absolute) return rule;
   const real = await Promise.all(pattern.roots.map((root) => files.realPath(root).catch(() => root)));
   return { ...rule, scope: { ...scope, pattern: { ...pattern, roots: [...new Set([...pattern.roots, ...real])] } } };
-}
-
-/** Names of agents and skills match as loosely as they do when called. */
-export function looseName(name: string): string {
-  return name
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[\s_-]/g, "");
 }
 
 function scopeOf(kind: Scope["kind"], specifier: string, anchors: Anchors, restricts: boolean): Scope {

@@ -1,5 +1,6 @@
+import { looseName } from "../../delegation/find-profile.js";
 import { type Act, type Call, type CommandAct, type FileAct, isFileAct, type ToolFacts } from "../acts.js";
-import { type CompiledRule, looseName } from "./compile.js";
+import type { CompiledRule } from "./compile.js";
 import { matchesPath, type PathPattern } from "./path-pattern.js";
 import type { TextPattern } from "./text-pattern.js";
 import { namesTool } from "./tool-names.js";
