@@ -11,6 +11,8 @@ export default defineConfig({
   target: "node20.19",
   fixedExtension: false,
   dts: false,
+  // jsonc-parser's `main` is a UMD file, whose requires a bundler cannot follow.
+  inputOptions: { resolve: { mainFields: ["module", "main"] } },
   // gray-matter holds an eval for JavaScript frontmatter, which Covey never lets it reach.
   checks: { eval: false, pluginTimings: false },
   define: { "process.env.NODE_ENV": '"production"' },

@@ -23,8 +23,9 @@ export function showProgress(cli: Cli, session: Session): Progress {
   const tree = isLive ? new LiveTree(session, !cli.env.NO_COLOR) : undefined;
   const unsubscribe = session.on((event) => {
     if (tree && event.type !== "delta") tree.redrawSoon();
-    const agent = !tree && event.type === "entry" && event.entry.type === "settled" && session.agent(event.agentId);
-    if (agent && agent.parentId) cli.warn(formatTable([rowOf(agent, "")], Number.POSITIVE_INFINITY));
+    if (tree || event.type !== "entry" || event.entry.type !== "settled") return;
+    const agent = session.agent(event.agentId);
+    if (agent?.parentId) cli.warn(formatTable([rowOf(agent, "")], Number.POSITIVE_INFINITY));
   });
   return {
     warn(text) {
