@@ -8,6 +8,7 @@ interface CommandModule {
 
 /** Only the command that is called gets loaded. */
 export const COMMANDS = new Map<string, { summary: string; load(): Promise<CommandModule> }>([
+  ["demo", { summary: "survey a folder with a team of agents; needs no key", load: () => import("./demo.js") }],
   ["mcp", { summary: "list MCP servers, or serve Covey's agents over MCP", load: () => import("./mcp.js") }],
   ["permissions", { summary: "explain why a call is allowed or refused", load: () => import("./permissions.js") }],
 ]);
