@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { StringDecoder } from "node:string_decoder";
 
 export interface Encoding {
   name: "utf-8" | "utf-16le" | "utf-16be" | "windows-1252";
@@ -42,13 +43,18 @@ function isMostlyUtf8(bytes: Uint8Array): boolean {
   return beyondAscii.replaceAll("\uFFFD", "").length * 2 >= beyondAscii.length;
 }
 
-/** Decodes successive pieces of a file for display. Call it with nothing at the end. */
+/** Decodes successive pieces of a file, after its byte-order mark, for display. Call it with nothing at the end. */
 export function createDecoder({ name }: Encoding): (piece?: Uint8Array) => string {
   if (name === "windows-1252") {
     return (piece = new Uint8Array()) =>
       asBuffer(piece)
         .toString("latin1")
         .replace(/[\x80-\x9f]/g, (extra) => WINDOWS_EXTRAS.charAt(extra.charCodeAt(0) - 0x80));
+  }
+  if (name === "utf-8") {
+    // Far cheaper to make than a TextDecoder.
+    const decoder = new StringDecoder();
+    return (piece) => (piece ? decoder.write(piece) : decoder.end());
   }
   const decoder = new TextDecoder(name);
   return (piece) => decoder.decode(piece, { stream: piece !== undefined });

@@ -1,36 +1,45 @@
 import { randomUUID } from "node:crypto";
-import { constants, type Stats } from "node:fs";
-import { access, appendFile, type FileHandle, mkdir, open, readdir, rename, rm, stat } from "node:fs/promises";
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  type Stats,
+  statSync,
+} from "node:fs";
+import { access, appendFile, type FileHandle, mkdir, open, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { CoveyError, codeOf, type FileInfo, type Files } from "@covey/contracts";
-import { isMissing, realPath } from "./real-path.js";
+import { realPath, unlessMissing } from "./real-path.js";
 
 const READ_STEP = 1024 * 1024;
 
-/** The machine's own file system. */
+/**
+ * The machine's own file system. Look-ups and reads block: they take microseconds, and a trip through Node's thread
+ * pool costs several times as much, which adds up over a thousand agents.
+ */
 export function createFiles(): Files {
   return {
-    stat: describe,
-    realPath,
+    stat: async (path) => describe(path),
+    realPath: async (path) => realPath(path),
     read,
     write,
     append: (path, text) => makingFolders(path, () => appendFile(path, text)),
-    list: async (path) => ((await unlessMissing(readdir(path))) ?? []).sort(),
-    remove: (path) => unlessMissing(rm(path, { recursive: true, force: true })),
+    list: async (path) => (unlessMissing(() => readdirSync(path)) ?? []).sort(),
+    remove: (path) => rm(path, { recursive: true, force: true }),
   };
 }
 
-async function unlessMissing<T>(attempt: Promise<T>): Promise<T | undefined> {
-  try {
-    return await attempt;
-  } catch (error) {
-    if (isMissing(error)) return undefined;
-    throw error;
-  }
+function statOf(path: string): Stats | undefined {
+  return unlessMissing(() => statSync(path, { throwIfNoEntry: false }));
 }
 
-async function describe(path: string): Promise<FileInfo | undefined> {
-  const stats = await unlessMissing(stat(path));
+function describe(path: string): FileInfo | undefined {
+  const stats = statOf(path);
   if (!stats) return undefined;
   const kind = stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other";
   return { kind, size: stats.size, modifiedAt: stats.mtimeMs };
@@ -38,21 +47,23 @@ async function describe(path: string): Promise<FileInfo | undefined> {
 
 async function read(path: string, range?: { start: number; length: number }): Promise<Uint8Array> {
   // Without O_NONBLOCK, opening a FIFO waits for a writer for ever.
-  const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     if (range) return await readRange(file, range.start, range.length);
-    requireRegular(path, await file.stat());
-    return await file.readFile();
+    requireRegular(path, fstatSync(file));
+    return readFileSync(file);
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }
 
-async function readRange(file: FileHandle, start: number, length: number): Promise<Uint8Array> {
+async function readRange(file: number, start: number, length: number): Promise<Uint8Array> {
   const pieces: Buffer[] = [];
   for (let done = 0; done < length; ) {
+    // Going through a huge file range by range must not hold up other agents.
+    await nextTurn();
     const piece = Buffer.allocUnsafe(Math.min(length - done, READ_STEP));
-    const { bytesRead } = await file.read(piece, 0, piece.length, start + done);
+    const bytesRead = readSync(file, piece, 0, piece.length, start + done);
     if (bytesRead === 0) break;
     pieces.push(piece.subarray(0, bytesRead));
     done += bytesRead;
@@ -61,8 +72,8 @@ async function readRange(file: FileHandle, start: number, length: number): Promi
 }
 
 async function write(path: string, data: string | Uint8Array): Promise<void> {
-  const target = await realPath(path);
-  const old = await unlessMissing(stat(target));
+  const target = realPath(path);
+  const old = statOf(target);
   if (old) {
     requireRegular(path, old);
     // A rename would replace a read-only file without complaint.

@@ -65,7 +65,7 @@ async function* textPieces(
   { host, signal }: ToolContext,
 ): AsyncGenerator<string> {
   const decode = createDecoder(encoding);
-  for (let start = 0; ; start += PIECE_BYTES) {
+  for (let start = encoding.markBytes; ; start += PIECE_BYTES) {
     signal.throwIfAborted();
     const piece = snapshot.whole
       ? snapshot.bytes.subarray(start, start + PIECE_BYTES)

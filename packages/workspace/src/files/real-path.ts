@@ -1,22 +1,22 @@
-import { readlink, realpath } from "node:fs/promises";
+import { lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { CoveyError, codeOf } from "@covey/contracts";
 
 const MAX_LINKS = 40;
 
-export function isMissing(error: unknown): boolean {
-  const code = codeOf(error);
-  return code === "ENOENT" || code === "ENOTDIR";
+export function unlessMissing<T>(attempt: () => T): T | undefined {
+  try {
+    return attempt();
+  } catch (error) {
+    const code = codeOf(error);
+    if (code === "ENOENT" || code === "ENOTDIR") return undefined;
+    throw error;
+  }
 }
 
 /** Where a read or write of `path` would land. It need not exist. */
-export async function realPath(path: string): Promise<string> {
-  try {
-    return await realpath(path);
-  } catch (error) {
-    if (!isMissing(error)) throw error;
-    return (await tracePath(path)).real;
-  }
+export function realPath(path: string): string {
+  return unlessMissing(() => realpathSync.native(path)) ?? tracePath(path).real;
 }
 
 export interface Link {
@@ -25,16 +25,16 @@ export interface Link {
 }
 
 /** Resolves a path name by name, as the kernel does, and reports the symlinks on the way, dangling ones too. */
-export async function tracePath(path: string): Promise<{ real: string; links: Link[] }> {
+export function tracePath(path: string): { real: string; links: Link[] } {
   const names = path.split("/");
   const links: Link[] = [];
   let real = "/";
   for (let name = names.shift(); name !== undefined; name = names.shift()) {
     const next = join(real, name);
-    const target = await linkTarget(next);
+    const target = linkTarget(next);
     if (target === undefined) {
       // On a file system that ignores case, this gives the name as it is stored.
-      real = await realpath(next).catch(() => next);
+      real = unlessMissing(() => realpathSync.native(next)) ?? next;
       continue;
     }
     if (links.push({ path: next, target }) > MAX_LINKS) {
@@ -46,11 +46,6 @@ export async function tracePath(path: string): Promise<{ real: string; links: Li
   return { real, links };
 }
 
-async function linkTarget(path: string): Promise<string | undefined> {
-  try {
-    return await readlink(path);
-  } catch (error) {
-    if (isMissing(error) || codeOf(error) === "EINVAL") return undefined;
-    throw error;
-  }
+function linkTarget(path: string): string | undefined {
+  return unlessMissing(() => lstatSync(path))?.isSymbolicLink() ? readlinkSync(path) : undefined;
 }

@@ -19,14 +19,10 @@ export interface Layout {
   network: boolean;
 }
 
-export async function layOut(sandbox: Sandbox): Promise<Layout> {
-  const trace = (paths: readonly string[]): Promise<{ real: string; links: Link[] }[]> =>
-    Promise.all(paths.map((path) => tracePath(path).catch(() => ({ real: path, links: [] }))));
-  const [writable, guarded, hidden] = await Promise.all([
-    Promise.all(sandbox.writable.map(realPath)),
-    trace(sandbox.protected),
-    trace(sandbox.hidden),
-  ]);
+export function layOut(sandbox: Sandbox): Layout {
+  const writable = sandbox.writable.map(realPath);
+  const guarded = sandbox.protected.map(trace);
+  const hidden = sandbox.hidden.map(trace);
   const all: Zone[] = [
     ...writable.map((path) => ({ path, access: "writable" as const })),
     ...guarded.map(({ real }) => ({ path: real, access: "protected" as const })),
@@ -40,6 +36,15 @@ export async function layOut(sandbox: Sandbox): Promise<Layout> {
   const limited = [...zones.filter((zone) => zone.access !== "writable"), ...links];
   const pinned = new Set(limited.flatMap(({ path }) => ancestorsOf(path)).filter(isWritable));
   return { zones, pinned: [...pinned], links, network: sandbox.network };
+}
+
+/** A path that cannot be followed leads nowhere for a command either, so it stands for itself. */
+function trace(path: string): ReturnType<typeof tracePath> {
+  try {
+    return tracePath(path);
+  } catch {
+    return { real: path, links: [] };
+  }
 }
 
 /** Outside every zone, a path is read-only. */

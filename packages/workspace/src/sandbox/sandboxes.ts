@@ -49,7 +49,7 @@ export class Sandboxes {
       });
     }
     try {
-      const layout = await layOut(sandbox);
+      const layout = layOut(sandbox);
       const tempFolder = this.#tempFolder(owner);
       // Build tools fail when their caches, in the home folder, are read-only.
       const env = {

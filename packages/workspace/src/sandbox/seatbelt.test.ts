@@ -3,7 +3,7 @@ import { scratchFolder } from "../../test/bench.js";
 import { layOut } from "./layout.js";
 import { seatbeltArguments } from "./seatbelt.js";
 
-test("the profile denies by default, narrows from the outside in, and holds no path in its text", async () => {
+test("the profile denies by default, narrows from the outside in, and holds no path in its text", () => {
   const root = `${scratchFolder()}/a") (allow default) ("`;
   const sandbox = {
     writable: [root],
@@ -11,7 +11,7 @@ test("the profile denies by default, narrows from the outside in, and holds no p
     hidden: [`${root}/x/.git/key`],
     network: false,
   };
-  const [flag, profile = "", ...rest] = seatbeltArguments(await layOut(sandbox), "/private/temp");
+  const [flag, profile = "", ...rest] = seatbeltArguments(layOut(sandbox), "/private/temp");
   expect([flag, ...profile.split("\n").slice(0, 2)]).toEqual(["-p", "(version 1)", "(deny default)"]);
   expect(profile).not.toMatch(/allow default|remote ip/);
   expect(profile.split("\n").slice(-5)).toEqual([
@@ -25,7 +25,7 @@ test("the profile denies by default, narrows from the outside in, and holds no p
   expect(rest).toEqual([...paths.flatMap((path, index) => ["-D", `PATH_${index}=${path}`]), "--"]);
 });
 
-test("the profile opens the network only when asked", async () => {
-  const [, profile] = seatbeltArguments(await layOut({ writable: [], protected: [], hidden: [], network: true }), "/t");
+test("the profile opens the network only when asked", () => {
+  const [, profile] = seatbeltArguments(layOut({ writable: [], protected: [], hidden: [], network: true }), "/t");
   expect(profile).toContain('(allow network-outbound (remote ip "*:*")');
 });

@@ -16,7 +16,7 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 export interface Launch {
   argv: readonly string[];
   env: Environment;
-  /** Marks its processes for the reaper. */
+  /** Marks its processes for the reaper. Digits and underscores. */
   tag: string;
   /** For a supervised bash script. */
   script?: { input: string; endMark: string };

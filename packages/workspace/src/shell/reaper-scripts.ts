@@ -1,16 +1,16 @@
 // Ending processes is left to plain `sh`, because it must also work once Covey is dead.
 
 /**
- * `family NAME VALUE IDS` lists the live processes whose variable NAME starts with VALUE, those whose own id, group or
- * session is among IDS, and the descendants of them all. `reap SIGNAL NAME VALUE IDS` ends them, with SIGKILL at last.
+ * `family NAME PATTERN IDS` lists the live processes whose variable NAME matches PATTERN, those whose own id, group or
+ * session is among IDS, and the descendants of them all. `reap SIGNAL NAME PATTERN IDS` ends them, with SIGKILL at last.
  */
 const FUNCTIONS = String.raw`
 table() {
   if [ -d /proc/self ]; then
-    grep -lsF -e "$1=$2" /proc/[0-9]*/environ | awk -F/ '{ print "marked", $3 }'
+    grep -lsE -e "$1=$2" /proc/[0-9]*/environ | awk -F/ '{ print "marked", $3 }'
     cat /proc/[0-9]*/stat | awk '{ sub(/\(.*\)/, ""); print $1, $2, $3, $4, $5 }'
   else
-    ps -A -E -ww -o pid= -o command= | awk -v name="$1" -v value="$2" 'index($0, name "=" value) { print "marked", $1 }'
+    ps -A -E -ww -o pid= -o command= | awk -v name="$1" -v value="$2" '$0 ~ (name "=" value) { print "marked", $1 }'
     ps -A -o pid= -o state= -o ppid= -o pgid=
   fi
 }
@@ -39,7 +39,7 @@ reap() {
 }
 `;
 
-/** Takes NAME, VALUE and IDS. Processes get half a second to remove their lock files. */
+/** Takes NAME, PATTERN and IDS. Processes get half a second to remove their lock files. */
 export const REAP_SCRIPT = `${FUNCTIONS}
 reap TERM "$@"
 `;

@@ -18,6 +18,8 @@ export class Reaper {
   readonly #groups = new Map<number, { tag: string; forget(): void }>();
   /** What the watchdog has been told and must still know, by slot. */
   readonly #orders = new Map<number, string>();
+  readonly #wanted: string[] = [];
+  #sweeps = Promise.resolve();
   #slots = 0;
   #watchdog: ChildProcess | undefined;
   #groupCheck: NodeJS.Timeout | undefined;
@@ -52,17 +54,13 @@ export class Reaper {
     return this.#order("litter", command);
   }
 
-  /** Ends every process whose tag starts with `tag`, and resolves when they are gone. */
-  async reap(tag: string): Promise<void> {
-    this.#forgetEmptyGroups();
-    const groups = [...this.#groups].filter(([, group]) => group.tag.startsWith(tag)).map(([id]) => id);
-    await new Promise((done) => {
-      this.#runScript(REAP_SCRIPT, [tag, groups.join(" ")], "ignore")
-        .on("error", done)
-        .on("exit", done);
-    }).catch(() => {});
-    // The script cannot start when the machine has run out of processes.
-    for (const group of groups) signalGroup(group, "SIGKILL");
+  /**
+   * Ends every process whose tag starts with `tag`, and resolves when they are gone. A sweep reads the whole process
+   * table, so all who ask while one is under way share the next.
+   */
+  reap(tag: string): Promise<void> {
+    if (this.#wanted.push(tag) === 1) this.#sweeps = this.#sweeps.then(() => this.#sweep(this.#wanted.splice(0)));
+    return this.#sweeps;
   }
 
   /** Ends all that is left, through the watchdog. */
@@ -72,6 +70,21 @@ export class Reaper {
     if (!watchdog) return;
     watchdog.ref();
     await new Promise((done) => watchdog.on("exit", done).on("error", done).stdin?.end());
+  }
+
+  async #sweep(tags: readonly string[]): Promise<void> {
+    this.#forgetEmptyGroups();
+    const groups = [...this.#groups]
+      .filter(([, { tag }]) => tags.some((start) => tag.startsWith(start)))
+      .map(([id]) => id);
+    const pattern = tags.includes("") ? "" : `(${tags.join("|")})`;
+    await new Promise((done) => {
+      this.#runScript(REAP_SCRIPT, [pattern, groups.join(" ")], "ignore")
+        .on("error", done)
+        .on("exit", done);
+    }).catch(() => {});
+    // The script cannot start when the machine has run out of processes.
+    for (const group of groups) signalGroup(group, "SIGKILL");
   }
 
   /** The system may give an empty group's number to a stranger. */

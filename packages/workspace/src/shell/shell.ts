@@ -51,7 +51,7 @@ class LocalShell implements Shell {
 
   async run(command: ShellCommand): Promise<ShellResult> {
     if (this.#closing) throw new CoveyError("Cannot start the command: Covey is closing.");
-    const owner = this.#owners.get(command.owner) ?? { tag: `${this.#serial++}.`, released: false, running: new Set() };
+    const owner = this.#owners.get(command.owner) ?? { tag: `${this.#serial++}_`, released: false, running: new Set() };
     this.#owners.set(command.owner, owner);
     const result = this.#run(command, owner);
     owner.running.add(result);
@@ -98,7 +98,7 @@ class LocalShell implements Shell {
       const launch: Launch = {
         argv: script ? supervised(confined, command, this.#findPrograms().cat, script.endMark) : confined,
         env: { ...this.#options.env, ...command.env, ...cell?.env, PWD: command.cwd },
-        tag: `${owner.tag}${this.#serial++}.`,
+        tag: `${owner.tag}${this.#serial++}_`,
         script,
         secrets: this.#options.secrets?.() ?? [],
       };
