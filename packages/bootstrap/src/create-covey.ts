@@ -1,5 +1,5 @@
 import { type Covey, CoveyError, type Ports, type Session } from "@covey/contracts";
-import { type Environment, openSession, previewPrompt } from "@covey/core";
+import { checkModel, type Environment, openSession, previewPrompt } from "@covey/core";
 import { builtInPlugins, type Late, withProviders } from "./built-ins.js";
 import { type LoadOptions, loadConfiguration, saveAllowRules } from "./configuration/index.js";
 import { assemblePorts } from "./container.js";
@@ -51,6 +51,7 @@ export async function createCovey(options: CoveyOptions = {}): Promise<Covey> {
           defaultModel: provider.defaultModel,
           unavailable: provider.unavailable?.(),
         })),
+    checkModel: (text) => checkModel(environment, text),
     previewPrompt: (profile) => previewPrompt(environment, profile),
     async reload() {
       late.configuration = (await load()).configuration;

@@ -32,7 +32,7 @@ export class ModelCalls {
 
   async describe(model: ModelRef): Promise<ModelInfo> {
     const name = modelName(model);
-    const info = this.#infos.get(name) ?? (await this.#runtime.models.provider(model.provider).describe(model.id));
+    const info = this.#infos.get(name) ?? (await this.#runtime.models.describe(model));
     this.#infos.set(name, info);
     return info;
   }

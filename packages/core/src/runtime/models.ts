@@ -1,22 +1,34 @@
 import {
   CoveyError,
+  type ModelInfo,
   type ModelRef,
+  modelName,
+  type Price,
   type Provider,
   REASONING_LEVELS,
   type ReasoningLevel,
-  type Settings,
+  type Usage,
 } from "@covey/contracts";
+import type { Environment } from "./environment.js";
 
 const INHERITING = /^(inherit|main|default|sonnet|opus|haiku|fable)(\[\w+\])?$/i;
 
 /** Turns what people write for a model into a provider and an id. */
 export class Models {
   readonly #providers: readonly Provider[];
-  readonly #settings: () => Settings;
+  readonly #environment: Environment;
 
-  constructor(providers: readonly Provider[], settings: () => Settings) {
-    this.#providers = providers;
-    this.#settings = settings;
+  constructor(environment: Environment) {
+    this.#providers = environment.plugins.flatMap((plugin) => plugin.providers ?? []);
+    this.#environment = environment;
+  }
+
+  /** A price in settings holds for any provider's model, a plugin's too. */
+  async describe(model: ModelRef): Promise<ModelInfo> {
+    const info = await this.provider(model.provider).describe(model.id);
+    const { prices } = this.#environment.configuration.settings;
+    const price = prices[[modelName(model), model.id].find((name) => Object.hasOwn(prices, name)) ?? ""];
+    return price ? { ...info, cost: (usage) => costAt(price, usage) } : info;
   }
 
   provider(name: string): Provider {
@@ -35,7 +47,7 @@ export class Models {
 
   /** The model in settings, else the default of the first provider that has a key, else of the first that wants one. */
   preferred(): ModelRef {
-    const { model } = this.#settings();
+    const { model } = this.#environment.configuration.settings;
     if (model) return this.resolve(model);
     const candidates = this.#providers.filter((provider) => provider.defaultModel);
     const provider = candidates.find((each) => !each.unavailable?.()) ?? candidates[0];
@@ -46,7 +58,7 @@ export class Models {
   /** `inherited` is what `inherit` and its like mean. `level` applies unless the text has its own. */
   resolve(text: string, inherited?: ModelRef, level?: ReasoningLevel): ModelRef {
     const written = splitLevel(text);
-    const { modelAliases } = this.#settings();
+    const { modelAliases } = this.#environment.configuration.settings;
     const alias = [written.name, written.name.toLowerCase()].find((name) => Object.hasOwn(modelAliases, name));
     const target = alias ? splitLevel(modelAliases[alias] ?? "") : written;
     const model = this.#locate(target.name, inherited);
@@ -77,6 +89,17 @@ export class Models {
       `The model "${name}" cannot be resolved. Write it as provider/model, or map it under "modelAliases" in settings.`,
     );
   }
+}
+
+/** Throws, saying why, if a child could not be given this model. */
+export function checkModel(environment: Environment, text: string): void {
+  new Models(environment).resolve(text, { provider: "parent", id: "parent" });
+}
+
+function costAt({ input, output, cacheRead = input, cacheWrite = input }: Price, usage: Usage): number {
+  return (
+    (usage.input * input + usage.output * output + usage.cacheRead * cacheRead + usage.cacheWrite * cacheWrite) / 1e6
+  );
 }
 
 function splitLevel(text: string): { name: string; level?: ReasoningLevel } {

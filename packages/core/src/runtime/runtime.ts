@@ -60,17 +60,14 @@ export class Runtime implements Host {
   readonly #listeners = new Set<(event: SessionEvent) => void>();
 
   constructor(environment: Environment, sessionId: string, lease: Lease, options: SessionOptions) {
-    const { ports, plugins, configuration } = environment;
+    const { ports, configuration } = environment;
     this.environment = environment;
     this.ports = ports;
     this.sessionId = sessionId;
     this.resumed = options.resume !== undefined;
     this.folder = join(configuration.paths.coveyHome, "sessions", sessionId);
     this.approvals = new Approvals(this, options);
-    this.models = new Models(
-      plugins.flatMap((plugin) => plugin.providers ?? []),
-      () => environment.configuration.settings,
-    );
+    this.models = new Models(environment);
     this.tree = new Tree({
       sessionId,
       store: ports.store,
