@@ -6,17 +6,19 @@ export interface Span {
   to: number;
 }
 
-/** When an agent was at work: a span for each run, without its time in the queue. An open run ends at its last entry. */
-export function spansOf(records: readonly LogRecord[]): Span[] {
+/** When an agent was at work: a span for each run, without its time in the queue. An open run ends at `asOf`. */
+export function spansOf(records: readonly LogRecord[], asOf: number): Span[] {
   const spans: Span[] = [];
   let open: Span | undefined;
   for (const { entry, at } of records) {
     if (!open && entry.type === "delivered") {
-      open = { from: at, to: at };
+      open = { from: at, to: Math.max(at, asOf) };
       spans.push(open);
     }
-    if (open && entry.type !== "rewound") open.to = Math.max(open.to, at);
-    if (entry.type === "settled" || entry.type === "rewound") open = undefined;
+    if (open && (entry.type === "settled" || entry.type === "rewound")) {
+      open.to = Math.max(open.from, at);
+      open = undefined;
+    }
   }
   return spans;
 }

@@ -47,8 +47,8 @@ test("a rewind marks the branch that it gave up, and drops its mail", () => {
 
 test("each run is a span, without the time before it began or between runs", () => {
   const records = log(mail("one"), delivered, reply, delivered, settled, mail("two"), delivered, reply);
-  expect(spansOf(records)).toEqual([
+  expect(spansOf(records, 20)).toEqual([
     { from: 2, to: 5 },
-    { from: 7, to: 8 },
+    { from: 7, to: 20 },
   ]);
 });
