@@ -1,0 +1,62 @@
+import { type AgentSummary, type Store, totalTokens } from "@covey/contracts";
+import { type SessionOverview, spansOf, transcriptOf } from "@covey/services";
+import { formatCost, formatDuration, formatTokens } from "../../../format.js";
+import { branches } from "../../../headless/tree.js";
+import { formatTime, statusOf } from "../describe.js";
+import { type Html, html } from "./html.js";
+import { STYLE } from "./style.js";
+import { type Lane, timeline } from "./timeline.js";
+import { transcript } from "./transcript.js";
+
+/** Whatever a transcript holds, the page runs no script and fetches nothing. */
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+
+/** One self-contained page, in pieces, so that only one agent's log is in memory at a time. */
+export async function* sessionPage(store: Store, overview: SessionOverview): AsyncGenerator<string> {
+  const { session, agents, asOf } = overview;
+  const inTreeOrder = [...agents.slice(0, 1), ...branches(agents).map(({ agent }) => agent)];
+  const lanes: Lane[] = [];
+  for (const agent of inTreeOrder) {
+    const spans = spansOf(await store.read(session.id, agent.id), asOf);
+    lanes.push({ agent, status: statusOf(agent, session), spans });
+  }
+
+  yield html`${opening(overview)}${timeline(lanes)}<h2>Transcripts</h2>`.source;
+  for (const lane of lanes) {
+    const items = transcriptOf(await store.read(session.id, lane.agent.id));
+    const children = agents.filter(({ parentId }) => parentId === lane.agent.id);
+    yield section(lane, transcript(items, children)).source;
+  }
+  yield "</body></html>\n";
+}
+
+function opening({ session, agents, totals }: SessionOverview): Html {
+  const title = session.title || "Session";
+  const figures = {
+    Children: Math.max(0, agents.length - 1),
+    Time: formatDuration(agents[0]?.elapsedMs ?? 0),
+    Tokens: formatTokens(totalTokens(totals.usage)),
+    Cost: formatCost(totals.costUsd),
+    "Context saved": formatTokens(totals.contextSavedTokens),
+  };
+  return html`<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}</title>${STYLE}</head><body>
+<h1>${title}</h1>
+<div class="faint">${formatTime(session.createdAt)} · ${session.cwd} · ${session.id}${session.live && " · live"}</div>
+<dl class="totals">${Object.entries(figures).map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;
+}
+
+function section({ agent, status }: Lane, body: Html): Html {
+  // The target of links lies inside, so that following one opens the section.
+  return html`
+<details class="agent"${agent.parentId === null && html` open`}><summary><b>${agent.type}</b> ${agent.description}
+<span class="${status}">${status}</span></summary><div id="agent-${agent.id}" class="faint">${facts(agent)}</div>${body}</details>`;
+}
+
+function facts({ id, name, model, background, type }: AgentSummary): string {
+  const fork = type === "fork" && "starts from its parent's conversation";
+  return [id, name, model, background && "in the background", fork].filter(Boolean).join(" · ");
+}

@@ -1,0 +1,82 @@
+import { resolve } from "node:path";
+import { type AgentSummary, type SessionInfo, type Store, totalTokens } from "@covey/contracts";
+import { readOverview, type SessionOverview } from "@covey/services";
+import type { Cli } from "../../cli.js";
+import { formatCost, formatDuration, formatTokens } from "../../format.js";
+import { apiUsage } from "../../headless/messages.js";
+import { branches, closingLines, doing, STATUS_MARKS } from "../../headless/tree.js";
+import { formatTable, oneLine } from "../../table.js";
+import { formatTime, sessionJson, statusOf } from "./describe.js";
+import { sessionPage } from "./page/page.js";
+import { writeOutput } from "./write.js";
+
+export interface ShowFlags {
+  html?: string | true;
+  json?: boolean;
+}
+
+export async function showSession(cli: Cli, store: Store, session: SessionInfo, flags: ShowFlags): Promise<void> {
+  const overview = await readOverview(store, session);
+  if (flags.json) return cli.printJson(overviewJson(overview), 2);
+  if (flags.html === undefined) return printTree(cli, overview);
+  const file = resolve(cli.cwd, flags.html === true ? `session-${session.id}.html` : flags.html);
+  await writeOutput(file, sessionPage(store, overview));
+  cli.print(file);
+}
+
+function printTree(cli: Cli, { session, agents, totals }: SessionOverview): void {
+  const [root] = agents;
+  cli.print(`Session ${session.id}${session.live ? " (live)" : ""}`);
+  if (session.title) cli.print(oneLine(session.title));
+  cli.print([formatTime(session.createdAt), session.cwd, root?.model].filter(Boolean).join(" · "));
+  if (!root) return;
+
+  const tree = [{ agent: root, prefix: "" }, ...branches(agents)];
+  const rows = tree.map(({ agent, prefix }) => rowOf(agent, prefix, session));
+  cli.print(`\n${formatTable([["AGENT", "ID", "STATUS", "TIME", "TOKENS", "COST", "SAVED"], ...rows])}\n`);
+  for (const line of closingLines({ durationMs: root.elapsedMs, totals }, agents.length - 1)) cli.print(line);
+  for (const { agent } of tree) {
+    if (agent.status !== "running" && agent.outcome?.cause) cli.print(oneLine(`${agent.id} ${doing(agent)}`));
+  }
+  if (agents.some((agent) => statusOf(agent, session) === "unfinished")) {
+    cli.print(`To carry on: ${cli.name} -p --resume ${session.id}`);
+  }
+}
+
+function rowOf(agent: AgentSummary, prefix: string, session: SessionInfo): string[] {
+  return [
+    `${prefix}${STATUS_MARKS[agent.status]} ${oneLine(`${agent.type} ${agent.description}`)}`,
+    agent.id,
+    statusOf(agent, session),
+    formatDuration(agent.elapsedMs),
+    formatTokens(totalTokens(agent.usage)),
+    agent.costUsd === null ? "unknown" : formatCost(agent.costUsd),
+    agent.parentId === null ? "" : formatTokens(agent.contextSavedTokens),
+  ];
+}
+
+function overviewJson({ session, agents, totals }: SessionOverview): object {
+  return {
+    ...sessionJson(session),
+    total_cost_usd: totals.costUsd,
+    usage: apiUsage(totals.usage),
+    cache_saved_usd: totals.savedUsd,
+    context_saved_tokens: totals.contextSavedTokens,
+    agents: agents.map((agent) => ({
+      id: agent.id,
+      parent_id: agent.parentId,
+      type: agent.type,
+      description: agent.description,
+      name: agent.name ?? null,
+      model: agent.model,
+      status: agent.status,
+      error: (agent.status !== "running" && agent.outcome?.cause?.message) || null,
+      background: agent.background,
+      duration_ms: agent.elapsedMs,
+      tool_uses: agent.toolUses,
+      usage: apiUsage(agent.usage),
+      cost_usd: agent.costUsd,
+      context_saved_tokens: agent.contextSavedTokens,
+    })),
+  };
+}
