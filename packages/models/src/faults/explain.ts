@@ -89,6 +89,9 @@ function adviceOnRejection({ status = 400, message }: Complaint, site: CallSite)
   if (status === 407) return `Put the proxy's user name and password in ${site.proxyVariable ?? "HTTPS_PROXY"}.`;
   if (status === 413) return "The request has too many bytes: use fewer or smaller images and files.";
   if (/tools with reasoning_effort/i.test(message)) return `Set ${settings}.api to "responses" in settings.`;
+  if (status === 404 && site.address.endsWith("/responses") && !message.includes(site.model)) {
+    return `${checkAddress(site)} If it has no Responses API, set ${settings}.api to "chat" in settings.`;
+  }
   if (status === 404) return `Check that it has a model named ${site.model}. ${checkAddress(site)}`;
   if (status < 400 || status === 405) return checkAddress(site);
   if (/max_(?:completion_|output_)?tokens/.test(message)) return `Set a lower ${settings}.maxOutputTokens in settings.`;

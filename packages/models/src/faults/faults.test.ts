@@ -93,10 +93,14 @@ test.each([
   [respond(200, '{"done":false}\n{"done":true}'), "rejected", "lines of JSON"],
   [respond(200, "It works!"), "rejected", "providers.test.baseUrl"],
   [respond(308, "", { location: "/moved?token=1" }), "rejected", "redirected to /moved)"],
-  [respond(404, error("not found")), "rejected", "a model named model"],
+  [respond(404, error("no such model")), "rejected", "a model named model"],
 ])("an answer that is not the API's says so (%#)", async (answer, fault, words) => {
   for (const api of APIS)
     expect(await failureOn(api, answer)).toMatchObject({ fault, message: expect.stringContaining(words) });
+});
+
+test("a server that lacks the Responses API is met with the setting that avoids it", async () => {
+  expect((await failureOn("responses", respond(404, "Not Found"))).message).toContain('providers.test.api to "chat"');
 });
 
 test("a closed port is unreachable, and the message keeps the address's credentials back", async () => {

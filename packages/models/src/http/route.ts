@@ -22,10 +22,12 @@ export async function openRoute(url: URL, env: Readonly<Record<string, string | 
   const client = secure ? process.getBuiltinModule("node:https") : process.getBuiltinModule("node:http");
   const proxy = proxyFor(url, env);
   const agent = proxy ? await proxyAgent(proxy.address, proxy.variable, secure) : new client.Agent(POOL);
-  const { hostname, port, path, auth } = urlToHttpOptions(url);
+  const { protocol, hostname, port, path, auth } = urlToHttpOptions(url);
+  // Unless told, a proxy agent guesses the protocol from a stack trace, and then never uses a tunnel twice.
+  Object.assign(agent, { protocol });
   return {
     proxyVariable: proxy?.variable,
-    post: (headers) => client.request({ method: "POST", hostname, port, path, auth, agent, headers }),
+    post: (headers) => client.request({ method: "POST", protocol, hostname, port, path, auth, agent, headers }),
   };
 }
 
