@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { join, sep } from "node:path";
 import { CoveyError, codeOf, type Diagnostic, decodeText, messageOf } from "@covey/contracts";
 import { MAX_DEFINITION_BYTES } from "@covey/core";
-import { isInside } from "./paths.js";
+import { isInside, isPlaceholder } from "./paths.js";
 
 /** A link to a large tree must not stall every start. */
 const MAX_FOLDERS = 20_000;
@@ -13,7 +13,7 @@ export function readText(path: string): string | undefined {
     const stats = fs.statSync(path, { throwIfNoEntry: false });
     if (!stats && fs.lstatSync(path, { throwIfNoEntry: false }))
       throw new Error("it links to a file that is gone. Mend or remove the link");
-    if (!stats) return undefined;
+    if (!stats || (stats.isDirectory() && isPlaceholder(path))) return undefined;
     if (!stats.isFile()) throw new Error("it is not a file. Move it away");
     if (stats.size > MAX_DEFINITION_BYTES) throw new Error("it is over 1 MB. Make it smaller");
     return decodeText(fs.readFileSync(path));

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { CoveyError, type Paths } from "@covey/contracts";
@@ -15,7 +15,8 @@ export function findPaths(folder: string, env: Environment): Paths {
 /** A home folder kept in git does not make one project of all that lies in it. */
 function findRepository(cwd: string, userHome: string): string | undefined {
   for (let folder = cwd; folder !== userHome; folder = dirname(folder)) {
-    if (existsSync(join(folder, ".git"))) return folder;
+    const git = join(folder, ".git");
+    if (existsSync(git) && (!isFolder(git) || existsSync(join(git, "HEAD")))) return folder;
     if (folder === dirname(folder)) break;
   }
   return undefined;
@@ -40,6 +41,11 @@ export function realPath(path: string): string {
 
 export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
+}
+
+/** While a sandboxed command runs, folders like this stand in for protected files that do not exist. */
+export function isPlaceholder(folder: string): boolean {
+  return readdirSync(folder).every((name) => name.startsWith(".covey-hold-"));
 }
 
 export function isInside(path: string, folder: string): boolean {

@@ -31,6 +31,8 @@ export interface Document {
   bodyLine: number;
 }
 
+const MAX_LINES = 5000;
+const MAX_FIELDS = 500;
 const PROSE_FIELDS = ["description", "whenToUse", "argumentHint"];
 
 /** Reads each field apart, so that one that is not YAML does not spoil the others. Undefined without frontmatter. */
@@ -41,8 +43,10 @@ export async function readDocument(source: string): Promise<Document | Frontmatt
   const text = source.replace(/^\uFEFF+/, "").replace(/\r\n?/g, "\n");
   const layout = splitFrontmatter(text);
   if (layout === undefined || "problem" in layout) return layout;
-  if (layout.fields.length > 500)
-    return { problem: "The frontmatter has over 500 fields. Is its closing --- missing?", line: 1 };
+  if (layout.close > MAX_LINES || layout.fields.length > MAX_FIELDS) {
+    const problem = `The frontmatter has over ${MAX_LINES} lines or ${MAX_FIELDS} fields. Is its closing --- missing?`;
+    return { problem, line: layout.open + 1 };
+  }
   const head = headLines(text);
   const spans = layout.fields.map(({ key, name, start, end }) => ({
     key,

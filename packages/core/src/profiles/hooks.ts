@@ -43,7 +43,7 @@ function readGroup(group: unknown, event: HookEvent, origin: HookOrigin, report:
   if (!isRecord(group)) return fail("each entry must be {matcher, hooks}");
   const hooks = group.hooks ?? (group.command === undefined ? undefined : [group]);
   if (!Array.isArray(hooks)) return fail('each entry needs a list "hooks"');
-  const matcher = group.matcher ?? "";
+  const matcher = typeof group.matcher === "string" ? group.matcher.trim() : (group.matcher ?? "");
   if (typeof matcher !== "string" || !isMatcher(matcher))
     return fail("matcher must be tool names or a regular expression");
   return hooks.flatMap((hook): HookBinding[] => {

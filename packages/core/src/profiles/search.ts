@@ -3,6 +3,8 @@ import type MiniSearch from "minisearch";
 import { looseName } from "./field-names.js";
 
 const MAX_RESULTS = 10;
+/** Shared out among the profiles, so that thousands of them take no longer to index than hundreds. */
+const INDEXED_PROMPT_CHARS = 4_000_000;
 const STOP_WORDS = new Set(
   "a about agent an and any are as at be by can do for from help how i in into is it me my need of on or our please should so that the their this to up us use want we what when which who why with you your".split(
     " ",
@@ -36,14 +38,15 @@ async function buildIndex(profiles: readonly Profile[]): Promise<MiniSearch> {
     tokenize: (text) => text.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{N}]+(\+\+|#)?/gu) ?? [],
     processTerm: stem,
     searchOptions: {
-      boost: { name: 2, plugin: 0.5, description: 1.5, prompt: 1 },
+      boost: { name: 1, plugin: 0.3, description: 1, prompt: 2 },
       prefix: (term) => term.length > 3,
       fuzzy: (term) => (term.length > 5 ? 1 : false),
     },
   });
+  const promptChars = Math.min(20_000, INDEXED_PROMPT_CHARS / profiles.length);
   profiles.forEach(({ name, description, prompt, enabled }, id) => {
     const plugin = name.slice(0, -bareName(name).length);
-    if (enabled) index.add({ id, name: bareName(name), plugin, description, prompt: prompt.slice(0, 6000) });
+    if (enabled) index.add({ id, name: bareName(name), plugin, description, prompt: prompt.slice(0, promptChars) });
   });
   return index;
 }

@@ -4,6 +4,8 @@ import { withinTypos } from "./field-names.js";
 import type { FieldReader } from "./field-reader.js";
 import { BUILT_IN_TOOLS, toolNamed } from "./tool-names.js";
 
+const MAX_RULES = 1000;
+
 export type IsPluginTool = (name: string) => boolean;
 
 /** In `all but Bash`, taking the words for names would grant the very tool that is ruled out. */
@@ -80,6 +82,7 @@ function entriesOf(reader: FieldReader, field: string, value: unknown): string[]
   } catch (error) {
     return refuse(`cannot be read: ${messageOf(error)}`);
   }
+  if (entries.length > MAX_RULES) return refuse(`has over ${MAX_RULES} entries. Shorten it`);
   if (entries.some((entry) => NEGATION.test(entry) || /^[^(]*:$/.test(entry))) {
     return refuse("holds words that are not tools. List tools in tools, and exceptions in disallowedTools");
   }

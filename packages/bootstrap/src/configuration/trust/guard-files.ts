@@ -33,6 +33,7 @@ export function snapshotClaims({ projectRoot }: Paths, diagnostics: Diagnostic[]
 export function foldersIn(parent: string): string[] {
   if (!isFolder(parent)) return [];
   return readdirSync(parent)
+    .filter((name) => !name.startsWith("."))
     .sort()
     .map((name) => join(parent, name))
     .filter(isFolder);
