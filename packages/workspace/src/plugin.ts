@@ -29,7 +29,7 @@ export function workspacePlugin({ env }: { env: Environment }): Plugin {
   const changer = new FileChanger();
   const ripgrep = new Ripgrep();
   return definePlugin({
-    name: "workspace",
+    name: "covey:workspace",
     tools: [
       readTool(),
       writeTool(changer),

@@ -3,6 +3,7 @@ import {
   closeSync,
   constants,
   fstatSync,
+  lstatSync,
   openSync,
   readdirSync,
   readFileSync,
@@ -30,7 +31,9 @@ export function createFiles(): Files {
     write,
     append: (path, text) => makingFolders(path, () => appendFile(path, text)),
     list: async (path) => (unlessMissing(() => readdirSync(path)) ?? []).sort(),
-    remove: (path) => rm(path, { recursive: true, force: true }),
+    async remove(path) {
+      if (unlessMissing(() => lstatSync(path))) await rm(path, { recursive: true, force: true });
+    },
   };
 }
 
