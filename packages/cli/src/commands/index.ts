@@ -11,5 +11,6 @@ export const COMMANDS = new Map<string, { summary: string; load(): Promise<Comma
   ["demo", { summary: "survey a folder with a team of agents; needs no key", load: () => import("./demo.js") }],
   ["mcp", { summary: "list MCP servers, or serve Covey's agents over MCP", load: () => import("./mcp.js") }],
   ["sessions", { summary: "list, show, export, rewind and remove sessions", load: () => import("./sessions.js") }],
+  ["trust", { summary: "review and trust this project's settings", load: () => import("./trust.js") }],
   ["permissions", { summary: "explain why a call is allowed or refused", load: () => import("./permissions.js") }],
 ]);
