@@ -24,10 +24,10 @@ export const KEY = "secret-key-0123456789";
 export const APIS = ["anthropic", "chat", "responses"] as const;
 export type Api = (typeof APIS)[number];
 
-type Sources = Partial<Pick<Settings, "providers" | "prices">> & { env?: Record<string, string> };
+type Sources = Partial<Pick<Settings, "providers">> & { env?: Record<string, string> };
 
-export function providerNamed(name: string, { providers = {}, prices = {}, env = {} }: Sources = {}): Provider {
-  const provider = createProviders({ settings: { providers, prices }, env }).find((found) => found.name === name);
+export function providerNamed(name: string, { providers = {}, env = {} }: Sources = {}): Provider {
+  const provider = createProviders({ settings: { providers }, env }).find((found) => found.name === name);
   if (!provider) throw new Error(`No provider is named ${name}`);
   return provider;
 }

@@ -85,12 +85,11 @@ describe("with real provider packages", () => {
 
   test("models are described from the price list and the options", async () => {
     const { provider } = await anthropic(greet, {
-      prices: { mine: { input: 1, output: 2 } },
       models: { mine: { contextWindow: 8000 } },
     });
     const usage = { input: 1000, output: 1000, cacheRead: 0, cacheWrite: 0 };
     const [listed, mine] = [await provider.describe("claude-sonnet-4-5"), await provider.describe("mine")];
-    expect([listed.cost(usage), mine.cost(usage), mine.contextWindow]).toEqual([0.018, 0.003, 8000]);
+    expect([listed.cost(usage), mine.cost(usage), mine.contextWindow]).toEqual([0.018, null, 8000]);
   });
 });
 

@@ -3,7 +3,6 @@ import {
   type ModelReply,
   type ModelRequest,
   modelName,
-  type Price,
   type Provider,
   ProviderError,
   type ProviderSettings,
@@ -25,8 +24,6 @@ const VERSIONS = ["v2", "v3", "v4"];
 
 export interface AiSdkOptions
   extends Pick<ProviderSettings, "defaultModel" | "contextWindow" | "maxOutputTokens" | "models"> {
-  /** By model id, for models whose list price is unknown or does not apply. */
-  prices?: Record<string, Price>;
   /** Passed to the model on each call, over what Covey sets for the reasoning level. */
   providerOptions?: AiSdkProviderOptions | ((request: ModelRequest) => AiSdkProviderOptions);
 }
@@ -52,9 +49,7 @@ export function aiSdkProvider(
     defaultModel: options.defaultModel ?? only?.modelId,
     owns: (id) => id === only?.modelId,
     describe: async (id) =>
-      once(descriptions, id, () =>
-        describeModel({ name, limits: options, prices: options.prices ?? {}, maker: makerOf(modelFor(id)) }, id),
-      ),
+      once(descriptions, id, () => describeModel({ limits: options, maker: makerOf(modelFor(id)) }, id)),
     stream: async (request, stream) => call(modelFor(request.model.id), request, stream, options),
   };
 }

@@ -39,7 +39,7 @@ test.each(["anthropic", "openai", "deepseek", "zai", "openrouter"])(
 );
 
 test("each preset's default model has a price and a window, but for the subscription's price", async () => {
-  for (const provider of createProviders({ settings: { providers: {}, prices: {} }, env: {} })) {
+  for (const provider of createProviders({ settings: { providers: {} }, env: {} })) {
     if (!provider.defaultModel) continue;
     const { cost, contextWindow } = await provider.describe(provider.defaultModel);
     expect([cost(USAGE) !== null, contextWindow > 200_000], provider.name).toEqual([
@@ -79,13 +79,4 @@ test("limits in settings win, a model's over its provider's, and leave room in t
     { contextWindow: 4096, maxOutputTokens: 2048 },
     { contextWindow: 64_000, maxOutputTokens: 20_000 },
   ]);
-});
-
-test("prices in settings win, a provider's over a bare id's, and cached tokens default to the input price", async () => {
-  const prices = {
-    "gpt-4.1": { input: 1, output: 10 },
-    "openai/gpt-4.1": { input: 2, output: 10, cacheRead: 0, cacheWrite: 4 },
-  };
-  expect((await providerNamed("openai", { prices }).describe("gpt-4.1")).cost(USAGE)).toBeCloseTo(0.011, 9);
-  expect((await providerNamed("ollama", { prices }).describe("gpt-4.1")).cost(USAGE)).toBeCloseTo(0.014, 9);
 });

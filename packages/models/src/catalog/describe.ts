@@ -1,4 +1,4 @@
-import type { ModelInfo, Price, ProviderSettings, Settings, Usage } from "@covey/contracts";
+import type { ModelInfo, ProviderSettings } from "@covey/contracts";
 import { commonListings } from "./common-listings.js";
 import { familyOutputLimit, isClaude, isOpenAi } from "./families.js";
 import { findListing, type Listing, listedCost } from "./listing.js";
@@ -9,9 +9,7 @@ const DEFAULT_OUTPUT = 8192;
 
 /** What is known of the place that serves a model. */
 interface Seller {
-  name: string;
   limits: Pick<ProviderSettings, "contextWindow" | "maxOutputTokens" | "models">;
-  prices: Settings["prices"];
   /** Its id in genai-prices. */
   catalog?: string;
   /** With no catalog named, one is sought by the name of the API's maker or by its address. */
@@ -22,9 +20,10 @@ interface Seller {
   defaultWindow?: number;
 }
 
+/** A model's limits and list price. The runtime puts the `prices` of settings over the latter. */
 export async function describeModel(seller: Seller, modelId: string): Promise<ModelInfo> {
   const listing = await lookUp(seller, modelId);
-  const own = entry(seller.limits.models, modelId);
+  const own = seller.limits.models?.[modelId];
   const contextWindow =
     own?.contextWindow ??
     seller.limits.contextWindow ??
@@ -36,24 +35,11 @@ export async function describeModel(seller: Seller, modelId: string): Promise<Mo
   const limit = chosen
     ? Math.min(chosen, contextWindow / 2)
     : Math.min(familyOutputLimit(modelId) ?? DEFAULT_OUTPUT, contextWindow / 4);
-  return { contextWindow, maxOutputTokens: Math.ceil(limit), cost: pricer(seller, modelId, listing) };
-}
-
-function pricer(seller: Seller, modelId: string, listing: Listing | undefined): ModelInfo["cost"] {
-  const price = entry(seller.prices, `${seller.name}/${modelId}`) ?? entry(seller.prices, modelId);
-  if (price) return (usage) => costAt(price, usage);
-  if (listing && !seller.unmetered) return (usage) => listedCost(listing, usage, new Date());
-  return () => null;
-}
-
-function costAt({ input, output, cacheRead = input, cacheWrite = input }: Price, usage: Usage): number {
-  return (
-    (usage.input * input + usage.output * output + usage.cacheRead * cacheRead + usage.cacheWrite * cacheWrite) / 1e6
-  );
-}
-
-function entry<Value>(record: Readonly<Record<string, Value>> | undefined, key: string): Value | undefined {
-  return record && Object.hasOwn(record, key) ? record[key] : undefined;
+  return {
+    contextWindow,
+    maxOutputTokens: Math.ceil(limit),
+    cost: (usage) => (listing && !seller.unmetered ? listedCost(listing, usage, new Date()) : null),
+  };
 }
 
 async function lookUp({ catalog, maker, url }: Seller, modelId: string): Promise<Listing | undefined> {

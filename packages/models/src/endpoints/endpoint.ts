@@ -2,7 +2,7 @@ import type { ProviderSettings, Settings } from "@covey/contracts";
 import { PRESETS, type Preset } from "./presets.js";
 
 export interface ProviderSources {
-  settings: Pick<Settings, "providers" | "prices">;
+  settings: Pick<Settings, "providers">;
   env: Readonly<Record<string, string | undefined>>;
 }
 

@@ -5,7 +5,7 @@ import { createProviders, providerKeys } from "../index.js";
 import { endpointUrl } from "./address.js";
 
 const sources = (env: Record<string, string>, providers: Settings["providers"] = {}) => ({
-  settings: { providers, prices: {} },
+  settings: { providers },
   env,
 });
 

@@ -25,7 +25,7 @@ export function createProviders(sources: ProviderSources & { keys?: ProviderKeys
   return resolveEndpoints(sources).map((endpoint) => endpointProvider(endpoint, sources, keys));
 }
 
-function endpointProvider(endpoint: Endpoint, { settings, env }: ProviderSources, keys: ProviderKeys): Provider {
+function endpointProvider(endpoint: Endpoint, { env }: ProviderSources, keys: ProviderKeys): Provider {
   const key = typeof endpoint.key === "function" ? new RenewableKey(endpoint.key, endpoint) : endpoint.key;
   const descriptions = new Map<string, Promise<ModelInfo>>();
   const routes = new Map<Api, Promise<Route>>();
@@ -63,7 +63,7 @@ function endpointProvider(endpoint: Endpoint, { settings, env }: ProviderSources
     },
     describe: (modelId) =>
       once(descriptions, modelId, () =>
-        describeModel({ ...endpoint, limits: endpoint.own, prices: settings.prices, url: endpoint.baseUrl }, modelId),
+        describeModel({ ...endpoint, limits: endpoint.own, url: endpoint.baseUrl }, modelId),
       ),
     stream,
   };
