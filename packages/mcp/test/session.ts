@@ -45,8 +45,12 @@ export function faulty(options: object = {}): McpServerConfig & { type: "stdio" 
 }
 
 export function reference(name: "everything" | "filesystem", ...args: string[]): McpServerConfig & { type: "stdio" } {
-  const script = createRequire(import.meta.url).resolve(`@modelcontextprotocol/server-${name}/dist/index.js`);
-  return stdio(process.execPath, script, ...args);
+  const require = createRequire(import.meta.url);
+  const scripts = {
+    everything: require.resolve("@modelcontextprotocol/server-everything/dist/index.js"),
+    filesystem: require.resolve("@modelcontextprotocol/server-filesystem/dist/index.js"),
+  };
+  return stdio(process.execPath, scripts[name], ...args);
 }
 
 /** Sets the plugin up with as much of a host as it uses. It is closed when the test ends. */
