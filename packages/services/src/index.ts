@@ -1,6 +1,7 @@
 export { type AgentState, readAgentState } from "./agents/agent-state.js";
 export { setAgentEnabled } from "./agents/change-state.js";
 export type { SavedProfile } from "./agents/checked-edit.js";
+export { findAgent, findAgentFile } from "./agents/find-agent.js";
 export type { FieldValue, ProfileChanges } from "./agents/frontmatter-edit.js";
 export {
   createProfile,
@@ -24,9 +25,10 @@ export {
 } from "./marketplaces/marketplaces.js";
 export * from "./observation/index.js";
 export type { PluginContents } from "./plugins/inspect.js";
-export { installPlugin, type PluginChange, removePlugin, updatePlugin } from "./plugins/install.js";
+export { installPlugin, type PluginChange, removePlugin } from "./plugins/install.js";
 export { type Installed, listInstalledPlugins } from "./plugins/installed.js";
 export { type PluginFolder, readPluginFolder } from "./plugins/plugin-folder.js";
 export { describeSource, type PluginSource } from "./plugins/source.js";
+export { type PluginUpdate, updatePlugins } from "./plugins/update.js";
 export { type Validation, validatePlugin } from "./plugins/validate.js";
 export type { Surroundings } from "./surroundings.js";

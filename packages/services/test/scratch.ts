@@ -9,7 +9,7 @@ import { delimiter, dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { Header } from "tar";
 import { onTestFinished } from "vitest";
-import { listInstalledPlugins, type Surroundings } from "../src/index.js";
+import { listInstalledPlugins, type PluginChange, type Surroundings, updatePlugins } from "../src/index.js";
 
 /** By path: text, bytes, or a value to be saved as JSON. */
 export type Files = Record<string, string | Uint8Array | object>;
@@ -79,6 +79,13 @@ export class Scratch implements Surroundings {
   /** Each installed plugin as `name version`. */
   async installed(): Promise<string[]> {
     return (await listInstalledPlugins(this.home)).plugins.map(({ name, version }) => `${name} ${version}`);
+  }
+
+  /** Updates one plugin, and throws if that fails. */
+  async update(name: string): Promise<PluginChange> {
+    const { value } = await updatePlugins(this, name).next();
+    if (value.status === "failed") throw new Error(value.error);
+    return value;
   }
 
   /** Starts the registry that npm then uses. `publish` gives the address of the tarball. */

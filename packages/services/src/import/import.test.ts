@@ -1,15 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { plugin, type Scratch, scratch } from "../../test/scratch.js";
-import {
-  type ImportItem,
-  listInstalledPlugins,
-  listMarketplaces,
-  planImport,
-  readAgentState,
-  updateMarketplace,
-  updatePlugin,
-} from "../index.js";
+import { type ImportItem, listInstalledPlugins, listMarketplaces, planImport, readAgentState } from "../index.js";
 
 const SETTINGS = "home/.covey/settings.json";
 const roster = { profiles: [{ name: "Reviewer" }, { name: "Explore" }], providers: ["zai"] };
@@ -50,8 +42,7 @@ test("Claude Code's plugins come from its own copies, and update from their mark
   expect((await listInstalledPlugins(s.home)).plugins).toMatchObject([{ name: "kit", pin: "abc1234" }]);
   expect(await imported(s)).toMatchObject({ shop: "present", "kit@shop": "present" });
   s.commit("later", { ...shop, ...plugin("kit", "2.0.0") });
-  await updateMarketplace("shop", s);
-  await updatePlugin("kit", s);
+  await s.update("kit");
   expect(await s.installed()).toEqual(["kit 2.0.0"]);
 });
 

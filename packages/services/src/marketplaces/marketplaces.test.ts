@@ -7,7 +7,6 @@ import {
   removeMarketplace,
   removePlugin,
   updateMarketplace,
-  updatePlugin,
   validatePlugin,
 } from "../index.js";
 
@@ -25,13 +24,13 @@ test("a marketplace in git is added, updated and removed, and its plugins follow
   const second = s.commit("shop", under("kit", plugin("kit", "2.0.0")));
   expect((await updateMarketplace("shop", s)).marketplace).toMatchObject({ pin: second, plugins: [{ name: "kit" }] });
   expect(await s.installed()).toEqual(["kit 1.0.0"]);
-  await updatePlugin("kit", s);
+  await s.update("kit");
   s.commit("shop", { ".claude-plugin/marketplace.json": "{" });
   await expect(updateMarketplace("shop", s)).rejects.toThrow(/not valid JSON/);
   expect((await listMarketplaces(s.home)).marketplaces).toMatchObject([{ pin: second }]);
   expect(await removeMarketplace("shop", s.home)).toEqual(["kit"]);
   expect(await s.installed()).toEqual(["kit 2.0.0"]);
-  await expect(updatePlugin("kit", s)).rejects.toThrow(/No marketplace is called "shop"/);
+  await expect(s.update("kit")).rejects.toThrow(/No marketplace is called "shop"/);
   await expect(removePlugin("kit@other", s.home)).rejects.toThrow(/No installed plugin/);
   expect(await removePlugin("kit@shop", s.home)).toBe("kit");
 });

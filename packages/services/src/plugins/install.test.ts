@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, statSync, utimesSync 
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { plugin, profile, scratch, tarball } from "../../test/scratch.js";
-import { installPlugin, listInstalledPlugins, readPluginFolder, removePlugin, updatePlugin } from "../index.js";
+import { installPlugin, listInstalledPlugins, readPluginFolder, removePlugin } from "../index.js";
 
 describe("from a folder", () => {
   test("it is a copy, which changes only on update", async () => {
@@ -10,10 +10,10 @@ describe("from a folder", () => {
     const first = await installPlugin(s.write({ ...plugin("kit"), "run.sh": "#!/bin/sh\n" }, "kit"), s);
     expect(first).toMatchObject({ status: "installed", contents: { agents: ["kit:helper"] } });
     expect(statSync(join(first.plugin.folder, "run.sh")).mode & 0o100).toBeTruthy();
-    expect((await updatePlugin("kit", s)).status).toBe("unchanged");
+    expect((await s.update("kit")).status).toBe("unchanged");
     s.write(plugin("kit", "2.0.0"), "kit");
     expect(await s.installed()).toEqual(["kit 1.0.0"]);
-    expect(await updatePlugin("kit", s)).toMatchObject({ status: "updated", previous: { version: "1.0.0" } });
+    expect(await s.update("kit")).toMatchObject({ status: "updated", previous: { version: "1.0.0" } });
     expect(await s.installed()).toEqual(["kit 2.0.0"]);
     await removePlugin("kit", s.home);
     expect([await s.installed(), s.has("home/.covey/plugins/copies/kit")]).toEqual([[], false]);
@@ -46,7 +46,7 @@ describe("from a folder", () => {
     const s = scratch();
     await installPlugin(s.write(plugin("kit"), "kit"), s);
     s.write(files, "kit");
-    await expect(updatePlugin("kit", s)).rejects.toThrow(reason);
+    await expect(s.update("kit")).rejects.toThrow(reason);
     expect(await s.installed()).toEqual(["kit 1.0.0"]);
     expect(readdirSync(s.path("home/.covey/plugins/scratch"))).toEqual([]);
   });
@@ -107,11 +107,11 @@ describe("from git", () => {
     for (const ref of ["v1", "old", one, one.slice(0, 8)]) {
       expect((await installPlugin(`${url}#${ref}`, s)).plugin).toMatchObject({ version: "1", pin: one });
     }
-    expect((await updatePlugin("kit", s)).status).toBe("unchanged");
+    expect((await s.update("kit")).status).toBe("unchanged");
     const { plugin: latest } = await installPlugin(url, s);
     expect([latest.pin, existsSync(join(latest.folder, ".git"))]).toEqual([two, false]);
     const three = s.commit("kit", plugin("kit", "3"));
-    expect((await updatePlugin("kit", s)).plugin.pin).toBe(three);
+    expect((await s.update("kit")).plugin.pin).toBe(three);
     await expect(installPlugin(`${url}#nope`, s)).rejects.toThrow(/Cannot fetch .*nope/);
     await expect(installPlugin(`${url}#abcdef12`, s)).rejects.toThrow(/no commit abcdef12/);
   });

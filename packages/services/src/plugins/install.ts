@@ -37,12 +37,6 @@ export async function installPlugin(
   return keepPlugin(await resolveSource(source, surroundings.paths), surroundings, options);
 }
 
-/** Fetches its source again; a branch or a range may have moved. For a marketplace's plugin, update that first. */
-export async function updatePlugin(name: string, surroundings: Surroundings): Promise<PluginChange> {
-  const current = await pluginNamed(name, surroundings.paths.coveyHome);
-  return keepPlugin(current.source, surroundings, { current });
-}
-
 /** With `found`, those files are taken for the source's. With `current`, equal files change nothing. */
 export async function keepPlugin(
   source: PluginSource,

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { plugin, type Scratch, scratch } from "../../test/scratch.js";
-import { installPlugin, updatePlugin } from "../index.js";
+import { installPlugin } from "../index.js";
 
 const code = { main: "./index.js" };
 const outputOf = (folder: string): string =>
@@ -23,7 +23,7 @@ test("a package is pinned to a version, and updates within what was asked for", 
   expect((await installPlugin("@acme/kit@^1", s)).plugin.pin).toBe("@acme/kit@1.0.0");
   release("1.1.0");
   release("2.0.0");
-  expect((await updatePlugin("kit", s)).plugin.pin).toBe("@acme/kit@1.1.0");
+  expect((await s.update("kit")).plugin.pin).toBe("@acme/kit@1.1.0");
   await expect(installPlugin("npm:absent", s)).rejects.toThrow(/Cannot fetch npm:absent: .*404/);
   expect(s.has("ran")).toBe(false);
 });

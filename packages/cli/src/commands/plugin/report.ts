@@ -1,0 +1,43 @@
+import { findPaths } from "@covey/bootstrap";
+import { describeSource, type Installed, type PluginContents, type Surroundings } from "@covey/services";
+import type { Cli } from "../../cli.js";
+import { plural } from "../../format.js";
+
+export interface JsonFlag {
+  json?: boolean;
+}
+
+/** Loads no settings and no plugin's code, so that a broken one can still be removed. */
+export function surroundingsOf({ cwd, env }: Cli): Surroundings {
+  return { paths: findPaths(cwd, env), env };
+}
+
+/** What a plugin brings, then every command that it will run, uncut. */
+export function describeContents({ agents, skills, commands, hooks, mcpServers, code }: PluginContents): string[] {
+  const counts = Object.entries({ agent: agents, skill: skills, command: commands })
+    .filter(([, names]) => names.length > 0)
+    .map(([noun, names]) => plural(names.length, noun));
+  const runs = [
+    ...hooks.map(
+      ({ event, matcher, command, agent }) =>
+        `hook on ${event}${matcher ? ` (${matcher})` : ""}${agent ? ` of ${agent}` : ""}: ${command}`,
+    ),
+    ...mcpServers.map(({ name, runs }) => `MCP server ${name}: ${runs}`),
+    ...(code ? [`code, at every start: ${code}`] : []),
+  ];
+  return [
+    ...(counts.length > 0 ? [`  ${counts.join(", ")}`] : []),
+    runs.length > 0 ? "  It will run, with your rights:" : "  It has no hooks, MCP servers or code.",
+    ...runs.map((line) => `    ${line.replaceAll("\n", "\n      ")}`),
+  ];
+}
+
+/** A commit or a digest by its start; a package's version whole. */
+export function shortPin(pin: string): string {
+  return pin.replace(/^((?:sha256:)?[0-9a-f]{10})[0-9a-f]+$/, "$1");
+}
+
+/** For JSON output. The source is the readable form, which holds no password. */
+export function rowOf({ name, version, pin, source, folder }: Installed): Record<string, unknown> {
+  return { name, version: version ?? null, pin, source: describeSource(source), path: folder };
+}
