@@ -17,7 +17,7 @@ export interface PluginFolder extends PluginParts {
   description?: string;
 }
 
-export interface PluginReading {
+interface PluginReading {
   plugin?: PluginFolder;
   diagnostics: Diagnostic[];
 }
@@ -32,7 +32,7 @@ interface ReadingOptions {
 /** Never throws. A part at fault is left out; there is no `plugin` if the folder or its manifest cannot be read. */
 export async function readPluginFolder(
   folder: string,
-  { absentPart = "error", amend }: ReadingOptions = {},
+  { absentPart = "warning", amend }: ReadingOptions = {},
 ): Promise<PluginReading> {
   const diagnostics: Diagnostic[] = [];
   let path = resolve(folder);

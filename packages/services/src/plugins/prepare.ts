@@ -43,9 +43,10 @@ export async function preparePlugin({ fetched, entry, scratch }: Preparation): P
   const stated = entry ? manifestWith(entry, own) : own;
   const version = stated.version ?? textIn(packageJson.version);
   const manifest = { ...stated, name: stated.name ?? nameFrom(fetched.label), ...(version ? { version } : {}) };
-  if (!isDeepStrictEqual(manifest, own)) writeJson(join(copy, ".covey-plugin", "plugin.json"), manifest);
+  const manifestCopy = findManifest(copy, "plugin.json") ?? join(copy, ".covey-plugin", "plugin.json");
+  if (!isDeepStrictEqual(manifest, own)) writeJson(manifestCopy, manifest);
 
-  const { plugin, diagnostics } = await readPluginFolder(copy, { absentPart: "warning" });
+  const { plugin, diagnostics } = await readPluginFolder(copy);
   const local = diagnostics.map((diagnostic) => relativeTo(copy, diagnostic));
   const errors = local.filter(({ severity }) => severity === "error");
   if (!plugin || errors.length > 0) throw new CoveyError(errors.map(({ message }) => message).join("\n"));

@@ -6,7 +6,7 @@ import { inspectPlugin, type PluginContents } from "./inspect.js";
 import { pluginNamed } from "./install.js";
 import { namesOn, shelfOf } from "./installed.js";
 import { expandPath, folderOfManifest } from "./parse-source.js";
-import { findManifest, type PluginReading, readPluginFolder, realFolder } from "./plugin-folder.js";
+import { findManifest, readPluginFolder, realFolder } from "./plugin-folder.js";
 import { EMPTY_PLUGIN, isEmpty } from "./prepare.js";
 
 export interface Validation {
@@ -21,10 +21,10 @@ export interface Validation {
 export async function validatePlugin(target: string, paths: Paths): Promise<Validation> {
   const path = expandPath(target, paths);
   const isInstalled = !existsSync(path) && namesOn(shelfOf(paths.coveyHome, "plugins")).includes(target);
-  if (isInstalled) return checkPlugin(await readPluginFolder((await pluginNamed(target, paths.coveyHome)).folder));
+  if (isInstalled) return checkPlugin((await pluginNamed(target, paths.coveyHome)).folder);
   const folder = realFolder(folderOfManifest(path) ?? path);
   const catalogPath = findCatalog(folder);
-  if (!catalogPath) return checkPlugin(await readPluginFolder(folder));
+  if (!catalogPath) return checkPlugin(folder);
   try {
     return await checkMarketplace(folder, await readCatalog(folder));
   } catch (error) {
@@ -33,7 +33,11 @@ export async function validatePlugin(target: string, paths: Paths): Promise<Vali
   }
 }
 
-async function checkPlugin({ plugin, diagnostics }: PluginReading): Promise<Validation> {
+async function checkPlugin(folder: string, entry?: CatalogEntry): Promise<Validation> {
+  const { plugin, diagnostics } = await readPluginFolder(folder, {
+    absentPart: "error",
+    amend: entry && ((own) => manifestWith(entry, own)),
+  });
   if (!plugin) return { plugins: [], diagnostics };
   const { contents, diagnostics: inParts } = await inspectPlugin(plugin);
   if (isEmpty(plugin) && diagnostics.length === 0) {
@@ -62,7 +66,7 @@ async function checkEntry(root: string, catalog: Catalog, entry: CatalogEntry): 
     const place = placeOf(entry, catalog);
     if (!Array.isArray(place)) return { plugins: [], diagnostics: [] };
     const { folder } = folderIn({ name: catalog.name, folder: root }, place);
-    return await checkPlugin(await readPluginFolder(folder, { amend: (own) => manifestWith(entry, own) }));
+    return await checkPlugin(folder, entry);
   } catch (error) {
     const message = `${entry.name}: ${messageOf(error)}`;
     return { plugins: [], diagnostics: [{ path: catalog.path, severity: "error", message }] };

@@ -1,8 +1,9 @@
 import { type Covey, CoveyError, type Profile } from "@covey/contracts";
 import * as services from "@covey/services";
-import { type Cli, formatDiagnostic } from "../../cli.js";
+import type { Cli } from "../../cli.js";
 import { editInEditor } from "./editor.js";
 import { changesIn, type FieldFlags } from "./field-flags.js";
+import { warnOf } from "./verdict.js";
 import { type AgentFlags, summaryOf } from "./view.js";
 
 export function createAgent(
@@ -51,9 +52,11 @@ function report(
   message: string,
   { json }: AgentFlags,
 ): void {
-  if (json) return cli.printJson({ changed: true, agent: summaryOf(profile), diagnostics }, 2);
-  for (const diagnostic of diagnostics) cli.warn(formatDiagnostic(diagnostic));
-  return cli.print(message);
+  if (json) cli.printJson({ changed: true, agent: summaryOf(profile), diagnostics }, 2);
+  else {
+    warnOf(cli, diagnostics);
+    cli.print(message);
+  }
 }
 
 export function removeAgent(cli: Cli, name: string, flags: AgentFlags): Promise<void> {

@@ -11,7 +11,7 @@ export function printVerdict(cli: Cli, diagnostics: readonly Diagnostic[], check
   const count = (level: Diagnostic["severity"]): number =>
     diagnostics.filter(({ severity }) => severity === level).length;
   if (count("error") > 0) cli.exitCode = EXIT.failure;
-  if (json) return cli.printJson({ valid: count("error") === 0, ...json, diagnostics }, 2);
-  for (const diagnostic of diagnostics) cli.print(formatDiagnostic(diagnostic));
-  return cli.print(`${checked}: ${plural(count("error"), "error")}, ${plural(count("warning"), "warning")}.`);
+  const verdict = `${checked}: ${plural(count("error"), "error")}, ${plural(count("warning"), "warning")}.`;
+  if (json) cli.printJson({ valid: count("error") === 0, ...json, diagnostics }, 2);
+  else cli.print([...diagnostics.map(formatDiagnostic), verdict].join("\n"));
 }

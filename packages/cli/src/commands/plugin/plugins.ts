@@ -2,6 +2,7 @@ import * as services from "@covey/services";
 import { type Cli, EXIT } from "../../cli.js";
 import { plural } from "../../format.js";
 import { formatTable } from "../../table.js";
+import { withSummaries } from "../agents/summaries.js";
 import { printVerdict, warnOf } from "../agents/verdict.js";
 import { describeContents, type JsonFlag, rowOf, shortPin, surroundingsOf } from "./report.js";
 
@@ -22,7 +23,7 @@ export async function list(cli: Cli, { json }: JsonFlag): Promise<void> {
     shortPin(pin),
     services.describeSource(source),
   ]);
-  return cli.print(formatTable([["NAME", "VERSION", "PIN", "SOURCE"], ...rows]));
+  return cli.print(formatTable(withSummaries([["NAME", "VERSION", "PIN", "SOURCE"], ...rows])));
 }
 
 export async function update(cli: Cli, name: string | undefined, { json }: JsonFlag): Promise<void> {
@@ -55,11 +56,14 @@ export async function validate(cli: Cli, target: string, { json }: JsonFlag): Pr
 }
 
 function printChange(cli: Cli, { status, plugin, previous, contents, diagnostics }: services.PluginChange): void {
-  if (status === "unchanged") return cli.print(`${titleOf(plugin)} is up to date.`);
+  if (status === "unchanged") {
+    cli.print(`${titleOf(plugin)} is up to date.`);
+    return;
+  }
   const pinned = (each: services.Installed): string => `${titleOf(each)} (${shortPin(each.pin)})`;
   const replacing = previous && previous.pin !== plugin.pin ? `, in place of ${pinned(previous)}` : "";
   cli.print([`Installed ${pinned(plugin)}${replacing}.`, ...describeContents(contents)].join("\n"));
-  return warnOf(cli, diagnostics);
+  warnOf(cli, diagnostics);
 }
 
 function jsonOf({ status, plugin, previous, contents, diagnostics }: services.PluginChange): object {
