@@ -9,6 +9,9 @@ interface CommandModule {
 /** Only the command that is called gets loaded. */
 export const COMMANDS = new Map<string, { summary: string; load(): Promise<CommandModule> }>([
   ["demo", { summary: "survey a folder with a team of agents; needs no key", load: () => import("./demo.js") }],
+  ["agents", { summary: "list, show, check and edit agent profiles", load: () => import("./agents.js") }],
+  ["plugin", { summary: "install and manage plugins and marketplaces", load: () => import("./plugin.js") }],
+  ["import", { summary: "bring over a Claude Code or ZCode set-up", load: () => import("./import.js") }],
   ["mcp", { summary: "list MCP servers, or serve Covey's agents over MCP", load: () => import("./mcp.js") }],
   ["sessions", { summary: "list, show, export, rewind and remove sessions", load: () => import("./sessions.js") }],
   ["trust", { summary: "review and trust this project's settings", load: () => import("./trust.js") }],
