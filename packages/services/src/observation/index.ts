@@ -1,4 +1,4 @@
 export { readOverview, type SessionOverview } from "./overview.js";
 export { findSession, removeSession } from "./sessions.js";
-export { type Span, spansOf } from "./spans.js";
+export type { Span } from "./spans.js";
 export { type TranscriptItem, transcriptOf } from "./transcript.js";

@@ -1,22 +1,31 @@
 import type { AgentSummary, SessionInfo, Store, Totals } from "@covey/contracts";
 import { readTree, totalsOf } from "@covey/core";
+import { merged, type Span, spansOf } from "./spans.js";
 
 export interface SessionOverview {
   session: SessionInfo;
-  /** The root, then the others in order of creation. A run that has not ended is counted up to `asOf`. */
+  /** The root, then the others in order of creation. A run that has not ended is counted in `elapsedMs`. */
   agents: AgentSummary[];
   totals: Totals;
-  /** Now for a live session; else its last entry, since nothing has run from then on. */
-  asOf: number;
+  /** Each agent's runs, by its id. */
+  spans: Map<string, Span[]>;
+  /** When any agent was at work, and for how long in all. */
+  busy: Span[];
+  durationMs: number;
 }
 
 /** A stored session's tree. It takes no lease and writes nothing, so the session may be live. */
 export async function readOverview(store: Store, session: SessionInfo): Promise<SessionOverview> {
   const stored = await readTree(store, session.id);
+  // With no process, nothing has run since the last entry.
   const asOf = session.live ? Date.now() : session.updatedAt;
   const agents = stored.map(({ runningSince = asOf, ...agent }) => ({
     ...agent,
     elapsedMs: agent.elapsedMs + Math.max(0, asOf - runningSince),
   }));
-  return { session, agents, totals: totalsOf(agents), asOf };
+  const spans = new Map<string, Span[]>();
+  for (const { id } of agents) spans.set(id, spansOf(await store.read(session.id, id), asOf));
+  const busy = merged([...spans.values()].flat());
+  const durationMs = busy.reduce((sum, { from, to }) => sum + to - from, 0);
+  return { session, agents, totals: totalsOf(agents), spans, busy, durationMs };
 }

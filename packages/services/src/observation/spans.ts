@@ -22,3 +22,14 @@ export function spansOf(records: readonly LogRecord[], asOf: number): Span[] {
   }
   return spans;
 }
+
+/** The stretches that any of the spans covers, in order. */
+export function merged(spans: readonly Span[]): Span[] {
+  const stretches: Span[] = [];
+  for (const { from, to } of spans.toSorted((a, b) => a.from - b.from)) {
+    const last = stretches.at(-1);
+    if (last && from <= last.to) last.to = Math.max(last.to, to);
+    else stretches.push({ from, to });
+  }
+  return stretches;
+}

@@ -1,6 +1,6 @@
 import { type Entry, type LogRecord, NO_USAGE } from "@covey/contracts";
 import { expect, test } from "vitest";
-import { spansOf } from "./spans.js";
+import { merged, spansOf } from "./spans.js";
 import { transcriptOf } from "./transcript.js";
 
 const mail = (id: string): Entry => ({ type: "mail", mail: { id, kind: "prompt", content: [] } });
@@ -51,4 +51,9 @@ test("each run is a span, without the time before it began or between runs", () 
     { from: 2, to: 5 },
     { from: 7, to: 20 },
   ]);
+});
+
+test("time in which several agents work counts once", () => {
+  const span = (from: number, to: number): { from: number; to: number } => ({ from, to });
+  expect(merged([span(20, 30), span(0, 10), span(2, 4), span(8, 12)])).toEqual([span(0, 12), span(20, 30)]);
 });

@@ -24,7 +24,7 @@ export async function showSession(cli: Cli, store: Store, session: SessionInfo, 
   cli.print(file);
 }
 
-function printTree(cli: Cli, { session, agents, totals }: SessionOverview): void {
+function printTree(cli: Cli, { session, agents, totals, durationMs }: SessionOverview): void {
   const [root] = agents;
   cli.print(`Session ${session.id}${session.live ? " (live)" : ""}`);
   if (session.title) cli.print(oneLine(session.title));
@@ -34,7 +34,7 @@ function printTree(cli: Cli, { session, agents, totals }: SessionOverview): void
   const tree = [{ agent: root, prefix: "" }, ...branches(agents)];
   const rows = tree.map(({ agent, prefix }) => rowOf(agent, prefix, session));
   cli.print(`\n${formatTable([["AGENT", "ID", "STATUS", "TIME", "TOKENS", "COST", "SAVED"], ...rows])}\n`);
-  for (const line of closingLines({ durationMs: root.elapsedMs, totals }, agents.length - 1)) cli.print(line);
+  for (const line of closingLines({ durationMs, totals }, agents.length - 1)) cli.print(line);
   for (const { agent } of tree) {
     if (agent.status !== "running" && agent.outcome?.cause) cli.print(oneLine(`${agent.id} ${doing(agent)}`));
   }
@@ -55,9 +55,10 @@ function rowOf(agent: AgentSummary, prefix: string, session: SessionInfo): strin
   ];
 }
 
-function overviewJson({ session, agents, totals }: SessionOverview): object {
+function overviewJson({ session, agents, totals, durationMs }: SessionOverview): object {
   return {
     ...sessionJson(session),
+    duration_ms: durationMs,
     total_cost_usd: totals.costUsd,
     usage: apiUsage(totals.usage),
     cache_saved_usd: totals.savedUsd,

@@ -1,5 +1,5 @@
 import { type AgentSummary, type Store, totalTokens } from "@covey/contracts";
-import { type SessionOverview, spansOf, transcriptOf } from "@covey/services";
+import { type SessionOverview, transcriptOf } from "@covey/services";
 import { formatCost, formatDuration, formatTokens } from "../../../format.js";
 import { branches } from "../../../headless/tree.js";
 import { formatTime, statusOf } from "../describe.js";
@@ -13,15 +13,15 @@ const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
 /** One self-contained page, in pieces, so that only one agent's log is in memory at a time. */
 export async function* sessionPage(store: Store, overview: SessionOverview): AsyncGenerator<string> {
-  const { session, agents, asOf } = overview;
+  const { session, agents, spans } = overview;
   const inTreeOrder = [...agents.slice(0, 1), ...branches(agents).map(({ agent }) => agent)];
-  const lanes: Lane[] = [];
-  for (const agent of inTreeOrder) {
-    const spans = spansOf(await store.read(session.id, agent.id), asOf);
-    lanes.push({ agent, status: statusOf(agent, session), spans });
-  }
+  const lanes = inTreeOrder.map((agent) => ({
+    agent,
+    status: statusOf(agent, session),
+    spans: spans.get(agent.id) ?? [],
+  }));
 
-  yield html`${opening(overview)}${timeline(lanes)}<h2>Transcripts</h2>`.source;
+  yield html`${opening(overview)}${timeline(lanes, overview)}<h2>Transcripts</h2>`.source;
   for (const lane of lanes) {
     const items = transcriptOf(await store.read(session.id, lane.agent.id));
     const children = agents.filter(({ parentId }) => parentId === lane.agent.id);
@@ -30,11 +30,11 @@ export async function* sessionPage(store: Store, overview: SessionOverview): Asy
   yield "</body></html>\n";
 }
 
-function opening({ session, agents, totals }: SessionOverview): Html {
+function opening({ session, agents, totals, durationMs }: SessionOverview): Html {
   const title = session.title || "Session";
   const figures = {
     Children: Math.max(0, agents.length - 1),
-    Time: formatDuration(agents[0]?.elapsedMs ?? 0),
+    Time: formatDuration(durationMs),
     Tokens: formatTokens(totalTokens(totals.usage)),
     Cost: formatCost(totals.costUsd),
     "Context saved": formatTokens(totals.contextSavedTokens),

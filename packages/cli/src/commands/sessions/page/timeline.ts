@@ -1,5 +1,5 @@
 import { type AgentSummary, totalTokens } from "@covey/contracts";
-import type { Span } from "@covey/services";
+import type { SessionOverview, Span } from "@covey/services";
 import { formatCost, formatDuration, formatTokens } from "../../../format.js";
 import { type Html, html } from "./html.js";
 
@@ -10,19 +10,17 @@ export interface Lane {
 }
 
 /** A row for each agent, with its figures and a bar for each of its runs. */
-export function timeline(lanes: readonly Lane[]): Html {
-  const busy = merged(lanes.flatMap(({ spans }) => spans));
+export function timeline(lanes: readonly Lane[], { busy, durationMs }: SessionOverview): Html {
   // Time in which no agent ran is left out, or a session resumed the next day would be two slivers.
   const busyBefore = (at: number): number =>
     busy.reduce((sum, { from, to }) => sum + Math.max(0, Math.min(at, to) - from), 0);
-  const length = busyBefore(Number.POSITIVE_INFINITY);
-  const percent = (ms: number): string => `${((ms / (length || 1)) * 100).toFixed(2)}%`;
+  const percent = (ms: number): string => `${((ms / (durationMs || 1)) * 100).toFixed(2)}%`;
   const bar = ({ from, to }: Span): Html =>
     html`<i style="left:${percent(busyBefore(from))};width:${percent(to - from)}" title="${formatDuration(to - from)}"></i>`;
 
   return html`
 <h2>Timeline</h2><div class="timeline"><table>
-<tr><th>Agent</th><th>Status</th><th class="axis">0s<span>${formatDuration(length)}</span></th>
+<tr><th>Agent</th><th>Status</th><th class="axis">0s<span>${formatDuration(durationMs)}</span></th>
 ${["Time", "Tokens", "Cost", "Context saved"].map((name) => html`<th class="number">${name}</th>`)}</tr>
 ${lanes.map((lane) => row(lane, lane.spans.map(bar)))}</table></div>`;
 }
@@ -35,17 +33,7 @@ function row({ agent, status }: Lane, bars: Html[]): Html {
     agent.parentId === null ? "" : formatTokens(agent.contextSavedTokens),
   ];
   return html`
-<tr><td style="padding-left:${0.6 + agent.depth}rem"><a href="#agent-${agent.id}"><b>${agent.type}</b> ${agent.description}</a></td>
+<tr><td style="padding-left:${0.6 + agent.depth}rem"><a href="#agent-${agent.id}" title="${agent.description}"><b>${agent.type}</b> ${agent.description}</a></td>
 <td class="${status}">${status}</td><td class="${status}"><div class="track">${bars}</div></td>
 ${figures.map((figure) => html`<td class="number">${figure}</td>`)}</tr>`;
-}
-
-function merged(spans: readonly Span[]): Span[] {
-  const stretches: Span[] = [];
-  for (const { from, to } of spans.toSorted((a, b) => a.from - b.from)) {
-    const last = stretches.at(-1);
-    if (last && from <= last.to) last.to = Math.max(last.to, to);
-    else stretches.push({ from, to });
-  }
-  return stretches;
 }
