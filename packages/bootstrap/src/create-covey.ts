@@ -27,6 +27,7 @@ export async function createCovey(options: CoveyOptions = {}): Promise<Covey> {
     },
     ports,
     plugins: [...plugins, ...withProviders(builtIns, env, late)],
+    secrets: late.secrets.values,
     saveAllowRules: (rules) => saveAllowRules(late.configuration, rules),
   };
   const sessions = new Set<Session>();

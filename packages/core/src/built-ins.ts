@@ -1,7 +1,11 @@
 import type { Plugin } from "@covey/contracts";
+import { budgetPlugin } from "./budget/plugin.js";
 import { cachePlugin, compactionPlugin, endingsPlugin, retriesPlugin } from "./calls/plugins.js";
 import { delegationPlugin, profilesPlugin } from "./delegation/plugins.js";
 import { typedResultsPlugin } from "./delegation/typed-results.js";
+import { hooksPlugin } from "./hooks/plugin.js";
+import { personPlugin } from "./oversight/person.js";
+import { reviewPlugin } from "./oversight/review.js";
 import { skillsPlugin } from "./skills/index.js";
 
 /**
@@ -11,6 +15,9 @@ import { skillsPlugin } from "./skills/index.js";
 export function corePlugins(adapters: readonly Plugin[] = []): Plugin[] {
   return [
     profilesPlugin(),
+    reviewPlugin(),
+    hooksPlugin(),
+    personPlugin(),
     skillsPlugin(),
     typedResultsPlugin(),
     ...adapters,
@@ -18,6 +25,7 @@ export function corePlugins(adapters: readonly Plugin[] = []): Plugin[] {
     compactionPlugin(),
     cachePlugin(),
     retriesPlugin(),
+    budgetPlugin(),
     endingsPlugin(),
   ];
 }

@@ -10,7 +10,7 @@ import {
 } from "@covey/contracts";
 import { compact } from "../kernel/transcript.js";
 import { SUMMARY_PROMPT, summaryMessage } from "../prompts/chores.js";
-import { estimateMessages, estimatePrompt, estimateRequest } from "./estimate.js";
+import { estimateMessages, estimatePrompt, estimateRequest, requestSize } from "./estimate.js";
 import { renderMessages } from "./render.js";
 
 type Compaction = Extract<Entry, { type: "compacted" }>;
@@ -36,9 +36,9 @@ export function compaction(): Middleware {
       for (let round = 0; ; round++) {
         const window = learnedWindows.get(model) ?? info.contextWindow;
         const room = Math.min(window - Math.min(info.maxOutputTokens, window / 6), refusedSize - 1);
-        if (sizeOf(call) > room && (await shrink(call, room))) call = withPresentMessages(call);
+        if (requestSize(call) > room && (await shrink(call, room))) call = withPresentMessages(call);
         // Some providers refuse a request whose output limit does not fit beside its input.
-        const fits = Math.max(MIN_OUTPUT_TOKENS, Math.floor(0.9 * (window - sizeOf(call))));
+        const fits = Math.max(MIN_OUTPUT_TOKENS, Math.floor(0.9 * (window - requestSize(call))));
         try {
           return await next(
             fits < call.request.maxOutputTokens
@@ -54,21 +54,13 @@ export function compaction(): Middleware {
             continue;
           }
           if (error.fault !== "overflow") throw error;
-          if (round >= MAX_ROUNDS || sizeOf(call) >= refusedSize) throw tooLarge(model, error);
-          refusedSize = sizeOf(call);
+          if (round >= MAX_ROUNDS || requestSize(call) >= refusedSize) throw tooLarge(model, error);
+          refusedSize = requestSize(call);
           if (error.details.contextLimit) learnedWindows.set(model, error.details.contextLimit);
         }
       }
     },
   };
-}
-
-/** The provider's own count of the last request is trusted where there is one. */
-function sizeOf({ agent, request }: ModelCall): number {
-  const { contextTokens } = agent.state;
-  if (contextTokens === 0) return estimateRequest(request);
-  const { messages } = request;
-  return contextTokens + estimateMessages(messages.slice(messages.findLastIndex(isReply) + 1));
 }
 
 function withPresentMessages(call: ModelCall): ModelCall {
@@ -80,7 +72,7 @@ async function shrink(call: ModelCall, room: number): Promise<boolean> {
   const { agent, request } = call;
   const { messages } = request;
   // Estimates are in our units. This turns the provider's into them.
-  const scale = estimateRequest(request) / sizeOf(call);
+  const scale = estimateRequest(request) / requestSize(call);
   const limit = room * Math.min(1, scale) - estimatePrompt(request.prompt);
   const sizeAfter = (entry: Compaction): number => estimateMessages(compact(messages, entry));
   const lastReply = Math.max(0, messages.findLastIndex(isReply));

@@ -5,13 +5,19 @@ const MAX_CONTINUATIONS = 3;
 
 /** Posts a reminder, unless this run has had `limit` of its kind. The count is in the log, so a crash does not reset it. */
 export async function remind(agent: Agent, kind: string, limit: number, text: string): Promise<boolean> {
-  const { notes, runs, seq } = agent.state;
-  const note = `reminded:${kind}:${runs}`;
-  const sent = Number(notes.get(note) ?? 0);
+  const sent = remindersSent(agent, kind);
   if (sent >= limit) return false;
-  agent.note(note, sent + 1);
-  await agent.post({ id: `${kind}:${seq}`, kind: "reminder", content: [{ type: "text", text }] });
+  agent.note(reminderNote(agent, kind), sent + 1);
+  await agent.post({ id: `${kind}:${agent.state.seq}`, kind: "reminder", content: [{ type: "text", text }] });
   return true;
+}
+
+export function remindersSent(agent: Agent, kind: string): number {
+  return Number(agent.state.notes.get(reminderNote(agent, kind)) ?? 0);
+}
+
+function reminderNote({ state }: Agent, kind: string): string {
+  return `reminded:${kind}:${state.runs}`;
 }
 
 /** A reply that the output limit cut, or that the model refused to give, is not an answer. */

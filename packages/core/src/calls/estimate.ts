@@ -1,4 +1,4 @@
-import type { Block, Message, ModelRequest, Prompt } from "@covey/contracts";
+import type { Block, Message, ModelCall, ModelRequest, Prompt } from "@covey/contracts";
 
 /** Prose runs to about four bytes a token and code to about three. Too high is the safer error. */
 const BYTES_PER_TOKEN = 3.5;
@@ -26,6 +26,17 @@ export function estimateMessages(messages: readonly Message[]): number {
 
 export function estimateRequest({ prompt, messages }: Pick<ModelRequest, "prompt" | "messages">): number {
   return estimatePrompt(prompt) + estimateMessages(messages);
+}
+
+/** A call's input. The provider's count of the agent's last request is trusted; the rest is estimated, times `margin`. */
+export function requestSize({ agent, purpose, request }: ModelCall, margin = 1): number {
+  const { contextTokens } = agent.state;
+  if (contextTokens === 0 || purpose !== "turn") return margin * estimateRequest(request);
+  const { messages } = request;
+  return (
+    contextTokens +
+    margin * estimateMessages(messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1))
+  );
 }
 
 function measure(message: Message): number {

@@ -24,6 +24,8 @@ interface TreeOptions {
   clock: Clock;
   maxConcurrent: number;
   effects: Effects;
+  /** Takes out what must never be stored. */
+  redact(entry: Entry): Entry;
   emit(event: SessionEvent): void;
 }
 
@@ -86,7 +88,7 @@ export class Tree implements Home {
       const faults = error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; ");
       throw new CoveyError(`A "${entry.type}" entry has the wrong shape (${faults}).`);
     }
-    const record = { agentId, seq, key, at: this.#options.clock.now(), entry };
+    const record = { agentId, seq, key, at: this.#options.clock.now(), entry: this.#options.redact(entry) };
     this.#journal.add(record);
     return record;
   }

@@ -12,3 +12,7 @@ export const OUTPUT_WAS_CUT =
 export const SUBMIT_FIRST = "Give your result by calling submit_result.";
 
 export const SUBMIT_REMINDER = "You have not given your result. Call submit_result now: text outside it is not read.";
+
+export function fromHook(text: string): string {
+  return `<system-reminder>From one of the user's hooks:\n${text}\n</system-reminder>`;
+}

@@ -105,7 +105,9 @@ export class Drafts {
   #shared(prompt: Prompt): Prompt {
     const known = this.#prompts.get(prompt.system) ?? [];
     const equal = known.find(({ tools }) => isDeepStrictEqual(tools, prompt.tools));
-    if (!equal) this.#prompts.set(prompt.system, [...known, prompt]);
-    return equal ?? prompt;
+    if (equal) return equal;
+    const shared = Object.freeze(this.#runtime.redact(prompt));
+    this.#prompts.set(prompt.system, [...known, shared]);
+    return shared;
   }
 }

@@ -28,6 +28,7 @@ import type { Environment } from "./environment.js";
 import { Jobs } from "./jobs.js";
 import { ModelCalls } from "./model-calls.js";
 import { Models } from "./models.js";
+import { redact } from "./redact.js";
 import { compose, Registry } from "./registry.js";
 import { Spawner } from "./spawner.js";
 import { ToolCalls } from "./tool-calls.js";
@@ -75,6 +76,7 @@ export class Runtime implements Host {
       lease,
       maxConcurrent: configuration.settings.subagents.maxConcurrent,
       effects: this.#effects(),
+      redact: this.redact,
       emit: (event) => this.emit(event),
     });
     this.on((event) => this.#outputFiles.follow(event));
@@ -95,6 +97,7 @@ export class Runtime implements Host {
     return this.approvals.canAsk;
   }
 
+  redact = <T>(value: T): T => redact(value, this.environment.secrets?.() ?? []);
   agent: Host["agent"] = (id) => this.tree.agents.get(id);
   agents: Host["agents"] = () => this.tree.agents.values();
   log: Host["log"] = (agentId) => this.tree.read(agentId);

@@ -60,7 +60,7 @@ export class ToolCalls {
     }
     this.#chain ??= compose(
       [...host.registry.middleware.map((each) => each.tool), this.#recheck, createGate(host, host.environment)],
-      execute,
+      async (invocation) => host.redact(await execute(invocation)),
     );
     const output = await this.#chain({
       ...context,

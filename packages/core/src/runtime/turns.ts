@@ -46,14 +46,14 @@ export class Turns {
       if (isCommand) runtime.tree.resume();
       const layers = runtime.registry.middleware.map((each) => each.prompt);
       const submit = compose<Submission, Block[]>(layers, async ({ content }) => content);
-      const content = await submit({ host: runtime, content: blocks, signal });
+      const content = await submit({ host: runtime, content: runtime.redact(blocks), signal });
       signal.throwIfAborted();
 
       if (oneOff) runtime.oneOffs.set(root, oneOff);
       if (!root.active) refreshRootTools(runtime);
       const isFirst = !root.state.prompted;
       await root.post({ id: randomUUID(), kind: "prompt", content });
-      if (isFirst) await this.#lease.setTitle(titleOf(isCommand ? blocks : content));
+      if (isFirst) await this.#lease.setTitle(titleOf(runtime.redact(blocks)));
     });
   }
 

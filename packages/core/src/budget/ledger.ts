@@ -1,0 +1,36 @@
+import type { Agent } from "@covey/contracts";
+
+/** A limit on spending, with what is spent and what calls in flight could still cost. */
+export interface Ledger {
+  limitUsd: number;
+  spentUsd: number;
+  reservedUsd: number;
+  calls: number;
+  /** Says which limit this is, and how to raise it. */
+  exhausted: string;
+}
+
+export function freeIn({ limitUsd, spentUsd, reservedUsd }: Ledger): number {
+  return limitUsd - spentUsd - reservedUsd;
+}
+
+export function treeLedger(limitUsd: number, agents: Iterable<Agent>): Ledger {
+  const exhausted = `The budget of $${limitUsd} is used up. To go on, resume the session with a higher --max-budget-usd.`;
+  return { limitUsd, spentUsd: costOf([...agents]), reservedUsd: 0, calls: 0, exhausted };
+}
+
+/** A profile's cap holds for one run, with all that the run delegates. */
+export function runLedger(limitUsd: number, agent: Agent): Ledger {
+  const { runCostUsd, runningSince = 0, spec } = agent.state;
+  const below = descendants(agent).filter(({ state }) => state.createdAt >= runningSince);
+  const exhausted = `The cap of $${limitUsd} for one run of ${spec.type} (maxBudgetUsd) is used up.`;
+  return { limitUsd, spentUsd: runCostUsd + costOf(below), reservedUsd: 0, calls: 0, exhausted };
+}
+
+function costOf(agents: readonly Agent[]): number {
+  return agents.reduce((sum, { state }) => sum + (state.costUsd ?? 0), 0);
+}
+
+function descendants({ children }: Agent): Agent[] {
+  return children.flatMap((child) => [child, ...descendants(child)]);
+}
