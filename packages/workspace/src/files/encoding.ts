@@ -21,9 +21,16 @@ export function detectEncoding(bytes: Uint8Array): Encoding | undefined {
   if (a === 0xff && b === 0xfe) return c === 0 && d === 0 ? undefined : { name: "utf-16le", markBytes: 2 };
   if (a === 0xfe && b === 0xff) return { name: "utf-16be", markBytes: 2 };
   const start = bytes.subarray(0, SNIFFED_BYTES);
-  if (start.includes(0)) return unmarkedUtf16(start);
+  if (start.includes(0) && !hasOnlyStrayNuls(start)) return unmarkedUtf16(start);
   if (a === 0xef && b === 0xbb && c === 0xbf) return { name: "utf-8", markBytes: 3 };
   return { name: isUtf8(bytes) || isMostlyUtf8(bytes) ? "utf-8" : "windows-1252", markBytes: 0 };
+}
+
+/** Source code and logs sometimes hold a NUL, and are text all the same. */
+function hasOnlyStrayNuls(start: Uint8Array): boolean {
+  const text = asBuffer(start).toString();
+  const oddities = text.match(/[^\P{Cc}\s]|\uFFFD/gu)?.length ?? 0;
+  return text.length >= 16 && oddities <= Math.ceil(text.length / 500);
 }
 
 function unmarkedUtf16(start: Uint8Array): Encoding | undefined {

@@ -26,6 +26,10 @@ test.each([
   expect((await read(content)).text).toBe("1\tcafé €\n2\tsecond");
 });
 
+test("reads text with a stray NUL in it", async () => {
+  expect((await read('const separator = "\0";\n')).text).toBe('1\tconst separator = "\0";');
+});
+
 test("reads a range, and says where to go on", async () => {
   expect((await read("a\nb\nc\nd\n", { offset: 2, limit: 2 })).text).toBe(
     "2\tb\n3\tc\n\n[The file goes on. Read from offset 4.]",

@@ -1,10 +1,10 @@
 import { execFileSync, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { existsSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, readlinkSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import type { Sandbox } from "@covey/contracts";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { bench, countRunning, scratchFolder, serve, uniqueSleep } from "../../test/bench.js";
+import { bench, countRunning, scratchFolder, scratchShell, serve, uniqueSleep } from "../../test/bench.js";
 
 const PATIENTLY = { timeout: 60_000 };
 
@@ -168,6 +168,22 @@ test("processes, placeholders and the temp folder go when the process is killed 
   await vi.waitFor(() => expect(traces()).toEqual([1, 1, 1]), PATIENTLY);
   child.kill("SIGKILL");
   await vi.waitFor(() => expect(traces()).toEqual([0, 0, 0]), PATIENTLY);
+});
+
+test("a command is not run when bubblewrap is missing or does not work", async () => {
+  const folder = scratchFolder();
+  const sandbox = { writable: [folder], protected: [], hidden: [], network: false };
+  const attempt = () =>
+    scratchShell({ env: { PATH: folder } }).run({
+      command: ["/bin/sh", "-c", ": > ran"],
+      cwd: folder,
+      owner: "a",
+      sandbox,
+    });
+  await expect(attempt()).rejects.toThrow(/not run.*bubblewrap is not installed/);
+  writeFileSync(`${folder}/bwrap`, "#!/bin/sh\necho no namespaces >&2; exit 1", { mode: 0o755 });
+  await expect(attempt()).rejects.toThrow(/not run.*does not work here \(no namespaces\)/);
+  expect(readdirSync(folder)).toEqual(["bwrap"]);
 });
 
 test("a command is not run when its sandbox cannot be made", async () => {

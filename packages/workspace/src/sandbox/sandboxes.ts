@@ -4,7 +4,7 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { CoveyError, messageOf, type Sandbox, type SandboxStatus, type ShellCommand } from "@covey/contracts";
 import type { Environment } from "../environment.js";
-import { findProgram, foldersOf, helperPath, quoted } from "../shell/programs.js";
+import { findProgram, foldersOf, quoted, systemFirstPath } from "../shell/programs.js";
 import type { Reaper } from "../shell/reaper.js";
 import { ISOLATION_FLAGS, prepareBubblewrap } from "./bubblewrap.js";
 import { layOut } from "./layout.js";
@@ -100,7 +100,7 @@ async function probe(env: Environment): Promise<Backend> {
     return tryBackend("seatbelt", "/usr/bin/sandbox-exec", args, "Run Covey outside any other sandbox.");
   }
   if (process.platform !== "linux") return { kind: "none", reason: "Covey has a sandbox on Linux and macOS only." };
-  const program = findProgram("bwrap", helperPath(env));
+  const program = findProgram("bwrap", systemFirstPath(env));
   if (!program)
     return {
       kind: "none",

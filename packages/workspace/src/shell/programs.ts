@@ -2,9 +2,18 @@ import { accessSync, constants, statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import type { Environment } from "../environment.js";
 
-/** For Covey's own helpers. The system's folders come first, since an agent may be able to write to others on PATH. */
+/** An agent may be able to write to other folders on PATH, such as `node_modules/.bin`. */
+const SYSTEM_FOLDERS = ["/usr/bin", "/bin"];
+
+/** Where Covey's own helpers, such as `cat` and `awk`, are looked for. */
 export function helperPath(env: Environment): string {
-  return ["/usr/bin", "/bin", ...foldersOf(env.PATH)].join(":");
+  return [...SYSTEM_FOLDERS, ...foldersOf(env.PATH)].join(":");
+}
+
+/** The user's PATH, with those of the system's folders that it has moved to the front. */
+export function systemFirstPath(env: Environment): string {
+  const folders = foldersOf(env.PATH ?? helperPath(env));
+  return [...SYSTEM_FOLDERS.filter((folder) => folders.includes(folder)), ...folders].join(":");
 }
 
 export function foldersOf(path: string | undefined): string[] {
