@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import * as fs from "node:fs";
 import { join, sep } from "node:path";
 import { CoveyError, codeOf, type Diagnostic, decodeText, messageOf } from "@covey/contracts";
@@ -16,7 +17,10 @@ export function readText(path: string): string | undefined {
     if (!stats || (stats.isDirectory() && isPlaceholder(path))) return undefined;
     if (!stats.isFile()) throw new Error("it is not a file. Move it away");
     if (stats.size > MAX_DEFINITION_BYTES) throw new Error("it is over 1 MB. Make it smaller");
-    return decodeText(fs.readFileSync(path));
+    const bytes = fs.readFileSync(path);
+    // Setting up a decoder costs more than reading the file does.
+    const isClean = isUtf8(bytes) && bytes[0] !== 0xef && !bytes.includes(0x0d) && !bytes.includes(0);
+    return isClean ? bytes.toString() : decodeText(bytes);
   } catch (error) {
     if (codeOf(error) === "ENOTDIR") return undefined;
     const reason = codeOf(error) === "EACCES" ? "permission denied. Check its owner and mode" : messageOf(error);

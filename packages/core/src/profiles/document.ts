@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { type FrontmatterProblem, headLines, indentOf, isBlankOrComment, splitFrontmatter } from "./frontmatter.js";
+import { type FrontmatterProblem, indentOf, isBlankOrComment, keyOf, normalised, splitHead } from "./frontmatter.js";
 import {
   ExpansionError,
   isRecord,
@@ -18,6 +18,8 @@ export interface Field {
   line?: number;
   /** Its text, without the frontmatter's own indentation. */
   lines: readonly string[];
+  /** What follows the key on its first line. */
+  inline: string;
   reading: Reading;
 }
 
@@ -40,31 +42,28 @@ export async function readDocument(source: string): Promise<Document | Frontmatt
   if (source.length * 3 > MAX_DEFINITION_BYTES && Buffer.byteLength(source) > MAX_DEFINITION_BYTES) {
     return { problem: "The file is over 1 MB. Move long material to files that the agent can read.", line: 1 };
   }
-  const text = source.replace(/^\uFEFF+/, "").replace(/\r\n?/g, "\n");
-  const layout = splitFrontmatter(text);
+  const layout = splitHead(normalised(source));
   if (layout === undefined || "problem" in layout) return layout;
   if (layout.close > MAX_LINES || layout.fields.length > MAX_FIELDS) {
     const problem = `The frontmatter has over ${MAX_LINES} lines or ${MAX_FIELDS} fields. Is its closing --- missing?`;
     return { problem, line: layout.open + 1 };
   }
-  const head = headLines(text);
-  const spans = layout.fields.map(({ key, name, start, end }) => ({
-    key,
-    name,
-    line: start + 1,
-    lines: dedent(head.slice(start, end)),
-  }));
+  const head = layout.lines;
+  const spans = layout.fields.map(({ key, name, start, end }): Span => {
+    const lines = dedent(head.slice(start, end));
+    return { key, name, line: start + 1, lines, inline: keyOf(lines[0] ?? "")?.rest ?? "" };
+  });
   const stray = head
-    .map((line, at) => ({ text: line, line: at + 1 }))
     .slice(layout.open + 1, layout.fields[0]?.start ?? layout.close)
-    .filter((line) => !isBlankOrComment(line.text));
+    .map((text, at) => ({ text, line: layout.open + at + 2 }))
+    .filter(({ text }) => !isBlankOrComment(text));
   try {
     // Aliases reach across fields, so only the whole can resolve them.
-    const whole = spans.some((span) => span.lines.some((line) => /(^|[\s[,])&[\w-]+(\s|$)/.test(line)))
-      ? await readYaml(spans.flatMap((span) => span.lines))
-      : undefined;
+    const whole = head.some(hasAnchor) ? await readYaml(spans.flatMap((span) => span.lines)) : undefined;
     const fields: Field[] = [];
-    for (const span of spans) fields.push({ ...span, reading: readSimply(span) ?? (await readFully(span, whole)) });
+    for (const span of spans) {
+      fields.push(Object.assign(span, { reading: readSimply(span) ?? (await readFully(span, whole)) }));
+    }
     return { fields, stray, body: layout.body, bodyLine: layout.close + 2 };
   } catch (error) {
     if (!(error instanceof ExpansionError)) throw error;
@@ -77,24 +76,29 @@ export async function readDocument(source: string): Promise<Document | Frontmatt
 
 type Span = Omit<Field, "reading">;
 
+function hasAnchor(line: string): boolean {
+  return line.includes("&") && /(^|[\s[,])&[\w-]+(\s|$)/.test(line);
+}
+
 function dedent(lines: string[]): string[] {
   const indent = indentOf(lines[0] ?? "");
   return lines.map((line) => line.slice(Math.min(indent, indentOf(line))).trimEnd());
 }
 
-function readSimply({ name, lines }: Span): Reading | undefined {
+function readSimply({ name, lines, inline }: Span): Reading | undefined {
   const isProse = PROSE_FIELDS.includes(name);
+  const more = lines.slice(1);
   // In `Fixes issue #12` or `[file] [line]`, YAML would see a comment and a broken list.
-  if (isProse && lines.length === 1 && !/^[^:]*:\s*["'&*]/.test(lines[0] ?? "")) return { value: readProse(lines) };
-  if (runsOn(lines)) return isProse ? { value: readProse(lines) } : { unreadable: "unindented text follows it" };
-  return readPlain(lines);
+  if (isProse && more.length === 0 && !/^["'&*|>]/.test(inline)) return { value: inline };
+  if (runsOn(more)) return isProse ? { value: readProse(inline, more) } : { unreadable: "unindented text follows it" };
+  return readPlain(inline, more);
 }
 
-async function readFully({ key, name, lines }: Span, whole: Reading | undefined): Promise<Reading> {
+async function readFully({ key, name, lines, inline }: Span, whole: Reading | undefined): Promise<Reading> {
   const parsed = whole && "value" in whole ? whole : await readYaml(lines);
   const map = "value" in parsed && isRecord(parsed.value) ? parsed.value : {};
   const found = Object.hasOwn(map, key);
-  if (PROSE_FIELDS.includes(name) && typeof map[key] !== "string") return { value: readProse(lines) };
+  if (PROSE_FIELDS.includes(name) && typeof map[key] !== "string") return { value: readProse(inline, lines.slice(1)) };
   if (found) return { value: map[key] };
   return "unreadable" in parsed ? parsed : { unreadable: "a space must follow the colon" };
 }

@@ -6,7 +6,7 @@ import { fieldNamed, isRestriction } from "./field-names.js";
 export function fieldsOf(definition: Record<string, unknown>): Field[] {
   return Object.entries(definition)
     .filter(([, value]) => value !== undefined)
-    .map(([key, value]) => ({ key, name: fieldNamed(key) ?? key, lines: [], reading: { value } }));
+    .map(([key, value]) => ({ key, name: fieldNamed(key) ?? key, lines: [], inline: "", reading: { value } }));
 }
 
 /** Hands out a definition's values, and gathers what is wrong with them. */

@@ -12,7 +12,7 @@ export interface FrontmatterField {
 
 export interface Frontmatter {
   /** Every line of the file. */
-  readonly lines: string[];
+  lines: string[];
   /** The indexes of the two fences. */
   open: number;
   close: number;
@@ -33,7 +33,18 @@ const DIALOGUE = /^(context|user|assistant|examples?|commentary)$/i;
 
 /** Finds the frontmatter and its top-level keys without parsing YAML. Undefined if the text has none. */
 export function splitFrontmatter(source: string): Frontmatter | FrontmatterProblem | undefined {
-  const text = source.replace(/^\uFEFF+/, "").replace(/\r\n?/g, "\n");
+  const text = normalised(source);
+  const head = splitHead(text);
+  return head && "lines" in head ? { ...head, lines: text.split("\n") } : head;
+}
+
+export function normalised(source: string): string {
+  const text = source.startsWith("\uFEFF") ? source.replace(/^\uFEFF+/, "") : source;
+  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+}
+
+/** As `splitFrontmatter`, but `lines` ends at the closing fence, since bodies are long and loading needs none of theirs. */
+export function splitHead(text: string): Frontmatter | FrontmatterProblem | undefined {
   const head = headLines(text);
   const open = head.findIndex((line) => line.trim() !== "");
   const opening = head[open]?.trim() ?? "";
@@ -49,10 +60,7 @@ export function splitFrontmatter(source: string): Frontmatter | FrontmatterProbl
     return { problem: "The frontmatter is never closed. Add a line of --- after its last field.", line: open + 1 };
   }
   return {
-    // Loading needs only the head, and bodies are long.
-    get lines() {
-      return text.split("\n");
-    },
+    lines: head,
     open,
     close,
     fields: findFields(head, open + 1, close),
@@ -61,7 +69,7 @@ export function splitFrontmatter(source: string): Frontmatter | FrontmatterProbl
 }
 
 /** The lines up to and including the closing fence; all of them if there is none. */
-export function headLines(text: string): string[] {
+function headLines(text: string): string[] {
   const lines: string[] = [];
   let opening: string | undefined;
   for (let at = 0; at <= text.length; ) {
@@ -93,8 +101,10 @@ export function isBlankOrComment(line: string): boolean {
 
 /** The key that a line opens with, and what follows it. Only a known key may lack the space after its colon. */
 export function keyOf(line: string): { key: string; rest: string } | undefined {
-  const [whole, , key] = KEY.exec(line) ?? [];
-  if (whole === undefined || key === undefined) return undefined;
+  const match = KEY.exec(line);
+  const key = match?.[2];
+  if (!match || key === undefined) return undefined;
+  const whole = match[0];
   if (line.charAt(whole.length).trim() !== "" && !fieldNamed(key)) return undefined;
   return { key, rest: line.slice(whole.length).trim() };
 }

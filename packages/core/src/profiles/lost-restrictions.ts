@@ -1,6 +1,6 @@
 import type { Document, Field } from "./document.js";
 import { fieldNamed, isRestriction, restrictionResembling } from "./field-names.js";
-import { FENCE, type FrontmatterProblem, isBlankOrComment, keyOf } from "./frontmatter.js";
+import { FENCE, type FrontmatterProblem, isBlankOrComment } from "./frontmatter.js";
 import { toolNamed } from "./tool-names.js";
 import { isRecord } from "./values.js";
 
@@ -43,7 +43,12 @@ function isToolSwitch({ lines }: Field): boolean {
   return toolNamed(/(\w{1,24}):\s*(false|deny)$/i.exec(lines[0]?.slice(-60) ?? "")?.[1] ?? "") !== undefined;
 }
 
+function isPlainField({ key, lines, inline }: Field): boolean {
+  return lines.length === 1 && fieldNamed(key) !== undefined && !/(ools|nly):/.test(inline);
+}
+
 function suspectsIn({ fields, stray }: Document): Suspect[] {
+  if (stray.length === 0 && fields.every(isPlainField)) return [];
   const all = [...stray.map(({ text }) => text), ...fields.flatMap((field) => field.lines)];
   const suspects: Suspect[] = [];
   let next = 0;
@@ -53,13 +58,12 @@ function suspectsIn({ fields, stray }: Document): Suspect[] {
     next++;
     add(text, line);
   }
-  for (const { key, lines, line = 1, reading } of fields) {
+  for (const { key, lines, line = 1, inline, reading } of fields) {
     // The keys inside a map are its own affair.
     const isMap = "value" in reading && isRecord(reading.value);
-    const rest = keyOf(lines[0] ?? "")?.rest ?? "";
     for (const [at, text] of lines.entries()) {
       next++;
-      if (at === 0) add(fieldNamed(key) ? `<${rest}` : text, line, /^(".*"|'.*')$/.test(rest));
+      if (at === 0) add(fieldNamed(key) ? `<${inline}` : text, line, /^(".*"|'.*')$/.test(inline));
       else if (!isMap && !isBlankOrComment(text)) add(text, line + at);
     }
   }
@@ -68,10 +72,13 @@ function suspectsIn({ fields, stray }: Document): Suspect[] {
 
 /** A rule of dashes inside a description closes the frontmatter early, and leaves its last fields in the body. */
 function suspectsAfterFence({ body, bodyLine }: Document): Suspect[] {
-  const start = body.slice(0, 8000);
-  const end = start.search(/^(---|[ \t]*```)/m);
-  const isFenced = end >= 0 && FENCE.test(start.slice(end).split("\n", 1)[0] ?? "");
-  const lines = (isFenced ? start.slice(0, end) : (/^\s*.*/.exec(start)?.[0] ?? "")).split("\n");
+  const start = `\n${body.slice(0, 8000)}`;
+  const end = start.indexOf("\n---");
+  const isFenced =
+    end >= 0 &&
+    FENCE.test(start.slice(end + 1, end + 100).split("\n", 1)[0] ?? "") &&
+    !start.slice(0, end).includes("```");
+  const lines = (isFenced ? start.slice(1, end) : (/^\s*.*/.exec(body)?.[0] ?? "")).split("\n");
   return lines.flatMap((text, at) => (/^[a-z]\S*:/.test(text) ? { text, line: bodyLine + at, quoted: true } : []));
 }
 

@@ -27,6 +27,7 @@ export function fullName(reader: FieldReader, name: string | undefined, origin: 
 
 /** Leaves out the properties that are undefined. */
 export function defined<Value extends object>(value: Value): Value {
-  for (const key in value) if (value[key] === undefined) delete value[key];
-  return value;
+  const kept: Partial<Value> = {};
+  for (const key in value) if (value[key] !== undefined) kept[key] = value[key];
+  return kept as Value;
 }

@@ -20,6 +20,9 @@ export function grantedRules(
   isPluginTool: IsPluginTool,
 ): string[] | undefined {
   if (typeof value === "string" && EVERYTHING.test(value.trim())) return undefined;
+  // Nearly every list is of built-in tools alone.
+  const names = typeof value === "string" ? value.split(", ") : [];
+  if (names.length > 0 && names.every((name) => BUILT_IN_TOOLS.includes(name))) return [...new Set(names)];
   const entries = entriesOf(reader, field, value);
   if (entries.length === 0 || entries.includes("*")) return undefined;
   const unknown = entries.filter((entry) => !translate(entry, isPluginTool) && !/^none$/i.test(entry));
@@ -39,6 +42,7 @@ export function grantedRules(
 /** The rules of `disallowedTools`. */
 export function deniedRules(reader: FieldReader, isPluginTool: IsPluginTool): string[] {
   const field = "disallowedTools";
+  if (!reader.has(field)) return [];
   const rules = entriesOf(reader, field, reader.value(field)).flatMap((entry, at, entries) => {
     const known = entry === "*" ? [entry] : translate(entry, isPluginTool);
     const name = nameOf(entry);

@@ -1,5 +1,5 @@
 import { messageOf } from "@covey/contracts";
-import { indentOf, isBlankOrComment, keyOf } from "./frontmatter.js";
+import { indentOf, isBlankOrComment } from "./frontmatter.js";
 
 export const MAX_DEFINITION_BYTES = 1024 * 1024;
 
@@ -17,9 +17,7 @@ const WORDS: ReadonlyMap<string, unknown> = new Map<string, unknown>([
 ]);
 
 /** Reads the forms that nearly all files keep to, so that they need no YAML library. Undefined for any other. */
-export function readPlain(lines: readonly string[]): Reading | undefined {
-  const first = keyOf(lines[0] ?? "")?.rest ?? "";
-  const more = lines.slice(1);
+export function readPlain(first: string, more: readonly string[]): Reading | undefined {
   if (more.length === 0) {
     const items = /^\[([^[\]{}#]*)\]$/.exec(first)?.[1] ?? /^("[^"]*"|'[^']*'), *["'].*$/.exec(first)?.[0];
     if (items === undefined) return plainScalar(first);
@@ -27,11 +25,12 @@ export function readPlain(lines: readonly string[]): Reading | undefined {
   }
   if (first === "" && more.every((line) => /^\s*- /.test(line)))
     return plainList(more.map((line) => line.trim().slice(2)));
-  if (
-    /^[|>]-?$/.test(first) &&
-    more.every((line) => /^ +\S/.test(line) && indentOf(line) === indentOf(more[0] ?? ""))
-  ) {
-    return { value: more.map((line) => line.trim()).join(first.startsWith("|") ? "\n" : " ") };
+  const indent = indentOf(more[0] ?? "");
+  if (/^\|-?$/.test(first) && indent > 0 && more.every((line) => line === "" || indentOf(line) >= indent)) {
+    return { value: more.map((line) => line.slice(indent)).join("\n") };
+  }
+  if (/^>-?$/.test(first) && indent > 0 && more.every((line) => indentOf(line) === indent)) {
+    return { value: more.map((line) => line.slice(indent)).join(" ") };
   }
   return undefined;
 }
@@ -48,6 +47,7 @@ function plainList(items: readonly string[]): Reading | undefined {
 
 function plainScalar(text: string): Reading | undefined {
   if (/^("[^"\\]*"|'[^']*')$/.test(text)) return { value: text.slice(1, -1) };
+  if (text.length < 10_000 && /^"([^"\\\p{Cc}]|\\["\\nt])*"$/u.test(text)) return { value: JSON.parse(text) };
   if (text === "*" || /^#[\da-f]{3,8}$/i.test(text)) return { value: text };
   if (/^["'[{&*!|>#]|\s#/.test(text)) return undefined;
   if (/^(0|[1-9]\d*)(\.\d*[1-9])?$/.test(text)) return { value: Number(text) };
@@ -91,15 +91,14 @@ function expandsTooFar(root: unknown): boolean {
 }
 
 /** A field that is not YAML, as the text that its writer meant. */
-export function readProse(lines: readonly string[]): string {
-  const first = keyOf(lines[0] ?? "")?.rest ?? "";
-  const text = [first.replace(/^[|>][+-]?$/, ""), ...lines.slice(1).map((line) => line.trim())].join("\n").trim();
+export function readProse(first: string, more: readonly string[]): string {
+  const text = [first.replace(/^[|>][+-]?$/, ""), ...more.map((line) => line.trim())].join("\n").trim();
   return text.replace(/^(["'])(.*)\1$/s, "$2").replaceAll('\\"', '"');
 }
 
 /** Whether a field has unindented lines that are no part of a list, as when a body follows an unclosed fence. */
-export function runsOn(lines: readonly string[]): boolean {
-  return lines.slice(1).some((line) => !isBlankOrComment(line) && !/^(\s|- |[\]}])/.test(line));
+export function runsOn(more: readonly string[]): boolean {
+  return more.some((line) => !isBlankOrComment(line) && !/^(\s|- |[\]}])/.test(line));
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

@@ -85,7 +85,7 @@ export async function readFlagLayers(options: LoadOptions, paths: Paths, diagnos
     if (!source) throw new CoveyError(`--mcp-config: there is no file ${path}.`, { code: "usage" });
     flags.servers.push(...serversIn(source, cwd));
   }
-  if (!options.settings) return [flags];
+  if (!options.settings || Object.keys(options.settings).length === 0) return [flags];
   return [flags, await readLayer(givenJson(options.settings, "settings"), { base: cwd, userHome, diagnostics })];
 }
 

@@ -1,0 +1,73 @@
+// What installed profiles add to one whole `covey -p` run against a scripted model.
+// Usage, after a build: node packages/bootstrap/bench/profiles.mjs [ROUNDS]
+import { execFile } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { startProviderServer } from "@covey/testing";
+
+const COVEY = fileURLToPath(new URL("../../cli/bin/covey.js", import.meta.url));
+const SIZES = [0, 400, 4000];
+const ROUNDS = Number(process.argv[2] ?? 15);
+const REPORT_CPU = "data:text/javascript,process.on('exit',()=>console.error(JSON.stringify(process.cpuUsage())))";
+
+/** About 6 KB, as public profiles are. One in fifty has a nested field, and so needs the YAML parser. */
+function profile(index) {
+  const description = `Use this agent for task ${index}: it reviews the design, writes the code and tests it. `.repeat(
+    3,
+  );
+  const nested = index % 50 === 0 ? "metadata:\n  team: core\n" : "";
+  const body = "- Read the code before you change it, and say what you found.\n".repeat(90);
+  return `---\nname: agent-${index}\ndescription: ${description}\ntools: Read, Write, Edit, Bash, Glob, Grep\nmodel: sonnet\n${nested}---\n${body}`;
+}
+
+async function covey(home, args) {
+  const env = { PATH: process.env.PATH, HOME: home, ...server.env };
+  const started = performance.now();
+  const running = promisify(execFile)(process.execPath, ["--import", REPORT_CPU, COVEY, ...args], {
+    cwd: join(home, "work"),
+    env,
+  });
+  running.child.stdin.end();
+  const { user, system } = JSON.parse((await running).stderr.trim().split("\n").at(-1));
+  return { wall: performance.now() - started, cpu: (user + system) / 1000 };
+}
+
+function homeWith(size) {
+  const home = join(root, String(size));
+  const agents = join(home, ".covey", "agents");
+  for (const folder of [agents, join(home, "work")]) mkdirSync(folder, { recursive: true });
+  for (let index = 0; index < size; index++) writeFileSync(join(agents, `agent-${index}.md`), profile(index));
+  return home;
+}
+
+const median = (values) => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1]);
+const root = mkdtempSync(join(tmpdir(), "covey-bench-"));
+const server = await startProviderServer({ root: ["ok"] });
+try {
+  const homes = SIZES.map(homeWith);
+  const rounds = [];
+  // The sizes take turns, so that a machine whose speed drifts treats them alike. The first round warms up.
+  for (let round = 0; round <= ROUNDS; round++) {
+    const runs = [];
+    for (const home of homes)
+      runs.push(await covey(home, ["-p", "[[root]] hi", "--model", "anthropic/claude-sonnet-4-5"]));
+    if (round > 0) rounds.push(runs);
+  }
+  const rows = SIZES.map((profiles, at) => {
+    const added = (key) => median(rounds.map((runs) => runs[at][key] - runs[0][key]));
+    return {
+      profiles,
+      "wall ms": median(rounds.map((runs) => runs[at].wall)),
+      "added wall ms": added("wall"),
+      "added CPU ms": added("cpu"),
+    };
+  });
+  console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}, medians of ${ROUNDS} rounds`);
+  console.table(rows);
+} finally {
+  await server.close();
+  rmSync(root, { recursive: true, force: true });
+}
