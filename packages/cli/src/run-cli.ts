@@ -51,7 +51,7 @@ function mainCommand(cli: Cli, version: string): Command {
     if (flags.print) return runHeadless(cli, words.join(" "), flags);
     if (COMMANDS.has(words[0] ?? "")) throw usage(`Put the command first: ${cli.name} ${words[0]} [options].`);
     if (flags.outputFormat !== "text" || flags.verbose) throw usage("--output-format and --verbose need -p.");
-    throw usage(`Use ${cli.name} -p "task" to run a task, or ${cli.name} --help to see the commands.`);
+    await (await import("./interactive.js")).runInteractive(cli, words.join(" "), flags);
   });
 }
 
