@@ -72,7 +72,8 @@ async function restrictedPaths(
   if (kind === "read") return found;
   // What must not be written must not be made either.
   const unmade = patterns.flatMap(({ rest, roots }) => (rest ? [] : roots));
-  return Promise.all([...found, ...unmade].map((path) => lookup.places.real(path)));
+  const named = [...found, ...unmade];
+  return [...named, ...(await Promise.all(named.map((path) => lookup.places.real(path))))];
 }
 
 async function existing(paths: readonly string[], { files, places }: Lookup): Promise<string[]> {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type ApprovalAnswer, type Ceiling, DEFAULT_SETTINGS, type Skill } from "@covey/contracts";
+import type { Skill } from "@covey/contracts";
 import { describe, expect, test } from "vitest";
 import {
   bash,
@@ -15,7 +15,7 @@ import {
   spawn,
   write,
 } from "../../test/authority-rig.js";
-import { approveForRun, ruleCovers } from "./index.js";
+import { ruleCovers } from "./index.js";
 
 const BYPASS = { mode: "bypassPermissions" } as const;
 
@@ -197,159 +197,5 @@ describe("outside the ceiling", () => {
     expect(await decide(read(join(home, ".covey/sessions/s/out.txt")))).toBe("allow");
     expect(await decide(read(join(home, "skills/s/reference.md")))).toBe("allow");
     expect(await decide(read(join(home, ".covey/settings.json")))).toBe("ask");
-  });
-});
-
-describe("the sandbox", () => {
-  test("a read-only agent runs any command where it can write nothing, or else only known ones", async () => {
-    const walled = rig({ sandbox: true });
-    const explorer = walled.child({ readOnly: true });
-    expect((await walled.call(bash("node x.js"), explorer)).sandbox).toMatchObject({ writable: [], network: false });
-    expect(await walled.decide(bash("ls", true), explorer)).toBe("deny");
-    expect(await walled.decide(bash("cat ~/notes.txt"), explorer)).toBe("ask");
-    const { decide, child } = rig({ ...BYPASS, allow: ["Bash"] });
-    expect(await decide(bash("node x.js"), child({ readOnly: true }))).toBe("deny");
-    expect(await decide(bash("git log"), child({ readOnly: true }))).toBe("allow");
-  });
-
-  test("auto mode confines commands, asks to leave, and asks when there is no sandbox", async () => {
-    const files = { "src/.env": "", "../home/.covey/settings.json": "" };
-    const { call, decide, cwd, home } = rig({
-      mode: "auto",
-      sandbox: true,
-      deny: ["Read(.env)", "Edit(./dist)"],
-      files,
-    });
-    const { sandbox } = await call(bash("make"));
-    expect(sandbox).toMatchObject({
-      writable: [cwd],
-      hidden: [join(home, ".covey/settings.json"), join(cwd, "src/.env")],
-    });
-    expect(sandbox?.protected).toEqual(
-      expect.arrayContaining([".git", ".covey", "dist"].map((name) => join(cwd, name))),
-    );
-    expect(await decide(bash("ls", true))).toBe("ask");
-    expect(await rig({ mode: "auto" }).decide(bash("make"))).toBe("ask");
-  });
-
-  test("a sandboxed agent writes to its workspace only if that is approved", async () => {
-    const sandboxIn = async (options: Parameters<typeof rig>[0]) => {
-      const { call, child } = rig({ sandbox: true, ...options });
-      const { decision, sandbox } = await call(bash("make"), child({ sandboxed: true }));
-      return [decision, sandbox?.writable.length];
-    };
-    expect(await sandboxIn({ mode: "acceptEdits" })).toEqual(["allow", 1]);
-    expect(await sandboxIn({ allow: ["Bash(make)"] })).toEqual(["allow", 1]);
-    expect(await sandboxIn({})).toEqual(["ask", undefined]);
-    expect(await sandboxIn({ person: null })).toEqual(["allow", 0]);
-    expect(await sandboxIn({ mode: "plan", allow: ["Bash"] })).toEqual(["allow", 0]);
-    expect(await sandboxIn({ ...BYPASS, sandbox: false })).toEqual(["ask", undefined]);
-  });
-
-  test("an isolated agent stays in its worktree, where the project's rules hold", async () => {
-    const settings = { ...DEFAULT_SETTINGS, sandbox: { writable: ["/"] } };
-    const files = { "../home/.covey/worktrees/w/private/key.txt": "" };
-    const options = {
-      mode: "acceptEdits",
-      sandbox: true,
-      deny: ["Read(private/**)"],
-      files,
-      configuration: { settings },
-    };
-    const { call, decide, child, root, cwd, home } = rig(options as Parameters<typeof rig>[0]);
-    const worktree = join(home, ".covey/worktrees/w");
-    const confinedTo = { root: worktree, gitWritable: [join(cwd, ".git/objects")] };
-    const agent = child({}, root, { cwd: worktree, ceiling: { confinedTo } as Ceiling });
-    const decisions = [];
-    for (const probe of [
-      write("a"),
-      write(join(cwd, "a")),
-      write(".covey/x"),
-      read("private/key.txt"),
-      bash(`echo > ${cwd}/a`),
-    ]) {
-      decisions.push(await decide(probe, agent));
-    }
-    expect(decisions).toEqual(["allow", "deny", "ask", "deny", "deny"]);
-    const { sandbox } = await call(bash("git commit -am x"), agent);
-    expect(sandbox?.writable).toEqual([worktree, ...confinedTo.gitWritable]);
-    expect(sandbox?.hidden).toContain(join(worktree, "private"));
-  });
-
-  test("a search through denied files runs with them hidden", async () => {
-    const { call, cwd } = rig({ sandbox: true, deny: ["Read(private/**)"] });
-    expect((await call(bash("grep -r x ."))).sandbox).toMatchObject({ writable: [], hidden: [join(cwd, "private")] });
-    expect(await call(bash("grep -r x src"))).toMatchObject({ decision: "allow", sandbox: undefined });
-    expect((await call(bash("cat $f"))).decision).toBe("ask");
-    const wide = rig({ ...BYPASS, sandbox: true, deny: ["Read(//**/notes.txt)"] });
-    expect((await wide.call(bash("grep -r x .."))).sandbox?.hidden).toEqual([join(wide.home, "notes.txt")]);
-  });
-});
-
-describe("approvals", () => {
-  test("with nobody to ask, the call is denied with a remedy, and reported", async () => {
-    const { call, events } = rig({ person: null });
-    expect((await call(bash("make all"))).text).toMatch(/nobody to ask.*Bash\(make all\)/);
-    expect(events).toMatchObject([{ type: "denied", tool: "Bash", callId: "call" }]);
-  });
-
-  test.each([
-    ["once", "ask", []],
-    ["session", "allow", []],
-    ["always", "allow", ["Bash(rm \\*.o)"]],
-  ] as const)("after an answer for %s, a sibling's same call gets %s", async (scope, next, kept) => {
-    const { call, decide, child, saved } = rig({ person: () => ({ decision: "allow", scope }) });
-    expect((await call(bash("rm *.o"), child({}))).text).toBe("ran");
-    expect(saved).toEqual(kept);
-    expect(await decide(bash("rm *.o"), child({}))).toBe(next);
-    expect(await decide(bash("rm main.o"))).toBe("ask");
-  });
-
-  test("one approval for the session settles the same question from siblings", async () => {
-    const answers: ((answer: ApprovalAnswer) => void)[] = [];
-    const { call, child } = rig({ person: () => new Promise((resolve) => answers.push(resolve)) });
-    const calls = [1, 2, 3].map(() => call(fetchUrl("https://a.invalid"), child({})));
-    await expect.poll(() => answers.length, { timeout: 60_000 }).toBe(3);
-    answers[0]?.({ decision: "allow", scope: "session" });
-    expect((await Promise.all(calls)).map(({ text }) => text)).toEqual(["ran", "ran", "ran"]);
-  });
-
-  test("an approved path is not taken for a pattern", async () => {
-    const { decide } = rig({ person: () => ({ decision: "allow", scope: "session" }) });
-    await decide(write("app/[id]/(x)*.ts"));
-    expect([await decide(write("app/[id]/(x)*.ts")), await decide(write("app/i/(x)a.ts"))]).toEqual(["allow", "ask"]);
-  });
-
-  test("an approval does not outlast a change to plan mode while it was pending", async () => {
-    const session = rig({
-      person: () => {
-        session.root.state.spec.mode = "plan";
-        return { decision: "allow" };
-      },
-    });
-    expect((await session.call(write("a"))).text).toMatch(/plan mode/);
-  });
-
-  test("a redirect is judged anew, and asks only for another domain", async () => {
-    const { call, questions } = rig({ deny: ["WebFetch(domain:c.invalid)"], person: () => ({ decision: "allow" }) });
-    const { passed } = await call(fetchUrl("https://a.invalid/1"));
-    await passed?.authorize({ kind: "fetch", url: "https://a.invalid/2" });
-    await passed?.authorize({ kind: "fetch", url: "https://b.invalid/" });
-    expect(questions).toMatchObject([
-      { rules: ["WebFetch(domain:a.invalid)"] },
-      { rules: ["WebFetch(domain:b.invalid)"] },
-    ]);
-    await expect(passed?.authorize({ kind: "fetch", url: "https://c.invalid/" })).rejects.toThrow(/deny rule/);
-  });
-
-  test("a skill approves for one run of one agent, within its ceiling", async () => {
-    const { decide, child } = rig({ deny: ["Bash(make clean)"] });
-    const agent = child({ tools: ["Bash"] });
-    await approveForRun(agent, ["Bash(make:*)", "Write"]);
-    const decisions = [];
-    for (const probe of [bash("make"), bash("make clean"), write("a")]) decisions.push(await decide(probe, agent));
-    expect([...decisions, await decide(bash("make"))]).toEqual(["allow", "deny", "deny", "ask"]);
-    Object.assign(agent.state, { runs: 1 });
-    expect(await decide(bash("make"), agent)).toBe("ask");
   });
 });

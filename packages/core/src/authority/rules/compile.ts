@@ -5,7 +5,7 @@ import { parseRule } from "./syntax.js";
 import { type TextPattern, textPattern } from "./text-pattern.js";
 
 /** The acts that a rule speaks of, whichever tool does them. */
-export type Scope =
+type Scope =
   | { kind: "read" | "write"; pattern: PathPattern }
   | { kind: "command" | "fetch"; pattern: TextPattern }
   | { kind: "agent" | "skill"; patterns: readonly TextPattern[] };

@@ -1,0 +1,92 @@
+import { join } from "node:path";
+import { type Ceiling, DEFAULT_SETTINGS } from "@covey/contracts";
+import { describe, expect, test } from "vitest";
+import { bash, read, rig, write } from "../../test/authority-rig.js";
+
+const BYPASS = { mode: "bypassPermissions" } as const;
+
+describe("the sandbox", () => {
+  test("a read-only agent runs any command where it can write nothing, or else only known ones", async () => {
+    const walled = rig({ sandbox: true });
+    const explorer = walled.child({ readOnly: true });
+    expect((await walled.call(bash("node x.js"), explorer)).sandbox).toMatchObject({ writable: [], network: false });
+    expect(await walled.decide(bash("ls", true), explorer)).toBe("deny");
+    expect(await walled.decide(bash("cat ~/notes.txt"), explorer)).toBe("ask");
+    const { decide, child } = rig({ ...BYPASS, allow: ["Bash"] });
+    expect(await decide(bash("node x.js"), child({ readOnly: true }))).toBe("deny");
+    expect(await decide(bash("git log"), child({ readOnly: true }))).toBe("allow");
+  });
+
+  test("auto mode confines commands, asks to leave, and asks when there is no sandbox", async () => {
+    const files = { "src/.env": "", "../home/.covey/settings.json": "" };
+    const { call, decide, cwd, home } = rig({
+      mode: "auto",
+      sandbox: true,
+      deny: ["Read(.env)", "Edit(./dist)"],
+      files,
+    });
+    const { sandbox } = await call(bash("make"));
+    expect(sandbox).toMatchObject({
+      writable: [cwd],
+      hidden: [join(home, ".covey/settings.json"), join(cwd, "src/.env")],
+    });
+    expect(sandbox?.protected).toEqual(
+      expect.arrayContaining([".git", ".covey", "dist"].map((name) => join(cwd, name))),
+    );
+    expect(await decide(bash("ls", true))).toBe("ask");
+    expect(await rig({ mode: "auto" }).decide(bash("make"))).toBe("ask");
+  });
+
+  test("a sandboxed agent writes to its workspace only if that is approved", async () => {
+    const sandboxIn = async (options: Parameters<typeof rig>[0]) => {
+      const { call, child } = rig({ sandbox: true, ...options });
+      const { decision, sandbox } = await call(bash("make"), child({ sandboxed: true }));
+      return [decision, sandbox?.writable.length];
+    };
+    expect(await sandboxIn({ mode: "acceptEdits" })).toEqual(["allow", 1]);
+    expect(await sandboxIn({ allow: ["Bash(make)"] })).toEqual(["allow", 1]);
+    expect(await sandboxIn({})).toEqual(["ask", undefined]);
+    expect(await sandboxIn({ person: null })).toEqual(["allow", 0]);
+    expect(await sandboxIn({ mode: "plan", allow: ["Bash"] })).toEqual(["allow", 0]);
+    expect(await sandboxIn({ ...BYPASS, sandbox: false })).toEqual(["ask", undefined]);
+  });
+
+  test("an isolated agent stays in its worktree, where the project's rules hold", async () => {
+    const settings = { ...DEFAULT_SETTINGS, sandbox: { writable: ["/"] } };
+    const files = { "../home/.covey/worktrees/w/private/key.txt": "" };
+    const options = {
+      mode: "acceptEdits",
+      sandbox: true,
+      deny: ["Read(private/**)"],
+      files,
+      configuration: { settings },
+    };
+    const { call, decide, child, root, cwd, home } = rig(options as Parameters<typeof rig>[0]);
+    const worktree = join(home, ".covey/worktrees/w");
+    const confinedTo = { root: worktree, gitWritable: [join(cwd, ".git/objects")] };
+    const agent = child({}, root, { cwd: worktree, ceiling: { confinedTo } as Ceiling });
+    const decisions = [];
+    for (const probe of [
+      write("a"),
+      write(join(cwd, "a")),
+      write(".covey/x"),
+      read("private/key.txt"),
+      bash(`echo > ${cwd}/a`),
+    ]) {
+      decisions.push(await decide(probe, agent));
+    }
+    expect(decisions).toEqual(["allow", "deny", "ask", "deny", "deny"]);
+    const { sandbox } = await call(bash("git commit -am x"), agent);
+    expect(sandbox?.writable).toEqual([worktree, ...confinedTo.gitWritable]);
+    expect(sandbox?.hidden).toContain(join(worktree, "private"));
+  });
+
+  test("a search through denied files runs with them hidden", async () => {
+    const { call, cwd } = rig({ sandbox: true, deny: ["Read(private/**)"] });
+    expect((await call(bash("grep -r x ."))).sandbox).toMatchObject({ writable: [], hidden: [join(cwd, "private")] });
+    expect(await call(bash("grep -r x src"))).toMatchObject({ decision: "allow", sandbox: undefined });
+    expect((await call(bash("cat $f"))).decision).toBe("ask");
+    const wide = rig({ ...BYPASS, sandbox: true, deny: ["Read(//**/notes.txt)"] });
+    expect((await wide.call(bash("grep -r x .."))).sandbox?.hidden).toEqual([join(wide.home, "notes.txt")]);
+  });
+});
