@@ -1,12 +1,12 @@
 import { existsSync, realpathSync } from "node:fs";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { resolve, sep } from "node:path";
 
+/** Both are absolute and normal, as `resolve` and `realpath` give them. */
 export function isInside(root: string, path: string): boolean {
-  const way = relative(root, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+  return path === root || path.startsWith(root.endsWith(sep) ? root : root + sep);
 }
 
-export type Located = { path: string; fault?: never } | { path?: never; fault: "outside" | "missing" };
+type Located = { path: string; fault?: never } | { path?: never; fault: "outside" | "missing" };
 
 /** The real place of `path` below the real folder `root`, unless it leads out by `..` or by a symlink. */
 export function locateInside(root: string, path: string): Located {

@@ -2,11 +2,11 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, type Paths } from "@covey/contracts";
 import { parseRule } from "@covey/core";
-import { isObject, type JsonObject, readJsonObject, readTextFile } from "../files/json-file.js";
+import { type JsonObject, readJsonObject, readTextFile } from "../files/json-file.js";
 import { withLock } from "../files/lock.js";
 import { readSavedText } from "../files/saved-text.js";
 import { writeAtomically } from "../files/write-file.js";
-import { describeServer } from "../plugins/inspect.js";
+import { describeServer, faultOfServer, isSwitchedOff } from "../plugins/servers.js";
 import { ignoreInGit, projectFile } from "./project-files.js";
 import { objectAt, type Planning, type Step, skipped, step, stringsIn } from "./step.js";
 
@@ -64,7 +64,7 @@ export async function serverSteps(
   const additions: Addition[] = [];
   const left: Step[] = [];
   for (const [name, server] of Object.entries(servers)) {
-    const fault = off.includes(name) ? "it is switched off" : faultOfServer(server);
+    const fault = off.includes(name) || isSwitchedOff(server) ? "it is switched off" : faultOfServer(server);
     const { enabled: _enabled, ...value } = objectAt(server);
     const change: Addition["change"] = (settings) =>
       Object.hasOwn(objectAt(settings, "mcpServers"), name) ? undefined : { at: ["mcpServers", name], value };
@@ -72,13 +72,6 @@ export async function serverSteps(
     else additions.push({ kind: "mcp-server", name, note: describeServer(server), change });
   }
   return [...(await stepsFor(planning, layer, additions)), ...left];
-}
-
-function faultOfServer(server: unknown): string | undefined {
-  if (!isObject(server) || !describeServer(server)) return "it has no command or URL";
-  if (server.enabled === false || server.disabled === true) return "it is switched off";
-  const isSpoken = /^(?:stdio|http|streamable-?http)$/i.test(String(server.type ?? "stdio"));
-  return isSpoken ? undefined : `Covey speaks stdio and streamable HTTP, not ${server.type}`;
 }
 
 async function stepsFor(planning: Planning, layer: Layer, additions: Addition[]): Promise<Step[]> {

@@ -93,7 +93,7 @@ test("an entry stands in for the manifest, or adds to it, below pluginRoot", asy
 test.each([
   ["../outside", /lies outside/],
   ["./door", /lies outside/],
-  ["./absent", /has no folder/],
+  ["./absent", /There is no folder/],
   [undefined, /gives no "source"/],
   [{ source: "pip", package: "x" }, /kind "pip" are not supported/],
   [{ source: "github" }, /needs "repo"/],

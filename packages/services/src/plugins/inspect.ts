@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
 import { type Diagnostic, type HookBinding, messageOf } from "@covey/contracts";
 import { type Origin, parseHooks, parseProfile, parseSkill } from "@covey/core";
-import { isObject, readTextFile, textIn } from "../files/json-file.js";
+import { readTextFile } from "../files/json-file.js";
 import { walk } from "../files/walk.js";
 import type { PluginFolder } from "./plugin-folder.js";
 import type { JsonPart } from "./plugin-parts.js";
-import { withoutCredentials } from "./source.js";
+import { describeServer, faultOfServer, isSwitchedOff } from "./servers.js";
 
 /** What a plugin brings. The last three run on the person's machine. */
 export interface PluginContents {
@@ -45,8 +45,8 @@ export async function inspectPlugin(
     ...skill,
     name: basename(dirname(skill.path)),
   }));
-  const commands = read(plugin.commands, MARKDOWN)
-    .map((command) => ({ ...command, name: basename(command.path).replace(MARKDOWN, "") }))
+  const commands = plugin.commands
+    .flatMap((place) => read([place], MARKDOWN).map((file) => ({ ...file, name: commandName(place, file.path) })))
     .filter(({ name }) => name.toLowerCase() !== "readme");
   const contents: PluginContents = {
     agents,
@@ -57,6 +57,11 @@ export async function inspectPlugin(
     code: plugin.main && relative(plugin.folder, plugin.main),
   };
   return { contents, diagnostics };
+}
+
+/** `git/commit.md` is `git:commit`. */
+function commandName(place: string, path: string): string {
+  return (relative(place, path) || basename(path)).replace(MARKDOWN, "").replaceAll(sep, ":");
 }
 
 function definitionsIn(
@@ -136,17 +141,9 @@ function describeHook(
 
 function serversIn({ path, value }: JsonPart, diagnostics: Diagnostic[]): PluginContents["mcpServers"] {
   return Object.entries(value).flatMap(([name, server]) => {
-    const runs = describeServer(server);
-    if (runs) return [{ name, runs }];
-    const message = `The MCP server "${name}" needs a "command" or a "url".`;
-    if (name !== "$schema") diagnostics.push({ path, severity: "error", message });
-    return [];
+    if (name === "$schema" || isSwitchedOff(server)) return [];
+    const fault = faultOfServer(server);
+    if (fault) diagnostics.push({ path, severity: "error", message: `MCP server ${name} is left out: ${fault}.` });
+    return fault ? [] : [{ name, runs: describeServer(server) }];
   });
-}
-
-/** The command line or URL of a server in `.mcp.json` form. */
-export function describeServer(server: unknown): string | undefined {
-  const { command, args = [], url } = isObject(server) ? server : {};
-  const line = command ? [command, args].flat().join(" ") : textIn(url);
-  return line && withoutCredentials(line);
 }

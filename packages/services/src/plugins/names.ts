@@ -10,8 +10,9 @@ export function isLegalName(name: string): boolean {
 export function checkedName(name: unknown, kind: "plugin" | "marketplace"): string {
   const plain = typeof name === "string" ? name.trim().replace(/ +/g, "-") : "";
   if (isLegalName(plain)) return plain;
+  if (name == null || name === "") throw new CoveyError(`A ${kind} needs a "name". Add one to its JSON file.`);
   const rule = 'Use up to 80 letters, digits, ".", "_" and "-", starting with a letter or digit.';
-  throw new CoveyError(`${JSON.stringify(name ?? "")} cannot be a ${kind}'s name. ${rule}`);
+  throw new CoveyError(`${JSON.stringify(name)} cannot be a ${kind}'s name. ${rule}`);
 }
 
 /** A legal name for a plugin that states none, from its folder, repository or package. */

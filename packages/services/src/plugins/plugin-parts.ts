@@ -138,5 +138,5 @@ const itemsOf = (value: unknown): unknown[] => (value == null ? [] : [value].fla
 
 function outermost(paths: string[]): string[] {
   const distinct = [...new Set(paths)];
-  return distinct.filter((path) => !distinct.some((other) => path.startsWith(join(other, "/"))));
+  return distinct.filter((path) => !distinct.some((other) => other !== path && isInside(other, path)));
 }

@@ -41,8 +41,10 @@ async function checkPlugin(folder: string, entry?: CatalogEntry): Promise<Valida
   if (!plugin) return { plugins: [], diagnostics };
   const { contents, diagnostics: inParts } = await inspectPlugin(plugin);
   if (isEmpty(plugin) && diagnostics.length === 0) {
-    const severity = findManifest(plugin.folder, "plugin.json") ? "warning" : "error";
-    inParts.push({ path: plugin.folder, severity, message: EMPTY_PLUGIN });
+    const empty = { path: plugin.folder, message: EMPTY_PLUGIN };
+    const isDeclared = entry || findManifest(plugin.folder, "plugin.json");
+    if (!isDeclared) return { plugins: [], diagnostics: [{ ...empty, severity: "error" }] };
+    inParts.push({ ...empty, severity: "warning" });
   }
   return {
     plugins: [{ name: plugin.name, version: plugin.version, contents }],

@@ -73,7 +73,7 @@ export function subfolderOf(fetched: Fetched, subfolder: string): Fetched {
   const { path, fault } = locateInside(fetched.folder, subfolder);
   if (fault === "outside")
     throw new CoveyError(`The folder ${subfolder} lies outside ${fetched.label}, so it is refused.`);
-  if (!path) throw new CoveyError(`${fetched.label} has no folder ${subfolder}.`);
+  if (!path) throw new CoveyError(`There is no folder ${subfolder} in ${fetched.label}.`);
   return { ...fetched, folder: realFolder(path), label: path === fetched.folder ? fetched.label : basename(path) };
 }
 
