@@ -240,13 +240,7 @@ importers:
       undici:
         specifier: ^7.30.4
         version: 7.30.5
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
-      '@covey/testing':
-        specifier: workspace:^
-        version: link:../testing
       '@types/semver':
         specifier: ^7.7.0
         version: 7.8.0
