@@ -11,8 +11,8 @@ import { type ShowFlags, showSession } from "./sessions/show.js";
 
 const ID = "a session's id, or its start";
 const JSON_FLAG = ["--json", "print JSON"] as const;
-/** A rewind only changes the log, so the plugins that start programs as a session opens are left out. */
-const QUIET = ["covey:mcp"];
+/** A rewind only changes the log, so the plugins that start the user's programs are left out. */
+const QUIET = ["covey:hooks", "covey:mcp"];
 
 export function define(command: Command, cli: Cli): void {
   const withSession = (
