@@ -3,3 +3,7 @@ packages:
 
 confirmModulesPurge: false
 updateNotifier: false
+
+# The command finds this optional package without depending on it.
+publicHoistPattern:
+  - "@covey/temporal"

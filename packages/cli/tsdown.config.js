@@ -1,16 +1,18 @@
 import { defineConfig } from "tsdown";
+import { licences, pluginKit } from "../../scripts/pack/bundle-extras.mjs";
 
 /** These find a binary from where they lie, or are installed apart. */
 const EXTERNAL = [/^libsql$/, /^@vscode\/ripgrep/, /^@covey\/temporal$/, /^react-devtools-core$/];
 
 // One file to read starts several times faster than hundreds. What is imported on use becomes a chunk of its own.
 export default defineConfig({
-  entry: { main: "dist/main.js" },
+  entry: { main: "dist/main.js", index: "dist/index.js" },
   outDir: "bundle",
   platform: "node",
   target: "node20.19",
   fixedExtension: false,
   dts: false,
+  plugins: [licences(), pluginKit()],
   // jsonc-parser's `main` is a UMD file, whose requires a bundler cannot follow.
   inputOptions: { resolve: { mainFields: ["module", "main"] } },
   // gray-matter holds an eval for JavaScript frontmatter, which Covey never lets it reach.

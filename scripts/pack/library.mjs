@@ -1,0 +1,79 @@
+import { cpSync, existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { create } from "tar";
+import { ROOT, withScratch, workspacePackage } from "./workspace.mjs";
+
+const SCOPE = "@covey/";
+
+/** Lays out a built package in the folder `to`, as it is to be installed. */
+export function stage({ folder, manifest }, to) {
+  for (const name of manifest.files.filter((each) => !each.startsWith("!"))) {
+    if (!existsSync(join(folder, name))) throw new Error(`${manifest.name} has no ${name}. Run: npm run build`);
+    cpSync(join(folder, name), join(to, name), { recursive: true, filter: (path) => !path.endsWith(".tsbuildinfo") });
+  }
+  const packed = packedManifest(manifest);
+  writeFileSync(join(to, "package.json"), `${JSON.stringify(packed, null, 2)}\n`);
+  cpSync(join(ROOT, "LICENSE"), join(to, "LICENSE"));
+  if (existsSync(join(folder, "README.md"))) cpSync(join(folder, "README.md"), join(to, "README.md"));
+  else writeFileSync(join(to, "README.md"), readme(packed));
+}
+
+/** Writes a package's tarball into the folder `to`, and gives its path. The same files give the same bytes. */
+export function pack(workspace, to, lay = stage) {
+  const { name, version } = workspace.manifest;
+  const file = join(to, `${name.slice(1).replace("/", "-")}-${version}.tgz`);
+  return withScratch(async (scratch) => {
+    const cwd = join(scratch, "package");
+    await lay(workspace, cwd);
+    const files = readdirSync(cwd, { recursive: true }).filter((path) => statSync(join(cwd, path)).isFile());
+    mkdirSync(to, { recursive: true });
+    const options = { file, cwd, prefix: "package", gzip: true, portable: true, sync: true, mtime: new Date(2e11) };
+    create(options, files.sort());
+    return file;
+  });
+}
+
+/**
+ * No Covey package is on a registry, so whatever is found there under such a name is a stranger's.
+ * A tarball therefore names its siblings as optional peers, which no package manager fetches.
+ */
+function packedManifest({ scripts, devDependencies, publishConfig, dependencies = {}, ...manifest }) {
+  const packed = { ...manifest, ...publishConfig };
+  const peers = { ...packed.peerDependencies };
+  const meta = { ...packed.peerDependenciesMeta };
+  for (const name of Object.keys({ ...dependencies, ...peers }).filter((each) => each.startsWith(SCOPE))) {
+    peers[name] = `^${workspacePackage(basename(name)).manifest.version}`;
+    meta[name] = { optional: true };
+  }
+  return {
+    ...packed,
+    exports: { ...packed.exports, "./package.json": "./package.json" },
+    dependencies: Object.fromEntries(Object.entries(dependencies).filter(([name]) => !name.startsWith(SCOPE))),
+    ...(Object.keys(peers).length > 0 && { peerDependencies: peers, peerDependenciesMeta: meta }),
+  };
+}
+
+/** The ids of the Covey packages that must be installed beside these, at any depth. */
+export function siblingsOf({ dependencies, peerDependencies }) {
+  const names = Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => name.startsWith(SCOPE));
+  const ids = names.map((name) => basename(name));
+  return [...new Set(ids.flatMap((id) => [id, ...siblingsOf(workspacePackage(id).manifest)]))].sort();
+}
+
+function readme(manifest) {
+  const tarballs = [basename(manifest.name), ...siblingsOf(manifest)].map(
+    (id) => `./covey-${id}-${manifest.version}.tgz`,
+  );
+  return `# ${manifest.name}
+
+${manifest.description}. Covey is a sub-agent runtime: an agent hands work to child agents that have their own context,
+tools and authority, and gets back only their answers.
+
+Covey's packages are not on a registry. \`npm run pack\` in its repository writes their tarballs, and its \`docs/\` folder
+holds the manual. To install this one with all that it needs:
+
+\`\`\`sh
+npm install ${manifest.bin ? "--global " : ""}${tarballs.join(" ")}
+\`\`\`
+`;
+}
