@@ -17,10 +17,7 @@ export function readText(path: string): string | undefined {
     if (!stats || (stats.isDirectory() && isPlaceholder(path))) return undefined;
     if (!stats.isFile()) throw new Error("it is not a file. Move it away");
     if (stats.size > MAX_DEFINITION_BYTES) throw new Error("it is over 1 MB. Make it smaller");
-    const bytes = fs.readFileSync(path);
-    // Setting up a decoder costs more than reading the file does.
-    const isClean = isUtf8(bytes) && bytes[0] !== 0xef && !bytes.includes(0x0d) && !bytes.includes(0);
-    return isClean ? bytes.toString() : decodeText(bytes);
+    return decodeText(fs.readFileSync(path));
   } catch (error) {
     if (codeOf(error) === "ENOTDIR") return undefined;
     const reason = codeOf(error) === "EACCES" ? "permission denied. Check its owner and mode" : messageOf(error);
@@ -36,6 +33,27 @@ export function tryReadText(path: string, diagnostics: Diagnostic[]): string | u
     diagnostics.push({ path, severity: "error", message: messageOf(error).replace(`Cannot read ${path}`, "Skipped") });
     return undefined;
   }
+}
+
+/**
+ * As `tryReadText`, for the thousands of files that a walk may find. Most are small and clean, and those need no
+ * `stat`, no buffer of their own and no decoder.
+ */
+export function readFoundFile({ path }: FoundFile, scratch: Buffer, diagnostics: Diagnostic[]): string | undefined {
+  let file: number | undefined;
+  try {
+    file = fs.openSync(path, "r");
+    const size = fs.readSync(file, scratch, 0, scratch.length, null);
+    const isWhole = size < scratch.length && fs.readSync(file, scratch, size, 1, null) === 0;
+    const bytes = scratch.subarray(0, size);
+    if (isWhole && isUtf8(bytes) && bytes[0] !== 0xef && !bytes.includes(0x0d) && !bytes.includes(0))
+      return bytes.toString();
+  } catch {
+    // The careful reader says what is wrong.
+  } finally {
+    if (file !== undefined) fs.closeSync(file);
+  }
+  return tryReadText(path, diagnostics);
 }
 
 export interface FoundFile {

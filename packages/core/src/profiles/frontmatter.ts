@@ -26,7 +26,7 @@ export interface FrontmatterProblem {
   line: number;
 }
 
-export const FENCE = /^[ \t]*-{3,}[ \t]*$/;
+const FENCE = /^[ \t]*-{3,}[ \t]*$/;
 const KEY = /^(["']?)([^\s"'#:：<>{}[\]|*&!-][^"':：]{0,40}?)\1[ \t]*[:：]/;
 /** Words that open the lines of an example in a description, and only look like keys. */
 const DIALOGUE = /^(context|user|assistant|examples?|commentary)$/i;

@@ -1,6 +1,6 @@
 import type { Document, Field } from "./document.js";
 import { fieldNamed, isRestriction, restrictionResembling } from "./field-names.js";
-import { FENCE, type FrontmatterProblem, isBlankOrComment } from "./frontmatter.js";
+import { type FrontmatterProblem, isBlankOrComment } from "./frontmatter.js";
 import { toolNamed } from "./tool-names.js";
 import { isRecord } from "./values.js";
 
@@ -72,13 +72,9 @@ function suspectsIn({ fields, stray }: Document): Suspect[] {
 
 /** A rule of dashes inside a description closes the frontmatter early, and leaves its last fields in the body. */
 function suspectsAfterFence({ body, bodyLine }: Document): Suspect[] {
-  const start = `\n${body.slice(0, 8000)}`;
-  const end = start.indexOf("\n---");
-  const isFenced =
-    end >= 0 &&
-    FENCE.test(start.slice(end + 1, end + 100).split("\n", 1)[0] ?? "") &&
-    !start.slice(0, end).includes("```");
-  const lines = (isFenced ? start.slice(1, end) : (/^\s*.*/.exec(body)?.[0] ?? "")).split("\n");
+  const end = body.slice(0, 8000).search(/\n---+[ \t]*(\n|$)/);
+  const isFenced = end >= 0 && !body.slice(0, end).includes("```");
+  const lines = (isFenced ? body.slice(0, end) : (/^\s*.*/.exec(body)?.[0] ?? "")).split("\n");
   return lines.flatMap((text, at) => (/^[a-z]\S*:/.test(text) ? { text, line: bodyLine + at, quoted: true } : []));
 }
 

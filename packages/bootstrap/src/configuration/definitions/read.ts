@@ -1,7 +1,7 @@
 import { basename, dirname, relative, sep } from "node:path";
 import type { Diagnostic, Paths, Profile, Skill } from "@covey/contracts";
 import { type Origin, type ParsedProfile, type ParsedSkill, parseProfile, parseSkill } from "@covey/core";
-import { type FoundFile, tryReadText, walkFiles } from "../files.js";
+import { readFoundFile, walkFiles } from "../files.js";
 import type { Places } from "./folders.js";
 
 export interface Discovery {
@@ -25,15 +25,15 @@ export async function readDefinitions(places: Places, owner: Owner, discovery: D
   const { diagnostics, isPluginTool } = discovery;
   const found: Definitions = { profiles: [], skills: [] };
   const seen = new Set<string>();
+  const scratch = Buffer.allocUnsafe(64 * 1024);
 
   /** The Markdown files under a place, each read once however many links lead to it. */
   function* markdownIn(place: string, marker?: RegExp): Generator<{ path: string; text: string }> {
-    const isWanted = ({ path, real }: FoundFile): boolean =>
-      (marker ?? MARKDOWN).test(basename(path)) && !seen.has(real);
-    for (const { path, real } of walkFiles(place, { diagnostics, within: owner.pluginRoot, marker }).filter(isWanted)) {
-      seen.add(real);
-      const text = tryReadText(path, diagnostics);
-      if (text !== undefined) yield { path, text };
+    for (const file of walkFiles(place, { diagnostics, within: owner.pluginRoot, marker })) {
+      if (!(marker ? marker.test(basename(file.path)) : MARKDOWN.test(file.path)) || seen.has(file.real)) continue;
+      seen.add(file.real);
+      const text = readFoundFile(file, scratch, diagnostics);
+      if (text !== undefined) yield { path: file.path, text };
     }
   }
 
