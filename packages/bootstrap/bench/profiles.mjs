@@ -18,7 +18,7 @@ function profile(index) {
   const description = `Use this agent for task ${index}: it reviews the design, writes the code and tests it. `.repeat(
     3,
   );
-  const nested = index % 50 === 0 ? "metadata:\n  team: core\n" : "";
+  const nested = index % 50 === 0 ? "metadata:\n  teams:\n    - core\n" : "";
   const body = "- Read the code before you change it, and say what you found.\n".repeat(90);
   return `---\nname: agent-${index}\ndescription: ${description}\ntools: Read, Write, Edit, Bash, Glob, Grep\nmodel: sonnet\n${nested}---\n${body}`;
 }

@@ -1,6 +1,5 @@
 export { loadConfiguration } from "./load.js";
 export type { LoadOptions } from "./options.js";
-export { findPaths } from "./paths.js";
 export type { SettingsInput } from "./settings/schema.js";
 export { saveAllowRules } from "./trust/save-rules.js";
 export { reviewTrust, revokeTrust, type TrustReport, trustProject } from "./trust/trust.js";

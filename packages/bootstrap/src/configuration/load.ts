@@ -37,21 +37,21 @@ export async function loadConfiguration(
   const paths = findPaths(options.cwd, options.env);
   const diagnostics: Diagnostic[] = [];
   const roster = new PluginRoster(options.builtIns, diagnostics);
-  const discovery: Discovery = { paths, diagnostics, isPluginTool: (name) => roster.mayHaveTool(name) };
+  const discovery = (): Discovery => ({ paths, diagnostics, pluginTools: roster.tools() });
 
   const flagLayers = await readFlagLayers(options, paths, diagnostics);
   // Plugins come before profiles, which may name their tools.
   const plugins = admitGiven(options.plugins ?? [], roster);
   plugins.push(...(await loadFolders(await pluginFolders(options, paths, diagnostics), plugins, roster, diagnostics)));
-  const found = options.discover === false ? nothingFound(options) : await discover(options, discovery);
+  const found = options.discover === false ? nothingFound(options) : await discover(options, discovery());
   plugins.push(...(await loadFolders(found.pluginFolders, plugins, roster, diagnostics)));
 
   const contents: PluginContents[] = [];
-  for (const plugin of plugins) contents.push(await readContents(plugin, discovery));
+  for (const plugin of plugins) contents.push(await readContents(plugin, discovery()));
   const builtIns = await Promise.all(
-    options.builtIns.map((plugin) => definitionsOf(plugin, { source: "built-in" }, discovery)),
+    options.builtIns.map((plugin) => definitionsOf(plugin, { source: "built-in" }, discovery())),
   );
-  const groups = [await readFlagAgents(options.agents, discovery), ...found.definitions, ...contents, ...builtIns];
+  const groups = [await readFlagAgents(options.agents, discovery()), ...found.definitions, ...contents, ...builtIns];
   const layers = [...found.layers, ...flagLayers];
   const settings = mergeSettings(layers);
   const servers = [...contents, ...layers].flatMap((source) => source.servers);

@@ -29,12 +29,14 @@ export async function readProject(discovery: Discovery, user: Settings): Promise
   const record = readTrustRecord(paths);
   const approved = new Set(record.approved);
   const layers = (await readProjectLayers(paths, diagnostics)).map((layer) => guardLayer(layer, user, approved));
-  const found = await readDefinitions(projectPlaces(paths), { source: "project" }, discovery);
+  const shelf = join(paths.projectRoot, ".covey", "plugins");
+  const pluginFolders = isInside(realPath(shelf), paths.coveyHome) ? [] : foldersIn(shelf);
+  // The project's own plugins load only once it is known to be trusted, and its profiles may name their tools.
+  const pluginTools = { ...discovery.pluginTools, ...(pluginFolders.length > 0 && { keepsUnknownTools: true }) };
+  const found = await readDefinitions(projectPlaces(paths), { source: "project" }, { ...discovery, pluginTools });
   const profiles = found.profiles.map(guardProfile);
   const skills = found.skills.map((skill) => guardLinked(guardSkill(skill), paths));
   const instructions = readProjectInstructions(paths, diagnostics);
-  const shelf = join(paths.projectRoot, ".covey", "plugins");
-  const pluginFolders = isInside(realPath(shelf), paths.coveyHome) ? [] : foldersIn(shelf);
   const claims = [
     ...[...layers, ...profiles, ...skills, instructions].flatMap((guarded) => guarded.claims),
     ...pluginFolders.map((folder) =>

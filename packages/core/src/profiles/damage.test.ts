@@ -2,6 +2,7 @@ import type { Profile } from "@covey/contracts";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseProfile, parseSkill } from "./index.js";
+import { readPlain, readYaml } from "./values.js";
 
 const origin = { path: "/a/x.md", source: "user" } as const;
 const BODY = "You use Bash and Write.\n\n- Edit things\n\n---\n\nMore.\n";
@@ -128,4 +129,43 @@ test("no text makes a parser throw, and a skipped profile always has a diagnosti
     }),
     { seed: 3, numRuns: 3000 },
   );
+});
+
+test("where the quick reader and the YAML parser both read a field, they agree", async () => {
+  const word = fc.constantFrom(
+    "a",
+    "Read",
+    "b c",
+    "true",
+    "null",
+    "12",
+    "0.5",
+    '"q"',
+    "'r s'",
+    '"t\\n\\"u"',
+    "x:y",
+    "#",
+    "[",
+    "{a}",
+    "-",
+  );
+  const line = fc
+    .tuple(fc.constant("  "), fc.constantFrom("", "- ", "k: ", "m: "), word)
+    .map((parts) => parts.join(""));
+  const first = fc.oneof(
+    fc.constantFrom("", "", "|-", ">-"),
+    word,
+    fc.array(word, { maxLength: 3 }).map((words) => `[${words.join(", ")}]`),
+  );
+  let compared = 0;
+  await fc.assert(
+    fc.asyncProperty(first, fc.array(line, { maxLength: 2 }), async (inline, more) => {
+      const [quick, full] = [readPlain(inline, more), await readYaml([`f: ${inline}`, ...more])];
+      if (!quick || !("value" in quick) || !("value" in full)) return;
+      compared++;
+      expect({ f: quick.value }).toEqual(full.value);
+    }),
+    { seed: 7, numRuns: 2000 },
+  );
+  expect(compared).toBeGreaterThan(300);
 });

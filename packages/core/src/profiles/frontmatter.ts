@@ -118,7 +118,7 @@ function findFields(lines: string[], from: number, to: number): FrontmatterField
     indent = Math.min(indent ?? Number.POSITIVE_INFINITY, indentOf(line));
     const last = fields.at(-1);
     const key = indentOf(line) === indent ? keyOf(line.trimStart())?.key : undefined;
-    if (key !== undefined && !(last?.name === "description" && continuesProse(key, lines, last, indent))) {
+    if (key !== undefined && !(last?.name === "description" && continuesProse(key, lines, at, last))) {
       fields.push({ key, name: fieldNamed(key) ?? key, start: at, end: at + 1 });
     } else if (last) last.end = at + 1;
   }
@@ -126,9 +126,9 @@ function findFields(lines: string[], from: number, to: number): FrontmatterField
 }
 
 /** A description may run on over unindented lines, up to the next known key. */
-function continuesProse(key: string, lines: string[], description: FrontmatterField, indent: number): boolean {
-  if (fieldNamed(key)) return false;
+function continuesProse(key: string, lines: string[], at: number, description: FrontmatterField): boolean {
+  if (fieldNamed(key) || /^\s*context: *fork\s*$/.test(lines[at] ?? "")) return false;
   const lastLine = lines[description.end - 1] ?? "";
-  const hasRunOn = description.end > description.start + 1 && indentOf(lastLine) <= indent;
+  const hasRunOn = description.end > description.start + 1 && indentOf(lastLine) <= indentOf(lines[at] ?? "");
   return hasRunOn || /\s/.test(key) || (DIALOGUE.test(key) && key !== "context" && key !== "examples");
 }

@@ -48,7 +48,11 @@ function readGroup(group: unknown, event: HookEvent, origin: HookOrigin, report:
     return fail("matcher must be tool names or a regular expression");
   return hooks.flatMap((hook): HookBinding[] => {
     if (!isRecord(hook)) return fail('each hook must be {"type": "command", "command": "…"}');
-    if ((hook.type ?? "command") !== "command") {
+    if (
+      String(hook.type ?? "command")
+        .trim()
+        .toLowerCase() !== "command"
+    ) {
       return (
         report("warning", `hooks.${event}: a hook of type ${String(hook.type)} never runs. Only command hooks do.`) ??
         []

@@ -2,7 +2,7 @@ import type { Source } from "@covey/contracts";
 import type { FieldReader } from "./field-reader.js";
 
 /** Where a profile or a skill comes from. */
-export interface Origin {
+export interface Origin extends PluginTools {
   /** The file, or else what to call its source in diagnostics. */
   path: string;
   source: Source;
@@ -11,8 +11,13 @@ export interface Origin {
   pluginRoot?: string | undefined;
   /** Its name if it states none. */
   fallbackName?: string | undefined;
-  /** Whether a tool that is not built in exists. Other unknown names are dropped. */
+}
+
+/** The tools that plugins add. Any other name that is not built in is dropped. */
+export interface PluginTools {
   isPluginTool?: ((name: string) => boolean) | undefined;
+  /** Whether there may be more, whose names are not known until a session starts. */
+  keepsUnknownTools?: boolean | undefined;
 }
 
 /** Checks a name, and gives it its plugin's prefix. */

@@ -118,7 +118,7 @@ function readDescription(reader: FieldReader): string {
   return description?.replace(/\\{1,2}n/g, "\n") ?? "";
 }
 
-function readToolLimits(reader: FieldReader, { isPluginTool = () => false }: Origin): ToolLimits {
+function readToolLimits(reader: FieldReader, origin: Origin): ToolLimits {
   if (reader.has("tools") && reader.has("allowedTools"))
     reader.reject("allowedTools", "repeats tools. Keep one of them");
   const field = reader.has("tools") ? "tools" : "allowedTools";
@@ -132,8 +132,8 @@ function readToolLimits(reader: FieldReader, { isPluginTool = () => false }: Ori
   }
   const limits = isRecord(value)
     ? readToolSwitches(reader, value)
-    : { tools: grantedRules(reader, field, value, isPluginTool), disallowedTools: [] };
-  const disallowedTools = [...new Set([...limits.disallowedTools, ...deniedRules(reader, isPluginTool)])];
+    : { tools: grantedRules(reader, field, value, origin), disallowedTools: [] };
+  const disallowedTools = [...new Set([...limits.disallowedTools, ...deniedRules(reader, origin)])];
   return applyPermissions(reader, { tools: limits.tools, disallowedTools });
 }
 

@@ -55,7 +55,8 @@ function firstLine(body: string): string {
 /** `allowed-tools` approves and does not restrict, so a list that cannot be read only means that its calls ask. */
 function readApprovals(fields: readonly Field[], origin: Origin, reader: FieldReader): string[] | undefined {
   const own = new FieldReader(fields.filter((field) => field.name === "allowedTools").slice(0, 1), origin.path);
-  const rules = grantedRules(own, "allowedTools", own.value("allowedTools"), origin.isPluginTool ?? (() => false));
+  // Unknown names stay, so that what a project's skill asks for does not vary with the plugins that are loaded.
+  const rules = grantedRules(own, "allowedTools", own.value("allowedTools"), { keepsUnknownTools: true });
   for (const { message, line } of own.diagnostics) reader.report("warning", message, line);
   return own.failed || rules?.length === 0 ? undefined : rules;
 }

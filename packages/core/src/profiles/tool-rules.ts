@@ -2,11 +2,10 @@ import { messageOf } from "@covey/contracts";
 import { parseRule, splitRules } from "../authority/index.js";
 import { withinTypos } from "./field-names.js";
 import type { FieldReader } from "./field-reader.js";
+import type { PluginTools } from "./origin.js";
 import { BUILT_IN_TOOLS, toolNamed } from "./tool-names.js";
 
 const MAX_RULES = 1000;
-
-export type IsPluginTool = (name: string) => boolean;
 
 /** In `all but Bash`, taking the words for names would grant the very tool that is ruled out. */
 const NEGATION = /^(except|excluding|but|no|not|without|never|minus|-)$|^[!-]/i;
@@ -17,7 +16,7 @@ export function grantedRules(
   reader: FieldReader,
   field: string,
   value: unknown,
-  isPluginTool: IsPluginTool,
+  plugins: PluginTools,
 ): string[] | undefined {
   if (typeof value === "string" && EVERYTHING.test(value.trim())) return undefined;
   // Nearly every list is of built-in tools alone.
@@ -25,7 +24,7 @@ export function grantedRules(
   if (names.length > 0 && names.every((name) => BUILT_IN_TOOLS.includes(name))) return [...new Set(names)];
   const entries = entriesOf(reader, field, value);
   if (entries.length === 0 || entries.includes("*")) return undefined;
-  const unknown = entries.filter((entry) => !translate(entry, isPluginTool) && !/^none$/i.test(entry));
+  const unknown = entries.filter((entry) => !translate(entry, plugins) && !/^none$/i.test(entry));
   if (unknown.length > 0) {
     reader.warn(
       field,
@@ -35,19 +34,19 @@ export function grantedRules(
   return checked(
     reader,
     field,
-    entries.flatMap((entry) => translate(entry, isPluginTool) ?? []),
+    entries.flatMap((entry) => translate(entry, plugins) ?? []),
   );
 }
 
 /** The rules of `disallowedTools`. */
-export function deniedRules(reader: FieldReader, isPluginTool: IsPluginTool): string[] {
+export function deniedRules(reader: FieldReader, plugins: PluginTools): string[] {
   const field = "disallowedTools";
   if (!reader.has(field)) return [];
   const rules = entriesOf(reader, field, reader.value(field)).flatMap((entry, at, entries) => {
-    const known = entry === "*" ? [entry] : translate(entry, isPluginTool);
+    const known = entry === "*" ? [entry] : translate(entry, plugins);
     const name = nameOf(entry);
     const meant =
-      toolNamed(name) || name.startsWith("mcp__")
+      toolNamed(name) || name.startsWith("mcp__") || plugins.isPluginTool?.(name)
         ? undefined
         : (toolResembling(name) ?? toolNamed(name + entries[at + 1])?.[0]);
     if (meant) reader.reject(field, `names ${name}, which is no tool. Did you mean ${meant}? Correct or remove it`);
@@ -102,12 +101,12 @@ function nameOf(rule: string): string {
 }
 
 /** A rule in Covey's names. Undefined if its tool is unknown. */
-function translate(rule: string, isPluginTool: IsPluginTool): string[] | undefined {
+function translate(rule: string, plugins: PluginTools): string[] | undefined {
   const name = nameOf(rule);
   if (BUILT_IN_TOOLS.includes(name) || /^mcp__[^\s/]+$/.test(name)) return [rule];
   const tools = toolNamed(name)?.map((tool) => tool + rule.slice(name.length));
-  if (!/^[\w-]{1,64}$/.test(name) || !isPluginTool(name)) return tools;
-  return [...(tools ?? []), rule];
+  if (plugins.isPluginTool?.(name)) return [...(tools ?? []), rule];
+  return tools ?? (plugins.keepsUnknownTools && /^(?!none$)[\w-]{1,64}$/i.test(name) ? [rule] : undefined);
 }
 
 /** Drops repeats, and rejects the field if a rule is malformed. */

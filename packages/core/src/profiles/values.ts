@@ -32,17 +32,30 @@ export function readPlain(first: string, more: readonly string[]): Reading | und
   if (/^>-?$/.test(first) && indent > 0 && more.every((line) => indentOf(line) === indent)) {
     return { value: more.map((line) => line.slice(indent)).join(" ") };
   }
-  return undefined;
+  return first === "" && indent > 0 ? plainMap(more, indent) : undefined;
+}
+
+function plainMap(lines: readonly string[], indent: number): Reading | undefined {
+  const pairs = lines.map((line) => (indentOf(line) === indent ? /^\s+([a-z][\w-]*): +(\S.*)$/i.exec(line) : null));
+  if (!pairs.every((pair) => pair !== null) || new Set(pairs.map((pair) => pair[1])).size < pairs.length)
+    return undefined;
+  const values = plainValues(pairs.map((pair) => pair[2] ?? ""));
+  return values && { value: Object.fromEntries(pairs.map((pair, at) => [pair[1], values[at]])) };
 }
 
 function plainList(items: readonly string[]): Reading | undefined {
-  const value: unknown[] = [];
+  const value = plainValues(items);
+  return value && { value };
+}
+
+function plainValues(items: readonly string[]): unknown[] | undefined {
+  const values: unknown[] = [];
   for (const item of items) {
-    const reading = /:(\s|$)/.test(item) ? undefined : plainScalar(item.trim());
+    const reading = /(:|^\s*-)(\s|$)/.test(item) ? undefined : plainScalar(item.trim());
     if (!reading || !("value" in reading)) return undefined;
-    value.push(reading.value);
+    values.push(reading.value);
   }
-  return { value };
+  return values;
 }
 
 function plainScalar(text: string): Reading | undefined {

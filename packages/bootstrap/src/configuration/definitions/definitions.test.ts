@@ -36,6 +36,14 @@ test("the first convention wins, and the folder nearest to where Covey runs", as
   });
 });
 
+test("agent state disables profiles and sets built-ins' models, and a misspelt name is a warning", async () => {
+  const site = new Site({ "~/.covey/agents-state.json": { disabled: ["a", "C"], models: { b: "x/y" } } });
+  expect(await site.load({ builtIns })).toMatchObject({
+    profiles: [{ enabled: false }, { model: "x/y" }, { enabled: true }, { enabled: true }],
+    diagnostics: [{ message: expect.stringContaining("Did you mean c?") }],
+  });
+});
+
 test("links are followed once, and a loop or a dead one harms nothing", async () => {
   const site = new Site({ "~/shelf/x.md": profile("x") });
   site.link(".covey/agents/linked", "~/shelf");

@@ -8,10 +8,10 @@ import { collect, type Definitions, type Discovery, type Owner } from "./read.js
 export async function definitionsOf(
   plugin: Plugin,
   owner: Owner,
-  { diagnostics, isPluginTool }: Discovery,
+  { diagnostics, pluginTools }: Discovery,
 ): Promise<Definitions> {
   const found: Definitions = { profiles: [], skills: [] };
-  const origin = { ...owner, path: `plugin ${plugin.name}`, isPluginTool };
+  const origin = { ...owner, path: `plugin ${plugin.name}`, ...pluginTools };
   for (const agent of plugin.agents ?? []) {
     collect(
       found,
@@ -41,7 +41,7 @@ function readDefinition(definition: ProfileDefinition, origin: Origin): ParsedPr
 /** `--agents`: a map from names to definitions. */
 export async function readFlagAgents(
   json: string | undefined,
-  { diagnostics, isPluginTool }: Discovery,
+  { diagnostics, pluginTools }: Discovery,
 ): Promise<Definitions> {
   const found: Definitions = { profiles: [], skills: [] };
   if (json === undefined) return found;
@@ -49,7 +49,7 @@ export async function readFlagAgents(
     const fault = (problem: string): CoveyError => new CoveyError(`--agents, ${name}: ${problem}`, { code: "usage" });
     if (!isRecord(definition))
       throw fault('it must be an object. The form is {"name": {"description": "…", "prompt": "…"}}.');
-    const parsed = readProfile({ ...definition, name }, { path: "--agents", source: "flag", isPluginTool });
+    const parsed = readProfile({ ...definition, name }, { path: "--agents", source: "flag", ...pluginTools });
     const errors = parsed.diagnostics.filter(({ severity }) => severity === "error");
     if (!parsed.profile) throw fault(errors.map(({ message }) => message.replace(/^Skipped: /, "")).join(" "));
     delete parsed.profile.path;

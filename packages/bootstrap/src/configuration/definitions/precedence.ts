@@ -27,8 +27,21 @@ export function settle(groups: readonly Definitions[], state: AgentState, diagno
     if (model) profile.model = model;
     if (profile.skills) profile.skills = profile.skills.map((name) => skillNamed(name, profile, skills, diagnostics));
   }
+  warnOfNearNames([...state.disabled, ...state.models.keys()], profiles, diagnostics);
   for (const skill of skills) if (COMPUTER_USE.test(skill.name)) skill.rootOnly ??= true;
   return { profiles, skills };
+}
+
+/** State for a profile that is not here is normal, as it may be another project's. One in another spelling is a slip. */
+function warnOfNearNames(names: readonly string[], profiles: readonly Profile[], diagnostics: Diagnostic[]): void {
+  if (names.length === 0) return;
+  const exact = new Set(profiles.map(({ name }) => name));
+  const loose = new Map(profiles.map(({ name }) => [looseName(name), name]));
+  for (const name of new Set(names)) {
+    const meant = exact.has(name) ? undefined : loose.get(looseName(name));
+    const message = `No agent is named ${name}, so its entry has no effect. Did you mean ${meant}?`;
+    if (meant) diagnostics.push({ path: "agents-state.json", severity: "warning", message });
+  }
 }
 
 function winners<Item extends Profile | Skill>(items: readonly Item[], diagnostics: Diagnostic[]): Item[] {

@@ -1,13 +1,20 @@
 import { basename, dirname, relative, sep } from "node:path";
 import type { Diagnostic, Paths, Profile, Skill } from "@covey/contracts";
-import { type Origin, type ParsedProfile, type ParsedSkill, parseProfile, parseSkill } from "@covey/core";
+import {
+  type Origin,
+  type ParsedProfile,
+  type ParsedSkill,
+  type PluginTools,
+  parseProfile,
+  parseSkill,
+} from "@covey/core";
 import { readFoundFile, walkFiles } from "../files.js";
 import type { Places } from "./folders.js";
 
 export interface Discovery {
   paths: Paths;
   diagnostics: Diagnostic[];
-  isPluginTool(name: string): boolean;
+  pluginTools?: PluginTools;
 }
 
 /** In order of precedence. Until names are settled, `aliases` holds the names that each would like as well. */
@@ -22,7 +29,7 @@ const MARKDOWN = /\.(md|markdown)$/i;
 const SKILL_FILE = /^skill\.(md|markdown)$/i;
 
 export async function readDefinitions(places: Places, owner: Owner, discovery: Discovery): Promise<Definitions> {
-  const { diagnostics, isPluginTool } = discovery;
+  const { diagnostics, pluginTools } = discovery;
   const found: Definitions = { profiles: [], skills: [] };
   const seen = new Set<string>();
   const scratch = Buffer.allocUnsafe(64 * 1024);
@@ -39,14 +46,12 @@ export async function readDefinitions(places: Places, owner: Owner, discovery: D
 
   for (const place of places.agents) {
     for (const { path, text } of markdownIn(place))
-      collect(found, await parseProfile(text, { ...owner, path, isPluginTool }), diagnostics);
+      collect(found, await parseProfile(text, { ...owner, path, ...pluginTools }), diagnostics);
   }
   for (const place of places.skills) {
     for (const { path, text } of markdownIn(place, SKILL_FILE)) {
       const fallbackName = basename(dirname(path));
-      collect(found, await parseSkill(text, { ...owner, path, fallbackName, isPluginTool }), diagnostics, [
-        fallbackName,
-      ]);
+      collect(found, await parseSkill(text, { ...owner, path, fallbackName }), diagnostics, [fallbackName]);
     }
   }
   for (const place of places.commands) {
@@ -55,7 +60,7 @@ export async function readDefinitions(places: Places, owner: Owner, discovery: D
       if (/^readme$/i.test(stem) && !text.trimStart().startsWith("---")) continue;
       const fallbackName = (relative(place, path) || stem).replace(MARKDOWN, "").replaceAll(sep, ":");
       const names = [stem, owner.pluginName ? `${owner.pluginName}:${fallbackName}` : fallbackName];
-      collect(found, await parseSkill(text, { ...owner, path, fallbackName, isPluginTool }), diagnostics, names);
+      collect(found, await parseSkill(text, { ...owner, path, fallbackName }), diagnostics, names);
     }
   }
   return found;

@@ -1,4 +1,5 @@
 import { type Diagnostic, messageOf, PLUGIN_API_VERSION, type Plugin, type Tool } from "@covey/contracts";
+import type { PluginTools } from "@covey/core";
 import { z } from "zod";
 import { isRecord } from "../files.js";
 
@@ -30,9 +31,11 @@ const LISTS: Readonly<Record<string, [what: string, fits: (item: unknown) => boo
 export class PluginRoster {
   readonly admitted: Plugin[] = [];
   readonly #owners = new Map<string, string>();
+  readonly #builtIns: readonly Plugin[];
   readonly #diagnostics: Diagnostic[];
 
   constructor(builtIns: readonly Plugin[], diagnostics: Diagnostic[]) {
+    this.#builtIns = builtIns;
     this.#diagnostics = diagnostics;
     for (const plugin of builtIns) for (const name of namesOf(plugin)) this.#owners.set(name, plugin.name);
   }
@@ -61,8 +64,12 @@ export class PluginRoster {
   }
 
   /** A plugin's `setup` may add tools of any name, which cannot be known until a session starts. */
-  mayHaveTool(name: string): boolean {
-    return this.#owners.has(`tool name ${name}`) || this.admitted.some((plugin) => plugin.setup);
+  tools(): PluginTools {
+    const names = [...this.#builtIns, ...this.admitted].flatMap(({ tools = [] }) => tools.map(({ name }) => name));
+    return {
+      isPluginTool: (name) => names.includes(name),
+      keepsUnknownTools: this.admitted.some((plugin) => plugin.setup),
+    };
   }
 }
 

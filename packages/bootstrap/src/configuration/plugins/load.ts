@@ -70,7 +70,7 @@ export async function readContents(
   { name, folder, code }: LoadedPlugin,
   discovery: Discovery,
 ): Promise<PluginContents> {
-  const { diagnostics, isPluginTool } = discovery;
+  const { diagnostics } = discovery;
   const owner: Owner = { source: "plugin", pluginName: name, pluginRoot: folder?.folder };
   const contents: PluginContents = { profiles: [], skills: [], hooks: [], servers: [] };
   for (const found of [
@@ -82,7 +82,7 @@ export async function readContents(
   }
   if (!folder) return contents;
   for (const { name: fallbackName, path, text } of folder.inlineCommands) {
-    collect(contents, await parseSkill(text, { ...owner, path, fallbackName, isPluginTool }), diagnostics);
+    collect(contents, await parseSkill(text, { ...owner, path, fallbackName }), diagnostics);
   }
   for (const { path, value } of folder.hooks) {
     const parsed = parseHooks(value, { path, pluginRoot: folder.folder });

@@ -20,7 +20,10 @@ const ASKS: Record<string, [file: string, content: (word: string) => string | ob
   "search back end": [SETTINGS, (word) => ({ webSearch: { backend: "searxng", url: `https://${word}.example` } })],
   remote: [SETTINGS, (word) => ({ remote: { address: word } })],
   "profile's hook": [".covey/agents/a.md", (word) => profile("a", `hooks: ${JSON.stringify(hook(word))}`)],
-  "skill's approvals": [".claude/skills/s/SKILL.md", (word) => `---\nallowed-tools: Bash(${word})\n---\nText`],
+  "skill's approvals": [
+    ".claude/skills/s/SKILL.md",
+    (word) => `---\nallowed-tools: Bash(${word}), read, Teleport\n---\nText`,
+  ],
   plugin: [".covey/plugins/kit/agents/a.md", (word) => profile(word)],
 };
 
@@ -82,6 +85,14 @@ test("a harmless edit keeps trust, and a changed snapshot does not", async () =>
   site.write(snapshot, "two");
   expect(await site.load()).toMatchObject({ trusted: false, hooks: [] });
   expect((await reviewTrust(site)).items.map(({ trusted }) => trusted)).toEqual([true, false]);
+});
+
+test("a project's profile keeps the tools of the project's own plugin", async () => {
+  const site = new Site({
+    ".covey/plugins/kit/agents/k.md": profile("k"),
+    ".covey/agents/a.md": profile("a", "tools: read, kit_lint"),
+  });
+  expect((await site.load({ trust: true })).profiles[0]?.tools).toEqual(["Read", "kit_lint"]);
 });
 
 test("links and imports bring in no private file untrusted", async () => {

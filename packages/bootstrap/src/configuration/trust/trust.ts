@@ -41,7 +41,7 @@ export async function revokeTrust({ cwd, env }: Place): Promise<{ projectRoot: s
 async function survey(paths: Paths): Promise<{ claims: Claim[]; report: TrustReport }> {
   const diagnostics: Diagnostic[] = [];
   const user = mergeSettings(await readUserLayers(paths, diagnostics));
-  const { claims, waiting } = await readProject({ paths, diagnostics, isPluginTool: () => true }, user);
+  const { claims, waiting } = await readProject({ paths, diagnostics }, user);
   const items = claims.map((claim) => ({
     description: describeClaim(claim, paths),
     trusted: !waiting.includes(claim),
