@@ -1,0 +1,86 @@
+// Finds out what a child did. It could write to its own index and to its folder in `.git`, so git is run from the
+// shared repository with a fresh index: nothing that the child left there is obeyed, or can hide a change.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { ChangedFile } from "@covey/contracts";
+import { unlessMissing } from "../files/real-path.js";
+import { withScratchFile } from "./checkout.js";
+import type { Git } from "./git.js";
+import { gitFolderOf, idOf, isPresent, type WorktreeRecord } from "./records.js";
+
+export const WHOLE_CHECKOUT = ["-c", "core.sparseCheckout=false"];
+const DIFF = ["diff-tree", "-r", "--no-renames", "--ignore-submodules"];
+const SUBMODULE_MODE = "160000 ";
+
+export interface Work {
+  /** Its files as they are now, or as last committed if its folder is gone. */
+  tree: string;
+  leftOut: string[];
+}
+
+/** `git` runs in the shared repository. */
+export async function workIn(git: Git, record: WorktreeRecord): Promise<Work> {
+  const { path, branch, base } = record.worktree;
+  const tip = (await git.resolve(`refs/heads/${branch}`)) ?? base;
+  if (!isPresent(record)) return { tree: await git.run("rev-parse", `${tip}^{tree}`), leftOut: [] };
+
+  const head = (await git.resolve(`worktrees/${idOf(record.worktree)}/HEAD`)) ?? tip;
+  return withScratchFile(async (index) => {
+    const options = [...WHOLE_CHECKOUT, `--git-dir=${record.repository}`, `--work-tree=${path}`];
+    const files = git.with({ cwd: path, options, index });
+    await files.run("read-tree", head);
+    // Git would run a command in each submodule, under settings that the child may have written.
+    const excluded = (await submodules(files)).map((name) => `:(exclude,literal)${name}`);
+    await files.run("add", "--all", "--", ".", ...excluded);
+    const ignored = await files.fields("ls-files", "-z", "--others", "--directory", "--no-empty-directory");
+    const filled = (await submodules(files)).filter(
+      (name) => unlessMissing(() => readdirSync(join(path, name)))?.length,
+    );
+    return { tree: await files.run("write-tree"), leftOut: [...ignored, ...filled.map((name) => `${name}/`)] };
+  });
+}
+
+/** True only on proof. A git command that fails throws. */
+export async function isUnchanged(git: Git, record: WorktreeRecord): Promise<boolean> {
+  const { branch, base } = record.worktree;
+  const tip = await git.resolve(`refs/heads/${branch}`);
+  if (tip !== undefined && tip !== base) return false;
+  if (record.ready && !(await isHistoryUntouched(git, record))) return false;
+  if (!isPresent(record)) return true;
+  const { tree, leftOut } = await workIn(git, record);
+  return leftOut.length === 0 && tree === (await git.resolve(`${base}^{tree}`));
+}
+
+export async function changedFiles(git: Git, from: string, to: string): Promise<ChangedFile[]> {
+  const fields = await git.fields(...DIFF, "-z", "--name-status", from, to);
+  return fields.flatMap((status, index) => {
+    const change = status === "A" ? "added" : status === "D" ? "deleted" : "modified";
+    return index % 2 === 0 ? { change, path: fields[index + 1] ?? "" } : [];
+  });
+}
+
+/** Through a file, since a patch need not be valid text. */
+export function withPatch<T>(git: Git, from: string, to: string, use: (path: string) => Promise<T>): Promise<T> {
+  return withScratchFile(async (path) => {
+    await git.run(...DIFF, "--patch", "--binary", `--output=${path}`, from, to);
+    return use(path);
+  });
+}
+
+/** Work can lie in git alone: staged and then undone in the file, or committed off the branch. */
+async function isHistoryUntouched(git: Git, record: WorktreeRecord): Promise<boolean> {
+  const folder = gitFolderOf(record);
+  if (!existsSync(folder)) return true;
+  const read = (name: string): string => unlessMissing(() => readFileSync(join(folder, name), "utf8")) ?? "";
+  const { branch, base } = record.worktree;
+  if (read("HEAD").trim() !== `ref: refs/heads/${branch}` || read("logs/HEAD").includes("\tcommit")) return false;
+  const staged = git.with({ index: join(folder, "index") });
+  return (await staged.ask("diff-index", "--cached", "--quiet", base, "--")) !== undefined;
+}
+
+async function submodules(git: Git): Promise<string[]> {
+  const entries = await git.fields("ls-files", "-z", "--stage");
+  return entries
+    .filter((entry) => entry.startsWith(SUBMODULE_MODE))
+    .map((entry) => entry.slice(entry.indexOf("\t") + 1));
+}

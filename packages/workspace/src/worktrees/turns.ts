@@ -1,0 +1,34 @@
+export type Limit = <T>(task: () => Promise<T>) => Promise<T>;
+
+/** Runs at most `count` tasks at once, in the order given. */
+export function limit(count: number): Limit {
+  const waiting: (() => void)[] = [];
+  let running = 0;
+  return async (task) => {
+    if (running < count) running++;
+    else await new Promise<void>((start) => waiting.push(start));
+    try {
+      return await task();
+    } finally {
+      const next = waiting.shift();
+      if (next) next();
+      else running--;
+    }
+  };
+}
+
+/** Callers with one key share a result, but only one whose work began after they asked, so that none is stale. */
+export function sharedWork<T>(): (key: string, work: () => Promise<T>) => Promise<T> {
+  const notBegun = new Map<string, Promise<T>>();
+  const inTurn = limit(1);
+  return (key, work) => {
+    const begin = async (): Promise<T> => {
+      await new Promise(setImmediate);
+      notBegun.delete(key);
+      return work();
+    };
+    const result = notBegun.get(key) ?? inTurn(begin);
+    notBegun.set(key, result);
+    return result;
+  };
+}
