@@ -1,0 +1,56 @@
+import type { LogRecord } from "@covey/contracts";
+import { transcriptOf } from "../observation/transcript.js";
+import { itemsOf, type LiveItem, type Tone } from "./items.js";
+
+/** One agent's transcript, kept up to date from its entries. */
+export class LiveTranscript {
+  /** False until the stored part has been read. */
+  loaded = false;
+  #records: LogRecord[] = [];
+  #remarks: LiveItem[] = [];
+  #items: LiveItem[] | undefined;
+
+  /** The same array until something changes. Prompts that the agent has yet to see come last. */
+  get items(): readonly LiveItem[] {
+    if (!this.loaded) return [];
+    const order = (item: LiveItem): number => (item.kind === "prompt" && item.waiting ? Number.MAX_VALUE : item.seq);
+    this.#items ??= [...itemsOf(transcriptOf(this.#records)), ...this.#remarks].sort((a, b) => order(a) - order(b));
+    return this.#items;
+  }
+
+  /** The folder that the agent works in. */
+  get cwd(): string | undefined {
+    const specs = this.#records.map(({ entry }) => ("spec" in entry ? entry.spec : undefined));
+    return specs.findLast((spec) => spec?.cwd)?.cwd;
+  }
+
+  /** The last value of one of its notes. */
+  note(name: string): unknown {
+    const found = this.#records.findLast(({ entry }) => entry.type === "note" && entry.name === name)?.entry;
+    return found?.type === "note" ? found.value : undefined;
+  }
+
+  /** Adds a line for the person alone, which is not stored and which no model sees. */
+  remark(text: string, tone: Tone = "info"): void {
+    this.#remarks.push({ key: `remark:${this.#remarks.length}`, seq: this.#seq, kind: "remark", tone, text });
+    this.#items = undefined;
+  }
+
+  /** Entries that came while the stored ones were read may be among them, or after them. */
+  load(stored: readonly LogRecord[]): void {
+    const last = stored.at(-1)?.seq ?? 0;
+    this.#records = [...stored, ...this.#records.filter(({ seq }) => seq > last)];
+    this.#items = undefined;
+    this.loaded = true;
+  }
+
+  add(record: LogRecord): void {
+    if (record.seq <= this.#seq) return;
+    this.#records.push(record);
+    this.#items = undefined;
+  }
+
+  get #seq(): number {
+    return this.#records.at(-1)?.seq ?? 0;
+  }
+}

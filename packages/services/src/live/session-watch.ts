@@ -1,0 +1,141 @@
+import { type AgentSummary, CoveyError, messageOf, type Session, type SessionEvent } from "@covey/contracts";
+import { type ChildRow, childTree, ENDED_PAGE, MOST_ENDED } from "./child-tree.js";
+import { formatCall, formatDuration } from "./format.js";
+import { LiveTranscript } from "./live-transcript.js";
+
+/** Children's transcripts that stay in memory after they were last looked at. */
+const KEPT_TRANSCRIPTS = 8;
+
+/** A reply that is not yet whole. */
+interface PartialReply {
+  text: string;
+  reasoning: string;
+  action: string;
+}
+
+const WRITING = { text: "writing", reasoning: "thinking", call: "preparing a call" };
+
+/** Folds a session's events into what a view shows. It reads and never acts, and it keeps no timer. */
+export class SessionWatch {
+  readonly session: Session;
+  readonly rootId: string;
+  /** Stops watching. */
+  readonly close: () => void;
+  readonly #onChange: () => void;
+  readonly #transcripts = new Map<string, LiveTranscript>();
+  readonly #partials = new Map<string, PartialReply>();
+  /** By agent, its calls in flight. */
+  readonly #calls = new Map<string, Map<string, string>>();
+  readonly #endedAt = new Map<string, number>();
+  #endedShown = ENDED_PAGE;
+  #agents: AgentSummary[] | undefined;
+  #tree: ReturnType<typeof childTree> | undefined;
+
+  constructor(session: Session, onChange: () => void) {
+    this.session = session;
+    this.rootId = this.root.id;
+    this.#onChange = onChange;
+    this.close = session.on((event) => {
+      this.#fold(event);
+      onChange();
+    });
+  }
+
+  /** The root, then the others in order of creation. */
+  get agents(): readonly AgentSummary[] {
+    this.#agents ??= this.session.agents();
+    return this.#agents;
+  }
+
+  get root(): AgentSummary {
+    const [root] = this.agents;
+    if (!root) throw new CoveyError("The session has no root agent.");
+    return root;
+  }
+
+  /** The children to show. `hidden` counts the ended ones that are left out, and `more` says if a page is left. */
+  get tree(): { rows: readonly ChildRow[]; hidden: number; more: boolean } {
+    const endedAt = ({ id, createdAt, elapsedMs }: AgentSummary): number =>
+      this.#endedAt.get(id) ?? createdAt + elapsedMs;
+    this.#tree ??= childTree(this.agents, this.#endedShown, endedAt);
+    return { ...this.#tree, more: this.#tree.hidden > 0 && this.#endedShown < MOST_ENDED };
+  }
+
+  showMoreEnded(): void {
+    this.#endedShown = Math.min(MOST_ENDED, this.#endedShown + ENDED_PAGE);
+    this.#tree = undefined;
+    this.#onChange();
+  }
+
+  /** The child that a call made. A provider may use a call's id again, so the time of the call tells them apart. */
+  childOf(parentId: string, callId: string, calledAt: number): AgentSummary | undefined {
+    return this.agents.find(
+      (agent) => agent.callId === callId && agent.parentId === parentId && agent.createdAt >= calledAt,
+    );
+  }
+
+  /** What has streamed of the reply that an agent is writing. */
+  partial(agentId: string): Readonly<PartialReply> | undefined {
+    return this.#partials.get(agentId);
+  }
+
+  /** What an agent is doing, in a few words, or how it ended. */
+  action({ id, status, activity, progress }: AgentSummary): string {
+    if (status !== "running") return status;
+    if (this.session.approvals().some(({ origin }) => origin.agentId === id)) return "waiting for you";
+    if (activity === "queued") return "queued";
+    const call = [...(this.#calls.get(id)?.values() ?? [])].at(-1);
+    const idle = activity === "waiting" ? "waiting for its tasks" : "thinking";
+    return call ?? progress ?? this.#partials.get(id)?.action ?? idle;
+  }
+
+  /** Starts to load it, if need be. `onChange` tells when it is there. */
+  transcript(agentId: string): LiveTranscript {
+    const known = this.#transcripts.get(agentId);
+    const transcript = known ?? new LiveTranscript();
+    this.#transcripts.delete(agentId);
+    this.#transcripts.set(agentId, transcript);
+    if (known) return known;
+
+    const children = [...this.#transcripts.keys()].filter((id) => id !== this.rootId);
+    for (const id of children.slice(0, -KEPT_TRANSCRIPTS)) this.#transcripts.delete(id);
+    this.#load(agentId, transcript);
+    return transcript;
+  }
+
+  async #load(agentId: string, transcript: LiveTranscript): Promise<void> {
+    try {
+      transcript.load(await this.session.log(agentId));
+    } catch (error) {
+      transcript.load([]);
+      transcript.remark(`The transcript cannot be read: ${messageOf(error)}`, "error");
+    }
+    this.#onChange();
+  }
+
+  #fold(event: SessionEvent): void {
+    if (event.type === "entry" || event.type === "activity") this.#agents = this.#tree = undefined;
+    if (event.type === "entry") {
+      const { agentId, entry, at } = event;
+      this.#transcripts.get(agentId)?.add(event);
+      if (["reply", "settled", "rewound"].includes(entry.type)) this.#partials.delete(agentId);
+      if (entry.type === "settled") {
+        this.#calls.delete(agentId);
+        this.#endedAt.set(agentId, at);
+      }
+    } else if (event.type === "delta") {
+      const partial = this.#partials.get(event.agentId) ?? { text: "", reasoning: "", action: "" };
+      if (event.kind !== "call") partial[event.kind] += event.text;
+      partial.action = WRITING[event.kind];
+      this.#partials.set(event.agentId, partial);
+    } else if (event.type === "retry") {
+      const action = `retry ${event.attempt} in ${formatDuration(event.delayMs)}: ${event.error}`;
+      this.#partials.set(event.agentId, { text: "", reasoning: "", action });
+    } else if (event.type === "tool") {
+      const calls = this.#calls.get(event.agentId) ?? new Map<string, string>();
+      if (event.output) calls.delete(event.id);
+      else calls.set(event.id, formatCall(event.call));
+      this.#calls.set(event.agentId, calls);
+    }
+  }
+}
