@@ -114,7 +114,7 @@ test("the root's background command is read, and stopped when the run ends; a re
   const sleep = uniqueSleep(60);
   const peek = once(
     () => ws.has("up"),
-    (r) => call("TaskOutput", { task_id: /\b(b[0-9a-f]{6,})\b/.exec(r.heard)[1], timeout: 300 }),
+    (r) => call("TaskOutput", { task_id: /(bash_\w+)/.exec(r.heard)[1], timeout: 300 }),
   );
   const run = await ws.run(
     { root: [bash(`echo LISTENING; touch up; ${sleep}`, { run_in_background: true }), peek, "ok"] },

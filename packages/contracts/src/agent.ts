@@ -34,7 +34,7 @@ export interface AgentState {
   readonly toolUses: number;
   readonly lastCall: ToolCall | undefined;
   readonly createdAt: number;
-  /** Time spent in runs that have ended. */
+  /** Time spent in runs that have ended, less the time that the present one lay in the store after a crash. */
   readonly elapsedMs: number;
   /** When the present run began. */
   readonly runningSince: number | undefined;

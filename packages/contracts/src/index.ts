@@ -1,3 +1,5 @@
+// So that a plugin needs no second dependency.
+export { z } from "zod";
 export type * from "./agent.js";
 export type { ApprovalAnswer, ApprovalRequest, ApprovalSubject } from "./approvals.js";
 export { approvalAnswerSchema } from "./approvals.js";

@@ -125,6 +125,8 @@ export const entrySchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("job"), job: jobSchema }),
   z.object({ type: z.literal("asked"), request: approvalRequestSchema }),
   z.object({ type: z.literal("answered"), id: z.string(), answer: approvalAnswerSchema }),
+  /** A new process has taken up a run that an earlier one left. The time since the entry before was not spent on it. */
+  z.object({ type: z.literal("recovered") }),
   /** The present run is to end as `stopped`. */
   z.object({ type: z.literal("stop"), reason: z.string() }),
   z.object({ type: z.literal("settled"), outcome: outcomeSchema }),

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { AgentSummary, RunResult } from "@covey/contracts";
 import { apiUsage } from "./messages.js";
 
@@ -15,6 +16,7 @@ export function resultJson(result: RunResult, sessionId: string | null, agents: 
     ...(value !== undefined && { structured_output: value }),
     ...(isError && { errors: [cause?.message ?? status] }),
     session_id: sessionId,
+    uuid: randomUUID(),
     num_turns: result.turns,
     duration_ms: result.durationMs,
     total_cost_usd: totals.costUsd,

@@ -25,8 +25,7 @@ export function canDelegate({ depth }: Pick<AgentDraft, "depth">, host: Host): b
   return depth < host.configuration.settings.subagents.maxDepth;
 }
 
-/** `spawning` holds the spawns in progress, so that a later call in the same reply can find their children. */
-export function agentTools(spawning: Set<Promise<unknown>>): Tool[] {
+export function agentTools(): Tool[] {
   const listings = new WeakMap<readonly Profile[], ReturnType<typeof describeProfiles>>();
   const listing = ({ configuration: { profiles } }: Host): ReturnType<typeof describeProfiles> => {
     const known = listings.get(profiles) ?? describeProfiles(enabled(profiles), MAX_LISTING_CHARS);
@@ -57,7 +56,7 @@ export function agentTools(spawning: Set<Promise<unknown>>): Tool[] {
       if (background && host.isOneOff(parent)) {
         throw new CoveyError("This turn uses a one-off model or credential, so it cannot start background work.");
       }
-      const spawned = host.spawn({
+      const child = await host.spawn({
         parent,
         key,
         callId,
@@ -70,8 +69,6 @@ export function agentTools(spawning: Set<Promise<unknown>>): Tool[] {
         outputSchema: profile.outputSchema,
         notes: background ? { [BACKGROUND_NOTE]: true } : undefined,
       });
-      spawning.add(spawned);
-      const child = await spawned.finally(() => spawning.delete(spawned));
       if (background) return host.resultOf(child, signal);
 
       const cancelTimer = backgroundWhenSlow(child, host);

@@ -32,7 +32,7 @@ export async function sendMessage(
   return delivery;
 }
 
-export function messageTools(spawning: ReadonlySet<Promise<unknown>>): Tool[] {
+export function messageTools(): Tool[] {
   const send = defineTool({
     name: "SendMessage",
     description: SEND_MESSAGE_DESCRIPTION,
@@ -45,7 +45,6 @@ export function messageTools(spawning: ReadonlySet<Promise<unknown>>): Tool[] {
           "This turn uses a one-off model or credential, which the agent would outlive, so it cannot send messages.",
         );
       }
-      await Promise.allSettled(spawning);
       // Only its own: a sibling or an elder may hold authority that the sender lacks.
       const child = findAgent(ownChildren(agent), to);
       await authorize({ kind: "agent", name: child.state.spec.type });

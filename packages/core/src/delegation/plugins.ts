@@ -16,9 +16,6 @@ export function delegationPlugin(): Plugin {
   return definePlugin({
     name: "covey:delegation",
     middleware: [forks, progressSummaries, lifetimes],
-    setup() {
-      const spawning = new Set<Promise<unknown>>();
-      return { tools: [...agentTools(spawning), ...messageTools(spawning), ...taskTools(spawning)] };
-    },
+    tools: [...agentTools(), ...messageTools(), ...taskTools()],
   });
 }

@@ -18,12 +18,7 @@ import { findAgent, findJob, type JobRecord, ownChildren } from "./tasks.js";
 const DEFAULT_WAIT_MS = 30_000;
 const TAIL_BYTES = 30_000;
 
-export function taskTools(spawning: ReadonlySet<Promise<unknown>>): Tool[] {
-  const childFor = async (agent: Agent, id: string): Promise<Agent> => {
-    await Promise.allSettled(spawning);
-    return findAgent(ownChildren(agent), id, agent.state.jobs.values());
-  };
-
+export function taskTools(): Tool[] {
   const output = defineTool({
     name: "TaskOutput",
     description: TASK_OUTPUT_DESCRIPTION,
@@ -36,7 +31,7 @@ export function taskTools(spawning: ReadonlySet<Promise<unknown>>): Tool[] {
         if (block) await waitFor(agent, () => !agent.state.jobs.has(task_id), timeout, context);
         return jobOutput(findJob(agent, task_id) ?? job, host);
       }
-      const child = await childFor(agent, task_id);
+      const child = childFor(agent, task_id);
       if (block) await waitFor(child, () => !child.active, timeout, context);
       return childOutput(child, host);
     },
@@ -53,12 +48,16 @@ export function taskTools(spawning: ReadonlySet<Promise<unknown>>): Tool[] {
         if (agent.state.jobs.has(task_id)) await host.stopJob(agent, task_id);
         return jobOutput(findJob(agent, task_id) ?? job, host);
       }
-      const child = await childFor(agent, task_id);
+      const child = childFor(agent, task_id);
       await wait(child.stop("Its parent stopped it."));
       return childOutput(child, host);
     },
   });
   return [output, stop];
+}
+
+function childFor(agent: Agent, id: string): Agent {
+  return findAgent(ownChildren(agent), id, agent.state.jobs.values());
 }
 
 async function waitFor(agent: Agent, condition: () => boolean, ms: number, context: ToolContext): Promise<void> {

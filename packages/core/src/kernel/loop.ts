@@ -7,11 +7,10 @@ import {
   type Tool,
   type ToolCall,
   type ToolOutput,
-  textOutput,
 } from "@covey/contracts";
 import type { LiveAgent } from "./agent.js";
+import { runCalls } from "./calls.js";
 import type { Seat } from "./places.js";
-import type { OpenCall } from "./state.js";
 import { mustGoOn, nextStep, unfinished } from "./step.js";
 
 export interface Run {
@@ -27,16 +26,11 @@ export interface Effects {
   beforeSettling(agent: LiveAgent, outcome: Outcome): Promise<void> | undefined;
   callModel(run: Run): Promise<Extract<Entry, { type: "reply" }>>;
   /** Never rejects: a failure is an error result. It logs the intent of a call that must not run twice. */
-  callTool(run: Run, call: ToolCall): Promise<ToolOutput>;
+  callTool(run: Run, call: ToolCall, wait: Seat["wait"]): Promise<ToolOutput>;
   effectOf(call: ToolCall): NonNullable<Tool["effect"]>;
   /** The mail, if any, that tells the parent of an outcome. */
   notice(agent: LiveAgent, outcome: Outcome): Mail | undefined;
 }
-
-const OUTCOME_UNKNOWN =
-  "Covey was stopped while this call was running, so its outcome is unknown: it may have had all, some or none of " +
-  "its effect. It was not run again. Check the present state before you repeat it.";
-const NOT_RUN = "This call was not run, because the agent was interrupted first.";
 
 /** The one loop: takes any agent, root or child, new or recovered, through one run. */
 export async function runAgent(run: Run, effects: Effects): Promise<void> {
@@ -73,28 +67,6 @@ async function takeSteps(run: Run, effects: Effects): Promise<Outcome> {
       await agent.append(reply);
     }
   }
-}
-
-/** Reads run side by side, a write runs alone and in its turn, and no call waits for a delegation. */
-async function runCalls(run: Run, calls: readonly OpenCall[], effects: Effects): Promise<void> {
-  let lastWrite: Promise<unknown> | undefined;
-  let reads: Promise<unknown>[] = [];
-  const running = calls.map((open) => {
-    const effect = effects.effectOf(open.call);
-    const turn = effect === "write" ? Promise.all([lastWrite, ...reads]) : lastWrite;
-    const start = (): Promise<void> => run.seat.work(() => runCall(run, open, effects));
-    const done = turn ? turn.then(start) : start();
-    if (effect === "write") [lastWrite, reads] = [done, []];
-    if (effect === "read") reads.push(done);
-    return done;
-  });
-  await Promise.all(running);
-}
-
-async function runCall(run: Run, { call, started }: OpenCall, effects: Effects): Promise<void> {
-  const refusal = started ? OUTCOME_UNKNOWN : run.signal.aborted ? NOT_RUN : undefined;
-  const output = refusal ? textOutput(refusal, true) : await effects.callTool(run, call);
-  await run.agent.append({ type: "result", callId: call.id, ...output });
 }
 
 /** A session that closes ends no run: middleware must not take it for an outcome and clean up. */

@@ -88,6 +88,18 @@ describe("what an agent does next", () => {
     expect(isRunning(after([mail("task"), delivered, mail("late"), settled("failed")]))).toBe(true);
   });
 
+  test("the time between a crash and its recovery is not counted as work", () => {
+    const entries = [
+      { type: "created", parentId: "root", spec },
+      mail("task"),
+      delivered,
+      { type: "recovered" },
+      settled("completed"),
+    ];
+    const times = [0, 0, 5, 9000, 9002];
+    expect(fold(recordsOf(entries).map((record, index) => ({ ...record, at: times[index] }))).elapsedMs).toBe(7);
+  });
+
   test("a stop silences the mail before it, but not the mail after it", () => {
     const stop = { type: "stop", reason: "enough" };
     expect(isRunning(after([mail("task"), delivered, mail("steer"), stop, settled("stopped")]))).toBe(false);

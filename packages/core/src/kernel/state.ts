@@ -30,6 +30,7 @@ export interface OpenCall {
 export interface State extends Writable<AgentState> {
   parentId: string | null;
   forkAt: number | undefined;
+  lastEntryAt: number;
   inbox: Map<string, Mail>;
   jobs: Map<string, Job>;
   notes: Map<string, unknown>;
@@ -61,6 +62,7 @@ export function initialState({ entry, at }: LogRecord, inherited: Message[] = []
     parentId: entry.parentId,
     forkAt: entry.forkAt,
     seq: 1,
+    lastEntryAt: at,
     runs: 0,
     outcome: undefined,
     turns: 0,
@@ -111,7 +113,9 @@ export function hasWakingMail(state: State, kind?: Mail["kind"]): boolean {
 }
 
 export function apply(state: State, { entry, seq, at }: LogRecord): void {
+  if (entry.type === "recovered") state.elapsedMs -= at - state.lastEntryAt;
   state.seq = seq;
+  state.lastEntryAt = at;
   switch (entry.type) {
     case "changed":
       state.spec = { ...state.spec, ...entry.spec } as AgentSpec;

@@ -69,6 +69,7 @@ export class Tree implements Home {
       const agent = new LiveAgent(this, id, parent, state, keys);
       if (parent) agent.release();
       this.agents.set(id, agent);
+      if (agent.active) agent.append({ type: "recovered" });
     }
   }
 

@@ -171,9 +171,9 @@ export class Runtime implements Host {
       },
       beforeSettling: (agent, outcome) => this.#outputFiles.finish(agent, outcome),
       callModel: ({ agent, signal }) => this.#modelCalls.turn(agent, signal),
-      callTool: ({ agent, signal, seat }, call) => {
+      callTool: ({ agent, signal }, call, wait) => {
         const key = `${agent.id}:${agent.state.lastReply?.seq}:${call.id}`;
-        return this.#toolCalls.call(call, { agent, key, signal, wait: seat.wait });
+        return this.#toolCalls.call(call, { agent, key, signal, wait });
       },
       effectOf: ({ name }) => {
         const tool = this.registry.tool(name);
