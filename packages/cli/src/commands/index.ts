@@ -16,4 +16,5 @@ export const COMMANDS = new Map<string, { summary: string; load(): Promise<Comma
   ["sessions", { summary: "list, show, export, rewind and remove sessions", load: () => import("./sessions.js") }],
   ["trust", { summary: "review and trust this project's settings", load: () => import("./trust.js") }],
   ["permissions", { summary: "explain why a call is allowed or refused", load: () => import("./permissions.js") }],
+  ["doctor", { summary: "check the set-up, and say what to mend", load: () => import("./doctor.js") }],
 ]);
