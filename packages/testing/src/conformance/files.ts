@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import type { Files } from "@covey/contracts";
 import { type Check, type Checks, type Open, suite } from "./check.js";
 
-interface Subject {
+interface FilesSubject {
   files: Files;
   /** A real, absolute path with nothing below it, where the checks may write. */
   root: string;
@@ -12,7 +12,7 @@ export async function readText(files: Files, path: string): Promise<string> {
   return Buffer.from(await files.read(path)).toString();
 }
 
-const checks: Checks<Subject> = {
+const checks: Checks<FilesSubject> = {
   async "writes a file, making its folders, and reads it back"({ files, root }) {
     await files.write(`${root}/a/b/née.txt`, "héllo\r\n");
     assert.equal(await readText(files, `${root}/a/b/née.txt`), "héllo\r\n");
@@ -68,6 +68,6 @@ const checks: Checks<Subject> = {
   },
 };
 
-export function filesConformance(open: Open<Subject>): Check[] {
+export function filesConformance(open: Open<FilesSubject>): Check[] {
   return suite(checks, open);
 }

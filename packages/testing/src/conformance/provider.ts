@@ -39,7 +39,7 @@ const script: Script = {
   stalled: { text: "never finished ".repeat(20), cut: "stall" },
 };
 
-interface Subject {
+interface ProviderSubject {
   provider: Provider;
   /** The id of a model to ask it for. */
   model: string;
@@ -53,7 +53,7 @@ function say(text: string): Message {
 }
 
 function ask(
-  { provider, model }: Subject,
+  { provider, model }: ProviderSubject,
   messages: Message[],
   options: Partial<StreamOptions> = {},
 ): Promise<ModelReply> {
@@ -61,7 +61,7 @@ function ask(
   return provider.stream(request, { signal: new AbortController().signal, onActivity() {}, onDelta() {}, ...options });
 }
 
-async function failureOf(subject: Subject, text: string): Promise<ProviderError> {
+async function failureOf(subject: ProviderSubject, text: string): Promise<ProviderError> {
   const error: unknown = await ask(subject, [say(text)]).catch((thrown) => thrown);
   assert.ok(ProviderError.is(error), `${text.slice(0, 20)} gave no ProviderError`);
   return error;
@@ -78,7 +78,7 @@ function answered({ parts }: ModelReply): Message[] {
   ];
 }
 
-const checks: Checks<Subject> = {
+const checks: Checks<ProviderSubject> = {
   async "streams a reply, and gives it whole with its usage"(subject) {
     let [streamed, activity] = ["", 0];
     const reply = await ask(subject, [say("[[talk]]")], {
@@ -138,7 +138,7 @@ const checks: Checks<Subject> = {
 
 /** `open` gives a provider that reaches this script: a `scriptedModel`, or an adapter aimed at `startProviderServer`. */
 export function providerConformance(
-  open: (script: Script, options: { contextLimit: number }) => Subject | Promise<Subject>,
+  open: (script: Script, options: { contextLimit: number }) => ProviderSubject | Promise<ProviderSubject>,
 ): Check[] {
   return suite(
     checks,

@@ -4,7 +4,7 @@ import type { Shell, ShellCommand, ShellResult } from "@covey/contracts";
 import type { ShellScript } from "../ports/scripted-shell.js";
 import { type Check, type Checks, suite } from "./check.js";
 
-interface Subject {
+interface ShellSubject {
   shell: Shell;
   /** A real, absolute folder to run in. */
   cwd: string;
@@ -28,14 +28,14 @@ const likeBash: ShellScript = (line, { cwd, env, stdin }) =>
   })[line];
 
 function run(
-  { shell, cwd }: Subject,
+  { shell, cwd }: ShellSubject,
   command: ShellCommand["command"],
   more: Partial<ShellCommand> = {},
 ): Promise<ShellResult> {
   return shell.run({ command, cwd, owner: "owner", ...more });
 }
 
-const checks: Checks<Subject> = {
+const checks: Checks<ShellSubject> = {
   async "gives both streams and the exit code"(subject) {
     const { exitCode, stdout, stderr, timedOut, truncated } = await run(subject, FAILS);
     assert.deepEqual([exitCode, stdout, stderr, timedOut, truncated], [3, "out\n", "err\n", false, false]);
@@ -107,7 +107,7 @@ const checks: Checks<Subject> = {
 };
 
 /** `open` gives a fresh shell, which each check closes. One that runs no process is handed a script to follow. */
-export function shellConformance(open: (likeBash: ShellScript) => Subject | Promise<Subject>): Check[] {
+export function shellConformance(open: (likeBash: ShellScript) => ShellSubject | Promise<ShellSubject>): Check[] {
   return suite(
     checks,
     () => open(likeBash),

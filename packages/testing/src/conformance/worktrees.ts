@@ -3,7 +3,7 @@ import type { Files, Worktrees } from "@covey/contracts";
 import { type Check, type Checks, type Open, suite } from "./check.js";
 import { readText } from "./files.js";
 
-interface Subject {
+interface WorktreesSubject {
   worktrees: Worktrees;
   /** Sees both the repository and its worktrees. */
   files: Files;
@@ -13,7 +13,7 @@ interface Subject {
   outside: string;
 }
 
-const checks: Checks<Subject> = {
+const checks: Checks<WorktreesSubject> = {
   async "starts from the present state, uncommitted and untracked files included"({ worktrees, files, repository }) {
     await files.write(`${repository}/README.md`, "edited");
     await files.write(`${repository}/src/new.txt`, "untracked");
@@ -68,6 +68,6 @@ const checks: Checks<Subject> = {
   },
 };
 
-export function worktreesConformance(open: Open<Subject>): Check[] {
+export function worktreesConformance(open: Open<WorktreesSubject>): Check[] {
   return suite(checks, open);
 }

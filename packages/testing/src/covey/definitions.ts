@@ -14,6 +14,10 @@ interface Definitions {
   diagnostics: Diagnostic[];
 }
 
+export function isBuiltIn({ name }: Plugin): boolean {
+  return name.startsWith("covey:");
+}
+
 /**
  * The plugins' agents and skills, and the user's own profiles, named as an installed Covey names them.
  * Where that would skip a faulty one, this throws, since a test must not pass without it.
@@ -27,7 +31,7 @@ export async function readDefinitions(
   const isPluginTool = (name: string): boolean => toolNames.includes(name);
   await add(found, { agents: userProfiles }, { path: "profiles", source: "user", isPluginTool });
   for (const plugin of plugins) {
-    const owner = plugin.name.startsWith("covey:")
+    const owner = isBuiltIn(plugin)
       ? { source: "built-in" as const }
       : { source: "plugin" as const, pluginName: plugin.name };
     await add(found, plugin, { ...owner, path: `plugin ${plugin.name}`, isPluginTool });

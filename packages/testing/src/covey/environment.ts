@@ -11,7 +11,7 @@ import {
 } from "@covey/contracts";
 import { corePlugins, type Environment } from "@covey/core";
 import { MEMORY_PATHS } from "../ports/memory-ports.js";
-import { readDefinitions } from "./definitions.js";
+import { isBuiltIn, readDefinitions } from "./definitions.js";
 
 type Section = "subagents" | "permissions" | "sandbox" | "memory";
 
@@ -30,7 +30,9 @@ export interface Setup {
 /** What core makes sessions from, with nothing read from the machine. */
 export async function assemble(setup: Setup, ports: Ports, provider: Provider): Promise<Environment> {
   const model = definePlugin({ name: "covey:test-model", providers: [provider] });
-  const plugins = [...(setup.plugins ?? []), ...corePlugins(), model];
+  const given = setup.plugins ?? [];
+  // Each nests where an installed Covey puts it: others' outermost, and adapters such as the workspace's among core's.
+  const plugins = [...given.filter((plugin) => !isBuiltIn(plugin)), ...corePlugins(given.filter(isBuiltIn)), model];
   const rules = (["deny", "ask", "allow"] as const).flatMap((behavior) => rulesOf(behavior, setup.rules?.[behavior]));
   const configuration: Configuration = {
     paths: MEMORY_PATHS,

@@ -65,6 +65,20 @@ test("runs a plugin's middleware", async () => {
   expect(model.resultsOf("root")).toMatchObject([{ text: "vetoed", isError: true }]);
 });
 
+test("loads a plugin's skill, for the model and as a slash command", async () => {
+  const style = definePlugin({
+    name: "style",
+    skills: ["---\nname: terse\ndescription: Be terse\n---\nShorten $ARGUMENTS"],
+  });
+  const { run, model } = await open({
+    plugins: [style],
+    script: { root: [call("Skill", { skill: "terse", args: "this" })] },
+  });
+  await run();
+  await run("/style:terse that");
+  expect(model.heardBy("root")).toMatch(/Shorten this.*Shorten that/s);
+});
+
 test("gives a typed result from a user's profile", async () => {
   const { session } = await open({
     profiles: [{ name: "judge", description: "Judges", prompt: "Judge." }],

@@ -10,7 +10,7 @@ import {
 import { elapse, type Timers } from "./elapse.js";
 
 /** What a command does. A string is the output of one that succeeds. */
-export type CommandOutcome =
+type CommandOutcome =
   | string
   | {
       stdout?: string;

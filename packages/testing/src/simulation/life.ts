@@ -46,6 +46,11 @@ export class Life {
     return this.#timers.size;
   }
 
+  /** The simulation's own waits, which `pendingTimers` does not hold against the session. */
+  sleep(ms: number): Promise<void> {
+    return new Promise((resolve) => this.#world.ports.clock.after(ms, () => this.dead || resolve()));
+  }
+
   /** The system frees a dead process's lease. */
   async die(): Promise<void> {
     this.dead = true;
@@ -125,7 +130,7 @@ export class Life {
   /** A commit may take time, so that whatever does not wait for it runs ahead of it. */
   async #commit(lease: Lease, records: readonly LogRecord[]): Promise<void> {
     const latency = this.#world.dice.pick([0, 0, 1, 8]);
-    if (latency > 0) await new Promise<void>((resolve) => this.ports.clock.after(latency, resolve));
+    if (latency > 0) await this.sleep(latency);
     if (this.dead) return never();
     const how = ++this.#commits === this.#crash?.atCommit ? this.#crash.how : undefined;
     if (how !== "killed before the commit" && how !== "disk full") {

@@ -28,6 +28,7 @@ export interface Plan {
   agents: Map<string, Action[][]>;
   /** If set, the model's context is small and reads are long. A model that hides its limit is compacted on its errors. */
   context: { contextLimit: number; contextWindow?: number } | undefined;
+  slowHooks: boolean;
   /** The share of requests that meet a fault. */
   faultRate: number;
   /** How many times the person steps in, in each process. */
@@ -54,6 +55,7 @@ export function generatePlan(dice: Dice): Plan {
     context: dice.chance(0.25)
       ? { contextLimit: SMALL_CONTEXT, contextWindow: dice.pick([SMALL_CONTEXT, undefined]) }
       : undefined,
+    slowHooks: dice.chance(0.5),
     faultRate: dice.pick([0, 0.05, 0.2]),
     interventions: dice.pick([0, 0, 2, 6]),
     crashes: Array.from({ length: dice.between(0, 4) }, () => ({

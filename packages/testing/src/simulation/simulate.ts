@@ -7,6 +7,7 @@ import { checkHistory } from "./checks.js";
 import { Life } from "./life.js";
 import { Person } from "./person.js";
 import { type Crash, ERRAND, ROOT } from "./plan.js";
+import { slowHooks } from "./slow-hooks.js";
 import { simulatedTools } from "./tools.js";
 import { SESSION_ID, type Violation, World } from "./world.js";
 
@@ -67,7 +68,11 @@ async function runProcess(
   plugins: readonly Plugin[],
 ): Promise<"finished" | Crash["how"]> {
   world.tell("a process starts");
-  const setup = { plugins: [...plugins, simulatedTools(world, life)], settings: { subagents: world.plan.subagents } };
+  const hooks = world.plan.slowHooks ? [slowHooks(world, life)] : [];
+  const setup = {
+    plugins: [...plugins, ...hooks, simulatedTools(world, life)],
+    settings: { subagents: world.plan.subagents },
+  };
   const environment = await assemble(setup, life.ports, life.connect(model));
   const identity = (await world.ports.store.find(SESSION_ID)) ? { resume: SESSION_ID } : { id: SESSION_ID };
   const opening = openSession(environment, { ...identity, permissionMode: world.plan.mode, interactive: true });
