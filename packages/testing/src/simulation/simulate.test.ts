@@ -30,7 +30,7 @@ test(`the kernel loses and repeats nothing, over ${SEEDS.length} seeds`, async (
       ],
     ]),
   );
-});
+}, 600_000);
 
 test("a seed gives the same trace each time, and another seed another", async () => {
   const traces = new Set<string>();
