@@ -1,7 +1,8 @@
 import "reflect-metadata";
-import { CoveyError, type Paths, type Ports } from "@covey/contracts";
+import { join } from "node:path";
+import type { Paths, Ports } from "@covey/contracts";
 import { createSqliteStore } from "@covey/store";
-import { createFiles, createShell, createWeb } from "@covey/workspace";
+import { createFiles, createShell, createWeb, createWorktrees } from "@covey/workspace";
 import { container, type DependencyContainer, instanceCachingFactory } from "tsyringe";
 import type { Secrets } from "./secrets.js";
 import { systemClock } from "./system-clock.js";
@@ -25,10 +26,8 @@ export function assemblePorts(given: Partial<Ports>, paths: Paths, secrets: Secr
     files: () => createFiles(),
     shell: () => createShell({ env, secrets: secrets.values }),
     web: () => createWeb({ env }),
-    worktrees: () => {
-      const missing = (): Promise<never> => Promise.reject(new CoveyError("This Covey has no worktrees."));
-      return { create: missing, restore: missing, removeIfUnchanged: missing };
-    },
+    worktrees: (port) =>
+      createWorktrees({ shell: port("shell"), folder: join(paths.coveyHome, "worktrees"), userHome: paths.userHome }),
   };
   const scope = container.createChildContainer();
   const made: object[] = [];

@@ -4,9 +4,11 @@ import { cachePlugin, compactionPlugin, endingsPlugin, retriesPlugin } from "./c
 import { delegationPlugin, profilesPlugin } from "./delegation/plugins.js";
 import { typedResultsPlugin } from "./delegation/typed-results.js";
 import { hooksPlugin } from "./hooks/plugin.js";
+import { memoryPlugin } from "./memory/plugin.js";
 import { personPlugin } from "./oversight/person.js";
 import { reviewPlugin } from "./oversight/review.js";
 import { skillsPlugin } from "./skills/index.js";
+import { worktreesPlugin } from "./worktrees/plugin.js";
 
 /**
  * Core's own plugins, in the order in which their middleware must nest: the first is the outermost.
@@ -15,6 +17,8 @@ import { skillsPlugin } from "./skills/index.js";
 export function corePlugins(adapters: readonly Plugin[] = []): Plugin[] {
   return [
     profilesPlugin(),
+    memoryPlugin(),
+    worktreesPlugin(),
     reviewPlugin(),
     hooksPlugin(),
     personPlugin(),

@@ -3,3 +3,4 @@ export { workspacePlugin } from "./plugin.js";
 export { type RipgrepStatus, ripgrepStatus } from "./search/ripgrep.js";
 export { createShell, type ShellOptions } from "./shell/shell.js";
 export { createWeb } from "./web/web.js";
+export { createWorktrees, type WorktreesOptions } from "./worktrees/worktrees.js";

@@ -255,7 +255,7 @@ describe("applying", () => {
     write(theirs, "the child's");
     write("harmless.txt", "x");
     user.write(ours, "the user's");
-    user.write(".git/info/exclude", "local.env\n");
+    user.write(".gitignore", "local.env\n");
     expect(await worktrees.kept.apply(worktree, repository)).toMatchObject({ files: [], conflicts: [reported] });
     expect([user.read(ours), user.has("harmless.txt")]).toEqual(["the user's", false]);
   });

@@ -1,0 +1,19 @@
+import { randomUUID } from "node:crypto";
+import { type Covey, CoveyError, type SessionOptions } from "@covey/contracts";
+import type { ItemSource } from "./items.js";
+import { type BatchTask, taskDigest } from "./run-batch.js";
+
+/**
+ * The session of a batch: the latest one of the same task, source and folder, or else a new one.
+ * Its id is a UUID that starts with their digest, so nothing but the store is needed to find it.
+ */
+export async function batchSession(
+  { ports, configuration }: Pick<Covey, "ports" | "configuration">,
+  batch: BatchTask & ItemSource & { fresh?: boolean },
+): Promise<Pick<SessionOptions, "id" | "resume">> {
+  const digest = taskDigest(batch, [configuration.paths.cwd, batch.each, batch.itemsFile]);
+  const idPrefix = digest.replace(/^(.{8})(.{4})(.{3})(.{3}).*/, "$1-$2-8$3-8$4-");
+  const [latest] = (await ports.store.list({ idPrefix })).sort((a, b) => b.createdAt - a.createdAt);
+  if (latest?.live) throw new CoveyError("This batch is already running in another process.", { code: "session_busy" });
+  return latest && !batch.fresh ? { resume: latest.id } : { id: idPrefix + randomUUID().slice(idPrefix.length) };
+}

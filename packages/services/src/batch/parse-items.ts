@@ -1,0 +1,43 @@
+import { CoveyError, messageOf } from "@covey/contracts";
+
+/** A path, a line of text, or a JSON value. */
+export type BatchItem = string | number | boolean | null | object;
+
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/** Lines of text, JSON Lines or one JSON array. The file's name decides, or else how its text begins. */
+export function parseItems(text: string, name: string): BatchItem[] {
+  if (text.includes("\0")) throw new CoveyError(`${name} is not a text file. Save it with one item on each line.`);
+  const isJsonLines = /\.(jsonl|ndjson)$/i.test(name);
+  const isJson = /\.json$/i.test(name);
+  const whole = text.trim();
+  if (!isJsonLines && whole.startsWith("[") && (isJson || isValidJson(whole)))
+    return parseJson(whole, name) as BatchItem[];
+
+  const lines = text.split("\n").map((line) => line.trim());
+  if (!isJsonLines && !isJson && !/^\{\s*"/.test(whole)) return lines.filter(Boolean);
+  return lines.flatMap((line, index) => (line ? [parseJson(line, `${name}:${index + 1}`)] : []));
+}
+
+function isValidJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** An id too long for a JavaScript number becomes a string, where it would otherwise be rounded into another id. */
+function parseJson(text: string, where: string): BatchItem {
+  const isTooLong = (token: string): boolean => /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token));
+  try {
+    const value = JSON.parse(text);
+    if (!/\d{16}/.test(text)) return value;
+    return JSON.parse(text.replace(STRING_OR_NUMBER, (token) => (isTooLong(token) ? `"${token}"` : token)));
+  } catch (error) {
+    throw new CoveyError(
+      `${where} is not valid JSON (${messageOf(error)}). Give one JSON value on each line, or one array.`,
+    );
+  }
+}
