@@ -259,6 +259,9 @@ importers:
       tar:
         specifier: ^7.5.24
         version: 7.5.24
+      tinyglobby:
+        specifier: ^0.2.17
+        version: 0.2.17
       undici:
         specifier: ^7.30.4
         version: 7.30.5
