@@ -14,6 +14,7 @@ export const COMMANDS = new Map<string, { summary: string; load(): Promise<Comma
   ["import", { summary: "bring over a Claude Code or ZCode set-up", load: () => import("./import.js") }],
   ["mcp", { summary: "list MCP servers, or serve Covey's agents over MCP", load: () => import("./mcp.js") }],
   ["sessions", { summary: "list, show, export, rewind and remove sessions", load: () => import("./sessions.js") }],
+  ["worktrees", { summary: "review and apply isolated children's changes", load: () => import("./worktrees.js") }],
   ["trust", { summary: "review and trust this project's settings", load: () => import("./trust.js") }],
   ["permissions", { summary: "explain why a call is allowed or refused", load: () => import("./permissions.js") }],
   ["doctor", { summary: "check the set-up, and say what to mend", load: () => import("./doctor.js") }],
