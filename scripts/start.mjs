@@ -6,8 +6,8 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 
 // Their output is shown only if they fail, so that what the command prints stands alone.
 for (const [script, doing] of [
-  ["setup", "Installing"],
-  ["build", "Building"],
+  ["setup:cli", "Installing"],
+  ["build:cli", "Building"],
 ]) {
   console.error(`${doing}…`);
   const { status, stdout, stderr, error } = spawnSync("npm", ["run", script], {

@@ -1,5 +1,5 @@
 import { type Configuration, CoveyError, definePlugin, type Plugin } from "@covey/contracts";
-import { corePlugins } from "@covey/core";
+import { corePlugins, tracingPlugin } from "@covey/core";
 import { createProviders } from "@covey/models";
 import { workspacePlugin } from "@covey/workspace";
 import type { Env, Secrets } from "./secrets.js";
@@ -13,7 +13,12 @@ export interface Late {
 }
 
 export function builtInPlugins(env: Env, late: () => Late, without: readonly string[]): Plugin[] {
-  const all = [...corePlugins([workspacePlugin({ env })]), mcpOnUse(late), definePlugin({ name: PROVIDERS })];
+  const all = [
+    tracingPlugin(env),
+    ...corePlugins([workspacePlugin({ env })]),
+    mcpOnUse(late),
+    definePlugin({ name: PROVIDERS }),
+  ];
   const names = all.map(({ name }) => name);
   const unknown = without.find((name) => !names.includes(name));
   if (unknown)

@@ -8,3 +8,4 @@ export type { Environment } from "./runtime/environment.js";
 export { checkModel } from "./runtime/models.js";
 export { openSession, previewPrompt } from "./runtime/open-session.js";
 export { readTree, totalsOf } from "./runtime/summaries.js";
+export { tracingPlugin } from "./tracing/plugin.js";

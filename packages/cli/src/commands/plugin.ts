@@ -2,8 +2,12 @@ import type { Command } from "commander";
 import type { Cli } from "../cli.js";
 import * as marketplaces from "./plugin/marketplaces.js";
 import * as plugins from "./plugin/plugins.js";
+import { createPlugin } from "./plugin-new.js";
 
 export function define(command: Command, cli: Cli): void {
+  add(command, "new <name>", "write a working plugin, with a test, into a new folder").action((name, flags) =>
+    createPlugin(cli, name, flags),
+  );
   add(command, "install <source>", "from a folder, a git URL, an npm package, a tarball or name@marketplace")
     .option("--force", "replace a plugin of the same name from another source")
     .action((source, flags) => plugins.install(cli, source, flags));

@@ -58,11 +58,12 @@ async function runInstall(job: DependencyJob, wanted: Specs, optional: Specs): P
   const dependencies: Specs = {};
   for (const [index, [name, spec]] of Object.entries(wanted).entries()) {
     if (LOCAL_SPEC.test(spec)) dependencies[name] = `file:${await packLocal(job, name, spec, `local-${index}`)}`;
+    else if (isCoveyFromRegistry(name, spec)) throw new CoveyError(notOnRegistry(name, spec));
     else if (REGISTRY_SPEC.test(spec)) dependencies[name] = spec;
     else throw new CoveyError(`${name} comes from git, so its build scripts would run. Depend on a published version.`);
   }
   const optionalDependencies = Object.fromEntries(
-    Object.entries(optional).filter(([, spec]) => REGISTRY_SPEC.test(spec)),
+    Object.entries(optional).filter(([name, spec]) => REGISTRY_SPEC.test(spec) && !isCoveyFromRegistry(name, spec)),
   );
   const { overrides } = job.packageJson;
   const workshop = npmWorkshop(join(job.scratch, "dependencies"), { dependencies, optionalDependencies, overrides });
@@ -72,6 +73,17 @@ async function runInstall(job: DependencyJob, wanted: Specs, optional: Specs): P
   if (!existsSync(join(workshop, "node_modules"))) return;
   removeTree(join(job.copy, "node_modules"));
   renameSync(join(workshop, "node_modules"), join(job.copy, "node_modules"));
+}
+
+/** Covey publishes nothing there, so whatever has such a name is a stranger's. */
+function isCoveyFromRegistry(name: string, spec: string): boolean {
+  return spec.startsWith("npm:@covey/") || (name.startsWith("@covey/") && !/^https?:/.test(spec));
+}
+
+function notOnRegistry(name: string, spec: string): string {
+  return name === "@covey/contracts"
+    ? `it needs ${name} ${spec}, which this Covey's own does not match. Update the older of the two.`
+    : `${name} is not on a registry. Depend on its tarball, as "file:vendor/….tgz".`;
 }
 
 /** Given a folder, npm would link to it and might run its `prepare` script. It is given a tarball. */
