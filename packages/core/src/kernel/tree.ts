@@ -84,7 +84,8 @@ export class Tree implements Home {
 
   record(agentId: string, seq: number, entry: Entry, key = positionalKey(seq)): LogRecord {
     // Plugins and providers make entries too, and one that cannot be read back would cost the whole session.
-    const { error } = entrySchema.safeParse(entry);
+    // Compiling the schemas would take a short run longer than all its checks.
+    const { error } = entrySchema.safeParse(entry, { jitless: true });
     if (error) {
       const faults = error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; ");
       throw new CoveyError(`A "${entry.type}" entry has the wrong shape (${faults}).`);

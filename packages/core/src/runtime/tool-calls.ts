@@ -72,7 +72,7 @@ export class ToolCalls {
       confinement: {},
       authorize: () => Promise.reject(new CoveyError("Only a tool that has passed the gate can ask for more.")),
     });
-    const checked = toolOutputSchema.safeParse(output);
+    const checked = toolOutputSchema.safeParse(output, { jitless: true });
     if (!checked.success) throw new CoveyError(`${tool.name} returned neither text nor a tool output.`);
     return this.#bounded(checked.data, context.key);
   }
@@ -88,7 +88,7 @@ export class ToolCalls {
   }
 
   #parse(tool: Tool, input: unknown): unknown {
-    const parsed = tool.input.safeParse(input);
+    const parsed = tool.input.safeParse(input, { jitless: true });
     if (!parsed.success) {
       const faults = parsed.error.issues.map(({ path, message }) => `- ${path.join(".") || "input"}: ${message}`);
       throw new CoveyError(`The input of ${tool.name} is not valid:\n${faults.join("\n")}`);
