@@ -1,5 +1,6 @@
 packages:
   - packages/*
+  - examples
 
 confirmModulesPurge: false
 updateNotifier: false
