@@ -1,8 +1,8 @@
 import { defineConfig } from "tsdown";
 import { licences, pluginKit } from "../../scripts/pack/bundle-extras.mjs";
 
-/** These find a binary from where they lie, or are installed apart. */
-const EXTERNAL = [/^libsql$/, /^@vscode\/ripgrep/, /^@covey\/temporal$/, /^react-devtools-core$/];
+/** These find a binary from where they lie, are installed apart, or are optional and never used. */
+const EXTERNAL = [/^libsql$/, /^@vscode\/ripgrep/, /^@covey\/temporal$/, /^react-devtools-core$/, /^esprima$/];
 
 // One file to read starts several times faster than hundreds. What is imported on use becomes a chunk of its own.
 export default defineConfig({
