@@ -52,6 +52,25 @@ importers:
         specifier: ^4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(yaml@2.9.1))
 
+  examples:
+    dependencies:
+      '@covey/bootstrap':
+        specifier: workspace:^
+        version: link:../packages/bootstrap
+      '@covey/cli':
+        specifier: workspace:^
+        version: link:../packages/cli
+      '@covey/contracts':
+        specifier: workspace:^
+        version: link:../packages/contracts
+      '@covey/plugins-example':
+        specifier: workspace:^
+        version: link:../packages/plugins-example
+    devDependencies:
+      '@covey/testing':
+        specifier: workspace:^
+        version: link:../packages/testing
+
   packages/bootstrap:
     dependencies:
       '@covey/contracts':
@@ -125,6 +144,9 @@ importers:
         specifier: ^8.1.0
         version: 8.3.0
     devDependencies:
+      '@covey/plugins-example':
+        specifier: workspace:^
+        version: link:../plugins-example
       '@covey/testing':
         specifier: workspace:^
         version: link:../testing
@@ -241,6 +263,16 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+
+  packages/plugins-example:
+    dependencies:
+      '@covey/contracts':
+        specifier: workspace:^
+        version: link:../contracts
+    devDependencies:
+      '@covey/testing':
+        specifier: workspace:^
+        version: link:../testing
 
   packages/services:
     dependencies:
