@@ -1,4 +1,5 @@
 import { defineConfig } from "tsdown";
+import { lazyBuiltins } from "../../scripts/bundle-builtins.mjs";
 import { licences, pluginKit } from "../../scripts/pack/bundle-extras.mjs";
 
 /** These find a binary from where they lie, are installed apart, or are optional and never used. */
@@ -12,7 +13,7 @@ export default defineConfig({
   target: "node20.19",
   fixedExtension: false,
   dts: false,
-  plugins: [licences(), pluginKit()],
+  plugins: [lazyBuiltins(), licences(), pluginKit()],
   // jsonc-parser's `main` is a UMD file, whose requires a bundler cannot follow.
   inputOptions: { resolve: { mainFields: ["module", "main"] } },
   // gray-matter holds an eval for JavaScript frontmatter, which Covey never lets it reach.
