@@ -9,18 +9,22 @@ import { promisify } from "node:util";
 import { startProviderServer } from "@covey/testing";
 
 const COVEY = fileURLToPath(new URL("../../cli/bin/covey.js", import.meta.url));
-const SIZES = [0, 400, 4000];
+/** With `nested`, one profile in fifty has a deeply nested field, and so needs the YAML parser. */
+const CASES = [
+  { profiles: 0, nested: false },
+  ...[false, true].flatMap((nested) => [400, 4000].map((profiles) => ({ profiles, nested }))),
+];
 const ROUNDS = Number(process.argv[2] ?? 15);
 const REPORT_CPU = "data:text/javascript,process.on('exit',()=>console.error(JSON.stringify(process.cpuUsage())))";
 
-/** About 6 KB, as public profiles are. One in fifty has a nested field, and so needs the YAML parser. */
-function profile(index) {
+/** About 6 KB, as public profiles are. */
+function profile(index, nested) {
   const description = `Use this agent for task ${index}: it reviews the design, writes the code and tests it. `.repeat(
     3,
   );
-  const nested = index % 50 === 0 ? "metadata:\n  teams:\n    - core\n" : "";
+  const metadata = nested && index % 50 === 0 ? "metadata:\n  teams:\n    - core\n" : "";
   const body = "- Read the code before you change it, and say what you found.\n".repeat(90);
-  return `---\nname: agent-${index}\ndescription: ${description}\ntools: Read, Write, Edit, Bash, Glob, Grep\nmodel: sonnet\n${nested}---\n${body}`;
+  return `---\nname: agent-${index}\ndescription: ${description}\ntools: Read, Write, Edit, Bash, Glob, Grep\nmodel: sonnet\n${metadata}---\n${body}`;
 }
 
 async function covey(home, args) {
@@ -35,11 +39,12 @@ async function covey(home, args) {
   return { wall: performance.now() - started, cpu: (user + system) / 1000 };
 }
 
-function homeWith(size) {
-  const home = join(root, String(size));
+function homeWith({ profiles, nested }, at) {
+  const home = join(root, String(at));
   const agents = join(home, ".covey", "agents");
   for (const folder of [agents, join(home, "work")]) mkdirSync(folder, { recursive: true });
-  for (let index = 0; index < size; index++) writeFileSync(join(agents, `agent-${index}.md`), profile(index));
+  for (let index = 0; index < profiles; index++)
+    writeFileSync(join(agents, `agent-${index}.md`), profile(index, nested));
   return home;
 }
 
@@ -47,21 +52,23 @@ const median = (values) => Math.round(values.toSorted((a, b) => a - b)[values.le
 const root = mkdtempSync(join(tmpdir(), "covey-bench-"));
 const server = await startProviderServer({ root: ["ok"] });
 try {
-  const homes = SIZES.map(homeWith);
+  const homes = CASES.map(homeWith);
   const rounds = [];
-  // The sizes take turns, so that a machine whose speed drifts treats them alike. The first round warms up.
+  // The cases take turns, so that a machine whose speed drifts treats them alike. The first round warms up.
   for (let round = 0; round <= ROUNDS; round++) {
     const runs = [];
     for (const home of homes)
       runs.push(await covey(home, ["-p", "[[root]] hi", "--model", "anthropic/claude-sonnet-4-5"]));
     if (round > 0) rounds.push(runs);
   }
-  const rows = SIZES.map((profiles, at) => {
+  const fastest = (at) => Math.min(...rounds.map((runs) => runs[at].wall));
+  const rows = CASES.map((given, at) => {
     const added = (key) => median(rounds.map((runs) => runs[at][key] - runs[0][key]));
     return {
-      profiles,
+      ...given,
       "wall ms": median(rounds.map((runs) => runs[at].wall)),
       "added wall ms": added("wall"),
+      "added, fastest runs": Math.round(fastest(at) - fastest(0)),
       "added CPU ms": added("cpu"),
     };
   });
