@@ -24,6 +24,8 @@ async function buildRelease() {
   const release = join(ROOT, "release");
   rmSync(release, { recursive: true, force: true });
   await stageCommand(workspacePackage("cli"), release);
+  // Were these the root's dependencies, npm would unpack them early, and that link would sweep them away.
+  run("npm", ["install", "--no-package-lock", "--no-audit"], { cwd: release, env: withoutNpmState(env) });
 }
 
 // pnpm runs this script too, after each install, when there is nothing to do.

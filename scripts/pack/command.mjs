@@ -2,15 +2,14 @@ import { cpSync, realpathSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { declarationsOf } from "./declarations.mjs";
 import { stage } from "./library.mjs";
-import { ROOT, readJson, workspacePackage } from "./workspace.mjs";
+import { workspacePackage } from "./workspace.mjs";
+
+/** These hold a binary for each platform, so they cannot be bundled. */
+const NATIVE = ["@vscode/ripgrep", "libsql"];
 
 /** Lays out the command so that it needs no other Covey package, whether it is run or imported. */
 export async function stageCommand(cli, to) {
-  // An install from git takes the root's dependencies, so that is where those that cannot be bundled are listed.
-  const { dependencies } = readJson(join(ROOT, "package.json"));
-  for (const [name, range] of Object.entries(dependencies)) {
-    if (cli.manifest.dependencies[name] !== range) throw new Error(`The root and cli differ on the range of ${name}.`);
-  }
+  const dependencies = Object.fromEntries(NATIVE.map((name) => [name, cli.manifest.dependencies[name]]));
   stage({ ...cli, manifest: { ...cli.manifest, dependencies } }, to);
 
   const takesIn = (id) => id.startsWith("@covey/") && id !== "@covey/contracts";
