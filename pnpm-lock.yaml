@@ -7,13 +7,6 @@ settings:
 importers:
 
   .:
-    dependencies:
-      '@vscode/ripgrep':
-        specifier: ^1.18.0
-        version: 1.18.0
-      libsql:
-        specifier: ^0.5.29
-        version: 0.5.29
     devDependencies:
       '@biomejs/biome':
         specifier: ^2.6.11
