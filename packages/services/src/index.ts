@@ -12,9 +12,11 @@ export {
   replaceProfile,
   setAgentModel,
 } from "./agents/profile-editor.js";
+export * from "./batch/index.js";
 export { writeAtomically } from "./files/write-file.js";
 export { type ImportPlan, planImport } from "./import/import.js";
 export type { ImportClient, ImportItem } from "./import/step.js";
+export * from "./live/index.js";
 export {
   addMarketplace,
   listMarketplaces,
@@ -23,6 +25,7 @@ export {
   removeMarketplace,
   updateMarketplace,
 } from "./marketplaces/marketplaces.js";
+export { type MemoryReport, readMemories, syncMemory } from "./memory/memories.js";
 export * from "./observation/index.js";
 export type { PluginContents } from "./plugins/inspect.js";
 export { installPlugin, type PluginChange, removePlugin } from "./plugins/install.js";
