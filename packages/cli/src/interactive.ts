@@ -1,10 +1,71 @@
-import { CoveyError } from "@covey/contracts";
-import type { Cli } from "./cli.js";
+import { trustProject } from "@covey/bootstrap";
+import { type Covey, CoveyError } from "@covey/contracts";
+import type { Farewell, TerminalUi } from "@covey/tui";
+import { type Cli, formatDiagnostic } from "./cli.js";
+import { runDemo } from "./commands/demo.js";
 import type { SessionFlags } from "./flags.js";
+import { plural } from "./format.js";
+import { askForModel, askForTrust } from "./interactive/first-questions.js";
+import { hasTerminal, withUi } from "./interactive/with-ui.js";
+import { hasModel, sessionOptions } from "./session-options.js";
+
+const MOST_DIAGNOSTICS = 3;
 
 /** `covey` without `-p`. */
-export async function runInteractive(cli: Cli, _task: string, _flags: SessionFlags): Promise<void> {
-  throw new CoveyError(`Use ${cli.name} -p "task" to run a task, or ${cli.name} --help to see the commands.`, {
-    code: "usage",
+export async function runInteractive(cli: Cli, task: string, flags: SessionFlags): Promise<void> {
+  if (!hasTerminal(cli)) {
+    throw new CoveyError(`The terminal UI needs a terminal. Without one, use ${cli.name} -p "task".`, {
+      code: "usage",
+    });
+  }
+  const ending = await withUi(cli, async (ui) => {
+    const first = await cli.withCovey(flags, async (covey) => {
+      const answer = await askForTrust(ui, covey);
+      return answer === "ignore" ? converse(cli, ui, covey, task, flags) : answer;
+    });
+    if (first !== "trust") return first;
+    await trustProject(cli);
+    return cli.withCovey(flags, (covey) => converse(cli, ui, covey, task, flags));
   });
+  if (ending === "demo") await runDemo(cli, cli.cwd);
+  else if (ending) {
+    if (ending.unfinished > 0) cli.warn(`${plural(ending.unfinished, "agent")} paused.`);
+    cli.warn(`To carry on: ${cli.name} --resume ${ending.sessionId}`);
+  }
+}
+
+/** Gives nothing if there is no session to come back to. */
+async function converse(
+  cli: Cli,
+  ui: TerminalUi,
+  covey: Covey,
+  task: string,
+  flags: SessionFlags,
+): Promise<Farewell | "demo" | undefined> {
+  const session = await sessionOptions(covey, flags);
+  if (!session.resume && !flags.agent && !hasModel(covey, flags)) {
+    const choice = await askForModel(ui, covey, cli.name);
+    if (typeof choice !== "object") return choice;
+    session.model = choice.model;
+  }
+  const farewell = await ui.chat({
+    covey,
+    name: cli.name,
+    session,
+    task: task.trim(),
+    notices: notices(covey, cli.name),
+  });
+  return (await covey.ports.store.find(farewell.sessionId)) && farewell;
+}
+
+function notices({ configuration: { diagnostics, awaitingTrust } }: Covey, name: string): string[] {
+  const faults = ["error", "warning"].flatMap((level) => diagnostics.filter(({ severity }) => severity === level));
+  const more = faults.length - MOST_DIAGNOSTICS;
+  return [
+    ...faults.slice(0, MOST_DIAGNOSTICS).map(formatDiagnostic),
+    ...(more > 0 ? [`${more} more: see \`${name} agents validate\`.`] : []),
+    ...(awaitingTrust.length > 0
+      ? [`This project is not trusted. See \`${name} trust --show\` for what is ignored.`]
+      : []),
+  ];
 }

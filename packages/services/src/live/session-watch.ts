@@ -1,6 +1,13 @@
-import { type AgentSummary, CoveyError, messageOf, type Session, type SessionEvent } from "@covey/contracts";
+import {
+  type AgentSummary,
+  CoveyError,
+  messageOf,
+  type Session,
+  type SessionEvent,
+  type ToolCall,
+} from "@covey/contracts";
 import { type ChildRow, childTree, ENDED_PAGE, MOST_ENDED } from "./child-tree.js";
-import { formatCall, formatDuration } from "./format.js";
+import { formatCall, formatDuration, plural } from "./format.js";
 import { LiveTranscript } from "./live-transcript.js";
 
 /** Children's transcripts that stay in memory after they were last looked at. */
@@ -25,7 +32,7 @@ export class SessionWatch {
   readonly #transcripts = new Map<string, LiveTranscript>();
   readonly #partials = new Map<string, PartialReply>();
   /** By agent, its calls in flight. */
-  readonly #calls = new Map<string, Map<string, string>>();
+  readonly #calls = new Map<string, Map<string, ToolCall>>();
   readonly #endedAt = new Map<string, number>();
   #endedShown = ENDED_PAGE;
   #agents: AgentSummary[] | undefined;
@@ -82,11 +89,14 @@ export class SessionWatch {
   /** What an agent is doing, in a few words, or how it ended. */
   action({ id, status, activity, progress }: AgentSummary): string {
     if (status !== "running") return status;
-    if (this.session.approvals().some(({ origin }) => origin.agentId === id)) return "waiting for you";
+    if (this.session.approvals().some(({ origin }) => origin.agentId === id)) return "needs you";
     if (activity === "queued") return "queued";
-    const call = [...(this.#calls.get(id)?.values() ?? [])].at(-1);
+    const calls = [...(this.#calls.get(id)?.values() ?? [])];
+    const call = calls.findLast(({ name }) => name !== "Agent" && name !== "Task");
+    if (call) return formatCall(call);
+    if (calls.length > 0) return `waiting for ${plural(calls.length, "agent")}`;
     const idle = activity === "waiting" ? "waiting for its tasks" : "thinking";
-    return call ?? progress ?? this.#partials.get(id)?.action ?? idle;
+    return progress ?? this.#partials.get(id)?.action ?? idle;
   }
 
   /** Starts to load it, if need be. `onChange` tells when it is there. */
@@ -132,9 +142,9 @@ export class SessionWatch {
       const action = `retry ${event.attempt} in ${formatDuration(event.delayMs)}: ${event.error}`;
       this.#partials.set(event.agentId, { text: "", reasoning: "", action });
     } else if (event.type === "tool") {
-      const calls = this.#calls.get(event.agentId) ?? new Map<string, string>();
+      const calls = this.#calls.get(event.agentId) ?? new Map<string, ToolCall>();
       if (event.output) calls.delete(event.id);
-      else calls.set(event.id, formatCall(event.call));
+      else calls.set(event.id, event.call);
       this.#calls.set(event.agentId, calls);
     }
   }

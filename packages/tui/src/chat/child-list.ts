@@ -1,0 +1,100 @@
+import type { AgentSummary } from "@covey/contracts";
+import type { ChildRow, SessionWatch } from "@covey/services";
+import { windowStart } from "../dialogs/dialog.js";
+import { ACCENT, BOLD, brief, DIM, type Line, span, spread, truncate } from "../text/line.js";
+import { agentFigures, agentTitle } from "../transcript/agent-lines.js";
+
+const ROWS_PER_CHILD = 2;
+/** In a narrower list, what a child is doing gets a row of its own, while there is room. */
+const ROOM_FOR_ACTION = 48;
+
+/** The sidebar's tree of children, and which of them is chosen. */
+export class ChildList {
+  selectedId: string | undefined;
+  readonly #watch: SessionWatch;
+
+  constructor(watch: SessionWatch) {
+    this.#watch = watch;
+  }
+
+  get isEmpty(): boolean {
+    return this.#watch.agents.length < 2;
+  }
+
+  get selected(): AgentSummary | undefined {
+    return this.selectedId === undefined ? undefined : this.#watch.session.agent(this.selectedId);
+  }
+
+  /** Keeps the choice, or else chooses the first child at work. */
+  enter(): void {
+    if (this.#index < 0) this.selectedId = this.#watch.tree.rows[this.#liveIndex]?.agent.id;
+  }
+
+  /** Going up from the first row loads a page of older children. */
+  move(by: number): void {
+    if (this.#index + by < 0 && this.#watch.tree.more) this.#watch.showMoreEnded();
+    const { rows } = this.#watch.tree;
+    this.selectedId = rows[Math.max(0, Math.min(rows.length - 1, this.#index + by))]?.agent.id;
+  }
+
+  rows(width: number, height: number, isFocused: boolean): { line: Line; childId?: string }[] {
+    const { rows, hidden, more } = this.#watch.tree;
+    const size = Math.max(1, Math.floor((height - 2) / ROWS_PER_CHILD));
+    const centre = isFocused ? this.#index : this.#liveIndex + Math.floor(size / 2);
+    const start = windowStart(centre, rows.length, size);
+    const below = rows.length - start - size;
+    const notes = [
+      start > 0 && `${start} above`,
+      below > 0 && `${below} below`,
+      hidden > 0 && `${hidden} older (${more ? "↑" : "/tasks"})`,
+    ];
+    const running = rows.filter(({ agent }) => agent.status === "running").length;
+    const isTall = width < ROOM_FOR_ACTION && rows.length * ROWS_PER_CHILD + running < height;
+    const children = rows.slice(start, start + size).flatMap((row) => {
+      const lines = this.#childLines(row, width, isFocused && row.agent.id === this.selectedId, isTall);
+      return lines.map((line) => ({ line, childId: row.agent.id }));
+    });
+    const footer = truncate([span(notes.filter(Boolean).join(" · "), DIM)], width);
+    return [{ line: this.#heading(width) }, ...children, { line: footer }].slice(0, height);
+  }
+
+  get #index(): number {
+    return this.#watch.tree.rows.findIndex(({ agent }) => agent.id === this.selectedId);
+  }
+
+  /** Where the work is: the first child that runs, or else the last of all. */
+  get #liveIndex(): number {
+    const { rows } = this.#watch.tree;
+    const first = rows.findIndex(({ agent }) => agent.status === "running");
+    return first < 0 ? rows.length - 1 : first;
+  }
+
+  #heading(width: number): Line {
+    const children = this.#watch.agents.slice(1);
+    const running = children.filter(({ status }) => status === "running").length;
+    const counts = [
+      running > 0 && `${running} running`,
+      running < children.length && `${children.length - running} ended`,
+    ];
+    return spread([span("Agents", BOLD)], [span(counts.filter(Boolean).join(" · "), DIM)], width);
+  }
+
+  #childLines({ agent, branches }: ChildRow, width: number, isSelected: boolean, isTall: boolean): Line[] {
+    const rails = branches.map((goesOn) => (goesOn ? "│ " : "  "));
+    const twig = branches.length > 0 ? [...rails.slice(0, -1), branches.at(-1) ? "├ " : "└ "] : [];
+    const title = agentTitle(agent).map((each) =>
+      isSelected ? { ...each, style: { ...each.style, inverse: true } } : each,
+    );
+    const action = this.#watch.action(agent);
+    const tag = agent.background && agent.status === "running" ? [span("bg", DIM)] : [];
+    const doing = brief(action, action === "needs you" ? { color: "yellow" } : DIM);
+    const first = [span(isSelected ? "❯" : " ", ACCENT), span(twig.join(""), DIM), ...title];
+    const indent = span(` ${rails.join("")}  `, DIM);
+    const figures = [span(agentFigures(agent, Date.now()).join(" "), DIM)];
+    const rest =
+      isTall && agent.status === "running"
+        ? [truncate([indent, doing], width), spread([indent], figures, width)]
+        : [spread([indent, doing], figures, width)];
+    return [tag.length > 0 ? spread(first, tag, width) : truncate(first, width), ...rest];
+  }
+}

@@ -1,0 +1,126 @@
+import { drawField } from "../dialogs/text-prompt.js";
+import { beside, type Frame } from "../terminal/terminal.js";
+import { brief, DIM, type Line, span, truncate } from "../text/line.js";
+import { paragraph, wrap } from "../text/wrap.js";
+import { agentFigures, agentTitle } from "../transcript/agent-lines.js";
+import { fitted, stack } from "../views/canvas.js";
+import type { Chat } from "./chat.js";
+import { isApprovalFocused } from "./key-map.js";
+import { activityLines, SPIN_MS, statusLine, suggestionLines } from "./status-lines.js";
+
+/** In a narrower window, the tree takes the transcript's place while it has the keys. */
+const ROOM_FOR_SIDEBAR = 76;
+const NOTICE = { color: "yellow" };
+
+export function drawChat(chat: Chat, width: number, height: number): Frame {
+  const bottom = drawBottom(chat, width, height);
+  const room = height - bottom.rows.length;
+  if (isMoving(chat)) chat.setting.screen.frames.after(SPIN_MS);
+  return stack(room > 0 ? drawPanes(chat, width, room) : undefined, bottom);
+}
+
+/** A tree that only waits for the person needs no clock. */
+function isMoving({ watch, approvals }: Chat): boolean {
+  return watch.agents.some(
+    ({ status, activity }) => status === "running" && (!approvals.dialog || activity === "working"),
+  );
+}
+
+function drawPanes(chat: Chat, width: number, height: number): Frame {
+  const { canvas } = chat.setting.screen;
+  const isFocused = chat.focus === "children" && !chat.isAnswering;
+  const side = sidebarWidth(chat, width);
+  const mainWidth = side > 0 ? width - side - 1 : width;
+  const left = mainWidth > 0 ? transcriptRows(chat, mainWidth, height) : [];
+  const right = side > 0 ? chat.children.rows(side - 2, height, isFocused || chat.opened !== undefined) : [];
+  chat.childAt = (row, column) => (column < width - side ? left : right)[row]?.childId;
+
+  const main = fitted(
+    canvas.lines(
+      "transcript",
+      left.map(({ line }) => line),
+      mainWidth,
+    ),
+    height,
+  );
+  if (side === 0) return main;
+  const sidebar = canvas.sidebar(
+    right.map(({ line }) => line),
+    side,
+    height,
+    isFocused,
+  );
+  return { rows: main.rows.map((row, at) => beside(row, width - side, sidebar.rows[at] ?? "")) };
+}
+
+function sidebarWidth(chat: Chat, width: number): number {
+  const isChoosing = chat.focus === "children" && !chat.opened;
+  if (width < ROOM_FOR_SIDEBAR) return isChoosing ? width : 0;
+  if (chat.children.isEmpty || !(chat.showsSidebar || isChoosing)) return 0;
+  return Math.max(36, Math.min(56, Math.floor(width / 3)));
+}
+
+function transcriptRows(chat: Chat, width: number, height: number): { line: Line; childId?: string }[] {
+  const view = chat.opened ?? chat.main;
+  const head = openedHeading(chat, width).slice(0, height - 1);
+  const rows = view.rows({ width, expanded: chat.expanded, cwd: chat.cwd }, height - head.length);
+  return [...head.map((line) => ({ line })), ...rows];
+}
+
+function openedHeading({ opened, session, watch }: Chat, width: number): Line[] {
+  const agent = opened && session.agent(opened.agentId);
+  if (!agent) return [];
+  const facts = [...agentFigures(agent, Date.now()), watch.action(agent), agent.model];
+  return [
+    truncate(agentTitle(agent), width),
+    truncate([brief(facts.join(" · "), DIM)], width),
+    [span("─".repeat(width), DIM)],
+  ];
+}
+
+function drawBottom(chat: Chat, width: number, height: number): Frame {
+  const { canvas } = chat.setting.screen;
+  const note = chat.flash ?? scrollNote(chat);
+  const notes = note ? wrap([brief(note, NOTICE)], width).slice(0, 2) : [];
+  const status = canvas.lines("status", [...notes, statusLine(chat, width)], width);
+  const room = height - status.rows.length;
+  const dialog = chat.dialogs.current;
+  if (dialog) return stack(canvas.dialog(dialog, "cyan", width, room), status);
+
+  const approval = chat.approvals.dialog;
+  const hasKeys = isApprovalFocused(chat);
+  const input = hasKeys ? undefined : drawInput(chat, width, height);
+  if (!approval) {
+    const activity = activityLines(chat, width, height < 30 ? 1 : 5);
+    return stack(canvas.lines("activity", [[], ...activity], width), input, status);
+  }
+  const queued = chat.session.approvals().length - 1;
+  const hints = [queued > 0 && `${queued} more waiting`, !hasKeys && "tab to answer"].filter(Boolean).join(" · ");
+  const hint = canvas.lines("activity", hints ? paragraph(hints, width, NOTICE) : [], width);
+  // Someone who has turned to the tree wants to see it.
+  const share =
+    chat.focus === "children" && !hasKeys
+      ? Math.floor(height / 2)
+      : room - hint.rows.length - (input?.rows.length ?? 0);
+  const panel = canvas.dialog(approval, hasKeys ? "yellow" : "gray", width, share);
+  return stack(hasKeys ? panel : { rows: panel.rows }, hint, input, status);
+}
+
+function scrollNote({ opened, main }: Chat): string | undefined {
+  return (opened ?? main).viewport.isFollowing ? undefined : "Scrolled back · pgdn or ctrl+end for the latest";
+}
+
+function drawInput(chat: Chat, width: number, height: number): Frame {
+  const { canvas } = chat.setting.screen;
+  if (chat.focus === "children") {
+    const moves = chat.opened ? "↑↓ scroll · ←→ switch" : "↑↓ choose · enter open";
+    return canvas.input(
+      { lines: paragraph(`${moves} · m message · x stop · b background · esc back`, width, DIM) },
+      width,
+    );
+  }
+  const placeholder = `${chat.isBusy ? "Type to steer" : "Give a task"} · ${chat.children.isEmpty ? "" : "tab agents · "}@ files · /help`;
+  const most = Math.max(1, Math.floor(height / 3));
+  const field = canvas.input(drawField(chat.composer.draft, placeholder, width, most), width);
+  return stack(field, canvas.lines("suggestions", suggestionLines(chat, width, Math.min(most, 10)), width));
+}

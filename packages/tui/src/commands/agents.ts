@@ -1,0 +1,58 @@
+import { messageOf, type Profile } from "@covey/contracts";
+import type { Chat } from "../chat/chat.js";
+import { BOLD, brief, DIM, type Line, span } from "../text/line.js";
+import { paragraph, wrap } from "../text/wrap.js";
+import { createAgent, profileActions } from "./profile-actions.js";
+
+export async function browseAgents(chat: Chat): Promise<void> {
+  const { covey, dialogs } = chat;
+  let name: string | null | undefined;
+  do {
+    await covey.reload();
+    const profiles = covey.configuration.profiles.map((profile) => ({
+      label: [brief(profile.name, profile.enabled ? {} : DIM)],
+      detail: [profile.source, !profile.enabled && "disabled", profile.model, profile.description]
+        .filter(Boolean)
+        .join(" · "),
+      value: profile.name,
+    }));
+    const options = [{ label: "+ New profile", value: null }, ...profiles];
+    name = await dialogs.choose<string | null>({ title: "Profiles", kind: "search", options, initial: name });
+    if (name === null) name = (await createAgent(chat)) ?? null;
+    if (name) await showProfile(chat, name);
+  } while (name !== undefined);
+}
+
+/** Stays open, showing each change, until the person goes back or the profile is gone. */
+async function showProfile(chat: Chat, name: string, fault?: string): Promise<void> {
+  await chat.covey.reload();
+  const { profiles, diagnostics } = chat.covey.configuration;
+  const profile = profiles.find((each) => each.name === name);
+  if (!profile) return;
+  const faults = [
+    fault ?? [],
+    diagnostics.filter(({ path }) => path === profile.path).map(({ message }) => message),
+  ].flat();
+  const action = await chat.dialogs.choose({
+    title: [brief(name, BOLD), span(` · ${profile.source} · ${profile.enabled ? "enabled" : "disabled"}`, DIM)],
+    body: (width) => [
+      ...faults.flatMap((text) => paragraph(text, width, { color: "red" })),
+      ...profileLines(profile, width),
+    ],
+    options: profileActions(chat, profile),
+    escape: "back",
+  });
+  if (action) await showProfile(chat, name, await action().then(() => undefined, messageOf));
+}
+
+function profileLines({ description, model, tools, path, prompt }: Profile, width: number): Line[] {
+  const fields = { model: model ?? "its parent's", tools: tools?.join(", ") ?? "its parent's", file: path };
+  return [
+    ...paragraph(description, width),
+    ...Object.entries(fields).flatMap(([name, value]) =>
+      value ? wrap([span(`${name}: `, DIM), span(value)], width) : [],
+    ),
+    [],
+    ...paragraph(prompt.trim(), width, DIM),
+  ];
+}

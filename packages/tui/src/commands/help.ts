@@ -1,0 +1,35 @@
+import type { Chat } from "../chat/chat.js";
+import type { CommandHint } from "../input/completion.js";
+import { ACCENT, BOLD, type Line, span } from "../text/line.js";
+import { table } from "../text/table.js";
+
+const KEYS = [
+  ["enter", "Send. While the agent works, this steers it"],
+  ["ctrl+j, \\ enter", "New line"],
+  ["↑ ↓", "History"],
+  ["@, /", "Complete a file, or a command"],
+  ["esc", "Interrupt the turn"],
+  ["shift+tab", "Change the permission mode"],
+  ["tab", "Go to the agents: enter opens, m messages, x stops, b backgrounds"],
+  ["ctrl+b", "Move every foreground child to the background"],
+  ["pgup, pgdn", "Scroll"],
+  ["ctrl+o", "Show long output whole, or fold it"],
+  ["ctrl+t", "Hide or show the sidebar"],
+  ["ctrl+g", "Edit the draft in $EDITOR"],
+  ["ctrl+z", "Suspend"],
+  ["ctrl+c", "Clear the draft, or interrupt. Twice: leave"],
+];
+
+export function showHelp(chat: Chat, commands: readonly CommandHint[]): Promise<void> {
+  const section = (heading: string, rows: readonly string[][], width: number): Line[] =>
+    table(
+      [[span(heading, BOLD)], []],
+      rows.map(([name = "", text = ""]) => [[span(name, ACCENT)], [span(text)]]),
+      width,
+    );
+  const named = commands.map(({ name, description }) => [`/${name}`, description]);
+  return chat.dialogs.show({
+    title: "Help",
+    body: (width) => [...section("Commands", named, width), [], ...section("Keys", KEYS, width)],
+  });
+}

@@ -1,0 +1,146 @@
+import { Editor } from "../input/editor.js";
+import type { Key } from "../terminal/keys.js";
+import { ACCENT, BOLD, brief, DIM, hang, type Line, pad, span, truncate, widthOf } from "../text/line.js";
+import { wrap } from "../text/wrap.js";
+import { Body, type Dialog, type DialogText, type Drawing, windowStart } from "./dialog.js";
+
+export interface Option<T> {
+  label: string | Line;
+  detail?: string;
+  value: T;
+}
+
+export interface MenuSpec<T> extends DialogText {
+  options: readonly Option<T>[];
+  /** `search`: typing narrows the list. `several`: Space marks options. Otherwise a digit chooses at once. */
+  kind?: "search" | "several";
+  initial?: T;
+  /** What Esc does, for the hint. */
+  escape?: string;
+}
+
+const SELECTED_ROWS = 3;
+
+/** A list to choose from. With no options it is a page to read. */
+export class Menu<T> implements Dialog {
+  readonly #spec: MenuSpec<T>;
+  readonly #done: (chosen: T[]) => void;
+  readonly #body: Body;
+  readonly #query = new Editor();
+  readonly #marked = new Set<Option<T>>();
+  #options: readonly Option<T>[];
+  #selected: number;
+
+  constructor(spec: MenuSpec<T>, done: (chosen: T[]) => void) {
+    this.#spec = spec;
+    this.#done = done;
+    this.#body = new Body(spec.body);
+    this.#options = spec.options;
+    this.#selected = Math.max(
+      0,
+      spec.options.findIndex(({ value }) => value === spec.initial),
+    );
+  }
+
+  get takesText(): boolean {
+    return this.#spec.kind !== undefined;
+  }
+
+  handle(key: Key): boolean {
+    const { length } = this.#options;
+    const step = key.name === "up" ? length - 1 : key.name === "down" ? 1 : undefined;
+    if (key.name === "escape") this.#done([]);
+    else if (key.name === "enter") this.#confirm();
+    else if (step !== undefined && length > 0) this.#selected = (this.#selected + step) % length;
+    else if (this.#body.handle(key)) return true;
+    else return this.#spec.kind === "search" ? this.#search(key) : this.#pick(key);
+    return true;
+  }
+
+  draw(width: number, height: number): Drawing {
+    const { title, kind } = this.#spec;
+    const head = wrap(typeof title === "string" ? [brief(title, BOLD)] : title, width).slice(0, 3);
+    const query = [span("Search: ", DIM), brief(this.#query.text)];
+    if (kind === "search") head.push(truncate(query, width));
+    const room = height - head.length - 1;
+    const bodyLength = this.#body.lines(width).length;
+    const options = this.#optionLines(width, Math.max(1, room - Math.min(bodyLength, 4)));
+    const body = this.#body.draw(width, room - options.length);
+    const gap = body.length > 0 && options.length > 0 && body.length + options.length < room ? [[]] : [];
+    const cursor = kind === "search" ? { row: head.length - 1, column: Math.min(widthOf(query), width) } : undefined;
+    return { lines: [...head, ...body, ...gap, ...options, truncate([span(this.#hint, DIM)], width)], cursor };
+  }
+
+  get #hint(): string {
+    const { options, kind, escape: onEscape = "close" } = this.#spec;
+    if (options.length === 0) return `esc ${onEscape}`;
+    const place = `${Math.min(this.#selected + 1, this.#options.length)}/${this.#options.length}`;
+    return `↑↓ ${place} · ${kind === "several" ? "space mark · " : ""}enter · esc ${onEscape}`;
+  }
+
+  #optionLines(width: number, height: number): Line[] {
+    const linesOf = (option: Option<T>, index: number, labelWidth: number): Line[] => {
+      const isSelected = index === this.#selected;
+      const label = labelOf(option).map((each) =>
+        isSelected ? { ...each, style: { ...ACCENT, ...each.style, bold: true } } : each,
+      );
+      const detail = option.detail ? [span("  "), brief(option.detail, DIM)] : [];
+      const line = [...(option.detail ? pad(label, Math.max(labelWidth, widthOf(label))) : label), ...detail];
+      const lead = span(`${isSelected ? "❯" : " "} ${this.#marker(option, index)}`, isSelected ? ACCENT : DIM);
+      const room = width - lead.text.length;
+      const isWrapped = isSelected && this.#spec.kind !== "search" && height > this.#options.length + 1;
+      return hang(lead, isWrapped ? wrap(line, room).slice(0, SELECTED_ROWS) : [truncate(line, room)]);
+    };
+    const size = Math.min(height, 15);
+    const start = windowStart(this.#selected, this.#options.length, size);
+    const shown = this.#options.slice(start, start + size);
+    const labelWidth = Math.min(
+      Math.floor(width / 2),
+      Math.max(...shown.map((each) => (each.detail ? widthOf(labelOf(each)) : 0))),
+    );
+    return shown.flatMap((option, index) => linesOf(option, start + index, labelWidth));
+  }
+
+  #marker(option: Option<T>, index: number): string {
+    if (this.#spec.kind === "search") return "";
+    return `${index + 1}. ${this.#spec.kind === "several" ? (this.#marked.has(option) ? "[x] " : "[ ] ") : ""}`;
+  }
+
+  #confirm(): void {
+    const marked = this.#options.filter((option) => this.#marked.has(option));
+    const chosen = marked.length > 0 ? marked : this.#options.slice(this.#selected, this.#selected + 1);
+    if (chosen.length > 0 || this.#spec.options.length === 0) this.#done(chosen.map(({ value }) => value));
+  }
+
+  #pick(key: Key): boolean {
+    const isSeveral = this.#spec.kind === "several";
+    if (key.name !== "text" || !(/^[1-9]$/.test(key.text) || (isSeveral && key.text === " "))) return false;
+    const index = key.text === " " ? this.#selected : Number(key.text) - 1;
+    const option = this.#options[index];
+    if (!option) return false;
+    this.#selected = index;
+    if (!isSeveral) this.#confirm();
+    else if (!this.#marked.delete(option)) this.#marked.add(option);
+    return true;
+  }
+
+  #search(key: Key): boolean {
+    const leaps: Record<string, number> = { pageup: -10, pagedown: 10, wheelup: -1, wheeldown: 1 };
+    const leap = leaps[key.name];
+    if (leap) this.#selected = Math.max(0, Math.min(this.#options.length - 1, this.#selected + leap));
+    if (leap || !this.#query.handle(key)) return leap !== undefined;
+    const words = this.#query.text.toLowerCase().split(/\s+/);
+    this.#options = this.#spec.options.filter((option) => {
+      const text = `${labelOf(option)
+        .map((each) => each.text)
+        .join("")} ${option.detail ?? ""}`.toLowerCase();
+      return words.every((word) => text.includes(word));
+    });
+    this.#selected = 0;
+    return true;
+  }
+}
+
+function labelOf({ label }: Option<unknown>): Line {
+  return typeof label === "string" ? [brief(label)] : label;
+}

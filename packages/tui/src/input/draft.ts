@@ -1,0 +1,42 @@
+import { plural } from "@covey/services";
+import type { Key } from "../terminal/keys.js";
+import { Editor } from "./editor.js";
+
+const LONG_PASTE = { characters: 1000, lines: 10 };
+const MARK = /\[Pasted #\d+: [^\]]*\]/g;
+
+/** A field in which a long paste stands as one short mark, until the text is taken. */
+export class Draft extends Editor {
+  readonly #pastes = new Map<string, string>();
+
+  /** With each paste in its place. */
+  get whole(): string {
+    return this.text.replace(MARK, (mark) => this.#pastes.get(mark) ?? mark);
+  }
+
+  /** Replaces it all by text from elsewhere. Only what is too long to edit here is folded. */
+  load(text: string): void {
+    this.set(text.length > 10 * LONG_PASTE.characters ? this.#fold(text) : text);
+  }
+
+  override handle(key: Key): boolean {
+    const before = this.text.slice(0, this.cursor);
+    const mark = key.name === "backspace" && [...this.#pastes.keys()].find((each) => before.endsWith(each));
+    if (mark) this.insert("", this.cursor - mark.length);
+    else if (key.text !== undefined && isLong(key.text)) this.insert(this.#fold(key.text));
+    else return super.handle(key);
+    return true;
+  }
+
+  #fold(text: string): string {
+    const lines = text.trimEnd().split("\n").length;
+    const size = lines > 1 ? plural(lines, "line") : plural(text.length, "character");
+    const mark = `[Pasted #${this.#pastes.size + 1}: ${size}]`;
+    this.#pastes.set(mark, text);
+    return mark;
+  }
+}
+
+function isLong(text: string): boolean {
+  return text.length > LONG_PASTE.characters || text.split("\n").length > LONG_PASTE.lines;
+}

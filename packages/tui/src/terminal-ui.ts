@@ -1,0 +1,106 @@
+import { CoveyError, type Session, type SessionEvent, type SessionOptions } from "@covey/contracts";
+import { Chat } from "./chat/chat.js";
+import { handleKey } from "./chat/key-map.js";
+import { drawChat } from "./chat/layout.js";
+import type { ChatOptions } from "./chat/options.js";
+import { History } from "./input/history.js";
+import { Screen } from "./screen.js";
+import type { TerminalOptions } from "./terminal/terminal.js";
+import { paragraph } from "./text/wrap.js";
+
+/** The session that was open when the person left. */
+export interface Farewell {
+  sessionId: string;
+  /** Agents that will go on when it is resumed. */
+  unfinished: number;
+}
+
+/** The terminal UI. It takes the terminal when it is made, and `close` gives it back. */
+export class TerminalUi {
+  readonly #screen: Screen;
+  readonly #ended: Promise<undefined>;
+  #end: (error?: Error) => void = () => {};
+  #chat: Chat | undefined;
+
+  constructor(options: TerminalOptions) {
+    this.#ended = new Promise((resolve, reject) => {
+      this.#end = (error) => (error ? reject(error) : resolve(undefined));
+    });
+    this.#screen = new Screen(options, () => this.quit());
+    this.#screen.terminal.enter();
+  }
+
+  /** A question before any session, such as whether to trust the project. Undefined if the person leaves. */
+  choose<T>(question: { title: string; text: string; options: { label: string; value: T }[] }): Promise<T | undefined> {
+    const body = (width: number): ReturnType<typeof paragraph> => paragraph(question.text, width);
+    return Promise.race([this.#screen.dialogs.choose({ ...question, body, escape: "quit" }), this.#ended]);
+  }
+
+  /** Asks for a line of text, again for as long as `take` throws. */
+  ask<T>(question: { title: string; placeholder: string }, take: (text: string) => T): Promise<T | undefined> {
+    return Promise.race([this.#screen.dialogs.askUntil(question, take), this.#ended]);
+  }
+
+  /** Runs the conversation until the person leaves, and closes its session. Rejects if the store fails. */
+  async chat(options: ChatOptions): Promise<Farewell> {
+    const history = new History(options.covey.configuration.paths, this.#screen.env);
+    await history.load();
+    const first = await this.#open(options, history, options.session, options.task);
+    try {
+      await this.#ended;
+      const { session } = this.#chat ?? first;
+      return {
+        sessionId: session.id,
+        unfinished: session.agents().filter(({ status }) => status === "running").length,
+      };
+    } finally {
+      this.#screen.show(undefined);
+      await this.#chat?.close();
+    }
+  }
+
+  /** Shows a line in the conversation, such as what a plugin wrote to the console. */
+  notify(text: string): void {
+    this.#chat?.remark(text);
+  }
+
+  /** Ends `chat`, or the question that is open. */
+  quit(): void {
+    this.#end();
+  }
+
+  close(): void {
+    this.#screen.close();
+  }
+
+  /** The old session is closed only once the new one is open, so a failure costs nothing. */
+  async #open(options: ChatOptions, history: History, sessionOptions: SessionOptions, task?: string): Promise<Chat> {
+    const early: SessionEvent[] = [];
+    let chat: Chat | undefined;
+    const onEvent = (event: SessionEvent): void => {
+      if (event.type === "fatal") this.#end(new CoveyError(event.message));
+      else if (chat) chat.hear(event);
+      else early.push(event);
+    };
+    const session: Session = await options.covey.openSession({ ...sessionOptions, interactive: true, onEvent });
+    const previous = this.#chat;
+    const opened = new Chat(session, {
+      ...options,
+      screen: this.#screen,
+      history,
+      quit: () => this.quit(),
+      switchTo: async (next) => {
+        await this.#open(options, history, { ...options.session, id: undefined, resume: undefined, ...next });
+      },
+    });
+    chat = this.#chat = opened;
+    for (const event of early) opened.hear(event);
+    opened.begin(task);
+    this.#screen.show({
+      handle: (key) => handleKey(opened, key),
+      draw: (width, height) => drawChat(opened, width, height),
+    });
+    await previous?.close();
+    return opened;
+  }
+}

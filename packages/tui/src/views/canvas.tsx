@@ -1,0 +1,57 @@
+import type { Dialog, Drawing } from "../dialogs/dialog.js";
+import type { Frame } from "../terminal/terminal.js";
+import type { Line } from "../text/line.js";
+import { InputBox, Lines, Panel, Sidebar } from "./panes.js";
+import { Region } from "./region.js";
+
+/** Turns lines into a terminal's rows, keeping a region for each named part of the screen. */
+export class Canvas {
+  readonly #regions = new Map<string, Region>();
+
+  lines(name: string, lines: readonly Line[], width: number): Frame {
+    return { rows: lines.length === 0 ? [] : this.#region(name).rows(<Lines lines={lines} />, width) };
+  }
+
+  sidebar(lines: readonly Line[], width: number, height: number, isFocused: boolean): Frame {
+    return {
+      rows: this.#region("sidebar").rows(<Sidebar lines={lines} height={height} isFocused={isFocused} />, width),
+    };
+  }
+
+  dialog(dialog: Dialog, color: string, width: number, height: number): Frame {
+    const { lines, cursor } = dialog.draw(width - 4, height - 2);
+    const rows = this.#region("dialog").rows(<Panel lines={lines} color={color} />, width);
+    return { rows, cursor: cursor && { row: cursor.row + 1, column: cursor.column + 2 } };
+  }
+
+  input({ lines, cursor }: Drawing, width: number): Frame {
+    const rows = this.#region("input").rows(<InputBox lines={lines} />, width);
+    return { rows, cursor: cursor && { ...cursor, row: cursor.row + 1 } };
+  }
+
+  #region(name: string): Region {
+    const region = this.#regions.get(name) ?? new Region();
+    this.#regions.set(name, region);
+    return region;
+  }
+}
+
+/** One below the other. The first cursor counts. */
+export function stack(...parts: readonly (Frame | undefined)[]): Frame {
+  const rows: string[] = [];
+  let cursor: Frame["cursor"];
+  for (const part of parts) {
+    cursor ??= part?.cursor && { ...part.cursor, row: part.cursor.row + rows.length };
+    rows.push(...(part?.rows ?? []));
+  }
+  return { rows, cursor };
+}
+
+/** Exactly this high: blank rows are added below, or rows are cut above. */
+export function fitted({ rows, cursor }: Frame, height: number): Frame {
+  const cut = Math.max(0, rows.length - height);
+  return {
+    rows: Array.from({ length: height }, (_, row) => rows[row + cut] ?? ""),
+    cursor: cursor && { ...cursor, row: Math.max(0, cursor.row - cut) },
+  };
+}
