@@ -4,7 +4,7 @@ import type { BatchItem } from "./parse-items.js";
 import { checkTemplate, fillTemplate, itemText } from "./template.js";
 
 /** After one of these, every later item would fail in the same way. */
-const HOPELESS = new Set(["max_budget", "auth", "quota"]);
+const HOPELESS = new Set(["auth", "quota", "unreachable", "unpriced"]);
 const DESCRIPTION_BYTES = 80;
 
 /** What is done to each item. */
@@ -66,7 +66,7 @@ export async function runBatch(session: Session, options: BatchOptions): Promise
       if (isEarlier && outcome.status !== "completed") continue;
       progress[outcome.status === "completed" ? "completed" : "failed"]++;
       if (isEarlier) progress.earlier++;
-      if (outcome.cause && isHopeless(outcome.cause)) progress.halted ??= outcome.cause.message;
+      if (isHopeless(session, outcome)) progress.halted ??= outcome.cause?.message;
       return onRow?.(rowOf(session, item, outcome, isEarlier), { ...progress });
     }
   }
@@ -111,8 +111,10 @@ function requestFor(
   return { key, description, prompt: fillTemplate(prompt, item), agent, isolation, outputSchema, signal };
 }
 
-function isHopeless({ code }: NonNullable<Outcome["cause"]>): boolean {
-  return HOPELESS.has(code);
+/** One child may use up a cap of its own. A budget that refuses even a first call will refuse the next child too. */
+function isHopeless(session: Session, { cause, agentId }: Outcome & { agentId: string }): boolean {
+  if (cause?.code === "max_budget") return session.agent(agentId)?.usage.output === 0;
+  return cause !== undefined && HOPELESS.has(cause.code);
 }
 
 function rowOf(
