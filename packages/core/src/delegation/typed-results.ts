@@ -36,7 +36,7 @@ export function typedResultsPlugin(): Plugin {
     scope: "report",
     offer({ spec }) {
       const schema = schemaOf(spec.extras);
-      return schema ? { inputSchema: isToolInput(schema) ? schema : wrapped(schema) } : false;
+      return schema ? { inputSchema: isToolInput(schema) ? { type: "object", ...schema } : wrapped(schema) } : false;
     },
     async run(input, { agent }) {
       const schema = schemaOf(agent.state.spec.extras);
@@ -82,6 +82,13 @@ export async function compileSchema({ $schema, ...schema }: Schema): Promise<Val
   const Validator = isOldDraft ? (await import("ajv")).Ajv : (await import("ajv/dist/2020.js")).Ajv2020;
   const ajv = new Validator({ allErrors: true, strict: false, logger: false });
   (await import("ajv-formats")).default.default(ajv);
+  const keys = Object.keys(schema);
+  // An example of the result, given in place of its schema, is valid and would pass anything.
+  if (keys.length > 0 && !keys.some((key) => Object.hasOwn(ajv.RULES.keywords, key))) {
+    const message =
+      'The output schema has no JSON Schema keyword. Put its fields under {"type": "object", "properties": {…}}.';
+    throw new CoveyError(message, { code: "schema" });
+  }
   try {
     // An asynchronous validator answers with a promise, which would pass anything.
     return ajv.compile({ ...schema, $async: false });
@@ -96,7 +103,8 @@ function schemaOf(extras: Record<string, unknown>): Schema | undefined {
 
 /** Providers take only a plain object as a tool's input. */
 function isToolInput(schema: Schema): boolean {
-  return schema.type === "object" && !schema.oneOf && !schema.anyOf && !schema.allOf;
+  const isObject = schema.type === undefined ? "properties" in schema : schema.type === "object";
+  return isObject && !schema.oneOf && !schema.anyOf && !schema.allOf;
 }
 
 /** References start at the top, so they must follow the schema down. */

@@ -1,0 +1,86 @@
+import { type Covey, codeOf, type SessionEvent } from "@covey/contracts";
+import { type BatchOptions, batchSession, type ItemSource, readItems, readSchema, runBatch } from "@covey/services";
+import { type Command, Option } from "commander";
+import { type Cli, EXIT, formatDiagnostic } from "../cli.js";
+import { addRunFlags, type RunFlags } from "../flags.js";
+import { assertHasModel } from "../session-options.js";
+import { onTermination } from "../signals.js";
+import { BatchReport } from "./batch/report.js";
+
+interface BatchFlags extends RunFlags {
+  each?: string[];
+  items?: string;
+  prompt: string;
+  agent?: string;
+  worktree?: boolean;
+  remote?: boolean;
+  schema?: string;
+  fresh?: boolean;
+}
+
+type Batch = Omit<BatchOptions, "window"> & ItemSource;
+
+export function define(command: Command, cli: Cli): void {
+  command
+    .addOption(
+      new Option("--each <globs...>", "a child for each path that matches; !glob leaves some out").conflicts("items"),
+    )
+    .option("--items <file>", "a child for each line, of text or JSON; - is standard input")
+    .requiredOption("--prompt <text>", "the task, with {item} or {item.field}")
+    .option("--agent <name>", "the children's profile (default: general-purpose)")
+    .addOption(new Option("--worktree", "give each child a git worktree").conflicts("remote"))
+    .option("--remote", "run the children on workers")
+    .option("--schema <file or json>", "a JSON Schema that each result must fit")
+    .option("--fresh", "start anew, whatever earlier runs of this batch have done");
+  addRunFlags(command)
+    .addHelpText("after", "\nRun the same command again to do only what is left, and to retry what failed.")
+    .action(async (flags: BatchFlags) => {
+      const batch = await batchOf(cli, flags);
+      await cli.withCovey(flags, (covey) => run(cli, covey, batch, flags));
+    });
+}
+
+async function batchOf({ cwd }: Cli, flags: BatchFlags): Promise<Batch> {
+  const { each, items: itemsFile, prompt, agent, schema } = flags;
+  const outputSchema = schema === undefined ? undefined : await readSchema(schema, cwd);
+  const items = await readItems({ each, itemsFile, input: itemsFile === "-" ? process.stdin : undefined }, cwd);
+  const isolation = flags.worktree ? "worktree" : flags.remote ? "remote" : undefined;
+  return { each, itemsFile, items, prompt, agent, isolation, outputSchema };
+}
+
+async function run(cli: Cli, covey: Covey, batch: Batch, flags: BatchFlags): Promise<void> {
+  cli.warnOfConfiguration(covey);
+  assertHasModel(covey, flags, cli);
+  const { permissions, subagents } = covey.configuration.settings;
+  const report = new BatchReport(cli, batch.items.length);
+  const session = await covey.openSession({
+    ...(await batchSession(covey, { ...batch, fresh: flags.fresh })),
+    model: flags.model,
+    // An earlier run's mode is not this one's to inherit.
+    permissionMode: flags.permissionMode ?? permissions.defaultMode,
+    onEvent(event: SessionEvent) {
+      if (event.type === "diagnostic") report.warn(formatDiagnostic(event.diagnostic));
+      else report.note(event);
+    },
+  });
+  let isInterrupted = false;
+  // Closing stops nobody: the children at work go on from their last step in the next run.
+  const restoreSignals = onTermination(() => {
+    isInterrupted = true;
+    session.close().catch(() => {});
+  });
+
+  report.begin(session.totals().costUsd);
+  try {
+    const window = subagents.maxConcurrent;
+    await runBatch(session, { ...batch, window, onRow: (row, progress) => report.row(row, progress) });
+  } catch (error) {
+    if (!isInterrupted || codeOf(error) !== "closed") throw error;
+  } finally {
+    report.stop();
+    await session.close();
+    restoreSignals();
+  }
+  report.summarise(session.totals());
+  cli.exitCode = report.isComplete ? EXIT.success : isInterrupted ? EXIT.interrupted : EXIT.failure;
+}

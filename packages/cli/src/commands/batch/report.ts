@@ -1,0 +1,113 @@
+import type { SessionEvent, Totals } from "@covey/contracts";
+import type { BatchProgress, BatchRow } from "@covey/services";
+import truncate from "cli-truncate";
+import type { Cli } from "../../cli.js";
+import { formatCost, formatDuration, formatTokens, plural } from "../../format.js";
+import { oneLine } from "../../table.js";
+
+const REDRAW_MS = 200;
+/** Without a terminal the bar is a line of its own now and then. */
+const LOG_MS = 10_000;
+const BAR_WIDTH = 24;
+const MAX_FAILURES_SHOWN = 20;
+const ERASE_LINE = "\r\x1b[K";
+
+/** Rows on standard output; the progress bar and the summary on standard error. */
+export class BatchReport {
+  readonly #cli: Cli;
+  readonly #isLive: boolean;
+  readonly #startedAt = Date.now();
+  readonly #failures: string[] = [];
+  readonly #deniedTools = new Set<string>();
+  #progress: BatchProgress;
+  #costUsd: number | null = 0;
+  #worktrees = 0;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(cli: Cli, total: number) {
+    this.#cli = cli;
+    this.#isLive = process.stderr.isTTY && cli.env.TERM !== "dumb";
+    this.#progress = { total, completed: 0, failed: 0, earlier: 0 };
+  }
+
+  get isComplete(): boolean {
+    return this.#progress.completed === this.#progress.total;
+  }
+
+  /** `costUsd` is what earlier runs spent. */
+  begin(costUsd: number | null): void {
+    this.#costUsd = costUsd;
+    this.#timer = setInterval(() => this.#draw(), this.#isLive ? REDRAW_MS : LOG_MS).unref();
+  }
+
+  note(event: SessionEvent): void {
+    if (event.type === "denied") this.#deniedTools.add(event.tool);
+    if (event.type !== "entry" || !("costUsd" in event.entry) || this.#costUsd === null) return;
+    this.#costUsd = event.entry.costUsd === null ? null : this.#costUsd + event.entry.costUsd;
+  }
+
+  row(row: BatchRow, progress: BatchProgress): void {
+    this.#progress = progress;
+    if (row.worktree_path) this.#worktrees++;
+    if (row.status !== "completed" && this.#failures.length < MAX_FAILURES_SHOWN) this.#failures.push(failureLine(row));
+    if (process.stdout.isTTY) this.#erase();
+    this.#cli.printJson(row);
+  }
+
+  warn(text: string): void {
+    this.#erase();
+    this.#cli.warn(text);
+  }
+
+  stop(): void {
+    clearInterval(this.#timer);
+    this.#erase();
+  }
+
+  summarise({ usage, savedUsd }: Totals): void {
+    const { total, completed, failed, earlier, halted } = this.#progress;
+    const left = total - completed - failed;
+    const { name } = this.#cli;
+    const lines = [
+      this.#line(),
+      usage.cacheRead > 0 &&
+        `${formatTokens(usage.cacheRead)} tokens came from the cache${savedUsd > 0 ? `, which saved ${formatCost(savedUsd)}` : ""}.`,
+      earlier > 0 &&
+        `${earlier === total ? "All" : earlier} had completed in an earlier run. Add --fresh to do them again.`,
+      this.#worktrees > 0 && `${plural(this.#worktrees, "worktree")} held changes: see \`${name} worktrees list\`.`,
+      this.#deniedTools.size > 0 &&
+        `Calls of ${[...this.#deniedTools].join(", ")} were denied. See --allowedTools and --permission-mode, then run with --fresh.`,
+      failed > 0 && `${plural(failed, "item")} did not complete:`,
+      ...this.#failures,
+      failed > MAX_FAILURES_SHOWN && `  and ${failed - MAX_FAILURES_SHOWN} more`,
+      halted && left > 0 && `No more were started: ${halted}`,
+      !this.isComplete && `Run the same command again for the ${plural(total - completed, "item")} left.`,
+    ];
+    for (const line of lines) if (line) this.#cli.warn(line);
+  }
+
+  #draw(): void {
+    if (this.#isLive) process.stderr.write(ERASE_LINE + truncate(this.#line(), (process.stderr.columns || 80) - 1));
+    else this.#cli.warn(this.#line());
+  }
+
+  #erase(): void {
+    if (this.#isLive) process.stderr.write(ERASE_LINE);
+  }
+
+  #line(): string {
+    const { total, completed, failed } = this.#progress;
+    const filled = Math.floor((BAR_WIDTH * (completed + failed)) / total);
+    return [
+      `${"█".repeat(filled).padEnd(BAR_WIDTH, "░")} ${completed + failed}/${total}`,
+      ...(failed > 0 ? [`${failed} failed`] : []),
+      formatCost(this.#costUsd),
+      formatDuration(Date.now() - this.#startedAt),
+    ].join(" · ");
+  }
+}
+
+function failureLine({ item, status, error = status }: BatchRow): string {
+  const name = typeof item === "string" ? item : JSON.stringify(item);
+  return `  ${truncate(oneLine(name), 60)}: ${truncate(oneLine(error), 300)}`;
+}
