@@ -9,12 +9,14 @@ interface CommandModule {
 /** Only the command that is called gets loaded. */
 export const COMMANDS = new Map<string, { summary: string; load(): Promise<CommandModule> }>([
   ["demo", { summary: "survey a folder with a team of agents; needs no key", load: () => import("./demo.js") }],
+  ["batch", { summary: "run one child for each file or item", load: () => import("./batch.js") }],
   ["agents", { summary: "list, show, check and edit agent profiles", load: () => import("./agents.js") }],
   ["plugin", { summary: "install and manage plugins and marketplaces", load: () => import("./plugin.js") }],
   ["import", { summary: "bring over a Claude Code or ZCode set-up", load: () => import("./import.js") }],
   ["mcp", { summary: "list MCP servers, or serve Covey's agents over MCP", load: () => import("./mcp.js") }],
   ["sessions", { summary: "list, show, export, rewind and remove sessions", load: () => import("./sessions.js") }],
   ["worktrees", { summary: "review and apply isolated children's changes", load: () => import("./worktrees.js") }],
+  ["memory", { summary: "list, show and sync agents' memory", load: () => import("./memory.js") }],
   ["trust", { summary: "review and trust this project's settings", load: () => import("./trust.js") }],
   ["permissions", { summary: "explain why a call is allowed or refused", load: () => import("./permissions.js") }],
   ["doctor", { summary: "check the set-up, and say what to mend", load: () => import("./doctor.js") }],
