@@ -7,16 +7,12 @@ const MAX_SHOWN_CHARS = 60_000;
 const MAX_GIT_BYTES = 20_000_000;
 const MAX_NEW_FILES = 100;
 
-// A repository's own configuration can name programs for git to run. These flags keep it from doing so here.
-const GIT = [
-  "git",
-  "--no-optional-locks",
-  "--literal-pathspecs",
+// Git's configuration can change the form of its output, or hand a diff to another program. These flags overrule it.
+const SETTINGS = ["core.fsmonitor", "core.quotePath", "diff.suppressBlankEmpty"].flatMap((key) => [
   "-c",
-  "core.fsmonitor=false",
-  "-c",
-  "core.quotePath=false",
-];
+  `${key}=false`,
+]);
+const GIT = ["git", "--no-optional-locks", "--literal-pathspecs", ...SETTINGS];
 const DIFF = ["diff", "--no-ext-diff", "--no-textconv", "--no-color", "--no-prefix", "--no-renames"];
 
 export const showChanges = defineTool({
