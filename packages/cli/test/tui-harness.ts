@@ -5,6 +5,8 @@ import { onTestFinished } from "vitest";
 import { COVEY, until, type Workspace } from "./harness.js";
 
 export const MODEL = ["--model", "anthropic/claude-sonnet-4-5"];
+/** A reply that begins to stream, and never ends. */
+export const STALLED = { text: "and so on ".repeat(20), cut: "stall" } as const;
 export const KEY = {
   enter: "\r",
   tab: "\t",

@@ -26,6 +26,8 @@ export class TerminalUi {
     this.#ended = new Promise((resolve, reject) => {
       this.#end = (error) => (error ? reject(error) : resolve(undefined));
     });
+    // The store may fail before `chat` has come to wait for the end.
+    this.#ended.catch(() => {});
     this.#screen = new Screen(options, () => this.quit());
     this.#screen.terminal.enter();
   }

@@ -3,7 +3,7 @@ import type { TerminalUi } from "@covey/tui";
 import { type Cli, EXIT } from "../cli.js";
 import { onTermination } from "../signals.js";
 
-export function hasTerminal({ env }: Cli): boolean {
+export function hasTerminal({ env }: Pick<Cli, "env">): boolean {
   return process.stdin.isTTY && process.stdout.isTTY && env.TERM !== "dumb";
 }
 

@@ -5,23 +5,17 @@ import { itemsOf, type LiveItem, type Tone } from "./items.js";
 /** One agent's transcript, kept up to date from its entries. */
 export class LiveTranscript {
   /** False until the stored part has been read. */
-  loaded = false;
+  #isLoaded = false;
   #records: LogRecord[] = [];
   #remarks: LiveItem[] = [];
   #items: LiveItem[] | undefined;
 
   /** The same array until something changes. Prompts that the agent has yet to see come last. */
   get items(): readonly LiveItem[] {
-    if (!this.loaded) return [];
+    if (!this.#isLoaded) return [];
     const order = (item: LiveItem): number => (item.kind === "prompt" && item.waiting ? Number.MAX_VALUE : item.seq);
     this.#items ??= [...itemsOf(transcriptOf(this.#records)), ...this.#remarks].sort((a, b) => order(a) - order(b));
     return this.#items;
-  }
-
-  /** The folder that the agent works in. */
-  get cwd(): string | undefined {
-    const specs = this.#records.map(({ entry }) => ("spec" in entry ? entry.spec : undefined));
-    return specs.findLast((spec) => spec?.cwd)?.cwd;
   }
 
   /** The last value of one of its notes. */
@@ -41,7 +35,7 @@ export class LiveTranscript {
     const last = stored.at(-1)?.seq ?? 0;
     this.#records = [...stored, ...this.#records.filter(({ seq }) => seq > last)];
     this.#items = undefined;
-    this.loaded = true;
+    this.#isLoaded = true;
   }
 
   add(record: LogRecord): void {

@@ -87,8 +87,9 @@ export class SessionWatch {
   }
 
   /** What an agent is doing, in a few words, or how it ended. */
-  action({ id, status, activity, progress }: AgentSummary): string {
-    if (status !== "running") return status;
+  action({ id, status, activity, progress, outcome }: AgentSummary): string {
+    if (status === "failed" && outcome?.cause) return `failed: ${outcome.cause.message}`;
+    if (status !== "running") return outcome?.warnings?.length ? `${status}, with a warning` : status;
     if (this.session.approvals().some(({ origin }) => origin.agentId === id)) return "needs you";
     if (activity === "queued") return "queued";
     const calls = [...(this.#calls.get(id)?.values() ?? [])];

@@ -93,7 +93,7 @@ export class ChildList {
     const figures = [span(agentFigures(agent, Date.now()).join(" "), DIM)];
     const rest =
       isTall && agent.status === "running"
-        ? [truncate([indent, doing], width), spread([indent], figures, width)]
+        ? [truncate([indent, doing], width), truncate([indent, ...figures], width)]
         : [spread([indent, doing], figures, width)];
     return [tag.length > 0 ? spread(first, tag, width) : truncate(first, width), ...rest];
   }

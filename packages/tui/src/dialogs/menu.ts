@@ -38,7 +38,7 @@ export class Menu<T> implements Dialog {
     this.#options = spec.options;
     this.#selected = Math.max(
       0,
-      spec.options.findIndex(({ value }) => value === spec.initial),
+      spec.options.findIndex(({ value }) => value !== undefined && value === spec.initial),
     );
   }
 

@@ -1,16 +1,14 @@
-import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import type { MarkedToken, Token, Tokens } from "marked";
 import { highlight } from "./highlight.js";
 import { ACCENT, BOLD, DIM, hang, type Line, type Span, type Style, span } from "./line.js";
+import { parseMarkdown } from "./parse-markdown.js";
 import { table } from "./table.js";
 import { paragraph, wrap } from "./wrap.js";
 
-/** Past these the parser may take seconds, so the text is shown as it is. */
-const MAX_PARSED = 200_000;
-const AWKWARD = /^[^\n]{10000}|^[>\s*+-]{200}/m;
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', nbsp: " ", "#39": "'" };
 
 export function markdown(text: string, width: number): Line[] {
-  return blocks(parse(text), width);
+  return blocks(parseMarkdown(text), width);
 }
 
 /** Renders a text that only grows. Blocks that can no longer change are rendered once. */
@@ -23,7 +21,7 @@ export class GrowingMarkdown {
       this.#settled = { text: "", width, lines: [] };
     }
     const settled = this.#settled;
-    const tokens = parse(text.slice(settled.text.length));
+    const tokens = parseMarkdown(text.slice(settled.text.length));
     // The last block may yet join the one before it, as a list's next item does.
     const open = tokens.filter(({ type }) => type !== "space").at(-2);
     const done = tokens.slice(0, open ? tokens.indexOf(open) : 0);
@@ -33,10 +31,6 @@ export class GrowingMarkdown {
     settled.lines = apart([settled.lines, blocks(done, width)]);
     return apart([settled.lines, blocks(tokens.slice(done.length), width)]);
   }
-}
-
-function parse(text: string): Token[] {
-  return text.length > MAX_PARSED || AWKWARD.test(text) ? [{ type: "html", raw: text }] : new Lexer().lex(text);
 }
 
 function apart(groups: readonly (readonly Line[])[]): Line[] {

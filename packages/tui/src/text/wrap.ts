@@ -1,6 +1,6 @@
 import { graphemes, type Line, type Span, type Style, span, textWidth } from "./line.js";
 
-/** Breaks at line ends, and else between words. With `exact`, as for code, it fills each row and keeps every space. */
+/** Breaks at line ends, and else between words. With `exact`, as for code, the spaces at a break are kept. */
 export function wrap(spans: Line, columns: number, { exact = false } = {}): Line[] {
   const width = Math.max(2, columns);
   const lines: Line[] = [];
@@ -19,12 +19,12 @@ export function wrap(spans: Line, columns: number, { exact = false } = {}): Line
     used += size;
   };
   for (const { text, style } of spans) {
-    for (const piece of text.match(exact ? /\n|[^\n]+/g : /\n| +|[^\n ]+/g) ?? []) {
+    for (const piece of text.match(/\n| +|[^\n ]+/g) ?? []) {
       const size = textWidth(piece);
       if (piece === "\n") breakLine();
       else if (used + size <= width) put(piece, style, size);
       else if (!exact && piece.startsWith(" ")) used = width;
-      else if (!exact && size <= width) put(piece, style, size);
+      else if (size <= width && !piece.startsWith(" ")) put(piece, style, size);
       else for (const character of graphemes(piece)) put(character, style, textWidth(character));
     }
   }
