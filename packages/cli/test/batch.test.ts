@@ -67,6 +67,21 @@ test.each([
   ).toEqual(items);
 });
 
+test("a child that was at work finishes, even if its file no longer matches", async () => {
+  const ws = workspace({ "a.js": "", "b.js": "" });
+  const write = { ...call("Write", { file_path: "a.ts", content: "" }), delayMs: 500 };
+  const model = await ws.model({
+    item: [(request) => (request.attempt < 2 ? { hang: true } : itemOf(request) === "a.js" ? write : "ok")],
+  });
+  const args = ["batch", "--each", "*.js", ...TASK, "--permission-mode", "acceptEdits"];
+  const first = ws.start(args);
+  await until(() => model.requests.length === 2, "both children");
+  first.child.kill("SIGKILL");
+  await first.done;
+  rmSync(ws.path("a.js"));
+  expect([(await ws.covey(...args)).code, ws.has("a.ts")]).toEqual([0, true]);
+});
+
 test("failures are summed up, and they alone are tried again", async () => {
   const ws = workspace({ "items.txt": "good\nbad\ngood\n" });
   let isMended = false;

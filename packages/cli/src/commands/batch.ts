@@ -6,6 +6,7 @@ import { addRunFlags, type RunFlags } from "../flags.js";
 import { assertHasModel } from "../session-options.js";
 import { onTermination } from "../signals.js";
 import { BatchReport } from "./batch/report.js";
+import { stragglers } from "./batch/stragglers.js";
 
 interface BatchFlags extends RunFlags {
   each?: string[];
@@ -63,10 +64,10 @@ async function run(cli: Cli, covey: Covey, batch: Batch, flags: BatchFlags): Pro
       else report.note(event);
     },
   });
-  let isInterrupted = false;
+  const interruption = new AbortController();
   // Closing stops nobody: the children at work go on from their last step in the next run.
   const restoreSignals = onTermination(() => {
-    isInterrupted = true;
+    interruption.abort();
     session.close().catch(() => {});
   });
 
@@ -74,13 +75,14 @@ async function run(cli: Cli, covey: Covey, batch: Batch, flags: BatchFlags): Pro
   try {
     const window = subagents.maxConcurrent;
     await runBatch(session, { ...batch, window, onRow: (row, progress) => report.row(row, progress) });
+    await stragglers(session, interruption.signal);
   } catch (error) {
-    if (!isInterrupted || codeOf(error) !== "closed") throw error;
+    if (!interruption.signal.aborted || codeOf(error) !== "closed") throw error;
   } finally {
     report.stop();
     await session.close();
     restoreSignals();
   }
   report.summarise(session.totals());
-  cli.exitCode = report.isComplete ? EXIT.success : isInterrupted ? EXIT.interrupted : EXIT.failure;
+  cli.exitCode = report.isComplete ? EXIT.success : interruption.signal.aborted ? EXIT.interrupted : EXIT.failure;
 }

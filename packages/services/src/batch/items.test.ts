@@ -24,6 +24,7 @@ test.each<[string, string | Uint8Array, unknown[]]>([
   ["a.txt", "[bug] one\n{name} two", ["[bug] one", "{name} two"]],
   ["a.txt", '{"id": 1}\n\n{"id": 2}', [{ id: 1 }, { id: 2 }]],
   ["a.jsonl", '"one"\n[1, 2]\nnull', ["one", [1, 2], null]],
+  ["a.jsonl", "[\n  1,\n  2\n]", [1, 2]],
   ["a.json", '[\n  {"id": 1},\n  "two"\n]', [{ id: 1 }, "two"]],
   [
     "a.jsonl",

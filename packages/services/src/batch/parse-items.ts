@@ -11,8 +11,9 @@ export function parseItems(text: string, name: string): BatchItem[] {
   const isJsonLines = /\.(jsonl|ndjson)$/i.test(name);
   const isJson = /\.json$/i.test(name);
   const whole = text.trim();
-  if (!isJsonLines && whole.startsWith("[") && (isJson || isValidJson(whole)))
-    return parseJson(whole, name) as BatchItem[];
+  const isArray = whole.startsWith("[") && (isJson || isValidJson(whole));
+  // In JSON Lines, an array that fits on one line is one item.
+  if (isArray && (!isJsonLines || whole.includes("\n"))) return parseJson(whole, name) as BatchItem[];
 
   const lines = text.split("\n").map((line) => line.trim());
   if (!isJsonLines && !isJson && !/^\{\s*"/.test(whole)) return lines.filter(Boolean);
