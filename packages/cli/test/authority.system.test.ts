@@ -22,7 +22,7 @@ test("Explore runs any program unasked, which can neither write nor read a denie
 
 test.each([
   ["auto", "general-purpose"],
-  ["acceptEdits", "Verification"],
+  ["default", "Verification"],
   ["bypassPermissions", "Verification"],
 ])("in %s mode %s builds in the workspace, and nowhere else", async (mode, agent) => {
   const ws = workspace({ ".covey/settings.json": {} });
@@ -33,14 +33,22 @@ test.each([
   expect(ws.git("status", "--porcelain")).toBe("?? built\n");
 });
 
-test("with nobody to ask, Verification tests with the workspace read-only, and is told so", async () => {
+test("in plan mode Verification tests with the workspace read-only", async () => {
   const ws = workspace();
-  const run = await ws.run({ root: via("Verification"), a: [together(bash("mktemp && echo PASSED"), save("built"))] });
-  expect(run.resultsOf("a").map(({ text }) => text)).toEqual([
-    expect.stringContaining("PASSED"),
-    expect.stringContaining("acceptEdits"),
-  ]);
+  const script = { root: via("Verification"), a: [together(bash("mktemp && echo PASSED"), save("built"))] };
+  const run = await ws.run(script, { args: ["--permission-mode", "plan"] });
+  expect(run.resultsOf("a")[0]?.text).toContain("PASSED");
   expect(ws.has("built")).toBe(false);
+});
+
+test("a sandboxed command changes no nested repository's settings, and no folder on PATH", async () => {
+  const ws = workspace({ "tools/keep": "" });
+  ws.git("init", "-q", "nested");
+  ws.env.PATH = [ws.path("tools"), ws.path("node_modules/.bin"), ws.env.PATH].join(":");
+  const targets = ["nested/built", "nested/.git/hooks/pre-commit", "tools/ls", "node_modules/.bin/ls"];
+  const calls = [bash("mkdir -p node_modules/.bin"), ...targets.map(save)];
+  await ws.run({ root: via("Verification"), a: [together(...calls)] });
+  expect(targets.filter((name) => ws.has(name))).toEqual(["nested/built"]);
 });
 
 test("a recursive search goes on past a denied file", async () => {

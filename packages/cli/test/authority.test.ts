@@ -55,6 +55,23 @@ test("acceptEdits covers the workspace and added folders, but no client's settin
   expect(targets.filter((name) => ws.has(name))).toEqual(["ok.txt", "~/added/ok.txt"]);
 });
 
+test("the keys of providers that Covey has no preset for reach no command either", async () => {
+  const env = { MISTRAL_API_KEY: "mistral-secret", ANTHROPIC_AUTH_TOKEN: "bearer-secret", MAPS_API_KEY: "maps-value" };
+  const ws = workspace({ "notes.txt": env.MISTRAL_API_KEY });
+  const run = await ws.run({ root: [bash("env; cat notes.txt"), "ok"] }, { ...BYPASS, env });
+  expect(run.heardBy("root")).not.toMatch(/-secret|MISTRAL_API_KEY/);
+  expect(run.heardBy("root")).toContain("MAPS_API_KEY=maps-value");
+});
+
+test("file tools do not open the session store", async () => {
+  const ws = workspace({ "~/.covey/storefront.txt": "WORD_OPEN" });
+  symlinkSync(ws.path("~/.covey/store"), ws.path("link"));
+  const reads = ["~/.covey/store/sessions.db", "link/sessions.db-shm", "~/.covey/storefront.txt"];
+  const calls = together(write("link/sessions.db"), ...reads.map((file_path) => call("Read", { file_path })));
+  const run = await ws.run({ root: [calls, "ok"] }, BYPASS);
+  expect(run.resultsOf("root").map(({ text }) => text.includes("session store"))).toEqual([true, true, true, false]);
+});
+
 test("a rule that cannot be read stops the run", async () => {
   const ws = workspace({ ".covey/settings.json": { permissions: { deny: ["Bash(rm:*"] } } });
   const model = await ws.model({ root: ["ok"] });

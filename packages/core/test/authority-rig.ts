@@ -194,9 +194,10 @@ export function rig(options: RigOptions = {}) {
     ...{ cwd, home, root, configuration, questions, events, saved, call, invocationOf },
     decide: async (probe: Probe, agent = root) => (await call(probe, agent)).decision,
     child(fields: Partial<Profile>, parent = root, spec: Partial<AgentSpec> = {}): Agent {
-      const own = profile(fields);
+      const own = profile({ name: `p${configuration.profiles.length}`, ...fields });
+      Object.assign(configuration, { profiles: [...configuration.profiles, own] });
       const ceiling = { ...narrowCeiling(parent.state.spec.ceiling, own), ...spec.ceiling };
-      return makeAgent({ cwd, mode: standingMode(own), ...spec, ceiling }, parent);
+      return makeAgent({ cwd, type: own.name, mode: standingMode(own), ...spec, ceiling }, parent);
     },
   };
 }

@@ -16,8 +16,11 @@ export interface CommandAct {
   prefix: { text: string; matters: boolean };
   /** If a word is known only when it runs: the text up to there. */
   knownStart?: string;
-  /** `none` is for `cd` and for wrappers, whose inner command is an act of its own. */
-  effect: "none" | "read" | "write";
+  /**
+   * `none` is for `cd` and for wrappers, whose inner command is an act of its own.
+   * An `edit` changes the files that it names and does nothing else. A `write` may do anything.
+   */
+  effect: "none" | "read" | "edit" | "write";
 }
 
 /**
@@ -79,7 +82,7 @@ export function isFileAct(act: Act): act is FileAct {
 
 /** Whether the act is known to change nothing. */
 export function onlyReads(act: Act): boolean {
-  if (act.kind === "command") return act.effect !== "write";
+  if (act.kind === "command") return act.effect === "none" || act.effect === "read";
   return act.kind === "unknown" ? act.of === "read" : act.kind !== "write";
 }
 

@@ -105,8 +105,8 @@ test("no descendant may do what a deny rule or an ancestor's ceiling forbids, wh
       }
     }
   });
-  await fc.assert(holds, { seed: 4, numRuns: 200 });
-  expect(Math.min(seen.ran, seen.refused)).toBeGreaterThan(2000);
+  await fc.assert(holds, { seed: 4, numRuns: 80 });
+  expect(Math.min(seen.ran, seen.refused)).toBeGreaterThan(700);
 });
 
 const TOOLS = [

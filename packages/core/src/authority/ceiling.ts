@@ -30,6 +30,11 @@ export function standingMode({ permissionMode, source }: Profile): PermissionMod
   return permissionMode;
 }
 
+/** Whether the profile's commands run unasked in its sandbox. That is an approval too, so not a project's or a plugin's to give. */
+export function buildsUnasked({ sandboxed, source }: Profile): boolean {
+  return sandboxed === true && source !== "project" && source !== "plugin";
+}
+
 function toolLimit({ tools, skills }: Profile): string[] | undefined {
   if (!tools || tools.includes("*")) return undefined;
   return [...new Set(skills?.length ? [...tools, "Skill"] : tools)];

@@ -11,7 +11,7 @@ export async function ruleCovers(rule: string, invocation: ToolInvocation): Prom
   const { name, aliases, server } = invocation.tool;
   const rules = [{ behavior: "deny", rule, source: "a condition", base: configuration.paths.projectRoot }] as const;
   const verdict = await new Assessor({ ...configuration, rules }, ports).assess(
-    { ceiling: rootCeiling(), depth: 0, latitude: "bypassPermissions", planning: false, canAsk: true, grants: [] },
+    { ceiling: rootCeiling(), depth: 0, latitude: "bypassPermissions", planning: false, builds: false, grants: [] },
     { name, aliases, server },
     invocation.tool.access?.(invocation.input, invocation) ?? [],
   );

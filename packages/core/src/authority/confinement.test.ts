@@ -1,5 +1,6 @@
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { type Ceiling, DEFAULT_SETTINGS } from "@covey/contracts";
+import { type Ceiling, DEFAULT_SETTINGS, type Profile } from "@covey/contracts";
 import { describe, expect, test } from "vitest";
 import { bash, read, rig, write } from "../../test/authority-rig.js";
 
@@ -37,18 +38,43 @@ describe("the sandbox", () => {
     expect(await rig({ mode: "auto" }).decide(bash("make"))).toBe("ask");
   });
 
-  test("a sandboxed agent writes to its workspace only if that is approved", async () => {
-    const sandboxIn = async (options: Parameters<typeof rig>[0]) => {
+  test("a sandboxed agent builds unasked, unless its profile is a project's or a plugin's", async () => {
+    const sandboxIn = async (options: Parameters<typeof rig>[0], source: Profile["source"] = "built-in") => {
       const { call, child } = rig({ sandbox: true, ...options });
-      const { decision, sandbox } = await call(bash("make"), child({ sandboxed: true }));
+      const { decision, sandbox } = await call(bash("make > log"), child({ sandboxed: true, source }));
       return [decision, sandbox?.writable.length];
     };
-    expect(await sandboxIn({ mode: "acceptEdits" })).toEqual(["allow", 1]);
-    expect(await sandboxIn({ allow: ["Bash(make)"] })).toEqual(["allow", 1]);
-    expect(await sandboxIn({})).toEqual(["ask", undefined]);
-    expect(await sandboxIn({ person: null })).toEqual(["allow", 0]);
-    expect(await sandboxIn({ mode: "plan", allow: ["Bash"] })).toEqual(["allow", 0]);
+    expect(await sandboxIn({})).toEqual(["allow", 1]);
+    expect(await sandboxIn({ ask: ["Bash(make)"] })).toEqual(["ask", undefined]);
+    expect(await sandboxIn({ mode: "plan", allow: ["Bash"] })).toEqual(["deny", undefined]);
     expect(await sandboxIn({ ...BYPASS, sandbox: false })).toEqual(["ask", undefined]);
+    expect(await sandboxIn({}, "project")).toEqual(["ask", undefined]);
+    expect(await sandboxIn({}, "plugin")).toEqual(["ask", undefined]);
+    expect(await sandboxIn({ mode: "acceptEdits" }, "project")).toEqual(["allow", 1]);
+  });
+
+  test("an isolated agent's commands run unasked in its sandbox, and its file tools keep to the mode", async () => {
+    const decisionsOf = async (options: Parameters<typeof rig>[0]) => {
+      const { decide, child, root, home } = rig({ files: { "../home/w/a": "" }, ...options });
+      const cwd = join(home, "w");
+      const agent = child({}, root, { cwd, ceiling: { confinedTo: { root: cwd, gitWritable: [] } } as never });
+      return [await decide(bash("rm a; make > log"), agent), await decide(write("b"), agent)];
+    };
+    expect(await decisionsOf({ sandbox: true })).toEqual(["allow", "ask"]);
+    expect(await decisionsOf({ sandbox: true, mode: "plan" })).toEqual(["deny", "deny"]);
+    expect(await decisionsOf({ mode: "acceptEdits" })).toEqual(["ask", "allow"]);
+  });
+
+  test("nested repositories and settings are guarded, and git asks in a repository that came later", async () => {
+    const files = { "libs/a/.git/config": "", "libs/b/.git": "", "app/.claude/settings.json": "" };
+    const { call, decide, child, cwd } = rig({ sandbox: true, files });
+    expect((await call(bash("make"), child({ sandboxed: true }))).sandbox?.protected).toEqual(
+      expect.arrayContaining(["libs/a/.git", "libs/b/.git", "app/.claude"].map((name) => join(cwd, name))),
+    );
+    mkdirSync(join(cwd, "src/.git"));
+    const decisions = [];
+    for (const folder of [".", "libs/a", "src"]) decisions.push(await decide(bash(`git -C ${folder} status`)));
+    expect(decisions).toEqual(["allow", "allow", "ask"]);
   });
 
   test("an isolated agent stays in its worktree, where the project's rules hold", async () => {
@@ -85,6 +111,7 @@ describe("the sandbox", () => {
     const { call, cwd } = rig({ sandbox: true, deny: ["Read(private/**)"] });
     expect((await call(bash("grep -r x ."))).sandbox).toMatchObject({ writable: [], hidden: [join(cwd, "private")] });
     expect(await call(bash("grep -r x src"))).toMatchObject({ decision: "allow", sandbox: undefined });
+    expect((await call(bash("git ls-files | xargs wc -l"))).sandbox?.hidden).toEqual([join(cwd, "private")]);
     expect((await call(bash("cat $f"))).decision).toBe("ask");
     const wide = rig({ ...BYPASS, sandbox: true, deny: ["Read(//**/notes.txt)"] });
     expect((await wide.call(bash("grep -r x .."))).sandbox?.hidden).toEqual([join(wide.home, "notes.txt")]);

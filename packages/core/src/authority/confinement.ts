@@ -4,7 +4,6 @@ import type { Call } from "./acts.js";
 import type { Walls } from "./judgement/walls.js";
 import { isWithin } from "./paths.js";
 import { type Lookup, restrictedPatterns } from "./resolution/files.js";
-import { GUARDED_NAMES } from "./resolution/places.js";
 import { scan } from "./resolution/scan.js";
 import { findRule } from "./rules/match.js";
 import { matchesPath } from "./rules/path-pattern.js";
@@ -38,7 +37,7 @@ export async function sandboxFor(walls: Walls, calls: readonly Call[], lookup: L
 
   const writable = [...workspace, ...(await extraWritable(lookup))];
   const guarded = [
-    ...workspace.flatMap((folder) => GUARDED_NAMES.map((name) => join(folder, name))),
+    ...(await Promise.all(workspace.map((folder) => places.guardedIn(folder)))).flat(),
     ...(await places.guardedPaths()),
     ...(await restrictedPaths("write", workspace, lookup)),
   ];

@@ -3,7 +3,7 @@ import { type Access, type Configuration, CoveyError, type PermissionMode, type 
 import { findProfile } from "../delegation/find-profile.js";
 import type { ToolFacts } from "./acts.js";
 import { Assessor } from "./assessor.js";
-import { narrowCeiling, rootCeiling, standingMode } from "./ceiling.js";
+import { buildsUnasked, narrowCeiling, rootCeiling, standingMode } from "./ceiling.js";
 import { latitudeOf, PROFILE_SOURCE } from "./judgement/authority.js";
 import { inFolder } from "./paths.js";
 import { toolOf } from "./rules/syntax.js";
@@ -40,13 +40,16 @@ export async function explainPermission(call: string, options: ExplainOptions): 
   const profile = agent === undefined ? undefined : findProfile(configuration.profiles, agent);
   const session = options.mode ?? configuration.settings.permissions.defaultMode;
   const ceiling = profile ? narrowCeiling(rootCeiling(), profile) : rootCeiling();
+  // There is no worktree to look at, so the project stands in for the copy that the child would get.
+  if (profile?.isolation === "worktree")
+    ceiling.confinedTo = { root: configuration.paths.projectRoot, gitWritable: [] };
   const latitude = latitudeOf([session, profile && standingMode(profile)]);
   const standing = {
     ceiling,
     depth: profile ? 1 : 0,
     latitude,
     planning: session === "plan",
-    canAsk: true,
+    builds: profile !== undefined && (buildsUnasked(profile) || profile.isolation === "worktree"),
     grants: [],
   };
 

@@ -25,7 +25,7 @@ describe("modes", () => {
     read("../home/notes.txt"),
     write("a"),
     write("out/a"),
-    bash("touch a"),
+    bash("make"),
     fetchUrl("https://example.invalid"),
     mcp("s", "t"),
   ];

@@ -10,7 +10,7 @@ import {
 } from "@covey/contracts";
 import { askWhileOpen } from "./asking.js";
 import { type Assessment, Assessor } from "./assessor.js";
-import { DEMOTED_NOTE, declinedMessage, nobodyToAsk, refusedMessage, SANDBOX_NEEDED } from "./messages.js";
+import { declinedMessage, nobodyToAsk, refusedMessage, SANDBOX_NEEDED } from "./messages.js";
 import { approveForSession, standingOf } from "./standing.js";
 
 export interface GateOptions {
@@ -54,14 +54,7 @@ class Gate {
       if (typeof later === "string") throw new CoveyError(later, { code: "denied" });
       if (later.walls && later.walls !== admission.walls) throw new CoveyError(SANDBOX_NEEDED, { code: "denied" });
     };
-    const output = await next({
-      ...invocation,
-      confinement,
-      authorize,
-      repeatable: invocation.repeatable || admission.harmless,
-    });
-    if (!admission.demoted || !output.isError) return output;
-    return { ...output, content: [...output.content, { type: "text", text: DEMOTED_NOTE }] };
+    return next({ ...invocation, confinement, authorize, repeatable: invocation.repeatable || admission.harmless });
   }
 
   async #admit(invocation: ToolInvocation, accesses: Access[], approved: string[], found?: Access): Promise<Admission> {

@@ -17,8 +17,4 @@ export function declinedMessage(message: string | undefined): string {
   return `Permission denied: the user declined this call. ${message ? `They said: ${message}` : NO_DETOUR}`;
 }
 
-export const DEMOTED_NOTE =
-  "This ran with the workspace read-only, since nobody could approve changes to it. If it failed for that reason, " +
-  "write to the temporary folder instead, or report that it needs an allow rule or acceptEdits mode.";
-
 export const SANDBOX_NEEDED = "Permission denied: this command must run in a sandbox, which this tool was not given.";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { bash, rig } from "../../test/authority-rig.js";
+import { bash, type RigOptions, rig } from "../../test/authority-rig.js";
 
 const lines = (text: TemplateStringsArray) =>
   String.raw(text)
@@ -36,6 +36,16 @@ describe("in default mode", () => {
     command -v node
     node --version
     /bin/ls
+    node -v; git version; date -d yesterday +%F; date -Iseconds
+    git symbolic-ref --short HEAD; git submodule status
+    sort -t/ -k2 README.md | column -t -s /
+    awk '/@param/ { print "a > b" } NR > 3 { exit }' README.md
+    sed ':a;N;$!ba;s/\n/ /g' README.md
+    find . -name '*.ts' 2>/dev/null | grep -v test | head -5 | xargs wc -l | sort -n
+    find src -print0 | xargs -0 -I{} grep -l TODO {}
+    find src -exec grep -l TODO {} +
+    wc -l $(git ls-files) "$(grep -rl TODO src | sort)"
+    for f in src/*.ts README.md; do echo "== $f"; head -5 "$f"; done
     set -euo pipefail; export CI=1; ls | while read -r name; do echo "$name"; done
   `)("%s runs unasked, and may run again after a crash", async (line) => {
     const { decision, passed } = await rig().call(bash(line));
@@ -120,6 +130,32 @@ describe("in default mode", () => {
     cd ..; cat home/notes.txt
     cd "$x" && cat README.md
     git -C .. log
+    git symbolic-ref HEAD refs/heads/x
+    git submodule update
+    date 010100002030
+    awk '{ print "}" > "x" }' README.md
+    awk '{ print /;/ > "x" }' README.md
+    awk '{ print $1, # ;⏎ $2 | "sh" }' README.md
+    awk '@load "x"' README.md
+    sed ':a;w x' README.md
+    wc --files0-from=README.md
+    cat README.md | xargs cat
+    find .. | xargs cat
+    find . -printf '../home/%f' | xargs cat
+    find . | sed s/^/./ | xargs cat
+    find . | grep . README.md | xargs cat
+    find . | xargs cat < README.md
+    find . | xargs -d. cat
+    find . | xargs -I{} cat ../home/{}
+    find . | xargs sort
+    find . -exec cat {}/../../home/notes.txt ';'
+    cat .$(find .)
+    cat $(find .; cat README.md)
+    for f in ../home/*; do cat "$f"; done
+    for f in README.md; do f=~/notes.txt; cat "$f"; done
+    for f in README.md; do read -r f; cat "$f"; done
+    for f in 'a ../home/notes.txt'; do cat $f; done
+    for f in README.md; do cat "../home/$f"; done
     cat < /dev/tcp/example.invalid/80
   `)("%s asks", async (line) => {
     expect(await rig().decide(bash(line))).toBe("ask");
@@ -147,7 +183,75 @@ describe("in default mode", () => {
   });
 });
 
+describe("in acceptEdits mode", () => {
+  const files = { "kit/up": "-> ../../home", "kit/.mcp.json": "", "lib/src/a.ts": "" };
+  const decide = (line: string, options: RigOptions = {}) =>
+    rig({ mode: "acceptEdits", files, ...options }).decide(bash(line));
+
+  test.each(lines`
+    mkdir -p a/b && touch a/b/c
+    rm -rf src/*.ts lib
+    cp README.md a && mv a src/b && rm src/b
+    mkdir -p old && mv src old/
+    cp -r src copy
+    cp src/*.ts lib
+    sed -i 's/a/b/' src/a.ts
+    sed -E -i.bak -e 's/a/b/' src/*.ts
+    cd src && echo x | tee -a a.ts
+  `)("%s runs unasked, and in no other mode that has no sandbox", async (line) => {
+    const others = (["default", "auto", "plan"] as const).map((mode) => decide(line, { mode }));
+    expect(await Promise.all([decide(line), ...others])).toEqual(["allow", "ask", "ask", "deny"]);
+  });
+
+  test.each(lines`
+    touch ../a
+    touch out/a
+    cd .. && mkdir a
+    mv README.md ~
+    cp ~/notes.txt .
+    rm -rf .
+    rm -rf .git
+    mkdir .claude
+    cp kit/.m* .
+    cp -r kit/. .
+    cp -r src lib
+    cp -s README.md a
+    cp README.md node_modules/.bin/ls
+    mv link.txt src
+    mv kit new && touch new/up/a
+    rm $x
+    find . | xargs rm
+    sudo rm README.md
+    ./rm README.md
+    sed -i 's/a/b/w x' README.md
+    sed '-i../*' s/a/b/ README.md
+    chmod +x README.md
+    ln -s .. up
+    touch a && make
+  `)("%s asks", async (line) => {
+    expect(await decide(line)).toBe("ask");
+  });
+
+  test("a copy is judged where each file lands", async () => {
+    expect(await decide("cp src/* lib", { deny: ["Edit(lib/a.ts)"] })).toBe("deny");
+    expect(await decide("cp src/* lib", { deny: ["Edit(lib/b.ts)"] })).toBe("allow");
+  });
+});
+
 describe("an allow rule", () => {
+  test("that ends in :* covers a script's variants, and so does a deny rule", async () => {
+    const { decide } = rig({ allow: ["Bash(npm run test:*)"], deny: ["Bash(npm run test:live:*)"] });
+    const scripts = ["test", "test:unit -- -u", "tests", "test:live:eu"];
+    const decisions = [];
+    for (const script of scripts) decisions.push(await decide(bash(`npm run ${script}`)));
+    expect(decisions).toEqual(["allow", "allow", "ask", "deny"]);
+  });
+
+  test("for find does not approve reading what it finds elsewhere", async () => {
+    const { decide } = rig({ allow: ["Bash(find:*)"] });
+    expect([await decide(bash("find ~")), await decide(bash("find ~ | xargs cat"))]).toEqual(["allow", "ask"]);
+  });
+
   const allow = ["Bash(npm test)", "Bash(make:*)", "Bash(env *)", "Bash(sudo apt update)", "Bash(git:*)", "Bash(cp *)"];
 
   test.each(lines`

@@ -1,5 +1,6 @@
-import type { Agent, Host, PermissionMode } from "@covey/contracts";
+import type { Agent, AgentSpec, Host, Profile } from "@covey/contracts";
 import { z } from "zod";
+import { buildsUnasked } from "./ceiling.js";
 import { latitudeOf, type Standing } from "./judgement/authority.js";
 import { parseRule } from "./rules/syntax.js";
 
@@ -13,8 +14,11 @@ const runGrantsSchema = z.object({ run: z.number(), rules: rulesSchema });
 
 /** Where the agent stands now. Modes and grants are read from the logs at each call, so a change binds the whole tree at once. */
 export function standingOf(agent: Agent, host: Host): Standing {
-  const modes: (PermissionMode | undefined)[] = [];
-  for (let each: Agent | undefined = agent; each; each = each.parent) modes.unshift(each.state.spec.mode);
+  const lineage: AgentSpec[] = [];
+  for (let each: Agent | undefined = agent; each; each = each.parent) lineage.unshift(each.state.spec);
+  const modes = lineage.map(({ mode }) => mode);
+  const isBuilder = (profile: Profile): boolean =>
+    buildsUnasked(profile) && lineage.some(({ type }) => type === profile.name);
   const { ceiling, memoryFolder } = agent.state.spec;
   return {
     ceiling,
@@ -22,7 +26,7 @@ export function standingOf(agent: Agent, host: Host): Standing {
     depth: agent.depth,
     latitude: latitudeOf(modes),
     planning: modes[0] === "plan",
-    canAsk: host.canAsk,
+    builds: ceiling.confinedTo !== undefined || (ceiling.sandboxed && host.configuration.profiles.some(isBuilder)),
     grants: [
       ...sessionGrants(host.root).map((rule) => ({ rule, source: "this session's approvals" })),
       ...runGrants(agent).map((rule) => ({ rule, source: "a skill's allowed-tools" })),

@@ -12,7 +12,8 @@ export interface Standing {
   latitude: Latitude;
   /** Whether the session is in plan mode. */
   planning: boolean;
-  canAsk: boolean;
+  /** Whether its commands run unasked inside its sandbox, in every mode. */
+  builds: boolean;
   /** What the person, or a skill in use, has approved. */
   grants: readonly { rule: string; source: string }[];
 }

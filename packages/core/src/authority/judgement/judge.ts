@@ -11,8 +11,6 @@ export type Advice = ToolInvocation["advice"];
 /** What becomes of a call. */
 export interface Ruling extends Verdict {
   walls?: Walls;
-  /** It would have asked to write, and with nobody to ask it runs where it cannot. */
-  demoted?: boolean;
   /** With `ask`: allow rules that would spare the question next time. */
   suggestions: string[];
 }
@@ -22,29 +20,19 @@ const GRAVITY = { allow: 0, ask: 1, deny: 2 };
 /** Pure. For each act: deny rules and the ceiling, then ask rules, then allow rules, then the mode. The gravest wins. */
 export function judge(call: Call, authority: Authority, advice?: Advice): Ruling {
   const walls = wallsFor(call, authority);
-  const ruling = judgeCase({ call, authority, walls }, advice);
-  const stranded = ruling.decision === "ask" && !authority.canAsk;
-  if (!stranded || walls !== "workspace" || !authority.ceiling.sandboxed) return ruling;
-  // Most tests need no more than a temporary folder.
-  const demoted = judgeCase({ call, authority, walls: "read-only" }, advice);
-  return demoted.decision === "allow" ? { ...demoted, demoted: true } : ruling;
+  // What stands alone goes first, so that the reason given is about a command and not one of its details.
+  const acts = call.acts.toSorted((a, b) => Number(standsAlone(b)) - Number(standsAlone(a)));
+  const verdicts = acts.map((act) => judgeAct(act, { call, authority, walls }, advice));
+  const verdict = gravest(verdicts);
+  if (verdict.decision !== "ask" || verdict.always) return { ...verdict, walls, suggestions: [] };
+  const asked = acts.filter((_, index) => verdicts[index]?.decision === "ask");
+  return { ...verdict, walls, suggestions: suggestRules(call, asked) };
 }
 
 /** The one that decides: the first of the gravest, and among questions one that would always be asked. */
 export function gravest<V extends Verdict>(verdicts: readonly V[]): V {
   const weight = ({ decision, always }: V): number => GRAVITY[decision] + (always ? 0.5 : 0);
   return verdicts.reduce((worst, verdict) => (weight(verdict) > weight(worst) ? verdict : worst));
-}
-
-function judgeCase(context: Case, advice: Advice): Ruling {
-  const { call, walls } = context;
-  // What stands alone goes first, so that the reason given is about a command and not one of its details.
-  const acts = call.acts.toSorted((a, b) => Number(standsAlone(b)) - Number(standsAlone(a)));
-  const verdicts = acts.map((act) => judgeAct(act, context, advice));
-  const verdict = gravest(verdicts);
-  if (verdict.decision !== "ask" || verdict.always) return { ...verdict, walls, suggestions: [] };
-  const asked = acts.filter((_, index) => verdicts[index]?.decision === "ask");
-  return { ...verdict, walls, suggestions: suggestRules(call, asked) };
 }
 
 function judgeAct(act: Act, context: Case, advice: Advice): Verdict {

@@ -50,15 +50,18 @@ export function approval(act: Act, context: Case): Verdict {
 }
 
 function unaskedBecause(act: Act, context: Case): string | undefined {
-  const { walls, call } = context;
+  const { walls, call, authority } = context;
   const latitude = latitudeIn(context);
   if (latitude === "bypassPermissions") return "permissions are bypassed";
   if ("via" in act && (act.via === "mention" || act.via === "descent")) return INCIDENTAL;
   const edits = latitude !== "default";
-  const contained = walls === "read-only" || (walls === "workspace" && edits) ? CONTAINED : undefined;
+  const contained =
+    walls === "read-only" || (walls === "workspace" && (edits || authority.builds)) ? CONTAINED : undefined;
+  const edited = edits && walls !== "read-only" ? `${latitude} mode approves edits in the workspace` : undefined;
 
   switch (act.kind) {
     case "command":
+      if (act.effect === "edit") return contained ?? edited;
       return act.effect === "write" ? contained : "it is plainly read-only";
     case "unknown":
       return contained;
@@ -66,9 +69,9 @@ function unaskedBecause(act: Act, context: Case): string | undefined {
       if (act.zone !== "outside") return "the place is open to this agent";
       return latitude === "auto" ? contained : undefined;
     case "write":
-      if (act.via === "argument") return INCIDENTAL;
+      if (act.via === "argument" && act.command?.effect !== "edit") return INCIDENTAL;
       if (act.zone !== "workspace") return walls && CONTAINED;
-      return edits && walls !== "read-only" ? `${latitude} mode approves edits in the workspace` : undefined;
+      return walls === "workspace" ? contained : edited;
     case "fetch":
       return undefined;
     case "agent":

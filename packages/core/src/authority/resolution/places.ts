@@ -2,10 +2,11 @@ import { basename, dirname, join } from "node:path";
 import type { AgentSpec, Configuration, Files } from "@covey/contracts";
 import type { Zone } from "../acts.js";
 import { below, isWithin } from "../paths.js";
+import { scan } from "./scan.js";
 
 const CLIENT_FOLDERS = [".covey", ".claude", ".zcode", ".gemini", ".opencode"];
 /** Whoever writes to one of these decides what later runs may do. */
-export const GUARDED_NAMES: readonly string[] = [".git", ".mcp.json", ...CLIENT_FOLDERS];
+const GUARDED_NAMES: readonly string[] = [".git", ".mcp.json", ...CLIENT_FOLDERS];
 /** Parts of a client's folder that people keep elsewhere and link to. */
 const LINKED_PARTS = ["", "agents", "skills", "commands", "hooks", "settings.json", "settings.local.json"];
 
@@ -16,6 +17,7 @@ export class Places {
   readonly #configuration: Configuration;
   readonly #files: Files;
   readonly #sessionFolder: string | undefined;
+  readonly #nested = new Map<string, Promise<string[]>>();
   #workspace?: Promise<string[]>;
   #readable?: Promise<string[]>;
   #guarded?: Promise<string[]>;
@@ -53,6 +55,22 @@ export class Places {
   guardedPaths(): Promise<string[]> {
     this.#guarded ??= this.#findGuarded();
     return this.#guarded;
+  }
+
+  /** What a sandbox must guard in a folder that it can write to. Nested ones are looked for once, before its first command. */
+  async guardedIn(folder: string): Promise<string[]> {
+    const pattern = { roots: [folder], rest: hasGuardedName, absolute: true, ignoreCase: false };
+    const nested = this.#nested.get(folder) ?? scan([pattern], [folder], this.#files).then(({ found }) => found);
+    this.#nested.set(folder, nested);
+    return [...GUARDED_NAMES.map((name) => join(folder, name)), ...(await nested)];
+  }
+
+  /** Whether this guarded path lies where sandboxed commands have been able to write it. */
+  async cameUnguarded(path: string): Promise<boolean> {
+    for (const folder of this.#nested.keys()) {
+      if (isWithin(path, folder) && !(await this.guardedIn(folder)).includes(path)) return true;
+    }
+    return false;
   }
 
   /** The real path, or the path itself if it leads nowhere, in which case nothing can use it either. */

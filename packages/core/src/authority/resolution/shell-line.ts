@@ -5,6 +5,7 @@ import type { ShellFile } from "../shell/commands.js";
 import { fileAct, type Lookup, restrictedPatterns } from "./files.js";
 import { expandGlob } from "./globs.js";
 import { scan } from "./scan.js";
+import { distrustTransfers, landingsOf } from "./transfers.js";
 
 const HARMLESS_DEVICE = /^\/dev\/(null|zero|u?random|std(in|out|err)|fd\/\d+)$/;
 /** These lead somewhere else for the command than they do for Covey. */
@@ -17,8 +18,20 @@ export async function shellActs(line: string, cwd: string, lookup: Lookup): Prom
   const { acts, files } = readLine(line, cwd, lookup.configuration.paths.userHome);
   const mentionsMatter = restrictedPatterns("read", lookup).length > 0;
   const relevant = files.filter(({ via }) => via !== "mention" || mentionsMatter);
-  const resolved = relevant.flatMap((file) => file.folders.map((folder) => actsOn(file, folder, lookup)));
-  return [...acts, ...(await Promise.all(resolved)).flat()];
+  const resolve = async (chosen: ShellFile[]): Promise<Act[]> =>
+    (await Promise.all(chosen.flatMap((file) => file.folders.map((folder) => actsOn(file, folder, lookup))))).flat();
+
+  const named = await resolve(relevant.filter((file) => !isListed(file)));
+  // If the line looks nowhere else, the files that it lists lie in folders that are open to it, as in a recursive search.
+  const staysInside = named.every((act) => "zone" in act && act.zone !== "outside");
+  const listed = relevant.filter(isListed).map((file): ShellFile => (staysInside ? { ...file, via: "descent" } : file));
+  const all = [...acts, ...named, ...(await resolve(listed))];
+  await distrustTransfers(all, lookup.files);
+  return all;
+}
+
+function isListed({ word, kind, via }: ShellFile): boolean {
+  return word.listed === true && kind === "read" && via === "argument";
 }
 
 async function actsOn(file: ShellFile, folder: string | undefined, lookup: Lookup): Promise<Act[]> {
@@ -30,7 +43,11 @@ async function actsOn(file: ShellFile, folder: string | undefined, lookup: Looku
 
   const matches = glob === undefined ? [] : await expandGlob(glob, start, lookup.files);
   if (!matches) return unknown(file);
-  const acts = await Promise.all([inFolder(start, value), ...matches].map((path) => actsOnPath(file, path, lookup)));
+  const paths = [inFolder(start, value), ...matches];
+  const acts = await Promise.all([
+    ...paths.map((path) => actsOnPath(file, path, lookup)),
+    ...landingsOf(file, paths).map((landing) => actsOn(landing, folder, lookup)),
+  ]);
   // A file named `--pre=x` is an option once the shell has put it in a pattern's place.
   const option = /^[*?][^/]*$/.test(glob ?? "") && matches.find((path) => basename(path).startsWith("-"));
   if (option) acts.push([{ kind: "unknown", of: "command", text: `${file.command?.typed} ${basename(option)}` }]);
@@ -43,7 +60,7 @@ async function actsOnPath(file: ShellFile, path: string, lookup: Lookup): Promis
   if (!info && via === "mention") return [];
   // Nothing is there to read, unless the line makes it first: restrictions still look.
   const act = { ...(await fileAct(kind, !info && kind === "read" ? "mention" : via, path, lookup)), command };
-  if (file.seeksRepository && (await isInBareRepository(act.path, lookup))) {
+  if (file.seeksRepository && (await isInForeignRepository(act.path, lookup))) {
     return [act, { kind: "unknown", of: "command", text: command?.typed ?? "git" }];
   }
   return descends && info?.kind === "folder" ? [act, ...(await actsBelow(act, lookup))] : [act];
@@ -59,11 +76,15 @@ async function actsBelow({ kind, path, command }: FileAct, lookup: Lookup): Prom
   return complete ? acts : [...acts, { kind: "unknown", of: kind, via: "descent", text: `all of ${path}`, command }];
 }
 
-/** Any folder with a `HEAD` can pose as one, and its `config`, which nothing guards, can name programs for git to run. */
-async function isInBareRepository(folder: string, lookup: Lookup): Promise<boolean> {
+/**
+ * A repository's `config` can name programs for git to run. Nothing guards that of a folder that poses as one with a
+ * `HEAD`, or of one that a sandboxed command may have made.
+ */
+async function isInForeignRepository(folder: string, lookup: Lookup): Promise<boolean> {
   const has = (name: string): Promise<unknown> => lookup.files.stat(inFolder(folder, name)).catch(() => undefined);
-  if (basename(folder) === ".git" || (await has(".git"))) return false;
-  return (await has("HEAD")) !== undefined || (folder !== "/" && isInBareRepository(dirname(folder), lookup));
+  if (basename(folder) === ".git") return lookup.places.cameUnguarded(folder);
+  if (await has(".git")) return lookup.places.cameUnguarded(inFolder(folder, ".git"));
+  return (await has("HEAD")) !== undefined || (folder !== "/" && isInForeignRepository(dirname(folder), lookup));
 }
 
 function unknown({ kind, via, word, command }: ShellFile): UnknownAct[] {

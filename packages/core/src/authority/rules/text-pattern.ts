@@ -14,12 +14,18 @@ export function textPattern(source: string): TextPattern {
   const pieces = splitAtStars(source.replace(/:\*$/, " *"));
   const head = pieces[0] ?? "";
   const exact = pieces.length === 1;
-  const withoutArguments = dropOpenEnd(pieces);
+  // People write `npm run test:*` for `npm run test:unit` too.
+  const literally = / .*:\*$/s.test(source) ? splitAtStars(source) : undefined;
+  const spellings = [pieces, dropOpenEnd(pieces), literally].filter((each) => each !== undefined);
   return {
     head,
     exact,
-    matches: (text) => fits(pieces, text) || (withoutArguments !== undefined && fits(withoutArguments, text)),
-    couldMatch: (start) => head.startsWith(start) || `${head} ` === start || (!exact && start.startsWith(head)),
+    matches: (text) => spellings.some((each) => fits(each, text)),
+    couldMatch: (start) =>
+      `${head} ` === start ||
+      spellings.some(
+        ([first = "", ...rest]) => first.startsWith(start) || (rest.length > 0 && start.startsWith(first)),
+      ),
   };
 }
 

@@ -7,6 +7,8 @@ export interface FileUse {
   word: Argument;
   /** If it is a folder, what lies in it is read or changed too. */
   descends?: boolean;
+  /** It is copied or moved to this path, or into it if that is a folder. */
+  goesTo?: Argument;
   /** Git looks for its repository from here upwards. */
   seeksRepository?: boolean;
 }
@@ -14,6 +16,8 @@ export interface FileUse {
 /** What a program does with its arguments. */
 export interface Behaviour {
   readOnly: boolean;
+  /** It does nothing but change the files that are listed. */
+  edits?: boolean;
   files: FileUse[];
   /** It starts something that cannot be seen from here. */
   runsUnknown?: boolean;

@@ -24,6 +24,8 @@ export interface Setting {
   home: string;
   folders: Folders;
   prefix: CommandAct["prefix"];
+  /** Its input is the names of files that the command before it has found. */
+  readsListing?: boolean;
   /** How many wrappers lie around it. */
   depth: number;
   /** Notes what a script does, and gives the folders in which it may end. */
@@ -43,12 +45,12 @@ export function noteCommand(words: Argument[], setting: Setting): Folders {
   // `./cat` may be anything, so it gets none of the trust of its namesake, and all of the suspicion.
   const genuine = SYSTEM_PROGRAM.test(first.value);
   const program = basename(first.value);
-  const wrapped = unwrap(program, rest);
+  const wrapped = unwrap(program, rest, setting.readsListing);
   if (!wrapped) return noteProgram(words, program, genuine, setting);
 
   noteAct(words, genuine && wrapped.kind !== "unknown" ? "none" : "write", setting);
   if (wrapped.kind === "unknown") return noteUnknown(typed(words), setting);
-  const inner = { ...setting, depth: setting.depth + 1 };
+  const inner = { ...setting, depth: setting.depth + 1, readsListing: false };
   if (wrapped.kind === "script") {
     const after = setting.readScript(wrapped.text, inner);
     return wrapped.sameShell ? after : setting.folders;
@@ -86,7 +88,7 @@ export function noteAct(
     synonyms: [spoken([program, ...words.slice(1)]), spoken(bare)],
     prefix,
     knownStart: knownStart(bare),
-    effect: effect === "read" && prefix.matters ? "write" : effect,
+    effect: effect !== "none" && prefix.matters ? "write" : effect,
   };
   setting.findings.acts.push(act);
   return act;
@@ -94,7 +96,8 @@ export function noteAct(
 
 function noteProgram(words: Argument[], program: string, genuine: boolean, setting: Setting): Folders {
   const behaviour = behaviourOf(program, words.slice(1));
-  const act = noteAct(words, behaviour.readOnly && genuine ? "read" : "write", setting, behaviour.plainly);
+  const effect = behaviour.readOnly ? "read" : behaviour.edits ? "edit" : "write";
+  const act = noteAct(words, genuine ? effect : "write", setting, behaviour.plainly);
   const folders = (behaviour.movesTo ?? []).reduce((from, to) => moved(from, to, "program"), setting.folders);
   noteFiles(behaviour.files, { ...setting, folders }, act);
   if (behaviour.runsUnknown) noteUnknown(act.typed, setting);

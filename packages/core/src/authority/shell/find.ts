@@ -29,5 +29,5 @@ export function findBehaviour(words: Argument[]): Behaviour {
 function takeCommand(rest: Argument[]): Argument[] {
   const end = rest.findIndex(({ value }, index) => value === ";" || (value === "+" && rest[index - 1]?.value === "{}"));
   const command = rest.splice(0, end < 0 ? rest.length : end);
-  return command.map((word) => (word.value.includes("{}") ? unknownArgument(word.typed) : word));
+  return command.map((word) => (word.value.includes("{}") ? unknownArgument(word.typed, word.value === "{}") : word));
 }

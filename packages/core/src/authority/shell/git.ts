@@ -15,6 +15,7 @@ const READING_WITH: ReadonlyMap<string, readonly string[]> = new Map([
   ["stash", ["list", "show"]],
   ["worktree", ["list"]],
   ["remote", ["", "get-url"]],
+  ["submodule", ["", "status"]],
   ["reflog", ["", "show"]],
 ]);
 
@@ -67,6 +68,9 @@ function reads(subcommand: string, found: Arguments): boolean {
       ({ name }) => LIST_OPTIONS.includes(name) || (subcommand === "branch" && name === "-a"),
     );
     return lists && (operands.length === 0 || hasOption(found, ["-l", "--list"]));
+  }
+  if (subcommand === "symbolic-ref") {
+    return operands.length === 1 && options.every(({ name }) => name === "--short" || name === "-q");
   }
   if (subcommand === "config") {
     const asks = options.every(({ name }) => /^(-l|--(get(-all|-regexp)?|list|local|global|show-origin))$/.test(name));

@@ -12,6 +12,8 @@ export interface Reader {
   runs?: string;
   /** Other options with which it is not plainly read-only. */
   unsafe?: string;
+  /** Options with which it reads files that the line does not name. */
+  indirect?: string;
   /** Its first operand is a pattern, unless one of these options is given. */
   patternUnless?: string;
   /** It reads the files in folders: always, or with one of these options. */
@@ -30,25 +32,28 @@ const GREP: Reader = {
   descends: "-r -R -d --recursive --dereference-recursive --directories",
   follows: "-R -S --dereference-recursive",
 };
-const CHECKSUM: Reader = { unsafe: "-c --check" };
+const CHECKSUM: Reader = { indirect: "-c --check" };
 
 function each<T>(list: string, value: T): [string, T][] {
   return list.split(" ").map((name) => [name, value]);
 }
 
 export const READERS: ReadonlyMap<string, Reader> = new Map<string, Reader>([
-  ...each("cat head tail nl tac rev paste join comm cmp column fold fmt expand od hexdump", {}),
+  ...each("cat head tail nl tac rev comm cmp fold fmt expand od hexdump", {}),
   ...each("strings stat df realpath readlink", {}),
-  ...each("echo true false : pwd whoami id uname nproc which type", { noFiles: true }),
+  ...each("echo true false : pwd whoami id groups uname nproc uptime free which type", { noFiles: true }),
   ...each("basename dirname seq sleep expr tr exit", { noFiles: true }),
   ...each("md5sum sha1sum sha256sum sha512sum shasum cksum", CHECKSUM),
   ...each("grep egrep fgrep", GREP),
   // `-v` names a variable, and the shell runs what stands in an array's subscript.
   ...each("printf test [", { noFiles: true, runs: "-v" }),
-  ["cut", { valued: "-b -c -d -f" }],
-  ["wc", { unsafe: "--files0-from" }],
+  ["paste", { valued: "-d" }],
+  ["join", { valued: "-t" }],
+  ["column", { valued: "-s -o" }],
+  ["cut", { valued: "-b -c -d -f --delimiter --output-delimiter" }],
+  ["wc", { indirect: "--files0-from" }],
   ["ls", { lists: true }],
-  ["du", { lists: true, unsafe: "--files0-from" }],
+  ["du", { lists: true, indirect: "--files0-from" }],
   ["tree", { lists: true, valued: "-o -L -I -P", outputs: "-o", unsafe: "-R" }],
   ["diff", { descends: true, follows: "-r --recursive" }],
   ["file", { unsafe: "-C -f --compile --files-from" }],
@@ -95,10 +100,25 @@ export const HANDLERS: ReadonlyMap<string, Handler> = new Map<string, Handler>([
   ...each<Handler>("tar zip less more bat zcat ag ack", { changes: "none", reads: true }),
 ]);
 
-/** Programs that do nothing else when asked for their version. */
-export const VERSIONED: ReadonlySet<string> = new Set(
-  "node npm python python3 ruby java gcc clang make git bash rustc cargo deno bun".split(" "),
-);
+/** Plain file commands, and the options with which they stay so. None of these takes a value. */
+export const PLAIN_EDITS: ReadonlyMap<string, string> = new Map([
+  ["mkdir", "-p -v --parents --verbose"],
+  ["touch", "-a -c -m"],
+  ["rm", "-d -f -r -R -v --force --recursive --verbose"],
+  ["rmdir", "-v --verbose"],
+  ["mv", "-f -n -v --force --no-clobber --verbose"],
+  ["cp", "-a -f -n -p -r -R -v --archive --force --no-clobber --recursive --verbose"],
+  ["tee", "-a --append"],
+]);
+
+/** Programs that do nothing else when asked for their version, and the ways to ask. */
+export const VERSIONED: ReadonlyMap<string, string> = new Map([
+  ...each("gcc clang make bash", "--version"),
+  ...each("node npm ruby deno bun", "--version -v"),
+  ...each("python python3 rustc cargo", "--version -V"),
+  ["java", "--version -version"],
+  ["git", "--version version"],
+]);
 
 /** Variables that do not change which program runs, or what it loads. Lower-case names are a script's own. */
 export const HARMLESS_VARIABLE =

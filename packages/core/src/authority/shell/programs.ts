@@ -1,7 +1,15 @@
 import { type Behaviour, type FileUse, HERE, mentions, uses } from "./behaviour.js";
 import { findBehaviour } from "./find.js";
 import { gitBehaviour } from "./git.js";
-import { HANDLERS, HARMLESS_VARIABLE, type Handler, READERS, type Reader, VERSIONED } from "./known-programs.js";
+import {
+  HANDLERS,
+  HARMLESS_VARIABLE,
+  type Handler,
+  PLAIN_EDITS,
+  READERS,
+  type Reader,
+  VERSIONED,
+} from "./known-programs.js";
 import { hasOption, names, optionsNamed, readArguments, tailOf, valuesOf } from "./options.js";
 import { awkBehaviour, sedBehaviour } from "./stream-editors.js";
 import { type Argument, isKnown, unknownArgument } from "./words.js";
@@ -24,17 +32,18 @@ const LINKED_FILES: FileUse = { kind: "read", via: "descent", word: unknownArgum
 
 /** What a program does with these arguments. One that is not known may do anything. */
 export function behaviourOf(program: string, words: Argument[]): Behaviour {
-  if (VERSIONED.has(program) && words.length === 1 && words[0]?.value === "--version")
-    return { readOnly: true, files: [] };
+  const asksVersion = words.length === 1 && names(VERSIONED.get(program) ?? "").includes(words[0]?.value ?? "");
+  if (asksVersion) return { readOnly: true, files: [] };
   const reader = READERS.get(program);
   if (reader) return readerBehaviour(reader, words);
   const handler = HANDLERS.get(program);
-  if (handler) return handlerBehaviour(handler, words);
+  if (handler) return { ...handlerBehaviour(handler, words), edits: isPlainEdit(program, words) };
   return SPECIAL.get(program)?.(words) ?? { readOnly: false, files: mentions(words) };
 }
 
 function readerBehaviour(reader: Reader, words: Argument[]): Behaviour {
-  const found = readArguments(words, names(reader.valued ?? ""));
+  const valued = names(reader.valued ?? "");
+  const found = readArguments(words, valued);
   const has = (list = ""): boolean => hasOption(found, names(list));
   const skipsPattern = reader.patternUnless !== undefined && !has(reader.patternUnless);
   // An unknown word may turn out to be several, so it is never taken for just the pattern.
@@ -48,9 +57,11 @@ function readerBehaviour(reader: Reader, words: Argument[]): Behaviour {
   // The word after an unfamiliar long option may be its value and not an operand.
   const mayLackOperand = operands.length <= found.options.filter(({ name, value }) => name[1] === "-" && !value).length;
   const inputs = (descends || reader.lists) && mayLackOperand ? [...operands, HERE] : operands;
+  // What an unfamiliar option is given may be a file.
   const optionFiles = valuesOf(
-    found.options.filter(({ name }) => name !== "-e" && name !== "--regexp" && name !== "-d"),
+    found.options.filter(({ name }) => /^(-f|--file)$/.test(name) || !valued.includes(name)),
   );
+  if (has(reader.indirect)) optionFiles.push(unknownArgument("the files that a file lists"));
 
   const hasRiskyOptions = Boolean(reader.outputs ?? reader.runs ?? reader.unsafe ?? reader.secondIsOutput);
   const mayHideOption = hasRiskyOptions && (reader.noFiles ? words.slice(0, 1) : words).some((word) => !isKnown(word));
@@ -79,27 +90,32 @@ function handlerBehaviour({ changes, reads }: Handler, words: Argument[]): Behav
   if (reads && hasOption(found, ["-L", "-h", "--dereference"])) read.push(LINKED_FILES);
   if (changes === "none" || !target) return { readOnly: false, files: [...read, ...mentions(words)] };
 
-  // The target may be a folder, in which each source lands under its own name.
-  const landings = reads ? sources.map((source) => landingOf(source, target)) : [];
   const changed = changes === "all" ? sources : [];
   return {
     readOnly: false,
     files: [
-      ...read,
+      ...read.map((use) => ({ ...use, goesTo: target })),
       ...uses("write", "argument", changed, true),
-      ...uses("write", "argument", [target, ...landings], !reads),
+      ...uses("write", "argument", [target], !reads),
     ],
   };
 }
 
-function landingOf(source: Argument, folder: Argument): Argument {
-  const value = `${folder.value}/${source.value.replace(/\/+$/, "").split("/").at(-1)}`;
-  return { value, typed: value, knownStart: folder.knownStart };
+function isPlainEdit(program: string, words: Argument[]): boolean {
+  const plain = PLAIN_EDITS.get(program);
+  if (plain === undefined || !words.every(isKnown)) return false;
+  return readArguments(words, []).options.every(({ name }) => names(plain).includes(name));
 }
 
 function dateBehaviour(words: Argument[]): Behaviour {
-  const shows = words.every((word) => isKnown(word) && /^(\+|-[uR]$|-I|--(utc|iso-8601|rfc-))/.test(word.value));
-  return { readOnly: shows, files: mentions(words) };
+  // `-Iseconds` has its value attached, and `-I` has none.
+  const { options, operands } = readArguments(
+    words.filter(({ value }) => !value.startsWith("-I")),
+    names("-d --date"),
+  );
+  const shows = options.every(({ name }) => /^(-[duR]|--(date|utc|iso-8601|rfc-\w+))$/.test(name));
+  const formats = operands.every(({ value }) => value.startsWith("+"));
+  return { readOnly: shows && formats && words.every((word) => isKnown(word) && !word.glob), files: mentions(words) };
 }
 
 function setBehaviour(words: Argument[]): Behaviour {

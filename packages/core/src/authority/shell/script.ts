@@ -4,6 +4,8 @@ import { type Findings, noteAct, noteCommand, noteFiles, noteUnknown, type Setti
 import { evaluatesText, LOADED_SUBSCRIPT } from "./evaluation.js";
 import { either, type Folders } from "./folders.js";
 import { HARMLESS_VARIABLE } from "./known-programs.js";
+import { isFedByListing } from "./listings.js";
+import { fillingIn } from "./loops.js";
 import { type Argument, expandWord, plainArgument } from "./words.js";
 
 /** A setting, and the text that its nodes point into. */
@@ -41,6 +43,11 @@ function visit(node: SyntaxNode, place: Place): Folders {
       return either(place.folders, visitCommand(node, place));
     case "AndOr":
       return visitChain(node, place);
+    case "Pipeline":
+      return node.commands.reduce((folders, stage, index) => {
+        const fed = stage.type === "Command" && isFedByListing(stage, node.commands.slice(0, index));
+        return fed ? visitCommand(stage, { ...place, folders }, true) : visit(stage, { ...place, folders });
+      }, place.folders);
     case "Redirect":
       noteRedirect(node, place);
       return visitChildren(node, place);
@@ -61,7 +68,9 @@ function visit(node: SyntaxNode, place: Place): Folders {
     case "For":
     case "Select":
       noteVariable(node.name.value, `for ${node.name.text}`, node.wordlist ?? [], place);
-      return visitRepeated(node, place);
+      return fillingIn(node.name.value, expand(node.wordlist ?? [], place), place, (findings) =>
+        visitRepeated(node, { ...place, findings }),
+      );
     case "While":
     case "ArithmeticFor":
       return visitRepeated(node, place);
@@ -112,7 +121,7 @@ function visitAnywhere(node: SyntaxNode, place: Place): Folders {
   return after.length === anywhere.length ? place.folders : after;
 }
 
-function visitCommand(node: Command, place: Place): Folders {
+function visitCommand(node: Command, place: Place, readsListing = false): Folders {
   visitChildren(node, place);
   const assignments = node.prefix.filter((part) => part.type === "Assignment");
   for (const { name, text, value } of assignments) {
@@ -129,7 +138,7 @@ function visitCommand(node: Command, place: Place): Folders {
     text: place.prefix.text + assignments.map(({ text }) => `${text} `).join(""),
     matters: place.prefix.matters || assignments.some(({ name }) => !HARMLESS_VARIABLE.test(name)),
   };
-  return noteCommand(words, { ...place, prefix });
+  return noteCommand(words, { ...place, prefix, readsListing });
 }
 
 function noteVariable(name: string, text: string, values: readonly Word[], place: Place): void {

@@ -15,8 +15,13 @@ const SED_SUBSTITUTIONS = [..."/|#,@:!%"].map(
 /** One command that neither opens a file nor runs anything. */
 const PLAIN_SED_COMMAND = [
   String.raw`^[\s;]*(?:${SED_ADDRESS}(?:,${SED_ADDRESS})?)? *(?:! *)?`,
-  String.raw`(?:[{}]|[aic][ \\][^\n]*|(?:[pPdDnNgGhHxlz=]|[qQ]\d*|${SED_SUBSTITUTIONS.join("|")})(?= *(?:[;}\n]|$)))[\s;]*`,
+  String.raw`(?:[{}]|[aic][ \\][^\n]*|(?:[pPdDnNgGhHxlz=]|[qQ]\d*|[:btT] *\w*|${SED_SUBSTITUTIONS.join("|")})(?= *(?:[;}\n]|$)))[\s;]*`,
 ].join("");
+/** What follows `-i` names a backup, which could be any file. */
+const PLAIN_SED_OPTION = /^(-[nErsz]*(e|i(\.bak|\.orig|~)?)?|--in-place)$/;
+const AWK_REACHES_OUT = /system|getline|ARGV|SYMTAB|@\s*(load|include|[\w:]+\s*\()/;
+/** A print that ends with no redirection. A regular expression or a comment in it could hide where it ends. */
+const PLAIN_AWK_PRINT = /^(?:"(?:\\.|[^"\\])*"|[^"/#>|;}])*[;}]/;
 const MAX_SCRIPT_LENGTH = 2000;
 
 export function sedBehaviour(words: Argument[]): Behaviour {
@@ -27,8 +32,10 @@ export function sedBehaviour(words: Argument[]): Behaviour {
   const operands = found.operands.filter(({ value }) => !inPlace || value !== "");
   const scripts = given.length > 0 ? given : operands.splice(0, 1);
   const runsUnknown = hasOption(found, ["-f", "--file"]) || !scripts.every(isPlainSed);
+  const plain = !runsUnknown && words.every(isKnown);
   return {
-    readOnly: !inPlace && !runsUnknown && words.every(isKnown),
+    readOnly: plain && !inPlace,
+    edits: plain && words.every(({ value }) => !value.startsWith("-") || PLAIN_SED_OPTION.test(value)),
     runsUnknown,
     files: [...uses("read", "argument", operands), ...uses("write", "argument", inPlace ? operands : [])],
   };
@@ -56,6 +63,7 @@ function isPlainSed(script: Argument): boolean {
 
 function isPlainAwk(program: Argument): boolean {
   const text = program.value.replaceAll("\\\n", "").replaceAll("||", "");
-  const afterPrint = text.slice(text.includes("print") ? text.indexOf("print") : text.length);
-  return isKnown(program) && !program.glob && !/system|getline|ARGV|SYMTAB|@/.test(text) && !/[>|]/.test(afterPrint);
+  if (!isKnown(program) || program.glob || text.length > MAX_SCRIPT_LENGTH || AWK_REACHES_OUT.test(text)) return false;
+  const prints = [...text.matchAll(/print/g)].map(({ index }) => text.slice(index));
+  return prints.every((rest) => PLAIN_AWK_PRINT.test(rest) || !/[>|]/.test(rest));
 }

@@ -1,4 +1,5 @@
 import type { Word, WordPart } from "unbash";
+import { listsFiles } from "./listings.js";
 
 /** One argument of a command, as far as it is known before the line runs. */
 export interface Argument {
@@ -9,6 +10,8 @@ export interface Argument {
   knownStart?: string;
   /** If the shell matches it against file names: the pattern, with plain characters escaped. */
   glob?: string;
+  /** It is not known, but for this: it stands for files that another command of the line has found. */
+  listed?: boolean;
 }
 
 const MAX_BRACE_WORDS = 64;
@@ -17,8 +20,8 @@ export function plainArgument(value: string): Argument {
   return { value, typed: value };
 }
 
-export function unknownArgument(typed: string): Argument {
-  return { value: typed, typed, knownStart: "" };
+export function unknownArgument(typed: string, listed = false): Argument {
+  return { value: typed, typed, knownStart: "", listed };
 }
 
 export function isKnown(argument: Argument): boolean {
@@ -52,6 +55,11 @@ function piecesOf(part: WordPart): Argument[] {
       if (/[$`]/.test(part.text)) return [unknownArgument(part.text)];
       // A bracket is taken to match any character: more files are judged, never fewer.
       return [{ ...plainArgument(part.text), glob: part.kind === "star" ? "*" : "?" }];
+    case "CommandExpansion": {
+      const [only, ...more] = part.script?.commands ?? [];
+      const stages = only?.command.type === "Pipeline" ? only.command.commands : [only?.command];
+      return [unknownArgument(part.text, more.length === 0 && listsFiles(stages))];
+    }
     case "ProcessSubstitution":
       return [plainArgument("/dev/fd/63")];
     case "BraceExpansion":
@@ -66,7 +74,13 @@ function piecesOf(part: WordPart): Argument[] {
 function append(start: Argument, piece: Argument): Argument {
   const knownStart = start.knownStart ?? (isKnown(piece) ? undefined : start.value + piece.knownStart);
   const glob = (start.glob ?? piece.glob) === undefined ? undefined : asGlob(start) + asGlob(piece);
-  return { value: start.value + piece.value, typed: start.typed, knownStart, glob };
+  return {
+    value: start.value + piece.value,
+    typed: start.typed,
+    knownStart,
+    glob,
+    listed: start.value === "" && piece.listed,
+  };
 }
 
 function asGlob({ glob, value }: Argument): string {

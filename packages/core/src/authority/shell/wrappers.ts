@@ -41,18 +41,18 @@ const SHELLS = names("sh bash dash zsh ksh");
 const UNREADABLE = names("su watch parallel script chroot fish");
 const UNKNOWN: Wrapped = { kind: "unknown" };
 
-/** Undefined if the program, with these arguments, is not a wrapper. */
-export function unwrap(program: string, words: Argument[]): Wrapped | undefined {
+/** Undefined if the program, with these arguments, is not a wrapper. `listed` says that its input is a list of files. */
+export function unwrap(program: string, words: Argument[], listed = false): Wrapped | undefined {
   if (SHELLS.includes(program)) return unwrapShell(words);
   if (program === "source" || program === ".") return isScriptFile(words[0]) ? undefined : UNKNOWN;
   if (program === "eval") return script(words[0]?.value === "--" ? words.slice(1) : words, true);
   if (program === "trap") return script(readArguments(words, [], true).operands.slice(0, 1), true);
   if (UNREADABLE.includes(program)) return UNKNOWN;
   const wrapper = WRAPPERS.get(program);
-  return wrapper && unwrapCommand(program, wrapper, words);
+  return wrapper && unwrapCommand(program, wrapper, words, listed);
 }
 
-function unwrapCommand(program: string, wrapper: Wrapper, words: Argument[]): Wrapped | undefined {
+function unwrapCommand(program: string, wrapper: Wrapper, words: Argument[], listed: boolean): Wrapped | undefined {
   const found = readArguments(words, names(wrapper.valued ?? ""), true);
   if (program === "command" && hasOption(found, ["-v", "-V"])) {
     return { kind: "command", words: [plainArgument("type"), ...found.operands], prefix: [], matters: false };
@@ -70,10 +70,18 @@ function unwrapCommand(program: string, wrapper: Wrapper, words: Argument[]): Wr
   const matters = wrapper.matters === true || assignments.some((name) => !HARMLESS_VARIABLE.test(name));
   if (program !== "xargs") return { kind: "command", words: rest, prefix, matters };
   const marks = valuesOf(found.options.filter(({ name }) => name === "-I"));
-  const filled = rest.map((word) =>
-    marks.some(({ value }) => word.value.includes(value)) ? unknownArgument(word.typed) : word,
-  );
-  return { kind: "command", words: marks.length > 0 ? filled : [...filled, unknownArgument("…")], prefix, matters };
+  // Cut at another character, a name could become any path.
+  const whole = listed && !hasOption(found, ["-d"]);
+  const filled = rest.map((word) => {
+    const mark = marks.find(({ value }) => word.value.includes(value));
+    return mark ? unknownArgument(word.typed, whole && mark.value === word.value) : word;
+  });
+  return {
+    kind: "command",
+    words: marks.length > 0 ? filled : [...filled, unknownArgument("…", whole)],
+    prefix,
+    matters,
+  };
 }
 
 function unwrapShell(words: Argument[]): Wrapped | undefined {
