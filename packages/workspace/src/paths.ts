@@ -1,5 +1,5 @@
 import { isAbsolute, relative } from "node:path";
-import type { ToolContext } from "@covey/contracts";
+import { CoveyError, type ToolContext } from "@covey/contracts";
 
 export type Caller = Pick<ToolContext, "agent" | "host">;
 
@@ -11,6 +11,19 @@ export function absolutePath(path: string, { agent, host }: Caller): string {
   if (path === "~" || path.startsWith("~/")) return host.configuration.paths.userHome + path.slice(1);
   if (isAbsolute(path)) return path;
   return path === "" ? agent.state.spec.cwd : `${agent.state.spec.cwd}/${path}`;
+}
+
+/**
+ * The real path of a file that a tool is about to open. The store's are refused: closing a file drops every lock that the
+ * process has on it, SQLite's included.
+ */
+export async function pathToOpen(path: string, caller: Caller): Promise<string> {
+  const { ports, configuration } = caller.host;
+  const real = await ports.files.realPath(absolutePath(path, caller));
+  if (!isWithin(real, await ports.files.realPath(`${configuration.paths.coveyHome}/store`))) return real;
+  throw new CoveyError(
+    `${path} is part of Covey's session store, which is in use. Look at it with \`covey sessions\`.`,
+  );
 }
 
 /** Whether `path` is `folder` or lies below it. Both are normalised. */

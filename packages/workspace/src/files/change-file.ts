@@ -1,5 +1,5 @@
 import { CoveyError, type ToolContext } from "@covey/contracts";
-import { absolutePath, shownPath } from "../paths.js";
+import { pathToOpen, shownPath } from "../paths.js";
 import { explainingFailure } from "./failures.js";
 import { fingerprintOf, MAX_WHOLE_BYTES, noteSeen, requireSeen, type Snapshot, takeSnapshot } from "./freshness.js";
 
@@ -13,7 +13,7 @@ export class FileChanger {
   apply(path: string, context: ToolContext, change: Change): Promise<string> {
     return explainingFailure("write", path, async () => {
       if (path.endsWith("/")) throw new CoveyError(`${path} names a folder. Give the path of a file.`);
-      const real = await context.host.ports.files.realPath(absolutePath(path, context));
+      const real = await pathToOpen(path, context);
       return this.#inTurn(real, () => checkAndWrite(real, context, change));
     });
   }

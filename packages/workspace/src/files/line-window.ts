@@ -9,7 +9,7 @@ export class LineWindow {
   /** Whether text follows the lines that were picked. */
   hasMore = false;
   /** Whole lines that have gone by. */
-  seen = 0;
+  seen: number;
   readonly #first: number;
   readonly #limit: number;
   #end: string | undefined;
@@ -17,7 +17,9 @@ export class LineWindow {
   #lineLength = 0;
   #totalLength = 0;
 
-  constructor(first: number, limit: number) {
+  constructor(first: number, limit: number, linesBefore = 0) {
+    this.seen = linesBefore;
+    if (linesBefore > 0) this.#end = "\n";
     this.#first = first;
     this.#limit = limit;
   }

@@ -77,6 +77,18 @@ test("reads any part of a file that is too large to hold", async () => {
   expect(text).toMatch(/^3000000\té line\n3000001\tlast\n/);
 });
 
+test.each(["\n", "\r\n", "\r"])("numbers the lines of a large file rightly, with %j at their ends", async (end) => {
+  // Some lines are longer than a step of the search.
+  const lines = Array.from({ length: 3000 }, (_, index) => `é${index + 1} `.padEnd(index % 500 === 9 ? 3e6 : 700, "x"));
+  const { call } = bench({ big: `\uFEFF${lines.join(end)}${end}` });
+  for (const offset of [1, 10, 11, 12, 511, 1700, 3000]) {
+    expect((await call("Read", { file_path: "big", offset, limit: 1 })).text).toMatch(
+      RegExp(`^${offset}\té${offset} x`),
+    );
+  }
+  expect((await call("Read", { file_path: "big", offset: 3001 })).text).toMatch(/only 3,?000 lines/);
+});
+
 test("shows an image whatever its name, and refuses one that a provider would", async () => {
   expect((await read(PNG)).content).toEqual([{ type: "image", mediaType: "image/png", data: PNG.toString("base64") }]);
   const wide = Buffer.from(PNG);

@@ -9,13 +9,15 @@ import {
   toolInputs,
 } from "@covey/contracts";
 import { descriptions } from "../descriptions.js";
-import { absolutePath } from "../paths.js";
+import { absolutePath, pathToOpen } from "../paths.js";
 import { counted, shownSize } from "../wording.js";
 import { asBuffer, createDecoder, detectEncoding, type Encoding } from "./encoding.js";
 import { explainingFailure } from "./failures.js";
 import { noteSeen, PIECE_BYTES, type Snapshot, takeSnapshot } from "./freshness.js";
 import { imageBlock, imageTypeOf } from "./images.js";
+import { endsLinesWithCr } from "./line-ends.js";
 import { LineWindow } from "./line-window.js";
+import { type LineStart, seekLine } from "./seek-line.js";
 
 type Input = ToolInput<"Read">;
 
@@ -35,7 +37,7 @@ export function readTool(): Tool<Input> {
 async function read(input: Input, context: ToolContext): Promise<string | ToolOutput> {
   const { files } = context.host.ports;
   const name = input.file_path;
-  const path = await files.realPath(absolutePath(name, context));
+  const path = await pathToOpen(name, context);
   if (context.confinement.canRead?.(path) === false) throw new CoveyError(`A rule forbids reading ${name}.`);
   const info = await files.stat(path);
   if (!info) throw new CoveyError(`${path} does not exist. ${await adviceOnMissing(path, context)}`);
@@ -55,17 +57,28 @@ async function read(input: Input, context: ToolContext): Promise<string | ToolOu
   if (!encoding) {
     throw new CoveyError(`${name} is a binary file of ${shownSize(info.size)}. Inspect it in Bash, with file or xxd.`);
   }
-  return numberedLines(textPieces(path, snapshot, encoding, context), input);
+  const first = input.offset || 1;
+  const from: LineStart = canSeek(snapshot, encoding)
+    ? await seekLine(path, first, encoding.markBytes, context)
+    : { byte: encoding.markBytes, linesBefore: 0 };
+  const window = new LineWindow(first, input.limit || DEFAULT_LINES, from.linesBefore);
+  return numberedLines(textPieces(path, snapshot, encoding, from.byte, context), window);
+}
+
+/** Whether the file is large, and each LF byte in it ends a line. */
+function canSeek({ whole, bytes }: Snapshot, { name }: Encoding): boolean {
+  return !whole && !name.startsWith("utf-16") && !endsLinesWithCr(asBuffer(bytes).toString("latin1"));
 }
 
 async function* textPieces(
   path: string,
   snapshot: Snapshot,
   encoding: Encoding,
+  firstByte: number,
   { host, signal }: ToolContext,
 ): AsyncGenerator<string> {
   const decode = createDecoder(encoding);
-  for (let start = encoding.markBytes; ; start += PIECE_BYTES) {
+  for (let start = firstByte; ; start += PIECE_BYTES) {
     signal.throwIfAborted();
     const piece = snapshot.whole
       ? snapshot.bytes.subarray(start, start + PIECE_BYTES)
@@ -75,8 +88,7 @@ async function* textPieces(
   }
 }
 
-async function numberedLines(pieces: AsyncIterable<string>, input: Input): Promise<string> {
-  const window = new LineWindow(input.offset || 1, input.limit || DEFAULT_LINES);
+async function numberedLines(pieces: AsyncIterable<string>, window: LineWindow): Promise<string> {
   for await (const piece of pieces) {
     window.add(piece);
     if (window.hasMore) return `${window.lines.join("\n")}\n\n[The file goes on. Read from offset ${window.seen + 1}.]`;

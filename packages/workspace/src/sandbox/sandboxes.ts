@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { mkdtempSync, realpathSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { CoveyError, messageOf, type Sandbox, type SandboxStatus, type ShellCommand } from "@covey/contracts";
 import type { Environment } from "../environment.js";
 import { findProgram, foldersOf, quoted, systemFirstPath } from "../shell/programs.js";
@@ -49,7 +49,7 @@ export class Sandboxes {
       });
     }
     try {
-      const layout = layOut(sandbox);
+      const layout = layOut({ ...sandbox, protected: [...sandbox.protected, ...this.#programFolders(sandbox)] });
       const tempFolder = this.#tempFolder(owner);
       // Build tools fail when their caches, in the home folder, are read-only.
       const env = {
@@ -76,6 +76,11 @@ export class Sandboxes {
     this.#tempFolders.delete(owner);
     // What resists, such as a read-only subfolder, is left to the watchdog.
     await rm(folder.path, { recursive: true, force: true }).then(folder.forget, () => {});
+  }
+
+  /** A program put on PATH would later run outside the sandbox, under the name of a harmless one. */
+  #programFolders({ writable }: Sandbox): string[] {
+    return foldersOf(this.#env.PATH).filter((folder) => !writable.includes(resolve(folder)));
   }
 
   #tempFolder(owner: string): string {
@@ -116,11 +121,11 @@ function tryBackend(
   args: string[],
   advice: string,
 ): Promise<Backend> {
-  return new Promise((resolve) => {
+  return new Promise((settle) => {
     const options = { cwd: "/", env: {}, timeout: PROBE_TIMEOUT_MS };
     execFile(program, [...args, "/bin/sh", "-c", ":"], options, (error, _stdout, stderr) => {
       const cause = stderr.trim() || `it ended with ${error?.code ?? error?.signal}`;
-      resolve(
+      settle(
         error ? { kind: "none", reason: `${program} does not work here (${cause}). ${advice}` } : { kind, program },
       );
     });
