@@ -1,3 +1,23 @@
-import { defineConfig } from "vitest/config";
+import { readdirSync } from "node:fs";
+import { defineConfig, mergeConfig } from "vitest/config";
+import shared from "./vitest.shared.js";
 
-export default defineConfig({ test: { projects: ["packages/*"] } });
+/** Ends the output with one plain line, for whatever reads it. */
+const counts = {
+  onTestRunEnd(modules, errors) {
+    const count = (state) => modules.reduce((sum, { children }) => sum + [...children.allTests(state)].length, 0);
+    const broken = errors.length + modules.filter((module) => module.errors().length > 0).length;
+    const skipped = count("skipped");
+    console.log(
+      `${count("passed")} passed, ${count("failed") + broken} failed${skipped > 0 ? `, ${skipped} skipped` : ""}`,
+    );
+  },
+};
+
+// The projects are written out, since those found by a pattern are not told the mode.
+export default defineConfig((env) => {
+  const projects = readdirSync("packages")
+    .filter((name) => !name.startsWith("."))
+    .map((name) => mergeConfig(shared(env), { test: { name, root: `packages/${name}` } }));
+  return { test: { projects, reporters: ["default", counts] } };
+});

@@ -16,7 +16,7 @@ export const EXIT = { success: 0, failure: 1, usage: 2, interrupted: 130 } as co
 /** What every command works through. A command fails by throwing a `CoveyError`, or by setting `exitCode`. */
 export class Cli {
   readonly name: string;
-  readonly cwd: string = process.cwd();
+  cwd: string = process.cwd();
   readonly env: NodeJS.ProcessEnv = process.env;
   exitCode: number = EXIT.success;
   readonly #options: CliOptions;

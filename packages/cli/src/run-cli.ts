@@ -4,6 +4,7 @@ import { Cli, type CliOptions, EXIT } from "./cli.js";
 import { COMMANDS } from "./commands/index.js";
 import { addSessionFlags, type SessionFlags } from "./flags.js";
 import { runHeadless } from "./headless/run.js";
+import { enterSessionFolder } from "./session-options.js";
 import { VERSION } from "./version.js";
 
 /** Runs the command, under any name and with any plugins, and then ends the process with its exit code. */
@@ -44,7 +45,8 @@ function mainCommand(cli: Cli, version: string): Command {
     .argument("[task...]", "what to do; with -p, it may also come from standard input")
     .version(version, "-v, --version")
     .addHelpText("after", `\nCommands:\n${commands.join("\n")}`);
-  return addSessionFlags(command).action(async (words: string[], flags: SessionFlags) => {
+  return addSessionFlags(command).action(async (words: string[], given: SessionFlags) => {
+    const flags = await enterSessionFolder(cli, given);
     if (flags.includePartialMessages && flags.outputFormat !== "stream-json") {
       throw usage("--include-partial-messages needs --output-format stream-json.");
     }

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { type Covey, CoveyError, type SessionOptions } from "@covey/contracts";
 import { findSession } from "@covey/services";
 import type { Cli } from "./cli.js";
@@ -26,6 +28,28 @@ async function sessionToResume(
   const [latest] = await store.list({ cwd, limit: 1 });
   if (!latest) throw new CoveyError(`There is no session to continue in ${cwd}.`);
   return latest.id;
+}
+
+/** A session goes on in the folder that it began in, under that project's rules. Gives the flags as they read from there. */
+export async function enterSessionFolder(cli: Cli, flags: SessionFlags): Promise<SessionFlags> {
+  const { resume } = flags;
+  if (!resume) return flags;
+  // If it cannot be found, opening it will say why.
+  const found = await cli
+    .withCovey({}, ({ ports }) => findSession(ports.store, resume), { discover: false })
+    .catch(() => undefined);
+  if (!found || found.cwd === cli.cwd || !existsSync(found.cwd)) return flags;
+  const from = cli.cwd;
+  const absolute = (paths?: string[]): string[] | undefined =>
+    paths?.map((path) => (/^\s*[{~]/.test(path) ? path : resolve(from, path)));
+  cli.warn(`Resuming in ${found.cwd}, where the session began.`);
+  cli.cwd = found.cwd;
+  return {
+    ...flags,
+    pluginDir: absolute(flags.pluginDir),
+    mcpConfig: absolute(flags.mcpConfig),
+    addDir: absolute(flags.addDir),
+  };
 }
 
 /** Whether a run with these flags would have a model to call. */

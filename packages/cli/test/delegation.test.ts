@@ -192,6 +192,15 @@ test("malformed arguments are an error result", async () => {
   expect(run.resultsOf("root")[0].text).toContain("valid JSON");
 });
 
+test("a denied profile is not listed, and is refused", async () => {
+  const run = await workspace().run(
+    { root: [delegate("a", { subagent_type: "plan" })] },
+    { args: ["--disallowedTools", "Agent(Plan)"] },
+  );
+  expect(run.of("root")[0].tools.find(({ name }) => name === "Agent").description).not.toContain("- Plan");
+  expect([run.resultsOf("root")[0].isError, run.of("a")]).toEqual([true, []]);
+});
+
 test("--agent gives the root a profile's prompt and limits", async () => {
   const ws = workspace({ ".covey/agents/r.md": profile("reader", "tools: Read", "READER_BODY") });
   const [first] = (await ws.run({}, { args: ["--agent", "reader"] })).of("root");

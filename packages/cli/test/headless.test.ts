@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { renameSync } from "node:fs";
 import { createServer } from "node:net";
 import { bash, call, delegate } from "@covey/testing";
 import { describe, expect, test } from "vitest";
@@ -104,6 +105,33 @@ test("on resume the prompt and tools are as first sent, though the project has c
   const [[was], [now]] = [first.requests, second.requests];
   expect([now.system, now.tools]).toEqual([was.system, was.tools]);
   expect(JSON.stringify(now.body)).toContain("bound");
+});
+
+test("a session resumed from elsewhere works in its own folder, under that project's rules", async () => {
+  const ws = workspace({
+    "secret.txt": "HIDDEN",
+    ".covey/settings.json": { permissions: { deny: ["Read(secret.txt)"] } },
+  });
+  const { json } = await ws.run({});
+  const script = { later: [read, call("Read", { file_path: "secret.txt" })] };
+  const run = await ws.run(script, {
+    prompt: "[[later]]",
+    cwd: "~/",
+    args: ["--resume", json.session_id, ...BYPASS.args],
+  });
+  expect(run.heardBy("later")).toContain("# scratch");
+  expect(run.heardBy("later")).not.toContain("HIDDEN");
+});
+
+test("a session follows its project when that is moved", async () => {
+  const ws = workspace();
+  const { json } = await ws.run({});
+  renameSync(ws.cwd, ws.path("~/moved"));
+  const run = await ws.run(
+    { later: [read] },
+    { prompt: "[[later]]", cwd: "~/moved", args: ["--resume", json.session_id] },
+  );
+  expect(run.heardBy("later")).toContain("# scratch");
 });
 
 test("a model that Covey does not know works, at an unknown cost", async () => {

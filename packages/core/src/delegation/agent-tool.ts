@@ -1,6 +1,7 @@
 import {
   type Agent,
   type AgentDraft,
+  type Configuration,
   CoveyError,
   defineTool,
   type Host,
@@ -9,6 +10,7 @@ import {
   type ToolInput,
   toolInputs,
 } from "@covey/contracts";
+import { parseRule } from "../authority/index.js";
 import { describeProfiles, searchProfiles } from "../profiles/index.js";
 import { AGENT_SEARCH_DESCRIPTION, agentToolDescription } from "../prompts/delegation.js";
 import { GENERAL_PURPOSE } from "../prompts/profiles.js";
@@ -26,10 +28,10 @@ export function canDelegate({ depth }: Pick<AgentDraft, "depth">, host: Host): b
 }
 
 export function agentTools(): Tool[] {
-  const listings = new WeakMap<readonly Profile[], ReturnType<typeof describeProfiles>>();
-  const listing = ({ configuration: { profiles } }: Host): ReturnType<typeof describeProfiles> => {
-    const known = listings.get(profiles) ?? describeProfiles(enabled(profiles), MAX_LISTING_CHARS);
-    listings.set(profiles, known);
+  const listings = new WeakMap<Configuration, ReturnType<typeof describeProfiles>>();
+  const listing = ({ configuration }: Host): ReturnType<typeof describeProfiles> => {
+    const known = listings.get(configuration) ?? describeProfiles(callable(configuration), MAX_LISTING_CHARS);
+    listings.set(configuration, known);
     return known;
   };
 
@@ -94,8 +96,11 @@ export function agentTools(): Tool[] {
   return [agent, search];
 }
 
-function enabled(profiles: readonly Profile[]): Profile[] {
-  return profiles.filter((profile) => profile.enabled);
+/** A profile that a rule plainly denies is not worth a model's attention. The gate has the last word either way. */
+function callable({ profiles, rules }: Configuration): Profile[] {
+  const denies = rules.filter(({ behavior }) => behavior === "deny").map(({ rule }) => parseRule(rule));
+  const denied = new Set(denies.filter(({ tool }) => tool === "Agent").map(({ specifier }) => specifier));
+  return profiles.filter(({ enabled, name }) => enabled && !denied.has(name));
 }
 
 function profileFor({ subagent_type }: ToolInput<"Agent">, parent: Agent, host: Host): Profile {

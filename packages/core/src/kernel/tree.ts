@@ -17,6 +17,9 @@ import { Places, Seat } from "./places.js";
 import { fold, initialState, type State } from "./state.js";
 import { forkedMessages } from "./transcript.js";
 
+/** Compiled schemas check faster, but compiling them would cost a short run more than all its checks. */
+const COMPILE_SCHEMAS_AFTER = 1000;
+
 interface TreeOptions {
   sessionId: string;
   store: Store;
@@ -38,6 +41,7 @@ export class Tree implements Home {
   readonly #halt = abortController();
   readonly #driven = new Map<LiveAgent, Promise<void>>();
   #paused = true;
+  #recorded = 0;
 
   constructor(options: TreeOptions) {
     this.#options = options;
@@ -84,8 +88,7 @@ export class Tree implements Home {
 
   record(agentId: string, seq: number, entry: Entry, key = positionalKey(seq)): LogRecord {
     // Plugins and providers make entries too, and one that cannot be read back would cost the whole session.
-    // Compiling the schemas would take a short run longer than all its checks.
-    const { error } = entrySchema.safeParse(entry, { jitless: true });
+    const { error } = entrySchema.safeParse(entry, { jitless: this.#recorded++ < COMPILE_SCHEMAS_AFTER });
     if (error) {
       const faults = error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; ");
       throw new CoveyError(`A "${entry.type}" entry has the wrong shape (${faults}).`);
@@ -98,9 +101,9 @@ export class Tree implements Home {
   changed(agent: LiveAgent): void {
     if (!agent.active || this.#driven.has(agent) || this.halted.aborted) return;
     if (this.#paused && agent.state.stopping === undefined) return;
-    // It begins after the present tick's entries, with which it belongs.
-    const driving = Promise.resolve().then(() => this.#drive(agent));
-    this.#driven.set(agent, driving);
+    // Nothing is done for an agent, or said of it, before what woke it is stored.
+    const drive = (): Promise<void> => this.#drive(agent);
+    this.#driven.set(agent, this.durable.then(drive, drive));
   }
 
   /** While paused, as a tree is at first, no run begins, unless only to be stopped. */

@@ -15,6 +15,7 @@ export async function prepareRoot(runtime: Runtime, options: SessionOptions): Pr
     return tree.durable;
   }
 
+  await followMovedFolder(runtime);
   const was = stored.state.spec;
   const changesRole =
     (options.agent !== undefined && runtime.profile(options.agent).name !== was.type) ||
@@ -31,6 +32,14 @@ export async function prepareRoot(runtime: Runtime, options: SessionOptions): Pr
     ([key, value]) => !isDeepStrictEqual(value, was[key as keyof AgentSpec]),
   );
   if (changes.length > 0) await stored.append({ type: "changed", spec: Object.fromEntries(changes) });
+}
+
+/** If the session's folder is gone, it was most likely moved or renamed to the one that it is now resumed in. */
+async function followMovedFolder({ root, tree, ports, configuration }: Runtime): Promise<void> {
+  const [was, cwd] = [root.state.spec.cwd, configuration.paths.cwd];
+  if (was === cwd || (await ports.files.stat(was))) return;
+  for (const agent of tree.agents.values())
+    if (agent.state.spec.cwd === was) agent.append({ type: "changed", spec: { cwd } });
 }
 
 async function newRole(runtime: Runtime, was: AgentSpec, options: SessionOptions): Promise<Partial<AgentSpec>> {
