@@ -26,8 +26,15 @@ export async function seekLine(
   return found;
 }
 
+/** Four bytes at a time: each LF becomes a zero byte, each zero byte a 1, and a multiplication adds those up. */
 function countLineEnds(bytes: Uint8Array): number {
-  let count = 0;
-  for (let index = 0; index < bytes.length; index++) count += Number(bytes[index] === LF);
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const whole = bytes.length - (bytes.length % 4);
+  let count = bytes.subarray(whole).filter((byte) => byte === LF).length;
+  for (let index = 0; index < whole; index += 4) {
+    const word = view.getInt32(index, true) ^ 0x0a0a0a0a;
+    const zeros = (~(((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) >>> 7) & 0x01010101;
+    count += Math.imul(zeros, 0x01010101) >>> 24;
+  }
   return count;
 }
