@@ -1,4 +1,5 @@
 import { plural } from "../format.js";
+import { hasTerminal } from "../interactive/with-ui.js";
 import { formatTable } from "../table.js";
 import type { Exchange } from "./exchanges.js";
 
@@ -35,14 +36,23 @@ export function report(answers: readonly Exchange[]): string {
       kinds,
       about,
     ]);
+  const table = [["part", "files", "lines", "to-dos", "mostly", "says of itself"], ...rows];
   const width = Math.min(WIDTH, process.stdout.columns || WIDTH);
   return [
     `${plural(total("files"), "text file")} and ${plural(total("lines"), "line")} in ${plural(findings.length, "part")}, with ${plural(total("todos"), "open to-do")}.`,
     `The longest file is ${largest.path}, at ${plural(largest.lines, "line")}.`,
     "",
-    formatTable([["part", "files", "lines", "to-dos", "mostly", "says of itself"], ...rows], width),
+    hasTerminal(process) ? markdownTable(table) : formatTable(table, width),
     ...failed.map((line) => `Not surveyed: ${line}`),
   ].join("\n");
+}
+
+/** For the terminal UI, where the sidebar takes some of the width. */
+function markdownTable(table: readonly string[][]): string {
+  const columns = process.stdout.columns < 130 ? 3 : 6;
+  const line = (cells: readonly string[]): string => `| ${cells.slice(0, columns).join(" | ")} |`;
+  const [header = [], ...rows] = table.map((cells) => cells.map((cell) => cell.replace(/[\\|*_`[<]/g, "\\$&")));
+  return `${[header, ["-", "-:", "-:", "-:", "-", "-"], ...rows].map(line).join("\n")}\n`;
 }
 
 function findingOf({ input, text }: Exchange): Finding {

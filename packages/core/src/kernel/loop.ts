@@ -44,7 +44,8 @@ export async function runAgent(run: Run, effects: Effects): Promise<void> {
     await effects.beforeSettling(agent, outcome);
 
     // Mail may have come while middleware was finishing. Nothing is awaited between this check and the settlement.
-    if (outcome.status === "completed" && state.seq > seq && mustGoOn(state)) continue;
+    const isOutdated = mustGoOn(state) || (state.stopping !== undefined && state.inbox.size > 0);
+    if (outcome.status === "completed" && state.seq > seq && isOutdated) continue;
     const notice = effects.notice(agent, outcome);
     // Appended in one tick, the settlement and the parent's mail commit together: the result arrives exactly once.
     const settled = agent.append({ type: "settled", outcome });

@@ -55,6 +55,7 @@ export class LiveSession implements Session {
   interrupt: Session["interrupt"] = () => this.#turns.interrupt();
 
   delegate(options: DelegateOptions): Promise<Outcome & { agentId: string }> {
+    this.#turns.entitle(options.prompt).catch(() => {});
     return delegate(this.#runtime, this.#escalations, options);
   }
 

@@ -26,6 +26,7 @@ export class Turns {
   readonly #runtime: Runtime;
   readonly #lease: Lease;
   #interruption = abortController();
+  #isTitled = false;
 
   constructor(runtime: Runtime, lease: Lease) {
     this.#runtime = runtime;
@@ -51,9 +52,8 @@ export class Turns {
 
       if (oneOff) runtime.oneOffs.set(root, oneOff);
       if (!root.active) refreshRootTools(runtime);
-      const isFirst = !root.state.prompted;
       await root.post({ id: randomUUID(), kind: "prompt", content });
-      if (isFirst) await this.#lease.setTitle(titleOf(runtime.redact(blocks)));
+      await this.entitle(textOf(blocks));
     });
   }
 
@@ -78,6 +78,14 @@ export class Turns {
       ({ state }) => !isBackground(state) && root.state.open.has(state.spec.callId ?? ""),
     );
     await root.stop(INTERRUPTED, foreground);
+  }
+
+  /** A new session is named after the first thing that it is asked to do. */
+  async entitle(task: string): Promise<void> {
+    const { resumed, redact } = this.#runtime;
+    if (resumed || this.#isTitled) return;
+    this.#isTitled = true;
+    await this.#lease.setTitle(redact(task).trim().slice(0, TITLE_LENGTH).replace(/\s+/g, " ").toWellFormed());
   }
 
   close(): void {
@@ -131,9 +139,4 @@ function untilQuiet({ tree, root }: Runtime, signal: AbortSignal): Promise<void>
     const cancel = onAbort(signal, () => root.until(() => !root.active).then(resolve, reject));
     tree.quiet().then(resolve, reject).finally(cancel);
   });
-}
-
-function titleOf(content: readonly Block[]): string {
-  const [first] = content.filter((block) => block.type === "text");
-  return (first?.text ?? "").trim().slice(0, TITLE_LENGTH).replace(/\s+/g, " ").toWellFormed();
 }
