@@ -59,6 +59,20 @@ describe("the tree of children", () => {
     await tui.sees("I am free.", 'Background task "task a" stopped', "I heard.");
   });
 
+  it("frees the root with Ctrl-B, opens a child on a click, and hides the sidebar", async () => {
+    const ws = workspace();
+    await ws.model({ root: [together(delegate("a"), delegate("b")), "I am free."], "*": { hang: true } });
+    const tui = new Tui(ws, START);
+    await tui.sees("2 running");
+    tui.type(KEY.ctrl("b"));
+    await tui.sees("I am free.", "2 agents in the background");
+    const row = tui.screen.split("\n").findIndex((line) => line.startsWith("● Agent task b")) + 1;
+    tui.type(`\x1b[<0;5;${row}M`);
+    await tui.sees("❯ [[b]] do the task");
+    tui.type(KEY.ctrl("t"));
+    await tui.loses("2 running");
+  });
+
   it("loads ended children in pages of 20, up to 100, and finds the rest in /tasks", async () => {
     const ws = workspace();
     const children = Array.from({ length: 110 }, (_, n) => delegate(`c${n}`));

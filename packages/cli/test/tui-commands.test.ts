@@ -103,6 +103,20 @@ describe("slash commands", () => {
     expect(ws.read(".covey/agents/critic.md")).toMatch(/You are critic\.\nAdded\.$/);
   });
 
+  it("copies the last answer, gives up the mouse, and lists MCP servers", async () => {
+    const ws = workspace();
+    await ws.model({});
+    const tui = new Tui(ws, [...MODEL, "[[root]] go"]);
+    await walk(tui, [
+      [/root done.*Give a task/s, "/copy", KEY.enter],
+      ["clipboard", "/mouse", KEY.enter],
+      ["The mouse selects text", "/mcp", KEY.enter],
+      ["None is set up"],
+    ]);
+    expect(tui.raw).toContain(`]52;c;${btoa("root done")}`);
+    expect(tui.terminal.modes.mouseTrackingMode).toBe("none");
+  });
+
   it("runs a batch", async () => {
     const ws = workspace({ "a.txt": "", "b.txt": "" });
     await ws.model({ "*": ({ latest }) => `Saw ${/\w\.txt/.exec(latest)}` });

@@ -35,7 +35,8 @@ export function profileActions(chat: Chat, profile: Profile): Option<() => Promi
 }
 
 /** Gives the new profile's name. */
-export async function createAgent({ covey, dialogs }: Chat): Promise<string | undefined> {
+export async function createAgent(chat: Chat): Promise<string | undefined> {
+  const { covey, dialogs } = chat;
   const { paths, profiles } = covey.configuration;
   const scope = await dialogs.choose({
     title: "Where should the profile be kept?",
@@ -55,7 +56,11 @@ export async function createAgent({ covey, dialogs }: Chat): Promise<string | un
   const description = name && (await dialogs.askUntil({ title: "When should it be used?" }, filled));
   if (!scope || !name || !description) return undefined;
   return dialogs.askUntil({ title: "Its prompt (ctrl+j for a new line)" }, async (text) => {
-    return (await services.createProfile({ name, description, scope, prompt: filled(text) }, paths)).profile.name;
+    const { profile } = await services.createProfile({ name, description, scope, prompt: filled(text) }, paths);
+    chat.remark(
+      `Wrote ${profile.path}. In this session, ask for ${profile.name} by name. New sessions list it to the model.`,
+    );
+    return profile.name;
   });
 }
 

@@ -9,7 +9,8 @@ const STYLES: Record<string, Style> = { "+": { color: "green" }, "-": { color: "
 
 /** Each row starts with its sign, so that it reads without colour. */
 export function diff(before: string, after: string, width: number): Line[] {
-  const ended = (text: string): string => (text === "" || text.endsWith("\n") ? text : `${text}\n`);
+  const ended = (text: string): string =>
+    (text === "" || text.endsWith("\n") ? text : `${text}\n`).replaceAll("\r\n", "\n");
   const signed = (sign: string, text: string): string[] =>
     ended(text)
       .split("\n")

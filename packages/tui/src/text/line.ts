@@ -24,7 +24,8 @@ export const BOLD: Style = { bold: true };
 export const ACCENT: Style = { color: "cyan" };
 
 const segmenter = new Intl.Segmenter();
-const ASCII = /^[ -~]*$/;
+/** ASCII and the symbols that the UI draws with: a cell each, and far quicker to count than to measure. */
+const NARROW = /^[ -~·…─│├└●○■◐✓✗❯←↑→↓]*$/;
 /** Segmenting takes time by the square of the length. */
 const SEGMENT_CHUNK = /.{1,256}/gsu;
 
@@ -39,7 +40,7 @@ export function brief(text: string, style?: Style): Span {
 }
 
 export function textWidth(text: string): number {
-  if (ASCII.test(text)) return text.length;
+  if (NARROW.test(text)) return text.length;
   return (text.match(SEGMENT_CHUNK) ?? []).reduce((sum, chunk) => sum + stringWidth(chunk), 0);
 }
 
@@ -48,7 +49,7 @@ export function widthOf(line: Line): number {
 }
 
 export function graphemes(text: string): string[] {
-  if (ASCII.test(text)) return text.split("");
+  if (NARROW.test(text)) return text.split("");
   return (text.match(SEGMENT_CHUNK) ?? []).flatMap((chunk) => Array.from(segmenter.segment(chunk), (s) => s.segment));
 }
 

@@ -70,7 +70,7 @@ export function foldedText(text: string, most: number, look: Look, style?: Style
   return fold(wrap([span(start, style)], look.width), most, look, unwrapped);
 }
 
-export function fold(lines: Line[], most: number, { expanded, width }: Look, more = 0): Line[] {
+function fold(lines: Line[], most: number, { expanded, width }: Look, more = 0): Line[] {
   if (expanded || lines.length + more <= most + 1) return lines;
   const rest = plural(lines.length + more - most, "more line");
   return [...lines.slice(0, most), truncate([span(`… ${rest} (ctrl+o)`, DIM)], width)];

@@ -2,37 +2,36 @@ import type { Dialog, Drawing } from "../dialogs/dialog.js";
 import type { Frame } from "../terminal/terminal.js";
 import type { Line } from "../text/line.js";
 import { InputBox, Lines, Panel, Sidebar } from "./panes.js";
-import { Region } from "./region.js";
+import { Region, RowRegion } from "./region.js";
 
 /** Turns lines into a terminal's rows, keeping a region for each named part of the screen. */
 export class Canvas {
-  readonly #regions = new Map<string, Region>();
+  readonly #plain = new Map<string, RowRegion>();
+  readonly #sidebar = new RowRegion((lines) => <Sidebar lines={lines} isFocused={false} />);
+  readonly #focusedSidebar = new RowRegion((lines) => <Sidebar lines={lines} isFocused />);
+  readonly #dialog = new Region();
+  readonly #input = new Region();
 
   lines(name: string, lines: readonly Line[], width: number): Frame {
-    return { rows: lines.length === 0 ? [] : this.#region(name).rows(<Lines lines={lines} />, width) };
+    const region = this.#plain.get(name) ?? new RowRegion((fresh) => <Lines lines={fresh} />);
+    this.#plain.set(name, region);
+    return { rows: region.rows(lines, width) };
   }
 
   sidebar(lines: readonly Line[], width: number, height: number, isFocused: boolean): Frame {
-    return {
-      rows: this.#region("sidebar").rows(<Sidebar lines={lines} height={height} isFocused={isFocused} />, width),
-    };
+    const filled = Array.from({ length: height }, (_, row) => lines[row] ?? []);
+    return { rows: (isFocused ? this.#focusedSidebar : this.#sidebar).rows(filled, width) };
   }
 
   dialog(dialog: Dialog, color: string, width: number, height: number): Frame {
     const { lines, cursor } = dialog.draw(width - 4, height - 2);
-    const rows = this.#region("dialog").rows(<Panel lines={lines} color={color} />, width);
+    const rows = this.#dialog.rows(<Panel lines={lines} color={color} />, width);
     return { rows, cursor: cursor && { row: cursor.row + 1, column: cursor.column + 2 } };
   }
 
   input({ lines, cursor }: Drawing, width: number): Frame {
-    const rows = this.#region("input").rows(<InputBox lines={lines} />, width);
+    const rows = this.#input.rows(<InputBox lines={lines} />, width);
     return { rows, cursor: cursor && { ...cursor, row: cursor.row + 1 } };
-  }
-
-  #region(name: string): Region {
-    const region = this.#regions.get(name) ?? new Region();
-    this.#regions.set(name, region);
-    return region;
   }
 }
 

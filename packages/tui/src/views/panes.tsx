@@ -8,27 +8,25 @@ interface Props {
 
 const NO_EDGES = { borderTop: false, borderBottom: false, borderLeft: false, borderRight: false };
 
-/** Lines that already fit, a row each. */
+/** Lines that already fit, a row each. Spans stand side by side: Ink measures them far faster than a mixed line. */
 export function Lines({ lines }: Props): ReactElement {
   const rows = lines.map((line, row) => (
     <Box key={row} height={1} flexShrink={0}>
-      <Text wrap="truncate">
-        {line.map(({ text, style }, at) => (
-          <Text key={at} {...style}>
-            {text}
-          </Text>
-        ))}
-      </Text>
+      {line.map(({ text, style }, at) => (
+        <Text key={at} wrap="truncate" {...style}>
+          {text}
+        </Text>
+      ))}
     </Box>
   ));
   return <Box flexDirection="column">{rows}</Box>;
 }
 
 /** Its rule and padding take two columns. */
-export function Sidebar({ lines, height, isFocused }: Props & { height: number; isFocused: boolean }): ReactElement {
+export function Sidebar({ lines, isFocused }: Props & { isFocused: boolean }): ReactElement {
   const rule = isFocused ? { borderColor: "cyan" } : { borderDimColor: true };
   return (
-    <Box height={height} borderStyle="single" {...NO_EDGES} borderLeft {...rule} paddingLeft={1}>
+    <Box borderStyle="single" {...NO_EDGES} borderLeft {...rule} paddingLeft={1}>
       <Lines lines={lines} />
     </Box>
   );
