@@ -350,9 +350,6 @@ importers:
         specifier: ^8.1.0
         version: 8.3.0
     devDependencies:
-      '@covey/testing':
-        specifier: workspace:^
-        version: link:../testing
       '@types/react':
         specifier: ^19.2.0
         version: 19.3.4
