@@ -3,7 +3,7 @@ import { checkModel, type Environment, openSession, previewPrompt } from "@covey
 import { builtInPlugins, type Late, withProviders } from "./built-ins.js";
 import { type LoadOptions, loadConfiguration, saveAllowRules } from "./configuration/index.js";
 import { assemblePorts } from "./container.js";
-import { findSecrets } from "./secrets.js";
+import { findSecrets, type Secrets } from "./secrets.js";
 
 export interface CoveyOptions extends Partial<Omit<LoadOptions, "builtIns">> {
   /** Replacements for the real ones. Covey does not close these. */
@@ -14,30 +14,15 @@ export interface CoveyOptions extends Partial<Omit<LoadOptions, "builtIns">> {
 
 /** Assembles a runtime from the user's and the project's files, and from what is given here. */
 export async function createCovey(options: CoveyOptions = {}): Promise<Covey> {
-  const { cwd = process.cwd(), env = { ...process.env }, without = [] } = options;
-  const builtIns = builtInPlugins(env, () => late, without);
-  const load = (): ReturnType<typeof loadConfiguration> => loadConfiguration({ ...options, cwd, env, builtIns });
-  const { configuration, plugins } = await load();
-  const late: Late = { configuration, secrets: findSecrets(configuration.settings, env) };
-  const { ports, dispose } = assemblePorts(options.ports ?? {}, configuration.paths, late.secrets);
-
-  const environment: Environment = {
-    get configuration() {
-      return late.configuration;
-    },
-    ports,
-    plugins: [...plugins, ...withProviders(builtIns, env, late)],
-    secrets: late.secrets.values,
-    saveAllowRules: (rules) => saveAllowRules(late.configuration, rules),
-  };
+  const { environment, reload, dispose } = await assemble(options);
   const sessions = new Set<Session>();
   let closing: Promise<void> | undefined;
 
   return {
     get configuration() {
-      return late.configuration;
+      return environment.configuration;
     },
-    ports,
+    ports: environment.ports,
     async openSession(sessionOptions) {
       if (closing) throw new CoveyError("This Covey is closed.", { code: "closed" });
       const session = await openSession(environment, sessionOptions, () => sessions.delete(session));
@@ -54,12 +39,40 @@ export async function createCovey(options: CoveyOptions = {}): Promise<Covey> {
         })),
     checkModel: (text) => checkModel(environment, text),
     previewPrompt: (profile) => previewPrompt(environment, profile),
-    async reload() {
-      late.configuration = (await load()).configuration;
-    },
+    reload,
     close() {
       closing ??= Promise.all([...sessions].map((session) => session.close())).then(dispose);
       return closing;
     },
   };
+}
+
+export interface Assembled {
+  environment: Environment;
+  secrets: Secrets;
+  reload(): Promise<void>;
+  dispose(): Promise<void>;
+}
+
+export async function assemble(options: CoveyOptions): Promise<Assembled> {
+  const { cwd = process.cwd(), env = { ...process.env }, without = [] } = options;
+  const builtIns = builtInPlugins(env, () => late, without);
+  const load = (): ReturnType<typeof loadConfiguration> => loadConfiguration({ ...options, cwd, env, builtIns });
+  const { configuration, plugins } = await load();
+  const late: Late = { configuration, secrets: findSecrets(configuration.settings, env) };
+  const { ports, dispose } = assemblePorts(options.ports ?? {}, configuration.paths, late.secrets);
+
+  const environment: Environment = {
+    get configuration() {
+      return late.configuration;
+    },
+    ports,
+    plugins: [...plugins, ...withProviders(builtIns, env, late)],
+    secrets: late.secrets.values,
+    saveAllowRules: (rules) => saveAllowRules(late.configuration, rules),
+  };
+  const reload = async (): Promise<void> => {
+    late.configuration = (await load()).configuration;
+  };
+  return { environment, secrets: late.secrets, reload, dispose };
 }

@@ -92,7 +92,13 @@ export interface Host {
   describeModel(model: ModelRef): Promise<ModelInfo>;
   callModel(agent: Agent, call: SideCall): Promise<ModelReply>;
   /** Runs a tool as `agent`, through hooks and the gate, outside its conversation. */
-  callTool(agent: Agent, name: string, input: Record<string, unknown>, signal: AbortSignal): Promise<ToolOutput>;
+  callTool(
+    agent: Agent,
+    name: string,
+    input: Record<string, unknown>,
+    signal: AbortSignal,
+    callId?: string,
+  ): Promise<ToolOutput>;
   /** Whether there is a person to ask. */
   readonly canAsk: boolean;
   /** Asks the root's person, durably: the same call and subject after a crash finds the earlier answer. */

@@ -102,8 +102,8 @@ export const entrySchema = z.discriminatedUnion("type", [
   }),
   z.object({ type: z.literal("changed"), spec: agentSpecSchema.partial() }),
   z.object({ type: z.literal("mail"), mail: mailSchema }),
-  /** All mail in the inbox joins the conversation. */
-  z.object({ type: z.literal("delivered") }),
+  /** All mail in the inbox joins the conversation; with `only`, just that mail, in that order. */
+  z.object({ type: z.literal("delivered"), only: z.array(z.string()).optional() }),
   z.object({ type: z.literal("reply"), parts: z.array(replyPartSchema), stop: stopReasonSchema, ...spending }),
   /** A model call outside the conversation, or one that broke off. */
   z.object({ type: z.literal("spent"), purpose: z.string(), ...spending }),

@@ -6,7 +6,10 @@ import { rootCeiling } from "./ceiling.js";
  * Whether a rule speaks of a call, as a hook's `if` asks. It is matched like a deny rule: any command of a line counts,
  * wrappers are seen through, and a line that cannot be read matches.
  */
-export async function ruleCovers(rule: string, invocation: ToolInvocation): Promise<boolean> {
+export async function ruleCovers(
+  rule: string,
+  invocation: Pick<ToolInvocation, "agent" | "host" | "tool" | "input">,
+): Promise<boolean> {
   const { configuration, ports } = invocation.host;
   const { name, aliases, server } = invocation.tool;
   const rules = [{ behavior: "deny", rule, source: "a condition", base: configuration.paths.projectRoot }] as const;

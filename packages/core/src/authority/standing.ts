@@ -5,9 +5,9 @@ import { latitudeOf, type Standing } from "./judgement/authority.js";
 import { parseRule } from "./rules/syntax.js";
 
 /** On the root. */
-const SESSION_GRANTS = "authority.session";
+export const SESSION_GRANTS = "authority.session";
 /** On the agent that uses the skill. */
-const RUN_GRANTS = "authority.run";
+export const RUN_GRANTS = "authority.run";
 
 const rulesSchema = z.array(z.string());
 const runGrantsSchema = z.object({ run: z.number(), rules: rulesSchema });

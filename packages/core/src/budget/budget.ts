@@ -10,7 +10,7 @@ import {
 } from "@covey/contracts";
 import { onAbort } from "../runtime/time.js";
 import { freeIn, type Ledger, runLedger, treeLedger } from "./ledger.js";
-import { type Quote, quoteFor } from "./quote.js";
+import { mostFor, type Quote, quoteFor } from "./quote.js";
 
 /** On the root, so that a resumed session keeps its budget unless it is given another. */
 const LIMIT_NOTE = "budget.limit";
@@ -18,6 +18,13 @@ const LIMIT_NOTE = "budget.limit";
 const IN_FLIGHT_NOTE = "budget.inFlight";
 /** A reply with less room than this is not worth its input. */
 const MIN_OUTPUT_TOKENS = 128;
+
+export interface Admission {
+  maxOutputTokens: number;
+  release(spentUsd: number): void;
+  /** Says that the reply reached its output limit, which the budget may have lowered. */
+  fallShort(): void;
+}
 
 /** Reserves the most that each call could cost before it is made, so that no fan-out can overshoot a limit. */
 export class Budget {
@@ -42,8 +49,22 @@ export class Budget {
   }
 
   call(call: ModelCall, next: (call: ModelCall) => Promise<ModelReply>): Promise<ModelReply> {
-    const ledgers = this.#ledgersOver(call.agent);
+    const ledgers = this.ledgersOver(call.agent);
     return ledgers.length === 0 ? next(call) : this.#within(ledgers, call, next);
+  }
+
+  /** Waits until there is room for a call, and reserves it. Throws if there will be none. */
+  async admit(ledgers: readonly Ledger[], quote: Quote, wanted: number, signal: AbortSignal): Promise<Admission> {
+    const isShort = (ledger: Ledger): boolean => affordable(quote, ledger) < wanted;
+    // Calls in flight will give back most of what they reserved, so it is worth waiting for them.
+    while (ledgers.some((ledger) => isShort(ledger) && ledger.calls > 0)) await this.#nextRelease(signal);
+
+    const [tightest] = ledgers.filter(isShort).sort((a, b) => freeIn(a) - freeIn(b));
+    const maxOutputTokens = tightest ? affordable(quote, tightest) : wanted;
+    if (tightest && maxOutputTokens < MIN_OUTPUT_TOKENS)
+      throw new CoveyError(this.#fallShort(tightest), { code: "max_budget" });
+    const release = this.reserve(ledgers, mostFor(quote, maxOutputTokens));
+    return { maxOutputTokens, release, fallShort: () => tightest && this.#fallShort(tightest) };
   }
 
   async #within(
@@ -53,17 +74,12 @@ export class Budget {
   ): Promise<ModelReply> {
     const { agent, request, info } = call;
     const quote = quoteFor(call);
-    const wanted = request.maxOutputTokens;
-    const isShort = (ledger: Ledger): boolean => affordable(quote, ledger) < wanted;
-    // Calls in flight will give back most of what they reserved, so it is worth waiting for them.
-    while (ledgers.some((ledger) => isShort(ledger) && ledger.calls > 0)) await this.#nextRelease(call.signal);
-
-    const [tightest] = ledgers.filter(isShort).sort((a, b) => freeIn(a) - freeIn(b));
-    const maxOutputTokens = tightest ? affordable(quote, tightest) : wanted;
-    if (tightest && maxOutputTokens < MIN_OUTPUT_TOKENS)
-      throw new CoveyError(this.#fallShort(tightest), { code: "max_budget" });
-
-    const release = this.#reserve(ledgers, quote.inputUsd + maxOutputTokens * quote.perOutputTokenUsd);
+    const { maxOutputTokens, release, fallShort } = await this.admit(
+      ledgers,
+      quote,
+      request.maxOutputTokens,
+      call.signal,
+    );
     let spentUsd = 0;
     const onActivity = (): void => {
       spentUsd = quote.inputUsd;
@@ -73,7 +89,7 @@ export class Budget {
       await agent.note(IN_FLIGHT_NOTE, { model: modelName(request.model), costUsd: quote.inputUsd });
       const reply = await next({ ...call, onActivity, request: { ...request, maxOutputTokens } });
       spentUsd = info.cost(reply.usage) ?? 0;
-      if (tightest && reply.stop === "length") this.#fallShort(tightest);
+      if (reply.stop === "length") fallShort();
       return reply;
     } catch (error) {
       if (ProviderError.is(error) && error.details.usage) spentUsd = info.cost(error.details.usage) ?? 0;
@@ -84,7 +100,7 @@ export class Budget {
     }
   }
 
-  #ledgersOver(agent: Agent): Ledger[] {
+  ledgersOver(agent: Agent): Ledger[] {
     const ledgers = this.#tree ? [this.#tree] : [];
     for (let each: Agent | undefined = agent; each; each = each.parent) {
       const { spec, runs } = each.state;
@@ -97,7 +113,7 @@ export class Budget {
     return ledgers;
   }
 
-  #reserve(ledgers: readonly Ledger[], amountUsd: number): (spentUsd: number) => void {
+  reserve(ledgers: readonly Ledger[], amountUsd: number): (spentUsd: number) => void {
     for (const ledger of ledgers) {
       ledger.reservedUsd += amountUsd;
       ledger.calls++;

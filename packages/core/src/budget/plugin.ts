@@ -1,5 +1,13 @@
-import { definePlugin, type Middleware, type Plugin } from "@covey/contracts";
+import { definePlugin, type Host, type Middleware, type Plugin } from "@covey/contracts";
 import { Budget } from "./budget.js";
+import { Loans } from "./loans.js";
+
+const LOANS = new WeakMap<Host, Loans>();
+
+/** How model calls that are made in another process draw on this session's budget. */
+export function loansOf(host: Host): Loans | undefined {
+  return LOANS.get(host);
+}
 
 /** Keeps `--max-budget-usd` for the tree, and a profile's `maxBudgetUsd` for one run. */
 export function budgetPlugin(): Plugin {
@@ -7,6 +15,8 @@ export function budgetPlugin(): Plugin {
     name: "covey:budget",
     setup(host) {
       const budget = new Budget(host);
+      const loans = new Loans(budget);
+      LOANS.set(host, loans);
       const middleware: Middleware = {
         name: "budget",
         model: (call, next) => budget.call(call, next),
@@ -22,7 +32,13 @@ export function budgetPlugin(): Plugin {
           return { ...outcome, status: "partial", cause: { code: "max_budget", message: budget.shortfall } };
         },
       };
-      return { middleware: [middleware], start: () => budget.start() };
+      return {
+        middleware: [middleware],
+        start() {
+          budget.start();
+          loans.recover(host.agents());
+        },
+      };
     },
   });
 }

@@ -27,3 +27,7 @@ export function quoteFor(call: ModelCall): Quote {
   }
   return { inputUsd: Math.max(fresh, written), perOutputTokenUsd: (whole - fresh) / request.maxOutputTokens };
 }
+
+export function mostFor({ inputUsd, perOutputTokenUsd }: Quote, outputTokens: number): number {
+  return inputUsd + outputTokens * perOutputTokenUsd;
+}

@@ -126,7 +126,7 @@ export function apply(state: State, { entry, seq, at }: LogRecord): void {
       receive(state, entry.mail, at);
       break;
     case "delivered":
-      deliver(state, seq);
+      deliver(state, entry, seq);
       break;
     case "reply":
       spend(state, entry);
@@ -205,13 +205,15 @@ function hush(state: State, applies: (mail: Mail) => boolean): void {
   for (const mail of state.inbox.values()) if (applies(mail)) state.inbox.set(mail.id, { ...mail, quiet: true });
 }
 
-function deliver(state: State, seq: number): void {
-  const mail = [...state.inbox.values()];
+function deliver(state: State, { only }: EntryOf<"delivered">, seq: number): void {
+  const mail = only?.flatMap((id) => state.inbox.get(id) ?? []) ?? [...state.inbox.values()];
   if (state.parentId === null && mail.some(({ kind }) => kind === "prompt")) {
     state.rewindPoints.set(seq, { messages: state.messages, length: state.messages.length });
   }
-  for (const item of mail) state.messages.push(mailMessage(item));
-  state.inbox.clear();
+  for (const item of mail) {
+    state.messages.push(mailMessage(item));
+    state.inbox.delete(item.id);
+  }
   state.heard = state.awaitsReply = true;
   state.verdict = undefined;
 }

@@ -34,7 +34,8 @@ export class Spawner {
     this.#assertRoom(request);
     this.#assertServers(request);
     const draft = runtime.drafts.child(id, request);
-    if (!runtime.oneOffKey(request.parent, draft.spec.model)) runtime.models.assertUsable(draft.spec.model);
+    const needsKey = request.isolation !== "remote" && !runtime.oneOffKey(request.parent, draft.spec.model);
+    if (needsKey) runtime.models.assertUsable(draft.spec.model);
     const spec = await runtime.drafts.finish(draft);
     assertIsolated(request, spec);
     return this.#create(draft, request, spec);
