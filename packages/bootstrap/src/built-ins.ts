@@ -2,6 +2,7 @@ import { type Configuration, CoveyError, definePlugin, type Plugin } from "@cove
 import { corePlugins, tracingPlugin } from "@covey/core";
 import { createProviders } from "@covey/models";
 import { workspacePlugin } from "@covey/workspace";
+import { remoteOnUse } from "./remote.js";
 import type { Env, Secrets } from "./secrets.js";
 
 const PROVIDERS = "covey:providers";
@@ -15,7 +16,7 @@ export interface Late {
 export function builtInPlugins(env: Env, late: () => Late, without: readonly string[]): Plugin[] {
   const all = [
     tracingPlugin(env),
-    ...corePlugins([workspacePlugin({ env })]),
+    ...corePlugins([remoteOnUse(env, late), workspacePlugin({ env })]),
     mcpOnUse(late),
     definePlugin({ name: PROVIDERS }),
   ];

@@ -4,6 +4,7 @@ export { type ApiMessage, apiMessage, apiUsage, userMessage } from "./calls/api-
 export { findProfile } from "./delegation/find-profile.js";
 export * from "./memory/index.js";
 export * from "./profiles/index.js";
+export * from "./remote/index.js";
 export type { Environment } from "./runtime/environment.js";
 export { checkModel } from "./runtime/models.js";
 export { openSession, previewPrompt } from "./runtime/open-session.js";

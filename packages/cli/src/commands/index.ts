@@ -20,4 +20,5 @@ export const COMMANDS = new Map<string, { summary: string; load(): Promise<Comma
   ["trust", { summary: "review and trust this project's settings", load: () => import("./trust.js") }],
   ["permissions", { summary: "explain why a call is allowed or refused", load: () => import("./permissions.js") }],
   ["doctor", { summary: "check the set-up, and say what to mend", load: () => import("./doctor.js") }],
+  ["worker", { summary: "run remote children from a Temporal queue", load: () => import("./worker.js") }],
 ]);

@@ -1,0 +1,36 @@
+import { join } from "node:path";
+import type { Configuration } from "@covey/contracts";
+import { takeAssignment, type WorkerLimits, type WorkerOptions } from "@covey/core";
+import { assemble, type CoveyOptions } from "./create-covey.js";
+import { loadTransport, poolOptions } from "./remote.js";
+
+export interface RunWorkerOptions
+  extends CoveyOptions,
+    Pick<WorkerOptions, "concurrency" | "draining" | "drainMs" | "log"> {
+  limits?: WorkerLimits;
+  /** Called before the worker takes any child, with the providers that have a key here. */
+  onConfigured?(configuration: Configuration, providers: string[]): void;
+}
+
+/** Runs remote children with this machine's keys, settings and plugins, until `draining` aborts. One to a process. */
+export async function runWorker(options: RunWorkerOptions): Promise<void> {
+  const { env = { ...process.env }, limits = {}, concurrency, draining, drainMs, log } = options;
+  const transport = await loadTransport();
+  const { environment, secrets, dispose } = await assemble({ ...options, env });
+  const { configuration, plugins } = environment;
+  try {
+    const usable = plugins.flatMap(({ providers = [] }) => providers).filter((provider) => !provider.unavailable?.());
+    options.onConfigured?.(
+      configuration,
+      usable.map(({ name }) => name),
+    );
+    await transport.runWorker({
+      ...poolOptions(env, { configuration, secrets }),
+      folder: join(configuration.paths.coveyHome, "remote"),
+      take: (assignment) => takeAssignment(environment, limits, assignment),
+      ...{ concurrency, draining, drainMs, log },
+    });
+  } finally {
+    await dispose();
+  }
+}

@@ -1,0 +1,107 @@
+import { type Agent, type AgentRun, codeOf, messageOf, type Outcome, type Worktree } from "@covey/contracts";
+import { redact } from "../../runtime/redact.js";
+import type { Errand, Pool } from "../ports.js";
+import { orderFor } from "./order.js";
+import { Relay } from "./relay.js";
+import type { Services } from "./requests.js";
+
+const ERRAND_NOTE = "remote.errand";
+
+/** A child's latest errand. A run has another when mail arrives just as one ends. */
+interface ErrandNote {
+  number: number;
+  run: number;
+  /** The commit that went out. It is noted once the pool has the order. */
+  commit?: string;
+  outcome?: Outcome;
+  isOver?: boolean;
+}
+
+interface Context extends Services {
+  pool(): Promise<Pool>;
+}
+
+/** Takes a remote child to an outcome. `windUp` lets the kernel here end a stopped one that no worker holds. */
+export async function runRemotely(run: AgentRun, context: Context, windUp: () => Promise<Outcome>): Promise<Outcome> {
+  const { agent, signal } = run;
+  const last = agent.state.notes.get(ERRAND_NOTE) as ErrandNote | undefined;
+  const isOfThisRun = last?.run === agent.state.runs;
+  const open = isOfThisRun && !last.isOver ? last : undefined;
+  if (signal.aborted && (!open || isClosing(signal))) return windUp();
+  // The process ended between hearing the outcome and storing it.
+  if (isOfThisRun && last.outcome && !hasNewMail(agent)) return last.outcome;
+
+  const pool = await context.pool();
+  if (!open && last) await pool.ready();
+  const note = open ?? { number: (last?.number ?? 0) + 1, run: agent.state.runs };
+  return (await seeThrough(run, context, pool, note)) ?? windUp();
+}
+
+async function seeThrough(
+  run: AgentRun,
+  services: Services,
+  pool: Pool,
+  begun: ErrandNote,
+): Promise<Outcome | undefined> {
+  const { agent, host, signal } = run;
+  const id = `${host.sessionId}/${agent.id}/${agent.state.createdAt}/${begun.number}`;
+  const errand = pool.errand(id);
+  const relay = new Relay(begun.number, run, services);
+  let note = begun;
+  let outcome: Outcome | undefined;
+  try {
+    await agent.note(ERRAND_NOTE, note);
+    if (note.commit === undefined) note = { ...note, commit: await start(run, services, pool, errand, note) };
+    await agent.note(ERRAND_NOTE, note);
+    outcome = await relay.follow(errand, pool);
+  } catch (error) {
+    // A session that closes leaves the child at work.
+    if (isClosing(signal)) throw error;
+    outcome = signal.aborted ? undefined : failure(agent, error);
+  }
+  relay.finish();
+  const fault = await bringBack(pool, agent, note, relay);
+  if (fault) outcome = { ...(outcome ?? failure(agent, signal.reason)), warnings: [fault] };
+  await agent.note(ERRAND_NOTE, { ...note, isOver: true, ...(outcome && { outcome }) });
+  // What the pool cannot be told to forget expires there.
+  errand.discard(relay.hasEnded).catch(() => {});
+  return outcome;
+}
+
+async function start(
+  run: AgentRun,
+  { secrets }: Services,
+  pool: Pool,
+  errand: Errand,
+  { number }: ErrandNote,
+): Promise<string> {
+  const { commit, parcel } = await pool.pack(worktreeOf(run.agent), number === 1);
+  await errand.start(redact(await orderFor(run, worktreeOf(run.agent), parcel), secrets()), run.signal);
+  return commit;
+}
+
+/** Whatever ended the child, its work up to the last checkpoint is kept. Gives the reason if it cannot be. */
+async function bringBack(pool: Pool, agent: Agent, { commit }: ErrandNote, relay: Relay): Promise<string | undefined> {
+  if (commit === undefined || relay.checkpoints.length === 0) return undefined;
+  return pool.unpack(worktreeOf(agent), commit, relay.checkpoints).then(
+    () => undefined,
+    (error) => `Its changes could not be put in its worktree: ${messageOf(error)}`,
+  );
+}
+
+function failure({ state }: Agent, error: unknown): Outcome {
+  const cause = { code: codeOf(error) ?? "remote", message: messageOf(error) };
+  return { status: cause.code === "stopped" ? "stopped" : "failed", text: state.lastReply?.text ?? "", cause };
+}
+
+function hasNewMail({ state }: Agent): boolean {
+  return [...state.inbox.values()].some((mail) => !mail.quiet);
+}
+
+function isClosing(signal: AbortSignal): boolean {
+  return codeOf(signal.reason) === "closed";
+}
+
+function worktreeOf({ state }: Agent): Worktree {
+  return state.spec.extras.worktree as Worktree;
+}

@@ -1,0 +1,141 @@
+import {
+  type AgentSpec,
+  type ApprovalSubject,
+  CoveyError,
+  entrySchema,
+  type LogRecord,
+  type Mail,
+  type Paths,
+  type PermissionMode,
+  type PermissionRule,
+  type Settings,
+  type Tool,
+  toolOutputSchema,
+} from "@covey/contracts";
+import { z } from "zod";
+import type { Parcel } from "./ports.js";
+
+/** A worker refuses an order of another version. */
+export const PROTOCOL_VERSION = 1;
+
+/** All that a worker needs to take up a child. */
+export interface Order {
+  version: number;
+  /** The child's log so far, and the spec that it has now. */
+  log: LogRecord[];
+  spec: AgentSpec;
+  /** For a fork, the part of its parent's log that it starts from. */
+  inherited: LogRecord[];
+  paths: Paths;
+  /** The parent's checkout, and the worktree that stands for the child there. */
+  origin: string;
+  worktree: { path: string; branch: string };
+  snapshot: Parcel;
+  settings: Pick<Settings, "prices" | "subagents" | "sandbox">;
+  /** The tools that it is offered. It borrows those that only the parent can run, and any that the worker lacks. */
+  tools: (Pick<Tool, "name" | "effect" | "server"> & { isParents: boolean })[];
+  terms: Terms;
+}
+
+/** The part of a child's authority that can change while it runs. */
+export interface Terms {
+  mode: PermissionMode;
+  rules: PermissionRule[];
+  rootNotes: Record<string, unknown>;
+  notes: Record<string, unknown>;
+  canAsk: boolean;
+  /** Whether each model call must be reserved with the parent. */
+  budgeted: boolean;
+  /** Tools for which the parent has hooks. */
+  hooked: string[];
+}
+
+export type Answer = { id: string } & ({ value: unknown } | { error: { code?: string; message: string } });
+
+export type FromParent =
+  | { kind: "terms"; terms: Terms }
+  | { kind: "mail"; mail: Mail }
+  | { kind: "stop"; reason: string }
+  | ({ kind: "answer" } & Answer)
+  /** No worker may go on. */
+  | { kind: "revoke" };
+
+const call = { callId: z.string(), tool: z.string(), input: z.record(z.string(), z.unknown()) };
+const dollars = z.number().nonnegative();
+
+const requestSchema = z.discriminatedUnion("for", [
+  // The entry that records the question checks it.
+  z.object({ for: z.literal("approval"), callId: z.string(), subject: z.custom<ApprovalSubject>() }),
+  z.object({ for: z.literal("tool"), ...call }),
+  z.object({ for: z.literal("hooks before"), ...call }),
+  z.object({ for: z.literal("hooks after"), ...call, output: toolOutputSchema, notes: z.array(z.string()) }),
+  z.object({
+    for: z.literal("budget"),
+    model: z.string(),
+    quote: z.object({ inputUsd: dollars, perOutputTokenUsd: dollars }),
+    maxOutputTokens: z.number(),
+  }),
+]);
+export type Request = z.infer<typeof requestSchema>;
+
+const eventSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("delta"), kind: z.enum(["text", "reasoning", "call"]), text: z.string() }),
+  z.object({
+    type: z.literal("retry"),
+    attempt: z.number(),
+    delayMs: z.number(),
+    status: z.number().optional(),
+    error: z.string(),
+  }),
+  z.object({ type: z.literal("denied"), ...call, input: z.unknown(), reason: z.string() }),
+  z.object({ type: z.literal("began"), callId: z.string() }),
+]);
+export type WorkerEvent = z.infer<typeof eventSchema>;
+
+const fromWorkerSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("claim"), worker: z.string() }),
+  z.object({
+    kind: z.literal("record"),
+    record: z.object({ agentId: z.string(), seq: z.number(), key: z.string(), at: z.number(), entry: entrySchema }),
+  }),
+  z.object({ kind: z.literal("checkpoint"), parcel: z.unknown() }),
+  z.object({ kind: z.literal("report"), id: z.string(), text: z.string() }),
+  z.object({ kind: z.literal("event"), event: eventSchema }),
+  z.object({ kind: z.literal("request"), id: z.string(), request: requestSchema }),
+  z.object({ kind: z.literal("withdraw"), id: z.string() }),
+  z.object({ kind: z.literal("repay"), id: z.string(), end: z.enum(["used", "cut", "lost"]) }),
+]);
+export type FromWorker = z.infer<typeof fromWorkerSchema>;
+
+const frameSchema = z.discriminatedUnion("by", [
+  z.object({ by: z.literal("parent"), items: z.array(z.custom<FromParent>()) }),
+  z.object({ by: z.literal("worker"), epoch: z.number(), items: z.array(fromWorkerSchema) }),
+]);
+/** One message of a channel. Its items take effect together or not at all. */
+export type Frame = z.infer<typeof frameSchema>;
+
+/**
+ * Says which frames count. Everyone reads the same frames in the same order, and so agrees on who held the child when:
+ * what a worker sends after a later one's claim is void, however alive it turns out to be.
+ */
+export class Referee {
+  epoch = 0;
+  revoked = false;
+  /** Whether the child's outcome is in the channel. */
+  ended = false;
+
+  admit(message: unknown): Frame | undefined {
+    const { data: frame, error } = frameSchema.safeParse(message);
+    if (error) throw new CoveyError(`A message from the pool cannot be read: ${z.prettifyError(error)}`, REMOTE);
+    if (this.revoked || this.ended) return undefined;
+    if (frame.by === "parent") this.revoked = frame.items.some(({ kind }) => kind === "revoke");
+    else if (frame.epoch < this.epoch) return undefined;
+    else {
+      this.epoch = frame.epoch;
+      this.ended = frame.items.some((item) => item.kind === "record" && item.record.entry.type === "settled");
+    }
+    return frame;
+  }
+}
+
+export const REMOTE = { code: "remote" };

@@ -1,0 +1,33 @@
+import { randomUUID } from "node:crypto";
+import { CoveyError } from "@covey/contracts";
+import { abortController } from "../../kernel/agent.js";
+import type { Environment } from "../../runtime/environment.js";
+import type { Assignment, AssignmentEnd } from "../ports.js";
+import { type Order, PROTOCOL_VERSION, REMOTE } from "../protocol.js";
+import type { WorkerLimits } from "./limits.js";
+import { Link } from "./link.js";
+import { Visit } from "./visit.js";
+
+/** Runs a remote child on this worker, from its last step, until it ends or the worker lets go of it. */
+export async function takeAssignment(
+  environment: Environment,
+  limits: WorkerLimits,
+  assignment: Assignment,
+): Promise<AssignmentEnd> {
+  const order = assignment.order as Order;
+  if (order.version !== PROTOCOL_VERSION) {
+    const versions = `The session speaks version ${order.version} of the pool's protocol, and the worker ${assignment.worker} version ${PROTOCOL_VERSION}.`;
+    throw new CoveyError(`${versions} Install the same Covey on both.`, REMOTE);
+  }
+  const over = abortController();
+  const link = new Link(assignment, environment.ports.clock, environment.secrets ?? (() => []), over.signal);
+  try {
+    await link.send([{ kind: "claim", worker: assignment.worker }]);
+    if (!link.isHeld) return "ended";
+    const copy = await assignment.checkOut(order.worktree.branch, order.snapshot, link.checkpoints);
+    await new Visit({ environment, limits, assignment, order, link, copy, over: over.signal }).run(randomUUID());
+    return link.isHeld ? "released" : "ended";
+  } finally {
+    over.abort();
+  }
+}

@@ -1,0 +1,68 @@
+import { CoveyError } from "@covey/contracts";
+import { type Blob, upload } from "../history/blobs.js";
+import { REMOTE, type Server } from "../server.js";
+import type { Git } from "./git.js";
+
+/** A commit without its history. Siblings share `shared`, which holds the files of the tree `tree`. */
+export interface Snapshot {
+  commit: string;
+  tree: string;
+  shared: Blob;
+  own: Blob;
+}
+
+/** A child's last commit, and one of its files as they are, which is the same if nothing is uncommitted. */
+export interface Checkpoint {
+  head: string;
+  files: string;
+  /** What the snapshot and the checkpoints before it lack. */
+  pack: Blob;
+}
+
+export interface Sender {
+  server: Server;
+  secrets(): readonly string[];
+  signal: AbortSignal;
+}
+
+/** Sends the objects that these revisions name, and the single objects in `more`. */
+export async function sendPack(
+  git: Git,
+  { server, secrets, signal }: Sender,
+  revisions: readonly string[],
+  more: readonly string[] = [],
+): Promise<Blob> {
+  const listed = revisions.length > 0 ? (await git.run(["rev-list", "--objects", ...revisions, "--"])).split("\n") : [];
+  const objects = [...more, ...listed.filter(Boolean)];
+  await assertNoKey(git, objects, secrets());
+  return upload(server, git.stream(["pack-objects", "--stdout", "--quiet"], linesOf(objects)), signal);
+}
+
+/** Each object is an id, and perhaps a path. On a find the list is halved until it names the file. */
+async function assertNoKey(git: Git, objects: readonly string[], keys: readonly string[]): Promise<void> {
+  if (keys.length === 0 || !(await holdsKey(git, objects, keys))) return;
+  let suspects = objects;
+  while (suspects.length > 1) {
+    const half = suspects.slice(0, suspects.length >> 1);
+    suspects = (await holdsKey(git, half, keys)) ? half : suspects.slice(half.length);
+  }
+  const name = suspects[0]?.replace(/^\S+ ?/, "") || "A commit";
+  const advice = "Take the key out, or untrack the file and add it to .gitignore.";
+  throw new CoveyError(`${name} holds a provider key, which must not reach the Temporal server. ${advice}`, REMOTE);
+}
+
+async function holdsKey(git: Git, objects: readonly string[], keys: readonly string[]): Promise<boolean> {
+  const overlap = Math.max(...keys.map((key) => Buffer.byteLength(key)));
+  const ids = objects.map((object) => object.replace(/ .*/s, ""));
+  let tail = Buffer.alloc(0);
+  for await (const chunk of git.stream(["cat-file", "--batch", "--buffer"], linesOf(ids))) {
+    const window = Buffer.concat([tail, chunk]);
+    if (keys.some((key) => window.includes(key))) return true;
+    tail = window.subarray(-overlap);
+  }
+  return false;
+}
+
+function linesOf(lines: readonly string[]): string {
+  return lines.map((line) => `${line}\n`).join("");
+}

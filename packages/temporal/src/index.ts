@@ -1,0 +1,2 @@
+export { connectPool } from "./pool.js";
+export { runWorker } from "./worker.js";

@@ -1,0 +1,114 @@
+import { randomUUID } from "node:crypto";
+import { setMaxListeners } from "node:events";
+import { CoveyError, messageOf } from "@covey/contracts";
+import type { Errand, Pool, PoolOptions } from "@covey/core";
+import type { Checkpoint } from "./git/packs.js";
+import { Shipping } from "./git/shipping.js";
+import { stow } from "./history/blobs.js";
+import { HistoryChannel, segmentId } from "./history/channel.js";
+import { createStorage, startOnce } from "./history/storage.js";
+import { connect, isNotFound, persist, REMOTE, type Server } from "./server.js";
+import type { ErrandInput } from "./workflows.js";
+
+/** How long to wait for a worker if the server has seen none lately, and if it has. */
+const PING_MS = { unseen: 3000, seen: 12_000 };
+const READY_FOR_MS = 20_000;
+const DISCARD_LIMIT_MS = 5000;
+const WORKFLOW_TASKS = 1;
+
+/** Connects a session to the pool. Throws, saying what to do, if there is no server. */
+export async function connectPool(options: PoolOptions): Promise<Pool> {
+  const server = await connect(options);
+  const closed = new AbortController();
+  setMaxListeners(0, closed.signal);
+  const shipping = new Shipping({ server, secrets: options.secrets, signal: closed.signal }, options.commandEnv);
+  const discarding = new Set<Promise<void>>();
+  let ready: { until: number; answer: Promise<void> } | undefined;
+
+  return {
+    ready() {
+      if (ready && Date.now() < ready.until) return ready.answer;
+      const answer = ping(server);
+      ready = { until: Date.now() + READY_FOR_MS, answer };
+      answer.catch(() => {
+        ready = undefined;
+      });
+      return answer;
+    },
+    errand: (id) => errandOn(server, id, discarding),
+    async pack(worktree, pristine) {
+      const parcel = await shipping.pack(worktree, pristine);
+      return { commit: parcel.commit, parcel };
+    },
+    unpack: (worktree, commit, checkpoints) => shipping.unpack(worktree, commit, checkpoints as Checkpoint[]),
+    async close() {
+      await Promise.allSettled(discarding);
+      closed.abort();
+      await server.connection.close();
+    },
+  };
+}
+
+function errandOn(server: Server, id: string, discarding: Set<Promise<void>>): Errand {
+  const { workflow } = server.client;
+  const workflowId = `covey/${id}`;
+  let channel: HistoryChannel | undefined;
+  return {
+    async start(order, signal) {
+      const [stowed] = await Promise.all([
+        stow(server, order, signal),
+        createStorage(server, segmentId(id, 0), [], signal),
+      ]);
+      const input: ErrandInput = { id, order: stowed };
+      await startOnce(server, "coveyChild", { workflowId, args: [input] }, signal);
+    },
+    openChannel(listener, signal) {
+      channel = new HistoryChannel(server, id, listener, signal);
+      return channel;
+    },
+    async failure(signal) {
+      await persist(server, signal, () => workflow.getHandle(workflowId).result()).catch((error) => {
+        // If it is gone, so is its channel, which says so.
+        if (!isNotFound(error)) throw new CoveyError(`The pool gave up on it: ${firstCause(error)}`, REMOTE);
+      });
+      return new Promise(() => {});
+    },
+    discard(hasEnded) {
+      const segments = Array.from({ length: (channel?.segment ?? 0) + 1 }, (_, segment) => segmentId(id, segment));
+      const ids = hasEnded ? segments : [workflowId, ...segments];
+      const done = server.connection
+        .withDeadline(Date.now() + DISCARD_LIMIT_MS, () =>
+          Promise.allSettled(ids.map((each) => workflow.getHandle(each).terminate("The session has its outcome."))),
+        )
+        .then(() => void discarding.delete(done));
+      discarding.add(done);
+      return done;
+    },
+  };
+}
+
+/** The server lists a worker for minutes after it has died, so only an answer proves that one is there. */
+async function ping({ client, connection, namespace, address, queue }: Server): Promise<void> {
+  try {
+    await connection.withDeadline(Date.now() + PING_MS.seen + PING_MS.unseen, async () => {
+      const request = { namespace, taskQueue: { name: queue }, taskQueueType: WORKFLOW_TASKS };
+      const { pollers } = await connection.workflowService.describeTaskQueue(request);
+      const workflowExecutionTimeout = pollers.length > 0 ? PING_MS.seen : PING_MS.unseen;
+      const workflowId = `covey/ping/${randomUUID()}`;
+      await client.workflow.execute("coveyPing", { taskQueue: queue, workflowId, workflowExecutionTimeout });
+    });
+  } catch (error) {
+    if (!(error instanceof Error) || error.name !== "WorkflowFailedError") {
+      throw new CoveyError(`The Temporal server at ${address} does not answer: ${firstCause(error)}`, REMOTE);
+    }
+    const flags = `--address ${address} --queue ${queue}${namespace === "default" ? "" : ` --namespace ${namespace}`}`;
+    throw new CoveyError(
+      `No worker answers on the queue "${queue}". Start one with \`covey worker ${flags}\`.`,
+      REMOTE,
+    );
+  }
+}
+
+function firstCause(error: unknown): string {
+  return error instanceof Error && error.cause ? firstCause(error.cause) : messageOf(error);
+}

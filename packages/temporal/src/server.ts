@@ -1,0 +1,92 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { CoveyError, messageOf } from "@covey/contracts";
+import type { PoolOptions } from "@covey/core";
+import { Client, Connection, isGrpcServiceError } from "@temporalio/client";
+import { type ClientConnectConfig, loadClientConnectConfig } from "@temporalio/envconfig";
+
+const CONNECT_LIMIT_MS = 4000;
+const DEFAULT_QUEUE = "covey";
+const GRPC = { cancelled: 1, late: 4, notFound: 5, denied: 7, exhausted: 8, aborted: 10, down: 14, unknownUser: 16 };
+const PASSING = new Set([GRPC.cancelled, GRPC.late, GRPC.exhausted, GRPC.aborted, GRPC.down]);
+const RETRY_MS = 1000;
+
+export const REMOTE = { code: "remote" };
+
+/** A Temporal server, and the pool's place on it. */
+export interface Server {
+  client: Client;
+  connection: Connection;
+  connectionOptions: ClientConnectConfig["connectionOptions"];
+  address: string;
+  namespace: string;
+  queue: string;
+}
+
+/** TLS, the API key and headers come from Temporal's own variables and profile file. */
+export async function connect({ settings, env }: Pick<PoolOptions, "settings" | "env">): Promise<Server> {
+  const usual = usualSettings(env);
+  const address = settings.address ?? usual.connectionOptions.address;
+  if (!address) {
+    const advice = 'Put {"remote": {"address": "HOST:PORT"}} in ~/.covey/settings.json; a worker also takes --address.';
+    throw new CoveyError(`Remote agents need the address of a Temporal server. ${advice}`, REMOTE);
+  }
+  const namespace = settings.namespace ?? usual.namespace ?? "default";
+  const connectionOptions = { ...usual.connectionOptions, address };
+  const { tls, apiKey, metadata } = connectionOptions;
+  const connection = Connection.lazy({ address, tls, apiKey, metadata, interceptors: [] });
+  try {
+    await connection.withDeadline(Date.now() + CONNECT_LIMIT_MS, () =>
+      connection.workflowService.describeNamespace({ namespace }),
+    );
+  } catch (error) {
+    await connection.close();
+    throw new CoveyError(whyNot(error, address, namespace), { ...REMOTE, cause: error });
+  }
+  const client = new Client({ connection, namespace });
+  return { client, connection, connectionOptions, address, namespace, queue: settings.queue ?? DEFAULT_QUEUE };
+}
+
+/** Makes a call that is safe to repeat, for as long as the server is down or busy. */
+export async function persist<T>({ connection }: Server, signal: AbortSignal, call: () => Promise<T>): Promise<T> {
+  for (;;) {
+    signal.throwIfAborted();
+    try {
+      return await connection.withAbortSignal(signal, call);
+    } catch (error) {
+      signal.throwIfAborted();
+      if (!PASSING.has(statusOf(error) ?? 0)) throw error;
+      await sleep(RETRY_MS * (0.5 + Math.random()), undefined, { signal });
+    }
+  }
+}
+
+export function isNotFound(error: unknown): boolean {
+  return statusOf(error) === GRPC.notFound || (error instanceof Error && error.name === "WorkflowNotFoundError");
+}
+
+function statusOf(error: unknown): number | undefined {
+  if (isGrpcServiceError(error)) return error.code;
+  return error instanceof Error ? statusOf(error.cause) : undefined;
+}
+
+function usualSettings(env: PoolOptions["env"]): ClientConnectConfig {
+  const set = Object.entries(env).flatMap(([name, value]) => (value ? [[name, value]] : []));
+  try {
+    return loadClientConnectConfig({ overrideEnvVars: Object.fromEntries(set) });
+  } catch (cause) {
+    throw new CoveyError(`Temporal's settings cannot be read: ${messageOf(cause)}`, { ...REMOTE, cause });
+  }
+}
+
+function whyNot(error: unknown, address: string, namespace: string): string {
+  const status = statusOf(error);
+  const detail = isGrpcServiceError(error) ? error.details : messageOf(error);
+  if (status === GRPC.notFound) {
+    return `The Temporal server at ${address} has no namespace "${namespace}". Create it, or set remote.namespace.`;
+  }
+  if (status === GRPC.denied || status === GRPC.unknownUser) {
+    return `The Temporal server at ${address} refused this client (${detail}). Check TEMPORAL_API_KEY and the namespace.`;
+  }
+  const advice = "Start one with `temporal server start-dev`, or check the address and the TEMPORAL_TLS settings.";
+  return `No Temporal server answers at ${address}. ${advice} (${detail.trim()})`;
+}

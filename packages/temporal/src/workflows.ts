@@ -1,0 +1,29 @@
+// This file runs in Temporal's sandbox, and may import nothing else of the package.
+import { proxyActivities } from "@temporalio/workflow";
+
+export interface ErrandInput {
+  id: string;
+  /** A `Stowed` order. */
+  order: unknown;
+}
+
+export interface Activities {
+  coveyRunChild(input: ErrandInput): Promise<void>;
+}
+
+const { coveyRunChild } = proxyActivities<Activities>({
+  startToCloseTimeout: "7 days",
+  heartbeatTimeout: "15 seconds",
+  retry: { initialInterval: "200 ms", maximumInterval: "5 seconds", maximumAttempts: 50 },
+});
+
+/** Temporal gives the child to a worker, and to another whenever that one dies or drains. */
+export async function coveyChild(input: ErrandInput): Promise<void> {
+  await coveyRunChild(input);
+}
+
+/** Ends as soon as any worker is there. */
+export async function coveyPing(): Promise<void> {}
+
+/** Only its history matters. Its start is delayed, so no worker spends time on it until it is due to expire. */
+export async function coveyStorage(): Promise<void> {}
