@@ -5,9 +5,14 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { type CoveyOptions, createCovey } from "@covey/bootstrap";
+import type { Session, SessionEvent, SessionOptions } from "@covey/contracts";
 import { call, type ProviderServer, type Reply } from "@covey/testing";
-import { afterAll, beforeAll } from "vitest";
+import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { until, type Workspace, workspace } from "./harness.js";
+
+const GZIP = 0x1f;
 
 export async function freePort(): Promise<number> {
   const server = createServer().listen(0, "127.0.0.1");
@@ -21,7 +26,29 @@ export function remote(marker: string, input: object = {}): Reply {
   return call("Agent", { description: marker, prompt: `[[${marker}]] work`, isolation: "remote", ...input });
 }
 
-export type RunningWorker = ReturnType<Workspace["start"]> & { site: Workspace };
+/** A session in this process, for what needs a person or an app. */
+export async function sessionIn(
+  project: Workspace,
+  options: SessionOptions = {},
+  more: CoveyOptions = {},
+): Promise<{ session: Session; events: SessionEvent[] }> {
+  const covey = await createCovey({ cwd: project.cwd, env: project.env, ...more });
+  onTestFinished(() => covey.close());
+  const events: SessionEvent[] = [];
+  const onEvent = (event: SessionEvent): void => void events.push(event);
+  return { session: await covey.openSession({ model: "anthropic/claude-sonnet-4-5", onEvent, ...options }), events };
+}
+
+/** Holds a scripted reply back until the test opens it. */
+export function latch(): { opened: Promise<void>; open(): void } {
+  let open = (): void => {};
+  const opened = new Promise<void>((resolve) => {
+    open = resolve;
+  });
+  return { opened, open };
+}
+
+type RunningWorker = ReturnType<Workspace["start"]> & { site: Workspace };
 
 export class TestPool {
   address = "";
@@ -70,6 +97,29 @@ export class TestPool {
   temporal(...args: string[]): string {
     const options = { env: this.#env(), encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 } as const;
     return execFileSync("temporal", [...args, "--address", this.address], options);
+  }
+
+  /** The text of every payload in the workflows of a session, with what is compressed inflated. */
+  histories(sessionId: string): string {
+    const listed: { execution: { workflowId: string } }[] = JSON.parse(
+      this.temporal("workflow", "list", "--output", "json"),
+    );
+    const shown = listed
+      .map(({ execution }) => execution.workflowId)
+      .filter((id) => id.includes(sessionId))
+      .map((id) => this.temporal("workflow", "show", "--workflow-id", id, "--output", "json"));
+    const decoded = (text: string, field: string): Buffer[] =>
+      Array.from(text.matchAll(new RegExp(`"${field}": ?"([^"]+)"`, "g")), ([, data = ""]) =>
+        Buffer.from(data, "base64"),
+      );
+    const payloads = decoded(shown.join("\n"), "data").join("\n");
+    return [
+      ...shown,
+      payloads,
+      ...decoded(payloads, "base64")
+        .filter(([first]) => first === GZIP)
+        .map((bytes) => gunzipSync(bytes)),
+    ].join("\n");
   }
 
   #env(): NodeJS.ProcessEnv {

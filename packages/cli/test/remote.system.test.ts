@@ -1,7 +1,10 @@
-import { bash, call } from "@covey/testing";
+import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { definePlugin, defineTool, z } from "@covey/contracts";
+import { bash, call, together } from "@covey/testing";
 import { expect, test } from "vitest";
-import { BYPASS } from "./harness.js";
-import { remote, TestPool } from "./remote-pool.js";
+import { BYPASS, count, profile, running, uniqueSleep, until } from "./harness.js";
+import { latch, remote, sessionIn, TestPool } from "./remote-pool.js";
 
 const pool = new TestPool();
 
@@ -32,4 +35,163 @@ test("a remote child works on the parent's present files, and its changes come b
   expect((await project.covey("worktrees", "apply", child.id)).code).toBe(0);
   expect([project.read("a.txt"), project.read("new.txt"), project.has("old.txt")]).toEqual(["three\n", "new\n", false]);
   expect(model.refused).toEqual([]);
+});
+
+test("a message steers a running child, its report arrives, and a later message resumes it with its files", async () => {
+  const project = pool.project();
+  const answer = latch();
+  const model = await project.model({
+    root: [remote("child", { run_in_background: true }), "Waiting."],
+    child: [
+      together(
+        call("Write", { file_path: "one.txt", content: "1" }),
+        call("RespondToCoordinator", { message: "halfway" }),
+      ),
+      () => answer.opened.then(() => "First answer."),
+      "Steered answer.",
+      call("Edit", { file_path: "one.txt", old_string: "1", new_string: "2" }),
+      "Resumed answer.",
+    ],
+  });
+  await pool.worker(model);
+  const { session, events } = await sessionIn(project, { permissionMode: "acceptEdits" });
+  const turn = session.send("[[root]] begin");
+  await until(() => model.of("child").length === 2, "the child's second step");
+  const id = session.agents()[1]?.id ?? "";
+  expect(await session.message(id, "change course")).toBe("steered");
+  answer.open();
+  await turn;
+  expect(model.of("child")[2]?.latest).toContain("change course");
+  expect(count(model.heardBy("root"), "halfway")).toBe(1);
+  expect(count(model.heardBy("root"), "<task-notification>")).toBe(1);
+  expect(model.heardBy("root")).toContain("Steered answer.");
+  const shown = events.flatMap((event) => (event.type === "tool" && event.call.name === "Write" ? [event] : []));
+  expect(shown.map(({ source, output }) => [source, output?.isError])).toEqual([
+    ["subagent", undefined],
+    ["subagent", false],
+  ]);
+  expect(events.some((event) => event.type === "delta" && event.agentId === id)).toBe(true);
+
+  expect(await session.message(id, "once more")).toBe("resumed_background");
+  await session.carryOn();
+  expect(model.heardBy("root")).toContain("Resumed answer.");
+  expect(project.git("show", `covey/${id}:one.txt`)).toBe("2");
+  expect(model.refused).toEqual([]);
+});
+
+test("stopping a child ends its processes and keeps its work, and one that no worker has taken stops at once", async () => {
+  const project = pool.project();
+  const sleep = uniqueSleep(80);
+  const model = await project.model({ busy: [bash("echo kept > kept.txt"), bash(sleep)] });
+  await pool.worker(model, ["--concurrency", "1"]);
+  const { session } = await sessionIn(project, { permissionMode: "bypassPermissions" });
+  const busy = session.delegate({ prompt: "[[busy]]", isolation: "remote" });
+  await until(() => running(sleep), "the command");
+  const queued = session.delegate({ prompt: "[[queued]]", isolation: "remote" });
+  await until(async () => count(pool.temporal("workflow", "list"), `covey/${session.id}`) >= 4, "both workflows");
+  const [, first, second] = session.agents();
+  await session.stop(second?.id ?? "");
+  expect(await queued).toMatchObject({ status: "stopped" });
+  await session.stop(first?.id ?? "");
+  expect(await busy).toMatchObject({ status: "stopped", facts: { worktreeBranch: `covey/${first?.id}` } });
+  expect(running(sleep)).toBe(false);
+  expect(project.git("show", `covey/${first?.id}:kept.txt`)).toBe("kept\n");
+  expect(await session.ask({ prompt: "[[next]]", isolation: "remote" })).toBe("next done");
+  expect(model.of("queued")).toEqual([]);
+});
+
+test("forks, typed results, questions to the caller, the session's tools and memory all work remotely", async () => {
+  const project = pool.project({ "~/.covey/agents/keeper.md": profile("keeper", "memory: user") });
+  const memory = project.path("~/.covey/agent-memory/keeper/MEMORY.md");
+  const model = await project.model({
+    root: ["The word is heron.", remote("fork", { subagent_type: "fork" }), "Done."],
+    keeper: [
+      call("Lookup", { key: "x" }),
+      call("escalate", { question: "Which?" }),
+      call("Write", { file_path: memory, content: "remembered" }),
+      call("submit_result", { count: 3 }),
+    ],
+  });
+  await pool.worker(model);
+  const lookup = defineTool({
+    name: "Lookup",
+    description: "Looks up",
+    effect: "read",
+    input: z.object({ key: z.string() }),
+    run: ({ key }) => `${key} in ${process.pid}`,
+  });
+  const { session } = await sessionIn(project, {}, { plugins: [definePlugin({ name: "app", tools: [lookup] })] });
+  const schema = z.object({ count: z.number() });
+  const value = await session.ask({
+    agent: "keeper",
+    prompt: "[[keeper]]",
+    isolation: "remote",
+    schema,
+    onEscalate: () => "The left one.",
+  });
+  expect(value).toEqual({ count: 3 });
+  expect(model.heardBy("keeper")).toContain(`x in ${process.pid}`);
+  expect(model.heardBy("keeper")).toContain("The left one.");
+  expect(readFileSync(memory, "utf8")).toBe("remembered");
+
+  await session.send("[[root]] begin");
+  await session.send("Now fork.");
+  const [forked] = model.of("fork");
+  const parents = model.of("root")[1];
+  expect(forked?.system).toBe(parents?.system);
+  expect(JSON.stringify(forked?.turns)).toContain("The word is heron.");
+  expect(model.heardBy("root")).toContain("fork done");
+  expect(model.refused).toEqual([]);
+});
+
+test("one budget holds across a batch of remote children", async () => {
+  const project = pool.project({ "items.txt": "a\nb\nc\nd\ne\nf\n" });
+  const model = await project.model({ child: call("Read", { file_path: "README.md" }) });
+  await pool.worker(model);
+  const flags = ["--model", "anthropic/claude-sonnet-4-5", "--max-budget-usd", "0.15"];
+  const { stdout, stderr } = await project.covey(
+    "batch",
+    "--remote",
+    "--items",
+    "items.txt",
+    "--prompt",
+    "[[child]] {item}",
+    ...flags,
+  );
+  expect(stdout + stderr).toMatch(/budget/i);
+  const cost =
+    model.requests.reduce(
+      (sum, { usage }) => sum + usage.input * 3 + usage.output * 15 + usage.cacheRead * 0.3 + usage.cacheWrite * 3.75,
+      0,
+    ) / 1e6;
+  expect(cost).toBeLessThanOrEqual(0.15);
+  expect(cost).toBeGreaterThan(0.1);
+});
+
+test("files and a log past the limits of one payload and one workflow go through", async () => {
+  const project = pool.project({ "large.bin": randomBytes(5_000_000) });
+  const model = await project.model({
+    root: [remote("child"), "Done."],
+    child: ({ step }) => {
+      if (step === 0) return bash("cat large.bin large.bin | tr a b > larger.bin");
+      return step < 520 ? call("TodoWrite", { todos: [] }) : `Long: ${randomBytes(2_500_000).toString("hex")}`;
+    },
+  });
+  project.write("~/.covey/agents/general-purpose.md", profile("general-purpose", "maxTurns: 600"));
+  await pool.worker(model);
+  const { stdout } = await project.start(project.headless(BYPASS)).done;
+  const { agents, session_id } = JSON.parse(stdout);
+  expect(agents).toMatchObject([{ status: "completed" }]);
+  expect(project.git("cat-file", "-s", `covey/${agents[0].id}:larger.bin`)).toBe("10000000\n");
+  expect(project.read(`~/.covey/sessions/${session_id}/tasks/${agents[0].id}/output.txt`)).toHaveLength(5_000_006);
+  expect(pool.temporal("workflow", "list")).toContain("/1/log/1 ");
+});
+
+test("a session is told what to start when no worker serves its queue, and nothing is left behind", async () => {
+  const project = pool.project();
+  const run = await project.run({ root: [remote("child"), "Done."] });
+  expect(run.heardBy("root")).toMatch(/No worker answers on the queue "q\d+". Start one with `covey worker --address 127/);
+  expect([run.json.agents, project.git("branch", "--list", "covey/*")]).toEqual([[], ""]);
+  const { code, stderr } = await project.covey("worker", "--namespace", "elsewhere");
+  expect([code, stderr]).toEqual([1, expect.stringContaining('has no namespace "elsewhere"')]);
 });

@@ -31,6 +31,9 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
       maxConcurrentActivityTaskExecutions: concurrency,
       // The workflows are a few events long. Caching one would only tie it to a worker that may die.
       maxCachedWorkflows: 0,
+      // A frozen worker's open polls still take tasks, each of which must then time out.
+      maxConcurrentActivityTaskPolls: 2,
+      maxConcurrentWorkflowTaskPolls: 2,
       maxHeartbeatThrottleInterval: "3 seconds",
       shutdownGraceTime: options.drainMs,
     });

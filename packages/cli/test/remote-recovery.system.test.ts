@@ -1,0 +1,104 @@
+import { randomUUID } from "node:crypto";
+import { bash, call } from "@covey/testing";
+import { expect, test } from "vitest";
+import { BYPASS, count, running, uniqueSleep, until } from "./harness.js";
+import { latch, remote, TestPool } from "./remote-pool.js";
+
+const pool = new TestPool();
+
+test("a killed worker's child goes on elsewhere with its files, and the command in flight does not run again", async () => {
+  const project = pool.project({ "a.txt": "one\n" });
+  const sleep = uniqueSleep(80);
+  const model = await project.model({
+    root: [remote("child"), "Done."],
+    child: [
+      call("Read", { file_path: "a.txt" }),
+      bash("mkdir sub && cd sub && echo once >> log.txt && pwd"),
+      bash(`touch started; ${sleep}`),
+      ({ heard }) =>
+        call("Edit", { file_path: `${/^(\/.*)\/sub$/m.exec(heard)?.[1]}/a.txt`, old_string: "one", new_string: "two" }),
+      bash("cat log.txt"),
+      "Finished.",
+    ],
+  });
+  const first = await pool.worker(model);
+  const parent = project.start(project.headless(BYPASS));
+  await until(() => running(sleep), "the command");
+  first.child.kill("SIGKILL");
+  await pool.worker(model);
+  const { agents } = JSON.parse((await parent.done).stdout);
+  expect(model.resultsOf("child", 2)[0]?.text).toContain("outcome is unknown");
+  expect(model.resultsOf("child", 4)[0]?.text.trim()).toBe("once");
+  expect(project.git("show", `covey/${agents[0].id}:a.txt`)).toBe("two\n");
+  expect([model.of("child").length, count(model.heardBy("root"), "Finished."), model.refused]).toEqual([6, 1, []]);
+});
+
+test("a worker that was only thought dead runs nothing when it wakes", async () => {
+  const project = pool.project();
+  const stale = latch();
+  const end = latch();
+  const model = await project.model({
+    root: [remote("child"), "Done."],
+    child: [
+      ({ attempt }) => (attempt === 0 ? stale.opened.then(() => bash("echo stale >> log")) : bash("echo fresh >> log")),
+      () => end.opened.then(() => "Finished."),
+    ],
+  });
+  // With a free place it would be sent the child again, and that attempt would have to time out too.
+  const first = await pool.worker(model, ["--concurrency", "1"]);
+  const parent = project.start(project.headless(BYPASS));
+  await until(() => model.of("child").length === 1, "the first request");
+  first.child.kill("SIGSTOP");
+  stale.open();
+  await pool.worker(model);
+  await until(() => model.of("child").length === 3, "the other worker's steps");
+  first.child.kill("SIGCONT");
+  await until(() => /: (ended|handed over)/.test(first.output.stderr), "the first worker to let go");
+  end.open();
+  const { agents } = JSON.parse((await parent.done).stdout);
+  expect(project.git("show", `covey/${agents[0].id}:log`)).toBe("fresh\n");
+  expect(model.of("child")).toHaveLength(3);
+});
+
+test("on SIGTERM a worker finishes the step in progress, hands the child over and exits", async () => {
+  const project = pool.project();
+  const sleep = uniqueSleep(2);
+  const model = await project.model({
+    root: [remote("child"), "Done."],
+    child: [bash(`${sleep}; echo whole | tee log`), bash("cat log")],
+  });
+  const first = await pool.worker(model);
+  const parent = project.start(project.headless(BYPASS));
+  await until(() => running(sleep), "the command");
+  first.child.kill("SIGTERM");
+  expect(await first.done).toMatchObject({ code: 0, stderr: expect.stringContaining("handed over") });
+  expect(model.of("child")).toHaveLength(1);
+  await pool.worker(model);
+  expect((await parent.done).code).toBe(0);
+  expect([0, 1].map((step) => model.resultsOf("child", step)[0]?.text.trim())).toEqual(["whole", "whole"]);
+});
+
+test.each([
+  ["no budget", []],
+  ["a budget", ["--max-budget-usd", "5"]],
+])("a child goes on while its parent is dead, and its result and cost arrive once, with %s", async (_, budget) => {
+  const project = pool.project();
+  const killed = latch();
+  const model = await project.model({
+    root: [remote("child"), "Done."],
+    child: [bash("echo one >> log"), () => killed.opened.then(() => bash("echo two >> log")), "Finished."],
+  });
+  const worker = await pool.worker(model);
+  const id = randomUUID();
+  const parent = project.start(project.headless({ args: [...BYPASS.args, "--session-id", id, ...budget] }));
+  await until(() => model.of("child").length === 2, "the second step");
+  parent.child.kill("SIGKILL");
+  await parent.done;
+  killed.open();
+  if (budget.length === 0) await until(() => worker.output.stderr.includes(": ended"), "the child to end");
+
+  const { agents } = JSON.parse((await project.covey("-p", "--resume", id, "--output-format", "json")).stdout);
+  expect([model.of("child").length, count(model.heardBy("root"), "Finished.")]).toEqual([3, 1]);
+  expect(agents[0].usage.output_tokens).toBe(model.of("child").reduce((sum, { usage }) => sum + usage.output, 0));
+  expect(project.git("show", `covey/${agents[0].id}:log`)).toBe("one\ntwo\n");
+});
