@@ -16,7 +16,9 @@ export interface RunWorkerOptions
 export async function runWorker(options: RunWorkerOptions): Promise<void> {
   const { env = { ...process.env }, limits = {}, concurrency, draining, drainMs, log } = options;
   const transport = await loadTransport();
-  const { environment, secrets, dispose } = await assemble({ ...options, env });
+  // With the pool's credentials, a child's command could read every other child's work.
+  const forChildren = Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith("TEMPORAL_")));
+  const { environment, secrets, dispose } = await assemble({ ...options, env: forChildren });
   const { configuration, plugins } = environment;
   try {
     const usable = plugins.flatMap(({ providers = [] }) => providers).filter((provider) => !provider.unavailable?.());

@@ -115,12 +115,17 @@ test("a worker uses its own key, the parent needs none for the child's model, an
     root: [remote("child", { prompt: `[[child]] use ${keys.parent}` }), "Done."],
     child: [bash("env"), `I was told ${keys.worker}`],
   });
-  await pool.worker(model, [], { OPENAI_API_KEY: keys.worker, ANTHROPIC_API_KEY: undefined });
+  await pool.worker(model, [], {
+    OPENAI_API_KEY: keys.worker,
+    ANTHROPIC_API_KEY: undefined,
+    TEMPORAL_GRPC_META_TOKEN: "sk-worker-pool",
+  });
   const env = { ANTHROPIC_API_KEY: keys.parent, OPENAI_API_KEY: undefined };
   const args = [...BYPASS.args, "--subagent-model", "openai/gpt-4.1"];
   const { agents, session_id } = JSON.parse((await project.start(project.headless({ args }), { env }).done).stdout);
   expect(agents).toMatchObject([{ status: "completed" }]);
   expect(model.of("child")[0]?.headers.authorization).toBe(`Bearer ${keys.worker}`);
+  expect(model.heardBy("child")).not.toContain("TEMPORAL_");
   const sent = pool.histories(session_id);
   expect(sent).toContain("use [provider key]");
   expect(sent).toContain("I was told [provider key]");

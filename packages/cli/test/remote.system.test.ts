@@ -190,7 +190,9 @@ test("files and a log past the limits of one payload and one workflow go through
 test("a session is told what to start when no worker serves its queue, and nothing is left behind", async () => {
   const project = pool.project();
   const run = await project.run({ root: [remote("child"), "Done."] });
-  expect(run.heardBy("root")).toMatch(/No worker answers on the queue "q\d+". Start one with `covey worker --address 127/);
+  expect(run.heardBy("root")).toMatch(
+    /No worker answers on the queue "q\d+". Start one with `covey worker --address 127/,
+  );
   expect([run.json.agents, project.git("branch", "--list", "covey/*")]).toEqual([[], ""]);
   const { code, stderr } = await project.covey("worker", "--namespace", "elsewhere");
   expect([code, stderr]).toEqual([1, expect.stringContaining('has no namespace "elsewhere"')]);

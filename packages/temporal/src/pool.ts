@@ -13,6 +13,8 @@ import type { ErrandInput } from "./workflows.js";
 /** How long to wait for a worker if the server has seen none lately, and if it has. */
 const PING_MS = { unseen: 3000, seen: 12_000 };
 const READY_FOR_MS = 20_000;
+/** Long enough for the rest of a batch to fail at once. */
+const UNREADY_FOR_MS = 2000;
 const DISCARD_LIMIT_MS = 5000;
 const WORKFLOW_TASKS = 1;
 
@@ -31,7 +33,7 @@ export async function connectPool(options: PoolOptions): Promise<Pool> {
       const answer = ping(server);
       ready = { until: Date.now() + READY_FOR_MS, answer };
       answer.catch(() => {
-        ready = undefined;
+        ready = { until: Date.now() + UNREADY_FOR_MS, answer };
       });
       return answer;
     },

@@ -47,6 +47,9 @@ async function work(cli: Cli, flags: WorkerFlags): Promise<void> {
     ...(queue && { queue }),
     ...(namespace && { namespace }),
   };
+  if (flags.allowedTools && !permissionMode) {
+    cli.warn("warning: --allowedTools has no effect without --permission-mode, since a worker can only narrow.");
+  }
   const draining = new AbortController();
   const restoreSignals = onTermination(() => {
     cli.warn("Draining: each child finishes its step and moves to another worker. Signal again to end at once.");

@@ -1,11 +1,15 @@
 import { type Agent, type AgentRun, codeOf, messageOf, type Outcome, type Worktree } from "@covey/contracts";
 import { redact } from "../../runtime/redact.js";
+import { pause, unlessIgnored } from "../../runtime/time.js";
 import type { Errand, Pool } from "../ports.js";
 import { orderFor } from "./order.js";
-import { Relay } from "./relay.js";
+import { Relay, warn } from "./relay.js";
 import type { Services } from "./requests.js";
 
 const ERRAND_NOTE = "remote.errand";
+const RECONNECT_MS = 2000;
+/** How long a stopped child's changes may take to arrive. */
+const UNPACK_GRACE_MS = 30_000;
 
 /** A child's latest errand. A run has another when mail arrives just as one ends. */
 interface ErrandNote {
@@ -31,27 +35,23 @@ export async function runRemotely(run: AgentRun, context: Context, windUp: () =>
   // The process ended between hearing the outcome and storing it.
   if (isOfThisRun && last.outcome && !hasNewMail(agent)) return last.outcome;
 
-  const pool = await context.pool();
-  if (!open && last) await pool.ready();
+  if (!open && last) await (await context.pool()).ready();
   const note = open ?? { number: (last?.number ?? 0) + 1, run: agent.state.runs };
-  return (await seeThrough(run, context, pool, note)) ?? windUp();
+  return (await seeThrough(run, context, note)) ?? windUp();
 }
 
-async function seeThrough(
-  run: AgentRun,
-  services: Services,
-  pool: Pool,
-  begun: ErrandNote,
-): Promise<Outcome | undefined> {
+async function seeThrough(run: AgentRun, context: Context, begun: ErrandNote): Promise<Outcome | undefined> {
   const { agent, host, signal } = run;
-  const id = `${host.sessionId}/${agent.id}/${agent.state.createdAt}/${begun.number}`;
-  const errand = pool.errand(id);
-  const relay = new Relay(begun.number, run, services);
+  const relay = new Relay(begun.number, run, context);
   let note = begun;
+  let pool: Pool | undefined;
+  let errand: Errand | undefined;
   let outcome: Outcome | undefined;
   try {
     await agent.note(ERRAND_NOTE, note);
-    if (note.commit === undefined) note = { ...note, commit: await start(run, services, pool, errand, note) };
+    pool = await (note.commit === undefined ? context.pool() : reconnect(run, context));
+    errand = pool.errand(`${host.sessionId}/${agent.id}/${agent.state.createdAt}/${note.number}`);
+    if (note.commit === undefined) note = { ...note, commit: await start(run, context, pool, errand, note) };
     await agent.note(ERRAND_NOTE, note);
     outcome = await relay.follow(errand, pool);
   } catch (error) {
@@ -60,12 +60,24 @@ async function seeThrough(
     outcome = signal.aborted ? undefined : failure(agent, error);
   }
   relay.finish();
-  const fault = await bringBack(pool, agent, note, relay);
+  const fault = pool && (await bringBack(run, pool, note, relay));
   if (fault) outcome = { ...(outcome ?? failure(agent, signal.reason)), warnings: [fault] };
   await agent.note(ERRAND_NOTE, { ...note, isOver: true, ...(outcome && { outcome }) });
   // What the pool cannot be told to forget expires there.
-  errand.discard(relay.hasEnded).catch(() => {});
+  errand?.discard(relay.hasEnded).catch(() => {});
   return outcome;
+}
+
+/** The pool may hold the child's finished work, so a server that is away is waited for. */
+async function reconnect({ agent, host, signal }: AgentRun, context: Context): Promise<Pool> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await context.pool();
+    } catch (error) {
+      if (attempt === 1) warn(host, agent, `It waits for the pool. ${messageOf(error)}`);
+      await pause(host.ports.clock, RECONNECT_MS, signal);
+    }
+  }
 }
 
 async function start(
@@ -75,15 +87,28 @@ async function start(
   errand: Errand,
   { number }: ErrandNote,
 ): Promise<string> {
-  const { commit, parcel } = await pool.pack(worktreeOf(run.agent), number === 1);
-  await errand.start(redact(await orderFor(run, worktreeOf(run.agent), parcel), secrets()), run.signal);
+  const { agent, host, signal } = run;
+  // Siblings share the upload, so one that is stopped only gives up waiting for it.
+  const { commit, parcel } = await unlessIgnored(
+    host.ports.clock,
+    signal,
+    0,
+    pool.pack(worktreeOf(agent), number === 1),
+  );
+  await errand.start(redact(await orderFor(run, worktreeOf(agent), parcel), secrets()), signal);
   return commit;
 }
 
 /** Whatever ended the child, its work up to the last checkpoint is kept. Gives the reason if it cannot be. */
-async function bringBack(pool: Pool, agent: Agent, { commit }: ErrandNote, relay: Relay): Promise<string | undefined> {
-  if (commit === undefined || relay.checkpoints.length === 0) return undefined;
-  return pool.unpack(worktreeOf(agent), commit, relay.checkpoints).then(
+async function bringBack(
+  { agent, host, signal }: AgentRun,
+  pool: Pool,
+  { commit }: ErrandNote,
+  { checkpoints }: Relay,
+): Promise<string | undefined> {
+  if (commit === undefined || checkpoints.length === 0) return undefined;
+  const unpacking = pool.unpack(worktreeOf(agent), commit, checkpoints);
+  return unlessIgnored(host.ports.clock, signal, UNPACK_GRACE_MS, unpacking).then(
     () => undefined,
     (error) => `Its changes could not be put in its worktree: ${messageOf(error)}`,
   );

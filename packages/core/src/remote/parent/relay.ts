@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { type AgentRun, codeOf, messageOf, type Outcome } from "@covey/contracts";
+import { type Agent, type AgentRun, codeOf, type Host, messageOf, type Outcome } from "@covey/contracts";
 import { loansOf } from "../../budget/plugin.js";
 import { abortController } from "../../kernel/agent.js";
 import { redact } from "../../runtime/redact.js";
@@ -68,7 +68,7 @@ export class Relay {
 
   /** Closes the books of an errand that is over, however it ended. */
   finish(): void {
-    if (this.#referee.epoch > 0 && !this.#referee.ended) this.#mirror.doubtOpenCalls();
+    if (!this.hasEnded) this.#mirror.doubtOpenCalls();
     this.#writeOffLoans(() => true);
   }
 
@@ -214,9 +214,7 @@ export class Relay {
   }
 
   #warn(message: string): void {
-    const { agent, host } = this.#run;
-    if (this.#over.signal.aborted) return;
-    host.emit({ type: "diagnostic", diagnostic: { path: `agent ${agent.id}`, severity: "warning", message } });
+    if (!this.#over.signal.aborted) warn(this.#run.host, this.#run.agent, message);
   }
 
   async #send(items: FromParent[]): Promise<void> {
@@ -224,4 +222,8 @@ export class Relay {
     await this.#run.agent.until(() => true);
     await this.#channel?.send(redact({ by: "parent", items } satisfies Frame, this.#services.secrets()));
   }
+}
+
+export function warn(host: Host, { id }: Agent, message: string): void {
+  host.emit({ type: "diagnostic", diagnostic: { path: `agent ${id}`, severity: "warning", message } });
 }
