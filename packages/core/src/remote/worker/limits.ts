@@ -70,7 +70,7 @@ export function objector(
       depth: 1,
       latitude,
       planning: false,
-      canAsk: false,
+      builds: false,
       grants: [],
     };
     const { decision, reason } = await assessor.assess(standing, tool, tool.access?.(input, call) ?? []);
