@@ -24,13 +24,16 @@ const OTHER_KEY_VARIABLES = [
   "CLAUDE_CODE_OAUTH_TOKEN",
 ];
 
+/** What Covey itself shows a collector or a Temporal server. */
+const OWN_CREDENTIALS = ["OTEL_EXPORTER_OTLP_HEADERS", "OTEL_EXPORTER_OTLP_TRACES_HEADERS", "TEMPORAL_API_KEY"];
+
 export function findSecrets(settings: Settings, env: Env): Secrets {
   const keys = providerKeys({ settings, env });
   const { webSearch } = settings;
   const searchVariable = webSearch && (webSearch.apiKeyEnv ?? SEARCH_KEY_VARIABLES[webSearch.backend]);
   const others = searchVariable ? [searchVariable, ...OTHER_KEY_VARIABLES] : OTHER_KEY_VARIABLES;
   for (const name of others) keys.add(env[name]?.trim() ?? "");
-  const names = new Set([...keys.variables, ...others]);
+  const names = new Set([...keys.variables, ...others, ...OWN_CREDENTIALS]);
   // People also keep a key under a name of their own.
   const holdsKey = (value = ""): boolean => keys.values().some((key) => value.includes(key));
   const envWithout = Object.fromEntries(

@@ -160,3 +160,21 @@ test("a provider key reaches no hook, model, output or stored file, wherever it 
   expect(model.heardBy("root")).toContain("KEY=[provider key]");
   expect(everything.filter((text) => text.includes(key))).toEqual([]);
 });
+
+test("a condition on a path also holds in a child's worktree", async () => {
+  const ws = withHooks({ PreToolUse: [hook("exit 2", { if: "Edit(src/**)" })] });
+  const write = (file_path) => call("Write", { file_path, content: "x" });
+  const run = await ws.run(
+    { root: [delegate("a", { isolation: "worktree" })], a: [together(write("src/a"), write("b"))] },
+    BYPASS,
+  );
+  expect(run.resultsOf("a").map(({ isError }) => isError)).toEqual([true, false]);
+});
+
+test("a collector's token reaches no command", async () => {
+  const run = await workspace().run(
+    { root: [bash("env")] },
+    { ...BYPASS, env: { OTEL_EXPORTER_OTLP_HEADERS: "key=TOKEN", OTHER: "KEPT" } },
+  );
+  expect(run.heardBy("root").match(/TOKEN|KEPT/g)).toEqual(["KEPT"]);
+});

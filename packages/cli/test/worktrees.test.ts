@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { call, delegate, type ProviderServer, type Reply, together } from "@covey/testing";
+import { bash, call, delegate, type ProviderServer, type Reply, together } from "@covey/testing";
 import { describe, expect, test } from "vitest";
 import { BYPASS, profile, until, type Workspace, workspace } from "./harness.js";
 
@@ -32,6 +32,35 @@ describe("an isolated child", () => {
     expect(idle?.text).not.toContain("worktreePath");
     expect(ws.git("status", "--porcelain")).toBe("");
     expect((await listed(ws)).map((each) => each.path)).toEqual([path]);
+  });
+
+  test("leaves a worktree that its parent reads unasked, under the same deny rules", async () => {
+    const ws = workspace({
+      "secret.txt": "HIDDEN work",
+      ".covey/settings.json": { permissions: { deny: ["Read(./secret.txt)"] } },
+    });
+    const model = await ws.run(
+      {
+        root: [
+          isolated("a"),
+          ({ latest }) => {
+            const path = pathIn(latest);
+            return together(
+              call("Read", { file_path: join(path, "new.txt") }),
+              call("Grep", { pattern: "work", path, output_mode: "content" }),
+              call("Read", { file_path: join(path, "secret.txt") }),
+              bash(`grep -r work ${path}`),
+            );
+          },
+        ],
+        a: [write("new.txt")],
+      },
+      EDITS,
+    );
+    const results = model.of("root")[2]?.results ?? [];
+    expect(results.slice(0, 3).map(({ isError }) => isError)).toEqual([false, false, true]);
+    expect(results[1]?.text).toContain("new.txt");
+    expect(lastHeard(model, "root")).not.toContain("HIDDEN");
   });
 
   test("that is stopped keeps its work, and its parent hears where", async () => {

@@ -153,6 +153,7 @@ export function rig(options: RigOptions = {}) {
     root,
     folder: join(home, ".covey/sessions/s"),
     ports: { files, shell: { sandboxStatus: async () => ({ kind: options.sandbox ? "bubblewrap" : "none" }) } },
+    agent: () => undefined,
     canAsk: options.person !== null,
     emit: (event: SessionEvent) => events.push(event),
     askPerson: async (_agent: Agent, _callId: string, subject: ApprovalSubject) => {

@@ -4,7 +4,7 @@ import { sandboxFor, searchFilter } from "./confinement.js";
 import { type Authority, PROFILE_SOURCE, type Standing } from "./judgement/authority.js";
 import { type Advice, gravest, judge, type Ruling } from "./judgement/judge.js";
 import { resolveCall, wholeCall } from "./resolution/calls.js";
-import { Places } from "./resolution/places.js";
+import { Places, type SessionPlaces } from "./resolution/places.js";
 import { type CompiledRule, compileRule, followLinks } from "./rules/compile.js";
 
 export interface Assessment extends Ruling {
@@ -23,10 +23,10 @@ export class Assessor {
   readonly #limits = new WeakMap<Ceiling, Promise<Authority["limits"]>>();
   #settings?: Promise<Authority["rules"]>;
 
-  constructor(configuration: Configuration, ports: Pick<Ports, "files" | "shell">, sessionFolder?: string) {
+  constructor(configuration: Configuration, ports: Pick<Ports, "files" | "shell">, session?: SessionPlaces) {
     this.configuration = configuration;
     this.#ports = ports;
-    this.#places = new Places(configuration, ports.files, sessionFolder);
+    this.#places = new Places(configuration, ports.files, session);
   }
 
   async assess(standing: Standing, tool: ToolFacts, accesses: readonly Access[], advice?: Advice): Promise<Assessment> {

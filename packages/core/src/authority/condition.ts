@@ -12,9 +12,18 @@ export async function ruleCovers(
 ): Promise<boolean> {
   const { configuration, ports } = invocation.host;
   const { name, aliases, server } = invocation.tool;
+  // In a worktree, a rule about the checkout speaks of the copy too.
+  const { confinedTo } = invocation.agent.state.spec.ceiling;
   const rules = [{ behavior: "deny", rule, source: "a condition", base: configuration.paths.projectRoot }] as const;
   const verdict = await new Assessor({ ...configuration, rules }, ports).assess(
-    { ceiling: rootCeiling(), depth: 0, latitude: "bypassPermissions", planning: false, builds: false, grants: [] },
+    {
+      ceiling: { ...rootCeiling(), confinedTo },
+      depth: 0,
+      latitude: "bypassPermissions",
+      planning: false,
+      builds: false,
+      grants: [],
+    },
     { name, aliases, server },
     invocation.tool.access?.(invocation.input, invocation) ?? [],
   );

@@ -18,7 +18,8 @@ export function searchFilter(calls: readonly Call[], lookup: Lookup): Confinemen
   const unasked = rules.ask.filter(
     (rule) => !calls.some((call) => call.acts.some((act) => findRule([rule], act, call))),
   );
-  const patterns = restrictedPatterns("read", lookup, [...limits.deny, ...rules.deny, ...unasked]);
+  const searched = calls.flatMap(({ acts }) => acts.flatMap((act) => (act.kind === "read" ? act.path : [])));
+  const patterns = restrictedPatterns("read", lookup, searched, [...limits.deny, ...rules.deny, ...unasked]);
   return patterns.length === 0 ? undefined : (path) => !patterns.some((pattern) => matchesPath(pattern, path));
 }
 
@@ -42,12 +43,20 @@ export async function sandboxFor(walls: Walls, calls: readonly Call[], lookup: L
     ...(await restrictedPaths("write", workspace, lookup)),
   ];
   const reachable = [...new Set(guarded)].filter((path) => writable.some((folder) => isWithin(path, folder)));
+  const outermost = reachable.filter((path) => !reachable.some((other) => other !== path && isWithin(path, other)));
+  const gitWritable = authority.ceiling.confinedTo?.gitWritable ?? [];
   return {
-    writable: [...writable, ...(authority.ceiling.confinedTo?.gitWritable ?? [])],
-    protected: reachable.filter((path) => !reachable.some((other) => other !== path && isWithin(path, other))),
+    writable: [...writable, ...gitWritable],
+    protected: [...outermost, ...gitPointers(gitWritable)],
     hidden,
     network: false,
   };
+}
+
+/** These tell git where its settings, hooks and objects are, so the user's next git command would obey a change to one. */
+function gitPointers([own, objects]: readonly string[]): string[] {
+  if (own === undefined || objects === undefined) return [];
+  return [...["commondir", "gitdir", "config.worktree"].map((name) => join(own, name)), join(objects, "info")];
 }
 
 /** `sandbox.writable`, but for what would let an isolated agent into its parent's checkout. */

@@ -82,7 +82,7 @@ class Gate {
   #assess({ agent, tool, advice }: ToolInvocation, accesses: Access[], approved: string[]): Promise<Assessment> {
     const host = this.#host;
     if (this.#assessor?.configuration !== host.configuration)
-      this.#assessor = new Assessor(host.configuration, host.ports, host.folder);
+      this.#assessor = new Assessor(host.configuration, host.ports, host);
     const standing = standingOf(agent, host);
     const grants = [...standing.grants, ...approved.map((rule) => ({ rule, source: "the answer to this call" }))];
     return this.#assessor.assess({ ...standing, grants }, tool, accesses, advice);

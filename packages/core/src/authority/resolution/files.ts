@@ -23,28 +23,33 @@ export async function fileAct(kind: FileAct["kind"], via: Via, named: string, lo
   const zone = await places.zoneOf(path, authority);
   const act: FileAct = { kind, via, path, zone, guarded: false };
   if (named !== path) act.named = join(named);
-  if (authority.ceiling.confinedTo) {
-    const [root = "/"] = await places.workspace(authority);
-    act.original = transplant(path, root, configuration.paths.projectRoot);
-  }
+  const [own] = authority.ceiling.confinedTo ? await places.workspace(authority) : [];
+  const worktree = places.worktreeAround(path) ?? own;
+  if (worktree) act.original = transplant(path, worktree, configuration.paths.projectRoot);
   if (kind === "write") {
     act.guarded = (await places.isGuarded(path, authority)) || (await places.isGuarded(act.named ?? path, authority));
   }
   return act;
 }
 
-/** The patterns of every deny and ask rule on such acts. In a worktree they cover its copy of the project too. */
+/**
+ * The patterns of every deny and ask rule on such acts.
+ * They cover the project's copies too: the agent's own worktree, and any that `paths` lie in.
+ */
 export function restrictedPatterns(
   kind: FileAct["kind"],
-  { authority, configuration, tool }: Lookup,
+  { authority, configuration, tool, places }: Lookup,
+  paths: readonly string[] = [],
   rules: readonly CompiledRule[] = restrictionsOf(authority),
 ): PathPattern[] {
   const patterns = pathPatterns(rules, kind, tool);
-  const worktree = authority.ceiling.confinedTo?.root;
-  if (worktree === undefined) return patterns;
+  const worktrees = [authority.ceiling.confinedTo?.root, ...paths.map((path) => places.worktreeAround(path))].filter(
+    (root) => root !== undefined,
+  );
+  if (worktrees.length === 0) return patterns;
   const copied = (root: string): string[] => [
     root,
-    transplant(root, configuration.paths.projectRoot, worktree) ?? root,
+    ...worktrees.map((worktree) => transplant(root, configuration.paths.projectRoot, worktree) ?? root),
   ];
   return patterns.map((pattern) => ({ ...pattern, roots: [...new Set(pattern.roots.flatMap(copied))] }));
 }

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import type { AgentSpec, Configuration, Files } from "@covey/contracts";
+import type { AgentSpec, Configuration, Files, Host } from "@covey/contracts";
 import type { Zone } from "../acts.js";
 import { below, isWithin } from "../paths.js";
 import { scan } from "./scan.js";
@@ -10,22 +10,23 @@ const GUARDED_NAMES: readonly string[] = [".git", ".mcp.json", ...CLIENT_FOLDERS
 /** Parts of a client's folder that people keep elsewhere and link to. */
 const LINKED_PARTS = ["", "agents", "skills", "commands", "hooks", "settings.json", "settings.local.json"];
 
+export type SessionPlaces = Pick<Host, "folder" | "agent">;
 type Position = Pick<AgentSpec, "ceiling" | "memoryFolder">;
 
 /** Says what kind of place a path is in. Each list is looked up when it is first needed. */
 export class Places {
   readonly #configuration: Configuration;
   readonly #files: Files;
-  readonly #sessionFolder: string | undefined;
+  readonly #session: SessionPlaces | undefined;
   readonly #nested = new Map<string, Promise<string[]>>();
   #workspace?: Promise<string[]>;
   #readable?: Promise<string[]>;
   #guarded?: Promise<string[]>;
 
-  constructor(configuration: Configuration, files: Files, sessionFolder?: string) {
+  constructor(configuration: Configuration, files: Files, session?: SessionPlaces) {
     this.#configuration = configuration;
     this.#files = files;
-    this.#sessionFolder = sessionFolder;
+    this.#session = session;
   }
 
   /** The folders in which an agent works. */
@@ -38,8 +39,15 @@ export class Places {
     if (position.memoryFolder !== undefined && holds(await this.#memory(position.memoryFolder))) return "memory";
     if ((await this.workspace(position)).some(holds)) return "workspace";
     if (position.ceiling.confinedTo && (await this.#sessionWorkspace()).some(holds)) return "readable";
+    if (this.worktreeAround(path)) return "readable";
     this.#readable ??= this.#findReadable();
     return (await this.#readable).some(holds) ? "readable" : "outside";
+  }
+
+  /** The worktree of one of this session's agents that holds a real path. Each is named after its agent. */
+  worktreeAround(path: string): string | undefined {
+    const roots = path.split("/").map((name) => this.#session?.agent(name)?.state.spec.ceiling.confinedTo?.root);
+    return roots.find((root) => root !== undefined && isWithin(path, root));
   }
 
   /** Whether a write here changes settings, profiles, hooks or `.git`. */
@@ -95,7 +103,7 @@ export class Places {
     const folders = own.flatMap(({ path, pluginRoot }) => pluginRoot ?? (path ? dirname(path) : []));
     const projects = skills.flatMap(({ source, path }) => (source === "project" && path ? dirname(path) : []));
     return [
-      ...(await this.#allReal([...folders, ...(this.#sessionFolder ? [this.#sessionFolder] : [])])),
+      ...(await this.#allReal([...folders, ...(this.#session ? [this.#session.folder] : [])])),
       ...(await this.#allReal(projects)).filter((folder) => isWithin(folder, paths.projectRoot)),
     ];
   }

@@ -68,7 +68,7 @@ async function actsOnPath(file: ShellFile, path: string, lookup: Lookup): Promis
 
 /** What is restricted or guarded in a folder that a program goes through. */
 async function actsBelow({ kind, path, command }: FileAct, lookup: Lookup): Promise<Act[]> {
-  const { found, complete } = await scan(restrictedPatterns(kind, lookup), [path], lookup.files);
+  const { found, complete } = await scan(restrictedPatterns(kind, lookup, [path]), [path], lookup.files);
   for (const guarded of kind === "write" ? await lookup.places.guardedPaths() : []) {
     if (isWithin(guarded, path) && (await lookup.files.stat(guarded).catch(() => undefined))) found.push(guarded);
   }
