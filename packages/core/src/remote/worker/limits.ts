@@ -63,7 +63,7 @@ export function objector(
   return async (call) => {
     const { agent, host, tool, input } = call;
     if (tool.scope === "report" || (!mode && rules.every(({ behavior }) => behavior === "allow"))) return undefined;
-    assessor ??= new Assessor({ ...own, paths, rules }, host.ports, host.folder);
+    assessor ??= new Assessor({ ...own, paths, rules }, host.ports, host);
     const latitude = latitudeOf([mode ?? "bypassPermissions"]);
     const standing = {
       ceiling: agent.state.spec.ceiling,
