@@ -1,4 +1,4 @@
-export { type ApiMessage, apiMessage, apiUsage, explainPermission, userMessage } from "@covey/core";
+export { apiMessage, apiUsage, explainPermission, userMessage } from "@covey/core";
 export { type AiSdkLanguageModel, type AiSdkOptions, aiSdkProvider } from "@covey/models";
 export { ripgrepStatus } from "@covey/workspace";
 export { reviewTrust, revokeTrust, type SettingsInput, type TrustReport, trustProject } from "./configuration/index.js";

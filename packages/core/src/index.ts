@@ -1,6 +1,6 @@
-export * from "./authority/index.js";
+export { explainPermission, parseRule, splitRules } from "./authority/index.js";
 export { corePlugins } from "./built-ins.js";
-export { type ApiMessage, apiMessage, apiUsage, userMessage } from "./calls/api-messages.js";
+export { apiMessage, apiUsage, userMessage } from "./calls/api-messages.js";
 export { findProfile } from "./delegation/find-profile.js";
 export * from "./memory/index.js";
 export * from "./profiles/index.js";

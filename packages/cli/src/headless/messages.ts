@@ -1,1 +1,1 @@
-export { type ApiMessage, apiMessage, apiUsage, userMessage } from "@covey/bootstrap";
+export { apiMessage, apiUsage, userMessage } from "@covey/bootstrap";

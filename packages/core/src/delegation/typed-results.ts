@@ -76,7 +76,7 @@ export function typedResultsPlugin(): Plugin {
 }
 
 /** Throws a plain error if the schema is not valid. */
-export async function compileSchema({ $schema, ...schema }: Schema): Promise<ValidateFunction> {
+async function compileSchema({ $schema, ...schema }: Schema): Promise<ValidateFunction> {
   // An array under `items` is how drafts before 2020 wrote a tuple.
   const isOldDraft = /draft-0/.test(String($schema)) || /"items":\[/.test(JSON.stringify(schema));
   const Validator = isOldDraft ? (await import("ajv")).Ajv : (await import("ajv/dist/2020.js")).Ajv2020;
