@@ -54,3 +54,18 @@ test("among hundreds, the user's own are listed and the others are found by sear
   expect(run.resultsOf("root")[0]?.text).toContain("kit:p399");
   expect(run.of("p399")[0]?.system).toContain("sourdough");
 });
+
+test("a broken profile is not replaced by a wider one, and is the one that remove takes away", async () => {
+  const ws = workspace({
+    ".claude/agents/default.md": profile("general-purpose", "tools: [Read"),
+    ".claude/agents/reviewer.md": profile("reviewer", "tools: all except Bash"),
+    "~/.claude/agents/reviewer.md": profile("reviewer"),
+  });
+  const script = { root: [together(delegate("a"), as("reviewer")), "ok"] };
+  const run = await ws.run(script, BYPASS);
+  expect(run.resultsOf("root").map(({ isError }) => isError)).toEqual([true, true]);
+  expect(run.stderr).toContain("reviewer is off until this file is mended");
+  expect((await ws.covey("agents", "enable", "reviewer")).code).toBe(1);
+  await ws.covey("agents", "remove", "reviewer");
+  expect([ws.has(".claude/agents/reviewer.md"), (await ws.run(script)).of("reviewer").length]).toEqual([false, 1]);
+});

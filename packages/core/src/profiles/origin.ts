@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Source } from "@covey/contracts";
 import type { FieldReader } from "./field-reader.js";
 
@@ -28,6 +29,12 @@ export function fullName(reader: FieldReader, name: string | undefined, origin: 
   }
   const prefix = origin.pluginName === undefined ? "" : `${origin.pluginName}:`;
   return name?.startsWith(prefix) ? name : `${prefix}${name}`;
+}
+
+/** The name of a file that cannot be parsed: that on its first `name:` line, or else the file's own. */
+export function intendedName(text: string, { path }: Origin): string {
+  const stated = /^[\ufeff \t]*["']?name["']?[ \t]*:[ \t]*["']?([^"'#\p{Cc}]{1,128})/imu.exec(text.slice(0, 100_000));
+  return stated?.[1]?.trim() || basename(path).replace(/\.(md|markdown)$/i, "");
 }
 
 /** Leaves out the properties that are undefined. */

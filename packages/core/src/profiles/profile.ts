@@ -9,18 +9,20 @@ import {
   type Source,
 } from "@covey/contracts";
 import { readDocument } from "./document.js";
-import { restrictionResembling } from "./field-names.js";
+import { isRestriction, restrictionResembling } from "./field-names.js";
 import { FieldReader, fieldsOf } from "./field-reader.js";
 import { parseHooks } from "./hooks.js";
 import { findLostRestriction } from "./lost-restrictions.js";
 import { applyPermissions, readToolSwitches, type ToolLimits } from "./opencode.js";
-import { defined, fullName, type Origin } from "./origin.js";
+import { defined, fullName, intendedName, type Origin } from "./origin.js";
 import { deniedRules, grantedRules } from "./tool-rules.js";
 import { isRecord } from "./values.js";
 
 export interface ParsedProfile {
   /** Absent if there is an error, or if the file is a README. */
   profile?: Profile;
+  /** The name of a skipped file that may hold a restriction. No other profile should answer to it. */
+  heldName?: string;
   diagnostics: Diagnostic[];
 }
 
@@ -36,12 +38,16 @@ export async function parseProfile(text: string, origin: Origin): Promise<Parsed
     const message = "Skipped: it has no frontmatter. Start it with name and description between two lines of ---.";
     return { diagnostics: [{ path, line: 1, severity: "warning", message }] };
   }
-  if ("problem" in document)
-    return skipped([{ path, line: document.line, severity: "error", message: document.problem }]);
+  if ("problem" in document) {
+    const diagnostic: Diagnostic = { path, line: document.line, severity: "error", message: document.problem };
+    return { ...skipped([diagnostic]), heldName: intendedName(text, origin) };
+  }
   const reader = new FieldReader(document.fields, path);
   const lost = findLostRestriction(document);
   if (lost) reader.report("error", lost.problem, lost.line);
-  return assemble(reader, document.body, origin);
+  const parsed = assemble(reader, document.body, origin);
+  if (parsed.profile || !(lost || document.fields.some(({ name }) => isRestriction(name)))) return parsed;
+  return { ...parsed, heldName: intendedName(text, origin) };
 }
 
 /** Reads a profile given as an object with the same fields and a `prompt`, as in `--agents`. */

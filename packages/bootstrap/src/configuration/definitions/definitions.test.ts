@@ -116,3 +116,30 @@ test("instructions run from the user's down to the working folder, each text onc
     ["~/.covey/AGENTS.md", "AGENTS.md", "app/AGENTS.md", "app/docs/a.md"].map((name) => site.path(name)),
   );
 });
+
+test.each([
+  ["a restriction that cannot be read", "x.md", profile("a", "tools: [Read"), false],
+  ["a misspelt restriction", "x.md", profile("a", "disalowedTools: Bash"), false],
+  ["an unclosed fence", "x.md", "---\r\nname: 'a'\r\ntools: Read\r\nBody", false],
+  ["a restriction and no description", "x.md", "---\nname: a\ntools: Read\n---\n", false],
+  ["over 1 MB", "a.md", profile("a", "tools: Read") + "x".repeat(1 << 20), false],
+  ["no description and no restriction", "x.md", "---\nname: a\n---\n", true],
+])("a skipped file with %s decides whether a lower profile serves", async (_, file, text, enabled) => {
+  const { profiles } = await new Site({ [`.claude/agents/${file}`]: text }).load({ builtIns });
+  expect(profiles.filter(({ name }) => name === "a")).toMatchObject([
+    { enabled, source: enabled ? "built-in" : "project" },
+  ]);
+});
+
+test("a skipped file holds its name against a plugin's alias, and leaves higher profiles and other names alone", async () => {
+  const site = new Site({
+    ...Object.fromEntries(["x", "y", "z"].map((name) => [`~/.covey/agents/${name}.md`, profile(name, "tools: [Read")])),
+    "~/kit/agents/x.md": profile("x"),
+    ".covey/agents/y.md": profile("y"),
+  });
+  expect((await site.load({ pluginDirs: [site.path("~/kit")] })).profiles).toMatchObject([
+    { name: "y", enabled: true },
+    { name: "x", enabled: false },
+    { name: "kit:x", enabled: true, aliases: [] },
+  ]);
+});

@@ -3,6 +3,7 @@ import { looseName } from "@covey/core";
 import type { AgentState } from "@covey/services";
 import { COMPUTER_USE } from "../mcp-servers.js";
 import type { Definitions } from "./read.js";
+import { withNeededStandIns } from "./stand-ins.js";
 
 const LISTING_ORDER = ["built-in", "flag", "project", "user", "plugin"];
 
@@ -10,7 +11,10 @@ const LISTING_ORDER = ["built-in", "flag", "project", "user", "plugin"];
 export function settle(groups: readonly Definitions[], state: AgentState, diagnostics: Diagnostic[]): Definitions {
   const profiles = withAliases(
     winners(
-      groups.flatMap((group) => group.profiles),
+      withNeededStandIns(
+        groups.flatMap((group) => group.profiles),
+        diagnostics,
+      ),
       diagnostics,
     ),
   );

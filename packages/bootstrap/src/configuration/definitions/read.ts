@@ -10,6 +10,7 @@ import {
 } from "@covey/core";
 import { readFoundFile, walkFiles } from "../files.js";
 import type { Places } from "./folders.js";
+import { standIn } from "./stand-ins.js";
 
 export interface Discovery {
   paths: Paths;
@@ -34,22 +35,30 @@ export async function readDefinitions(places: Places, owner: Owner, discovery: D
   const seen = new Set<string>();
   const scratch = Buffer.allocUnsafe(64 * 1024);
 
-  /** The Markdown files under a place, each read once however many links lead to it. */
-  function* markdownIn(place: string, marker?: RegExp): Generator<{ path: string; text: string }> {
+  /** The Markdown files under a place, each once however many links lead to it. One that cannot be read has no text. */
+  function* markdownIn(place: string, marker?: RegExp): Generator<{ path: string; text: string | undefined }> {
     for (const file of walkFiles(place, { diagnostics, within: owner.pluginRoot, marker })) {
       if (!(marker ? marker.test(basename(file.path)) : MARKDOWN.test(file.path)) || seen.has(file.real)) continue;
       seen.add(file.real);
-      const text = readFoundFile(file, scratch, diagnostics);
-      if (text !== undefined) yield { path: file.path, text };
+      yield { path: file.path, text: readFoundFile(file, scratch, diagnostics) };
     }
   }
 
   for (const place of places.agents) {
-    for (const { path, text } of markdownIn(place))
-      collect(found, await parseProfile(text, { ...owner, path, ...pluginTools }), diagnostics);
+    for (const { path, text } of markdownIn(place)) {
+      const origin = { ...owner, path, ...pluginTools };
+      const parsed: ParsedProfile =
+        text === undefined
+          ? { heldName: basename(path).replace(MARKDOWN, ""), diagnostics: [] }
+          : await parseProfile(text, origin);
+      collect(found, parsed, diagnostics);
+      // A plugin's names are its own, so nothing lies below them.
+      if (parsed.heldName && owner.source !== "plugin") found.profiles.push(standIn(parsed.heldName, origin));
+    }
   }
   for (const place of places.skills) {
     for (const { path, text } of markdownIn(place, SKILL_FILE)) {
+      if (text === undefined) continue;
       const fallbackName = basename(dirname(path));
       collect(found, await parseSkill(text, { ...owner, path, fallbackName }), diagnostics, [fallbackName]);
     }
@@ -57,7 +66,7 @@ export async function readDefinitions(places: Places, owner: Owner, discovery: D
   for (const place of places.commands) {
     for (const { path, text } of markdownIn(place)) {
       const stem = basename(path).replace(MARKDOWN, "");
-      if (/^readme$/i.test(stem) && !text.trimStart().startsWith("---")) continue;
+      if (text === undefined || (/^readme$/i.test(stem) && !text.trimStart().startsWith("---"))) continue;
       const fallbackName = (relative(place, path) || stem).replace(MARKDOWN, "").replaceAll(sep, ":");
       const names = [stem, owner.pluginName ? `${owner.pluginName}:${fallbackName}` : fallbackName];
       collect(found, await parseSkill(text, { ...owner, path, fallbackName }), diagnostics, names);
