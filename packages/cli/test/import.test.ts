@@ -35,3 +35,17 @@ test("the user's rules apply at once, and the project's only with trust", async 
   await ws.run(script, { args: ["--trust"] });
   expect(files.filter((file) => ws.has(file))).toEqual(files);
 });
+
+test("imported memory reaches its agent, whatever the agent is called", async () => {
+  const ws = workspace({
+    "~/cache/kit/agents/helper.md": profile("helper", "memory: user"),
+    "~/.claude/plugins/installed_plugins.json": { version: 1, plugins: { "kit@shop": { installPath: "~/cache/kit" } } },
+    "~/.claude/agent-memory/kit-helper/MEMORY.md": "- HELPER_NOTE",
+    ".claude/agents/r.md": profile("Code Reviewer", "memory: project"),
+    ".claude/agent-memory/Code Reviewer/MEMORY.md": "- REVIEWER_NOTE",
+  });
+  await ws.covey("import", "--yes");
+  expect((await ws.covey("agents", "show", "kit:helper")).stdout).toContain("HELPER_NOTE");
+  expect((await ws.covey("agents", "show", "Code Reviewer")).stdout).toContain("REVIEWER_NOTE");
+  expect((await ws.covey("import")).stdout).toContain("nothing new");
+});

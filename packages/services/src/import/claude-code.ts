@@ -24,7 +24,11 @@ export async function claudeCodeSteps(planning: Planning): Promise<Step[]> {
     steps.push(...(await ruleSteps(planning, "user", list, rules)));
   }
   if (hasProject(paths)) steps.push(...(await projectSteps(planning, objectAt(state, "projects"))));
-  return [...steps, ...otherProjects(planning, objectAt(state, "projects")), ...memorySteps(planning, home, ".claude")];
+  return [
+    ...steps,
+    ...otherProjects(planning, objectAt(state, "projects")),
+    ...memorySteps(planning, home, ".claude", steps),
+  ];
 }
 
 /** In the user's settings `/x` starts at that file's folder, which is about to be another. */

@@ -18,9 +18,10 @@ export async function planImport(
   options: Roster & { from?: ImportClient },
 ): Promise<ImportPlan> {
   const diagnostics: Diagnostic[] = [];
+  const planning = { ...surroundings, diagnostics, agents: options.profiles.map(({ name }) => name) };
   const found = [
-    ...(options.from === "zcode" ? [] : await claudeCodeSteps({ ...surroundings, from: "claude", diagnostics })),
-    ...(options.from === "claude" ? [] : await zcodeSteps({ ...surroundings, from: "zcode", diagnostics }, options)),
+    ...(options.from === "zcode" ? [] : await claudeCodeSteps({ ...planning, from: "claude" })),
+    ...(options.from === "claude" ? [] : await zcodeSteps({ ...planning, from: "zcode" }, options)),
   ];
   const steps = firstOfEachName(found);
   return { items: steps.map(({ item }) => item), diagnostics, apply: () => copyAll(steps) };

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, renameSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { memoryFolderName } from "@covey/core";
 import { isInside } from "../files/containment.js";
 import { copyTree } from "../files/copy-tree.js";
 import { removeTree } from "../files/write-file.js";
@@ -7,10 +8,16 @@ import { hasProject, ignoreInGit, projectFile } from "./project-files.js";
 import { type Planning, type Step, skipped, step } from "./step.js";
 
 /** Agents' memories under a client's home folder, and under its folder in the project, such as `.claude`. */
-export function memorySteps(planning: Planning, clientHome: string, projectFolder: string): Step[] {
+export function memorySteps(
+  planning: Planning,
+  clientHome: string,
+  projectFolder: string,
+  earlier: readonly Step[],
+): Step[] {
   const { paths } = planning;
+  const agents = [...planning.agents, ...earlier.flatMap(({ item }) => item.contents?.agents ?? [])];
   const steps = memoriesIn(join(clientHome, "agent-memory")).map(({ name, folder }) => {
-    const to = join(paths.coveyHome, "agent-memory", name);
+    const to = join(paths.coveyHome, "agent-memory", folderFor(name, agents));
     const subject = { kind: "memory", name, scope: "user" } as const;
     return step(planning, subject, undefined, isFilled(to) ? "present" : async () => copyMemory(folder, to));
   });
@@ -21,14 +28,24 @@ export function memorySteps(planning: Planning, clientHome: string, projectFolde
       const subject = { kind: "memory", name: isLocal ? `${name} (local)` : name, scope: "project" } as const;
       const copy = async (): Promise<void> => {
         if (isLocal) ignoreInGit(paths, `${kind}/`);
-        copyMemory(folder, projectFile(paths, kind, name));
+        copyMemory(folder, projectFile(paths, kind, folderFor(name, agents)));
       };
-      const isThere = isFilled(join(paths.projectRoot, ".covey", kind, name));
+      const isThere = isFilled(join(paths.projectRoot, ".covey", kind, folderFor(name, agents)));
       if (!isInside(paths.projectRoot, folder)) steps.push(skipped(planning, subject, "it links outside the project"));
       else steps.push(step(planning, subject, undefined, isThere ? "present" : copy));
     }
   }
   return steps;
+}
+
+/** Other clients keep the memory of `kit:helper` in `kit-helper`, and Covey has its own way to make a name safe. */
+function folderFor(theirs: string, agents: readonly string[]): string {
+  const dashed = (name: string): string => name.replace(/[^\p{L}\p{N}_-]+/gu, "-");
+  const owner = agents.includes(theirs) ? theirs : (agents.find((name) => dashed(name) === theirs) ?? theirs);
+  return memoryFolderName(
+    owner,
+    agents.map((name) => ({ name })),
+  );
 }
 
 function memoriesIn(parent: string): { name: string; folder: string }[] {

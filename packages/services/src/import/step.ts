@@ -29,6 +29,8 @@ export interface Step {
 
 export interface Planning extends Surroundings {
   from: ImportClient;
+  /** The names of the profiles that Covey has. */
+  agents: readonly string[];
   diagnostics: Diagnostic[];
 }
 

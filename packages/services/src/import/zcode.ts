@@ -36,7 +36,7 @@ export async function zcodeSteps(planning: Planning, roster: Roster): Promise<St
     const state = await foreignJson(planning, join(folder, "agents-state.json"));
     steps.push(...(await stateSteps(planning, state, names, roster.providers)));
   }
-  return [...steps, ...memorySteps(planning, home, ".zcode")];
+  return [...steps, ...memorySteps(planning, home, ".zcode", steps)];
 }
 
 async function stateSteps(
