@@ -1,6 +1,7 @@
+import { randomUUID } from "node:crypto";
 import { bash, call, delegate, together } from "@covey/testing";
 import { expect, test } from "vitest";
-import { BYPASS, profile, workspace } from "./harness.js";
+import { BYPASS, profile, uniqueSleep, until, workspace } from "./harness.js";
 
 const skill = (name: string, fields = "", body = `TEXT_OF_${name}`): Record<string, string> => ({
   [`~/.claude/skills/${name}/SKILL.md`]: `---\nname: ${name}\ndescription: About ${name}\n${fields}\n---\n${body}\n`,
@@ -109,4 +110,28 @@ test("a path passes through, and a misspelt command is refused", async () => {
   }
   const { code, stdout, stderr } = await ws.covey(...ws.headless({ prompt: "/reveiw" }));
   expect([code, stdout + stderr]).toEqual([2, expect.stringContaining("Did you mean /review?")]);
+});
+
+test("an OpenCode command counts arguments from 1, and runs as a child with subtask", async () => {
+  const ws = workspace({
+    ".opencode/command/move.md": "---\nagent: Explore\nsubtask: true\n---\n[[a]] from $1 to $2",
+  });
+  const run = await ws.run({ root: ["ok"], a: ["done"] }, { prompt: "/move here there [[root]]" });
+  expect([run.heardBy("a"), run.json.agents[0]?.type]).toEqual([
+    expect.stringContaining("from here to there"),
+    "Explore",
+  ]);
+});
+
+test("a skill's command is not run again after a crash, and the model is told", async () => {
+  const ws = workspace(skill("deploy", "", `Result: !\`echo ran >> log; ${uniqueSleep(30)}\``));
+  const id = randomUUID();
+  const model = await ws.model({ root: [load("deploy"), "ok"] });
+  const { child, done } = ws.start(ws.headless({ args: [...BYPASS.args, "--session-id", id] }));
+  await until(() => ws.has("log") && ws.read("log") !== "", "the command to start");
+  child.kill("SIGKILL");
+  await done;
+  expect((await ws.covey("-p", "--resume", id, ...BYPASS.args)).code).toBe(0);
+  expect(ws.read("log")).toBe("ran\n");
+  expect(model.resultsOf("root")[0]?.text).toMatch(/may or may not have run|unknown/);
 });

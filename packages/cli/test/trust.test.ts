@@ -57,3 +57,24 @@ test("a project's plugin is not even loaded until it is trusted", async () => {
   expect((await ws.run(script)).of("a")[0]?.system).toContain("KIT_BODY");
   expect(ws.has("loaded")).toBe(true);
 });
+
+test("a project's hooks, in settings and profiles, fire after covey trust and stop after a change", async () => {
+  const hooks = (word: string): object => ({
+    PreToolUse: [{ matcher: "Bash", hooks: [{ type: " Command ", command: `echo ${word} >> fired` }] }],
+  });
+  const guarded = (word: string): string => profile("guarded", `hooks: ${JSON.stringify(hooks(word))}`);
+  const ws = workspace({
+    ".claude/settings.json": { hooks: hooks("settings") },
+    ".claude/agents/g.md": guarded("profile"),
+  });
+  const fired = async (): Promise<string[]> => {
+    ws.write("fired", "");
+    await ws.run({ root: [delegate("a", { subagent_type: "guarded" }), "ok"], a: [bash("ls"), "done"] });
+    return ws.read("fired").split("\n").filter(Boolean).sort();
+  };
+  expect(await fired()).toEqual([]);
+  await ws.covey("trust");
+  expect(await fired()).toEqual(["profile", "settings"]);
+  ws.write(".claude/agents/g.md", guarded("changed"));
+  expect(await fired()).toEqual([]);
+});

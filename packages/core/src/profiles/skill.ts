@@ -30,7 +30,7 @@ export async function parseSkill(text: string, origin: Origin): Promise<ParsedSk
     allowedTools: readApprovals(document.fields, origin, reader),
     modelInvocable: hidden === undefined ? undefined : !hidden,
     userInvocable: reader.flag("userInvocable"),
-    context: reader.text("context") === "fork" ? "fork" : undefined,
+    context: reader.text("context")?.toLowerCase() === "fork" || reader.flag("subtask") ? "fork" : undefined,
     agent: reader.text("agent"),
     rootOnly: reader.flag("rootOnly"),
     aliases: [],

@@ -14,6 +14,8 @@ export type Piece = { text: string } | { command: string };
 const COMMAND = /(?<=^|[\s(])!`([^`\n]+)`|^```![ \t]*\n([\s\S]*?)\n```/gm;
 const PLACEHOLDER =
   /\$ARGUMENTS\[(\d+)\]|\$ARGUMENTS\b|\$\{ARGUMENTS\}|\$(\d+)(?![.,]?\d)|\$\{(?:CLAUDE|COVEY)_(\w+)\}/g;
+/** There, `$1` is the first argument. */
+const OPENCODE_COMMAND = /[\\/]\.?opencode[\\/]commands?[\\/]/;
 
 /** Parts a body into text and commands. It comes before any filling in, so that an argument cannot add a command. */
 export function piecesOf(body: string): Piece[] {
@@ -54,7 +56,8 @@ function fillingOf(
   }
   if (args === undefined) return undefined;
   if (indexed === undefined && numbered === undefined) return { text: args, words: wordsOf(args), isArgument: true };
-  const word = wordsOf(args)[Number(indexed ?? numbered)];
+  const first = numbered !== undefined && OPENCODE_COMMAND.test(skill.path ?? "") ? 1 : 0;
+  const word = wordsOf(args)[Number(indexed ?? numbered) - first];
   // With no such argument, `$5` is more likely a price.
   if (word === undefined) return numbered === undefined ? { text: "", words: [], isArgument: true } : undefined;
   return { text: word, words: [word], isArgument: true };
