@@ -95,3 +95,31 @@ test("validate names the file at fault and fails; a source that is none is wrong
   }
   expect(ws.has("ran")).toBe(false);
 });
+
+test("validate says why a plugin's code would be left out; install, --no-code and a marketplace's check run none", async () => {
+  const ws = workspace({
+    "kit/.covey-plugin/plugin.json": { name: "kit", main: "./index.mjs" },
+    "kit/index.mjs":
+      'import fs from "node:fs"; fs.writeFileSync("ran", ""); export default { name: "kit", apiVersion: 99 };',
+    ".claude-plugin/marketplace.json": { name: "shop", plugins: [{ name: "kit", source: "./kit" }] },
+  });
+  for (const args of [
+    ["install", "./kit"],
+    ["validate", "./kit", "--no-code"],
+    ["validate", "."],
+  ])
+    expect([(await ws.covey("plugin", ...args)).code, ws.has("ran")]).toEqual([0, false]);
+  ws.write("~/.covey/settings.json", "{ broken");
+  expect(await ws.covey("plugin", "validate", "./kit")).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/Plugin kit is left out: .*version 99/),
+  });
+});
+
+test("--plugin-dir replaces an installed plugin without a warning", async () => {
+  const ws = workspace({ "kit/agents/a.md": profile("old") });
+  await ws.covey("plugin", "install", "./kit");
+  ws.write("kit/agents/a.md", profile("new"));
+  const { stdout, stderr } = await ws.covey("agents", "list", "--plugin-dir", "kit");
+  expect([stdout.match(/kit:\w+/g), stderr]).toEqual([["kit:new"], ""]);
+});

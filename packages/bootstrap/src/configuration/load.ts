@@ -9,7 +9,7 @@ import { resolveServers } from "./mcp-servers.js";
 import type { LoadOptions } from "./options.js";
 import { findPaths } from "./paths.js";
 import { PluginRoster } from "./plugins/check.js";
-import { admitGiven, loadFolders, type PluginContents, readContents } from "./plugins/load.js";
+import { admitGiven, loadFolders, type PluginContents, type PluginPlace, readContents } from "./plugins/load.js";
 import { describeClaim, type ProjectParts, readProject } from "./project.js";
 import type { Layer } from "./settings/layer.js";
 import { mergeSettings } from "./settings/merge.js";
@@ -44,7 +44,14 @@ export async function loadConfiguration(
   const plugins = admitGiven(options.plugins ?? [], roster);
   plugins.push(...(await loadFolders(await pluginFolders(options, paths, diagnostics), plugins, roster, diagnostics)));
   const found = options.discover === false ? nothingFound(options) : await discover(options, discovery());
-  plugins.push(...(await loadFolders(found.pluginFolders, plugins, roster, diagnostics)));
+  plugins.push(
+    ...(await loadFolders(
+      found.pluginFolders.map((path) => ({ path })),
+      plugins,
+      roster,
+      diagnostics,
+    )),
+  );
 
   const contents: PluginContents[] = [];
   for (const plugin of plugins) contents.push(await readContents(plugin, discovery()));
@@ -71,12 +78,12 @@ export async function loadConfiguration(
 }
 
 /** `--plugin-dir` comes first, so that an author's working copy replaces the installed one. */
-async function pluginFolders(options: LoadOptions, paths: Paths, diagnostics: Diagnostic[]): Promise<string[]> {
-  const named = (options.pluginDirs ?? []).map((folder) => existingFolder("--plugin-dir", folder, paths));
+async function pluginFolders(options: LoadOptions, paths: Paths, diagnostics: Diagnostic[]): Promise<PluginPlace[]> {
+  const named = (options.pluginDirs ?? []).map((folder) => ({ path: existingFolder("--plugin-dir", folder, paths) }));
   if (options.discover === false) return named;
   const installed = await listInstalledPlugins(paths.coveyHome);
   diagnostics.push(...installed.diagnostics);
-  return [...named, ...installed.plugins.map(({ folder }) => folder)];
+  return [...named, ...installed.plugins.map(({ folder }) => ({ path: folder, isInstalled: true }))];
 }
 
 function nothingFound({ trust = false }: LoadOptions): Found {

@@ -18,9 +18,13 @@ export function define(command: Command, cli: Cli): void {
   add(command, "remove <name>", "remove an installed plugin")
     .alias("uninstall")
     .action((name, flags) => plugins.remove(cli, name, flags));
-  add(command, "validate [target]", "check a plugin's or marketplace's folder, or an installed plugin").action(
-    (target, flags) => plugins.validate(cli, target ?? ".", flags),
-  );
+  add(
+    command,
+    "validate [target]",
+    "check a plugin's or marketplace's folder, or an installed plugin; runs a plugin's code",
+  )
+    .option("--no-code", "run nothing, as for a plugin that you do not trust yet")
+    .action((target, flags) => plugins.validate(cli, target ?? ".", flags));
 
   const marketplace = command.command("marketplace").description("add and manage lists of plugins");
   add(marketplace, "add <source>", "from a folder, a git URL or owner/repo")

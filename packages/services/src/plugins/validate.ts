@@ -13,7 +13,7 @@ export interface Validation {
   /** The marketplace's name, if the folder is one. */
   marketplace?: string;
   /** Those whose files are in the folder. A marketplace's other entries are checked for their form alone. */
-  plugins: { name: string; version?: string; contents: PluginContents }[];
+  plugins: { name: string; version?: string; folder: string; contents: PluginContents }[];
   diagnostics: Diagnostic[];
 }
 
@@ -47,7 +47,7 @@ async function checkPlugin(folder: string, entry?: CatalogEntry): Promise<Valida
     inParts.push({ ...empty, severity: "warning" });
   }
   return {
-    plugins: [{ name: plugin.name, version: plugin.version, contents }],
+    plugins: [{ name: plugin.name, version: plugin.version, folder: plugin.folder, contents }],
     diagnostics: [...diagnostics, ...inParts],
   };
 }

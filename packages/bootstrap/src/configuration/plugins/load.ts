@@ -15,6 +15,12 @@ export interface LoadedPlugin {
   code?: Plugin;
 }
 
+export interface PluginPlace {
+  path: string;
+  /** An installed plugin gives way to one of its name without a warning: that is how an author tries a working copy. */
+  isInstalled?: boolean;
+}
+
 export interface PluginContents extends Definitions {
   hooks: HookBinding[];
   servers: DeclaredServer[];
@@ -29,19 +35,19 @@ export function admitGiven(plugins: readonly Plugin[], roster: PluginRoster): Lo
 
 /** Of two plugins with one name, the first wins. One whose code cannot be loaded is left out whole. */
 export async function loadFolders(
-  folders: readonly string[],
+  folders: readonly PluginPlace[],
   earlier: readonly LoadedPlugin[],
   roster: PluginRoster,
   diagnostics: Diagnostic[],
 ): Promise<LoadedPlugin[]> {
   const taken = new Map(earlier.map(({ name, folder }) => [name, folder?.folder]));
   const found: PluginFolder[] = [];
-  for (const path of folders) {
+  for (const { path, isInstalled } of folders) {
     const { plugin, diagnostics: problems } = await readPluginFolder(path);
     if (plugin && taken.has(plugin.name)) {
       const other = taken.get(plugin.name) ?? "a plugin given in code";
       const message = `Plugin ${plugin.name} is left out: its name is taken by ${other}.`;
-      if (other !== plugin.folder) diagnostics.push({ path, severity: "warning", message });
+      if (other !== plugin.folder) diagnostics.push({ path, severity: isInstalled ? "info" : "warning", message });
       continue;
     }
     diagnostics.push(...problems);

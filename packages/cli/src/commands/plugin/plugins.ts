@@ -4,6 +4,7 @@ import { plural } from "../../format.js";
 import { formatTable } from "../../table.js";
 import { withSummaries } from "../agents/summaries.js";
 import { printVerdict, warnOf } from "../agents/verdict.js";
+import { checkCode } from "./check-code.js";
 import { describeContents, type JsonFlag, rowOf, shortPin, surroundingsOf } from "./report.js";
 
 export async function install(cli: Cli, source: string, flags: JsonFlag & { force?: boolean }): Promise<void> {
@@ -45,8 +46,14 @@ export async function remove(cli: Cli, typed: string, { json }: JsonFlag): Promi
   else cli.print(`Removed ${name}.`);
 }
 
-export async function validate(cli: Cli, target: string, { json }: JsonFlag): Promise<void> {
+export async function validate(cli: Cli, target: string, { json, code }: JsonFlag & { code: boolean }): Promise<void> {
   const { diagnostics, ...found } = await services.validatePlugin(target, surroundingsOf(cli).paths);
+  for (const { name, folder, contents } of found.plugins) {
+    if (!contents.code) continue;
+    // A marketplace holds many people's code, which nobody has chosen to run.
+    if (code && !found.marketplace) diagnostics.push(...(await checkCode(cli, folder, contents.code)));
+    else diagnostics.push({ path: folder, severity: "info", message: `The code of ${name} was not run or checked.` });
+  }
   for (const plugin of json ? [] : found.plugins)
     cli.print([titleOf(plugin), ...describeContents(plugin.contents)].join("\n"));
   const checked = found.marketplace
