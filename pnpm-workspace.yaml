@@ -8,3 +8,8 @@ updateNotifier: false
 # The command finds this optional package without depending on it.
 publicHoistPattern:
   - "@covey/temporal"
+
+# Temporal works without their install scripts.
+ignoredBuiltDependencies:
+  - "@swc/core"
+  - protobufjs

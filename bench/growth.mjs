@@ -33,7 +33,7 @@ export const GROWTH = {
     }),
 
   batch: () =>
-    inScratch({}, async ({ cwd, measure }) => {
+    inScratch({ script: { item: "An answer of about one kilobyte. ".repeat(31) } }, async ({ cwd, measure }) => {
       writeFileSync(join(cwd, "items.txt"), range(10_000).join("\n"));
       const usage = await measure([COVEY, "batch", "--items", "items.txt", "--prompt", "[[item]] {item}", ...MODEL]);
       assert.equal(usage.stdout.match(/"completed"/g).length, 10_000);

@@ -1,8 +1,9 @@
 import { setMaxListeners } from "node:events";
 import { isDeepStrictEqual } from "node:util";
 import { type Agent, CoveyError, type Entry, type LogRecord, type Mail, type Message } from "@covey/contracts";
+import { apply } from "./fold.js";
 import type { Activity } from "./places.js";
-import { apply, isRunning, type State } from "./state.js";
+import { isRunning, type State } from "./state.js";
 
 /** What an agent needs of the tree that it lives in. */
 export interface Home {

@@ -1,9 +1,7 @@
 import {
-  type AgentSpec,
   type AgentState,
   type ApprovalAnswer,
   type ApprovalRequest,
-  addUsage,
   type Entry,
   type Job,
   type LogRecord,
@@ -11,12 +9,9 @@ import {
   type Message,
   NO_USAGE,
   type ToolCall,
-  textOf,
-  totalTokens,
 } from "@covey/contracts";
-import { compact, mailMessage, replyMessage, resultsMessage } from "./transcript.js";
 
-type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
+export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
 type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
 
 export interface OpenCall {
@@ -95,14 +90,6 @@ export function initialState({ entry, at }: LogRecord, inherited: Message[] = []
   };
 }
 
-export function fold(records: readonly LogRecord[], inherited?: Message[]): State {
-  const [first] = records;
-  if (!first) throw new Error("A log cannot be empty.");
-  const state = initialState(first, inherited);
-  for (const record of records) apply(state, record);
-  return state;
-}
-
 export function isRunning(state: State): boolean {
   return state.runningSince !== undefined;
 }
@@ -110,176 +97,4 @@ export function isRunning(state: State): boolean {
 export function hasWakingMail(state: State, kind?: Mail["kind"]): boolean {
   for (const mail of state.inbox.values()) if (!mail.quiet && (!kind || mail.kind === kind)) return true;
   return false;
-}
-
-export function apply(state: State, { entry, seq, at }: LogRecord): void {
-  if (entry.type === "recovered") state.elapsedMs -= at - state.lastEntryAt;
-  state.seq = seq;
-  state.lastEntryAt = at;
-  switch (entry.type) {
-    case "changed":
-      state.spec = { ...state.spec, ...entry.spec } as AgentSpec;
-      // Providers bind reasoning to the prompt that came before it.
-      if (entry.spec.prompt) state.messages = compact(state.messages, {});
-      break;
-    case "mail":
-      receive(state, entry.mail, at);
-      break;
-    case "delivered":
-      deliver(state, entry, seq);
-      break;
-    case "reply":
-      spend(state, entry);
-      takeReply(state, entry, seq);
-      break;
-    case "spent":
-      spend(state, entry);
-      break;
-    case "intent": {
-      const open = state.open.get(entry.callId);
-      if (open) open.started = true;
-      break;
-    }
-    case "result":
-      takeResult(state, entry);
-      break;
-    case "compacted":
-      state.messages = compact(state.messages, entry);
-      state.contextTokens = 0;
-      break;
-    case "note":
-      state.notes.set(entry.name, entry.value);
-      break;
-    case "job":
-      state.jobs.set(entry.job.id, entry.job);
-      break;
-    case "asked":
-      state.approvals.set(entry.request.id, { request: entry.request });
-      break;
-    case "answered": {
-      const approval = state.approvals.get(entry.id);
-      if (approval) approval.answer = entry.answer;
-      break;
-    }
-    case "stop":
-      if (isRunning(state)) state.stopping = entry.reason;
-      hush(state, () => true);
-      break;
-    case "settled":
-      settle(state, entry, at);
-      break;
-    case "rewound":
-      rewind(state, entry.to, at);
-      break;
-  }
-}
-
-function receive(state: State, mail: Mail, at: number): void {
-  const isPrompt = mail.kind === "prompt";
-  if (isPrompt) state.prompted = true;
-  // The root's limit on turns holds per prompt, however often notices wake it.
-  if (isPrompt && state.parentId === null) state.turns = 0;
-  if (mail.kind === "notice" && mail.from) state.jobs.delete(mail.from);
-  const wakes = !mail.quiet && state.prompted;
-  state.inbox.set(mail.id, wakes ? mail : { ...mail, quiet: true });
-  if (wakes && !isRunning(state)) beginRun(state, at);
-}
-
-function beginRun(state: State, at: number): void {
-  state.runningSince = at;
-  state.heard = false;
-  state.lastReply = undefined;
-  state.lastText = "";
-  state.runCostUsd = 0;
-  if (state.parentId !== null) state.turns = 0;
-}
-
-function endRun(state: State, at: number): void {
-  state.elapsedMs += at - (state.runningSince ?? at);
-  state.runningSince = undefined;
-  state.stopping = undefined;
-  state.verdict = undefined;
-}
-
-function hush(state: State, applies: (mail: Mail) => boolean): void {
-  for (const mail of state.inbox.values()) if (applies(mail)) state.inbox.set(mail.id, { ...mail, quiet: true });
-}
-
-function deliver(state: State, { only }: EntryOf<"delivered">, seq: number): void {
-  const mail = only?.flatMap((id) => state.inbox.get(id) ?? []) ?? [...state.inbox.values()];
-  if (state.parentId === null && mail.some(({ kind }) => kind === "prompt")) {
-    state.rewindPoints.set(seq, { messages: state.messages, length: state.messages.length });
-  }
-  for (const item of mail) {
-    state.messages.push(mailMessage(item));
-    state.inbox.delete(item.id);
-  }
-  state.heard = state.awaitsReply = true;
-  state.verdict = undefined;
-}
-
-function spend(state: State, { usage, costUsd, savedUsd = 0 }: EntryOf<"reply" | "spent">): void {
-  state.usage = addUsage(state.usage, usage);
-  state.costUsd = state.costUsd === null || costUsd === null ? null : state.costUsd + costUsd;
-  state.runCostUsd += costUsd ?? 0;
-  state.savedUsd += savedUsd;
-}
-
-function takeReply(state: State, { parts, stop, usage }: EntryOf<"reply">, seq: number): void {
-  const size = totalTokens(usage);
-  state.workedTokens += state.contextTokens ? Math.max(0, size - state.contextTokens) : usage.output;
-  state.contextTokens = size;
-  state.turns++;
-
-  // An answer that the output limit cut is one text with what follows it.
-  const text = (state.lastReply?.stop === "length" ? state.lastReply.text : "") + textOf(parts);
-  state.lastReply = { text, stop, seq };
-  if (text.trim()) state.lastText = text;
-
-  const message = replyMessage(parts);
-  if (message) state.messages.push(message);
-  for (const call of parts) {
-    if (call.type !== "call") continue;
-    state.open.set(call.id, { call, started: false });
-    state.lastCall = call;
-    state.toolUses++;
-  }
-  state.unanswered = state.open.size;
-  state.awaitsReply = stop === "pause";
-}
-
-function takeResult(state: State, result: EntryOf<"result">): void {
-  if (result.takes) state.inbox.delete(result.takes);
-  for (const [id, { request }] of state.approvals) if (request.callId === result.callId) state.approvals.delete(id);
-  const open = state.open.get(result.callId);
-  if (!open || open.result) return;
-  open.result = result;
-  state.verdict ??= result.ends;
-  if (--state.unanswered > 0) return;
-  state.messages.push(resultsMessage([...state.open.values()].flatMap((each) => each.result ?? [])));
-  state.open.clear();
-  state.awaitsReply = true;
-}
-
-function settle(state: State, { outcome }: EntryOf<"settled">, at: number): void {
-  state.outcome = outcome;
-  state.runs++;
-  // Only a prompt that came too late starts another run. One that the run failed to take in would fail for ever.
-  const neverBegan = !state.heard && state.stopping === undefined;
-  hush(state, (mail) => mail.kind !== "prompt" || neverBegan);
-  endRun(state, at);
-  if (hasWakingMail(state)) beginRun(state, at);
-}
-
-function rewind(state: State, to: number, at: number): void {
-  const point = state.rewindPoints.get(to);
-  if (!point) return;
-  for (const seq of state.rewindPoints.keys()) if (seq >= to) state.rewindPoints.delete(seq);
-  state.messages = point.messages.slice(0, point.length);
-  state.inbox.clear();
-  state.open.clear();
-  state.unanswered = state.contextTokens = 0;
-  state.awaitsReply = false;
-  state.outcome = undefined;
-  endRun(state, at);
 }

@@ -11,10 +11,11 @@ import {
   type Store,
 } from "@covey/contracts";
 import { abortController, type Home, LiveAgent, stopped } from "./agent.js";
+import { fold } from "./fold.js";
 import { Journal } from "./journal.js";
 import { type Effects, runAgent } from "./loop.js";
 import { Places, Seat } from "./places.js";
-import { fold, initialState, type State } from "./state.js";
+import { initialState, type State } from "./state.js";
 import { forkedMessages } from "./transcript.js";
 
 /** Compiled schemas check faster, but compiling them would cost a short run more than all its checks. */

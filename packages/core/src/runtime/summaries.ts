@@ -2,7 +2,8 @@ import { type AgentSummary, addUsage, modelName, NO_USAGE, type Store, type Tota
 import { estimateText } from "../calls/estimate.js";
 import { isBackground, PROGRESS_NOTE } from "../delegation/background.js";
 import type { LiveAgent } from "../kernel/agent.js";
-import { fold, isRunning, type State } from "../kernel/state.js";
+import { fold } from "../kernel/fold.js";
+import { isRunning, type State } from "../kernel/state.js";
 
 export function summaryOf({
   id,

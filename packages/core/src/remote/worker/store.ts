@@ -1,5 +1,6 @@
 import { type AgentSpec, CoveyError, type Entry, type LogRecord, type Store, textOf } from "@covey/contracts";
-import { apply, fold, type State } from "../../kernel/state.js";
+import { apply, fold } from "../../kernel/fold.js";
+import type { State } from "../../kernel/state.js";
 import { ROOT_ID } from "../../runtime/drafts.js";
 import type { Copy } from "../ports.js";
 import type { FromWorker, Order } from "../protocol.js";

@@ -1,7 +1,8 @@
 import { NO_USAGE, textOf } from "@covey/contracts";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { apply, fold, isRunning } from "./state.js";
+import { apply, fold } from "./fold.js";
+import { isRunning } from "./state.js";
 import { nextStep } from "./step.js";
 
 const spec = {
