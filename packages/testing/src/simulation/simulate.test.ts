@@ -32,6 +32,14 @@ test(`the kernel loses and repeats nothing, over ${SEEDS.length} seeds`, async (
   );
 }, 600_000);
 
+// Rare in the seeds above: a message and then a stop reach a child while its middleware is finishing.
+test.each([657, 6550, 9874])(
+  "a child that is stopped with a message unread does not complete: seed %i",
+  async (seed) => {
+    expect((await simulate(seed)).violations).toEqual([]);
+  },
+);
+
 test("a seed gives the same trace each time, and another seed another", async () => {
   const traces = new Set<string>();
   for (const seed of SEEDS.slice(0, 20)) {
