@@ -1,19 +1,21 @@
 import type { ApprovalAnswer, ApprovalRequest } from "@covey/contracts";
 import { bash, call, together } from "@covey/testing";
 import { expect, test } from "vitest";
-import { BYPASS, profile } from "./harness.js";
+import { BYPASS, profile, until } from "./harness.js";
 import { remote, sessionIn, TestPool } from "./remote-pool.js";
+import { gate } from "./tui-harness.js";
 
 const pool = new TestPool();
 const write = (file_path: string) => call("Write", { file_path, content: "x" });
 const read = (file_path: string) => call("Read", { file_path });
 
 test("approvals go to the parent's person, and a grant for the session reaches other remote children", async () => {
-  const project = pool.project();
+  const project = pool.project({ "~/outside.txt": "far away" });
+  const outside = read(project.path("~/outside.txt"));
   const model = await project.model({
-    first: [write("no.txt"), write("one")],
+    first: [write("no.txt"), write("one"), outside],
     second: [
-      write("one"),
+      outside,
       call("AskUserQuestion", {
         questions: [
           { question: "Go?", header: "Go", options: ["Yes", "No"].map((label) => ({ label, description: label })) },
@@ -34,12 +36,13 @@ test("approvals go to the parent's person, and a grant for the session reaches o
   expect(asked.map(({ origin, subject }) => [origin.agentId, subject.kind])).toEqual([
     [first.agentId, "permission"],
     [first.agentId, "permission"],
+    [first.agentId, "permission"],
     [second.agentId, "questions"],
   ]);
   expect(model.heardBy("first")).toContain("Not that.");
   expect(model.heardBy("second")).toContain("-> Yes");
-  for (const { agentId } of [first, second])
-    expect(project.git("diff", "--name-only", "main", `covey/${agentId}`)).toBe("one\n");
+  expect(model.heardBy("second")).toContain("far away");
+  expect(project.git("diff", "--name-only", "main", `covey/${first.agentId}`)).toBe("one\n");
 });
 
 test("the session's rules, hooks, mode and ceiling bind a child, and neither the snapshot nor the worker widens them", async () => {
@@ -128,4 +131,22 @@ test("a worker uses its own key, the parent needs none for the child's model, an
   project.write("notes/key.txt", keys.parent);
   await project.start(project.headless({ args }), { env }).done;
   expect(model.heardBy("root")).toContain("notes/key.txt holds a provider key");
+});
+
+test("a change of the session's mode reaches a child at work, and settles the question that it waits on", async () => {
+  const project = pool.project();
+  const planning = gate();
+  const model = await project.model({ child: [write("one"), planning.before(write("two"))] });
+  await pool.worker(model);
+  const { session } = await sessionIn(project, { interactive: true });
+  const child = session.delegate({ prompt: "[[child]]", isolation: "remote" });
+  await until(() => session.approvals().length === 1, "the question");
+  await session.setMode("acceptEdits");
+  await until(() => model.of("child").length === 2 && session.approvals().length === 0, "the write");
+  await session.setMode("plan");
+  await until(() => pool.histories(session.id).includes('"mode":"plan"'), "the mode to reach the pool");
+  planning.open();
+  const { agentId } = await child;
+  expect(model.resultsOf("child", 1)[0]?.text).toContain("plan mode");
+  expect(project.git("diff", "--name-only", "main", `covey/${agentId}`)).toBe("one\n");
 });

@@ -39,15 +39,6 @@ export async function sessionIn(
   return { session: await covey.openSession({ model: "anthropic/claude-sonnet-4-5", onEvent, ...options }), events };
 }
 
-/** Holds a scripted reply back until the test opens it. */
-export function latch(): { opened: Promise<void>; open(): void } {
-  let open = (): void => {};
-  const opened = new Promise<void>((resolve) => {
-    open = resolve;
-  });
-  return { opened, open };
-}
-
 type RunningWorker = ReturnType<Workspace["start"]> & { site: Workspace };
 
 export class TestPool {

@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import { bash, call } from "@covey/testing";
 import { expect, test } from "vitest";
 import { BYPASS, count, running, uniqueSleep, until } from "./harness.js";
-import { latch, remote, TestPool } from "./remote-pool.js";
+import { remote, TestPool } from "./remote-pool.js";
+import { gate } from "./tui-harness.js";
 
 const pool = new TestPool();
 
@@ -35,13 +36,13 @@ test("a killed worker's child goes on elsewhere with its files, and the command 
 
 test("a worker that was only thought dead runs nothing when it wakes", async () => {
   const project = pool.project();
-  const stale = latch();
-  const end = latch();
+  const stale = gate();
+  const end = gate();
   const model = await project.model({
     root: [remote("child"), "Done."],
     child: [
-      ({ attempt }) => (attempt === 0 ? stale.opened.then(() => bash("echo stale >> log")) : bash("echo fresh >> log")),
-      () => end.opened.then(() => "Finished."),
+      ({ attempt }) => (attempt === 0 ? stale.before(bash("echo stale >> log"))() : bash("echo fresh >> log")),
+      end.before("Finished."),
     ],
   });
   // With a free place it would be sent the child again, and that attempt would have to time out too.
@@ -83,10 +84,10 @@ test.each([
   ["a budget", ["--max-budget-usd", "5"]],
 ])("a child goes on while its parent is dead, and its result and cost arrive once, with %s", async (_, budget) => {
   const project = pool.project();
-  const killed = latch();
+  const killed = gate();
   const model = await project.model({
     root: [remote("child"), "Done."],
-    child: [bash("echo one >> log"), () => killed.opened.then(() => bash("echo two >> log")), "Finished."],
+    child: [bash("echo one >> log"), killed.before(bash("echo two >> log")), "Finished."],
   });
   const worker = await pool.worker(model);
   const id = randomUUID();

@@ -4,7 +4,8 @@ import { definePlugin, defineTool, z } from "@covey/contracts";
 import { bash, call, together } from "@covey/testing";
 import { expect, test } from "vitest";
 import { BYPASS, count, profile, running, uniqueSleep, until } from "./harness.js";
-import { latch, remote, sessionIn, TestPool } from "./remote-pool.js";
+import { remote, sessionIn, TestPool } from "./remote-pool.js";
+import { gate, KEY, MODEL, STALLED, Tui } from "./tui-harness.js";
 
 const pool = new TestPool();
 
@@ -39,7 +40,7 @@ test("a remote child works on the parent's present files, and its changes come b
 
 test("a message steers a running child, its report arrives, and a later message resumes it with its files", async () => {
   const project = pool.project();
-  const answer = latch();
+  const answer = gate();
   const model = await project.model({
     root: [remote("child", { run_in_background: true }), "Waiting."],
     child: [
@@ -47,7 +48,7 @@ test("a message steers a running child, its report arrives, and a later message 
         call("Write", { file_path: "one.txt", content: "1" }),
         call("RespondToCoordinator", { message: "halfway" }),
       ),
-      () => answer.opened.then(() => "First answer."),
+      answer.before("First answer."),
       "Steered answer.",
       call("Edit", { file_path: "one.txt", old_string: "1", new_string: "2" }),
       "Resumed answer.",
@@ -196,4 +197,24 @@ test("a session is told what to start when no worker serves its queue, and nothi
   expect([run.json.agents, project.git("branch", "--list", "covey/*")]).toEqual([[], ""]);
   const { code, stderr } = await project.covey("worker", "--namespace", "elsewhere");
   expect([code, stderr]).toEqual([1, expect.stringContaining('has no namespace "elsewhere"')]);
+});
+
+test("the terminal UI puts a remote child's question, shows its reply as it streams, and stops it", async () => {
+  const project = pool.project();
+  const model = await project.model({
+    root: [remote("child"), "I heard."],
+    child: [call("Write", { file_path: "made.txt", content: "x" }), STALLED],
+  });
+  await pool.worker(model);
+  const tui = new Tui(project, [...MODEL, "[[root]] begin"]);
+  await tui.sees('general-purpose "child" asks to use Write');
+  tui.type("1");
+  await tui.loses("asks to use Write");
+  tui.type(KEY.tab, KEY.enter);
+  await tui.sees("made.txt", "and so on");
+  tui.type("x");
+  await tui.sees('Stop "child"?');
+  tui.type(KEY.enter);
+  await until(() => model.of("root").length === 2, "the parent to hear");
+  expect(model.heardBy("root")).toMatch(/The agent was stopped.*worktreeBranch: covey\//s);
 });

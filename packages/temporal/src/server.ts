@@ -88,5 +88,5 @@ function whyNot(error: unknown, address: string, namespace: string): string {
     return `The Temporal server at ${address} refused this client (${detail}). Check TEMPORAL_API_KEY and the namespace.`;
   }
   const advice = "Start one with `temporal server start-dev`, or check the address and the TEMPORAL_TLS settings.";
-  return `No Temporal server answers at ${address}. ${advice} (${detail.trim()})`;
+  return `No Temporal server answers at ${address}. ${advice} (${detail.replace(/Resolution note:\s*$/, "").trim()})`;
 }
