@@ -1,4 +1,5 @@
 import { readdirSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { defineConfig, mergeConfig } from "vitest/config";
 import shared from "./vitest.shared.js";
 
@@ -19,5 +20,6 @@ export default defineConfig((env) => {
   const projects = readdirSync("packages")
     .filter((name) => !name.startsWith("."))
     .map((name) => mergeConfig(shared(env), { test: { name, root: `packages/${name}` } }));
-  return { test: { projects, reporters: ["default", counts] } };
+  // Most tests spend their time waiting on other processes, so no core is left for the runner.
+  return { test: { projects, maxWorkers: availableParallelism(), reporters: ["default", counts] } };
 });
