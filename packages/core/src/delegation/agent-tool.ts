@@ -7,6 +7,7 @@ import {
   type Host,
   type Profile,
   type Tool,
+  type ToolContext,
   type ToolInput,
   toolInputs,
 } from "@covey/contracts";
@@ -14,6 +15,7 @@ import { parseRule } from "../authority/index.js";
 import { describeProfiles, searchProfiles } from "../profiles/index.js";
 import { AGENT_SEARCH_DESCRIPTION, agentToolDescription } from "../prompts/delegation.js";
 import { GENERAL_PURPOSE } from "../prompts/profiles.js";
+import { childId } from "../runtime/digest.js";
 import { isCoordinator } from "../runtime/offers.js";
 import { BACKGROUND_NOTE } from "./background.js";
 import { looseName } from "./find-profile.js";
@@ -50,28 +52,13 @@ export function agentTools(): Tool[] {
           : "named";
       return { description: agentToolDescription(listing(host), forks) };
     },
-    access: (input, { agent: parent, host }) => [{ kind: "agent", name: profileFor(input, parent, host).name }],
+    access: (input, { agent: parent, host }) => [{ kind: "agent", name: nameToJudge(input, parent, host) }],
 
-    async run(input, { agent: parent, host, key, callId, signal, wait }) {
-      const profile = profileFor(input, parent, host);
-      const background = input.run_in_background === true || profile.background === true;
-      if (background && host.isOneOff(parent)) {
-        throw new CoveyError("This turn uses a one-off model or credential, so it cannot start background work.");
-      }
-      const child = await host.spawn({
-        parent,
-        key,
-        callId,
-        profile,
-        fork: profile === FORK,
-        description: input.description,
-        prompt: input.prompt,
-        name: input.name?.trim() || undefined,
-        isolation: input.isolation ?? profile.isolation,
-        outputSchema: profile.outputSchema,
-        notes: background ? { [BACKGROUND_NOTE]: true } : undefined,
-      });
-      if (background) return host.resultOf(child, signal);
+    async run(input, context) {
+      const { agent: parent, host, key, signal, wait } = context;
+      // After a crash the child is there already, whatever has become of its profile.
+      const child = host.agent(childId(host.sessionId, parent.id, key)) ?? (await start(input, context));
+      if (child.state.notes.has(BACKGROUND_NOTE)) return host.resultOf(child, signal);
 
       const cancelTimer = backgroundWhenSlow(child, host);
       return wait(host.resultOf(child, signal)).finally(cancelTimer);
@@ -94,6 +81,36 @@ export function agentTools(): Tool[] {
     },
   });
   return [agent, search];
+}
+
+function start(input: ToolInput<"Agent">, { agent: parent, host, key, callId }: ToolContext): Promise<Agent> {
+  const profile = profileFor(input, parent, host);
+  const background = input.run_in_background === true || profile.background === true;
+  if (background && host.isOneOff(parent)) {
+    throw new CoveyError("This turn uses a one-off model or credential, so it cannot start background work.");
+  }
+  return host.spawn({
+    parent,
+    key,
+    callId,
+    profile,
+    fork: profile === FORK,
+    description: input.description,
+    prompt: input.prompt,
+    name: input.name?.trim() || undefined,
+    isolation: input.isolation ?? profile.isolation,
+    outputSchema: profile.outputSchema,
+    notes: background ? { [BACKGROUND_NOTE]: true } : undefined,
+  });
+}
+
+/** A type that names no profile is judged as written. It can start no child, but it may have started one before. */
+function nameToJudge(input: ToolInput<"Agent">, parent: Agent, host: Host): string {
+  try {
+    return profileFor(input, parent, host).name;
+  } catch {
+    return input.subagent_type?.trim() || GENERAL_PURPOSE;
+  }
 }
 
 /** A profile that a rule plainly denies is not worth a model's attention. The gate has the last word either way. */

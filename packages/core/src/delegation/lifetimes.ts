@@ -7,10 +7,12 @@ export const lifetimes: Middleware = {
     const { agent } = run;
     if (!agent.parent) return next(run);
     try {
-      for (;;) {
+      for (let text = ""; ; ) {
         const outcome = await next(run);
+        // News of a task may find it with nothing to add to its answer.
+        text = outcome.text.trim() ? outcome.text : text;
         const isAnswer = outcome.status === "completed" && !("value" in outcome);
-        if (!isAnswer || !hasTasks(agent)) return outcome;
+        if (!isAnswer || !hasTasks(agent)) return { ...outcome, text };
         await waitForNews(run);
       }
     } finally {

@@ -32,11 +32,18 @@ export class OutputFiles {
   }
 
   follow(event: SessionEvent): void {
-    if (event.type !== "entry" || event.entry.type !== "reply") return;
+    if (event.type !== "entry") return;
     const child = this.#host.agent(event.agentId);
     if (!child?.active || !isBackground(child.state)) return;
-    const step = `${renderReply(event.entry.parts)}\n`;
-    this.#write(child, (file) => this.#host.ports.files.append(file, step));
+    const { entry } = event;
+    const { files } = this.#host.ports;
+    if (entry.type === "reply") this.#write(child, (file) => files.append(file, `${renderReply(entry.parts)}\n`));
+    if (entry.type === "delivered" && child.state.runs > 0 && !child.state.lastReply) {
+      this.#write(child, async (file) => {
+        await files.append(file, "\n[Resumed]\n");
+        await this.#writeMetadata(child, "running");
+      });
+    }
   }
 
   finish(child: Agent, outcome: Outcome): Promise<void> | undefined {

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { AgentSpec, SessionOptions } from "@covey/contracts";
 import { ROOT_ID } from "./drafts.js";
 import { isCoordinator } from "./offers.js";
+import { updateChildModels } from "./resumed-models.js";
 import type { Runtime } from "./runtime.js";
 
 /** Makes the root, or applies to a stored one what the options ask for anew. */
@@ -17,8 +18,9 @@ export async function prepareRoot(runtime: Runtime, options: SessionOptions): Pr
 
   await followMovedFolder(runtime);
   const was = stored.state.spec;
+  const { agent = was.type } = options;
   const changesRole =
-    (options.agent !== undefined && runtime.profile(options.agent).name !== was.type) ||
+    (agent !== was.type && runtime.profile(agent).name !== was.type) ||
     (options.coordinator === true && !isCoordinator(was));
   const role = changesRole ? await newRole(runtime, was, options) : {};
   const wanted: Partial<AgentSpec> = {
@@ -31,7 +33,9 @@ export async function prepareRoot(runtime: Runtime, options: SessionOptions): Pr
   const changes = Object.entries(wanted).filter(
     ([key, value]) => !isDeepStrictEqual(value, was[key as keyof AgentSpec]),
   );
-  if (changes.length > 0) await stored.append({ type: "changed", spec: Object.fromEntries(changes) });
+  if (changes.length > 0) stored.append({ type: "changed", spec: Object.fromEntries(changes) });
+  updateChildModels(runtime, stored, was.model);
+  await tree.durable;
 }
 
 /** If the session's folder is gone, it was most likely moved or renamed to the one that it is now resumed in. */

@@ -1,7 +1,7 @@
 import { type Agent, type AgentDraft, type AgentSpec, CoveyError, type SpawnRequest } from "@covey/contracts";
 import { TASK_MAIL } from "../delegation/messages.js";
 import type { LiveAgent } from "../kernel/agent.js";
-import { digest } from "./digest.js";
+import { childId } from "./digest.js";
 import type { Runtime } from "./runtime.js";
 
 /** Makes children. To spawn is to create an agent and send it its first message, in one commit. */
@@ -16,7 +16,7 @@ export class Spawner {
 
   async spawn(request: SpawnRequest): Promise<Agent> {
     const { tree, sessionId } = this.#runtime;
-    const id = `a${digest(sessionId, request.parent.id, request.key)}`;
+    const id = childId(sessionId, request.parent.id, request.key);
     const spawning = tree.agents.get(id) ?? this.#inProgress.get(id) ?? this.#begin(id, request);
     const child = await spawning;
     await tree.durable;

@@ -13,6 +13,7 @@ import { isBackground } from "../delegation/background.js";
 import { abortController, stopped } from "../kernel/agent.js";
 import { CARRY_ON } from "../prompts/reminders.js";
 import { compose } from "./registry.js";
+import { assertResumable } from "./resumed-models.js";
 import { refreshRootTools } from "./root.js";
 import type { OneOff, Runtime } from "./runtime.js";
 import { summaryOf, totalsOf } from "./summaries.js";
@@ -27,6 +28,7 @@ export class Turns {
   readonly #lease: Lease;
   #interruption = abortController();
   #isTitled = false;
+  #hasBegun = false;
 
   constructor(runtime: Runtime, lease: Lease) {
     this.#runtime = runtime;
@@ -57,8 +59,8 @@ export class Turns {
     });
   }
 
-  carryOn(options: Pick<SendOptions, "until">): Promise<RunResult> {
-    return this.#turn(options, async () => {
+  carryOn({ until }: Pick<SendOptions, "until">): Promise<RunResult> {
+    return this.#turn({ until }, async () => {
       const { root, models } = this.#runtime;
       const { prompted, outcome, inbox } = root.state;
       if (!prompted) throw new CoveyError("This session has no task to carry on. Give it a prompt.", { code: "usage" });
@@ -92,23 +94,32 @@ export class Turns {
     this.#interruption.abort(new CoveyError("The session is closed.", { code: "closed" }));
   }
 
-  async #turn({ until = "tree" }: SendOptions, begin: (signal: AbortSignal) => Promise<void>): Promise<RunResult> {
+  async #turn(
+    { until = "tree", apiKey }: SendOptions,
+    begin: (signal: AbortSignal) => Promise<void>,
+  ): Promise<RunResult> {
     const runtime = this.#runtime;
     const { root, tree, ports } = runtime;
     const { signal } = this.#interruption;
     const startedAt = ports.clock.now();
     const denials: Denial[] = [];
     let turns = 0;
+    let answer = "";
     const unsubscribe = runtime.on((event) => {
       if (event.type === "denied") {
         const { type: _type, ...denial } = event;
         denials.push(denial);
       }
-      if (event.type === "entry" && event.agentId === root.id && event.entry.type === "reply") turns++;
+      if (event.type !== "entry" || event.agentId !== root.id) return;
+      if (event.entry.type === "reply") turns++;
+      // A notice may wake the root after it has answered, and find it with nothing to add.
+      if (event.entry.type === "settled" && event.entry.outcome.text.trim()) answer = event.entry.outcome.text;
     });
     try {
       tree.halted.throwIfAborted();
+      if (runtime.resumed && !this.#hasBegun && !apiKey) assertResumable(runtime);
       await begin(signal);
+      this.#hasBegun = true;
       tree.resume();
       await root.until(() => !root.active);
       if (until === "tree") await untilQuiet(runtime, signal);
@@ -117,7 +128,8 @@ export class Turns {
     }
     const outcome = root.state.outcome ?? { status: "completed", text: "" };
     const totals = totalsOf([...tree.agents.values()].map(summaryOf));
-    const result = { ...outcome, turns, durationMs: ports.clock.now() - startedAt, denials, totals };
+    const durationMs = ports.clock.now() - startedAt;
+    const result = { ...outcome, text: answer || outcome.text, turns, durationMs, denials, totals };
     return signal.aborted ? { ...result, status: "stopped", cause: { code: "stopped", message: INTERRUPTED } } : result;
   }
 
