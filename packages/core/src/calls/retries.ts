@@ -8,6 +8,8 @@ const MAX_FIRST_CONTACT_ATTEMPTS = 3;
 const FIRST_DELAY_MS = 500;
 const MAX_DELAY_MS = 8000;
 const MAX_RETRY_AFTER_MS = 15 * 60_000;
+/** A narrow gate makes calls take their attempts in turn, which for many of them would take hours. */
+const MAX_OUTAGE_MS = 10 * 60_000;
 
 /** Retries what may pass, behind one gate per provider. Only a whole reply ever leaves it. */
 export function retries(clock: Clock): Middleware {
@@ -20,6 +22,7 @@ export function retries(clock: Clock): Middleware {
       gates.set(provider, gate);
       let failures = 0;
       let served = gate.served;
+      let servedAt = clock.now();
 
       for (let attempt = 1; ; attempt++) {
         await gate.enter(call.signal);
@@ -36,9 +39,10 @@ export function retries(clock: Clock): Middleware {
           const isRefusal = error.fault === "rate_limit";
           // While others get through, a refusal only means that it is not yet this call's turn.
           failures = isRefusal && gate.served > served && attempt < 10 * MAX_ATTEMPTS ? 1 : failures + 1;
+          if (attempt === 1 || gate.served > served) servedAt = clock.now();
           served = gate.served;
           const delayMs = delayAfter(error, failures, clock);
-          const final = reasonToGiveUp(error, failures, served);
+          const final = reasonToGiveUp(error, failures, served, clock.now() - servedAt);
           gate.leave(isRefusal && !final ? delayMs : undefined);
           if (final) throw new CoveyError(`${error.message} ${final}`, { code: error.fault, cause: error });
 
@@ -65,9 +69,12 @@ function reasonToGiveUp(
   { fault, details: { retryAfterMs = 0 } }: ProviderError,
   failures: number,
   served: number,
+  outageMs: number,
 ): string | undefined {
   if (retryAfterMs > MAX_RETRY_AFTER_MS)
     return `(It asks for a wait of ${Math.round(retryAfterMs / 60_000)} minutes. Resume the session then.)`;
   const limit = fault === "unreachable" && served === 0 ? MAX_FIRST_CONTACT_ATTEMPTS : MAX_ATTEMPTS;
-  return failures >= limit ? `(Gave up after ${failures} attempts.)` : undefined;
+  return failures >= limit || (failures > 2 && outageMs > MAX_OUTAGE_MS)
+    ? `(Gave up after ${failures} attempts.)`
+    : undefined;
 }
