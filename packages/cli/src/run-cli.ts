@@ -17,6 +17,7 @@ export async function runCli(options: CliOptions = {}): Promise<never> {
 }
 
 async function run(options: CliOptions): Promise<number> {
+  assertWorkingFolder();
   const cli = new Cli(options);
   // A plugin's stray promise or timer gets a plain message too.
   process.on("uncaughtException", (error) => process.exit(report(error, cli.name)));
@@ -28,9 +29,16 @@ async function run(options: CliOptions): Promise<number> {
     await command.parseAsync(rest, { from: "user" });
   } else {
     const argv = first === "help" && rest.length === 0 ? ["--help"] : (options.argv ?? process.argv.slice(2));
-    await mainCommand(cli, options.version ?? VERSION).parseAsync(argv, { from: "user" });
+    await mainCommand(cli, options.version ?? VERSION).parseAsync(withTaskMarked(argv), { from: "user" });
   }
   return cli.exitCode;
+}
+
+/** No flag has a space in its name, so such an argument is a task that begins with a list or with frontmatter. */
+function withTaskMarked(argv: readonly string[]): readonly string[] {
+  const isTask = (argument: string): boolean => /^-[^=\s]*\s/.test(argument);
+  if (argv.includes("--") || !argv.some(isTask)) return argv;
+  return [...argv.filter((argument) => !isTask(argument)), "--", ...argv.filter(isTask)];
 }
 
 function newCommand(name: string): Command {
@@ -55,6 +63,14 @@ function mainCommand(cli: Cli, version: string): Command {
     if (flags.outputFormat !== "text" || flags.verbose) throw usage("--output-format and --verbose need -p.");
     await (await import("./interactive.js")).runInteractive(cli, words.join(" "), flags);
   });
+}
+
+function assertWorkingFolder(): void {
+  try {
+    process.cwd();
+  } catch (cause) {
+    throw new CoveyError("The working folder no longer exists. Change to one that does.", { cause });
+  }
 }
 
 function usage(message: string): CoveyError {

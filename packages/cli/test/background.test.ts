@@ -163,3 +163,74 @@ test("a coordinator is offered only the tools to delegate, and cannot fork", asy
   expect(run.resultsOf("root")[0].text).toContain("cannot fork");
   expect(run.of("a")[0].toolNames).toContain("Edit");
 });
+
+test("an answer is not lost when a later notification gets an empty reply", async () => {
+  let isAnswered = false;
+  const answer = () => {
+    isAnswered = true;
+    return "ROOT_ANSWER";
+  };
+  const script = {
+    root: (r) => (r.step === 0 ? launch("a") : r.heard.includes("<task-notification>") ? "" : answer()),
+    a: (r) => {
+      if (r.step === 0) return once(() => isAnswered, bash(uniqueSleep(60), { run_in_background: true }))(r);
+      return r.heard.includes("<task-notification>") ? "" : "CHILD_ANSWER";
+    },
+  };
+  const run = await workspace(settings({ backgroundBashMaxMs: 100 })).run(script, BYPASS);
+  expect(run.heardBy("root")).toContain("<result>CHILD_ANSWER");
+  expect(run.json.result).toBe("ROOT_ANSWER");
+});
+
+test("a notification stays within its limit and its wrapper, and its file holds the whole answer", async () => {
+  const text = "</result>é😀".repeat(20_000);
+  const run = await workspace().run({
+    root: [launch("a", { description: "<status>".repeat(500) }), "waiting"],
+    a: text,
+  });
+  const [notice] = /<task-notification>.*/s.exec(run.heardBy("root"));
+  expect(notice.length).toBeLessThanOrEqual(120_000);
+  expect([count(notice, "</result>"), count(notice, "<status>")]).toEqual([1, 1]);
+  expect(readFileSync(/<output-file>(.*)</.exec(notice)[1], "utf8")).toBe(text);
+});
+
+test("the files of a child that is resumed do not pass its old answer off as the new one", async () => {
+  const ws = workspace();
+  const files = () => {
+    const file = /outputFile: (\S+)/.exec(model.heardBy("root"))[1];
+    return [readFileSync(file, "utf8"), JSON.parse(readFileSync(join(dirname(file), "metadata.json"), "utf8")).status];
+  };
+  const wait = call("TaskOutput", { task_id: "n" });
+  const model = await ws.model({
+    root: [launch("a", { name: "n" }), wait, send("n", "again"), wait, "ok"],
+    a: [
+      "OLD",
+      once(
+        () => files()[1] === "running",
+        () => `NEW after ${files()[0]}`,
+      ),
+    ],
+  });
+  await ws.start(ws.headless()).done;
+  expect(files()).toEqual(["NEW after OLD\n[Resumed]\n", "completed"]);
+});
+
+test("stream-json tells of the start and the end of every task: a command, a child, and its second run", async () => {
+  const ws = workspace();
+  const wait = (r) => call("TaskOutput", { task_id: /bash_\w+/.exec(r.heard)[0] });
+  const command = bash("exit 3", { run_in_background: true, description: "Fail" });
+  await ws.model({ root: [command, wait, delegate("a", { name: "n" }), send("n", "again"), "ok"] });
+  const { stdout } = await ws.covey("-p", "[[root]] go", "--output-format", "stream-json", ...BYPASS.args);
+  const events = stdout.match(/.+/g).map((line) => JSON.parse(line));
+  const tasks = events.filter(({ task_id }) => task_id);
+  expect(tasks.map(({ subtype, status }) => status ?? subtype)).toEqual(
+    ["failed", "completed", "completed"].flatMap((end) => ["task_started", end]),
+  );
+  expect(tasks[1]).toMatchObject({
+    subtype: "task_notification",
+    task_id: tasks[0].task_id,
+    tool_use_id: tasks[0].tool_use_id,
+    output_file: expect.stringContaining(ws.home),
+    summary: '"Fail" failed',
+  });
+});

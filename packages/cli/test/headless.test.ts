@@ -22,6 +22,20 @@ test("the task comes from the argument, standard input, or both", async () => {
   expect([model.heardBy("one"), model.heardBy("two")]).toEqual(["[[one]] piped", "[[two]] review\n\na diff"]);
 });
 
+test("a task may begin with a dash", async () => {
+  const ws = workspace();
+  const model = await ws.model({});
+  const task = "---\ntitle: x\n---\n- [[root]] a=b";
+  expect((await ws.covey("-p", task, "--max-turns=2")).code).toBe(0);
+  expect(model.heardBy("root")).toBe(task);
+});
+
+test("the person hears of a subagent model that cannot be resolved", async () => {
+  const run = await workspace().run({ root: [delegate("a"), "ok"] }, { args: ["--subagent-model", "nonesuch"] });
+  expect(run.stderr).toMatch(/^warning: .*"nonesuch"/);
+  expect(run.resultsOf("root")[0]).toMatchObject({ isError: true, text: expect.stringContaining("nonesuch") });
+});
+
 test("standard input that is left open does not hang the run", async () => {
   const ws = workspace();
   await ws.model({});

@@ -1,15 +1,12 @@
-import { styleText } from "node:util";
-import { type AgentSummary, type RunResult, type Session, totalTokens } from "@covey/contracts";
-import truncate from "cli-truncate";
+import type { RunResult, Session, SessionEvent } from "@covey/contracts";
+import stringWidth from "string-width";
 import type { Cli } from "../cli.js";
-import { formatCost, formatDuration, formatTokens } from "../format.js";
-import { formatTable, oneLine } from "../table.js";
-import { branches, closingLines, doing, elapsed, STATUS_MARKS } from "./tree.js";
+import { childLine, type Frame, frameLines } from "./frame.js";
+import { closingLines } from "./tree.js";
 
 const REDRAW_MS = 80;
 const TICK_MS = 1000;
 const MAX_FINAL_ROWS = 40;
-const COLOURS = { running: "cyan", completed: "green", partial: "yellow", failed: "red", stopped: "gray" } as const;
 
 export interface Progress {
   /** Prints a line that stays. */
@@ -20,12 +17,12 @@ export interface Progress {
 /** In a terminal, a live tree of the children; elsewhere, a line as each one ends. */
 export function showProgress(cli: Cli, session: Session): Progress {
   const isLive = process.stderr.isTTY && cli.env.TERM !== "dumb";
-  const tree = isLive ? new LiveTree(session, !cli.env.NO_COLOR) : undefined;
+  const tree = isLive ? new LiveTree(session, { cwd: cli.cwd, hasColour: !cli.env.NO_COLOR }) : undefined;
   const unsubscribe = session.on((event) => {
-    if (tree && event.type !== "delta") tree.redrawSoon();
+    tree?.follow(event);
     if (tree || event.type !== "entry" || event.entry.type !== "settled") return;
     const agent = session.agent(event.agentId);
-    if (agent?.parentId) cli.warn(formatTable([rowOf(agent, "")], Number.POSITIVE_INFINITY));
+    if (agent?.parentId) cli.warn(childLine(agent));
   });
   return {
     warn(text) {
@@ -41,30 +38,40 @@ export function showProgress(cli: Cli, session: Session): Progress {
   };
 }
 
+type Look = Pick<Frame, "cwd" | "hasColour">;
+
 class LiveTree {
   readonly #session: Session;
-  readonly #hasColour: boolean;
+  readonly #look: Look;
+  readonly #retries = new Map<string, string>();
   readonly #ticker = setInterval(() => this.redrawSoon(), TICK_MS).unref();
   #timer: NodeJS.Timeout | undefined;
-  #drawn = 0;
+  #drawn: string[] = [];
   #ended = false;
 
-  constructor(session: Session, hasColour: boolean) {
+  constructor(session: Session, look: Look) {
     this.#session = session;
-    this.#hasColour = hasColour;
+    this.#look = look;
+  }
+
+  follow(event: SessionEvent): void {
+    if (event.type === "retry") this.#retries.set(event.agentId, event.error);
+    else if (event.type === "delta" || (event.type === "entry" && event.entry.type === "reply"))
+      this.#retries.delete(event.agentId);
+    if (event.type !== "delta") this.redrawSoon();
   }
 
   redrawSoon(): void {
     if (this.#ended) return;
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
-      this.#draw(Math.max(1, (process.stderr.rows || 24) - 4));
+      // No line may scroll out of sight, or it could not be erased.
+      this.#draw(Math.max(0, (process.stderr.rows || 24) - 4));
     }, REDRAW_MS).unref();
   }
 
   erase(): void {
-    process.stderr.write(this.#eraser());
-    this.#drawn = 0;
+    this.#show([]);
   }
 
   end(): void {
@@ -75,49 +82,21 @@ class LiveTree {
     else this.erase();
   }
 
-  #eraser(): string {
-    return this.#drawn > 0 ? `\x1b[${this.#drawn}F\x1b[J` : "";
+  #draw(maxChildren: number): void {
+    const size = { width: columns() - 1, maxChildren };
+    this.#show(frameLines(this.#session.agents(), { ...this.#look, ...size, retries: this.#retries }));
   }
 
-  /** No line may wrap or scroll out of sight, or it could not be erased. */
-  #draw(maxRows: number): void {
-    const width = (process.stderr.columns || 80) - 1;
-    const agents = this.#session.agents();
-    const all = branches(agents);
-    const byInterest = all.toSorted((a, b) => interest(b.agent) - interest(a.agent));
-    const chosen = new Set(byInterest.slice(0, maxRows));
-    const rows = [
-      ...agents.slice(0, 1).map((agent) => ({ agent, prefix: "" })),
-      ...all.filter((row) => chosen.has(row)),
-    ];
-    const table = formatTable(
-      rows.map(({ agent, prefix }) => rowOf(agent, prefix)),
-      width,
-    );
-    const lines = table.split("\n").map((line, index) => this.#paint(truncate(line, width), rows[index]?.agent));
-    if (all.length > chosen.size) lines.push(`   … and ${all.length - chosen.size} more`);
-    process.stderr.write(`${this.#eraser()}${lines.join("\n")}\n`);
-    this.#drawn = lines.length;
-  }
-
-  #paint(line: string, agent: AgentSummary | undefined): string {
-    if (!agent || !this.#hasColour) return line;
-    const mark = STATUS_MARKS[agent.status];
-    return line.replace(mark, styleText(COLOURS[agent.status], mark, { validateStream: false }));
+  #show(lines: string[]): void {
+    // A terminal that has been made narrower has wrapped what was drawn.
+    const rows = this.#drawn.reduce((sum, line) => sum + Math.ceil(stringWidth(line) / columns()), 0);
+    // Drawing over the old lines does not flicker, and tmux would copy a screen that is cleared into its history.
+    const text = lines.map((line) => `\x1b[2K${line}\n`).join("");
+    process.stderr.write(rows > 0 ? `\x1b[${rows}F${text}\x1b[J` : text);
+    this.#drawn = lines;
   }
 }
 
-function interest({ status, activity }: AgentSummary): number {
-  if (status === "running") return activity === "queued" ? 1 : 3;
-  return status === "completed" ? 0 : 2;
-}
-
-function rowOf(agent: AgentSummary, prefix: string): string[] {
-  return [
-    `${prefix}${STATUS_MARKS[agent.status]} ${oneLine(`${agent.type} ${agent.description}`)}`,
-    formatDuration(elapsed(agent, Date.now())),
-    formatTokens(totalTokens(agent.usage)),
-    agent.costUsd === null ? "" : formatCost(agent.costUsd),
-    oneLine(doing(agent)),
-  ];
+function columns(): number {
+  return process.stderr.columns || 80;
 }

@@ -34,6 +34,7 @@ export async function runHeadless(cli: Cli, argument: string, flags: SessionFlag
   try {
     await cli.withCovey(flags, async (covey) => {
       cli.warnOfConfiguration(covey);
+      warnOfSubagentModel(cli, covey);
       if (!resumes && !flags.agent) assertHasModel(covey, flags, cli);
       await runTask(cli, covey, { task, options: await sessionOptions(covey, flags), flags });
     });
@@ -53,14 +54,16 @@ export async function runTask(
 ): Promise<void> {
   let session: Session | undefined;
   let progress: Progress | undefined;
-  let interrupted = false;
+  let turns = 0;
+  let endedBy: NodeJS.Signals | undefined;
   const restoreSignals = onTermination((signal) => {
-    interrupted = true;
+    endedBy = signal;
     if (!session) process.exit(EXIT.interrupted);
     // A person ends the turn. The system only takes the process away, so the tree is left as it is, to be resumed.
     (signal === "SIGINT" ? session.interrupt() : session.close()).catch(() => {});
   });
   const onEvent = (event: SessionEvent): void => {
+    if (event.type === "entry" && event.entry.type === "reply" && !session?.agent(event.agentId)?.parentId) turns++;
     const warning = warningOf(event, session);
     if (warning) (progress ?? cli).warn(warning);
   };
@@ -75,13 +78,24 @@ export async function runTask(
   const startedAt = Date.now();
   const result = await (task ? session.send(task) : session.carryOn()).catch((error) => {
     if (codeOf(error) === "usage") throw error;
-    return { ...failure(error, Date.now() - startedAt), totals: session.totals() };
+    const cause = endedBy && codeOf(error) === "closed" ? new CoveyError(`It was ended by ${endedBy}.`) : error;
+    return { ...failure(cause, Date.now() - startedAt), turns, totals: session.totals() };
   });
   await session.close();
   restoreSignals();
   progress?.end(result);
   printResult(cli, session, result, flags);
-  cli.exitCode = interrupted ? EXIT.interrupted : result.status === "completed" ? EXIT.success : EXIT.failure;
+  cli.exitCode = endedBy ? EXIT.interrupted : result.status === "completed" ? EXIT.success : EXIT.failure;
+}
+
+/** Otherwise only the model would hear of it, and would quietly do all the work itself. */
+function warnOfSubagentModel(cli: Cli, covey: Covey): void {
+  const { subagentModel } = covey.configuration.settings;
+  try {
+    if (subagentModel) covey.checkModel(subagentModel);
+  } catch (error) {
+    cli.warn(`warning: children cannot start on the subagent model. ${messageOf(error)}`);
+  }
 }
 
 function printResult(cli: Cli, session: Session, result: RunResult, { outputFormat }: OutputFlags): void {
@@ -97,8 +111,11 @@ function printResult(cli: Cli, session: Session, result: RunResult, { outputForm
   cli.warn(
     `${cli.name}: ${result.cause?.code === "max_turns" ? "The run is unfinished. " : ""}${result.cause?.message ?? result.status}`,
   );
-  if (session.agents().some(({ toolUses }) => toolUses > 0))
-    cli.warn(`To carry on: ${cli.name} -p --resume ${session.id}`);
+  const agents = session.agents();
+  if (agents.every(({ toolUses }) => toolUses === 0)) return;
+  const unfinished = agents.filter(({ parentId, status }) => parentId && status === "running").length;
+  const left = unfinished > 0 ? `${plural(unfinished, "child is", "children are")} unfinished. ` : "";
+  cli.warn(`${left}To carry on: ${cli.name} -p --resume ${session.id}`);
 }
 
 function warningOf(event: SessionEvent, session: Session | undefined): string | undefined {

@@ -1,0 +1,84 @@
+// One picture of the live tree, as lines that fit the terminal.
+import { styleText } from "node:util";
+import { type AgentSummary, totalTokens } from "@covey/contracts";
+import truncate from "cli-truncate";
+import stringWidth from "string-width";
+import { formatCost, formatDuration, formatTokens } from "../format.js";
+import { formatTable, oneLine } from "../table.js";
+import { branches, doing, elapsed, STATUS_MARKS } from "./tree.js";
+
+const COLOURS = { running: "cyan", completed: "green", partial: "yellow", failed: "red", stopped: "gray" } as const;
+/** When not all fit, the rows are given to the first of these. */
+const BY_INTEREST = ["running", "failed", "partial", "stopped", "queued", "completed"];
+/** The width from which each column is shown: name, time, tokens, cost, action. */
+const SHOWN_FROM = [0, 30, 65, 75, 45];
+
+export interface Frame {
+  width: number;
+  maxChildren: number;
+  hasColour: boolean;
+  /** Paths below it are shown without it. */
+  cwd: string;
+  /** Why an agent's model call is being tried again, by the agent's id. */
+  retries: ReadonlyMap<string, string>;
+}
+
+export function frameLines(agents: readonly AgentSummary[], frame: Frame): string[] {
+  const { width, maxChildren, hasColour } = frame;
+  const all = branches(agents);
+  const rank = ({ agent }: (typeof all)[number]): number => BY_INTEREST.indexOf(standing(agent));
+  const hidden = new Set(all.toSorted((a, b) => rank(a) - rank(b)).slice(maxChildren));
+  const rows = [
+    ...agents.slice(0, 1).map((agent) => ({ agent, prefix: "" })),
+    ...all.filter((row) => !hidden.has(row)),
+  ];
+  const cells = rows.map(({ agent, prefix }) =>
+    cellsOf(agent, prefix, actionOf(agent, frame)).filter((_, column) => width >= (SHOWN_FROM[column] ?? 0)),
+  );
+  const lines = formatTable(cells, width).split("\n");
+  if (hidden.size > 0) lines.push(`… and ${tally([...hidden].map(({ agent }) => standing(agent)))}`);
+  return lines.map((line, index) => paint(cut(line, width), hasColour ? rows[index]?.agent : undefined));
+}
+
+/** How a child ended, where there is no terminal to draw in. */
+export function childLine(agent: AgentSummary): string {
+  return formatTable([cellsOf(agent, "", doing(agent))], Number.POSITIVE_INFINITY);
+}
+
+function cellsOf(agent: AgentSummary, prefix: string, action: string): string[] {
+  // On a narrow line, what tells siblings apart must come first.
+  const name = agent.description.trim() ? `${agent.description} (${agent.type})` : agent.type;
+  return [
+    `${prefix}${STATUS_MARKS[agent.status]} ${oneLine(name)}`,
+    formatDuration(elapsed(agent, Date.now())),
+    formatTokens(totalTokens(agent.usage)),
+    agent.costUsd === null ? "" : formatCost(agent.costUsd),
+    oneLine(action),
+  ];
+}
+
+function actionOf(agent: AgentSummary, { cwd, retries }: Frame): string {
+  const retry = agent.status === "running" && retries.get(agent.id);
+  return retry ? `retrying: ${retry}` : doing(agent).replaceAll(` ${cwd}/`, " ");
+}
+
+function standing({ status, activity }: AgentSummary): string {
+  return activity === "queued" ? activity : status;
+}
+
+/** Such as `12 running, 60 queued`. */
+function tally(standings: readonly string[]): string {
+  return [...new Set(standings)].map((one) => `${standings.filter((each) => each === one).length} ${one}`).join(", ");
+}
+
+/** `truncate` keeps a wide character that straddles the cut. */
+function cut(line: string, width: number): string {
+  const shown = truncate(line, width);
+  return stringWidth(shown) > width ? truncate(line, width - 1) : shown;
+}
+
+function paint(line: string, agent: AgentSummary | undefined): string {
+  if (!agent) return line;
+  const mark = STATUS_MARKS[agent.status];
+  return line.replace(mark, styleText(COLOURS[agent.status], mark, { validateStream: false }));
+}
