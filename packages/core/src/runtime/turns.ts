@@ -128,8 +128,9 @@ export class Turns {
     }
     const outcome = root.state.outcome ?? { status: "completed", text: "" };
     const totals = totalsOf([...tree.agents.values()].map(summaryOf));
+    const text = (outcome.status === "completed" && answer) || outcome.text;
     const durationMs = ports.clock.now() - startedAt;
-    const result = { ...outcome, text: answer || outcome.text, turns, durationMs, denials, totals };
+    const result = { ...outcome, text, turns, durationMs, denials, totals };
     return signal.aborted ? { ...result, status: "stopped", cause: { code: "stopped", message: INTERRUPTED } } : result;
   }
 
