@@ -69,3 +69,14 @@ test("a broken profile is not replaced by a wider one, and is the one that remov
   await ws.covey("agents", "remove", "reviewer");
   expect([ws.has(".claude/agents/reviewer.md"), (await ws.run(script)).of("reviewer").length]).toEqual([false, 1]);
 });
+
+test("Gemini CLI's shell rules bind every command that starts so, and its MCP names are ours", async () => {
+  const fields = "tools: [run_shell_command(touch), mcp_github_*, mcp_db_run_query]\nisolation: none";
+  const ws = workspace({
+    ".gemini/agents/g.md": profile("g", `${fields}\nexcludeTools: [run_shell_command(touch no)]`),
+  });
+  const steps = ["touch yes", "touch no more", "mkdir other"].map((command) => bash(command));
+  await ws.run({ root: [as("g"), "ok"], g: [...steps, "done"] }, BYPASS);
+  expect(["yes", "no", "other"].filter((name) => ws.has(name))).toEqual(["yes"]);
+  expect((await ws.covey("agents", "show", "g")).stdout).toContain("mcp__github__*, mcp__db__run_query");
+});

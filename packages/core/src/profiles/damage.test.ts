@@ -2,7 +2,8 @@ import type { Profile } from "@covey/contracts";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseProfile, parseSkill } from "./index.js";
-import { readPlain, readYaml } from "./values.js";
+import { readPlain } from "./plain-values.js";
+import { readYaml } from "./values.js";
 
 const origin = { path: "/a/x.md", source: "user" } as const;
 const BODY = "You use Bash and Write.\n\n- Edit things\n\n---\n\nMore.\n";
@@ -168,4 +169,39 @@ test("where the quick reader and the YAML parser both read a field, they agree",
     { seed: 7, numRuns: 2000 },
   );
   expect(compared).toBeGreaterThan(300);
+});
+
+test("nested lists and maps need no YAML parser, and read as it reads them, however they are indented", async () => {
+  const hooks = [
+    "  PreToolUse:",
+    '  - matcher: "Bash"',
+    "    hooks:",
+    "      - command: ./guard.sh",
+    "        timeout: 5",
+  ];
+  expect(readPlain("", hooks)).toEqual({
+    value: { PreToolUse: [{ matcher: "Bash", hooks: [{ command: "./guard.sh", timeout: 5 }] }] },
+  });
+  const text = fc.constantFrom(
+    "a:",
+    "b:",
+    "'*':",
+    "a: x",
+    "b: false",
+    '"c d": deny',
+    "- x",
+    "- a:",
+    "- b: 1",
+    "x",
+    "-",
+  );
+  const line = fc.tuple(fc.constantFrom(2, 2, 3, 4, 4, 6), text).map(([indent, each]) => " ".repeat(indent) + each);
+  let nested = 0;
+  for (const lines of fc.sample(fc.array(line, { minLength: 2, maxLength: 5 }), { seed: 1, numRuns: 20_000 })) {
+    const quick = lines.every((each) => each.trim().startsWith("- ")) ? undefined : readPlain("", lines);
+    if (!quick) continue;
+    nested++;
+    expect(await readYaml(["f:", ...lines]), lines.join("\n")).toEqual({ value: { f: quick.value } });
+  }
+  expect(nested).toBeGreaterThan(100);
 });

@@ -1,15 +1,7 @@
 import { Buffer } from "node:buffer";
-import { type FrontmatterProblem, indentOf, isBlankOrComment, keyOf, normalised, splitHead } from "./frontmatter.js";
-import {
-  ExpansionError,
-  isRecord,
-  MAX_DEFINITION_BYTES,
-  type Reading,
-  readPlain,
-  readProse,
-  readYaml,
-  runsOn,
-} from "./values.js";
+import { type FrontmatterProblem, indentOf, isBlankOrComment, normalised, splitHead } from "./frontmatter.js";
+import { readPlain } from "./plain-values.js";
+import { ExpansionError, isRecord, MAX_DEFINITION_BYTES, type Reading, readProse, readYaml, runsOn } from "./values.js";
 
 export interface Field {
   key: string;
@@ -51,7 +43,9 @@ export async function readDocument(source: string): Promise<Document | Frontmatt
   const head = layout.lines;
   const spans = layout.fields.map(({ key, name, start, end }): Span => {
     const lines = dedent(head.slice(start, end));
-    return { key, name, line: start + 1, lines, inline: keyOf(lines[0] ?? "")?.rest ?? "" };
+    // No key holds a colon.
+    const first = lines[0] ?? "";
+    return { key, name, line: start + 1, lines, inline: first.slice(first.search(/[:：]/) + 1).trim() };
   });
   const stray = head
     .slice(layout.open + 1, layout.fields[0]?.start ?? layout.close)
@@ -82,6 +76,7 @@ function hasAnchor(line: string): boolean {
 
 function dedent(lines: string[]): string[] {
   const indent = indentOf(lines[0] ?? "");
+  if (indent === 0) return lines.map((line) => line.trimEnd());
   return lines.map((line) => line.slice(Math.min(indent, indentOf(line))).trimEnd());
 }
 

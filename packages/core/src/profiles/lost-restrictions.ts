@@ -21,6 +21,7 @@ const INLINE = /(disallowed[-_]?[Tt]ools|tools|read[-_]?[Oo]nly):(?=[\s"'[-]{0,1
  * on the wrong side of a fence. Loading such a file would give its agent more than its author meant.
  */
 export function findLostRestriction(document: Document): FrontmatterProblem | undefined {
+  if (isPlain(document)) return undefined;
   const present = new Set(document.fields.map((field) => field.name));
   const isLost = (name: string | undefined): name is string => name !== undefined && !present.has(name);
   for (const field of document.fields.filter(({ key }) => !fieldNamed(key))) {
@@ -41,6 +42,11 @@ export function findLostRestriction(document: Document): FrontmatterProblem | un
 
 function isToolSwitch({ lines }: Field): boolean {
   return toolNamed(/(\w{1,24}):\s*(false|deny)$/i.exec(lines[0]?.slice(-60) ?? "")?.[1] ?? "") !== undefined;
+}
+
+/** Most files: a line for each known key, and a body that could hold no field. */
+function isPlain({ fields, stray, body }: Document): boolean {
+  return stray.length === 0 && fields.every(isPlainField) && !/^\s*[a-z]\S*:/.test(body) && !body.includes("\n---");
 }
 
 function isPlainField({ key, lines, inline }: Field): boolean {

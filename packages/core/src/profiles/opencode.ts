@@ -73,7 +73,7 @@ export function applyPermissions(reader: FieldReader, limits: ToolLimits): ToolL
       denied.push(...rules(true));
       if (!closed) continue;
       if (rules(false).length === 0) denied.push(tool);
-      else tools = (tools ?? BUILT_IN_TOOLS).flatMap((rule) => (rule === tool ? rules(false) : [rule]));
+      else tools = (tools ?? [...BUILT_IN_TOOLS, "mcp__*"]).flatMap((rule) => (rule === tool ? rules(false) : [rule]));
     }
   }
   if (permissions.some(([name, action]) => name === "*" && action === "deny")) {

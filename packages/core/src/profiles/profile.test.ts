@@ -67,7 +67,7 @@ test.each([
   ["tools: Bash(git log:*), Bash(npm run a, b) Read", ["Bash(git log:*)", "Bash(npm run a, b)", "Read"]],
   ["tools: [Bash(echo a, b), Read]", ["Bash(echo a, b)", "Read"]],
   ["tools: Bash (git:*)", ["Bash(git:*)"]],
-  ["tools: [run_shell_command(git)]", ["Bash(git)"]],
+  ["tools: [run_shell_command(git)]", ["Bash(git:*)"]],
   ["tools: ['codebase', 'edit/editFiles', 'runCommands']", ["Read", "Glob", "Grep", "Edit", "Write", "Bash"]],
   [
     "tools: LS, MultiEdit, BashOutput, KillShell, NotebookRead, Task",

@@ -90,7 +90,7 @@ function assemble(reader: FieldReader, body: string, origin: Origin): ParsedProf
     sandboxed: reader.flag("sandboxed"),
     hooks: readHooks(reader, origin),
     memory: reader.choice("memory", ["user", "project", "local"]),
-    isolation: reader.choice("isolation", ["worktree", "remote"]),
+    isolation: readIsolation(reader),
     outputSchema: readSchema(reader),
     maxTurns: reader.positive(reader.has("maxTurns") ? "maxTurns" : "steps", "integer"),
     maxBudgetUsd: reader.positive("maxBudgetUsd", "number"),
@@ -168,6 +168,11 @@ function readMode(reader: FieldReader, source: Source): PermissionMode | undefin
   if (source === "plugin") return drop("a plugin's profile may only set plan");
   if (mode === "dontAsk" || mode === "delegate") return drop(`Covey has no ${mode} mode, so the session's applies`);
   return mode === "bypassPermissions" ? drop("no profile may set bypassPermissions. Use acceptEdits or auto") : mode;
+}
+
+function readIsolation(reader: FieldReader): Profile["isolation"] {
+  const isolation = reader.choice("isolation", ["worktree", "remote", "none"]);
+  return isolation === "none" ? undefined : isolation;
 }
 
 function readHooks(reader: FieldReader, origin: Origin): HookBinding[] | undefined {

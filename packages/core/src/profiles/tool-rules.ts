@@ -104,9 +104,18 @@ function nameOf(rule: string): string {
 function translate(rule: string, plugins: PluginTools): string[] | undefined {
   const name = nameOf(rule);
   if (BUILT_IN_TOOLS.includes(name) || /^mcp__[^\s/]+$/.test(name)) return [rule];
-  const tools = toolNamed(name)?.map((tool) => tool + rule.slice(name.length));
+  const tools = fromGemini(rule) ?? toolNamed(name)?.map((tool) => tool + rule.slice(name.length));
   if (plugins.isPluginTool?.(name)) return [...(tools ?? []), rule];
   return tools ?? (plugins.keepsUnknownTools && /^(?!none$)[\w-]{1,64}$/i.test(name) ? [rule] : undefined);
+}
+
+/** In Gemini CLI a shell rule names a command's first words, and an MCP tool is `mcp_server_tool`. */
+function fromGemini(rule: string): string[] | undefined {
+  const [, command] = /^(?:run_shell_command|ShellTool)\(([^*]+)\)$/.exec(rule) ?? [];
+  if (command) return [`Bash(${command.trim()}:*)`];
+  const [, server, tool] = /^mcp_([^_\s*(]+)_([\w.-]+|\*)$/.exec(rule) ?? [];
+  if (server) return [`mcp__${server}__${tool}`];
+  return rule === "mcp_*" ? ["mcp__*"] : undefined;
 }
 
 /** Drops repeats, and rejects the field if a rule is malformed. */

@@ -1,5 +1,5 @@
 import { messageOf } from "@covey/contracts";
-import { indentOf, isBlankOrComment } from "./frontmatter.js";
+import { isBlankOrComment } from "./frontmatter.js";
 
 export const MAX_DEFINITION_BYTES = 1024 * 1024;
 
@@ -7,65 +7,6 @@ export type Reading = { value: unknown } | { unreadable: string };
 
 /** Thrown for YAML whose aliases expand past the limit. */
 export class ExpansionError extends Error {}
-
-const WORDS: ReadonlyMap<string, unknown> = new Map<string, unknown>([
-  ["", null],
-  ["~", null],
-  ["null", null],
-  ["true", true],
-  ["false", false],
-]);
-
-/** Reads the forms that nearly all files keep to, so that they need no YAML library. Undefined for any other. */
-export function readPlain(first: string, more: readonly string[]): Reading | undefined {
-  if (more.length === 0) {
-    const items = /^\[([^[\]{}#]*)\]$/.exec(first)?.[1] ?? /^("[^"]*"|'[^']*'), *["'].*$/.exec(first)?.[0];
-    if (items === undefined) return plainScalar(first);
-    return plainList(items.trim() === "" ? [] : items.split(",").filter((item) => item.trim() !== ""));
-  }
-  if (first === "" && more.every((line) => /^\s*- /.test(line)))
-    return plainList(more.map((line) => line.trim().slice(2)));
-  const indent = indentOf(more[0] ?? "");
-  if (/^\|-?$/.test(first) && indent > 0 && more.every((line) => line === "" || indentOf(line) >= indent)) {
-    return { value: more.map((line) => line.slice(indent)).join("\n") };
-  }
-  if (/^>-?$/.test(first) && indent > 0 && more.every((line) => indentOf(line) === indent)) {
-    return { value: more.map((line) => line.slice(indent)).join(" ") };
-  }
-  return first === "" && indent > 0 ? plainMap(more, indent) : undefined;
-}
-
-function plainMap(lines: readonly string[], indent: number): Reading | undefined {
-  const pairs = lines.map((line) => (indentOf(line) === indent ? /^\s+([a-z][\w-]*): +(\S.*)$/i.exec(line) : null));
-  if (!pairs.every((pair) => pair !== null) || new Set(pairs.map((pair) => pair[1])).size < pairs.length)
-    return undefined;
-  const values = plainValues(pairs.map((pair) => pair[2] ?? ""));
-  return values && { value: Object.fromEntries(pairs.map((pair, at) => [pair[1], values[at]])) };
-}
-
-function plainList(items: readonly string[]): Reading | undefined {
-  const value = plainValues(items);
-  return value && { value };
-}
-
-function plainValues(items: readonly string[]): unknown[] | undefined {
-  const values: unknown[] = [];
-  for (const item of items) {
-    const reading = /(:|^\s*-)(\s|$)/.test(item) ? undefined : plainScalar(item.trim());
-    if (!reading || !("value" in reading)) return undefined;
-    values.push(reading.value);
-  }
-  return values;
-}
-
-function plainScalar(text: string): Reading | undefined {
-  if (/^("[^"\\]*"|'[^']*')$/.test(text)) return { value: text.slice(1, -1) };
-  if (text.length < 10_000 && /^"([^"\\\p{Cc}]|\\["\\nt])*"$/u.test(text)) return { value: JSON.parse(text) };
-  if (text === "*" || /^#[\da-f]{3,8}$/i.test(text)) return { value: text };
-  if (/^["'[{&*!|>#]|\s#/.test(text)) return undefined;
-  if (/^(0|[1-9]\d*)(\.\d*[1-9])?$/.test(text)) return { value: Number(text) };
-  return { value: WORDS.has(text) ? WORDS.get(text) : text };
-}
 
 /** Parses lines as a YAML map. */
 export async function readYaml(lines: readonly string[]): Promise<Reading> {
