@@ -5,11 +5,12 @@ import { definitionsOf, readFlagAgents } from "./definitions/given.js";
 import { settle } from "./definitions/precedence.js";
 import { type Definitions, type Discovery, readDefinitions } from "./definitions/read.js";
 import { type Instruction, readUserInstructions, withoutRepeats } from "./instructions.js";
-import { resolveServers } from "./mcp-servers.js";
+import { nameServers, resolveServers } from "./mcp-servers.js";
 import type { LoadOptions } from "./options.js";
 import { findPaths } from "./paths.js";
 import { PluginRoster } from "./plugins/check.js";
 import { admitGiven, loadFolders, type PluginContents, type PluginPlace, readContents } from "./plugins/load.js";
+import { withOwnServerNames } from "./plugins/server-names.js";
 import { describeClaim, type ProjectParts, readProject } from "./project.js";
 import type { Layer } from "./settings/layer.js";
 import { mergeSettings } from "./settings/merge.js";
@@ -61,7 +62,7 @@ export async function loadConfiguration(
   const groups = [await readFlagAgents(options.agents, discovery()), ...found.definitions, ...contents, ...builtIns];
   const layers = [...found.layers, ...flagLayers];
   const settings = mergeSettings(layers);
-  const servers = [...contents, ...layers].flatMap((source) => source.servers);
+  const servers = nameServers([...contents, ...layers].flatMap((source) => source.servers));
   const configuration: Configuration = {
     paths,
     trusted: found.trusted,
@@ -74,7 +75,7 @@ export async function loadConfiguration(
     instructions: found.instructions,
     diagnostics,
   };
-  return { configuration, plugins: roster.admitted };
+  return { configuration: withOwnServerNames(configuration, servers), plugins: roster.admitted };
 }
 
 /** `--plugin-dir` comes first, so that an author's working copy replaces the installed one. */

@@ -45,10 +45,7 @@ export function serversIn(source: JsonSource, base: string): DeclaredServer[] {
 }
 
 /** A later server replaces an earlier one of its name, but for two plugins': the second becomes `plugin_name`. */
-export function resolveServers(
-  declared: readonly DeclaredServer[],
-  context: ServerContext,
-): Record<string, McpServerConfig> {
+export function nameServers(declared: readonly DeclaredServer[]): Map<string, DeclaredServer> {
   const winners = new Map<string, DeclaredServer>();
   for (const server of declared) {
     winners.set(
@@ -56,6 +53,13 @@ export function resolveServers(
       server,
     );
   }
+  return winners;
+}
+
+export function resolveServers(
+  winners: ReadonlyMap<string, DeclaredServer>,
+  context: ServerContext,
+): Record<string, McpServerConfig> {
   const servers: [string, McpServerConfig][] = [];
   for (const [name, server] of winners) {
     if (isRecord(server.value) && (server.value.disabled === true || server.value.enabled === false)) continue;

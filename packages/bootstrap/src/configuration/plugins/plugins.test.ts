@@ -89,3 +89,23 @@ test("unusable tools are left out, a clash leaves out the plugin, and profiles m
     ].map((pattern) => expect.stringMatching(pattern)),
   );
 });
+
+test("Claude Code's names for a plugin's server and its tools bind in profiles, skills, rules and hooks", async () => {
+  const fields = "tools: mcp__plugin_kit_db__query\ndisallowedTools: mcp__plugin_two_db\nmcpServers: [plugin:kit:db]";
+  const site = new Site({
+    "~/kit/.mcp.json": { db: { command: "db" } },
+    "~/two/.mcp.json": { db: { command: "db" } },
+    "~/kit/agents/a.md": profile("a", fields),
+    "~/kit/commands/c.md": "---\nallowed-tools: mcp__plugin_kit_db__*\n---\nCall mcp__plugin_kit_db__query.",
+    "~/.claude/settings.json": {
+      permissions: { deny: ["mcp__plugin_kit_db__drop", "mcp__plugin_kit_db2"] },
+      hooks: { PreToolUse: [{ matcher: "Bash|mcp__plugin_kit_db__.*", hooks: [{ command: "guard" }] }] },
+    },
+  });
+  expect(await site.load({ pluginDirs: [site.path("~/kit"), site.path("~/two")] })).toMatchObject({
+    profiles: [{ tools: ["mcp__db__query"], disallowedTools: ["mcp__two_db"], mcpServers: ["db"] }],
+    skills: [{ allowedTools: ["mcp__db__*"], body: "Call mcp__db__query." }],
+    rules: [{ rule: "mcp__db__drop" }, { rule: "mcp__plugin_kit_db2" }],
+    hooks: [{ matcher: "Bash|mcp__db__.*" }],
+  });
+});

@@ -14,6 +14,8 @@ export interface Layer {
   rules: PermissionRule[];
   hooks: HookBinding[];
   servers: DeclaredServer[];
+  /** Servers of `.mcp.json` that were turned down in Claude Code. */
+  refusedServers?: unknown[];
 }
 
 export interface LayerContext {
@@ -66,14 +68,19 @@ export async function readLayer(source: JsonSource, context: LayerContext): Prom
   };
 }
 
-/** Of Claude Code's settings, only deny and ask rules and hooks apply. */
+/** Of Claude Code's settings, only deny and ask rules, hooks and refused servers apply. */
 export function readClaudeLayer(source: JsonSource, context: LayerContext): Layer {
-  const { hooks, disableAllHooks } = source.value;
+  const { hooks, disableAllHooks, disabledMcpjsonServers = [] } = source.value;
   const parsed = parseHooks(disableAllHooks === true ? {} : (hooks ?? {}), source);
   context.diagnostics.push(
     ...parsed.diagnostics.map((diagnostic) => ({ ...diagnostic, line: source.lineOf(["hooks"]) })),
   );
-  return { ...emptyLayer(source.path), rules: readRules(source, ["ask", "deny"], context.base), hooks: parsed.hooks };
+  return {
+    ...emptyLayer(source.path),
+    rules: readRules(source, ["ask", "deny"], context.base),
+    hooks: parsed.hooks,
+    refusedServers: [disabledMcpjsonServers].flat(),
+  };
 }
 
 function readRules(source: JsonSource, behaviors: PermissionRule["behavior"][], base: string): PermissionRule[] {

@@ -173,3 +173,11 @@ test("a broken .mcp.json is named, and the run goes on", async () => {
     [{ path: site.path(".mcp.json"), severity: "error" }],
   ]);
 });
+
+test("a server of .mcp.json that was turned down in Claude Code stays off", async () => {
+  const site = new Site({
+    ".mcp.json": { on: { command: "a" }, off: { command: "b" } },
+    ".claude/settings.local.json": { disabledMcpjsonServers: ["off"] },
+  });
+  expect(Object.keys((await site.load({ trust: true })).mcpServers)).toEqual(["on"]);
+});

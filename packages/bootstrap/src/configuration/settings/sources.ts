@@ -1,8 +1,8 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { CoveyError, type Diagnostic, messageOf, type Paths, type PermissionRule } from "@covey/contracts";
 import { splitRules } from "@covey/core";
 import { givenJson, parseJson, readJson } from "../json.js";
-import { serversIn } from "../mcp-servers.js";
+import { type DeclaredServer, serversIn } from "../mcp-servers.js";
 import type { LoadOptions } from "../options.js";
 import { expandPath, isFolder, projectFolders, realPath } from "../paths.js";
 import { checkedRule, emptyLayer, type Layer, type LayerContext, readClaudeLayer, readLayer } from "./layer.js";
@@ -42,7 +42,10 @@ export async function readProjectLayers(paths: Paths, diagnostics: Diagnostic[])
       if (layer) layers.push(layer);
     }
   }
-  return layers;
+  const refused = layers.flatMap(({ refusedServers = [] }) => refusedServers);
+  const isRefused = ({ name, path }: DeclaredServer): boolean =>
+    basename(path) === ".mcp.json" && refused.includes(name);
+  return layers.map((layer) => ({ ...layer, servers: layer.servers.filter((server) => !isRefused(server)) }));
 }
 
 async function readSettingsFile(path: string, name: string, context: LayerContext): Promise<Layer | undefined> {
