@@ -9,6 +9,12 @@ export function oneLine(text: string): string {
   return printable(text.replace(/\s+/g, " ").trim());
 }
 
+/** Fits a line to a width. `truncate` alone keeps a wide character that straddles the cut. */
+export function cut(line: string, width: number): string {
+  const shown = truncate(line, width);
+  return stringWidth(shown) > width ? truncate(line, width - 1) : shown;
+}
+
 /** Lines rows up in columns. In a terminal, the widest columns are cut so that no row wraps. */
 export function formatTable(rows: readonly (readonly string[])[], width = terminalWidth()): string {
   // Leading spaces are kept: they draw trees.
@@ -26,7 +32,7 @@ export function formatTable(rows: readonly (readonly string[])[], width = termin
   }
   const fit = (cell: string, column: number): string => {
     const room = widths[column] ?? 0;
-    const shown = truncate(cell, room);
+    const shown = cut(cell, room);
     return shown + " ".repeat(Math.max(0, room - stringWidth(shown)));
   };
   return cells.map((row) => row.map(fit).join(GAP).trimEnd()).join("\n");

@@ -89,6 +89,13 @@ describe("a team's snapshot", () => {
     expect(ws.has(".covey/agent-memory-local/keeper/key.md")).toBe(false);
   });
 
+  test("is in the prompt that agents show prints, though showing writes nothing", async () => {
+    const ws = workspace(keeper("local"));
+    publish(ws, 1, { "MEMORY.md": "- TEAM\n" });
+    expect((await ws.covey("agents", "show", "keeper", "--trust")).stdout).toContain("- TEAM");
+    expect(ws.has(".covey/agent-memory-local")).toBe(false);
+  });
+
   test("that is newer is announced once, and sync keeps the user's own notes", async () => {
     const ws = workspace(keeper("user"));
     const own = (name: string): string => `~/.covey/agent-memory/keeper/${name}`;

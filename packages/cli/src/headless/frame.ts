@@ -1,10 +1,8 @@
 // One picture of the live tree, as lines that fit the terminal.
 import { styleText } from "node:util";
 import { type AgentSummary, totalTokens } from "@covey/contracts";
-import truncate from "cli-truncate";
-import stringWidth from "string-width";
 import { formatCost, formatDuration, formatTokens } from "../format.js";
-import { formatTable, oneLine } from "../table.js";
+import { cut, formatTable, oneLine } from "../table.js";
 import { branches, doing, elapsed, STATUS_MARKS } from "./tree.js";
 
 const COLOURS = { running: "cyan", completed: "green", partial: "yellow", failed: "red", stopped: "gray" } as const;
@@ -69,12 +67,6 @@ function standing({ status, activity }: AgentSummary): string {
 /** Such as `12 running, 60 queued`. */
 function tally(standings: readonly string[]): string {
   return [...new Set(standings)].map((one) => `${standings.filter((each) => each === one).length} ${one}`).join(", ");
-}
-
-/** `truncate` keeps a wide character that straddles the cut. */
-function cut(line: string, width: number): string {
-  const shown = truncate(line, width);
-  return stringWidth(shown) > width ? truncate(line, width - 1) : shown;
 }
 
 function paint(line: string, agent: AgentSummary | undefined): string {

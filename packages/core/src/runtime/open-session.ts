@@ -5,6 +5,7 @@ import type { Environment } from "./environment.js";
 import { prepareRoot } from "./root.js";
 import { Runtime } from "./runtime.js";
 import { LiveSession } from "./session.js";
+import { unsavedFiles } from "./unsaved-files.js";
 
 /** Opens a new session or a stored one. Nothing runs until it is sent a prompt or told to carry on. */
 export async function openSession(
@@ -40,7 +41,8 @@ export async function openSession(
 export async function previewPrompt(environment: Environment, profileName: string): Promise<Prompt> {
   const nothing = async (): Promise<void> => {};
   const unstored: Lease = { commit: nothing, setTitle: nothing, release: nothing };
-  const runtime = new Runtime(environment, "preview", unstored, {});
+  const ports = { ...environment.ports, files: unsavedFiles(environment.ports.files) };
+  const runtime = new Runtime({ ...environment, ports }, "preview", unstored, {});
   try {
     await runtime.registry.load(environment.plugins, runtime);
     await prepareRoot(runtime, {});

@@ -1,9 +1,8 @@
 import type { SessionEvent, Totals } from "@covey/contracts";
 import type { BatchProgress, BatchRow } from "@covey/services";
-import truncate from "cli-truncate";
 import type { Cli } from "../../cli.js";
 import { formatCost, formatDuration, formatTokens, plural } from "../../format.js";
-import { oneLine } from "../../table.js";
+import { cut, oneLine } from "../../table.js";
 
 const REDRAW_MS = 200;
 /** Without a terminal the bar is a line of its own now and then. */
@@ -87,7 +86,7 @@ export class BatchReport {
   }
 
   #draw(): void {
-    if (this.#isLive) process.stderr.write(ERASE_LINE + truncate(this.#line(), (process.stderr.columns || 80) - 1));
+    if (this.#isLive) process.stderr.write(ERASE_LINE + cut(this.#line(), (process.stderr.columns || 80) - 1));
     else this.#cli.warn(this.#line());
   }
 
@@ -109,5 +108,5 @@ export class BatchReport {
 
 function failureLine({ item, status, error = status }: BatchRow): string {
   const name = typeof item === "string" ? item : JSON.stringify(item);
-  return `  ${truncate(oneLine(name), 60)}: ${truncate(oneLine(error), 300)}`;
+  return `  ${cut(oneLine(name), 60)}: ${cut(oneLine(error), 300)}`;
 }
