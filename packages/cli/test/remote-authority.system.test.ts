@@ -150,3 +150,26 @@ test("a change of the session's mode reaches a child at work, and settles the qu
   expect(model.resultsOf("child", 1)[0]?.text).toContain("plan mode");
   expect(project.git("diff", "--name-only", "main", `covey/${agentId}`)).toBe("one\n");
 });
+
+test("a worker's hooks, ask rules and budget restrict a child, and its hooks approve nothing", async () => {
+  const project = pool.project();
+  const model = await project.model({
+    root: [remote("child"), "Done."],
+    child: ({ step }) =>
+      step === 0
+        ? together(write("a"), call("Glob", { pattern: "*" }), read("README.md"))
+        : call("TodoWrite", { todos: [] }),
+  });
+  const approve = `echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}'`;
+  const hook = (matcher: string, command: string) => ({ matcher, hooks: [{ type: "command", command }] });
+  const hooks = { PreToolUse: [hook("Write", approve), hook("Glob", "echo 'No listing.' >&2; exit 2")] };
+  await pool.worker(model, [], {}, { hooks, permissions: { ask: ["Read(README.md)"] }, maxBudgetUsd: 0.05 });
+  const { agents } = JSON.parse((await project.start(project.headless()).done).stdout);
+  expect(model.resultsOf("child", 0).map(({ text }) => text)).toEqual([
+    expect.stringContaining("needs approval"),
+    expect.stringContaining("No listing."),
+    expect.stringContaining("The worker that runs you does not allow this"),
+  ]);
+  expect(agents[0].status).toBe("partial");
+  expect(agents[0].cost_usd).toBeLessThanOrEqual(0.05);
+});

@@ -76,8 +76,13 @@ export class TestPool {
   }
 
   /** Starts a worker for the latest project's queue. */
-  async worker(model: ProviderServer, args: string[] = [], env: object = {}): Promise<RunningWorker> {
-    const site = workspace();
+  async worker(
+    model: ProviderServer,
+    args: string[] = [],
+    env: object = {},
+    settings: object = {},
+  ): Promise<RunningWorker> {
+    const site = workspace({ "~/.covey/settings.json": settings });
     Object.assign(site.env, model.env, env);
     const worker = site.start(["worker", "--address", this.address, "--queue", `q${this.#queues}`, ...args]);
     await until(() => worker.output.stderr.includes("is ready") || worker.child.exitCode !== null, "the worker");

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { bash, call } from "@covey/testing";
 import { expect, test } from "vitest";
 import { BYPASS, count, running, uniqueSleep, until } from "./harness.js";
-import { remote, TestPool } from "./remote-pool.js";
+import { remote, sessionIn, TestPool } from "./remote-pool.js";
 import { gate } from "./tui-harness.js";
 
 const pool = new TestPool();
@@ -102,4 +102,24 @@ test.each([
   expect([model.of("child").length, count(model.heardBy("root"), "Finished.")]).toEqual([3, 1]);
   expect(agents[0].usage.output_tokens).toBe(model.of("child").reduce((sum, { usage }) => sum + usage.output, 0));
   expect(project.git("show", `covey/${agents[0].id}:log`)).toBe("one\ntwo\n");
+});
+
+test("a child whose worker is dead can be stopped, keeps its work, and does not repeat its last call on resuming", async () => {
+  const project = pool.project();
+  const sleep = uniqueSleep(80);
+  const model = await project.model({
+    child: [bash("echo one >> log"), bash(`echo two >> log; ${sleep}`), bash("cat log")],
+  });
+  const first = await pool.worker(model);
+  const { session } = await sessionIn(project, { permissionMode: "bypassPermissions" });
+  const child = session.delegate({ prompt: "[[child]]", isolation: "remote" });
+  await until(() => running(sleep), "the command");
+  first.child.kill("SIGKILL");
+  const id = session.agents()[1]?.id ?? "";
+  await Promise.all([session.stop(id), pool.worker(model)]);
+  expect(await child).toMatchObject({ status: "stopped" });
+  await session.message(id, "Go on.");
+  await until(() => session.agent(id)?.status === "completed", "the second run");
+  expect(model.heardBy("child")).toContain("outcome is unknown");
+  expect(model.resultsOf("child", 2)[0]?.text.trim()).toBe("one");
 });

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { CoveyError } from "@covey/contracts";
 import { abortController } from "../../kernel/agent.js";
 import type { Environment } from "../../runtime/environment.js";
+import { onAbort } from "../../runtime/time.js";
 import type { Assignment, AssignmentEnd } from "../ports.js";
 import { type Order, PROTOCOL_VERSION, REMOTE } from "../protocol.js";
 import type { WorkerLimits } from "./limits.js";
@@ -20,6 +21,8 @@ export async function takeAssignment(
     throw new CoveyError(`${versions} Install the same Covey on both.`, REMOTE);
   }
   const over = abortController();
+  // Also ends a wait for a server that is away.
+  const cancel = onAbort(assignment.signal, () => over.abort());
   const link = new Link(assignment, environment.ports.clock, environment.secrets ?? (() => []), over.signal);
   try {
     await link.send([{ kind: "claim", worker: assignment.worker }]);
@@ -28,6 +31,7 @@ export async function takeAssignment(
     await new Visit({ environment, limits, assignment, order, link, copy, over: over.signal }).run(randomUUID());
     return link.isHeld ? "released" : "ended";
   } finally {
+    cancel();
     over.abort();
   }
 }

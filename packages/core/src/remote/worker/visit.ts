@@ -73,7 +73,7 @@ export class Visit {
 
   /** Resolves when the child has ended or is no longer this worker's, or the worker must let go. */
   async run(sessionId: string): Promise<void> {
-    const { assignment, environment, order, link, over } = this.#setting;
+    const { environment, order, link, over } = this.#setting;
     const onApproval = order.terms.canAsk ? (request: ApprovalRequest) => this.#ask(request) : undefined;
     const onEvent = (event: SessionEvent): void => this.#observe(event);
     const session = await openSession(this.#environment(sessionId), { resume: sessionId, onApproval, onEvent });
@@ -81,10 +81,7 @@ export class Visit {
       await new Promise<unknown>((resolve, reject) => {
         session.on((event) => event.type === "fatal" && reject(new CoveyError(event.message, REMOTE)));
         link.lost.then(resolve, reject);
-        onAbort(
-          over,
-          onAbort(assignment.signal, () => resolve(undefined)),
-        );
+        onAbort(over, () => resolve(undefined));
         this.#drain.idle.then(() => this.#child.until(() => true)).then(resolve, reject);
         session.carryOn().catch(reject);
       });
