@@ -9,20 +9,26 @@ import { promisify } from "node:util";
 import { startProviderServer } from "@covey/testing";
 
 const COVEY = fileURLToPath(new URL("../../cli/bin/covey.js", import.meta.url));
-/** With `nested`, one profile in fifty has a deeply nested field, and so needs the YAML parser. */
+/** With `yaml`, one profile in fifty has a map in braces, and so needs the YAML parser. */
 const CASES = [
-  { profiles: 0, nested: false },
-  ...[false, true].flatMap((nested) => [400, 4000].map((profiles) => ({ profiles, nested }))),
+  { profiles: 0, yaml: false },
+  ...[false, true].flatMap((yaml) => [400, 4000].map((profiles) => ({ profiles, yaml }))),
 ];
 const ROUNDS = Number(process.argv[2] ?? 15);
-const REPORT_CPU = "data:text/javascript,process.on('exit',()=>console.error(JSON.stringify(process.cpuUsage())))";
+/** The main thread's own time, which Linux reports, changes little with the machine's load. */
+const REPORT_CPU = `data:text/javascript,${encodeURIComponent(`
+  import { existsSync, readFileSync } from "node:fs";
+  const file = "/proc/self/schedstat";
+  const main = () => (existsSync(file) ? Number.parseInt(readFileSync(file, "utf8")) / 1e6 : undefined);
+  process.on("exit", () => console.error(JSON.stringify({ ...process.cpuUsage(), main: main() })));
+`)}`;
 
 /** About 6 KB, as public profiles are. */
-function profile(index, nested) {
+function profile(index, yaml) {
   const description = `Use this agent for task ${index}: it reviews the design, writes the code and tests it. `.repeat(
     3,
   );
-  const metadata = nested && index % 50 === 0 ? "metadata:\n  teams:\n    - core\n" : "";
+  const metadata = yaml && index % 50 === 0 ? "metadata: { teams: [core] }\n" : "";
   const body = "- Read the code before you change it, and say what you found.\n".repeat(90);
   return `---\nname: agent-${index}\ndescription: ${description}\ntools: Read, Write, Edit, Bash, Glob, Grep\nmodel: sonnet\n${metadata}---\n${body}`;
 }
@@ -35,16 +41,15 @@ async function covey(home, args) {
     env,
   });
   running.child.stdin.end();
-  const { user, system } = JSON.parse((await running).stderr.trim().split("\n").at(-1));
-  return { wall: performance.now() - started, cpu: (user + system) / 1000 };
+  const { user, system, main } = JSON.parse((await running).stderr.trim().split("\n").at(-1));
+  return { wall: performance.now() - started, cpu: (user + system) / 1000, main };
 }
 
-function homeWith({ profiles, nested }, at) {
+function homeWith({ profiles, yaml }, at) {
   const home = join(root, String(at));
   const agents = join(home, ".covey", "agents");
   for (const folder of [agents, join(home, "work")]) mkdirSync(folder, { recursive: true });
-  for (let index = 0; index < profiles; index++)
-    writeFileSync(join(agents, `agent-${index}.md`), profile(index, nested));
+  for (let index = 0; index < profiles; index++) writeFileSync(join(agents, `agent-${index}.md`), profile(index, yaml));
   return home;
 }
 
@@ -70,6 +75,7 @@ try {
       "added wall ms": added("wall"),
       "added, fastest runs": Math.round(fastest(at) - fastest(0)),
       "added CPU ms": added("cpu"),
+      "on the main thread": added("main"),
     };
   });
   console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}, medians of ${ROUNDS} rounds`);

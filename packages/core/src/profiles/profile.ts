@@ -47,7 +47,7 @@ export async function parseProfile(text: string, origin: Origin): Promise<Parsed
   if (lost) reader.report("error", lost.problem, lost.line);
   const parsed = assemble(reader, document.body, origin);
   if (parsed.profile || !(lost || document.fields.some(({ name }) => isRestriction(name)))) return parsed;
-  return { ...parsed, heldName: intendedName(text, origin) };
+  return { ...parsed, heldName: reader.text("name") ?? intendedName(text, origin) };
 }
 
 /** Reads a profile given as an object with the same fields and a `prompt`, as in `--agents`. */

@@ -121,6 +121,7 @@ test.each([
   ["a restriction that cannot be read", "x.md", profile("a", "tools: [Read"), false],
   ["a misspelt restriction", "x.md", profile("a", "disalowedTools: Bash"), false],
   ["an unclosed fence", "x.md", "---\r\nname: 'a'\r\ntools: Read\r\nBody", false],
+  ["another name: line first", "x.md", "---\nauthor:\n  name: b\nname: a\ntools: [Read\n---\n", false],
   ["a restriction and no description", "x.md", "---\nname: a\ntools: Read\n---\n", false],
   ["over 1 MB", "a.md", profile("a", "tools: Read") + "x".repeat(1 << 20), false],
   ["no description and no restriction", "x.md", "---\nname: a\n---\n", true],
