@@ -99,14 +99,12 @@ export function isBlankOrComment(line: string): boolean {
   return /^\s*(#|$)/.test(line);
 }
 
-/** The key that a line opens with, and what follows it. Only a known key may lack the space after its colon. */
-export function keyOf(line: string): { key: string; rest: string } | undefined {
+/** The key that a line opens with. Only a known key may lack the space after its colon. */
+function keyOf(line: string): string | undefined {
   const match = KEY.exec(line);
   const key = match?.[2];
   if (!match || key === undefined) return undefined;
-  const whole = match[0];
-  if (line.charAt(whole.length).trim() !== "" && !fieldNamed(key)) return undefined;
-  return { key, rest: line.slice(whole.length).trim() };
+  return line.charAt(match[0].length).trim() === "" || fieldNamed(key) ? key : undefined;
 }
 
 function findFields(lines: string[], from: number, to: number): FrontmatterField[] {
@@ -117,7 +115,7 @@ function findFields(lines: string[], from: number, to: number): FrontmatterField
     if (isBlankOrComment(line)) continue;
     indent = Math.min(indent ?? Number.POSITIVE_INFINITY, indentOf(line));
     const last = fields.at(-1);
-    const key = indentOf(line) === indent ? keyOf(line.trimStart())?.key : undefined;
+    const key = indentOf(line) === indent ? keyOf(line.trimStart()) : undefined;
     if (key !== undefined && !(last?.name === "description" && continuesProse(key, lines, at, last))) {
       fields.push({ key, name: fieldNamed(key) ?? key, start: at, end: at + 1 });
     } else if (last) last.end = at + 1;
