@@ -140,6 +140,7 @@ test("bad input is a plain error before any model call, and stores no session", 
   const cases: [args: string[], code: number, message: string][] = [
     [["batch", ...TASK], 2, "--each GLOB or --items FILE"],
     [["batch", "--each", "*.nothing", ...TASK], 1, "matches *.nothing"],
+    [["batch", "--each", "items.txt", "!*.txt", ...TASK], 1, "Nothing is left"],
     [[...FROM_FILE, "--prompt", "the same for all"], 2, "no {item}"],
     [[...FROM_FILE, "--prompt", "{item.name}"], 1, "lacks: a"],
     [[...FROM_FILE, "--schema", '{"type": "thing"}'], 1, "not valid JSON Schema"],

@@ -31,7 +31,9 @@ async function matchAll(patterns: readonly string[], cwd: string): Promise<strin
   if (wanted.length === 0 || wanted.includes(""))
     throw new CoveyError("--each needs a glob, such as 'src/**/*.ts'.", { code: "usage" });
   const matches = await Promise.all(wanted.map((pattern) => match(pattern, exclusions, cwd)));
-  return [...new Set(matches.flat())];
+  const paths = [...new Set(matches.flat())];
+  if (paths.length > 0) return paths;
+  throw new CoveyError(`Nothing is left of ${wanted.join(", ")} without ${exclusions.join(", ")}. Leave out less.`);
 }
 
 async function match(pattern: string, exclusions: readonly string[], cwd: string): Promise<string[]> {
