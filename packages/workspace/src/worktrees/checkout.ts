@@ -33,9 +33,17 @@ export function presentTree({ git, index }: Checkout): Promise<string> {
   return withScratchFile(async (copy) => {
     await copyIndex(index, copy);
     const scratch = git.with({ index: copy });
-    await scratch.run("add", "--all");
+    await addAll(scratch);
     return scratch.run("write-tree");
   });
+}
+
+/** Stages every file. Untracked repositories, which git refuses until they have a commit, are returned instead. */
+export async function addAll(git: Git): Promise<string[]> {
+  const untracked = await git.fields("ls-files", "-z", "--others", "--exclude-standard");
+  const repositories = untracked.filter((name) => name.endsWith("/"));
+  await git.run("add", "--all", "--", ...repositories.map((name) => `:(exclude,literal)${name}`));
+  return repositories;
 }
 
 /** A commit of the present state: `HEAD` itself if nothing differs from it, else one on top that no branch has. */

@@ -1,12 +1,13 @@
 // Finds out what a child did. It could write to its own index and to its folder in `.git`, so git is run from the
 // shared repository with a fresh index: nothing that the child left there is obeyed, or can hide a change.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ChangedFile } from "@covey/contracts";
 import { unlessMissing } from "../files/real-path.js";
-import { withScratchFile } from "./checkout.js";
+import { addAll, withScratchFile } from "./checkout.js";
 import type { Git } from "./git.js";
-import { gitFolderOf, idOf, isPresent, type WorktreeRecord } from "./records.js";
+import { historyOf } from "./history.js";
+import { gitFolderOf, isPresent, type WorktreeRecord } from "./records.js";
 
 export const WHOLE_CHECKOUT = ["-c", "core.sparseCheckout=false"];
 const DIFF = ["diff-tree", "-r", "--no-renames", "--ignore-submodules"];
@@ -20,23 +21,22 @@ export interface Work {
 
 /** `git` runs in the shared repository. */
 export async function workIn(git: Git, record: WorktreeRecord): Promise<Work> {
-  const { path, branch, base } = record.worktree;
-  const tip = (await git.resolve(`refs/heads/${branch}`)) ?? base;
-  if (!isPresent(record)) return { tree: await git.run("rev-parse", `${tip}^{tree}`), leftOut: [] };
+  const { path } = record.worktree;
+  const { head } = await historyOf(git, record);
+  if (!isPresent(record)) return { tree: await git.run("rev-parse", `${head}^{tree}`), leftOut: [] };
 
-  const head = (await git.resolve(`worktrees/${idOf(record.worktree)}/HEAD`)) ?? tip;
   return withScratchFile(async (index) => {
     const options = [...WHOLE_CHECKOUT, `--git-dir=${record.repository}`, `--work-tree=${path}`];
     const files = git.with({ cwd: path, options, index });
     await files.run("read-tree", head);
     // Git would run a command in each submodule, under settings that the child may have written.
-    const excluded = (await submodules(files)).map((name) => `:(exclude,literal)${name}`);
-    await files.run("add", "--all", "--", ".", ...excluded);
+    const modules = await submodules(files);
+    if (modules.length > 0) await files.run("update-index", "--skip-worktree", "--", ...modules);
+    const repositories = await addAll(files);
     const ignored = await files.fields("ls-files", "-z", "--others", "--directory", "--no-empty-directory");
-    const filled = (await submodules(files)).filter(
-      (name) => unlessMissing(() => readdirSync(join(path, name)))?.length,
-    );
-    return { tree: await files.run("write-tree"), leftOut: [...ignored, ...filled.map((name) => `${name}/`)] };
+    const filled = modules.filter((name) => holdsAnything(join(path, name)));
+    const leftOut = new Set([...ignored, ...repositories, ...filled.map((name) => `${name}/`)]);
+    return { tree: await files.run("write-tree"), leftOut: [...leftOut] };
   });
 }
 
@@ -73,9 +73,17 @@ async function isHistoryUntouched(git: Git, record: WorktreeRecord): Promise<boo
   if (!existsSync(folder)) return true;
   const read = (name: string): string => unlessMissing(() => readFileSync(join(folder, name), "utf8")) ?? "";
   const { branch, base } = record.worktree;
-  if (read("HEAD").trim() !== `ref: refs/heads/${branch}` || read("logs/HEAD").includes("\tcommit")) return false;
+  const visited = read("logs/HEAD").match(/(?<=^[\da-f]+ )[\da-f]+/gm) ?? [];
+  const hasMoved = visited.some((commit) => commit !== base && !/^0+$/.test(commit));
+  if (read("HEAD").trim() !== `ref: refs/heads/${branch}` || hasMoved) return false;
   const staged = git.with({ index: join(folder, "index") });
   return (await staged.ask("diff-index", "--cached", "--quiet", base, "--")) !== undefined;
+}
+
+/** A file or a link in a folder's place counts. */
+function holdsAnything(path: string): boolean {
+  const found = unlessMissing(() => lstatSync(path));
+  return found !== undefined && (!found.isDirectory() || readdirSync(path).length > 0);
 }
 
 async function submodules(git: Git): Promise<string[]> {

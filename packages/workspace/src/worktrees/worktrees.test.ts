@@ -177,6 +177,9 @@ describe("proof that nothing changed", () => {
     expect(await worktrees.removeIfUnchanged(idle.worktree)).toBe(true);
     expect(await worktrees.kept.changes(busy.worktree)).toEqual({ files: [], leftOut: ["lib/"] });
     expect(await worktrees.removeIfUnchanged(busy.worktree)).toBe(false);
+    busy.remove("lib");
+    busy.write("lib", "a file in its place");
+    expect(await worktrees.removeIfUnchanged(busy.worktree)).toBe(false);
   });
 
   test("an edit that was undone, and empty folders, do not", async () => {

@@ -7,6 +7,7 @@ import { applyChanges } from "./apply.js";
 import { type Checkout, findCheckout, presentCommit } from "./checkout.js";
 import { Folders } from "./folders.js";
 import type { Git } from "./git.js";
+import { historyOf, isSplit, keepHead, startOf } from "./history.js";
 import { changedFiles, isUnchanged, type Work, withPatch, workIn } from "./inspect.js";
 import { idOf, isPresent, Records, type WorktreeRecord } from "./records.js";
 import { limit, sharedWork } from "./turns.js";
@@ -58,7 +59,9 @@ class GitWorktrees implements Worktrees {
       await this.#folders.prepareForSandbox(record);
       return { worktree: record.worktree, from: "present" };
     }
-    const hasBranch = await this.#folders.gitOf(record).resolve(`refs/heads/${worktree.branch}`);
+    const git = this.#folders.gitOf(record);
+    await keepHead(git, record);
+    const hasBranch = await git.resolve(`refs/heads/${worktree.branch}`);
     const isAnew = !hasBranch && existsSync(worktree.origin);
     const { base } = isAnew ? await this.#snapshot(worktree.origin) : record.worktree;
     const restored = { ...worktree, base };
@@ -153,7 +156,14 @@ class GitWorktrees implements Worktrees {
     return this.#inTurn(async () => {
       const record = await this.#recordOf(worktree);
       const git = this.#folders.gitOf(record);
-      return { git, base: record.worktree.base, ...(await workIn(git, record)) };
+      const { base, branch, path } = record.worktree;
+      const history = await historyOf(git, record);
+      if (await isSplit(git, base, history)) {
+        throw new CoveyError(
+          `${branch} has commits that ${path} lacks, since the child left it for ${history.head}. Merge the two there, or cherry-pick from each.`,
+        );
+      }
+      return { git, base: await startOf(git, base, history), ...(await workIn(git, record)) };
     });
   }
 
