@@ -92,5 +92,5 @@ function askedBecause(act: Act, context: Case): string {
   if (act.kind === "unknown") return "what it does is known only when it runs";
   const latitude = latitudeIn(context);
   if (latitude !== context.authority.latitude) return "there is no sandbox to confine it";
-  return `no allow rule covers it in ${latitude} mode`;
+  return `no allow rule covers it in ${context.authority.planning ? "plan" : latitude} mode`;
 }
