@@ -59,6 +59,8 @@ export async function assemble(options: CoveyOptions): Promise<Assembled> {
   const builtIns = builtInPlugins(env, () => late, without);
   const load = (): ReturnType<typeof loadConfiguration> => loadConfiguration({ ...options, cwd, env, builtIns });
   const { configuration, plugins } = await load();
+  if (without.includes("covey:budget") && configuration.settings.maxBudgetUsd !== undefined)
+    throw new CoveyError("A budget cannot be kept without covey:budget. Keep that plugin, or remove maxBudgetUsd.");
   const late: Late = { configuration, secrets: findSecrets(configuration.settings, env) };
   const { ports, dispose } = assemblePorts(options.ports ?? {}, configuration.paths, late.secrets);
 

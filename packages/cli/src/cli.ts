@@ -35,7 +35,9 @@ export class Cli {
   printJson(value: unknown, indent?: number): void {
     // JSON allows these raw, and some terminals obey them.
     const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-    process.stdout.write(`${JSON.stringify(value, null, indent).replace(/[\u007f-\u009f\u2028\u2029]/g, escaped)}\n`);
+    process.stdout.write(
+      `${JSON.stringify(value, null, indent).replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g, escaped)}\n`,
+    );
   }
 
   /** Prints a line of progress or diagnosis, on standard error. */

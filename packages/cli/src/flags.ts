@@ -46,7 +46,7 @@ export function addSourceFlags(command: Command): Command {
 export function addRunFlags(command: Command): Command {
   command
     .option("--model <model>", "provider/model, with $level for reasoning", notBlank)
-    .option("--subagent-model <model>", "the model of every child", notBlank)
+    .option("--subagent-model <model>", "the model of every child but a fork", notBlank)
     .addOption(new Option("--permission-mode <mode>", "what runs unasked").choices(PERMISSION_MODES))
     .option("--allowed-tools, --allowedTools <rules...>", "allow without asking, such as Edit 'Bash(npm test)'")
     .option("--disallowed-tools, --disallowedTools <rules...>", "deny, to every agent")
@@ -60,11 +60,13 @@ export function addSessionFlags(command: Command): Command {
   const formats = ["text", "json", "stream-json"];
   command
     .option("-p, --print", "run the task without the terminal UI, and print the result")
-    .addOption(new Option("--output-format <format>", "with -p").choices(formats).default("text"))
+    .addOption(
+      new Option("--output-format <format>", "with -p, how the result is printed").choices(formats).default("text"),
+    )
     .option("--include-partial-messages", "with stream-json, also print text as it arrives")
     .option("--verbose", "with -p, report children and totals on standard error even without a terminal");
   return addRunFlags(command)
-    .option("--max-turns <count>", "the root's model calls", positiveInteger)
+    .option("--max-turns <count>", "the root's model calls for one prompt", positiveInteger)
     .option("--agent <name>", "the profile that the root uses", notBlank)
     .option("--coordinator", "the root only delegates")
     .addOption(

@@ -39,7 +39,8 @@ test("the person hears of a subagent model that cannot be resolved", async () =>
 test("standard input that is left open does not hang the run", async () => {
   const ws = workspace();
   await ws.model({});
-  expect((await ws.start(["-p", "[[root]] go"], { stdin: null }).done).stdout).toBe("root done\n");
+  const { stdout, stderr } = await ws.start(["-p", "[[root]] go"], { stdin: null }).done;
+  expect([stdout, stderr]).toEqual(["root done\n", expect.stringContaining("nothing came on standard input")]);
 });
 
 test.each([

@@ -3,24 +3,21 @@ import { CoveyError, decodeText } from "@covey/contracts";
 import type { Cli } from "../cli.js";
 
 const MAX_INPUT_MB = 10;
-/** A shell's pipe is meant to be read, though its writer may be slow. A socket is often just left open by a parent program. */
-const PATIENCE_MS = { pipe: 5000, socket: 300 };
+/** A parent program often leaves standard input open without meaning to write to it. */
+const PATIENCE_MS = 3000;
 
 /** What was piped in. Unless it is `required`, input that does not begin soon is done without. */
 export async function readInput(cli: Cli, required: boolean): Promise<string> {
-  const info = fstatSync(0);
-  if (info.isCharacterDevice()) return "";
+  if (fstatSync(0).isCharacterDevice()) return "";
   const chunks: Buffer[] = [];
   let size = 0;
   await new Promise<void>((resolve, reject) => {
-    const patience = info.isSocket() ? PATIENCE_MS.socket : PATIENCE_MS.pipe;
     const giveUp = (): void => {
       if (size > 0 || process.stdin.readableEnded) return;
-      if (info.isFIFO())
-        cli.warn(`warning: nothing came on standard input in ${patience / 1000} seconds, so it is not used.`);
+      cli.warn(`warning: nothing came on standard input in ${PATIENCE_MS / 1000} seconds, so it is not used.`);
       resolve();
     };
-    const timer = required ? undefined : setTimeout(() => setImmediate(giveUp), patience);
+    const timer = required ? undefined : setTimeout(() => setImmediate(giveUp), PATIENCE_MS);
     process.stdin.on("error", reject).on("end", () => {
       clearTimeout(timer);
       resolve();

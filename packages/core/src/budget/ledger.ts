@@ -15,7 +15,7 @@ export function freeIn({ limitUsd, spentUsd, reservedUsd }: Ledger): number {
 }
 
 export function treeLedger(limitUsd: number, agents: Iterable<Agent>): Ledger {
-  const exhausted = `The budget of $${limitUsd} is used up. To go on, resume the session with a higher --max-budget-usd.`;
+  const exhausted = `The budget of $${limitUsd} is used up, or too nearly so for another call. Go on with a higher --max-budget-usd.`;
   return { limitUsd, spentUsd: costOf([...agents]), reservedUsd: 0, calls: 0, exhausted };
 }
 
