@@ -13,6 +13,12 @@ export default defineConfig({
   target: "node20.19",
   fixedExtension: false,
   dts: false,
+  // Every run reads what is not loaded on use, so that is one file, with no spaces or comments. Names are kept, for stacks.
+  // The entry stays out of it: it awaits the command, which waits on chunks that import that file.
+  outputOptions: {
+    codeSplitting: { groups: [{ name: "start", tags: ["$initial"], test: (id) => !/cli.dist.main\.js$/.test(id) }] },
+  },
+  minify: { compress: false, mangle: false },
   plugins: [lazyBuiltins(), licences(), pluginKit()],
   // jsonc-parser's `main` is a UMD file, whose requires a bundler cannot follow.
   inputOptions: { resolve: { mainFields: ["module", "main"] } },
