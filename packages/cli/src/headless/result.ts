@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { apiUsage } from "@covey/bootstrap";
 import type { AgentSummary, RunResult } from "@covey/contracts";
-import { apiUsage } from "./messages.js";
 
 const SUBTYPES: Record<string, string> = { max_turns: "error_max_turns", max_budget: "error_max_budget_usd" };
 

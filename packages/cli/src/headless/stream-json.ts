@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
+import { apiMessage, userMessage } from "@covey/bootstrap";
 import type { Configuration, Delta, LogRecord, Session, SessionEvent } from "@covey/contracts";
 import type { Cli } from "../cli.js";
-import { apiMessage, userMessage } from "./messages.js";
 
 type Task = { id: string; callId?: string; description: string };
 type EndedTask = Task & { outputFile: string; status: string };

@@ -1,4 +1,5 @@
 import type { Agent, AgentRun, Middleware } from "@covey/contracts";
+import { hasWakingMail } from "../kernel/state.js";
 
 /** A child ends once, and only after its own tasks have. The root may answer while its tasks go on. */
 export const lifetimes: Middleware = {
@@ -26,11 +27,10 @@ function hasTasks({ state, children }: Agent): boolean {
 }
 
 async function waitForNews({ agent, host, signal, wait }: AgentRun): Promise<void> {
-  const hasMail = (): boolean => [...agent.state.inbox.values()].some((mail) => !mail.quiet);
   const cancelTimer = host.ports.clock.after(host.configuration.settings.subagents.backgroundBashMaxMs, () => {
     for (const id of agent.state.jobs.keys()) host.stopJob(agent, id).catch(() => {});
   });
-  await wait(agent.until(() => signal.aborted || hasMail() || !hasTasks(agent))).finally(cancelTimer);
+  await wait(agent.until(() => signal.aborted || hasWakingMail(agent.state) || !hasTasks(agent))).finally(cancelTimer);
 }
 
 async function stopTasks({ agent, host }: AgentRun): Promise<void> {

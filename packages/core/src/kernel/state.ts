@@ -94,7 +94,7 @@ export function isRunning(state: State): boolean {
   return state.runningSince !== undefined;
 }
 
-export function hasWakingMail(state: State, kind?: Mail["kind"]): boolean {
+export function hasWakingMail(state: AgentState, kind?: Mail["kind"]): boolean {
   for (const mail of state.inbox.values()) if (!mail.quiet && (!kind || mail.kind === kind)) return true;
   return false;
 }

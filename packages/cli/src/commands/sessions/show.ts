@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
+import { apiUsage } from "@covey/bootstrap";
 import { type AgentSummary, type SessionInfo, type Store, totalTokens } from "@covey/contracts";
 import { readOverview, type SessionOverview } from "@covey/services";
 import type { Cli } from "../../cli.js";
 import { formatCost, formatDuration, formatTokens } from "../../format.js";
-import { apiUsage } from "../../headless/messages.js";
 import { branches, closingLines, doing, STATUS_MARKS } from "../../headless/tree.js";
 import { formatTable, oneLine } from "../../table.js";
 import { formatTime, sessionJson, statusOf } from "./describe.js";

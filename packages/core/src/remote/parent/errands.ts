@@ -1,4 +1,5 @@
 import { type Agent, type AgentRun, codeOf, messageOf, type Outcome, type Worktree } from "@covey/contracts";
+import { hasWakingMail } from "../../kernel/state.js";
 import { redact } from "../../runtime/redact.js";
 import { pause, unlessIgnored } from "../../runtime/time.js";
 import type { Errand, Pool } from "../ports.js";
@@ -33,7 +34,7 @@ export async function runRemotely(run: AgentRun, context: Context, windUp: () =>
   const open = isOfThisRun && !last.isOver ? last : undefined;
   if (signal.aborted && (!open || isClosing(signal))) return windUp();
   // The process ended between hearing the outcome and storing it.
-  if (isOfThisRun && last.outcome && !hasNewMail(agent)) return last.outcome;
+  if (isOfThisRun && last.outcome && !hasWakingMail(agent.state)) return last.outcome;
 
   if (!open && last) await (await context.pool()).ready();
   const note = open ?? { number: (last?.number ?? 0) + 1, run: agent.state.runs };
@@ -117,10 +118,6 @@ async function bringBack(
 function failure({ state }: Agent, error: unknown): Outcome {
   const cause = { code: codeOf(error) ?? "remote", message: messageOf(error) };
   return { status: cause.code === "stopped" ? "stopped" : "failed", text: state.lastReply?.text ?? "", cause };
-}
-
-function hasNewMail({ state }: Agent): boolean {
-  return [...state.inbox.values()].some((mail) => !mail.quiet);
 }
 
 function isClosing(signal: AbortSignal): boolean {

@@ -1,1 +1,0 @@
-export { apiMessage, apiUsage, userMessage } from "@covey/bootstrap";
