@@ -72,6 +72,9 @@ importers:
       '@covey/core':
         specifier: workspace:^
         version: link:../core
+      '@covey/internal':
+        specifier: workspace:^
+        version: link:../internal
       '@covey/mcp':
         specifier: workspace:^
         version: link:../mcp
@@ -112,6 +115,9 @@ importers:
       '@covey/contracts':
         specifier: workspace:^
         version: link:../contracts
+      '@covey/internal':
+        specifier: workspace:^
+        version: link:../internal
       '@covey/mcp':
         specifier: workspace:^
         version: link:../mcp
@@ -167,6 +173,9 @@ importers:
       '@covey/contracts':
         specifier: workspace:^
         version: link:../contracts
+      '@covey/internal':
+        specifier: workspace:^
+        version: link:../internal
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
@@ -189,11 +198,20 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/internal:
+    dependencies:
+      '@covey/contracts':
+        specifier: workspace:^
+        version: link:../contracts
+
   packages/mcp:
     dependencies:
       '@covey/contracts':
         specifier: workspace:^
         version: link:../contracts
+      '@covey/internal':
+        specifier: workspace:^
+        version: link:../internal
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
         version: 1.32.3(zod@4.6.7)
@@ -222,6 +240,9 @@ importers:
       '@covey/contracts':
         specifier: workspace:^
         version: link:../contracts
+      '@covey/internal':
+        specifier: workspace:^
+        version: link:../internal
       '@pydantic/genai-prices':
         specifier: 0.1.13
         version: 0.1.13
@@ -275,6 +296,9 @@ importers:
       '@covey/core':
         specifier: workspace:^
         version: link:../core
+      '@covey/internal':
+        specifier: workspace:^
+        version: link:../internal
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
@@ -316,6 +340,9 @@ importers:
       '@covey/core':
         specifier: workspace:^
         version: link:../core
+      '@covey/internal':
+        specifier: workspace:^
+        version: link:../internal
       '@temporalio/activity':
         specifier: ^1.28.0
         version: 1.28.0(long@5.3.2)(protobufjs@8.8.1)
@@ -383,6 +410,9 @@ importers:
       '@covey/contracts':
         specifier: workspace:^
         version: link:../contracts
+      '@covey/internal':
+        specifier: workspace:^
+        version: link:../internal
       '@vscode/ripgrep':
         specifier: ^1.18.0
         version: 1.18.0

@@ -4,6 +4,7 @@ import { create } from "tar";
 import { ROOT, withScratch, workspacePackage } from "./workspace.mjs";
 
 const SCOPE = "@covey/";
+const INTERNAL = "@covey/internal";
 
 /** Lays out a built package in the folder `to`, as it is to be installed. */
 export function stage({ folder, manifest }, to) {
@@ -12,10 +13,25 @@ export function stage({ folder, manifest }, to) {
     cpSync(join(folder, name), join(to, name), { recursive: true, filter: (path) => !path.endsWith(".tsbuildinfo") });
   }
   const packed = packedManifest(manifest);
+  if (manifest.dependencies?.[INTERNAL]) bundleInternal(packed, to);
   writeFileSync(join(to, "package.json"), `${JSON.stringify(packed, null, 2)}\n`);
   cpSync(join(ROOT, "LICENSE"), join(to, "LICENSE"));
   if (existsSync(join(folder, "README.md"))) cpSync(join(folder, "README.md"), join(to, "README.md"));
   else writeFileSync(join(to, "README.md"), readme(packed));
+}
+
+/** The shared helpers are not public, so each package carries its own copy of them. */
+function bundleInternal(packed, to) {
+  const { folder, manifest } = workspacePackage("internal");
+  const { name, version, type, exports } = manifest;
+  const copy = join(to, "node_modules", INTERNAL);
+  cpSync(join(folder, "dist"), join(copy, "dist"), {
+    recursive: true,
+    filter: (path) => !path.endsWith(".tsbuildinfo"),
+  });
+  writeFileSync(join(copy, "package.json"), `${JSON.stringify({ name, version, type, exports }, null, 2)}\n`);
+  packed.dependencies[INTERNAL] = version;
+  packed.bundleDependencies = [INTERNAL];
 }
 
 /** Writes a package's tarball into the folder `to`, and gives its path. The same files give the same bytes. */
@@ -41,7 +57,7 @@ function packedManifest({ scripts, devDependencies, publishConfig, dependencies 
   const packed = { ...manifest, ...publishConfig };
   const peers = { ...packed.peerDependencies };
   const meta = { ...packed.peerDependenciesMeta };
-  for (const name of Object.keys({ ...dependencies, ...peers }).filter((each) => each.startsWith(SCOPE))) {
+  for (const name of Object.keys({ ...dependencies, ...peers }).filter(isSibling)) {
     peers[name] = `^${workspacePackage(basename(name)).manifest.version}`;
     meta[name] = { optional: true };
   }
@@ -55,9 +71,13 @@ function packedManifest({ scripts, devDependencies, publishConfig, dependencies 
 
 /** The ids of the Covey packages that must be installed beside these, at any depth. */
 export function siblingsOf({ dependencies, peerDependencies }) {
-  const names = Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => name.startsWith(SCOPE));
+  const names = Object.keys({ ...dependencies, ...peerDependencies }).filter(isSibling);
   const ids = names.map((name) => basename(name));
   return [...new Set(ids.flatMap((id) => [id, ...siblingsOf(workspacePackage(id).manifest)]))].sort();
+}
+
+function isSibling(name) {
+  return name.startsWith(SCOPE) && name !== INTERNAL;
 }
 
 function readme(manifest) {

@@ -16,9 +16,11 @@ export function workspacePackage(id) {
   return { id, folder, manifest: readJson(join(folder, "package.json")) };
 }
 
+/** Those that are released. */
 export function workspacePackages() {
   const ids = readdirSync(join(ROOT, "packages")).sort();
-  return ids.filter((id) => existsSync(join(ROOT, "packages", id, "package.json"))).map(workspacePackage);
+  const all = ids.filter((id) => existsSync(join(ROOT, "packages", id, "package.json"))).map(workspacePackage);
+  return all.filter(({ manifest }) => !manifest.private);
 }
 
 /** Lends `use` an empty folder outside the checkout. */

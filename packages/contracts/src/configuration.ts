@@ -51,6 +51,8 @@ export interface Settings {
   /** By `provider/model` or bare model id. */
   prices: Record<string, Price>;
   maxBudgetUsd?: number;
+  /** How often in a row an agent may make the same call with the same result. 25 if absent. */
+  maxRepeats?: number | false;
   subagents: SubagentSettings;
   /** Its rule lists are in `Configuration.rules`. Folders are absolute. */
   permissions: { defaultMode: PermissionMode; additionalDirectories: string[] };

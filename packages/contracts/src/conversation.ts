@@ -25,6 +25,8 @@ const reasoningSchema = z.object({
   text: z.string(),
   /** The provider's own form, opaque to everything else. */
   data: z.unknown(),
+  /** It stays valid when earlier messages change, so compaction keeps it for as long as its message stays. */
+  portable: z.boolean().optional(),
 });
 export const replyPartSchema = z.discriminatedUnion("type", [textSchema, callSchema, reasoningSchema]);
 

@@ -110,9 +110,11 @@ export const entrySchema = z.discriminatedUnion("type", [
   /** A call that must not run twice is about to run. */
   z.object({ type: z.literal("intent"), callId: z.string() }),
   z.object({ type: z.literal("result"), callId: z.string(), ...toolOutputSchema.shape }),
-  /** Drops all reasoning so far, and shrinks the conversation in the ways given. Numbers are indexes of messages. */
+  /** Drops the reasoning so far that is not portable, and shrinks the conversation in the ways given. Numbers are indexes of messages. */
   z.object({
     type: z.literal("compacted"),
+    /** Portable reasoning goes too, since the provider has refused it. */
+    allReasoning: z.boolean().optional(),
     /** Tool results before this are cleared. */
     clearBefore: z.number().optional(),
     /** Any text but a task's is cut to this many characters. */

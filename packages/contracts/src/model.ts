@@ -28,7 +28,16 @@ export type ToolSpec = z.infer<typeof toolSpecSchema>;
 export const promptSchema = z.object({ system: z.string(), tools: z.array(toolSpecSchema) });
 export type Prompt = z.infer<typeof promptSchema>;
 
-export interface ModelRequest {
+/** How a model is asked to answer. A provider sends each only if the model takes it, and warns otherwise. */
+export const modelSettingsSchema = z.object({
+  temperature: z.number().min(0).max(2).optional(),
+  topP: z.number().min(0).max(1).optional(),
+  toolChoice: z.union([z.enum(["auto", "required", "none"]), z.object({ name: z.string().min(1) })]).optional(),
+  maxOutputTokens: z.number().int().positive().optional(),
+});
+export type ModelSettings = z.infer<typeof modelSettingsSchema>;
+
+export interface ModelRequest extends Omit<ModelSettings, "maxOutputTokens"> {
   model: ModelRef;
   prompt: Prompt;
   messages: readonly Message[];
@@ -58,6 +67,8 @@ export interface StreamOptions {
   /** Called whenever bytes of a successful reply arrive, keep-alives included. */
   onActivity(): void;
   onDelta(delta: Delta): void;
+  /** Says that a part of the request, such as a setting that the model does not take, was left out. */
+  onWarning?(message: string): void;
   /** A credential for this call alone. */
   apiKey?: string;
 }
@@ -66,6 +77,8 @@ export interface ModelInfo {
   contextWindow: number;
   /** The output limit to ask for. */
   maxOutputTokens: number;
+  /** The least that the model can think, and the output tokens to allow for that. Side calls ask for it. */
+  leastReasoning?: { level: ReasoningLevel; tokens: number };
   /** What one call costs in dollars, or null when the model's price is unknown. */
   cost(usage: Usage): number | null;
 }
@@ -79,6 +92,8 @@ export interface Provider {
   owns?(modelId: string): boolean;
   /** Why it cannot be used (no key, say) and what to do; undefined when it can. */
   unavailable?(): string | undefined;
+  /** The models that it can serve now. Rejects if that cannot be found out. */
+  listModels?(signal: AbortSignal): Promise<{ id: string; contextWindow?: number }[]>;
   describe(modelId: string): ModelInfo | Promise<ModelInfo>;
   /** Resolves with a whole reply or rejects, with a `ProviderError` where the fault is the provider's. */
   stream(request: ModelRequest, options: StreamOptions): Promise<ModelReply>;
@@ -90,7 +105,8 @@ export interface Provider {
  * - `unreachable`: retried briefly (nothing listens, no such host)
  * - `overflow`: the conversation does not fit
  * - `stale_reasoning`: reasoning blocks are bound to another prefix
- * - `auth`, `quota`, `rejected`: final
+ * - `quota`: a usage limit, which pauses the tree; `retryAfterMs` says when it resets, if that is known
+ * - `auth`, `rejected`: final
  */
 export type ProviderFault =
   "rate_limit" | "transient" | "unreachable" | "overflow" | "stale_reasoning" | "auth" | "quota" | "rejected";

@@ -2,12 +2,11 @@ import type { z } from "zod";
 import type { AgentSummary } from "./agent.js";
 import type { ApprovalAnswer, ApprovalRequest } from "./approvals.js";
 import type { PermissionMode } from "./authority.js";
-import type { Configuration, McpServerStatus } from "./configuration.js";
+import type { McpServerStatus } from "./configuration.js";
 import type { Block, Usage } from "./conversation.js";
 import type { Denial, SessionEvent } from "./events.js";
 import type { Job, LogRecord, Outcome, ToolOutput } from "./log.js";
 import type { Prompt } from "./model.js";
-import type { Ports } from "./ports/ports.js";
 
 export interface SessionOptions {
   /** The id of a new session. */
@@ -118,22 +117,5 @@ export interface Session {
   /** Takes the conversation back to before that prompt, and stops what was started since. Files stay as they are. */
   rewind(seq: number): Promise<void>;
   /** Ends every process and gives up the session. Unfinished agents go on when it is resumed. */
-  close(): Promise<void>;
-}
-
-/** One assembled runtime. Two of them share nothing. */
-export interface Covey {
-  readonly configuration: Configuration;
-  readonly ports: Ports;
-  openSession(options?: SessionOptions): Promise<Session>;
-  /** Each provider, with the reason if it cannot be used. */
-  providers(): { name: string; defaultModel?: string; unavailable?: string }[];
-  /** Throws, saying why, if a profile could not name this model. */
-  checkModel(text: string): void;
-  /** The prompt that a child of this profile would be sent. Nothing is stored, and no model is called. */
-  previewPrompt(profile: string): Promise<Prompt>;
-  /** Reads settings, profiles and skills again. Open sessions use them for agents made from now on. */
-  reload(): Promise<void>;
-  /** Closes its sessions and ports. */
   close(): Promise<void>;
 }

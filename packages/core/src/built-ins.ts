@@ -1,14 +1,18 @@
 import type { Plugin } from "@covey/contracts";
-import { budgetPlugin } from "./budget/plugin.js";
-import { cachePlugin, compactionPlugin, endingsPlugin, retriesPlugin } from "./calls/plugins.js";
-import { delegationPlugin, profilesPlugin } from "./delegation/plugins.js";
-import { typedResultsPlugin } from "./delegation/typed-results.js";
-import { hooksPlugin } from "./hooks/plugin.js";
-import { memoryPlugin } from "./memory/plugin.js";
-import { personPlugin } from "./oversight/person.js";
-import { reviewPlugin } from "./oversight/review.js";
-import { skillsPlugin } from "./skills/index.js";
-import { worktreesPlugin } from "./worktrees/plugin.js";
+import { budgetPlugin } from "./plugins/budget/plugin.js";
+import { profilesPlugin } from "./plugins/built-in-profiles/plugin.js";
+import { cachePlugin } from "./plugins/cache/plugin.js";
+import { compactionPlugin } from "./plugins/compaction/plugin.js";
+import { delegationPlugin } from "./plugins/delegation/plugin.js";
+import { endingsPlugin } from "./plugins/endings/plugin.js";
+import { hooksPlugin } from "./plugins/hooks/plugin.js";
+import { memoryPlugin } from "./plugins/memory/plugin.js";
+import { personPlugin } from "./plugins/person/plugin.js";
+import { retriesPlugin } from "./plugins/retries/plugin.js";
+import { reviewPlugin } from "./plugins/review/plugin.js";
+import { skillsPlugin } from "./plugins/skills/index.js";
+import { typedResultsPlugin } from "./plugins/typed-results/plugin.js";
+import { worktreesPlugin } from "./plugins/worktrees/plugin.js";
 
 /**
  * Core's own plugins, in the order in which their middleware must nest: the first is the outermost.

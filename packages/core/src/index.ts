@@ -1,12 +1,13 @@
+export { apiMessage, apiUsage, userMessage } from "@covey/internal";
 export { explainPermission, parseRule, splitRules } from "./authority/index.js";
 export { corePlugins } from "./built-ins.js";
-export { apiMessage, apiUsage, userMessage } from "./calls/api-messages.js";
-export { findProfile } from "./delegation/find-profile.js";
-export * from "./memory/index.js";
+export { describeProfiles } from "./plugins/delegation/listing.js";
+export { searchProfiles } from "./plugins/delegation/search.js";
+export * from "./plugins/memory/index.js";
+export * from "./plugins/remote/index.js";
+export { tracingPlugin } from "./plugins/tracing/plugin.js";
 export * from "./profiles/index.js";
-export * from "./remote/index.js";
 export type { Environment } from "./runtime/environment.js";
 export { checkModel } from "./runtime/models.js";
 export { openSession, previewPrompt } from "./runtime/open-session.js";
 export { readTree, totalsOf } from "./runtime/summaries.js";
-export { tracingPlugin } from "./tracing/plugin.js";

@@ -4,7 +4,7 @@ import { sandboxFor, searchFilter } from "./confinement.js";
 import { type Authority, PROFILE_SOURCE, type Standing } from "./judgement/authority.js";
 import { type Advice, gravest, judge, type Ruling } from "./judgement/judge.js";
 import { resolveCall, wholeCall } from "./resolution/calls.js";
-import { Places, type SessionPlaces } from "./resolution/places.js";
+import { Places, type SessionPlaces } from "./resolution/locations.js";
 import { type CompiledRule, compileRule, followLinks } from "./rules/compile.js";
 
 export interface Assessment extends Ruling {

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Confinement, Sandbox } from "@covey/contracts";
+import { isWithin } from "@covey/internal";
 import type { Call } from "./acts.js";
 import type { Walls } from "./judgement/walls.js";
-import { isWithin } from "./paths.js";
 import { type Lookup, restrictedPatterns } from "./resolution/files.js";
 import { scan } from "./resolution/scan.js";
 import { findRule } from "./rules/match.js";

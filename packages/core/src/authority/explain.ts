@@ -1,12 +1,11 @@
 import { resolve } from "node:path";
 import { type Access, type Configuration, CoveyError, type PermissionMode, type Ports } from "@covey/contracts";
-import { findProfile } from "../delegation/find-profile.js";
+import { inFolder, toolOf } from "@covey/internal";
+import { findProfile } from "../profiles/find.js";
 import type { ToolFacts } from "./acts.js";
 import { Assessor } from "./assessor.js";
 import { buildsUnasked, narrowCeiling, rootCeiling, standingMode } from "./ceiling.js";
 import { latitudeOf, PROFILE_SOURCE } from "./judgement/authority.js";
-import { inFolder } from "./paths.js";
-import { toolOf } from "./rules/syntax.js";
 
 /** What the gate would do with a call, and why. */
 export interface Explanation {

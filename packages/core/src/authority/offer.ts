@@ -1,6 +1,6 @@
 import type { AgentSpec, Ceiling, Configuration } from "@covey/contracts";
+import { parseRule, toolOf } from "@covey/internal";
 import type { ToolFacts } from "./acts.js";
-import { parseRule, toolOf } from "./rules/syntax.js";
 import { namesTool } from "./rules/tool-names.js";
 
 /** What an agent with a memory folder gets for that folder, whatever its ceiling. */

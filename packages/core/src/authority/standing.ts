@@ -1,8 +1,8 @@
 import type { Agent, AgentSpec, Host, Profile } from "@covey/contracts";
+import { parseRule } from "@covey/internal";
 import { z } from "zod";
 import { buildsUnasked } from "./ceiling.js";
 import { latitudeOf, type Standing } from "./judgement/authority.js";
-import { parseRule } from "./rules/syntax.js";
 
 /** On the root. */
 export const SESSION_GRANTS = "authority.session";

@@ -1,8 +1,7 @@
-import { setMaxListeners } from "node:events";
 import { isDeepStrictEqual } from "node:util";
 import { type Agent, CoveyError, type Entry, type LogRecord, type Mail, type Message } from "@covey/contracts";
 import { apply } from "./fold.js";
-import type { Activity } from "./places.js";
+import type { Activity } from "./slots.js";
 import { isRunning, type State } from "./state.js";
 
 /** What an agent needs of the tree that it lives in. */
@@ -13,13 +12,6 @@ export interface Home {
   /** Checks an entry and queues it to be committed. */
   record(agentId: string, seq: number, entry: Entry, key?: string): LogRecord;
   changed(agent: LiveAgent): void;
-}
-
-export function abortController(): AbortController {
-  const controller = new AbortController();
-  // A thousand calls of one reply may all listen.
-  setMaxListeners(0, controller.signal);
-  return controller;
 }
 
 export class LiveAgent implements Agent {

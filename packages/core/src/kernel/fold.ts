@@ -8,8 +8,9 @@ import {
   textOf,
   totalTokens,
 } from "@covey/contracts";
-import { type EntryOf, hasWakingMail, initialState, isRunning, type State } from "./state.js";
-import { compact, mailMessage, replyMessage, resultsMessage } from "./transcript.js";
+import { compact, hasWakingMail } from "@covey/internal";
+import { type EntryOf, initialState, isRunning, type State } from "./state.js";
+import { mailMessage, replyMessage, resultsMessage } from "./transcript.js";
 
 export function fold(records: readonly LogRecord[], inherited?: Message[]): State {
   const [first] = records;

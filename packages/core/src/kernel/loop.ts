@@ -10,7 +10,7 @@ import {
 } from "@covey/contracts";
 import type { LiveAgent } from "./agent.js";
 import { runCalls } from "./calls.js";
-import type { Seat } from "./places.js";
+import type { Seat } from "./slots.js";
 import { mustGoOn, nextStep, unfinished } from "./step.js";
 
 export interface Run {

@@ -93,8 +93,3 @@ export function initialState({ entry, at }: LogRecord, inherited: Message[] = []
 export function isRunning(state: State): boolean {
   return state.runningSince !== undefined;
 }
-
-export function hasWakingMail(state: AgentState, kind?: Mail["kind"]): boolean {
-  for (const mail of state.inbox.values()) if (!mail.quiet && (!kind || mail.kind === kind)) return true;
-  return false;
-}

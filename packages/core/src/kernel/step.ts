@@ -1,5 +1,6 @@
 import type { Outcome } from "@covey/contracts";
-import { hasWakingMail, type OpenCall, type State } from "./state.js";
+import { hasWakingMail } from "@covey/internal";
+import type { OpenCall, State } from "./state.js";
 
 export type Step =
   { do: "tools"; calls: OpenCall[] } | { do: "deliver" } | { do: "model" } | { do: "settle"; outcome: Outcome };

@@ -10,11 +10,12 @@ import {
   type SessionEvent,
   type Store,
 } from "@covey/contracts";
-import { abortController, type Home, LiveAgent, stopped } from "./agent.js";
+import { abortController } from "@covey/internal";
+import { type Home, LiveAgent, stopped } from "./agent.js";
 import { fold } from "./fold.js";
 import { Journal } from "./journal.js";
 import { type Effects, runAgent } from "./loop.js";
-import { Places, Seat } from "./places.js";
+import { Places, Seat } from "./slots.js";
 import { initialState, type State } from "./state.js";
 import { forkedMessages } from "./transcript.js";
 

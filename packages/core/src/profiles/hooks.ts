@@ -1,6 +1,6 @@
 import { type Diagnostic, HOOK_EVENTS, type HookBinding, type HookEvent, messageOf } from "@covey/contracts";
+import { withinTypos } from "@covey/internal";
 import { parseRule } from "../authority/index.js";
-import { withinTypos } from "./field-names.js";
 import { isRecord } from "./values.js";
 
 interface HookOrigin {

@@ -1,9 +1,8 @@
-export { describeProfiles } from "./describe.js";
-export { looseName } from "./field-names.js";
+export { looseName } from "@covey/internal";
+export { findProfile } from "./find.js";
 export { type Frontmatter, type FrontmatterField, type FrontmatterProblem, splitFrontmatter } from "./frontmatter.js";
 export { parseHooks } from "./hooks.js";
 export type { Origin, PluginTools } from "./origin.js";
 export { type ParsedProfile, parseProfile, readProfile } from "./profile.js";
-export { searchProfiles } from "./search.js";
 export { type ParsedSkill, parseSkill } from "./skill.js";
 export { MAX_DEFINITION_BYTES } from "./values.js";

@@ -1,4 +1,4 @@
-import { looseName } from "./field-names.js";
+import { looseName } from "@covey/internal";
 
 /** Each of Covey's tools, with its names in OpenCode, Gemini CLI, Copilot and older versions of Claude Code. */
 const TOOLS: Readonly<Record<string, readonly string[]>> = {

@@ -1,6 +1,6 @@
 import { messageOf } from "@covey/contracts";
+import { withinTypos } from "@covey/internal";
 import { parseRule, splitRules } from "../authority/index.js";
-import { withinTypos } from "./field-names.js";
 import type { FieldReader } from "./field-reader.js";
 import type { PluginTools } from "./origin.js";
 import { BUILT_IN_TOOLS, toolNamed } from "./tool-names.js";

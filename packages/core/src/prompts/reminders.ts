@@ -6,13 +6,5 @@ export const NOT_FROM_USER =
 
 export const CARRY_ON = "The session was resumed. Carry on from where you stopped.";
 
-export const OUTPUT_WAS_CUT =
-  "Your reply reached the output limit and was cut, and a tool call that it cut was not run. Go on from exactly where it stopped, in smaller pieces, without repeating yourself.";
-
-export const SUBMIT_FIRST = "Give your result by calling submit_result.";
-
-export const SUBMIT_REMINDER = "You have not given your result. Call submit_result now: text outside it is not read.";
-
-export function fromHook(text: string): string {
-  return `<system-reminder>From one of the user's hooks:\n${text}\n</system-reminder>`;
-}
+export const ESCALATE_DESCRIPTION =
+  "Asks whoever set your task a question, and waits for the answer. Only for a decision that you cannot make or find out yourself; three times at most.";

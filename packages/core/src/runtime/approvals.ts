@@ -8,7 +8,7 @@ import {
   messageOf,
   type SessionOptions,
 } from "@covey/contracts";
-import { digest } from "./digest.js";
+import { digest } from "@covey/internal";
 import type { Runtime } from "./runtime.js";
 
 /** Questions to the root's person. Only the session's owner holds `answer`, so no model can. */

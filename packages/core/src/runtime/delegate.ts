@@ -1,11 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { CoveyError, type DelegateOptions, type Outcome } from "@covey/contracts";
+import { GENERAL_PURPOSE, onAbort } from "@covey/internal";
 import type { z } from "zod";
-import { ESCALATION_NOTE, type Escalations } from "../delegation/escalation.js";
-import { sendMessage } from "../delegation/messages.js";
-import { GENERAL_PURPOSE } from "../prompts/profiles.js";
+import { sendMessage } from "../plugins/delegation/messages.js";
+import { ESCALATION_NOTE, type Escalations } from "./escalation.js";
 import type { Runtime } from "./runtime.js";
-import { onAbort } from "./time.js";
 
 const DESCRIPTION_LENGTH = 60;
 const MAX_CORRECTIONS = 2;

@@ -11,9 +11,9 @@ import {
   type SideCall,
   type Usage,
 } from "@covey/contracts";
+import { unlessIgnored } from "@covey/internal";
 import { compose } from "./registry.js";
 import type { Runtime } from "./runtime.js";
-import { unlessIgnored } from "./time.js";
 
 type ReplyEntry = Extract<Entry, { type: "reply" }>;
 

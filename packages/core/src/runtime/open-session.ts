@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { CoveyError, type Lease, type Prompt, type Session, type SessionOptions } from "@covey/contracts";
-import { Escalations } from "../delegation/escalation.js";
 import type { Environment } from "./environment.js";
+import { Escalations } from "./escalation.js";
 import { prepareRoot } from "./root.js";
 import { Runtime } from "./runtime.js";
 import { LiveSession } from "./session.js";

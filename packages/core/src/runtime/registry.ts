@@ -7,7 +7,7 @@ import {
   type SessionParts,
   type Tool,
 } from "@covey/contracts";
-import { within } from "./time.js";
+import { within } from "@covey/internal";
 
 const SETUP_LIMIT_MS = 30_000;
 

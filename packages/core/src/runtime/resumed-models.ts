@@ -1,7 +1,7 @@
 // A session is often resumed just because its provider failed, or in a shell that lacks a key.
 import { isDeepStrictEqual } from "node:util";
 import { type Agent, CoveyError, type ModelRef, messageOf, modelName } from "@covey/contracts";
-import { FORK } from "../delegation/fork.js";
+import { FORK } from "../plugins/delegation/fork.js";
 import type { Runtime } from "./runtime.js";
 
 /** Stored children take the present override. With none, those that had their parent's model follow it to its new one. */

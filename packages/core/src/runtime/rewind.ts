@@ -1,6 +1,6 @@
 import { CoveyError, type LogRecord, type Mail, textOf } from "@covey/contracts";
-import { ABANDONED_NOTE } from "../delegation/background.js";
 import type { Runtime } from "./runtime.js";
+import { ABANDONED_NOTE } from "./tasks/background.js";
 
 const RESENT = ":resent:";
 

@@ -15,22 +15,22 @@ import {
   type SessionOptions,
   type ToolOutput,
 } from "@covey/contracts";
-import { findProfile } from "../delegation/find-profile.js";
-import { OutputFiles } from "../delegation/output-files.js";
-import { childNotice } from "../delegation/reports.js";
-import { resultOf } from "../delegation/result-of.js";
+import { redact } from "@covey/internal";
 import type { LiveAgent } from "../kernel/agent.js";
 import type { Effects } from "../kernel/loop.js";
 import { Tree } from "../kernel/tree.js";
+import { findProfile } from "../profiles/find.js";
 import { Approvals } from "./approvals.js";
 import { Drafts, ROOT_ID } from "./drafts.js";
 import type { Environment } from "./environment.js";
-import { Jobs } from "./jobs.js";
 import { ModelCalls } from "./model-calls.js";
 import { Models } from "./models.js";
-import { redact } from "./redact.js";
 import { compose, Registry } from "./registry.js";
 import { Spawner } from "./spawner.js";
+import { Jobs } from "./tasks/jobs.js";
+import { OutputFiles } from "./tasks/output-files.js";
+import { childNotice } from "./tasks/reports.js";
+import { resultOf } from "./tasks/result-of.js";
 import { ToolCalls } from "./tool-calls.js";
 
 /** One turn's own model or credential. It is never stored. */

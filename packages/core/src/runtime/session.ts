@@ -12,19 +12,18 @@ import {
   type SendOptions,
   type Session,
 } from "@covey/contracts";
+import { abortController, onAbort } from "@covey/internal";
 import type { z } from "zod";
-import { BACKGROUND_NOTE } from "../delegation/background.js";
-import type { Escalations } from "../delegation/escalation.js";
-import { sendMessage } from "../delegation/messages.js";
-import { findAgent } from "../delegation/tasks.js";
-import { abortController } from "../kernel/agent.js";
+import { sendMessage } from "../plugins/delegation/messages.js";
 import { delegate, typedAnswer } from "./delegate.js";
 import { ROOT_ID } from "./drafts.js";
+import type { Escalations } from "./escalation.js";
 import { jsonSchemaOf } from "./offers.js";
 import { rewind, rewindPoints } from "./rewind.js";
 import type { Runtime } from "./runtime.js";
 import { summaryOf, totalsOf } from "./summaries.js";
-import { onAbort } from "./time.js";
+import { BACKGROUND_NOTE } from "./tasks/background.js";
+import { findAgent } from "./tasks/find.js";
 import { Turns } from "./turns.js";
 
 type AskOptions = Omit<DelegateOptions, "outputSchema">;

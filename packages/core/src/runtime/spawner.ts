@@ -1,7 +1,7 @@
 import { type Agent, type AgentDraft, type AgentSpec, CoveyError, type SpawnRequest } from "@covey/contracts";
-import { TASK_MAIL } from "../delegation/messages.js";
+import { digest } from "@covey/internal";
 import type { LiveAgent } from "../kernel/agent.js";
-import { childId } from "./digest.js";
+import { TASK_MAIL } from "../plugins/delegation/messages.js";
 import type { Runtime } from "./runtime.js";
 
 /** Makes children. To spawn is to create an agent and send it its first message, in one commit. */
@@ -83,4 +83,9 @@ export class Spawner {
 /** A plugin that isolates a child says so under the isolation's name. Without one, the child must not run in place. */
 function assertIsolated({ isolation }: SpawnRequest, { extras }: AgentSpec): void {
   if (isolation && !extras[isolation]) throw new CoveyError(`This Covey has no plugin for isolation: "${isolation}".`);
+}
+
+/** The same spawn always gives the same id, so one that is repeated after a crash finds its child. */
+export function childId(sessionId: string, parentId: string, key: string): string {
+  return `a${digest(sessionId, parentId, key)}`;
 }

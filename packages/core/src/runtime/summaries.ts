@@ -1,9 +1,9 @@
 import { type AgentSummary, addUsage, modelName, NO_USAGE, type Store, type Totals } from "@covey/contracts";
-import { estimateText } from "../calls/estimate.js";
-import { isBackground, PROGRESS_NOTE } from "../delegation/background.js";
+import { estimateText } from "@covey/internal";
 import type { LiveAgent } from "../kernel/agent.js";
 import { fold } from "../kernel/fold.js";
 import { isRunning, type State } from "../kernel/state.js";
+import { isBackground, PROGRESS_NOTE } from "./tasks/background.js";
 
 export function summaryOf({
   id,

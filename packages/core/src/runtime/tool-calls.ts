@@ -13,11 +13,10 @@ import {
   textOutput,
   toolOutputSchema,
 } from "@covey/contracts";
+import { digest, unlessIgnored } from "@covey/internal";
 import { createGate } from "../authority/index.js";
-import { digest } from "./digest.js";
 import { compose } from "./registry.js";
 import type { Runtime } from "./runtime.js";
-import { unlessIgnored } from "./time.js";
 
 /** Tools cut their own output well below this. It catches one that does not. */
 const MAX_OUTPUT_BYTES = 400_000;

@@ -9,15 +9,15 @@ import {
   type Submission,
   textOf,
 } from "@covey/contracts";
-import { isBackground } from "../delegation/background.js";
-import { abortController, stopped } from "../kernel/agent.js";
+import { abortController, onAbort } from "@covey/internal";
+import { stopped } from "../kernel/agent.js";
 import { CARRY_ON } from "../prompts/reminders.js";
 import { compose } from "./registry.js";
 import { assertResumable } from "./resumed-models.js";
 import { refreshRootTools } from "./root.js";
 import type { OneOff, Runtime } from "./runtime.js";
 import { summaryOf, totalsOf } from "./summaries.js";
-import { onAbort } from "./time.js";
+import { isBackground } from "./tasks/background.js";
 
 const TITLE_LENGTH = 100;
 const INTERRUPTED = "It was interrupted by the user.";

@@ -1,5 +1,5 @@
+import { escapePath } from "@covey/internal";
 import type { Act, Call } from "../acts.js";
-import { escapePath } from "../rules/path-pattern.js";
 import { escapeText } from "../rules/text-pattern.js";
 
 const MAX_RULE_LENGTH = 2000;

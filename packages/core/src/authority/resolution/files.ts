@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import type { Configuration, Files } from "@covey/contracts";
+import { transplant } from "@covey/internal";
 import type { FileAct, ToolFacts, Via } from "../acts.js";
 import { type Authority, restrictionsOf } from "../judgement/authority.js";
-import { transplant } from "../paths.js";
 import type { CompiledRule } from "../rules/compile.js";
 import { pathPatterns } from "../rules/match.js";
 import type { PathPattern } from "../rules/path-pattern.js";
-import type { Places } from "./places.js";
+import type { Places } from "./locations.js";
 
 /** What it takes to look up the paths of one call. */
 export interface Lookup {

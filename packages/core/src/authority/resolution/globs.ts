@@ -1,5 +1,5 @@
 import type { Files } from "@covey/contracts";
-import { inFolder } from "../paths.js";
+import { inFolder } from "@covey/internal";
 
 const MAX_MATCHES = 2000;
 

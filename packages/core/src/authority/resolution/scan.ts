@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Files } from "@covey/contracts";
-import { inFolder, isWithin } from "../paths.js";
+import { inFolder, isWithin } from "@covey/internal";
 import { matchesPath, type PathPattern } from "../rules/path-pattern.js";
 
 interface Scan {

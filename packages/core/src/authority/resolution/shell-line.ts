@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path";
+import { inFolder, isWithin } from "@covey/internal";
 import type { Act, FileAct, UnknownAct } from "../acts.js";
-import { inFolder, isWithin } from "../paths.js";
 import type { ShellFile } from "../shell/commands.js";
 import { fileAct, type Lookup, restrictedPatterns } from "./files.js";
 import { expandGlob } from "./globs.js";

@@ -1,8 +1,8 @@
 // Copies and moves, which put files where the line does not name them.
 import { basename } from "node:path";
 import type { Files } from "@covey/contracts";
+import { isWithin } from "@covey/internal";
 import { type Act, type CommandAct, type FileAct, isFileAct } from "../acts.js";
-import { isWithin } from "../paths.js";
 import type { ShellFile } from "../shell/commands.js";
 
 /** A copy keeps its mode, so one in such a folder could take the name of a program that runs unasked. */

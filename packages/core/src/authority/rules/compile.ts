@@ -1,7 +1,6 @@
 import type { Files, PermissionRule } from "@covey/contracts";
-import { looseName } from "../../delegation/find-profile.js";
+import { looseName, parseRule } from "@covey/internal";
 import { type Anchors, type PathPattern, pathPattern } from "./path-pattern.js";
-import { parseRule } from "./syntax.js";
 import { type TextPattern, textPattern } from "./text-pattern.js";
 
 /** The acts that a rule speaks of, whichever tool does them. */

@@ -1,4 +1,4 @@
-import { looseName } from "../../delegation/find-profile.js";
+import { looseName } from "@covey/internal";
 import { type Act, type Call, type CommandAct, type FileAct, isFileAct, type ToolFacts } from "../acts.js";
 import type { CompiledRule } from "./compile.js";
 import { matchesPath, type PathPattern } from "./path-pattern.js";

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
+import { below, isWithin } from "@covey/internal";
 import ignore from "ignore";
-import { below, isWithin } from "../paths.js";
 
 /** The folders at which patterns start. */
 export interface Anchors {
@@ -41,11 +41,6 @@ export function matchesPath({ roots, rest, ignoreCase }: PathPattern, path: stri
     const root = ignoreCase ? named.toLowerCase() : named;
     return isWithin(subject, root) && (rest?.(below(subject, root)) ?? true);
   });
-}
-
-/** The pattern that matches this absolute path, and what lies in it. */
-export function escapePath(path: string): string {
-  return `/${path.replace(/[\\*?[\]()]/g, "\\$&")}`;
 }
 
 function anchor(specifier: string, { cwd, userHome, base }: Anchors): [folder: string, pattern: string] {

@@ -1,6 +1,6 @@
+import { parseRule, splitRules } from "@covey/internal";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseRule, splitRules } from "./syntax.js";
 import { escapeText, textPattern } from "./text-pattern.js";
 
 test.each([

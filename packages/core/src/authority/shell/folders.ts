@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { inFolder } from "../paths.js";
+import { inFolder } from "@covey/internal";
 import { type Argument, isKnown } from "./words.js";
 
 /** The folders in which a command may find itself. `undefined` stands for one that is not known. */

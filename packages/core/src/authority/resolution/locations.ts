@@ -1,0 +1,132 @@
+import { basename, dirname, join } from "node:path";
+import type { AgentSpec, Configuration, Files, Host } from "@covey/contracts";
+import { below, isWithin } from "@covey/internal";
+import type { Zone } from "../acts.js";
+import { scan } from "./scan.js";
+
+const CLIENT_FOLDERS = [".covey", ".claude", ".zcode", ".gemini", ".opencode"];
+/** Whoever writes to one of these decides what later runs may do. */
+const GUARDED_NAMES: readonly string[] = [".git", ".mcp.json", ...CLIENT_FOLDERS];
+/** Parts of a client's folder that people keep elsewhere and link to. */
+const LINKED_PARTS = ["", "agents", "skills", "commands", "hooks", "settings.json", "settings.local.json"];
+
+export type SessionPlaces = Pick<Host, "folder" | "agent">;
+type Position = Pick<AgentSpec, "ceiling" | "memoryFolder">;
+
+/** Says what kind of place a path is in. Each list is looked up when it is first needed. */
+export class Places {
+  readonly #configuration: Configuration;
+  readonly #files: Files;
+  readonly #session: SessionPlaces | undefined;
+  readonly #nested = new Map<string, Promise<string[]>>();
+  #workspace?: Promise<string[]>;
+  #readable?: Promise<string[]>;
+  #guarded?: Promise<string[]>;
+
+  constructor(configuration: Configuration, files: Files, session?: SessionPlaces) {
+    this.#configuration = configuration;
+    this.#files = files;
+    this.#session = session;
+  }
+
+  /** The folders in which an agent works. */
+  workspace({ ceiling }: Position): Promise<string[]> {
+    return ceiling.confinedTo ? this.#allReal([ceiling.confinedTo.root]) : this.#sessionWorkspace();
+  }
+
+  async zoneOf(path: string, position: Position): Promise<Zone> {
+    const holds = (folder: string): boolean => isWithin(path, folder);
+    if (position.memoryFolder !== undefined && holds(await this.#memory(position.memoryFolder))) return "memory";
+    if ((await this.workspace(position)).some(holds)) return "workspace";
+    if (position.ceiling.confinedTo && (await this.#sessionWorkspace()).some(holds)) return "readable";
+    if (this.worktreeAround(path)) return "readable";
+    this.#readable ??= this.#findReadable();
+    return (await this.#readable).some(holds) ? "readable" : "outside";
+  }
+
+  /** The worktree of one of this session's agents that holds a real path. Each is named after its agent. */
+  worktreeAround(path: string): string | undefined {
+    const roots = path.split("/").map((name) => this.#session?.agent(name)?.state.spec.ceiling.confinedTo?.root);
+    return roots.find((root) => root !== undefined && isWithin(path, root));
+  }
+
+  /** Whether a write here changes settings, profiles, hooks or `.git`. */
+  async isGuarded(path: string, position: Position): Promise<boolean> {
+    // A worktree, or a whole project, may itself lie in a guarded folder. Only what is guarded within it counts then.
+    const own = position.ceiling.confinedTo ? await this.workspace(position) : [this.#configuration.paths.projectRoot];
+    const start = own.find((folder) => isWithin(path, folder) && !hasGuardedName(basename(folder))) ?? "/";
+    if (hasGuardedName(below(path, start))) return true;
+    return (await this.guardedPaths()).some((place) => isWithin(path, place) && isWithin(place, start));
+  }
+
+  /** Where the settings, profiles and hooks in use really are. */
+  guardedPaths(): Promise<string[]> {
+    this.#guarded ??= this.#findGuarded();
+    return this.#guarded;
+  }
+
+  /** What a sandbox must guard in a folder that it can write to. Nested ones are looked for once, before its first command. */
+  async guardedIn(folder: string): Promise<string[]> {
+    const pattern = { roots: [folder], rest: hasGuardedName, absolute: true, ignoreCase: false };
+    const nested = this.#nested.get(folder) ?? scan([pattern], [folder], this.#files).then(({ found }) => found);
+    this.#nested.set(folder, nested);
+    return [...GUARDED_NAMES.map((name) => join(folder, name)), ...(await nested)];
+  }
+
+  /** Whether this guarded path lies where sandboxed commands have been able to write it. */
+  async cameUnguarded(path: string): Promise<boolean> {
+    for (const folder of this.#nested.keys()) {
+      if (isWithin(path, folder) && !(await this.guardedIn(folder)).includes(path)) return true;
+    }
+    return false;
+  }
+
+  /** The real path, or the path itself if it leads nowhere, in which case nothing can use it either. */
+  real(path: string): Promise<string> {
+    return this.#files.realPath(path).catch(() => join(path));
+  }
+
+  #sessionWorkspace(): Promise<string[]> {
+    const { paths, settings } = this.#configuration;
+    this.#workspace ??= this.#allReal([paths.cwd, ...settings.permissions.additionalDirectories]);
+    return this.#workspace;
+  }
+
+  /** A memory folder that a project has made a symlink could lead anywhere, so only the user's own is followed. */
+  #memory(folder: string): string | Promise<string> {
+    return isWithin(folder, this.#configuration.paths.coveyHome) ? this.real(folder) : folder;
+  }
+
+  async #findReadable(): Promise<string[]> {
+    const { skills, paths } = this.#configuration;
+    const own = skills.filter(({ source }) => source !== "project");
+    const folders = own.flatMap(({ path, pluginRoot }) => pluginRoot ?? (path ? dirname(path) : []));
+    const projects = skills.flatMap(({ source, path }) => (source === "project" && path ? dirname(path) : []));
+    return [
+      ...(await this.#allReal([...folders, ...(this.#session ? [this.#session.folder] : [])])),
+      ...(await this.#allReal(projects)).filter((folder) => isWithin(folder, paths.projectRoot)),
+    ];
+  }
+
+  #findGuarded(): Promise<string[]> {
+    const { paths, profiles, rules, hooks } = this.#configuration;
+    const homes = [paths.projectRoot, paths.cwd, paths.userHome];
+    const clients = [paths.coveyHome, ...homes.flatMap((home) => CLIENT_FOLDERS.map((name) => join(home, name)))];
+    const sources = [...rules, ...hooks].map(({ source }) => source);
+    return this.#allReal([
+      ...clients.flatMap((client) => LINKED_PARTS.map((part) => join(client, part))),
+      ...[".git", ".git/hooks", ".mcp.json"].map((name) => join(paths.projectRoot, name)),
+      ...[".config/opencode", ".config/git", ".gitconfig", ".claude.json"].map((name) => join(paths.userHome, name)),
+      ...[...sources, ...profiles.flatMap(({ path }) => path ?? [])].filter((path) => path.startsWith("/")),
+    ]);
+  }
+
+  async #allReal(paths: readonly string[]): Promise<string[]> {
+    return [...new Set(await Promise.all([...new Set(paths)].map((path) => this.real(path))))];
+  }
+}
+
+function hasGuardedName(path: string): boolean {
+  const segments = path.toLowerCase().split("/");
+  return segments.some((segment) => GUARDED_NAMES.includes(segment));
+}

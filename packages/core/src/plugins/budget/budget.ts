@@ -1,0 +1,162 @@
+import {
+  type Agent,
+  CoveyError,
+  type Host,
+  type ModelCall,
+  type ModelReply,
+  modelName,
+  NO_USAGE,
+  ProviderError,
+} from "@covey/contracts";
+import { onAbort } from "@covey/internal";
+import { freeIn, type Ledger, runLedger, treeLedger } from "./ledger.js";
+import { mostFor, type Quote, quoteFor } from "./quote.js";
+
+/** On the root, so that a resumed session keeps its budget unless it is given another. */
+const LIMIT_NOTE = "budget.limit";
+/** What the input of an agent's call in flight may cost, so that a crash cannot hide it. */
+const IN_FLIGHT_NOTE = "budget.inFlight";
+/** A reply with less room than this is not worth its input. */
+const MIN_OUTPUT_TOKENS = 128;
+
+export interface Admission {
+  maxOutputTokens: number;
+  release(spentUsd: number): void;
+  /** Says that the reply reached its output limit, which the budget may have lowered. */
+  fallShort(): void;
+}
+
+/** Reserves the most that each call could cost before it is made, so that no fan-out can overshoot a limit. */
+export class Budget {
+  /** Why the tree's budget cut or refused a call, if it has since the last prompt. */
+  shortfall: string | undefined;
+  readonly #host: Host;
+  readonly #runLedgers = new WeakMap<Agent, { run: number; ledger: Ledger }>();
+  readonly #queue = new Set<() => void>();
+  #tree: Ledger | undefined;
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  start(): void {
+    const { root, configuration } = this.#host;
+    for (const agent of this.#host.agents()) chargeLostCall(agent);
+    const limit = configuration.settings.maxBudgetUsd ?? root.state.notes.get(LIMIT_NOTE);
+    if (typeof limit !== "number") return;
+    root.note(LIMIT_NOTE, limit);
+    this.#tree = treeLedger(limit, this.#host.agents());
+  }
+
+  call(call: ModelCall, next: (call: ModelCall) => Promise<ModelReply>): Promise<ModelReply> {
+    const ledgers = this.ledgersOver(call.agent);
+    return ledgers.length === 0 ? next(call) : this.#within(ledgers, call, next);
+  }
+
+  /** Waits until there is room for a call, and reserves it. Throws if there will be none. */
+  async admit(ledgers: readonly Ledger[], quote: Quote, wanted: number, signal: AbortSignal): Promise<Admission> {
+    const isShort = (ledger: Ledger): boolean => affordable(quote, ledger) < wanted;
+    // Calls in flight will give back most of what they reserved, so it is worth waiting for them.
+    while (ledgers.some((ledger) => isShort(ledger) && ledger.calls > 0)) await this.#nextRelease(signal);
+
+    const [tightest] = ledgers.filter(isShort).sort((a, b) => freeIn(a) - freeIn(b));
+    const maxOutputTokens = tightest ? affordable(quote, tightest) : wanted;
+    if (tightest && maxOutputTokens < MIN_OUTPUT_TOKENS)
+      throw new CoveyError(this.#fallShort(tightest), { code: "max_budget" });
+    const release = this.reserve(ledgers, mostFor(quote, maxOutputTokens));
+    return { maxOutputTokens, release, fallShort: () => tightest && this.#fallShort(tightest) };
+  }
+
+  async #within(
+    ledgers: Ledger[],
+    call: ModelCall,
+    next: (call: ModelCall) => Promise<ModelReply>,
+  ): Promise<ModelReply> {
+    const { agent, request, info } = call;
+    const quote = quoteFor(call);
+    const { maxOutputTokens, release, fallShort } = await this.admit(
+      ledgers,
+      quote,
+      request.maxOutputTokens,
+      call.signal,
+    );
+    let spentUsd = 0;
+    const onActivity = (): void => {
+      spentUsd = quote.inputUsd;
+      call.onActivity();
+    };
+    try {
+      await agent.note(IN_FLIGHT_NOTE, { model: modelName(request.model), costUsd: quote.inputUsd });
+      const reply = await next({ ...call, onActivity, request: { ...request, maxOutputTokens } });
+      spentUsd = info.cost(reply.usage) ?? 0;
+      if (reply.stop === "length") fallShort();
+      return reply;
+    } catch (error) {
+      if (ProviderError.is(error) && error.details.usage) spentUsd = info.cost(error.details.usage) ?? 0;
+      throw error;
+    } finally {
+      agent.note(IN_FLIGHT_NOTE, null);
+      release(spentUsd);
+    }
+  }
+
+  ledgersOver(agent: Agent): Ledger[] {
+    const ledgers = this.#tree ? [this.#tree] : [];
+    for (let each: Agent | undefined = agent; each; each = each.parent) {
+      const { spec, runs } = each.state;
+      if (spec.maxBudgetUsd === undefined) continue;
+      const known = this.#runLedgers.get(each);
+      const ledger = known?.run === runs ? known.ledger : runLedger(spec.maxBudgetUsd, each);
+      this.#runLedgers.set(each, { run: runs, ledger });
+      ledgers.push(ledger);
+    }
+    return ledgers;
+  }
+
+  reserve(ledgers: readonly Ledger[], amountUsd: number): (spentUsd: number) => void {
+    for (const ledger of ledgers) {
+      ledger.reservedUsd += amountUsd;
+      ledger.calls++;
+    }
+    return (spentUsd) => {
+      for (const ledger of ledgers) {
+        ledger.reservedUsd = --ledger.calls === 0 ? 0 : ledger.reservedUsd - amountUsd;
+        ledger.spentUsd += spentUsd;
+      }
+      for (const wake of [...this.#queue]) wake();
+    };
+  }
+
+  #nextRelease(signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
+    return new Promise((resolve, reject) => {
+      const wake = (): void => {
+        this.#queue.delete(wake);
+        cancel();
+        if (signal.aborted) reject(signal.reason);
+        else resolve();
+      };
+      this.#queue.add(wake);
+      const cancel = onAbort(signal, wake);
+    });
+  }
+
+  #fallShort(ledger: Ledger): string {
+    if (ledger === this.#tree) this.shortfall = ledger.exhausted;
+    return ledger.exhausted;
+  }
+}
+
+/** How many output tokens fit beside the input. Negative if not even that does. */
+function affordable({ inputUsd, perOutputTokenUsd }: Quote, ledger: Ledger): number {
+  const left = freeIn(ledger) - inputUsd;
+  if (left < 0) return -1;
+  return perOutputTokenUsd > 0 ? Math.floor(left / perOutputTokenUsd) : Number.POSITIVE_INFINITY;
+}
+
+function chargeLostCall(agent: Agent): void {
+  const lost = agent.state.notes.get(IN_FLIGHT_NOTE) as { model: string; costUsd: number } | null | undefined;
+  if (!lost) return;
+  agent.append({ type: "spent", purpose: "call lost in a crash", usage: NO_USAGE, ...lost });
+  agent.note(IN_FLIGHT_NOTE, null);
+}

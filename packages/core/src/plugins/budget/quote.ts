@@ -1,0 +1,33 @@
+import { CoveyError, type ModelCall, modelName, NO_USAGE } from "@covey/contracts";
+import { requestSize } from "@covey/internal";
+
+/** Text that no provider has counted yet is taken at two bytes a token, about twice what prose comes to. */
+const UNCOUNTED_MARGIN = 1.75;
+
+/** The most that a call could cost. */
+export interface Quote {
+  /** As if none of it were in the cache. */
+  inputUsd: number;
+  perOutputTokenUsd: number;
+}
+
+export function quoteFor(call: ModelCall): Quote {
+  const { info, request } = call;
+  const tokens = Math.ceil(requestSize(call, UNCOUNTED_MARGIN));
+  const fresh = info.cost({ ...NO_USAGE, input: tokens });
+  const written = info.cost({ ...NO_USAGE, cacheWrite: tokens });
+  const whole = info.cost({ ...NO_USAGE, input: tokens, output: request.maxOutputTokens });
+  if (fresh === null || written === null || whole === null) {
+    const name = modelName(request.model);
+    const example = JSON.stringify({ prices: { [name]: { input: 3, output: 15 } } });
+    const advice = `Give its dollars per million tokens in settings, as in ${example}`;
+    throw new CoveyError(`A budget cannot be kept, since the price of ${name} is unknown. ${advice}`, {
+      code: "unpriced",
+    });
+  }
+  return { inputUsd: Math.max(fresh, written), perOutputTokenUsd: (whole - fresh) / request.maxOutputTokens };
+}
+
+export function mostFor({ inputUsd, perOutputTokenUsd }: Quote, outputTokens: number): number {
+  return inputUsd + outputTokens * perOutputTokenUsd;
+}

@@ -1,0 +1,6 @@
+import { definePlugin, type Plugin } from "@covey/contracts";
+import { cachePlanner } from "./planner.js";
+
+export function cachePlugin(): Plugin {
+  return definePlugin({ name: "covey:cache", setup: ({ ports }) => ({ middleware: [cachePlanner(ports.clock)] }) });
+}

@@ -1,0 +1,6 @@
+import { definePlugin, type Plugin } from "@covey/contracts";
+import { compaction } from "./compaction.js";
+
+export function compactionPlugin(): Plugin {
+  return definePlugin({ name: "covey:compaction", setup: () => ({ middleware: [compaction()] }) });
+}

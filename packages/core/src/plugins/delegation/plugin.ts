@@ -1,0 +1,16 @@
+import { definePlugin, type Plugin } from "@covey/contracts";
+import { agentTools } from "./agent-tool.js";
+import { forks } from "./fork.js";
+import { lifetimes } from "./lifetimes.js";
+import { messageTools } from "./messages.js";
+import { progressSummaries } from "./progress.js";
+import { taskTools } from "./task-tools.js";
+
+/** `Agent` and the tools that manage what it starts. */
+export function delegationPlugin(): Plugin {
+  return definePlugin({
+    name: "covey:delegation",
+    middleware: [forks, progressSummaries, lifetimes],
+    tools: [...agentTools(), ...messageTools(), ...taskTools()],
+  });
+}

@@ -1,0 +1,6 @@
+import { definePlugin, type Plugin } from "@covey/contracts";
+import { retries } from "./retries.js";
+
+export function retriesPlugin(): Plugin {
+  return definePlugin({ name: "covey:retries", setup: ({ ports }) => ({ middleware: [retries(ports.clock)] }) });
+}

@@ -1,0 +1,46 @@
+import { type Block, CoveyError, type Skill, type Submission, textOf } from "@covey/contracts";
+import { explainPermission } from "../../authority/index.js";
+import { findSkill, nearSkills, skillsWithin } from "./catalog.js";
+import { forkedSkillReport } from "./prompts.js";
+import { profileFor, renderSkill, runAsChild, type SkillUse } from "./use-skill.js";
+
+const SLASH_COMMAND = /^\s*\/([^\s/]+)(?:\s+(.*))?$/s;
+
+/** Replaces a leading `/name args` by the text of that skill or command. Other prompts, such as `/etc/hosts is odd`, pass. */
+export async function expandSlashCommand({ host, content, signal }: Submission): Promise<Block[]> {
+  const [first, ...rest] = content;
+  const [typed, name, args = ""] = (first?.type === "text" && SLASH_COMMAND.exec(first.text)) || [];
+  if (typed === undefined || name === undefined) return content;
+  const { root } = host;
+  const skill = commandNamed(skillsWithin(host.configuration.skills, root.state.spec.ceiling, 0), name);
+  if (!skill) return content;
+  const key = `command:${root.state.seq}:${root.children.length}`;
+  const use = { skill, args: args.trim(), agent: root, host, signal, key };
+  const text = skill.context === "fork" ? forkedSkillReport(typed.trim(), await delegate(use)) : await renderSkill(use);
+  return [{ type: "text", text: text.trim() || typed }, ...rest];
+}
+
+function commandNamed(skills: readonly Skill[], name: string): Skill | undefined {
+  const skill = findSkill(skills, name);
+  if (skill?.userInvocable === false) {
+    throw new CoveyError(
+      `The skill ${skill.name} is for the model alone (user-invocable: false). Describe the task in words.`,
+      { code: "usage" },
+    );
+  }
+  const near = skill ? [] : nearSkills(skills, name).filter(({ userInvocable }) => userInvocable !== false);
+  if (near.length > 0) {
+    const names = near.slice(0, 10).map((each) => `/${each.name}`);
+    throw new CoveyError(`There is no command /${name}. Did you mean ${names.join(" or ")}?`, { code: "usage" });
+  }
+  return skill;
+}
+
+async function delegate(use: SkillUse): Promise<string> {
+  const { configuration, ports } = use.host;
+  const profile = profileFor(use);
+  const { decision, reason } = await explainPermission(`Agent(${profile.name})`, { configuration, ports });
+  if (decision === "deny")
+    throw new CoveyError(`/${use.skill.name} cannot run as the agent ${profile.name}. ${reason}`);
+  return textOf((await runAsChild(use, { profile, detached: true })).content);
+}

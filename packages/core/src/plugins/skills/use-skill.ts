@@ -1,0 +1,83 @@
+import {
+  type Agent,
+  CoveyError,
+  type Host,
+  type Profile,
+  type Skill,
+  type SpawnRequest,
+  type ToolOutput,
+  textOf,
+} from "@covey/contracts";
+import { approveForRun } from "../../authority/index.js";
+import { ARGUMENTS_AS_CODE, commandNotRun, OUTCOME_UNKNOWN } from "./prompts.js";
+import { fillCommand, fillText, piecesOf, usesArguments, withFolderNote } from "./template.js";
+
+/** One use of a skill, by a model or by the person. */
+export interface SkillUse {
+  skill: Skill;
+  args: string;
+  agent: Agent;
+  host: Host;
+  signal: AbortSignal;
+  /** The same for the same use after a crash. */
+  key: string;
+}
+
+/** Approves the skill's tools, and gives its text with arguments and the output of its commands filled in. */
+export async function renderSkill(use: SkillUse): Promise<string> {
+  const { skill, args, agent } = use;
+  const pieces = piecesOf(skill.body);
+  const hasCommands = pieces.length > 1;
+  if (skill.context !== "fork" || hasCommands) await approveForRun(agent, approvalsOf(use));
+  // A command may change things, so it is not run again when the call is repeated after a crash.
+  const begun = `skills.commands:${use.key}`;
+  const isRepeat = agent.state.notes.has(begun);
+  if (hasCommands) await agent.note(begun, true);
+  let text = "";
+  for (const piece of pieces) {
+    if ("text" in piece) text += fillText(piece.text, use);
+    else text += isRepeat ? commandNotRun(piece.command, OUTCOME_UNKNOWN) : await runCommand(piece.command, use);
+  }
+  return withFolderNote(skill, args === "" || usesArguments(skill.body, use) ? text : `${text}\n\nARGUMENTS: ${args}`);
+}
+
+/** Folders are filled in, and arguments are not: whoever passes those must not choose what is approved. */
+function approvalsOf({ skill, host }: SkillUse): string[] {
+  return (skill.allowedTools ?? []).map((rule) => fillText(rule, { skill, host }));
+}
+
+async function runCommand(template: string, use: SkillUse): Promise<string> {
+  const command = fillCommand(template, use);
+  if (command === undefined) return commandNotRun(template, ARGUMENTS_AS_CODE);
+  const { content, isError } = await use.host.callTool(use.agent, "Bash", { command }, use.signal);
+  use.signal.throwIfAborted();
+  return isError ? commandNotRun(command, textOf(content)) : textOf(content).trimEnd();
+}
+
+/** The profile that runs a skill with `context: fork`. Throws if the agent may not have children. */
+export function profileFor({ skill, agent, host }: SkillUse): Profile {
+  const { maxDepth } = host.configuration.settings.subagents;
+  if (agent.depth >= maxDepth) {
+    throw new CoveyError(
+      `The skill ${skill.name} runs as a child agent, and subagents.maxDepth (${maxDepth}) allows none at this level.`,
+    );
+  }
+  return host.profile(skill.agent ?? "general-purpose");
+}
+
+/** Runs a skill as a child, and gives its answer. */
+export async function runAsChild(
+  use: SkillUse,
+  request: Pick<SpawnRequest, "profile" | "callId" | "detached">,
+): Promise<ToolOutput> {
+  const { skill, agent, host, key, signal } = use;
+  const child = await host.spawn({
+    ...request,
+    parent: agent,
+    key,
+    description: `/${skill.name}`,
+    prompt: await renderSkill(use),
+  });
+  await approveForRun(child, approvalsOf(use));
+  return host.resultOf(child, signal);
+}

@@ -1,0 +1,36 @@
+import { randomUUID } from "node:crypto";
+import { CoveyError } from "@covey/contracts";
+import { abortController, onAbort } from "@covey/internal";
+import type { Assignment, AssignmentEnd } from "../plugins/remote/ports.js";
+import { type Order, PROTOCOL_VERSION, REMOTE } from "../plugins/remote/protocol.js";
+import type { Environment } from "../runtime/environment.js";
+import { Visit } from "./child-session.js";
+import type { WorkerLimits } from "./limits.js";
+import { Link } from "./link.js";
+
+/** Runs a remote child on this worker, from its last step, until it ends or the worker lets go of it. */
+export async function takeAssignment(
+  environment: Environment,
+  limits: WorkerLimits,
+  assignment: Assignment,
+): Promise<AssignmentEnd> {
+  const order = assignment.order as Order;
+  if (order.version !== PROTOCOL_VERSION) {
+    const versions = `The session speaks version ${order.version} of the pool's protocol, and the worker ${assignment.worker} version ${PROTOCOL_VERSION}.`;
+    throw new CoveyError(`${versions} Install the same Covey on both.`, REMOTE);
+  }
+  const over = abortController();
+  // Also ends a wait for a server that is away.
+  const cancel = onAbort(assignment.signal, () => over.abort());
+  const link = new Link(assignment, environment.ports.clock, environment.secrets ?? (() => []), over.signal);
+  try {
+    await link.send([{ kind: "claim", worker: assignment.worker }]);
+    if (!link.isHeld) return "ended";
+    const copy = await assignment.checkOut(order.worktree.branch, order.snapshot, link.checkpoints);
+    await new Visit({ environment, limits, assignment, order, link, copy, over: over.signal }).run(randomUUID());
+    return link.isHeld ? "released" : "ended";
+  } finally {
+    cancel();
+    over.abort();
+  }
+}

@@ -1,0 +1,31 @@
+import { type ModelCall, type ModelReply, modelName, ProviderError } from "@covey/contracts";
+import { quoteFor } from "../plugins/budget/quote.js";
+import type { Link } from "./link.js";
+
+/** Makes a model call on a loan from the parent's budget, which the whole tree shares. */
+export async function callOnLoan(
+  link: Link,
+  call: ModelCall,
+  next: (call: ModelCall) => Promise<ModelReply>,
+): Promise<ModelReply> {
+  const { request, signal } = call;
+  const id = link.newId();
+  const wanted = { model: modelName(request.model), quote: quoteFor(call), maxOutputTokens: request.maxOutputTokens };
+  let hasBegun = false;
+  const onActivity = (): void => {
+    hasBegun = true;
+    call.onActivity();
+  };
+  try {
+    const maxOutputTokens = await link.ask<number>({ for: "budget", ...wanted }, signal, id);
+    const reply = await next({ ...call, onActivity, request: { ...request, maxOutputTokens } });
+    // With the entry that says what it cost, so that the money is never both free and spent.
+    link.sendWithCommit({ kind: "repay", id, end: reply.stop === "length" ? "cut" : "used" });
+    return reply;
+  } catch (error) {
+    const isBilled = ProviderError.is(error) && error.details.usage !== undefined;
+    if (isBilled) await call.agent.until(() => true);
+    link.tell({ kind: "repay", id, end: hasBegun && !isBilled ? "lost" : "used" });
+    throw error;
+  }
+}

@@ -1,0 +1,93 @@
+import { type AgentSpec, CoveyError, type Entry, type LogRecord, type Store, textOf } from "@covey/contracts";
+import { apply, fold } from "../kernel/fold.js";
+import type { State } from "../kernel/state.js";
+import type { Copy } from "../plugins/remote/ports.js";
+import type { FromWorker, Order } from "../plugins/remote/protocol.js";
+import { ROOT_ID } from "../runtime/drafts.js";
+import type { Link } from "./link.js";
+import type { Places } from "./path-map.js";
+
+/** The logs of a session of two: the child as it is on this worker, and a root that stands in for its parent. */
+export function logsHere(order: Order, link: Link, spec: AgentSpec, places: Places): [LogRecord[], LogRecord[]] {
+  const child = [...order.log, ...link.records].flatMap((record): LogRecord[] => {
+    const { entry } = record;
+    if (entry.type === "changed" || (entry.type === "note" && entry.name.startsWith("budget."))) return [];
+    if (entry.type !== "created") return [{ ...record, entry: places.entryHere(entry) }];
+    const notes = Object.entries(entry.notes ?? {}).map(([name, value]) => [places.noteHere(name), value]);
+    return [{ ...record, entry: { ...entry, parentId: ROOT_ID, spec, notes: Object.fromEntries(notes) } }];
+  });
+  const rootSpec = { ...spec, type: "root", mode: order.terms.mode, maxTurns: undefined, extras: {} };
+  const created: Entry = { type: "created", parentId: null, spec: rootSpec };
+  const conversation = order.inherited.filter(({ entry }) => !["created", "job", "stop"].includes(entry.type));
+  const root = [{ seq: 1, key: "#1", at: 0, entry: created }, ...conversation.map(withoutSpec)];
+  return [root.map((record) => ({ ...record, agentId: ROOT_ID })), child];
+}
+
+/** Of a change to the parent, a fork inherits only that a new prompt dropped the reasoning before it. */
+function withoutSpec(record: LogRecord): LogRecord {
+  const { entry } = record;
+  return entry.type === "changed"
+    ? { ...record, entry: { ...entry, spec: entry.spec.prompt ? { prompt: entry.spec.prompt } : {} } }
+    : record;
+}
+
+/** A store whose commits go to the errand's channel, each with the files as they are after it. */
+export function channelStore([root, child]: [LogRecord[], LogRecord[]], link: Link, copy: Copy): Store {
+  const childId = child[0]?.agentId ?? "";
+  const outbox = new Outbox(fold(child), copy);
+  const nothing = async (): Promise<void> => {};
+  async function commit(records: readonly LogRecord[]): Promise<void> {
+    const own = records.filter(({ agentId }) => agentId === childId);
+    const reports = records.flatMap(reportIn);
+    if (own.length + reports.length > 0) await link.commit(async () => [...reports, ...(await outbox.itemsFor(own))]);
+    for (const record of records) (record.agentId === childId ? child : root).push(record);
+  }
+  return {
+    acquire: async () => ({ commit, setTitle: nothing, release: nothing }),
+    agentIds: async () => [ROOT_ID, childId],
+    read: async (_sessionId, agentId, upTo = Number.POSITIVE_INFINITY) =>
+      (agentId === childId ? child : root).filter(({ seq }) => seq <= upTo),
+    create: () => Promise.reject(new CoveyError("A worker starts no sessions.")),
+    find: async () => undefined,
+    list: async () => [],
+    remove: nothing,
+    close: nothing,
+  };
+}
+
+function reportIn({ agentId, entry }: LogRecord): FromWorker[] {
+  const isReport = agentId === ROOT_ID && entry.type === "mail" && entry.mail.kind === "report";
+  return isReport ? [{ kind: "report", id: entry.mail.id, text: textOf(entry.mail.content) }] : [];
+}
+
+class Outbox {
+  /** The child as of the last commit. */
+  readonly #state: State;
+  readonly #copy: Copy;
+  #hasWritten = false;
+
+  constructor(state: State, copy: Copy) {
+    this.#state = state;
+    this.#copy = copy;
+  }
+
+  async itemsFor(records: readonly LogRecord[]): Promise<FromWorker[]> {
+    const items: FromWorker[] = [];
+    let mayHaveChanged = false;
+    for (const record of records) {
+      mayHaveChanged ||= this.#endsWriting(record.entry);
+      // The parent's copy of the inbox may hold mail that has not come here yet.
+      const only = record.entry.type === "delivered" ? [...this.#state.inbox.keys()] : undefined;
+      items.push({ kind: "record", record: only ? { ...record, entry: { type: "delivered", only } } : record });
+      apply(this.#state, record);
+    }
+    const parcel = mayHaveChanged ? await this.#copy.checkpoint() : undefined;
+    return parcel === undefined ? items : [{ kind: "checkpoint", parcel }, ...items];
+  }
+
+  #endsWriting(entry: Entry): boolean {
+    this.#hasWritten ||= entry.type === "intent";
+    if (entry.type === "result") return this.#state.open.get(entry.callId)?.started === true;
+    return this.#hasWritten && (entry.type === "settled" || (entry.type === "mail" && entry.mail.kind === "notice"));
+  }
+}

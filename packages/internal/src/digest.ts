@@ -1,0 +1,6 @@
+import { createHash } from "node:crypto";
+
+/** A short name that is the same whenever its parts are, and is safe in a path or a branch. */
+export function digest(...parts: readonly unknown[]): string {
+  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 14);
+}
