@@ -41,6 +41,7 @@ export const settingsSchema = group({
   providers: mapOf(provider),
   prices: mapOf(price),
   maxBudgetUsd: z.number("must be a number").positive("must be more than 0"),
+  maxRepeats: z.union([whole(1), z.literal(false)], "must be a whole number of at least 1, or false for off"),
   subagents: group({
     maxDepth: whole(0),
     maxTurns: whole(1),

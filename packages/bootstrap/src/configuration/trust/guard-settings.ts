@@ -29,7 +29,7 @@ export function guardLayer(layer: Layer, user: Settings, approved: ReadonlySet<s
 
 /** A list of what is harmless, so that a setting added later needs trust until it is named here. */
 function harmlessValues(values: SettingsInput, user: Settings): SettingsInput {
-  const { $schema, model, subagentModel, modelAliases, subagents, maxBudgetUsd, memory = {} } = values;
+  const { $schema, model, subagentModel, modelAliases, subagents, maxRepeats, maxBudgetUsd, memory = {} } = values;
   const raisesBudget = maxBudgetUsd !== undefined && maxBudgetUsd > (user.maxBudgetUsd ?? Number.POSITIVE_INFINITY);
   const unlessUserRefused = (key: "enabled" | "use"): boolean | undefined =>
     memory[key] && !user.memory[key] ? undefined : memory[key];
@@ -39,6 +39,7 @@ function harmlessValues(values: SettingsInput, user: Settings): SettingsInput {
     subagentModel,
     modelAliases,
     subagents,
+    maxRepeats,
     maxBudgetUsd: raisesBudget ? undefined : maxBudgetUsd,
     memory: { enabled: unlessUserRefused("enabled"), use: unlessUserRefused("use") },
   };
