@@ -8,9 +8,9 @@ import {
   type ProviderSettings,
   type StreamOptions,
 } from "@covey/contracts";
+import { unlessAborted } from "@covey/internal";
 import { describeModel } from "../catalog/describe.js";
 import { once } from "../endpoints/once.js";
-import { unlessAborted } from "../wire/abort.js";
 import { toJson } from "../wire/json.js";
 import { legalTools } from "../wire/tools.js";
 import { completeReply } from "../wire/usage.js";

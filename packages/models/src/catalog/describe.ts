@@ -18,6 +18,8 @@ interface Seller {
   /** Its calls are not paid by the token, so list prices do not apply. */
   unmetered?: boolean;
   defaultWindow?: number;
+  /** The window with which a local server says that it runs the model. */
+  servedWindow?: number;
 }
 
 /** A model's limits and list price. The runtime puts the `prices` of settings over the latter. */
@@ -27,6 +29,7 @@ export async function describeModel(seller: Seller, modelId: string): Promise<Mo
   const contextWindow =
     own?.contextWindow ??
     seller.limits.contextWindow ??
+    seller.servedWindow ??
     listing?.context_window ??
     seller.defaultWindow ??
     (/claude-/i.test(modelId) ? DEFAULT_CLAUDE_WINDOW : DEFAULT_WINDOW);

@@ -25,6 +25,10 @@ export function isClaude(modelId: string): boolean {
   return /^claude-/i.test(modelId);
 }
 
+export function isGemini(modelId: string): boolean {
+  return /^(?:models\/)?gemini-[^:]*$/i.test(modelId);
+}
+
 export function isOpenAi(modelId: string): boolean {
   return /^(?:ft:)?(?:gpt-(?!oss)|chatgpt-|codex-|o\d(?:$|[-:]))/i.test(modelId);
 }

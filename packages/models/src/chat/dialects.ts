@@ -1,7 +1,18 @@
 import type { ReasoningLevel } from "@covey/contracts";
 import { asEffort, effortFor, nearestLevel, prefersResponses } from "../catalog/families.js";
 
-export type DialectName = "standard" | "openrouter" | "deepseek" | "zai";
+export type DialectName =
+  | "standard"
+  | "openrouter"
+  | "deepseek"
+  | "zai"
+  | "xai"
+  | "groq"
+  | "mistral"
+  | "moonshot"
+  | "ollama"
+  | "lmstudio"
+  | "llamacpp";
 
 /** Where servers that speak chat completions differ. */
 export interface Dialect {
@@ -33,7 +44,7 @@ export function dialectFor(name: DialectName, modelId: string): Dialect {
       };
     case "zai":
       return { limitField: "max_tokens", reasoning: thinkingSwitch };
-    case "standard":
+    default:
       return {
         limitField: prefersResponses(modelId) ? "max_completion_tokens" : "max_tokens",
         reasoning: (level) => ({ reasoning_effort: effortFor(modelId, level) }),
