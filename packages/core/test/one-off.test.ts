@@ -1,11 +1,11 @@
-import { call, delegate, testCovey, together } from "@covey/testing";
-import { expect, onTestFinished, test } from "vitest";
+import { call, delegate, together } from "@covey/testing";
+import { expect, test } from "vitest";
+import { open } from "./harness.js";
 
 test("a turn's own models serve that turn alone, and nothing that would outlive it starts", async () => {
   const refused = [delegate("b", { run_in_background: true }), call("SendMessage", { to: "n", message: "more" })];
   const root = [delegate("a", { name: "n" }), together(...refused), "first", delegate("c"), "second"];
-  const { session, model, close } = await testCovey({ script: { root } });
-  onTestFinished(close);
+  const { session, model } = await open({ script: { root } });
   await session.send("[[root]] go", { model: "scripted/once", subagentModel: "scripted/small" });
   await session.send("again");
 

@@ -1,13 +1,13 @@
-import { attempts, call, delegate, testCovey, together } from "@covey/testing";
-import { expect, onTestFinished, test } from "vitest";
+import { attempts, call, delegate, together } from "@covey/testing";
+import { expect, test } from "vitest";
+import { open, range } from "./harness.js";
 
 const MINUTE = 60_000;
-const fanOut = (length) => together(...Array.from({ length }, (_, n) => delegate(`c${n}`)));
+const fanOut = (length) => together(...range(length).map((n) => delegate(`c${n}`)));
 
 /** Runs a script in virtual time. */
 async function play(script) {
-  const { run, session, ports, close } = await testCovey({ script, skipWaitsUpToMs: 5 * MINUTE });
-  onTestFinished(close);
+  const { run, session, ports } = await open({ script, skipWaitsUpToMs: 5 * MINUTE });
   const began = ports.clock.now();
   await run();
   const statuses = new Set(session.agents().flatMap(({ parentId, status }) => (parentId ? [status] : [])));
