@@ -1,7 +1,6 @@
 import { readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { defineConfig, mergeConfig } from "vitest/config";
-import shared from "./vitest.shared.js";
 
 /** Ends the output with one plain line, for whatever reads it. */
 const counts = {
@@ -16,10 +15,15 @@ const counts = {
 };
 
 // The projects are written out, since those found by a pattern are not told the mode.
-export default defineConfig((env) => {
-  const projects = readdirSync("packages")
-    .filter((name) => !name.startsWith("."))
-    .map((name) => mergeConfig(shared(env), { test: { name, root: `packages/${name}` } }));
+export default defineConfig(async (env) => {
+  const packages = new URL("packages/", import.meta.url);
+  const names = readdirSync(packages).filter((name) => !name.startsWith("."));
+  const projects = await Promise.all(
+    names.map(async (name) => {
+      const { default: config } = await import(new URL(`${name}/vitest.config.js`, packages).href);
+      return mergeConfig(config(env), { test: { name, root: `packages/${name}` } });
+    }),
+  );
   // Most tests spend their time waiting on other processes, so no core is left for the runner.
   return { test: { projects, maxWorkers: availableParallelism(), reporters: ["default", counts] } };
 });

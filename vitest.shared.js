@@ -19,6 +19,7 @@ export default defineConfig(({ mode }) => ({
   test: {
     include: [mode === "system" ? SYSTEM_TESTS : "{src,test}/**/*.test.{ts,tsx}"],
     exclude: [...configDefaults.exclude, "**/fixtures/**", ...(mode === "system" ? [] : [SYSTEM_TESTS])],
+    globalSetup: fileURLToPath(new URL("vitest.build.js", import.meta.url)),
     // Generous, since tests start real processes on machines of any speed; none asserts on time.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,0 +1,56 @@
+// Tests read source, but a process that a test starts can only load built files. A test file that names `../dist/` or
+// `../bin/`, itself or through a helper in a `test` folder, has its package built first, so no build can be stale.
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const ROOT = fileURLToPath(new URL(".", import.meta.url));
+const BUILT_FILE = /\.\.\/(dist|bin)\//;
+const RELATIVE_IMPORT = /from "(\.[^"]+)\.js"/g;
+
+function usesBuild(file, seen = new Set()) {
+  if (seen.has(file) || !existsSync(file)) return false;
+  seen.add(file);
+  const text = readFileSync(file, "utf8");
+  const helpers = [...text.matchAll(RELATIVE_IMPORT)]
+    .map(([, path]) => resolve(dirname(file), `${path}.ts`))
+    .filter((path) => path.slice(ROOT.length).includes("/test/"));
+  return BUILT_FILE.test(text) || helpers.some((helper) => usesBuild(helper, seen));
+}
+
+/** Turbo's cache makes a build of unchanged source nearly free. */
+function build(folder) {
+  const { name } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  // The command loads that optional package by name, without depending on it.
+  const names = name === "@covey/cli" ? [name, "@covey/temporal"] : [name];
+  const args = ["run", "build", "--", ...names.map((each) => `--filter=${each}`)];
+  const { status, stdout, stderr, error } = spawnSync("npm", args, { cwd: ROOT, encoding: "utf8", maxBuffer: 1 << 26 });
+  if (status === 0) return;
+  // Watch mode goes on to run the tests, which must not find the last good build.
+  for (const output of ["dist", "bundle"]) rmSync(join(folder, output), { recursive: true, force: true });
+  throw new Error(`${name} did not build:\n${error?.message ?? stdout + stderr}`);
+}
+
+/** Vitest's global set-up for one package. */
+export default function setup(project) {
+  const { vitest } = project;
+  const folder = project.config.root;
+  const usersOfBuild = (files) => files.filter((file) => file.startsWith(`${folder}/`) && usesBuild(file));
+
+  if (usersOfBuild(vitest.state.getPaths()).length > 0) build(folder);
+  if (!vitest.config.watch) return;
+
+  project.onTestsRerun((specifications) => {
+    try {
+      if (usersOfBuild(specifications.map(({ moduleId }) => moduleId)).length > 0) build(folder);
+    } catch (error) {
+      vitest.logger.error(error.message);
+    }
+  });
+  // These tests do not import the source that they check, so vitest would not run them again when it changes.
+  vitest.vite.watcher.on("change", (file) => {
+    if (!file.startsWith(`${folder}/src/`) || file.includes(".test.")) return;
+    for (const test of usersOfBuild(vitest.state.getPaths())) vitest.watcher.onFileChange(test);
+  });
+}
