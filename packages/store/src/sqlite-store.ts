@@ -2,7 +2,7 @@ import { CoveyError, type Lease, type LogRecord, type SessionInfo, type Store } 
 import type { Connection } from "./connection.js";
 import { SqliteLease } from "./lease.js";
 import type { Lock } from "./lock.js";
-import { readAgentIds, readLog } from "./log-reader.js";
+import { readAgentIds, readLog, readSession } from "./log-reader.js";
 import {
   deleteSession,
   findSession,
@@ -61,6 +61,10 @@ class SqliteStore implements Store {
 
   async read(sessionId: string, agentId: string, upTo = Number.MAX_SAFE_INTEGER): Promise<LogRecord[]> {
     return this.#folder.read((db) => readLog(db, this.#folder.prompts, { sessionId, agentId, upTo })) ?? [];
+  }
+
+  async readSession(sessionId: string, { after = 0, limit = Number.MAX_SAFE_INTEGER } = {}): Promise<LogRecord[]> {
+    return this.#folder.read((db) => readSession(db, this.#folder.prompts, { sessionId, after, limit })) ?? [];
   }
 
   async remove(sessionId: string): Promise<void> {

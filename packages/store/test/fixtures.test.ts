@@ -17,8 +17,11 @@ test.each(FORMATS)("a store written in format %i can be read whole, and written 
     const lease = await store.acquire(id);
     const agentIds = await store.agentIds(id);
     agentCounts.push(agentIds.length);
+    const whole = (await store.readSession?.(id)) ?? [];
+    expect([...new Set(whole.map(({ agentId }) => agentId))]).toEqual(agentIds);
     for (const agentId of agentIds) {
       const log = await store.read(id, agentId);
+      expect(whole.filter((each) => each.agentId === agentId)).toEqual(log);
       expect(log[0]?.entry).toMatchObject({
         type: "created",
         spec: { prompt: { system: expect.stringMatching(/\w/) } },

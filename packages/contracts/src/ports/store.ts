@@ -30,6 +30,11 @@ export interface Store {
   agentIds(sessionId: string): Promise<string[]>;
   /** In order, up to and with the entry `upTo`. */
   read(sessionId: string, agentId: string, upTo?: number): Promise<LogRecord[]>;
+  /**
+   * The entries of all the session's agents in the order of their commits, skipping the first `after`.
+   * A store may leave this out. Front ends then read agent by agent, and their cursors grow with the number of agents.
+   */
+  readSession?(sessionId: string, range?: { after?: number; limit?: number }): Promise<LogRecord[]>;
   /** Rejects with code `session_busy` if it is live. */
   remove(sessionId: string): Promise<void>;
   close(): Promise<void>;

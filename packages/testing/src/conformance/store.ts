@@ -37,6 +37,21 @@ const checks: Checks<Store> = {
     assert.deepEqual(await store.read(SESSION, "a"), records);
     assert.deepEqual(await store.read(SESSION, "a", 3), records.slice(0, 3));
   },
+  async "reads a whole session in the order of its commits, if it has readSession"(store) {
+    if (!store.readSession) return;
+    const [lease, other] = [await create(store), await create(store, OTHER)];
+    // Neither the agents' names nor the clock give this order.
+    const records = [created("m"), created("a", "m"), note("a", 2, 0, 900), note("m", 2, 0, 800), note("a", 3, 0, 700)];
+    await lease.commit(records.slice(0, 3));
+    await other.commit([created("m")]);
+    await lease.commit([note("a", 2, "repeated"), ...records.slice(3)]);
+    await other.release();
+    await store.remove(OTHER);
+    assert.deepEqual(await store.readSession(SESSION), records);
+    assert.deepEqual(await store.readSession(SESSION, { after: 2, limit: 2 }), records.slice(2, 4));
+    assert.deepEqual(await store.readSession(SESSION, { after: 5 }), []);
+    assert.deepEqual(await store.readSession(OTHER), []);
+  },
   async "keeps any text as it is"(store) {
     const records = [created("a"), note("a", 2, ["nul \0 quote ' \" 🦆 half \ud83d \r\n", "x".repeat(1 << 20)])];
     await (await create(store)).commit(records);
@@ -67,6 +82,7 @@ const checks: Checks<Store> = {
     await assert.rejects(lease.commit([created("b", "a"), note("a", 3), clash]), { code: "store" });
     assert.deepEqual(await store.agentIds(SESSION), ["a"]);
     assert.equal((await store.read(SESSION, "a")).length, 2);
+    if (store.readSession) assert.equal((await store.readSession(SESSION)).length, 2);
   },
   async "keeps sessions apart"(store) {
     await (await create(store)).commit([created("a"), note("a", 2, "mine")]);

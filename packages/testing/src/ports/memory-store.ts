@@ -3,6 +3,8 @@ import { CoveyError, entrySchema, type Lease, type LogRecord, type SessionInfo, 
 interface StoredSession extends Omit<SessionInfo, "live"> {
   /** Each agent's records by key, as JSON, so that only what would survive a real store survives this one. */
   logs: Map<string, Map<string, { seq: number; json: string }>>;
+  /** The same records, in the order of their commits. */
+  committed: string[];
   holder: Lease | undefined;
 }
 
@@ -19,7 +21,8 @@ export function memoryStore(): Store {
   return {
     async create({ id, cwd, at }) {
       if (sessions().has(id)) throw new CoveyError(`The session ${id} already exists.`, { code: "session_exists" });
-      const session = { id, cwd, title: "", createdAt: at, updatedAt: at, logs: new Map(), holder: undefined };
+      const info = { id, cwd, title: "", createdAt: at, updatedAt: at };
+      const session = { ...info, logs: new Map(), committed: [], holder: undefined };
       stored.set(id, session);
       return lease(session);
     },
@@ -48,6 +51,9 @@ export function memoryStore(): Store {
         .sort((a, b) => a.seq - b.seq)
         .map(({ json }) => decode(json));
     },
+    async readSession(id, { after = 0, limit = Infinity } = {}) {
+      return (sessions().get(id)?.committed ?? []).slice(after, after + limit).map(decode);
+    },
     async remove(id) {
       refuseIfLive(sessions().get(id));
       stored.delete(id);
@@ -59,7 +65,7 @@ export function memoryStore(): Store {
   };
 }
 
-function infoOf({ logs: _, holder, ...info }: StoredSession): SessionInfo {
+function infoOf({ logs: _logs, committed: _committed, holder, ...info }: StoredSession): SessionInfo {
   return { ...info, live: holder !== undefined };
 }
 
@@ -97,6 +103,7 @@ function lease(session: StoredSession): Lease {
 /** Works on copies of the logs that it touches, so that a refused commit leaves nothing behind. */
 function commit(session: StoredSession, records: readonly LogRecord[]): void {
   const touched: StoredSession["logs"] = new Map();
+  const added: string[] = [];
   for (const record of records) {
     const { agentId, key, seq } = record;
     const log = touched.get(agentId) ?? new Map(session.logs.get(agentId));
@@ -105,8 +112,11 @@ function commit(session: StoredSession, records: readonly LogRecord[]): void {
     if ([...log.values()].some((earlier) => earlier.seq === seq)) {
       throw new CoveyError(`The log of ${agentId} already has an entry ${seq}.`, { code: "store" });
     }
-    log.set(key, { seq, json: JSON.stringify(record) });
+    const json = JSON.stringify(record);
+    log.set(key, { seq, json });
+    added.push(json);
   }
+  for (const json of added) session.committed.push(json);
   for (const [agentId, log] of touched) session.logs.set(agentId, log);
   for (const { at } of records) session.updatedAt = Math.max(session.updatedAt, at);
 }

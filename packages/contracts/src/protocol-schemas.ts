@@ -1,0 +1,219 @@
+// The schemas of protocol.ts, for where messages cross between processes. Within one, nothing is validated.
+import { z } from "zod";
+import { approvalAnswerSchema, approvalRequestSchema } from "./approvals.js";
+import { PERMISSION_MODES } from "./authority.js";
+import { blockSchema, replyPartSchema, usageSchema } from "./conversation.js";
+import { type Entry, entrySchema, toolOutputSchema } from "./log.js";
+import type { ClientMessage, Method, MethodParams, MethodResult, ServerMessage } from "./protocol.js";
+
+export interface ProtocolSchemas {
+  clientMessage: z.ZodType<ClientMessage>;
+  serverMessage: z.ZodType<ServerMessage>;
+  methods: { [M in Method]: { params: z.ZodType<MethodParams<M>>; result: z.ZodType<MethodResult<M>> } };
+}
+
+let schemas: ProtocolSchemas | undefined;
+
+/** Built on first use, so that a run in one process never pays for them. */
+export function protocolSchemas(): ProtocolSchemas {
+  schemas ??= build();
+  return schemas;
+}
+
+function build(): ProtocolSchemas {
+  const parts = sharedParts();
+  const methods = methodSchemas(parts);
+  const state = stateSchema(parts);
+  const id = z.union([z.string(), z.number()]);
+  const [first, ...rest] = Object.entries(methods).map(([method, { params }]) =>
+    z.object({ type: z.literal("request"), id, method: z.literal(method), params }),
+  );
+  const clientMessage = z.discriminatedUnion("type", [
+    z.object({ type: z.literal("attach"), version: z.number(), after: z.string().optional() }),
+    z.discriminatedUnion("method", [first as NonNullable<typeof first>, ...rest]),
+  ]) as z.ZodType as z.ZodType<ClientMessage>;
+  const serverMessage = z.discriminatedUnion("type", [
+    z.object({ type: z.literal("attached"), version: z.number(), state }),
+    z.object({ type: z.literal("event"), event: eventSchema(parts) }),
+    z.object({ type: z.literal("state"), state: state.partial() }),
+    z.object({ type: z.literal("response"), id, result: z.unknown() }),
+    z.object({ type: z.literal("error"), id: id.optional(), code: z.string(), message: z.string() }),
+  ]);
+  return { clientMessage, serverMessage, methods };
+}
+
+/** The member of a discriminated union that has this `type`. */
+function variant<Union extends z.ZodObject<{ type: z.ZodLiteral<string> }>, Type extends string>(
+  { options }: { options: readonly Union[] },
+  type: Type,
+): Extract<Union, { shape: { type: z.ZodLiteral<Type> } }> {
+  return options.find(({ shape }) => shape.type.value === type) as never;
+}
+
+type Parts = ReturnType<typeof sharedParts>;
+
+function sharedParts() {
+  const text = z.string();
+  const outcome = variant(entrySchema, "settled").shape.outcome;
+  const status = z.enum(["running", ...outcome.shape.status.options]);
+  const spending = {
+    usage: usageSchema,
+    costUsd: z.number().nullable(),
+    savedUsd: z.number(),
+    contextSavedTokens: z.number(),
+  };
+  return {
+    outcome,
+    status,
+    spending,
+    call: variant(replyPartSchema, "call"),
+    activity: z.enum(["queued", "working", "waiting"]),
+    mode: z.enum(PERMISSION_MODES),
+    record: { agentId: text, seq: z.number(), key: text, at: z.number(), entry: entrySchema as z.ZodType<Entry> },
+    denial: { agentId: text, callId: text, tool: text, input: z.unknown(), reason: text },
+    pause: z.object({ provider: text, message: text, resetsAt: z.number().optional() }),
+    counts: z.object({ total: z.number(), completed: z.number(), failed: z.number() }),
+    task: z.object({
+      id: text,
+      kind: z.enum(["agent", "command"]),
+      parentId: text,
+      callId: text.optional(),
+      description: text,
+      agentType: text.optional(),
+      status,
+      outputFile: text.optional(),
+    }),
+  };
+}
+
+function stateSchema({ outcome, status, spending, call, activity, mode, pause, task }: Parts) {
+  const text = z.string();
+  const agent = z.object({
+    id: text,
+    parentId: text.nullable(),
+    depth: z.number(),
+    type: text,
+    description: text,
+    name: text.optional(),
+    color: text.optional(),
+    callId: text.optional(),
+    model: text,
+    status,
+    activity: activity.optional(),
+    background: z.boolean(),
+    outcome: outcome.optional(),
+    lastCall: call.optional(),
+    progress: text.optional(),
+    toolUses: z.number(),
+    contextTokens: z.number(),
+    createdAt: z.number(),
+    elapsedMs: z.number(),
+    runningSince: z.number().optional(),
+    ...spending,
+  });
+  return z.object({
+    id: text,
+    cwd: text,
+    model: text,
+    mode,
+    tools: z.array(text),
+    mcpServers: z.array(
+      z.looseObject({ name: text, status: z.enum(["connected", "failed"]), tools: z.number(), error: text.optional() }),
+    ),
+    profiles: z.array(text),
+    skills: z.array(text),
+    agents: z.array(agent),
+    jobs: z.array(task),
+    approvals: z.array(approvalRequestSchema),
+    totals: z.object(spending),
+    pause: pause.extend({ waiting: z.boolean() }).nullable(),
+  });
+}
+
+function eventSchema({ outcome, call, activity, record, denial, counts, task }: Parts) {
+  const text = z.string();
+  const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+    z.object({ type: z.literal(type), ...shape });
+  const source = z.enum(["root", "subagent"]);
+  const severity = z.enum(["error", "warning", "info"]);
+  return z.discriminatedUnion("type", [
+    event("entry", { ...record, task: task.optional(), cursor: text.optional() }),
+    event("delta", { agentId: text, kind: z.enum(["text", "reasoning", "call"]), text }),
+    event("retry", {
+      agentId: text,
+      attempt: z.number(),
+      delayMs: z.number(),
+      status: z.number().optional(),
+      error: text,
+    }),
+    event("activity", { agentId: text, activity }),
+    event("tool", { source, id: text, agentId: text, call, output: toolOutputSchema.optional() }),
+    event("approval", { source, id: text, request: approvalRequestSchema }),
+    event("approval_closed", { requestId: text }),
+    event("denied", denial),
+    event("diagnostic", { diagnostic: z.object({ path: text, line: z.number().optional(), severity, message: text }) }),
+    event("fatal", { message: text }),
+    event("batch_item", { item: text, status: outcome.shape.status, text, counts }),
+  ]);
+}
+
+function methodSchemas(parts: Parts): ProtocolSchemas["methods"] {
+  const { outcome, spending, mode, record, denial, pause, counts } = parts;
+  const text = z.string();
+  // Strict, so that a misspelt parameter is an error and is not ignored.
+  const method = <Shape extends z.ZodRawShape, Result extends z.ZodType>(params: Shape, result: Result) => ({
+    params: z.strictObject(params),
+    result,
+  });
+  const until = z.enum(["turn", "tree"]).optional();
+  const run = outcome.extend({
+    turns: z.number(),
+    durationMs: z.number(),
+    denials: z.array(z.object(denial)),
+    totals: z.object(spending),
+    paused: pause.optional(),
+    shared: z.boolean().optional(),
+  });
+  const command = z.object({
+    name: text,
+    description: text,
+    argumentHint: text.optional(),
+    aliases: z.array(text).optional(),
+    source: z.enum(["built-in", "skill"]),
+  });
+  const commandResult = z.discriminatedUnion("kind", [
+    z.object({ kind: z.literal("done"), text, draft: text.optional() }),
+    z.object({ kind: z.literal("nothing"), text }),
+    z.object({ kind: z.literal("report"), title: text, table: z.array(z.array(text)).optional(), text }),
+    z.object({
+      kind: z.literal("choice"),
+      title: text,
+      text: text.optional(),
+      options: z.array(z.object({ label: text, detail: text.optional(), value: text })),
+      other: text.optional(),
+    }),
+    z.object({
+      kind: z.literal("switch"),
+      options: z.object({ resume: text.optional(), model: text.optional(), permissionMode: mode.optional() }),
+      running: z.number(),
+    }),
+  ]);
+  return {
+    send: method({ prompt: z.union([text, z.array(blockSchema)]), until }, run),
+    carryOn: method({ until }, run),
+    interrupt: method({}, z.null()),
+    answer: method({ requestId: text, answer: approvalAnswerSchema }, z.null()),
+    message: method({ agentId: text, text }, z.enum(["steered", "queued", "resumed_background"])),
+    stop: method({ taskId: text }, z.null()),
+    moveToBackground: method({ agentId: text }, z.null()),
+    setMode: method({ mode }, z.null()),
+    log: method({ agentId: text }, z.array(z.object(record))),
+    contextWindow: method({}, z.number()),
+    taskOutput: method({ taskId: text }, text),
+    commands: method({}, z.array(command)),
+    command: method({ name: text, argument: text.optional() }, commandResult),
+    batch: method({ glob: text, prompt: text, agent: text.optional() }, counts.extend({ halted: text.optional() })),
+    stopBatch: method({}, z.null()),
+    close: method({}, z.null()),
+  };
+}

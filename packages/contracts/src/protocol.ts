@@ -1,0 +1,158 @@
+// A session as a front end sees it: what it can ask, and what it hears. All of it survives JSON.
+import type { AgentStatus, AgentSummary } from "./agent.js";
+import type { ApprovalAnswer, ApprovalRequest } from "./approvals.js";
+import type { PermissionMode } from "./authority.js";
+import type { McpServerStatus } from "./configuration.js";
+import type { Block } from "./conversation.js";
+import type { SessionEvent } from "./events.js";
+import type { LogRecord, Outcome } from "./log.js";
+import type { RunResult, Totals } from "./session.js";
+
+/** Goes up when a reader of the previous version would misread a message. New methods, events and fields do not raise it. */
+export const PROTOCOL_VERSION = 1;
+
+/** A child agent or a background command. */
+export interface Task {
+  id: string;
+  kind: "agent" | "command";
+  /** The agent that started it, and the call that did. */
+  parentId: string;
+  callId?: string;
+  description: string;
+  /** A child's profile. */
+  agentType?: string;
+  status: AgentStatus;
+  /** A child in the foreground has none. */
+  outputFile?: string;
+}
+
+/** A provider's usage limit, which holds up the session's agents. */
+export interface UsagePause {
+  provider: string;
+  message: string;
+  /** Milliseconds since 1970. */
+  resetsAt?: number;
+  /** Whether the session goes on by itself at that time. */
+  waiting: boolean;
+}
+
+export interface SessionState {
+  id: string;
+  cwd: string;
+  /** The root's model, mode and tools. */
+  model: string;
+  mode: PermissionMode;
+  tools: readonly string[];
+  mcpServers: readonly McpServerStatus[];
+  /** The names of the enabled profiles, and of the skills. */
+  profiles: readonly string[];
+  skills: readonly string[];
+  /** The root, then the others in order of creation. */
+  agents: readonly AgentSummary[];
+  /** Background commands that are running. */
+  jobs: readonly Task[];
+  /** Oldest first. */
+  approvals: readonly ApprovalRequest[];
+  totals: Totals;
+  pause: UsagePause | null;
+}
+
+export interface SlashCommand {
+  name: string;
+  description: string;
+  argumentHint?: string;
+  aliases?: readonly string[];
+  /** A `built-in` one is run with `command`. A `skill` is a prompt, and goes to `send`. */
+  source: "built-in" | "skill";
+}
+
+/** What a slash command gives a front end to show or to do. */
+export type CommandResult =
+  /** It changed something. `draft` is for the person's input field. */
+  | { kind: "done"; text: string; draft?: string }
+  /** It had nothing to do. */
+  | { kind: "nothing"; text: string }
+  /** A table's first row is its header, and its columns after the first hold figures. */
+  | { kind: "report"; title: string; table?: string[][]; text: string }
+  /** Run the same command again with the chosen `value` as its argument. With `other`, a hint, any text may be typed. */
+  | {
+      kind: "choice";
+      title: string;
+      text?: string;
+      options: { label: string; detail?: string; value: string }[];
+      other?: string;
+    }
+  /** Open this session in place of the present one, in which `running` tasks would pause or end. */
+  | { kind: "switch"; options: { resume?: string; model?: string; permissionMode?: PermissionMode }; running: number };
+
+export interface BatchCounts {
+  total: number;
+  completed: number;
+  failed: number;
+}
+
+type None = Record<string, never>;
+
+/** What a front end can ask. Most are the `Session` methods of the same name. */
+export interface SessionMethods {
+  send(params: { prompt: string | Block[]; until?: "turn" | "tree" }): RunResult;
+  carryOn(params: { until?: "turn" | "tree" }): RunResult;
+  interrupt(params: None): null;
+  answer(params: { requestId: string; answer: ApprovalAnswer }): null;
+  message(params: { agentId: string; text: string }): "steered" | "queued" | "resumed_background";
+  stop(params: { taskId: string }): null;
+  moveToBackground(params: { agentId: string }): null;
+  setMode(params: { mode: PermissionMode }): null;
+  log(params: { agentId: string }): LogRecord[];
+  contextWindow(params: None): number;
+  /** The end of what a running background command has written. */
+  taskOutput(params: { taskId: string }): string;
+  commands(params: None): SlashCommand[];
+  command(params: { name: string; argument?: string }): CommandResult;
+  /** Runs a child for each file that matches `glob`. `halted` says why the rest were not started. */
+  batch(params: { glob: string; prompt: string; agent?: string }): BatchCounts & { halted?: string };
+  stopBatch(params: None): null;
+  close(params: None): null;
+}
+
+export type Method = keyof SessionMethods;
+export type MethodParams<M extends Method> = Parameters<SessionMethods[M]>[0];
+export type MethodResult<M extends Method> = ReturnType<SessionMethods[M]>;
+
+/** What a front end hears. */
+export type ClientEvent =
+  | Exclude<SessionEvent, { type: "entry" }>
+  /** `task` is there when the entry starts or ends one. `cursor` is there for those who `follow`. */
+  | ({ type: "entry"; task?: Task; cursor?: string } & LogRecord)
+  | { type: "batch_item"; item: string; status: Outcome["status"]; text: string; counts: BatchCounts };
+
+/** One session, for a front end. */
+export interface SessionClient {
+  /** As it is now. Each field is worked out when it is read. */
+  readonly state: SessionState;
+  /** One of `state.agents`, without the cost of the rest. */
+  agent(id: string): AgentSummary | undefined;
+  request<M extends Method>(method: M, params: MethodParams<M>): Promise<MethodResult<M>>;
+  /** Hears what happens from now on. Gives the function that stops this. */
+  on(listener: (event: ClientEvent) => void): () => void;
+  /**
+   * The stored entries after a cursor, or all of them, and then what happens, until the session closes or `signal`
+   * aborts. A reader that comes back with the last cursor that it saw misses no entry and gets none twice.
+   */
+  follow(options?: { after?: string; signal?: AbortSignal }): AsyncIterable<ClientEvent>;
+}
+
+/** From a front end in another process. It begins with `attach`. */
+export type ClientMessage =
+  | { type: "attach"; version: number; after?: string }
+  | { [M in Method]: { type: "request"; id: string | number; method: M; params: MethodParams<M> } }[Method];
+
+/** To a front end in another process. */
+export type ServerMessage =
+  | { type: "attached"; version: number; state: SessionState }
+  | { type: "event"; event: ClientEvent }
+  /** Replaces these fields of the state, except that `agents` holds only those that are new or have changed. */
+  | { type: "state"; state: Partial<SessionState> }
+  | { type: "response"; id: string | number; result: unknown }
+  /** Without an `id`, it is about the attachment, or a message that could not be read. */
+  | { type: "error"; id?: string | number; code: string; message: string };
