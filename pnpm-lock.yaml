@@ -203,6 +203,12 @@ importers:
       '@covey/contracts':
         specifier: workspace:^
         version: link:../contracts
+      image-dimensions:
+        specifier: ^2.5.0
+        version: 2.6.0
+      undici:
+        specifier: ^7.30.4
+        version: 7.30.5
 
   packages/mcp:
     dependencies:
@@ -215,9 +221,6 @@ importers:
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
         version: 1.32.3(zod@4.6.7)
-      image-meta:
-        specifier: ^0.3.1
-        version: 0.3.1
       undici:
         specifier: ^7.30.4
         version: 7.30.5
@@ -255,9 +258,6 @@ importers:
       https-proxy-agent:
         specifier: ^9.1.0
         version: 9.1.0
-      image-dimensions:
-        specifier: ^2.5.0
-        version: 2.6.0
     devDependencies:
       '@ai-sdk/anthropic':
         specifier: ^3.0.146
@@ -416,18 +416,12 @@ importers:
       '@vscode/ripgrep':
         specifier: ^1.18.0
         version: 1.18.0
-      image-size:
-        specifier: ^2.0.2
-        version: 2.4.0
       picomatch:
         specifier: ^4.0.3
         version: 4.0.7
       turndown:
         specifier: ^7.2.0
         version: 7.2.5
-      undici:
-        specifier: ^7.16.0
-        version: 7.30.5
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -2555,14 +2549,6 @@ packages:
   image-dimensions@2.6.0:
     resolution: {integrity: sha512-j1cgVnvl0ltv7tYImMYMlrkYeDB43oSUiQv3zodkImsFbJWmJZ6M5e5N9k5/8zdMVjrtYzRbmcqTqpxvyh29vw==}
     engines: {node: '>=18'}
-    hasBin: true
-
-  image-meta@0.3.1:
-    resolution: {integrity: sha512-rKANCbmsJCZ3/q87GTWZ+8MhOvhPLjsScznVtqvBoTu6Tyq8FzdPoBUMl/ZxQXy+/5I+C1vxXwS1jSwmHgmDLQ==}
-
-  image-size@2.4.0:
-    resolution: {integrity: sha512-eGePLgMFrKqI7uDdbn961p+yrb1UbpU2pB/918H+FEhUc9Vtsh59x7hfBN+oa0rpxeTo3tiNOmR5O47AWbWwTw==}
-    engines: {node: '>=22'}
     hasBin: true
 
   immediate@3.0.6:
@@ -5689,10 +5675,6 @@ snapshots:
   ignore@7.0.18: {}
 
   image-dimensions@2.6.0: {}
-
-  image-meta@0.3.1: {}
-
-  image-size@2.4.0: {}
 
   immediate@3.0.6: {}
 

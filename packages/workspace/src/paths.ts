@@ -1,5 +1,6 @@
 import { isAbsolute, relative } from "node:path";
 import { CoveyError, type ToolContext } from "@covey/contracts";
+import { isWithin } from "@covey/internal";
 
 export type Caller = Pick<ToolContext, "agent" | "host">;
 
@@ -24,11 +25,6 @@ export async function pathToOpen(path: string, caller: Caller): Promise<string> 
   throw new CoveyError(
     `${path} is part of Covey's session store, which is in use. Look at it with \`covey sessions\`.`,
   );
-}
-
-/** Whether `path` is `folder` or lies below it. Both are normalised. */
-export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 }
 
 /** The shortest way to name a real path that the file tools will understand. */

@@ -6,8 +6,8 @@ import {
   type McpServerStatus,
   messageOf,
 } from "@covey/contracts";
+import { unlessAborted } from "@covey/internal";
 import type { Limits } from "../limits.js";
-import { unlessAborted } from "./deadline.js";
 import { Link, type ServerResult } from "./link.js";
 import type { ServerTool } from "./list-tools.js";
 import { createTransport, type Surroundings } from "./transport.js";
@@ -50,7 +50,7 @@ export class Connection {
 
   async call(tool: string, input: Record<string, unknown>, signal: AbortSignal): Promise<ServerResult> {
     const attempt = async (): Promise<ServerResult> =>
-      (await unlessAborted(signal, this.link())).call(tool, input, signal);
+      (await unlessAborted(this.link(), signal)).call(tool, input, signal);
     return attempt().catch((error) => (codeOf(error) === "expired" ? attempt() : Promise.reject(error)));
   }
 

@@ -1,7 +1,8 @@
 import { CoveyError, codeOf, type McpServerConfig, messageOf } from "@covey/contracts";
+import { createDispatcher, type Dispatcher } from "@covey/internal/dispatcher";
 import { StreamableHTTPClientTransport, StreamableHTTPError } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ErrorCode, isJSONRPCRequest, type JSONRPCMessage, type RequestId } from "@modelcontextprotocol/sdk/types.js";
-import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit } from "undici";
+import { fetch, type RequestInit } from "undici";
 import type { Environment } from "../limits.js";
 import { waitAtMost } from "./deadline.js";
 import type { ServerTransport } from "./transport.js";
@@ -27,7 +28,8 @@ export class HttpTransport implements ServerTransport {
   constructor(config: HttpConfig, env: Environment) {
     const url = parseUrl(config.url);
     const headers = parseHeaders(config.headers);
-    this.dispatcher = dispatcherFor(url, env);
+    // Covey's own time limits apply; undici's would end a quiet call after five minutes.
+    this.dispatcher = createDispatcher(env, { headersTimeout: 0, bodyTimeout: 0 });
     this.inner = new StreamableHTTPClientTransport(url, {
       requestInit: { headers },
       fetch: (target, init) => this.fetch(new URL(target), init),
@@ -121,18 +123,6 @@ function parseHeaders(values: Record<string, string>): Headers {
     }
   }
   return headers;
-}
-
-function dispatcherFor(url: URL, env: Environment): Dispatcher {
-  // Covey's own time limits apply; undici's would end a quiet call after five minutes.
-  const patient = { headersTimeout: 0, bodyTimeout: 0 };
-  if (/^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname)) return new Agent(patient);
-  return new EnvHttpProxyAgent({
-    ...patient,
-    httpProxy: env.http_proxy ?? env.HTTP_PROXY ?? "",
-    httpsProxy: env.https_proxy ?? env.HTTPS_PROXY ?? "",
-    noProxy: env.no_proxy ?? env.NO_PROXY ?? "",
-  });
 }
 
 function refusal({ code = -1, message }: StreamableHTTPError): string {

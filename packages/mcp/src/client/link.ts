@@ -1,11 +1,12 @@
 import { CoveyError, codeOf, messageOf } from "@covey/contracts";
+import { onAbort, unlessAborted } from "@covey/internal";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { ErrorCode, McpError, ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import { z } from "zod";
 import { IDENTITY } from "../identity.js";
 import type { Limits } from "../limits.js";
-import { unlessAborted, waitAtMost } from "./deadline.js";
+import { waitAtMost } from "./deadline.js";
 import { listTools, type ServerTool } from "./list-tools.js";
 import type { ServerTransport } from "./transport.js";
 
@@ -60,7 +61,7 @@ export class Link {
       return listTools(this.client, timeout, this.listener.warn);
     };
     try {
-      this.listener.tools(await unlessAborted(deadline, handshake()));
+      this.listener.tools(await unlessAborted(handshake(), deadline));
     } catch (error) {
       const late = `it was not ready within ${timeout} ms; if it needs longer, set MCP_TIMEOUT`;
       throw new CoveyError(this.explain(deadline.aborted || isTimeout(error) ? late : reasonOf(error)));
@@ -102,8 +103,7 @@ export class Link {
     signal.throwIfAborted();
     // The SDK never stops listening to a signal, so a later abort would cancel calls that had ended.
     const own = new AbortController();
-    const abort = (): void => own.abort(signal.reason);
-    signal.addEventListener("abort", abort);
+    const stopListening = onAbort(signal, () => own.abort(signal.reason));
     try {
       return await this.client.request({ method: "tools/call", params: { name, arguments: input } }, resultSchema, {
         signal: own.signal,
@@ -112,7 +112,7 @@ export class Link {
         onprogress: () => {},
       });
     } finally {
-      signal.removeEventListener("abort", abort);
+      stopListening();
     }
   }
 

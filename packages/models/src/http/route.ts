@@ -1,7 +1,7 @@
 import type { Agent, AgentOptions, ClientRequest, OutgoingHttpHeaders } from "node:http";
 import { urlToHttpOptions } from "node:url";
 import { ProviderError } from "@covey/contracts";
-import { proxyFor } from "./proxy.js";
+import { proxyFor } from "@covey/internal/proxy";
 
 /**
  * Every socket of a fan-out is kept for its next step. The timeout closes idle sockets and ends attempts to connect;
@@ -9,13 +9,14 @@ import { proxyFor } from "./proxy.js";
  */
 const POOL: AgentOptions = { keepAlive: true, maxFreeSockets: Infinity, timeout: 30_000 };
 
-/** The way to one address, with its own pool of connections. */
+/** Sends requests to one URL, over its own pool of connections. */
 export interface Route {
-  /** The variable that names the proxy on the way, if there is one. */
+  /** The variable that names the proxy in use, if there is one. */
   proxyVariable: string | undefined;
   post(headers: OutgoingHttpHeaders): ClientRequest;
 }
 
+/** Uses Node's own client and not the shared undici dispatcher, since every run calls a model and undici is slow to load. */
 export async function openRoute(url: URL, env: Readonly<Record<string, string | undefined>>): Promise<Route> {
   const secure = url.protocol === "https:";
   // `import` would touch the module's lazy exports, and so load all of undici on newer versions of Node.

@@ -1,5 +1,5 @@
 import type { Block, Message, ResultPart } from "@covey/contracts";
-import { imageDimensionsFromData } from "image-dimensions";
+import { measureImage } from "@covey/internal/images";
 import { hasImages } from "./results.js";
 import { STAND_INS } from "./stand-ins.js";
 
@@ -19,7 +19,6 @@ export interface ImageLimits {
 
 const MIB = 1024 * 1024;
 const CROWD = 20;
-const MEDIA_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"] as const;
 /** Enough base64 to get past the metadata that comes before a JPEG's size. */
 const HEADER_CHARACTERS = MIB / 2;
 
@@ -86,19 +85,15 @@ function inspect(image: Image, limits: ImageLimits): Occurrence {
   const found = readHeader(image, 1024) ?? readHeader(image, HEADER_CHARACTERS);
   const side = found ? Math.max(found.width, found.height) : 0;
   if (image.data.length > limits.maxBytes || side > limits.maxSide) return leftOut(STAND_INS.imageTooLarge);
-  const mediaType = MEDIA_TYPES.find((type) => type === `image/${found?.type}`) ?? image.mediaType;
+  const mediaType = found?.mediaType ?? image.mediaType;
   return { image, side, sent: mediaType === image.mediaType ? image : { ...image, mediaType } };
 }
 
-function readHeader(image: Image, characters: number): ReturnType<typeof imageDimensionsFromData> {
-  try {
-    return imageDimensionsFromData(new Uint8Array(Buffer.from(image.data.slice(0, characters), "base64")));
-  } catch {
-    return undefined;
-  }
+function readHeader(image: Image, characters: number): ReturnType<typeof measureImage> {
+  return measureImage(Buffer.from(image.data.slice(0, characters), "base64"));
 }
 
-/** Whenever one more image breaks a limit, the older half goes: the prefix then changes seldom, and the newest stay. */
+/** Drops the older half of the images whenever a limit is passed. Dropping one at a time would break the prompt cache at every step. */
 function retireOldest(occurrences: Occurrence[], limits: ImageLimits): void {
   const kept: Occurrence[] = [];
   for (const occurrence of occurrences) {

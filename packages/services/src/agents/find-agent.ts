@@ -1,7 +1,7 @@
 import { basename, resolve } from "node:path";
 import type { Configuration, Profile } from "@covey/contracts";
 import { findProfile } from "@covey/core";
-import { isInside } from "../files/containment.js";
+import { isWithin } from "@covey/internal";
 import type { ProfileRef } from "./profile-editor.js";
 
 /** As the `Agent` tool finds a profile by name, but disabled ones too. */
@@ -26,12 +26,12 @@ export function findAgentFile({ profiles, diagnostics, paths }: Configuration, w
       .filter(
         (file) =>
           /[/\\]\.?(?:covey|claude|zcode|gemini|opencode)[/\\]agents?[/\\]/.test(file) ||
-          isInside(resolve(paths.coveyHome, "agents"), file),
+          isWithin(file, resolve(paths.coveyHome, "agents")),
       )
       .filter((file) => file === path || basename(file).replace(/\.(?:md|markdown)$/i, "") === wanted);
     const [file] = skipped;
     if (!file || new Set(skipped).size > 1) throw error;
-    const isProjects = isInside(paths.projectRoot, file) && paths.projectRoot !== paths.userHome;
+    const isProjects = isWithin(file, paths.projectRoot) && paths.projectRoot !== paths.userHome;
     return { name: wanted, source: isProjects ? "project" : "user", path: file };
   }
 }

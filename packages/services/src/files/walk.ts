@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
-import { isInside } from "./containment.js";
+import { isWithin } from "@covey/internal";
 
 export interface WalkOptions {
   /** A symlink is followed only to a place inside this real folder. */
@@ -24,7 +24,7 @@ export function walk(folder: string, options: WalkOptions): Generator<Walked> {
       const [relativePath, path] = [prefix + name, join(real, name)];
       const realPath = existsSync(path) ? realpathSync.native(path) : undefined;
       if (name === ".git" || options.skip?.(relativePath, realPath ?? path)) continue;
-      if (!realPath || !isInside(options.boundary, realPath) || above.includes(realPath) || inGit(realPath)) {
+      if (!realPath || !isWithin(realPath, options.boundary) || above.includes(realPath) || inGit(realPath)) {
         options.onBadLink?.(relativePath);
         continue;
       }
@@ -34,7 +34,7 @@ export function walk(folder: string, options: WalkOptions): Generator<Walked> {
     }
   }
   // A repository's config can hold a credential.
-  const inGit = (path: string): boolean => isInside(join(options.boundary, ".git"), path);
+  const inGit = (path: string): boolean => isWithin(path, join(options.boundary, ".git"));
   const start = realpathSync.native(folder);
   return below(start, "", [start, options.boundary]);
 }

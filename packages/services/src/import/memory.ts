@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, renameSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { memoryFolderName } from "@covey/core";
-import { isInside } from "../files/containment.js";
+import { isWithin } from "@covey/internal";
 import { copyTree } from "../files/copy-tree.js";
 import { removeTree } from "../files/write-file.js";
 import { hasProject, ignoreInGit, projectFile } from "./project-files.js";
@@ -31,7 +31,7 @@ export function memorySteps(
         copyMemory(folder, projectFile(paths, kind, folderFor(name, agents)));
       };
       const isThere = isFilled(join(paths.projectRoot, ".covey", kind, folderFor(name, agents)));
-      if (!isInside(paths.projectRoot, folder)) steps.push(skipped(planning, subject, "it links outside the project"));
+      if (!isWithin(folder, paths.projectRoot)) steps.push(skipped(planning, subject, "it links outside the project"));
       else steps.push(step(planning, subject, undefined, isThere ? "present" : copy));
     }
   }

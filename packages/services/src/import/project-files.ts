@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CoveyError, type Paths } from "@covey/contracts";
-import { isInside } from "../files/containment.js";
+import { isWithin } from "@covey/internal";
 import { readTextFile } from "../files/json-file.js";
 import { writeAtomically } from "../files/write-file.js";
 
@@ -16,8 +16,8 @@ export function projectFile({ projectRoot, coveyHome }: Paths, ...names: string[
   let existing = path;
   while (!lstatSync(existing, { throwIfNoEntry: false })) existing = dirname(existing);
   const real = existsSync(existing) ? realpathSync(existing) : undefined;
-  const leadsHome = real !== undefined && isInside(coveyHome, real) && !isInside(coveyHome, projectRoot);
-  if (real && isInside(projectRoot, real) && !leadsHome) return path;
+  const leadsHome = real !== undefined && isWithin(real, coveyHome) && !isWithin(projectRoot, coveyHome);
+  if (real && isWithin(real, projectRoot) && !leadsHome) return path;
   throw new CoveyError(`${existing} links outside the project, so nothing is written there.`);
 }
 

@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, lstatSync, realpathSync, renameSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { CoveyError, messageOf } from "@covey/contracts";
-import { isInside } from "../files/containment.js";
+import { isWithin } from "@covey/internal";
 import { copyTree } from "../files/copy-tree.js";
 import { isObject, type JsonObject } from "../files/json-file.js";
 import { removeTree, writeJson } from "../files/write-file.js";
@@ -97,7 +97,7 @@ async function packLocal(
   const path = resolve(fetched.folder, written);
   if (!existsSync(path)) throw new CoveyError(`${name} is to come from ${written}, which does not exist.`);
   const real = realpathSync(path);
-  if (!isLocal && !isInside(fetched.boundary, real)) throw new CoveyError(`${name} lies outside the plugin.`);
+  if (!isLocal && !isWithin(real, fetched.boundary)) throw new CoveyError(`${name} lies outside the plugin.`);
   if (lstatSync(real).isFile()) return real;
   const [folder, file] = [join(scratch, id), join(scratch, `${id}.tgz`)];
   copyTree(real, folder, { boundary: real, skip: (relativePath) => relativePath === "node_modules" });

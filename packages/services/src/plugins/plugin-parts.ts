@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { type Diagnostic, messageOf } from "@covey/contracts";
-import { isInside, locateInside } from "../files/containment.js";
+import { isWithin } from "@covey/internal";
+import { locateInside } from "../files/containment.js";
 import { isObject, type JsonObject, readJsonObject, readTextFile, textIn } from "../files/json-file.js";
 
 /** Hooks by event, or MCP servers by name: without the `hooks` or `mcpServers` wrapper, and not yet checked. */
@@ -54,7 +55,7 @@ function listedOrUsual(reading: Reading, field: string): string[] {
 /** Listed skills add to `skills/`, unless they pick from it: several plugins may share one such folder. */
 function skillPaths(reading: Reading): string[] {
   const listed = listedPaths(reading, "skills");
-  const picks = listed.some((path) => isInside(join(reading.root, "skills"), path));
+  const picks = listed.some((path) => isWithin(path, join(reading.root, "skills")));
   const paths = outermost([...(picks ? [] : usualPath(reading, "skills")), ...listed]);
   return paths.length > 0 ? paths : usualPath(reading, "SKILL.md");
 }
@@ -138,5 +139,5 @@ const itemsOf = (value: unknown): unknown[] => (value == null ? [] : [value].fla
 
 function outermost(paths: string[]): string[] {
   const distinct = [...new Set(paths)];
-  return distinct.filter((path) => !distinct.some((other) => other !== path && isInside(other, path)));
+  return distinct.filter((path) => !distinct.some((other) => other !== path && isWithin(path, other)));
 }

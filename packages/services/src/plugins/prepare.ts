@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { dirname, join, relative, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { CoveyError, type Diagnostic, messageOf } from "@covey/contracts";
-import { isInside } from "../files/containment.js";
+import { isWithin } from "@covey/internal";
 import { type JsonObject, readJsonObject, textIn } from "../files/json-file.js";
 import { writeJson } from "../files/write-file.js";
 import type { CatalogEntry } from "../marketplaces/catalog.js";
@@ -82,5 +82,5 @@ export function isEmpty(plugin: PluginFolder): boolean {
 export function relativeTo(folder: string, diagnostic: Diagnostic): Diagnostic {
   const path = resolve(folder, diagnostic.path);
   const message = diagnostic.message.replaceAll(join(folder, "/"), "");
-  return { ...diagnostic, message, path: isInside(folder, path) ? relative(folder, path) || "." : path };
+  return { ...diagnostic, message, path: isWithin(path, folder) ? relative(folder, path) || "." : path };
 }

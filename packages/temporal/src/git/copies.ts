@@ -3,13 +3,12 @@ import { cp, mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { CoveyError } from "@covey/contracts";
 import type { Copy, PoolOptions } from "@covey/core";
+import { ProcessGit } from "@covey/internal/git";
 import { download } from "../history/blobs.js";
 import { REMOTE } from "../server.js";
-import { Git } from "./git.js";
 import { type Checkpoint, type Sender, type Snapshot, sendPack } from "./packs.js";
 
 const KEPT_SNAPSHOTS = 8;
-const SUBMODULE_MODE = "160000 ";
 const WORKTREE = "files";
 
 type Env = PoolOptions["env"];
@@ -44,11 +43,11 @@ export class Copies {
     // Copied, not linked, since the child may write to its objects.
     await cp(await this.#repositoryWith(snapshot), repository, { recursive: true, mode: constants.COPYFILE_FICLONE });
     await writeFile(join(repository, "shallow"), `${snapshot.commit}\n`);
-    const git = new Git(repository, this.#env, { GIT_DIR: repository });
+    const git = new ProcessGit(this.#env, { cwd: repository, variables: { GIT_DIR: repository } });
     for (const pack of [snapshot.own, ...checkpoints.map((each) => each.pack)]) {
-      await git.run(["unpack-objects", "-q"], download(this.#sender.server, pack, signal));
+      await git.feed(["unpack-objects", "-q"], download(this.#sender.server, pack, signal));
     }
-    await git.run(["worktree", "add", "--quiet", "-b", branch, root, head]);
+    await git.run("worktree", "add", "--quiet", "-b", branch, root, head);
     const own = join(repository, "worktrees", WORKTREE);
     const gitWritable = [
       own,
@@ -61,8 +60,11 @@ export class Copies {
     const index = join(folder, "index");
     await cp(join(own, "index"), index, { preserveTimestamps: true });
     // The child can write to its own index and its folder in the repository, so neither is obeyed.
-    const apart = new Git(root, this.#env, { GIT_DIR: repository, GIT_WORK_TREE: root, GIT_INDEX_FILE: index });
-    if (files !== head) await apart.run(["read-tree", "--reset", "-u", files]);
+    const apart = new ProcessGit(this.#env, {
+      cwd: root,
+      variables: { GIT_DIR: repository, GIT_WORK_TREE: root, GIT_INDEX_FILE: index },
+    });
+    if (files !== head) await apart.run("read-tree", "--reset", "-u", files);
     const tracker = new Tracker(apart, { ...this.#sender, signal }, { head, files });
     return { root, gitWritable, checkpoint: () => tracker.checkpoint() };
   }
@@ -83,22 +85,25 @@ export class Copies {
 
   async #download({ commit, shared }: Snapshot): Promise<string> {
     const repository = await mkdtemp(join(this.#folder, "snapshot-"));
-    const git = new Git(repository, this.#env);
+    const git = new ProcessGit(this.#env, { cwd: repository });
     const format = commit.length > 40 ? "sha256" : "sha1";
-    await git.run(["init", "--quiet", "--bare", "--template=", `--object-format=${format}`]);
-    await git.run(["config", "user.name", "Covey"]);
-    await git.run(["config", "user.email", "covey@localhost"]);
-    await git.run(["--git-dir=.", "index-pack", "--stdin"], download(this.#sender.server, shared, this.#sender.signal));
+    await git.run("init", "--quiet", "--bare", "--template=", `--object-format=${format}`);
+    await git.run("config", "user.name", "Covey");
+    await git.run("config", "user.email", "covey@localhost");
+    await git.feed(
+      ["--git-dir=.", "index-pack", "--stdin"],
+      download(this.#sender.server, shared, this.#sender.signal),
+    );
     return repository;
   }
 }
 
 class Tracker {
-  readonly #git: Git;
+  readonly #git: ProcessGit;
   readonly #sender: Sender;
   #last: Pick<Checkpoint, "head" | "files">;
 
-  constructor(git: Git, sender: Sender, start: Pick<Checkpoint, "head" | "files">) {
+  constructor(git: ProcessGit, sender: Sender, start: Pick<Checkpoint, "head" | "files">) {
     this.#git = git;
     this.#sender = sender;
     this.#last = start;
@@ -109,10 +114,10 @@ class Tracker {
     const last = this.#last;
     const tip = `worktrees/${WORKTREE}/HEAD`;
     const resolve = async (name: string): Promise<string[]> =>
-      (await git.run(["rev-parse", name, `${name}^{tree}`, `${last.files}^{tree}`])).split("\n");
+      (await git.run("rev-parse", name, `${name}^{tree}`, `${last.files}^{tree}`)).split("\n");
     // On a new branch with no commit, HEAD names nothing.
     const [head = "", headTree, lastTree] = await resolve(tip).catch(() => resolve(last.head));
-    if (head !== last.head) await git.run(["read-tree", "--reset", head]);
+    if (head !== last.head) await git.run("read-tree", "--reset", head);
     const tree = await this.#presentTree();
     if (head === last.head && tree === lastTree) return undefined;
     const files = tree === headTree ? head : await git.commit(tree, head, "Work of a remote agent");
@@ -124,12 +129,9 @@ class Tracker {
   async #presentTree(): Promise<string> {
     const git = this.#git;
     // Git would run a command in each submodule, under settings that the child may have written.
-    const excluded = (await git.run(["ls-files", "-z", "--stage"]))
-      .split("\0")
-      .filter((entry) => entry.startsWith(SUBMODULE_MODE))
-      .map((entry) => `:(exclude,literal)${entry.slice(entry.indexOf("\t") + 1)}`);
+    const excluded = (await git.submodules()).map((path) => `:(exclude,literal)${path}`);
     // What cannot be added, such as an empty repository within this one, must not keep out the rest.
-    await git.run(["add", "--all", "--ignore-errors", "--", ".", ...excluded], "", 1);
-    return git.run(["write-tree"]);
+    await git.ask("add", "--all", "--ignore-errors", "--", ".", ...excluded);
+    return git.run("write-tree");
   }
 }

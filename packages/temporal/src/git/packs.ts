@@ -1,7 +1,7 @@
 import { CoveyError } from "@covey/contracts";
+import type { ProcessGit } from "@covey/internal/git";
 import { type Blob, upload } from "../history/blobs.js";
 import { REMOTE, type Server } from "../server.js";
-import type { Git } from "./git.js";
 
 /** A commit without its history. Siblings share `shared`, which holds the files of the tree `tree`. */
 export interface Snapshot {
@@ -27,19 +27,19 @@ export interface Sender {
 
 /** Sends the objects that these revisions name, and the single objects in `more`. */
 export async function sendPack(
-  git: Git,
+  git: ProcessGit,
   { server, secrets, signal }: Sender,
   revisions: readonly string[],
   more: readonly string[] = [],
 ): Promise<Blob> {
-  const listed = revisions.length > 0 ? (await git.run(["rev-list", "--objects", ...revisions, "--"])).split("\n") : [];
+  const listed = revisions.length > 0 ? (await git.run("rev-list", "--objects", ...revisions, "--")).split("\n") : [];
   const objects = [...more, ...listed.filter(Boolean)];
   await assertNoKey(git, objects, secrets());
   return upload(server, git.stream(["pack-objects", "--stdout", "--quiet"], linesOf(objects)), signal);
 }
 
 /** Each object is an id, and perhaps a path. On a find the list is halved until it names the file. */
-async function assertNoKey(git: Git, objects: readonly string[], keys: readonly string[]): Promise<void> {
+async function assertNoKey(git: ProcessGit, objects: readonly string[], keys: readonly string[]): Promise<void> {
   if (keys.length === 0 || !(await holdsKey(git, objects, keys))) return;
   let suspects = objects;
   while (suspects.length > 1) {
@@ -51,7 +51,7 @@ async function assertNoKey(git: Git, objects: readonly string[], keys: readonly 
   throw new CoveyError(`${name} holds a provider key, which must not reach the Temporal server. ${advice}`, REMOTE);
 }
 
-async function holdsKey(git: Git, objects: readonly string[], keys: readonly string[]): Promise<boolean> {
+async function holdsKey(git: ProcessGit, objects: readonly string[], keys: readonly string[]): Promise<boolean> {
   const overlap = Math.max(...keys.map((key) => Buffer.byteLength(key)));
   const ids = objects.map((object) => object.replace(/ .*/s, ""));
   let tail = Buffer.alloc(0);

@@ -1,7 +1,7 @@
 import type { Worktree } from "@covey/contracts";
 import type { PoolOptions } from "@covey/core";
+import { ProcessGit } from "@covey/internal/git";
 import { type Blob, download } from "../history/blobs.js";
-import { Git } from "./git.js";
 import { type Checkpoint, type Sender, type Snapshot, sendPack } from "./packs.js";
 
 const OBJECT_ID = /^[\da-f]{40,64}$/;
@@ -21,10 +21,10 @@ export class Shipping {
   }
 
   async pack({ path, base }: Worktree, pristine: boolean): Promise<Snapshot> {
-    const git = new Git(path, this.#env);
+    const git = new ProcessGit(this.#env, { cwd: path });
     const commit = pristine ? base : await commitPresent(git);
     return shared(this.#snapshots, commit, async () => {
-      const tree = await git.run(["rev-parse", `${base}^{tree}`]);
+      const tree = await git.run("rev-parse", `${base}^{tree}`);
       const files = await shared(this.#trees, tree, () => sendPack(git, this.#sender, [tree]));
       const changes = commit === base ? [] : [`${commit}^{tree}`, `^${tree}`];
       return { commit, tree, shared: files, own: await sendPack(git, this.#sender, changes, [commit]) };
@@ -33,26 +33,26 @@ export class Shipping {
 
   async unpack({ path, branch }: Worktree, commit: string, checkpoints: readonly Checkpoint[]): Promise<void> {
     const { server, signal } = this.#sender;
-    const git = new Git(path, this.#env);
+    const git = new ProcessGit(this.#env, { cwd: path });
     const tip = checkpoints.at(-1)?.files ?? commit;
     if (!OBJECT_ID.test(tip)) throw new Error("The worker sent no commit.");
     for (const { pack } of checkpoints)
-      await git.run(["unpack-objects", "-q", "--strict"], download(server, pack, signal));
+      await git.feed(["unpack-objects", "-q", "--strict"], download(server, pack, signal));
     const ref = `refs/heads/${branch}`;
     // Neither step overwrites what somebody has done here meanwhile, and both can be repeated after a crash.
-    if ((await git.run(["rev-parse", ref])) !== tip) await git.run(["update-ref", ref, tip, commit]);
-    await git.run(["update-index", "-q", "--refresh"], "", 1);
-    await git.run(["read-tree", "-m", "-u", commit, tip]);
+    if ((await git.run("rev-parse", ref)) !== tip) await git.run("update-ref", ref, tip, commit);
+    await git.ask("update-index", "-q", "--refresh");
+    await git.run("read-tree", "-m", "-u", commit, tip);
   }
 }
 
-async function commitPresent(git: Git): Promise<string> {
-  await git.run(["add", "--all"]);
-  const [head = "", committed] = (await git.run(["rev-parse", "HEAD", "HEAD^{tree}"])).split("\n");
-  const tree = await git.run(["write-tree"]);
+async function commitPresent(git: ProcessGit): Promise<string> {
+  await git.run("add", "--all");
+  const [head = "", committed] = (await git.run("rev-parse", "HEAD", "HEAD^{tree}")).split("\n");
+  const tree = await git.run("write-tree");
   if (tree === committed) return head;
   const commit = await git.commit(tree, head, "Changes made in the worktree");
-  await git.run(["update-ref", "HEAD", commit, head]);
+  await git.run("update-ref", "HEAD", commit, head);
   return commit;
 }
 

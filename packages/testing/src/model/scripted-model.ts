@@ -11,7 +11,8 @@ import {
   type ReplyPart,
   type StreamOptions,
 } from "@covey/contracts";
-import { elapse, type Timers, unlessAborted } from "../ports/elapse.js";
+import { unlessAborted } from "@covey/internal";
+import { elapse, type Timers } from "../ports/elapse.js";
 import { type Answer, Player, type PlayOptions, type RequestLog } from "../script/player.js";
 import { BOUND_ELSEWHERE, bindingFaults } from "../script/reasoning.js";
 import type { Reply, Script, ScriptedRequest } from "../script/script.js";

@@ -1,4 +1,5 @@
 import type { Clock } from "@covey/contracts";
+import { unlessAborted } from "@covey/internal";
 
 export type Timers = Pick<Clock, "after">;
 
@@ -16,13 +17,4 @@ export function elapse(ms: number, signal: AbortSignal, timers: Timers = realTim
     if (ms !== Infinity) cancel = timers.after(ms, resolve);
   });
   return unlessAborted(elapsed, signal).finally(cancel);
-}
-
-export function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort, { once: true });
-    promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
 }

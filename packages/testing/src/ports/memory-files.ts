@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Clock, Files } from "@covey/contracts";
+import { isWithin } from "@covey/internal";
 
 export interface MemoryFiles extends Files {
   /** A file's text, for assertions. */
@@ -59,10 +60,6 @@ export function memoryFiles(
     text: (path) => files.get(resolve(path))?.data.toString(),
     below: (folder) => [...files.keys()].filter((name) => isWithin(name, resolve(folder))).sort(),
   };
-}
-
-export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder === "/" ? folder : `${folder}/`);
 }
 
 function ancestorsOf(path: string): string[] {

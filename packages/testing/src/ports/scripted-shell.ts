@@ -30,15 +30,15 @@ export interface ScriptedShell extends Shell {
   readonly commands: readonly ShellCommand[];
 }
 
-interface Surroundings {
+interface ScriptedShellOptions {
   clock: Timers;
   files: Files;
   sandbox: SandboxStatus["kind"];
 }
 
 /** A shell that starts no process. It keeps to timeouts, aborts and output limits as a real one does. */
-export function scriptedShell(script: ShellScript, surroundings: Surroundings): ScriptedShell {
-  const { sandbox } = surroundings;
+export function scriptedShell(script: ShellScript, options: ScriptedShellOptions): ScriptedShell {
+  const { sandbox } = options;
   const commands: ShellCommand[] = [];
   const running = new Map<AbortController, string>();
 
@@ -57,7 +57,7 @@ export function scriptedShell(script: ShellScript, surroundings: Surroundings): 
       command.signal?.addEventListener("abort", abort);
       running.set(process, command.owner);
       try {
-        return await play(await outcomeOf(script, command), command, process.signal, surroundings);
+        return await play(await outcomeOf(script, command), command, process.signal, options);
       } finally {
         running.delete(process);
         command.signal?.removeEventListener("abort", abort);
@@ -81,7 +81,7 @@ async function play(
   { stdout = "", stderr = "", exitCode = 0, durationMs = 0 }: Exclude<CommandOutcome, string>,
   { timeoutMs = Infinity, maxOutputBytes = Infinity, onStdout, saveOutput }: ShellCommand,
   signal: AbortSignal,
-  { clock, files }: Surroundings,
+  { clock, files }: ScriptedShellOptions,
 ): Promise<ShellResult> {
   const whole = { stdout: onStdout ? "" : stdout, stderr };
   if (saveOutput) Object.assign(whole, { stdout: stdout + stderr, stderr: "" });

@@ -1,5 +1,5 @@
 import type { Web, WebRequest } from "@covey/contracts";
-import { unlessAborted } from "./elapse.js";
+import { unlessAborted } from "@covey/internal";
 
 /** A string is the text of a page with status 200. */
 export type Page = string | { status?: number; headers?: Readonly<Record<string, string>>; body?: string | Uint8Array };

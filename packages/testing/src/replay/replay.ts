@@ -7,8 +7,8 @@ import {
   type StreamOptions,
   textOf,
 } from "@covey/contracts";
+import { unlessAborted } from "@covey/internal";
 import { costOf } from "../model/price.js";
-import { unlessAborted } from "../ports/elapse.js";
 import { maskNames, Names } from "./names.js";
 import { checkRecording, promptTextOf, type RecordedCall, type Recording, situationOf } from "./recording.js";
 import { RunningOrder } from "./running-order.js";

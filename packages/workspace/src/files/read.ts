@@ -14,7 +14,7 @@ import { counted, shownSize } from "../wording.js";
 import { asBuffer, createDecoder, detectEncoding, type Encoding } from "./encoding.js";
 import { explainingFailure } from "./failures.js";
 import { noteSeen, PIECE_BYTES, type Snapshot, takeSnapshot } from "./freshness.js";
-import { imageBlock, imageTypeOf } from "./images.js";
+import { imageBlock, imageTypeOfFile } from "./images.js";
 import { endsLinesWithCr } from "./line-ends.js";
 import { LineWindow } from "./line-window.js";
 import { type LineStart, seekLine } from "./seek-line.js";
@@ -48,8 +48,8 @@ async function read(input: Input, context: ToolContext): Promise<string | ToolOu
 
   const snapshot = await takeSnapshot(files, path, info);
   noteSeen(context.agent, path, snapshot.fingerprint);
-  const imageType = imageTypeOf(snapshot.bytes);
-  if (imageType) return { content: [await imageBlock(name, imageType, snapshot.bytes, info.size)], isError: false };
+  const imageType = imageTypeOfFile(snapshot.bytes);
+  if (imageType) return { content: [imageBlock(name, imageType, snapshot.bytes, info.size)], isError: false };
   if (asBuffer(snapshot.bytes).toString("latin1", 0, 5) === "%PDF-") {
     throw new CoveyError(`${name} is a PDF, which Read cannot show. Convert it in Bash, with pdftotext for example.`);
   }

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename } from "node:path";
-import { isWithin } from "../paths.js";
+import { isWithin } from "@covey/internal";
 import type { Reaper } from "../shell/reaper.js";
 import { accessAt, ancestorsOf, type Layout, type Zone } from "./layout.js";
 import { type Cover, coverFor, restoreLink } from "./placeholders.js";

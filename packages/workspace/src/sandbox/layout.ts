@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import type { Sandbox } from "@covey/contracts";
+import { isWithin } from "@covey/internal";
 import { type Link, realPath, tracePath } from "../files/real-path.js";
-import { isWithin } from "../paths.js";
 
 export interface Zone {
   path: string;

@@ -1,6 +1,6 @@
 import { pipeline, type Readable, type Transform } from "node:stream";
 import { CoveyError, codeOf, messageOf, type Web, type WebRequest, type WebResponse } from "@covey/contracts";
-import type { Dispatcher } from "undici";
+import type { Dispatcher } from "@covey/internal/dispatcher";
 import type { Environment } from "../environment.js";
 
 /** For the whole exchange, so that a server cannot hold a request by dripping bytes. */
@@ -24,7 +24,8 @@ export function createWeb({ env, timeoutMs = TIMEOUT_MS }: { env: Environment; t
       if (url?.protocol !== "http:" && url?.protocol !== "https:") {
         throw new CoveyError(`${request.url} is not an http or https address.`);
       }
-      const dispatcher = await dispatcherFor(url, env);
+      const { createDispatcher } = await import("@covey/internal/dispatcher");
+      const dispatcher = createDispatcher(env, { fallbacks: ["HTTP_PROXY", "ALL_PROXY"], proxyTunnel: false });
       const timeout = AbortSignal.timeout(timeoutMs);
       try {
         return await exchange(dispatcher, url, { ...request, signal: AbortSignal.any([request.signal, timeout]) });
@@ -41,24 +42,6 @@ export function createWeb({ env, timeoutMs = TIMEOUT_MS }: { env: Environment; t
       }
     },
   };
-}
-
-async function dispatcherFor(url: URL, env: Environment): Promise<Dispatcher> {
-  const { Agent, EnvHttpProxyAgent } = await import("undici");
-  const setting = (name: string): string => env[name.toLowerCase()] || env[name] || "";
-  const proxy = (url.protocol === "https:" && setting("HTTPS_PROXY")) || setting("HTTP_PROXY") || setting("ALL_PROXY");
-  const isLoopback = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
-  if (!proxy || isLoopback) return new Agent();
-  const address = proxy.includes("://") ? proxy : `http://${proxy}`;
-  if (!/^https?:/i.test(address) || !URL.canParse(address)) {
-    throw new CoveyError("The proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY must be an http or https address.");
-  }
-  return new EnvHttpProxyAgent({
-    httpProxy: address,
-    httpsProxy: address,
-    noProxy: setting("NO_PROXY"),
-    proxyTunnel: false,
-  });
 }
 
 async function exchange(dispatcher: Dispatcher, url: URL, request: WebRequest): Promise<WebResponse> {

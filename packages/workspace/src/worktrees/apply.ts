@@ -1,6 +1,6 @@
 import { type ChangedFile, CoveyError } from "@covey/contracts";
+import type { ShellGit } from "@covey/internal/git";
 import { type Checkout, presentTree } from "./checkout.js";
-import type { Git } from "./git.js";
 import { changedFiles, withPatch } from "./inspect.js";
 
 const USAGE_ERROR = 129;
@@ -34,7 +34,7 @@ function overlap(ours: readonly ChangedFile[], theirs: readonly ChangedFile[]): 
   return meets(ours, theirs) || meets(theirs, ours);
 }
 
-async function merge(git: Git, base: string, trees: string[]): Promise<{ merged?: string; conflicts: string[] }> {
+async function merge(git: ShellGit, base: string, trees: string[]): Promise<{ merged?: string; conflicts: string[] }> {
   const sides = await Promise.all(trees.map((tree) => git.commit(tree, base, "One side of a merge")));
   const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ...sides];
   const result = await git.attempt(...args);
@@ -49,7 +49,7 @@ async function merge(git: Git, base: string, trees: string[]): Promise<{ merged?
   );
 }
 
-async function patch(git: Git, from: string, to: string): Promise<Applied> {
+async function patch(git: ShellGit, from: string, to: string): Promise<Applied> {
   const files = await changedFiles(git, from, to);
   if (files.length === 0) return { files, conflicts: [] };
   return withPatch(git, from, to, async (path) => {

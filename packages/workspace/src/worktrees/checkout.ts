@@ -2,7 +2,7 @@ import { copyFile, mkdtemp, realpath, rm, stat, utimes } from "node:fs/promises"
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { CoveyError, codeOf, type Shell } from "@covey/contracts";
-import { Git } from "./git.js";
+import { ShellGit } from "@covey/internal/git";
 
 /** A folder of files under git: the user's own, or a worktree. */
 export interface Checkout {
@@ -10,11 +10,11 @@ export interface Checkout {
   /** The `.git` folder that all worktrees of the repository share. */
   repository: string;
   index: string;
-  git: Git;
+  git: ShellGit;
 }
 
 export async function findCheckout(shell: Shell, cwd: string): Promise<Checkout> {
-  const git = new Git(shell, { cwd });
+  const git = new ShellGit(shell, { cwd });
   const args = ["rev-parse", "--show-toplevel", "--git-common-dir", "--git-path", "index"];
   const found = await git.attempt(...args);
   if (/not a git repository|must be run in a work tree/.test(found.stderr)) {
@@ -32,14 +32,14 @@ export async function findCheckout(shell: Shell, cwd: string): Promise<Checkout>
 export function presentTree({ git, index }: Checkout): Promise<string> {
   return withScratchFile(async (copy) => {
     await copyIndex(index, copy);
-    const scratch = git.with({ index: copy });
+    const scratch = git.with({ variables: { GIT_INDEX_FILE: copy } });
     await addAll(scratch);
     return scratch.run("write-tree");
   });
 }
 
 /** Stages every file. Untracked repositories, which git refuses until they have a commit, are returned instead. */
-export async function addAll(git: Git): Promise<string[]> {
+export async function addAll(git: ShellGit): Promise<string[]> {
   const untracked = await git.fields("ls-files", "-z", "--others", "--exclude-standard");
   const repositories = untracked.filter((name) => name.endsWith("/"));
   await git.run("add", "--all", "--", ...repositories.map((name) => `:(exclude,literal)${name}`));

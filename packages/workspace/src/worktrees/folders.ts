@@ -3,8 +3,8 @@ import { appendFile, mkdir, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CoveyError, type Shell } from "@covey/contracts";
+import { ShellGit } from "@covey/internal/git";
 import { unlessMissing } from "../files/real-path.js";
-import { Git } from "./git.js";
 import { WHOLE_CHECKOUT } from "./inspect.js";
 import { gitFolderOf, isPresent, type Records, type WorktreeRecord } from "./records.js";
 import { limit } from "./turns.js";
@@ -24,8 +24,8 @@ export class Folders {
     this.#records = records;
   }
 
-  gitOf({ repository }: Pick<WorktreeRecord, "repository">): Git {
-    return new Git(this.#shell, { cwd: repository, options: [...WHOLE_CHECKOUT, `--git-dir=${repository}`] });
+  gitOf({ repository }: Pick<WorktreeRecord, "repository">): ShellGit {
+    return new ShellGit(this.#shell, { cwd: repository, options: [...WHOLE_CHECKOUT, `--git-dir=${repository}`] });
   }
 
   /** Checks out its branch, which is made at `base` if it is missing. */

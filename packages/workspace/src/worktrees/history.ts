@@ -1,5 +1,5 @@
 // A child may reset its branch, or leave it for another or for a detached head.
-import type { Git } from "./git.js";
+import type { ShellGit } from "@covey/internal/git";
 import { idOf, type WorktreeRecord } from "./records.js";
 
 const SHORT_HASH = 8;
@@ -12,26 +12,26 @@ export interface History {
 }
 
 /** `git` runs in the shared repository. */
-export async function historyOf(git: Git, { worktree, ready }: WorktreeRecord): Promise<History> {
+export async function historyOf(git: ShellGit, { worktree, ready }: WorktreeRecord): Promise<History> {
   const tip = (await git.resolve(`refs/heads/${worktree.branch}`)) ?? worktree.base;
   const head = ready ? await git.resolve(`worktrees/${idOf(worktree)}/HEAD`) : undefined;
   return { tip, head: head ?? tip };
 }
 
 /** The commit that its changes count from. Counted from a `base` that it has left, they would undo its parent's work. */
-export async function startOf(git: Git, base: string, { head }: History): Promise<string> {
+export async function startOf(git: ShellGit, base: string, { head }: History): Promise<string> {
   if (head === base) return base;
   const shared = await git.ask("merge-base", base, head);
   return shared ?? git.commit(await git.run("hash-object", "-w", "-t", "tree", "/dev/null"), undefined, "Nothing");
 }
 
 /** Whether its branch has commits of its own that what it has checked out lacks. */
-export async function isSplit(git: Git, base: string, { tip, head }: History): Promise<boolean> {
+export async function isSplit(git: ShellGit, base: string, { tip, head }: History): Promise<boolean> {
   return tip !== head && (await git.run("rev-list", "-1", tip, `^${head}`, `^${base}`, "--")) !== "";
 }
 
 /** Making a folder again forgets its `HEAD`, so commits that only it leads to get a branch first: its own, if they follow on. */
-export async function keepHead(git: Git, record: WorktreeRecord): Promise<void> {
+export async function keepHead(git: ShellGit, record: WorktreeRecord): Promise<void> {
   const { tip, head } = await historyOf(git, record);
   if (head === tip) return;
   const ref = `refs/heads/${record.worktree.branch}`;

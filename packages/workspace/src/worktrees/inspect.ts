@@ -3,15 +3,14 @@
 import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ChangedFile } from "@covey/contracts";
+import type { ShellGit } from "@covey/internal/git";
 import { unlessMissing } from "../files/real-path.js";
 import { addAll, withScratchFile } from "./checkout.js";
-import type { Git } from "./git.js";
 import { historyOf } from "./history.js";
 import { gitFolderOf, isPresent, type WorktreeRecord } from "./records.js";
 
 export const WHOLE_CHECKOUT = ["-c", "core.sparseCheckout=false"];
 const DIFF = ["diff-tree", "-r", "--no-renames", "--ignore-submodules"];
-const SUBMODULE_MODE = "160000 ";
 
 export interface Work {
   /** Its files as they are now, or as last committed if its folder is gone. */
@@ -20,17 +19,17 @@ export interface Work {
 }
 
 /** `git` runs in the shared repository. */
-export async function workIn(git: Git, record: WorktreeRecord): Promise<Work> {
+export async function workIn(git: ShellGit, record: WorktreeRecord): Promise<Work> {
   const { path } = record.worktree;
   const { head } = await historyOf(git, record);
   if (!isPresent(record)) return { tree: await git.run("rev-parse", `${head}^{tree}`), leftOut: [] };
 
   return withScratchFile(async (index) => {
     const options = [...WHOLE_CHECKOUT, `--git-dir=${record.repository}`, `--work-tree=${path}`];
-    const files = git.with({ cwd: path, options, index });
+    const files = git.with({ cwd: path, options, variables: { GIT_INDEX_FILE: index } });
     await files.run("read-tree", head);
     // Git would run a command in each submodule, under settings that the child may have written.
-    const modules = await submodules(files);
+    const modules = await files.submodules();
     if (modules.length > 0) await files.run("update-index", "--skip-worktree", "--", ...modules);
     const repositories = await addAll(files);
     const ignored = await files.fields("ls-files", "-z", "--others", "--directory", "--no-empty-directory");
@@ -41,7 +40,7 @@ export async function workIn(git: Git, record: WorktreeRecord): Promise<Work> {
 }
 
 /** True only on proof. A git command that fails throws. */
-export async function isUnchanged(git: Git, record: WorktreeRecord): Promise<boolean> {
+export async function isUnchanged(git: ShellGit, record: WorktreeRecord): Promise<boolean> {
   const { branch, base } = record.worktree;
   const tip = await git.resolve(`refs/heads/${branch}`);
   if (tip !== undefined && tip !== base) return false;
@@ -51,7 +50,7 @@ export async function isUnchanged(git: Git, record: WorktreeRecord): Promise<boo
   return leftOut.length === 0 && tree === (await git.resolve(`${base}^{tree}`));
 }
 
-export async function changedFiles(git: Git, from: string, to: string): Promise<ChangedFile[]> {
+export async function changedFiles(git: ShellGit, from: string, to: string): Promise<ChangedFile[]> {
   const fields = await git.fields(...DIFF, "-z", "--name-status", from, to);
   return fields.flatMap((status, index) => {
     const change = status === "A" ? "added" : status === "D" ? "deleted" : "modified";
@@ -60,7 +59,7 @@ export async function changedFiles(git: Git, from: string, to: string): Promise<
 }
 
 /** Through a file, since a patch need not be valid text. */
-export function withPatch<T>(git: Git, from: string, to: string, use: (path: string) => Promise<T>): Promise<T> {
+export function withPatch<T>(git: ShellGit, from: string, to: string, use: (path: string) => Promise<T>): Promise<T> {
   return withScratchFile(async (path) => {
     await git.run(...DIFF, "--patch", "--binary", `--output=${path}`, from, to);
     return use(path);
@@ -68,7 +67,7 @@ export function withPatch<T>(git: Git, from: string, to: string, use: (path: str
 }
 
 /** Work can lie in git alone: staged and then undone in the file, or committed off the branch. */
-async function isHistoryUntouched(git: Git, record: WorktreeRecord): Promise<boolean> {
+async function isHistoryUntouched(git: ShellGit, record: WorktreeRecord): Promise<boolean> {
   const folder = gitFolderOf(record);
   if (!existsSync(folder)) return true;
   const read = (name: string): string => unlessMissing(() => readFileSync(join(folder, name), "utf8")) ?? "";
@@ -76,7 +75,7 @@ async function isHistoryUntouched(git: Git, record: WorktreeRecord): Promise<boo
   const visited = read("logs/HEAD").match(/(?<=^[\da-f]+ )[\da-f]+/gm) ?? [];
   const hasMoved = visited.some((commit) => commit !== base && !/^0+$/.test(commit));
   if (read("HEAD").trim() !== `ref: refs/heads/${branch}` || hasMoved) return false;
-  const staged = git.with({ index: join(folder, "index") });
+  const staged = git.with({ variables: { GIT_INDEX_FILE: join(folder, "index") } });
   return (await staged.ask("diff-index", "--cached", "--quiet", base, "--")) !== undefined;
 }
 
@@ -84,11 +83,4 @@ async function isHistoryUntouched(git: Git, record: WorktreeRecord): Promise<boo
 function holdsAnything(path: string): boolean {
   const found = unlessMissing(() => lstatSync(path));
   return found !== undefined && (!found.isDirectory() || readdirSync(path).length > 0);
-}
-
-async function submodules(git: Git): Promise<string[]> {
-  const entries = await git.fields("ls-files", "-z", "--stage");
-  return entries
-    .filter((entry) => entry.startsWith(SUBMODULE_MODE))
-    .map((entry) => entry.slice(entry.indexOf("\t") + 1));
 }

@@ -2,11 +2,11 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { CoveyError, type KeptWorktrees, type Shell, type Worktree, type Worktrees } from "@covey/contracts";
+import type { ShellGit } from "@covey/internal/git";
 import { realPath } from "../files/real-path.js";
 import { applyChanges } from "./apply.js";
 import { type Checkout, findCheckout, presentCommit } from "./checkout.js";
 import { Folders } from "./folders.js";
-import type { Git } from "./git.js";
 import { historyOf, isSplit, keepHead, startOf } from "./history.js";
 import { changedFiles, isUnchanged, type Work, withPatch, workIn } from "./inspect.js";
 import { idOf, isPresent, Records, type WorktreeRecord } from "./records.js";
@@ -152,7 +152,7 @@ class GitWorktrees implements Worktrees {
     });
   }
 
-  #inspect(worktree: Worktree): Promise<Work & { git: Git; base: string }> {
+  #inspect(worktree: Worktree): Promise<Work & { git: ShellGit; base: string }> {
     return this.#inTurn(async () => {
       const record = await this.#recordOf(worktree);
       const git = this.#folders.gitOf(record);

@@ -7,14 +7,8 @@ import { withoutCredentials } from "../source.js";
 const SILENCE_LIMIT_MS = 60_000;
 
 export async function download(url: string, to: string, env: Surroundings["env"]): Promise<void> {
-  const { EnvHttpProxyAgent, fetch } = await import("undici");
-  const dispatcher = new EnvHttpProxyAgent({
-    httpProxy: env.http_proxy ?? env.HTTP_PROXY ?? "",
-    httpsProxy: env.https_proxy ?? env.HTTPS_PROXY ?? "",
-    noProxy: env.no_proxy ?? env.NO_PROXY ?? "",
-    headersTimeout: SILENCE_LIMIT_MS,
-    bodyTimeout: SILENCE_LIMIT_MS,
-  });
+  const [{ fetch }, { createDispatcher }] = await Promise.all([import("undici"), import("@covey/internal/dispatcher")]);
+  const dispatcher = createDispatcher(env, { headersTimeout: SILENCE_LIMIT_MS, bodyTimeout: SILENCE_LIMIT_MS });
   const file = await open(to, "wx");
   try {
     const response = await fetch(withoutCredentials(url), { dispatcher, headers: credentialsOf(new URL(url)) });

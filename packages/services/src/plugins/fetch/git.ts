@@ -1,30 +1,30 @@
 import { mkdirSync } from "node:fs";
-import { devNull } from "node:os";
 import { CoveyError, messageOf } from "@covey/contracts";
 import type { Surroundings } from "../../surroundings.js";
 import type { Origin } from "../source.js";
-import { runProgram } from "./run-program.js";
+import { complaintIn, TIME_LIMIT_MS } from "./program.js";
 
-type Git = (...args: string[]) => Promise<string>;
-
-const SETTINGS = [`core.hooksPath=${devNull}`, "core.fsmonitor=false", "core.autocrlf=false", "gc.auto=0"];
-/** Set when Covey runs inside a git hook, where they would turn these commands on the person's own repository. */
-const REPOSITORY_VARIABLES = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE)$/;
+type RunGit = (...args: string[]) => Promise<string>;
 
 /** Checks one commit out into the new folder `into`, and gives its id. No hook runs, and no transport that is a command. */
 export async function checkOut(
   { url, ref, sha }: Extract<Origin, { kind: "git" }>,
   into: string,
-  outer: Surroundings["env"],
+  env: Surroundings["env"],
 ): Promise<string> {
-  const env = {
-    ...Object.fromEntries(Object.entries(outer).filter(([name]) => !REPOSITORY_VARIABLES.test(name))),
-    GIT_ALLOW_PROTOCOL: "https:http:ssh:git:file",
-    GIT_TERMINAL_PROMPT: "0",
-    LC_ALL: "C",
+  const { ProcessGit } = await import("@covey/internal/git");
+  const repository = new ProcessGit(env, {
+    cwd: into,
+    options: ["-c", "core.autocrlf=false"],
+    variables: { GIT_ALLOW_PROTOCOL: "https:http:ssh:git:file" },
+    foreground: true,
+    timeoutMs: TIME_LIMIT_MS,
+  });
+  const git: RunGit = async (...args) => {
+    const result = await repository.attempt(...args);
+    if (result.exitCode === 0) return result.stdout.trim();
+    throw new CoveyError(complaintIn(result.stderr) || repository.failure(args, result).message);
   };
-  const git: Git = (...args) =>
-    runProgram("git", [...SETTINGS.flatMap((setting) => ["-c", setting]), ...args], { cwd: into, env });
   mkdirSync(into);
   await git("init", "--quiet", "--template=");
   const commit = await fetchCommit(git, url, sha ?? ref ?? "HEAD");
@@ -33,7 +33,7 @@ export async function checkOut(
   return commit;
 }
 
-async function fetchCommit(git: Git, url: string, wanted: string): Promise<string> {
+async function fetchCommit(git: RunGit, url: string, wanted: string): Promise<string> {
   const commitOf = (name: string): Promise<string> => git("rev-parse", "--verify", "--quiet", `${name}^{commit}`);
   try {
     await git("fetch", "--quiet", "--depth=1", "--no-tags", "--", url, wanted);

@@ -1,12 +1,12 @@
 import { mkdirSync, readdirSync } from "node:fs";
 import { devNull } from "node:os";
 import { join } from "node:path";
-import { CoveyError } from "@covey/contracts";
+import { CoveyError, codeOf, messageOf } from "@covey/contracts";
 import type { JsonObject } from "../../files/json-file.js";
 import { writeJson } from "../../files/write-file.js";
 import type { Surroundings } from "../../surroundings.js";
-import type { Origin } from "../source.js";
-import { runProgram } from "./run-program.js";
+import { type Origin, withoutCredentials } from "../source.js";
+import { complaintIn, TIME_LIMIT_MS } from "./program.js";
 
 /** Makes a folder for npm to work in. It is never the plugin's own, whose `.npmrc` could name programs to run. */
 export function npmWorkshop(folder: string, manifest: JsonObject = {}): string {
@@ -15,7 +15,7 @@ export function npmWorkshop(folder: string, manifest: JsonObject = {}): string {
   return folder;
 }
 
-export function npm(args: readonly string[], workshop: string, outer: Surroundings["env"]): Promise<string> {
+export async function npm(args: readonly string[], workshop: string, outer: Surroundings["env"]): Promise<void> {
   // npm builds a dependency that comes from git, and some versions do so despite --ignore-scripts: it gets no git or shell.
   const env = {
     ...outer,
@@ -25,7 +25,23 @@ export function npm(args: readonly string[], workshop: string, outer: Surroundin
     npm_config_script_shell: devNull,
   };
   const flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier", `--prefix=${workshop}`];
-  return runProgram("npm", [...flags, "--global=false", "--dry-run=false", ...args], { cwd: workshop, env });
+  const options = { cwd: workshop, env, timeout: TIME_LIMIT_MS, maxBuffer: 64 * 1024 * 1024 };
+  const { execFile } = await import("node:child_process");
+  return new Promise((resolve, reject) => {
+    const child = execFile(
+      "npm",
+      [...flags, "--global=false", "--dry-run=false", ...args],
+      options,
+      (error, _, stderr) => {
+        if (!error) return resolve();
+        let reason = complaintIn(stderr) || withoutCredentials(messageOf(error));
+        if (codeOf(error) === "ENOENT") reason = "npm is not on the PATH. Install it, then try again.";
+        if (error.killed) reason = `npm did not finish in ${TIME_LIMIT_MS / 60_000} minutes.`;
+        reject(new CoveyError(reason, { cause: error }));
+      },
+    );
+    child.stdin?.end();
+  });
 }
 
 /** Fetches a package's tarball into the new folder `into`, and gives its path. */
