@@ -315,6 +315,9 @@ importers:
         specifier: ^7.30.4
         version: 7.30.5
     devDependencies:
+      '@covey/testing':
+        specifier: workspace:^
+        version: link:../testing
       '@types/semver':
         specifier: ^7.7.0
         version: 7.8.0
@@ -367,6 +370,9 @@ importers:
       '@covey/core':
         specifier: workspace:^
         version: link:../core
+      '@covey/internal':
+        specifier: workspace:^
+        version: link:../internal
       zod:
         specifier: ^4.6.7
         version: 4.6.7

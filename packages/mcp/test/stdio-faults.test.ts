@@ -149,11 +149,17 @@ describe("calling", () => {
 
 describe("a server and its children that resist being ended", () => {
   function living(file: string): string[] {
-    const pids = readFileSync(file, "utf8").trim().split("\n");
-    return execFileSync("ps", ["-A", "-o", "pid=,stat="], { encoding: "utf8" })
-      .split("\n")
-      .map((line) => line.trim().split(/\s+/))
-      .flatMap(([pid = "", state = ""]) => (pids.includes(pid) && !state.startsWith("Z") ? pid : []));
+    return readFileSync(file, "utf8").trim().split("\n").filter(isAlive);
+  }
+
+  /** Small Linux containers have no `ps`. */
+  function isAlive(pid: string): boolean {
+    try {
+      if (process.platform === "linux") return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+      return !execFileSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).trim().startsWith("Z");
+    } catch {
+      return false;
+    }
   }
 
   test("end with the session, and leave another session's alone", async () => {

@@ -1,5 +1,4 @@
 // Calls the tools directly, on real ports and a scratch folder, with just as much of a session as they use.
-import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, type RequestListener } from "node:http";
@@ -19,6 +18,7 @@ import {
   textOutput,
 } from "@covey/contracts";
 import { onTestFinished } from "vitest";
+import { commandLines } from "../../testing/src/kill-runs/processes.js";
 import { createFiles, createShell, createWeb, type ShellOptions, workspacePlugin } from "../src/index.js";
 
 export function scratchFolder(): string {
@@ -47,8 +47,7 @@ export function uniqueSleep(): string {
 }
 
 export function countRunning(command: string): number {
-  const lines = execFileSync("ps", ["-A", "-o", "args="], { encoding: "utf8", maxBuffer: 1 << 26 }).split("\n");
-  return lines.filter((line) => line.trim() === command).length;
+  return commandLines().filter((line) => line.trim() === command).length;
 }
 
 interface BenchOptions extends Partial<ShellOptions> {

@@ -1,3 +1,5 @@
+// Not proper-lockfile: it removes a stale lock unguarded, so two waiters can both end up holding it, and merely loading
+// it installs signal handlers in the app that embeds Covey. Locks of the operating system need a native module.
 import { mkdirSync, rmdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";

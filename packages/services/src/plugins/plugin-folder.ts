@@ -19,6 +19,8 @@ export interface PluginFolder extends PluginParts {
 
 interface PluginReading {
   plugin?: PluginFolder;
+  /** Set if the manifest says that no session may run without the plugin, even when the rest could not be read. */
+  required?: boolean;
   diagnostics: Diagnostic[];
 }
 
@@ -36,12 +38,18 @@ export async function readPluginFolder(
 ): Promise<PluginReading> {
   const diagnostics: Diagnostic[] = [];
   let path = resolve(folder);
+  let required = false;
   try {
     const root = realFolder(path);
     const fallbackName = nameFrom(basename(path));
     path = findManifest(root, "plugin.json") ?? root;
     const own = (path !== root && (await readJsonObject(path))) || {};
     const manifest = amend?.(own) ?? own;
+    // A mistyped value counts as true, so that a policy is never dropped by a slip.
+    required = manifest.required !== undefined && manifest.required !== false;
+    if (required && manifest.required !== true) {
+      diagnostics.push({ path, severity: "error", message: '"required" must be true or false, without quotes.' });
+    }
     const plugin: PluginFolder = {
       name: checkedName(manifest.name ?? fallbackName, "plugin"),
       folder: root,
@@ -49,9 +57,10 @@ export async function readPluginFolder(
       description: textIn(manifest.description),
       ...(await readParts({ root, manifest, manifestPath: path, diagnostics, absentPart })),
     };
-    return { plugin, diagnostics };
+    return { plugin, diagnostics, ...(required && { required }) };
   } catch (error) {
-    return { diagnostics: [{ path, severity: "error", message: `${messageOf(error)} The plugin is left out.` }] };
+    const message = `${messageOf(error)}${required ? "" : " The plugin is left out."}`;
+    return { diagnostics: [{ path, severity: "error", message }], ...(required && { required }) };
   }
 }
 

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { CoveyError, type Worktree, type Worktrees } from "@covey/contracts";
+import { isWithin } from "@covey/internal";
 import { digest } from "../script/reasoning.js";
-import { isWithin, type MemoryFiles } from "./memory-files.js";
+import type { MemoryFiles } from "./memory-files.js";
 
 const WORKTREES = "/worktrees";
 

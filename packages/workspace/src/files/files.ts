@@ -74,6 +74,10 @@ async function readRange(file: number, start: number, length: number): Promise<U
   return pieces.length === 1 && pieces[0] ? pieces[0] : Buffer.concat(pieces);
 }
 
+/**
+ * Not write-file-atomic: it replaces a dangling symlink instead of writing where the gate judged that it leads, replaces
+ * read-only files, opens its temporary file without O_EXCL, and installs signal handlers in the app that embeds Covey.
+ */
 async function write(path: string, data: string | Uint8Array): Promise<void> {
   const target = realPath(path);
   const old = statOf(target);
