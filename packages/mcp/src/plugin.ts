@@ -10,7 +10,7 @@ export interface McpOptions {
   env: Environment;
 }
 
-/** Connects once per session to the configured MCP servers, and lends their tools to the whole tree. */
+/** Connects once per session to the configured MCP servers, and offers their tools to every agent in it. */
 export function mcpPlugin({ env }: McpOptions): Plugin {
   return definePlugin({
     name: "mcp",

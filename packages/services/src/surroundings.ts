@@ -1,7 +1,4 @@
-import type { Paths } from "@covey/contracts";
+import type { InstallContext } from "./install-context.js";
 
-/** Where the person stands. `env` is given to git and npm, so that their credentials and proxies apply. */
-export interface Surroundings {
-  paths: Paths;
-  env: Readonly<Record<string, string | undefined>>;
-}
+/** @deprecated Use `InstallContext`. */
+export type Surroundings = InstallContext;

@@ -15,8 +15,8 @@ export function absolutePath(path: string, { agent, host }: Caller): string {
 }
 
 /**
- * The real path of a file that a tool is about to open. The store's are refused: closing a file drops every lock that the
- * process has on it, SQLite's included.
+ * The real path of a file that a tool is about to open. Files of the session store are refused: closing a file drops
+ * every POSIX lock that the process holds on it, SQLite's included.
  */
 export async function pathToOpen(path: string, caller: Caller): Promise<string> {
   const { ports, configuration } = caller.host;

@@ -12,7 +12,7 @@ import { todoWriteTool } from "./todo-write.js";
 import { webFetchTool } from "./web/fetch.js";
 import { webSearchTool } from "./web/search.js";
 
-/** A child's processes end with its run. The root's last from turn to turn, until the session closes. */
+/** A child's processes end with its run. The root's processes survive between turns, until the session closes. */
 const releaseProcesses: Middleware = {
   name: "release-processes",
   async run(run, next) {

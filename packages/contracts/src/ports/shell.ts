@@ -7,7 +7,7 @@ export interface ShellCommand {
   /** A script for bash, or a program and its arguments, which no shell reads. */
   command: string | readonly string[];
   cwd: string;
-  /** Whose processes these are, for `release`. */
+  /** A name for the command's processes. `release` with this name ends them. */
   owner: string;
   /** Added to the shell's environment, which holds no provider key. */
   env?: Readonly<Record<string, string>>;

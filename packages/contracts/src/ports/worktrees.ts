@@ -1,13 +1,16 @@
 export interface Worktree {
   path: string;
   branch: string;
-  /** The commit that holds the state which it started from. */
+  /** The commit that it started from, which includes the parent's uncommitted changes. */
   base: string;
   /** The root of the checkout that it was made from. */
   origin: string;
-  /** The folder in it that stands for the parent's working folder. */
+  /** The child's working folder: the parent's, at the same place inside the worktree. */
   cwd: string;
-  /** What a commit in it must write to in `.git`: its own folder there, the objects, and then what holds its branch. */
+  /**
+   * The folders in `.git` that a commit writes to: the worktree's own folder first, then `objects`, then those that
+   * hold its branch.
+   */
   gitWritable: string[];
   /** The session whose agent works in it. */
   sessionId?: string;
@@ -16,7 +19,10 @@ export interface Worktree {
 export interface Worktrees {
   /** Makes `covey/<id>` from the present state of the checkout around `cwd`. Asking twice gives the same worktree. */
   create(id: string, cwd: string, sessionId?: string): Promise<Worktree>;
-  /** Makes it again if it is gone, and says from what. */
+  /**
+   * Recreates the worktree if it is gone. `from` says whether it was still there, or was made from its branch or from
+   * the parent's files.
+   */
   restore(worktree: Worktree): Promise<{ worktree: Worktree; from: "present" | "branch" | "parent" }>;
   /** Removes it and its branch if it is proved unchanged, and says whether it did. */
   removeIfUnchanged(worktree: Worktree): Promise<boolean>;
@@ -41,7 +47,7 @@ export interface ChangedFile {
 /** What a child did since `base`, committed or not. */
 export interface WorktreeChanges {
   files: ChangedFile[];
-  /** What it made that no patch carries: ignored files, and repositories within the repository. */
+  /** What a patch cannot carry: ignored files and nested repositories. */
   leftOut: string[];
 }
 

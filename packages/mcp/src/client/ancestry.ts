@@ -4,8 +4,9 @@ import type { Environment } from "../limits.js";
 const ANCESTORS = "COVEY_MCP_ANCESTORS";
 
 /**
- * The servers to connect to, each told the chain of servers that leads to it. A project's `.mcp.json` may list
- * `covey mcp serve` for other clients, and that Covey, reading the same file, would start itself without end.
+ * Leaves out any stdio server that started this process, and passes the list of such servers on in the environment. A
+ * project's `.mcp.json` may list `covey mcp serve` for other clients; that Covey reads the same file, and would
+ * otherwise start itself without end.
  */
 export function withoutAncestors(
   servers: Readonly<Record<string, McpServerConfig>>,

@@ -10,19 +10,22 @@ import { unlessAborted } from "@covey/internal";
 import type { Limits } from "../limits.js";
 import { Link, type ServerResult } from "./link.js";
 import type { ServerTool } from "./list-tools.js";
-import { createTransport, type Surroundings } from "./transport.js";
+import { createTransport, type TransportOptions } from "./transport.js";
 
-export interface ConnectionOptions extends Surroundings {
+export interface ConnectionOptions extends TransportOptions {
   limits: Limits;
   report(diagnostic: Diagnostic): void;
 }
 
 /**
- * A session's connection to one configured server.
- * An HTTP server is dialled again when needed. A process is never restarted, since its state would be silently lost.
+ * A session's connection to one configured server. An HTTP server is reconnected when needed. A stdio server is never
+ * restarted, since its state would be silently lost.
  */
 export class Connection {
-  /** Replaced, never changed. It outlasts the server, so that a call is told what happened. */
+  /**
+   * A new array on each change. It is kept after the server stops, so that a late call gets the cause and not "no such
+   * tool".
+   */
   tools: readonly ServerTool[] = [];
 
   private current: Promise<Link> | undefined;
@@ -63,7 +66,7 @@ export class Connection {
     if (this.failure !== undefined && this.config.type === "stdio") {
       throw new CoveyError(`it is no longer running: ${this.failure}`);
     }
-    this.current ??= this.dial().catch((error) => {
+    this.current ??= this.connect().catch((error) => {
       this.current = undefined;
       this.fail("could not be connected", messageOf(error));
       throw error;
@@ -71,7 +74,7 @@ export class Connection {
     return this.current;
   }
 
-  private async dial(): Promise<Link> {
+  private async connect(): Promise<Link> {
     const transport = await createTransport(this.config, this.options);
     if (this.closed) throw new CoveyError("the session has closed");
     const link = new Link(transport, this.options.limits, {
@@ -93,7 +96,7 @@ export class Connection {
   private ended(link: Link, reason: string, expired: boolean): void {
     this.current = undefined;
     if (!expired) this.fail("has stopped", reason);
-    this.discard(link, expired ? link.retire() : link.close());
+    this.discard(link, expired ? link.closeWhenIdle() : link.close());
   }
 
   private discard(link: Link, closing: Promise<void>): void {

@@ -9,7 +9,7 @@ import type { ServerTransport } from "./transport.js";
 
 type HttpConfig = Extract<McpServerConfig, { type: "http" }>;
 
-const GOODBYE_MS = 2000;
+const TERMINATE_MS = 2000;
 const QUOTED_CHARACTERS = 400;
 
 /** The SDK's streamable HTTP transport, made to notice a lost answer and to say what went wrong. */
@@ -61,7 +61,7 @@ export class HttpTransport implements ServerTransport {
     }
   }
 
-  /** The protocol says 404; servers modelled on the SDK's examples say 400. */
+  /** For an unknown session the protocol says 404, but servers modelled on the SDK's examples answer 400. */
   isExpiry(error: unknown): boolean {
     const cause = error instanceof Error ? error.cause : undefined;
     if (!(cause instanceof StreamableHTTPError) || this.inner.sessionId === undefined) return false;
@@ -74,7 +74,7 @@ export class HttpTransport implements ServerTransport {
   }
 
   private async shutDown(): Promise<void> {
-    await waitAtMost(GOODBYE_MS, this.inner.terminateSession());
+    await waitAtMost(TERMINATE_MS, this.inner.terminateSession());
     await this.inner.close();
     await this.dispatcher.destroy();
     this.onclose?.();
@@ -91,7 +91,7 @@ export class HttpTransport implements ServerTransport {
     const { id, method } = JSON.parse(init.body) as { id?: RequestId; method?: string };
     if (id === undefined || method === undefined) return response as Response;
     const { readable, writable } = new TransformStream();
-    // What the stream held is handled in promise callbacks, all of which run before an immediate.
+    // The SDK handles the stream's messages in promise callbacks. `setImmediate` runs after all of them.
     const ended = (): unknown => setImmediate(() => this.failIfLost(id));
     response.body.pipeTo(writable).then(ended, ended);
     return new Response(readable, { status: response.status, headers: [...response.headers] });

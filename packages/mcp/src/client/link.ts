@@ -25,9 +25,9 @@ export interface LinkListener {
   ended(link: Link, reason: string, expired: boolean): void;
 }
 
-/** For the waits that are a courtesy: nothing is lost by giving up on them. */
-const PATIENCE_MS = 5000;
-/** A server that announces a change at every listing must not keep Covey busy. */
+/** The limit on waits that can be given up without losing anything. */
+const OPTIONAL_WAIT_MS = 5000;
+/** A pause between listings, in case a server announces a change every time it is listed. */
 const RELIST_PAUSE_MS = 250;
 
 /** One MCP session with a server, from the handshake until either side ends it. */
@@ -88,9 +88,9 @@ export class Link {
     }
   }
 
-  /** Closes once calls in flight have had a moment to learn their fate. */
-  async retire(): Promise<void> {
-    await waitAtMost(PATIENCE_MS, Promise.allSettled(this.calls));
+  /** Gives calls in flight a moment to finish or fail, then closes. */
+  async closeWhenIdle(): Promise<void> {
+    await waitAtMost(OPTIONAL_WAIT_MS, Promise.allSettled(this.calls));
     await this.close();
   }
 
@@ -152,14 +152,14 @@ export class Link {
   }
 
   private async relisted(): Promise<void> {
-    if (this.relisting) await waitAtMost(PATIENCE_MS, this.relisting);
+    if (this.relisting) await waitAtMost(OPTIONAL_WAIT_MS, this.relisting);
   }
 
-  /** Over HTTP nothing announces a server's death, so after any fault it is asked for a sign of life. */
+  /** Pings an HTTP server after any error, since nothing else shows that it has died. */
   private async checkHealth(): Promise<void> {
     if (this.state !== "open" || !this.transport.isExpiry) return;
     this.checking ??= this.client
-      .ping({ timeout: PATIENCE_MS })
+      .ping({ timeout: OPTIONAL_WAIT_MS })
       .then(
         () => {},
         (error) => {

@@ -6,7 +6,7 @@ import { CoveyError, codeOf, type McpServerConfig, messageOf } from "@covey/cont
 import { deserializeMessage, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
 import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
 import { waitAtMost } from "./deadline.js";
-import type { ServerTransport, Surroundings } from "./transport.js";
+import type { ServerTransport, TransportOptions } from "./transport.js";
 import { startWatchdog, type Watchdog } from "./watchdog.js";
 
 type StdioConfig = Extract<McpServerConfig, { type: "stdio" }>;
@@ -32,18 +32,18 @@ export class ProcessTransport implements ServerTransport {
 
   constructor(
     private readonly config: StdioConfig,
-    private readonly surroundings: Surroundings,
+    private readonly options: TransportOptions,
   ) {}
 
   async start(): Promise<void> {
     const { command, args, env } = this.config;
-    const cwd = resolve(this.surroundings.cwd, this.config.cwd ?? ".");
+    const cwd = resolve(this.options.cwd, this.config.cwd ?? ".");
     if (!existsSync(cwd)) throw new CoveyError(`its working folder ${cwd} does not exist`);
-    this.watchdog = startWatchdog(this.surroundings.env.PATH);
+    this.watchdog = startWatchdog(this.options.env.PATH);
     const watchdog = await this.watchdog;
     if (this.closing) throw new CoveyError("it was closed before it started");
 
-    const inherited = Object.fromEntries(INHERITED.map((name) => [name, this.surroundings.env[name]]));
+    const inherited = Object.fromEntries(INHERITED.map((name) => [name, this.options.env[name]]));
     const child = spawn(command, args, { cwd, env: { ...inherited, ...env, ...watchdog.mark }, detached: true });
     if (child.pid !== undefined) {
       watchdog.watch(child.pid);
@@ -68,7 +68,7 @@ export class ProcessTransport implements ServerTransport {
     this.drained = new Promise((done) => child.once("close", done));
     this.exited = new Promise((done) => child.once("exit", done));
     child.once("exit", (code, signal) => this.end(exitReason(code, signal)));
-    // A broken pipe says less than the exit that follows it.
+    // A broken pipe is usually followed by an exit, whose code makes the better message.
     child.stdin.on("error", () => this.endUnlessExiting("it closed its input"));
     child.stdout.once("end", () => this.endUnlessExiting("it closed its output"));
     child.stdout.setEncoding("utf8").on("data", (text: string) => this.read(text));

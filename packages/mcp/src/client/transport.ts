@@ -13,13 +13,13 @@ export interface ServerTransport extends Transport {
   isExpiry?(error: unknown): boolean;
 }
 
-export interface Surroundings {
+export interface TransportOptions {
   env: Environment;
   cwd: string;
 }
 
-export async function createTransport(config: McpServerConfig, surroundings: Surroundings): Promise<ServerTransport> {
-  if (config.type === "stdio") return new ProcessTransport(config, surroundings);
+export async function createTransport(config: McpServerConfig, options: TransportOptions): Promise<ServerTransport> {
+  if (config.type === "stdio") return new ProcessTransport(config, options);
   const { HttpTransport } = await import("./http-transport.js");
-  return new HttpTransport(config, surroundings.env);
+  return new HttpTransport(config, options.env);
 }

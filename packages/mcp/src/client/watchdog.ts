@@ -2,8 +2,9 @@ import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 
-// It is told a process group, and acts when its input ends: the system sees to that however Covey dies.
-// Where there is a /proc, the mark also finds descendants that have left the group, as browsers do.
+// The script reads a process group and a marker variable, then waits for its input to close, which happens however
+// Covey ends. It then kills the group. Where /proc exists, the marker also finds descendants that left the group, as
+// browsers do.
 const SCRIPT = `
 read -r group mark || exit 0
 read -r _
@@ -30,7 +31,7 @@ export interface Watchdog {
   mark: Record<string, string>;
   /** The server must lead its own process group. */
   watch(pid: number): void;
-  /** Ends the processes, politely and then by force, and resolves when that is done. */
+  /** Sends SIGTERM, then SIGKILL, and resolves when the processes are gone. */
   release(): Promise<void>;
 }
 

@@ -11,9 +11,9 @@ export interface ServeOptions {
   signal?: AbortSignal;
 }
 
-/** Offers the tools to delegate to one MCP client. Resolves when the client has gone and the session is closed. */
+/** Serves Covey's delegation tools to one MCP client. Resolves when the client has gone and the session is closed. */
 export async function serveMcp(options: ServeOptions): Promise<void> {
-  // A run that only borrows tools should not pay for loading the SDK's server.
+  // Loaded on use, since most runs are MCP clients only.
   const { serve } = await import("./server.js");
   await serve(options);
 }

@@ -49,8 +49,8 @@ async function openSession(server: Server, options: ServeOptions): Promise<Sessi
   const session = await options.openSession({ coordinator: true, onApproval: relay?.ask.bind(relay) });
   session.on((event) => {
     if (event.type === "approval_closed") relay?.withdraw(event.requestId);
-    const news = newsOf(event, session);
-    if (news) server.sendLoggingMessage({ logger: IDENTITY.name, ...news }).catch(() => {});
+    const message = logMessageOf(event, session);
+    if (message) server.sendLoggingMessage({ logger: IDENTITY.name, ...message }).catch(() => {});
   });
   return session;
 }
@@ -95,8 +95,11 @@ function servedTools(session: Session): Tool[] {
     }));
 }
 
-/** What the root's model would have been told, had it been running. */
-function newsOf(event: SessionEvent, session: Session): { level: "info" | "error"; data: string } | undefined {
+/**
+ * The log message for an event that the root's model would normally be told of. Here the client takes that model's
+ * place.
+ */
+function logMessageOf(event: SessionEvent, session: Session): { level: "info" | "error"; data: string } | undefined {
   if (event.type === "fatal") return { level: "error", data: event.message };
   if (event.type !== "entry") return undefined;
   const { entry, agentId } = event;
@@ -112,7 +115,10 @@ function contentOf(block: Block): ContentBlock {
   return block.type === "text" ? block : { type: "image", data: block.data, mimeType: block.mediaType };
 }
 
-/** The SDK's reason is the client's bare text or nothing, and it ends up in the stopped agent's log. */
+/**
+ * Gives the abort a clear reason, which goes in the stopped agent's log. The SDK's is the client's raw text, or
+ * nothing.
+ */
 function withCause(signal: AbortSignal): AbortSignal {
   signal.throwIfAborted();
   const controller = new AbortController();

@@ -20,13 +20,13 @@ export function toolCatalog(connections: readonly Connection[], limits: Limits):
   return () => {
     if (connections.some((connection, index) => connection.tools !== lists[index])) {
       lists = connections.map((connection) => connection.tools);
-      tools = borrowAll(connections, limits);
+      tools = adaptAll(connections, limits);
     }
     return tools;
   };
 }
 
-function borrowAll(connections: readonly Connection[], limits: Limits): Tool[] {
+function adaptAll(connections: readonly Connection[], limits: Limits): Tool[] {
   const servers = connections.map((connection) => connection.name);
   const named = connections.flatMap((connection) => {
     const nameOf = toolNamer(
@@ -41,18 +41,18 @@ function borrowAll(connections: readonly Connection[], limits: Limits): Tool[] {
   return [...unique.values()].map(({ connection, tool, name }) => ({
     name,
     aliases: spellingsOf(connection.name, tool.name).filter((spelling) => !unique.has(spelling)),
-    ...borrow(connection, tool, limits),
+    ...adapt(connection, tool, limits),
   }));
 }
 
-function borrow(connection: Connection, tool: ServerTool, limits: Limits): Omit<Tool<Record<string, unknown>>, "name"> {
+function adapt(connection: Connection, tool: ServerTool, limits: Limits): Omit<Tool<Record<string, unknown>>, "name"> {
   const { schema, restore } = portableInput(tool.inputSchema);
   const checked = outputCheck(tool.outputSchema);
   return {
     description: descriptionOf(tool, connection.name),
     input: z.record(z.string(), z.unknown()),
     jsonSchema: schema,
-    // `readOnlyHint` is only the server's word, so it earns no way past an approval or a read-only ceiling.
+    // `readOnlyHint` is ignored: a server's own claim must not skip an approval or pass a read-only ceiling.
     effect: "write",
     server: connection.name,
     offer: () => connection.status.status === "connected",

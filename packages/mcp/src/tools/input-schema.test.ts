@@ -41,7 +41,7 @@ test("a combination at the top becomes one object, which requires only what ever
   });
 });
 
-test("older drafts and mistakes are mended", () => {
+test("older drafts and mistakes are repaired", () => {
   const { schema } = portableInput({
     properties: {
       size: { type: "Number", minimum: 0, exclusiveMinimum: true, required: true },

@@ -1,7 +1,7 @@
 import { unescape as unescapeUri } from "node:querystring";
 import { isDeepStrictEqual } from "node:util";
 import { legal, withDigest } from "./names.js";
-import { eachSchema, isSchema, mendSchema, type Schema } from "./subschema.js";
+import { eachSchema, isSchema, repairSchema, type Schema } from "./subschema.js";
 
 /** Anthropic's rule for the names of a tool's parameters. */
 const LEGAL_PARAMETER = /^[a-zA-Z0-9_.-]{1,64}$/;
@@ -19,7 +19,7 @@ interface Shape {
 }
 
 export function portableInput(original: unknown): PortableInput {
-  const root = mendSchema(original);
+  const root = repairSchema(original);
   const { properties, required } = shapeOf(root, root, new Map());
   const names = parameterNames([...properties.keys()]);
   const serverNames = new Map([...names].map(([theirs, ours]) => [ours, theirs]));

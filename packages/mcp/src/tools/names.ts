@@ -15,17 +15,18 @@ export function toolNamer(
   servers: readonly string[],
 ): (tool: string) => string {
   const prefix = prefixOf(server);
-  const rivals = servers.filter((other) => other !== server).map(prefixOf);
-  // Of two names that are legal in the same way, the one that needed no change keeps it.
-  const prefixIsOurs = legal(server) === server || !rivals.includes(prefix);
+  const otherPrefixes = servers.filter((other) => other !== server).map(prefixOf);
+  // If two names become equal once illegal characters are replaced, the one that needed no replacement keeps the plain
+  // name.
+  const prefixIsOurs = legal(server) === server || !otherPrefixes.includes(prefix);
   const uses = new Map<string, number>();
   for (const tool of tools) uses.set(legal(tool), (uses.get(legal(tool)) ?? 0) + 1);
 
   return (tool) => {
     const name = prefix + legal(tool);
     const toolIsOurs = legal(tool) === tool || uses.get(legal(tool)) === 1;
-    const trespasses = rivals.some((rival) => rival.length > prefix.length && name.startsWith(rival));
-    const plain = prefixIsOurs && toolIsOurs && !trespasses && name.length <= MAX_LENGTH;
+    const looksLikeAnothers = otherPrefixes.some((other) => other.length > prefix.length && name.startsWith(other));
+    const plain = prefixIsOurs && toolIsOurs && !looksLikeAnothers && name.length <= MAX_LENGTH;
     return plain ? name : digestName(server, tool);
   };
 }

@@ -27,7 +27,7 @@ function compile(schema: Schema): Check {
     const validate = new AjvJsonSchemaValidator().getValidator(schema);
     return (value) => validate(value).errorMessage;
   } catch {
-    // A schema that cannot be read promises nothing, and the tool may still work.
+    // An invalid schema is not checked: the tool may still work.
     return () => undefined;
   }
 }

@@ -81,7 +81,10 @@ async function withinLimit(blocks: Block[], rendering: Rendering): Promise<Block
   return [text(`${start}\n\n${note}`), ...blocks.filter((block) => block.type === "image")];
 }
 
-/** The call has had its effect, so a full disk must not make it look as if it had failed. */
+/**
+ * Saves to a file and says where. It never throws: the call has already run, and a full disk must not make it look
+ * failed.
+ */
 function keep(data: string | Uint8Array, extension: string, rendering: Rendering): Promise<string> {
   return rendering.save(data, extension).then(
     (path) => `The whole is in ${path}`,

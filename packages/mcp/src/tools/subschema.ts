@@ -8,19 +8,19 @@ export function isSchema(value: unknown): value is Schema {
 }
 
 /** Gives a keyword's value in a form that JSON Schema 2020-12 allows, or undefined to leave it out. */
-type Mender = (value: unknown, nested: (schema: unknown) => Schema) => unknown;
+type Repair = (value: unknown, nested: (schema: unknown) => Schema) => unknown;
 
-const text: Mender = (value) => (typeof value === "string" ? value : undefined);
-const number: Mender = (value) => (Number.isFinite(value) ? value : undefined);
-const count: Mender = (value) => (Number.isInteger(value) && Number(value) >= 0 ? value : undefined);
-const flag: Mender = (value) => (typeof value === "boolean" ? value : undefined);
-const one: Mender = (value, nested) => (isSchema(value) ? nested(value) : undefined);
-const list: Mender = (value, nested) => (Array.isArray(value) && value.length > 0 ? value.map(nested) : undefined);
-const map: Mender = (value, nested) =>
+const text: Repair = (value) => (typeof value === "string" ? value : undefined);
+const number: Repair = (value) => (Number.isFinite(value) ? value : undefined);
+const count: Repair = (value) => (Number.isInteger(value) && Number(value) >= 0 ? value : undefined);
+const flag: Repair = (value) => (typeof value === "boolean" ? value : undefined);
+const one: Repair = (value, nested) => (isSchema(value) ? nested(value) : undefined);
+const list: Repair = (value, nested) => (Array.isArray(value) && value.length > 0 ? value.map(nested) : undefined);
+const map: Repair = (value, nested) =>
   isSchema(value) ? Object.fromEntries(Object.entries(value).map(([key, each]) => [key, nested(each)])) : undefined;
 
 /** The keywords that tell a model something. The server checks the input against its own schema anyway. */
-const KEYWORDS = new Map<string, Mender>(
+const KEYWORDS = new Map<string, Repair>(
   Object.entries({
     type: typeOf,
     title: text,
@@ -56,23 +56,23 @@ const KEYWORDS = new Map<string, Mender>(
     $ref: text,
     $defs: map,
     definitions: map,
-  } satisfies Record<string, Mender>),
+  } satisfies Record<string, Repair>),
 );
 
 /** A schema that is valid in draft 2020-12, from one in any draft or none. It may allow more than the original. */
-export function mendSchema(schema: unknown, depth = 0): Schema {
+export function repairSchema(schema: unknown, depth = 0): Schema {
   if (!isSchema(schema) || depth > MAX_DEPTH) return {};
-  const mended: Schema = {};
+  const repaired: Schema = {};
   for (const [keyword, value] of Object.entries(fromOlderDrafts(schema))) {
-    const kept = KEYWORDS.get(keyword)?.(value, (nested) => mendSchema(nested, depth + 1));
-    if (kept !== undefined) mended[keyword] = kept;
+    const kept = KEYWORDS.get(keyword)?.(value, (nested) => repairSchema(nested, depth + 1));
+    if (kept !== undefined) repaired[keyword] = kept;
   }
   // OpenAI refuses an array without `items`.
-  if ([mended.type].flat().includes("array")) mended.items ??= {};
-  return mended;
+  if ([repaired.type].flat().includes("array")) repaired.items ??= {};
+  return repaired;
 }
 
-/** Calls `visit` for a mended schema and for each schema within it. */
+/** Calls `visit` for a repaired schema and for each schema within it. */
 export function eachSchema(schema: Schema, visit: (schema: Schema) => void): void {
   visit(schema);
   for (const [keyword, value] of Object.entries(schema)) {

@@ -25,7 +25,7 @@ export function toolLimit(): Middleware {
       try {
         return await next(call);
       } catch (error) {
-        if (!refusesSoMany(error)) throw error;
+        if (!isTooManyTools(error)) throw error;
         limitedModels.add(model);
         return next(shorten(call));
       }
@@ -33,7 +33,7 @@ export function toolLimit(): Middleware {
   };
 }
 
-function refusesSoMany(error: unknown): boolean {
+function isTooManyTools(error: unknown): boolean {
   return (
     ProviderError.is(error) &&
     error.fault === "rejected" &&
@@ -51,17 +51,17 @@ function withinLimit({ request: { prompt, model }, host }: ModelCall): Prompt {
   return { ...prompt, tools: prompt.tools.filter((tool) => !dropped.has(tool.name)) };
 }
 
-/** Servers take turns to place a tool, and those that come last are the surplus. */
+/** The tools to drop. Each server's are ranked from 0, and the highest ranks go, so large servers lose tools first. */
 function surplus(prompt: Prompt, host: Host): Set<string> {
   const serverOf = new Map(host.tools().map((tool) => [tool.name, tool.server]));
   const placed = new Map<string, number>();
-  const turns = prompt.tools.flatMap(({ name }) => {
+  const ranked = prompt.tools.flatMap(({ name }) => {
     const server = serverOf.get(name);
     if (server === undefined) return [];
-    const turn = placed.get(server) ?? 0;
-    placed.set(server, turn + 1);
-    return { name, turn };
+    const rank = placed.get(server) ?? 0;
+    placed.set(server, rank + 1);
+    return { name, rank };
   });
-  const last = turns.sort((a, b) => a.turn - b.turn).slice(LIMIT - prompt.tools.length);
+  const last = ranked.sort((a, b) => a.rank - b.rank).slice(LIMIT - prompt.tools.length);
   return new Set(last.map(({ name }) => name));
 }

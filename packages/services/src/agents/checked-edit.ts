@@ -15,7 +15,7 @@ export interface SavedProfile {
   diagnostics: Diagnostic[];
 }
 
-/** The changed text, proved to load, to hold the new values and to have lost nothing else. */
+/** Applies the changes, and checks that the result loads, has the new values, and has lost no other field. */
 export async function checkedEdit(
   file: ProfileFile,
   saved: Omit<SavedText, "encode">,
@@ -24,7 +24,8 @@ export async function checkedEdit(
   const before = await parseProfile(saved.text, file);
   let text = applyChanges(saved, changes);
   if (before.profile && !keepsItsFields(saved.text, text, changes)) {
-    // A description that runs on ends at the next known key, and would swallow an unknown one. In quotes it cannot.
+    // An unquoted multi-line description ends only at a known key, so it would swallow an unknown one. Quoting it
+    // prevents that.
     text = applyChanges(saved, { ...changes, fields: { description: before.profile.description, ...changes.fields } });
   }
   const after = loaded(await parseProfile(text, file));

@@ -60,7 +60,7 @@ function fieldsMeaning(key: string, layout: Frontmatter): FrontmatterField[] {
   return layout.fields.filter((field) => meaningOf(field) === name);
 }
 
-/** In a description `#` is text. Elsewhere it starts a comment, which outlives the value. */
+/** Blanks a field's lines but keeps comment lines. In a description, `#` is text and not a comment. */
 function clear({ name, start, end }: FrontmatterField, lines: string[]): void {
   for (let at = start; at < end; at++) if (name === "description" || !/^\s*#/.test(lines[at] ?? "")) lines[at] = "";
 }
@@ -78,7 +78,7 @@ function yamlOf(value: FieldValue, name: string): string {
   const isWords = Array.isArray(value) && value.length > 0 && value.every((item) => /^[\w.-]+$/.test(item));
   const text = isWords ? value.join(", ") : value;
   if (typeof text === "string" && PLAIN.test(text) && !NOT_TEXT.test(text)) return text;
-  // JSON is YAML, but for characters that YAML lets no file hold.
+  // JSON is valid YAML, except for these characters, which YAML allows only when escaped.
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return JSON.stringify(value).replace(/[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g, escaped);
 }

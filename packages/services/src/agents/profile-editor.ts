@@ -85,7 +85,10 @@ export function removeProfile(profile: ProfileRef, coveyHome: string): string {
   }
 }
 
-/** In the profile's file if it is the person's own, else in agent state. With no model, the choice is taken back. */
+/**
+ * Saves the model in the profile's file if it is the user's or the project's, else in agent state. No model clears the
+ * choice.
+ */
 export async function setAgentModel(profile: ProfileRef, model: string | undefined, coveyHome: string): Promise<void> {
   if (model !== undefined && !/^[^\s\p{Cc}]+$/u.test(model)) {
     throw new CoveyError(`${JSON.stringify(model)} is not a model. Write provider/model, or inherit.`, {

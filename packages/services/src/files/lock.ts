@@ -31,7 +31,8 @@ function take(lock: string): boolean {
   } catch (error) {
     if (codeOf(error) !== "EEXIST") throw error;
   }
-  // Breaking a lock takes a lock of its own, or a second breaker could remove what the first has just taken.
+  // Removing a stale lock needs a lock of its own. Otherwise a second waiter could remove the lock that the first has
+  // just taken.
   if (isAbandoned(lock) && take(`${lock}.break`)) {
     if (isAbandoned(lock)) release(lock);
     release(`${lock}.break`);

@@ -31,7 +31,7 @@ export async function claudeCodeSteps(planning: Planning): Promise<Step[]> {
   ];
 }
 
-/** In the user's settings `/x` starts at that file's folder, which is about to be another. */
+/** A path rule `/x` is relative to its settings file. The rule is moving to another file, so it is made absolute. */
 function anchored(rule: string, home: string): string {
   return rule.replace(
     /^((?:Read|Edit|Write|MultiEdit|NotebookEdit|Glob|Grep)\()\/(?!\/)/,

@@ -4,11 +4,11 @@ import { plugin, type Scratch, scratch } from "../../test/scratch.js";
 import { type ImportItem, listInstalledPlugins, listMarketplaces, planImport, readAgentState } from "../index.js";
 
 const SETTINGS = "home/.covey/settings.json";
-const roster = { profiles: [{ name: "Reviewer" }, { name: "Explore" }], providers: ["zai"] };
+const known = { profiles: [{ name: "Reviewer" }, { name: "Explore" }], providers: ["zai"] };
 const statuses = (items: ImportItem[]): Record<string, string> =>
   Object.fromEntries(items.map(({ name, status }) => [name, status]));
 const imported = async (s: Scratch): Promise<Record<string, string>> =>
-  statuses(await (await planImport(s, roster)).apply());
+  statuses(await (await planImport(s, known)).apply());
 
 test("Claude Code's plugins come from its own copies, and update from their marketplace later", async () => {
   const s = scratch();
@@ -30,7 +30,7 @@ test("Claude Code's plugins come from its own copies, and update from their mark
       },
     },
   });
-  const plan = await planImport(s, roster);
+  const plan = await planImport(s, known);
   expect(s.has("home/.covey")).toBe(false);
   expect(statuses(await plan.apply())).toEqual({
     shop: "imported",
@@ -171,7 +171,7 @@ test("ZCode's plugins, servers and agent state are imported", async () => {
 
 test("a file that cannot be read is named, and the rest is imported", async () => {
   const s = scratch({ "home/.claude.json": "{", "home/.claude/settings.json": { permissions: { allow: ["Read"] } } });
-  const plan = await planImport(s, roster);
+  const plan = await planImport(s, known);
   expect(plan.diagnostics).toMatchObject([{ path: s.path("home/.claude.json"), severity: "error" }]);
   expect(statuses(await plan.apply())).toEqual({ "allow Read": "imported" });
 });

@@ -1,8 +1,8 @@
 import { type Diagnostic, messageOf } from "@covey/contracts";
-import type { Surroundings } from "../surroundings.js";
+import type { InstallContext } from "../install-context.js";
 import { claudeCodeSteps } from "./claude-code.js";
 import type { ImportClient, ImportItem, Step } from "./step.js";
-import { type Roster, zcodeSteps } from "./zcode.js";
+import { type KnownNames, zcodeSteps } from "./zcode.js";
 
 export interface ImportPlan {
   items: ImportItem[];
@@ -14,11 +14,11 @@ export interface ImportPlan {
 
 /** Looks at Claude Code's and ZCode's set-ups, or at the one named. It writes nothing. */
 export async function planImport(
-  surroundings: Surroundings,
-  options: Roster & { from?: ImportClient },
+  context: InstallContext,
+  options: KnownNames & { from?: ImportClient },
 ): Promise<ImportPlan> {
   const diagnostics: Diagnostic[] = [];
-  const planning = { ...surroundings, diagnostics, agents: options.profiles.map(({ name }) => name) };
+  const planning = { ...context, diagnostics, agents: options.profiles.map(({ name }) => name) };
   const found = [
     ...(options.from === "zcode" ? [] : await claudeCodeSteps({ ...planning, from: "claude" })),
     ...(options.from === "claude" ? [] : await zcodeSteps({ ...planning, from: "zcode" }, options)),

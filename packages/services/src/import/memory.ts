@@ -59,7 +59,10 @@ function isFilled(folder: string): boolean {
   return existsSync(folder) && statSync(folder).isDirectory() && readdirSync(folder).length > 0;
 }
 
-/** Whole or not at all, since `MEMORY.md` indexes the other files. A rename never replaces a folder that holds any. */
+/**
+ * Copies all or nothing, since `MEMORY.md` indexes the other files. The rename fails if the target has files, so none
+ * is overwritten.
+ */
 function copyMemory(from: string, to: string): void {
   mkdirSync(dirname(to), { recursive: true });
   const draft = mkdtempSync(join(dirname(to), ".import-"));

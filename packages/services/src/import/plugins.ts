@@ -4,11 +4,11 @@ import { CoveyError, messageOf } from "@covey/contracts";
 import { isObject, type JsonObject, textIn } from "../files/json-file.js";
 import { type CatalogEntry, findCatalog, readCatalog, remoteOrigin } from "../marketplaces/catalog.js";
 import { manifestWith } from "../marketplaces/entries.js";
-import { keepMarketplace } from "../marketplaces/marketplaces.js";
+import { addMarketplaceFrom } from "../marketplaces/marketplaces.js";
 import { whole } from "../plugins/fetch/fetch.js";
 import { inspectPlugin } from "../plugins/inspect.js";
-import { keepPlugin } from "../plugins/install.js";
-import { namesOn, shelfOf } from "../plugins/installed.js";
+import { installFrom } from "../plugins/install.js";
+import { installedNames, installRootOf } from "../plugins/installed.js";
 import { checkedName } from "../plugins/names.js";
 import { expandPath, folderOfManifest, splitVersion } from "../plugins/parse-source.js";
 import { readPluginFolder, realFolder } from "../plugins/plugin-folder.js";
@@ -73,8 +73,8 @@ function marketplaceStep(planning: Planning, row: Row, copy: string | undefined)
   const name = checkedName(row.id, "marketplace");
   const origin = marketplaceOrigin(planning, objectAt(row, "source"));
   const fetched = copy && origin.kind !== "folder" ? whole(copy, name) : undefined;
-  const keep = unlessShelved(planning, "marketplaces", name, () =>
-    keepMarketplace(origin, planning, { name, fetched }),
+  const keep = unlessInstalled(planning, "marketplaces", name, () =>
+    addMarketplaceFrom(origin, planning, { name, fetched }),
   );
   return step(planning, { kind: "marketplace", name, scope: "user" }, describeSource(origin), keep);
 }
@@ -99,7 +99,7 @@ async function pluginStep(
   const subject = { kind: "plugin", name: row.id, scope: "user" } as const;
   const folder = expandPath(String(row.installPath), planning.paths);
   if (!existsSync(folder)) {
-    const install = unlessShelved(planning, "plugins", name, () => keepPlugin(source, planning, {}));
+    const install = unlessInstalled(planning, "plugins", name, () => installFrom(source, planning, {}));
     return step(planning, subject, "its files are gone, so it is fetched from its marketplace", install);
   }
   const entry = (await entryOf(name, copyOf(marketplace))) ?? { name, fields: {} };
@@ -108,7 +108,7 @@ async function pluginStep(
   const read = await readPluginFolder(folder, { amend: (own) => manifestWith(entry, own) });
   if (!read.plugin) throw new CoveyError(read.diagnostics.map(({ message }) => message).join(" "));
   const { contents } = await inspectPlugin(read.plugin);
-  const install = unlessShelved(planning, "plugins", name, () => keepPlugin(source, planning, { found }));
+  const install = unlessInstalled(planning, "plugins", name, () => installFrom(source, planning, { found }));
   return step(planning, { ...subject, contents }, textIn(row.version), install);
 }
 
@@ -117,13 +117,13 @@ async function entryOf(name: string, marketplaceFolder?: string): Promise<Catalo
   return catalog?.entries.find((entry) => entry.name === name);
 }
 
-function unlessShelved(
+function unlessInstalled(
   { paths }: Planning,
-  shelf: "plugins" | "marketplaces",
+  installRoot: "plugins" | "marketplaces",
   name: string,
   keep: () => Promise<unknown>,
 ): Step["copy"] | "present" {
-  const isShelved = (): boolean => namesOn(shelfOf(paths.coveyHome, shelf)).includes(name);
-  if (isShelved()) return "present";
-  return () => (isShelved() ? Promise.reject(new CoveyError(`Another has taken the name "${name}".`)) : keep());
+  const isInstalled = (): boolean => installedNames(installRootOf(paths.coveyHome, installRoot)).includes(name);
+  if (isInstalled()) return "present";
+  return () => (isInstalled() ? Promise.reject(new CoveyError(`Another has taken the name "${name}".`)) : keep());
 }

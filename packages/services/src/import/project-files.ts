@@ -5,12 +5,15 @@ import { isWithin } from "@covey/internal";
 import { readTextFile } from "../files/json-file.js";
 import { writeAtomically } from "../files/write-file.js";
 
-/** In the home folder, "the project's" files are the user's own. */
+/** False in the home folder, where `.covey` holds the user's files and not a project's. */
 export function hasProject({ projectRoot, userHome, coveyHome }: Paths): boolean {
   return projectRoot !== userHome && join(projectRoot, ".covey") !== coveyHome;
 }
 
-/** A path below the project's `.covey`. By a link, a repository could otherwise have its rules written to the user's. */
+/**
+ * A path below the project's `.covey`. Throws if a symlink leads out, since a repository could use one to get its rules
+ * into the user's settings.
+ */
 export function projectFile({ projectRoot, coveyHome }: Paths, ...names: string[]): string {
   const path = join(projectRoot, ".covey", ...names);
   let existing = path;

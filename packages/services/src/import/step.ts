@@ -1,8 +1,8 @@
 import type { Diagnostic } from "@covey/contracts";
 import { messageOf } from "@covey/contracts";
 import { isObject, type JsonObject, readJsonObject } from "../files/json-file.js";
+import type { InstallContext } from "../install-context.js";
 import type { PluginContents } from "../plugins/inspect.js";
-import type { Surroundings } from "../surroundings.js";
 
 export type ImportClient = "claude" | "zcode";
 
@@ -27,7 +27,7 @@ export interface Step {
   copy?(): Promise<unknown>;
 }
 
-export interface Planning extends Surroundings {
+export interface Planning extends InstallContext {
   from: ImportClient;
   /** The names of the profiles that Covey has. */
   agents: readonly string[];

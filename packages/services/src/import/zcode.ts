@@ -9,14 +9,14 @@ import { hasProject } from "./project-files.js";
 import { serverSteps } from "./settings.js";
 import { foreignJson, objectAt, type Planning, type Step, skipped, step, stringsIn } from "./step.js";
 
-/** What agent state is matched against. */
-export interface Roster {
+/** The names that imported agent state may refer to. */
+export interface KnownNames {
   profiles: readonly Pick<Profile, "name">[];
   /** The names of the providers that Covey knows. */
   providers: readonly string[];
 }
 
-export async function zcodeSteps(planning: Planning, roster: Roster): Promise<Step[]> {
+export async function zcodeSteps(planning: Planning, known: KnownNames): Promise<Step[]> {
   const { paths } = planning;
   const home = join(paths.userHome, ".zcode");
   const config = await foreignJson(planning, join(home, "cli", "config.json"));
@@ -29,12 +29,12 @@ export async function zcodeSteps(planning: Planning, roster: Roster): Promise<St
     steps.push(...(await serverSteps(planning, "local", servers)));
   }
   const names = [
-    ...roster.profiles.map(({ name }) => name),
+    ...known.profiles.map(({ name }) => name),
     ...steps.flatMap(({ item }) => item.contents?.agents ?? []),
   ];
   for (const folder of [join(home, "v2"), home]) {
     const state = await foreignJson(planning, join(folder, "agents-state.json"));
-    steps.push(...(await stateSteps(planning, state, names, roster.providers)));
+    steps.push(...(await stateSteps(planning, state, names, known.providers)));
   }
   return [...steps, ...memorySteps(planning, home, ".zcode", steps)];
 }
@@ -80,7 +80,7 @@ function profileNamed(id: string, names: readonly string[]): string {
   return names.find((known) => known.toLowerCase() === name.toLowerCase()) ?? name;
 }
 
-/** The newer map of selections, where there is one, stands in place of the older pair of maps. */
+/** Newer ZCode versions keep one map of selections. If it is present, the older pair of maps is ignored. */
 function modelsIn(state: JsonObject, whose: "builtIn" | "pluginAgent"): [id: string, model: string][] {
   const selections = state[`${whose}ModelSelectionOverrides`];
   return Object.entries(objectAt(selections ?? state[`${whose}ModelOverrides`])).flatMap(([id, choice]) => {

@@ -1,9 +1,9 @@
 import { CoveyError } from "@covey/contracts";
 import { locateInside } from "../files/containment.js";
 import { isObject, type JsonObject } from "../files/json-file.js";
+import type { InstallContext } from "../install-context.js";
 import { type Fetched, fetchOrigin, subfolderOf, whole } from "../plugins/fetch/fetch.js";
 import type { Installed } from "../plugins/installed.js";
-import type { Surroundings } from "../surroundings.js";
 import { type Catalog, type CatalogEntry, placeOf, readCatalog } from "./catalog.js";
 import { marketplaceNamed } from "./marketplaces.js";
 
@@ -30,7 +30,7 @@ export async function findOffer(plugin: string, marketplaceName: string, coveyHo
   );
 }
 
-export async function fetchOffer(offer: Offer, scratch: string, env: Surroundings["env"]): Promise<Fetched> {
+export async function fetchOffer(offer: Offer, scratch: string, env: InstallContext["env"]): Promise<Fetched> {
   const place = placeOf(offer.entry, offer.catalog);
   return Array.isArray(place) ? folderIn(offer.marketplace, place) : fetchOrigin(place, scratch, env);
 }

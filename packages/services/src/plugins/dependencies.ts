@@ -5,10 +5,10 @@ import { isWithin } from "@covey/internal";
 import { copyTree } from "../files/copy-tree.js";
 import { isObject, type JsonObject } from "../files/json-file.js";
 import { removeTree, writeJson } from "../files/write-file.js";
-import type { Surroundings } from "../surroundings.js";
+import type { InstallContext } from "../install-context.js";
 import type { Fetched } from "./fetch/fetch.js";
-import { npm, npmWorkshop } from "./fetch/npm.js";
-import { lendPackages, packagesToLend } from "./lent-packages.js";
+import { makeNpmProject, npm } from "./fetch/npm.js";
+import { copyHostPackages, hostPackagesFor } from "./host-packages.js";
 
 type Specs = Record<string, string>;
 
@@ -22,13 +22,16 @@ export interface DependencyJob {
   /** The person named this folder themselves, so it may depend on its neighbours. */
   isLocal: boolean;
   scratch: string;
-  env: Surroundings["env"];
+  env: InstallContext["env"];
 }
 
 const LOCAL_SPEC = /^(?:file:|link:|workspace:|\.{1,2}\/|\/)/;
 const REGISTRY_SPEC = /^(?:npm:(?:@[\w.-]+\/)?[^/:]+|[^/:]*|https?:\/\/\S+\.(?:tgz|tar\.gz))$/;
 
-/** Whether its `node_modules` can be taken as it is: complete, and not a developer's, with links and tools in it. */
+/**
+ * Whether the plugin's own `node_modules` can be copied: it has every dependency as a real folder, and no
+ * devDependency.
+ */
 export function shipsPackages(folder: string, packageJson: JsonObject): boolean {
   const isThere = (name: string): boolean =>
     lstatSync(join(folder, "node_modules", name), { throwIfNoEntry: false })?.isDirectory() ?? false;
@@ -40,15 +43,15 @@ export function shipsPackages(folder: string, packageJson: JsonObject): boolean 
 export async function installDependencies(job: DependencyJob): Promise<void> {
   const { packageJson, copy } = job;
   const wanted = { ...requiredPeers(packageJson), ...specsIn(packageJson.dependencies) };
-  const lent = job.isCode ? await packagesToLend(wanted) : [];
+  const provided = job.isCode ? await hostPackagesFor(wanted) : [];
   const isMissing = (name: string): boolean => !existsSync(join(copy, "node_modules", name));
-  const rest = Object.entries(wanted).filter(([name]) => !lent.some((item) => item.name === name));
+  const rest = Object.entries(wanted).filter(([name]) => !provided.some((item) => item.name === name));
   const optionalDependencies = specsIn(packageJson.optionalDependencies);
   try {
     if ([...rest.map(([name]) => name), ...Object.keys(optionalDependencies)].some(isMissing)) {
       await runInstall(job, Object.fromEntries(rest), optionalDependencies);
     }
-    lendPackages(lent, copy);
+    copyHostPackages(provided, copy);
   } catch (error) {
     throw new CoveyError(`Its npm dependencies could not be installed: ${messageOf(error)}`, { cause: error });
   }
@@ -66,16 +69,16 @@ async function runInstall(job: DependencyJob, wanted: Specs, optional: Specs): P
     Object.entries(optional).filter(([name, spec]) => REGISTRY_SPEC.test(spec) && !isCoveyFromRegistry(name, spec)),
   );
   const { overrides } = job.packageJson;
-  const workshop = npmWorkshop(join(job.scratch, "dependencies"), { dependencies, optionalDependencies, overrides });
+  const project = makeNpmProject(join(job.scratch, "dependencies"), { dependencies, optionalDependencies, overrides });
   const lockfile = ["npm-shrinkwrap.json", "package-lock.json"].map((file) => join(job.copy, file)).find(existsSync);
-  if (lockfile) copyFileSync(lockfile, join(workshop, "package-lock.json"));
-  await npm(["install", "--omit=dev"], workshop, job.env);
-  if (!existsSync(join(workshop, "node_modules"))) return;
+  if (lockfile) copyFileSync(lockfile, join(project, "package-lock.json"));
+  await npm(["install", "--omit=dev"], project, job.env);
+  if (!existsSync(join(project, "node_modules"))) return;
   removeTree(join(job.copy, "node_modules"));
-  renameSync(join(workshop, "node_modules"), join(job.copy, "node_modules"));
+  renameSync(join(project, "node_modules"), join(job.copy, "node_modules"));
 }
 
-/** Covey publishes nothing there, so whatever has such a name is a stranger's. */
+/** Covey is not on a registry, so a package there with such a name is someone else's. */
 function isCoveyFromRegistry(name: string, spec: string): boolean {
   return spec.startsWith("npm:@covey/") || (name.startsWith("@covey/") && !/^https?:/.test(spec));
 }
@@ -86,7 +89,7 @@ function notOnRegistry(name: string, spec: string): string {
     : `${name} is not on a registry. Depend on its tarball, as "file:vendor/….tgz".`;
 }
 
-/** Given a folder, npm would link to it and might run its `prepare` script. It is given a tarball. */
+/** Packs a local dependency as a tarball. Given a folder, npm would link to it and might run its `prepare` script. */
 async function packLocal(
   { fetched, isLocal, scratch }: DependencyJob,
   name: string,

@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { CoveyError, type Diagnostic, messageOf } from "@covey/contracts";
+import type { InstallContext } from "../install-context.js";
 import { type CatalogEntry, findCatalog } from "../marketplaces/catalog.js";
 import { fetchOffer, findOffer } from "../marketplaces/entries.js";
-import type { Surroundings } from "../surroundings.js";
 import { type Fetched, fetchOrigin } from "./fetch/fetch.js";
 import { inspectPlugin, type PluginContents } from "./inspect.js";
-import { type Installed, namesOn, readRecord, shelfOf } from "./installed.js";
+import { commitInstall, uninstall, withScratch } from "./installation.js";
+import { type Installed, installedNames, installRootOf, readRecord } from "./installed.js";
 import { splitVersion } from "./parse-source.js";
 import { findManifest } from "./plugin-folder.js";
 import { preparePlugin, relativeTo, supplyDependencies } from "./prepare.js";
 import { resolveSource } from "./resolve-source.js";
-import { shelve, unshelve, withScratch } from "./shelving.js";
 import { describeSource, type PluginSource } from "./source.js";
 
 export interface PluginChange {
@@ -31,21 +31,21 @@ interface Found {
 /** `source` is a folder, a git URL, an npm package, a tarball or `name@marketplace`. On failure nothing has changed. */
 export async function installPlugin(
   source: string,
-  surroundings: Surroundings,
+  context: InstallContext,
   options: { force?: boolean } = {},
 ): Promise<PluginChange> {
-  return keepPlugin(await resolveSource(source, surroundings.paths), surroundings, options);
+  return installFrom(await resolveSource(source, context.paths), context, options);
 }
 
-/** With `found`, those files are taken for the source's. With `current`, equal files change nothing. */
-export async function keepPlugin(
+/** With `found`, uses those files and fetches nothing. If the files equal those of `current`, nothing is changed. */
+export async function installFrom(
   source: PluginSource,
-  surroundings: Surroundings,
+  context: InstallContext,
   { force, current, found }: { force?: boolean; current?: Installed; found?: Found },
 ): Promise<PluginChange> {
-  const shelf = shelfOf(surroundings.paths.coveyHome, "plugins");
-  return withScratch(shelf, async (scratch) => {
-    const { fetched, entry } = found ?? (await find(source, scratch, surroundings));
+  const installRoot = installRootOf(context.paths.coveyHome, "plugins");
+  return withScratch(installRoot, async (scratch) => {
+    const { fetched, entry } = found ?? (await find(source, scratch, context));
     try {
       const prepared = await preparePlugin({ fetched, entry, scratch });
       const { name, version, folder } = prepared.plugin;
@@ -56,9 +56,9 @@ export async function keepPlugin(
         return { status: "unchanged", plugin: current, contents, diagnostics };
       }
       const isLocal = source.kind === "folder";
-      diagnostics.push(...(await supplyDependencies(prepared, { fetched, scratch, isLocal, env: surroundings.env })));
+      diagnostics.push(...(await supplyDependencies(prepared, { fetched, scratch, isLocal, env: context.env })));
       const item = { name, version, folder, source, pin: fetched.pin ?? prepared.digest, digest: prepared.digest };
-      const { installed, previous } = await shelve(shelf, item, { force });
+      const { installed, previous } = await commitInstall(installRoot, item, { force });
       return { status: previous ? "updated" : "installed", plugin: installed, previous, contents, diagnostics };
     } catch (error) {
       const reason = messageOf(error).replaceAll(`${scratch}/fetched/`, "");
@@ -67,7 +67,7 @@ export async function keepPlugin(
   });
 }
 
-async function find(source: PluginSource, scratch: string, { paths, env }: Surroundings): Promise<Found> {
+async function find(source: PluginSource, scratch: string, { paths, env }: InstallContext): Promise<Found> {
   if (source.kind === "marketplace") {
     const offer = await findOffer(source.plugin, source.marketplace, paths.coveyHome);
     return { fetched: await fetchOffer(offer, scratch, env), entry: offer.entry };
@@ -81,20 +81,20 @@ async function find(source: PluginSource, scratch: string, { paths, env }: Surro
 /** Takes `name` or `name@marketplace`, and gives the name. It works on a damaged record too. */
 export async function removePlugin(typed: string, coveyHome: string): Promise<string> {
   const name = await installedName(typed, coveyHome);
-  await unshelve(shelfOf(coveyHome, "plugins"), name);
+  await uninstall(installRootOf(coveyHome, "plugins"), name);
   return name;
 }
 
 export async function pluginNamed(typed: string, coveyHome: string): Promise<Installed> {
-  const plugin = await readRecord(shelfOf(coveyHome, "plugins"), await installedName(typed, coveyHome));
+  const plugin = await readRecord(installRootOf(coveyHome, "plugins"), await installedName(typed, coveyHome));
   if (!plugin) throw new CoveyError(`"${typed}" has just been removed.`);
   return plugin;
 }
 
 async function installedName(typed: string, coveyHome: string): Promise<string> {
-  const shelf = shelfOf(coveyHome, "plugins");
-  const [[name, marketplace], names] = [splitVersion(typed.trim()), namesOn(shelf)];
-  const record = marketplace ? await readRecord(shelf, name).catch(() => undefined) : undefined;
+  const installRoot = installRootOf(coveyHome, "plugins");
+  const [[name, marketplace], names] = [splitVersion(typed.trim()), installedNames(installRoot)];
+  const record = marketplace ? await readRecord(installRoot, name).catch(() => undefined) : undefined;
   if (names.includes(name) && (!record || describeSource(record.source) === typed.trim())) return name;
   const known = names.length > 0 ? `Installed: ${names.join(", ")}.` : "None is installed.";
   throw new CoveyError(`No installed plugin is called "${typed}". ${known}`);

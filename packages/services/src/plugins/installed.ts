@@ -12,39 +12,40 @@ export interface Installed {
   version?: string;
   /** Exactly what was fetched: a commit, `package@version`, or a digest of the files. */
   pin: string;
-  /** Of the files as they were fetched: it tells whether an update changes anything. */
+  /** A hash of the fetched files, to tell whether an update changes anything. */
   digest?: string;
   source: PluginSource;
 }
 
 /**
- * A shelf holds `records/<name>.json` and `copies/<name>/<id>/` for each thing on it. Renaming the record into place is
- * what installs a copy, so a killed install changes nothing, and a damaged record affects no other.
+ * The folder that holds `records/<name>.json` and `copies/<name>/<id>/` for each installed plugin or marketplace.
+ * Renaming the record into place completes an install, so a killed install changes nothing, and a damaged record
+ * affects no other.
  */
-export function shelfOf(coveyHome: string, kind: "plugins" | "marketplaces"): string {
+export function installRootOf(coveyHome: string, kind: "plugins" | "marketplaces"): string {
   return join(coveyHome, kind);
 }
 
-export const recordPath = (shelf: string, name: string): string => join(shelf, "records", `${name}.json`);
-export const copiesPath = (shelf: string, name: string): string => join(shelf, "copies", name);
+export const recordPath = (installRoot: string, name: string): string => join(installRoot, "records", `${name}.json`);
+export const copiesPath = (installRoot: string, name: string): string => join(installRoot, "copies", name);
 
 export async function listInstalledPlugins(
   coveyHome: string,
 ): Promise<{ plugins: Installed[]; diagnostics: Diagnostic[] }> {
-  const { items, diagnostics } = await readShelf(shelfOf(coveyHome, "plugins"));
+  const { items, diagnostics } = await readInstalled(installRootOf(coveyHome, "plugins"));
   return { plugins: items, diagnostics };
 }
 
-export async function readShelf(shelf: string): Promise<{ items: Installed[]; diagnostics: Diagnostic[] }> {
+export async function readInstalled(installRoot: string): Promise<{ items: Installed[]; diagnostics: Diagnostic[] }> {
   const items: Installed[] = [];
   const diagnostics: Diagnostic[] = [];
-  let path = shelf;
+  let path = installRoot;
   const report = (error: unknown): void =>
     void diagnostics.push({ path, severity: "error", message: messageOf(error) });
   try {
-    for (const name of namesOn(shelf)) {
-      path = recordPath(shelf, name);
-      const item = await readRecord(shelf, name).catch(report);
+    for (const name of installedNames(installRoot)) {
+      path = recordPath(installRoot, name);
+      const item = await readRecord(installRoot, name).catch(report);
       if (item) items.push(item);
     }
   } catch (error) {
@@ -53,25 +54,27 @@ export async function readShelf(shelf: string): Promise<{ items: Installed[]; di
   return { items, diagnostics };
 }
 
-/** Sorted; those with a damaged record too. */
-export function namesOn(shelf: string): string[] {
-  const records = join(shelf, "records");
+/** Sorted. Includes names whose record is damaged. */
+export function installedNames(installRoot: string): string[] {
+  const records = join(installRoot, "records");
   if (!existsSync(records)) return [];
   const names = readdirSync(records).flatMap((file) => (file.endsWith(".json") ? [file.slice(0, -5)] : []));
   return names.filter(isLegalName).sort();
 }
 
-export async function readRecord(shelf: string, name: string): Promise<Installed | undefined> {
+export async function readRecord(installRoot: string, name: string): Promise<Installed | undefined> {
   if (!isLegalName(name)) return undefined;
   const damaged = (cause?: unknown): CoveyError =>
     new CoveyError(`The record of "${name}" is damaged. Remove "${name}", then install it again.`, { cause });
-  const record = await readJsonObject(recordPath(shelf, name)).catch((error) => Promise.reject(damaged(error)));
+  const record = await readJsonObject(recordPath(installRoot, name)).catch((error) => Promise.reject(damaged(error)));
   if (!record) return undefined;
   const [copy, pin] = [textIn(record.copy), textIn(record.pin)];
   if (!pin || !isObject(record.source)) throw damaged();
   const source = record.source as PluginSource;
   // A marketplace in a local folder has no copy: it is read where it lies.
-  const folder = copy ? join(copiesPath(shelf, name), basename(copy)) : source.kind === "folder" && textIn(source.path);
+  const folder = copy
+    ? join(copiesPath(installRoot, name), basename(copy))
+    : source.kind === "folder" && textIn(source.path);
   if (!folder) throw damaged();
   return { name, folder, version: textIn(record.version), pin, digest: textIn(record.digest), source };
 }

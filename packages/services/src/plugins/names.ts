@@ -1,6 +1,6 @@
 import { CoveyError } from "@covey/contracts";
 
-/** A name becomes a file's name, and stands before `:` and `@`, so it holds none of their marks. */
+/** A name is used as a file name and before `:` and `@`, so it cannot hold those characters or a slash. */
 const LEGAL_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,79}$/u;
 
 export function isLegalName(name: string): boolean {

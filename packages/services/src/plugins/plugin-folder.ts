@@ -25,9 +25,9 @@ interface PluginReading {
 }
 
 interface ReadingOptions {
-  /** How grave it is that a listed path does not exist. */
+  /** The severity to report when a listed path does not exist. */
   absentPart?: Diagnostic["severity"];
-  /** Gives the manifest to go by, as a marketplace's entry does. */
+  /** Changes the manifest before it is used, to merge in a marketplace's entry. */
   amend?(own: JsonObject): JsonObject;
 }
 

@@ -52,7 +52,10 @@ function listedOrUsual(reading: Reading, field: string): string[] {
   return reading.manifest[field] == null ? usualPath(reading, field) : outermost(listedPaths(reading, field));
 }
 
-/** Listed skills add to `skills/`, unless they pick from it: several plugins may share one such folder. */
+/**
+ * Listed skills are loaded as well as `skills/`. If any listed one is inside `skills/`, only the listed ones are, since
+ * several plugins may share that folder.
+ */
 function skillPaths(reading: Reading): string[] {
   const listed = listedPaths(reading, "skills");
   const picks = listed.some((path) => isWithin(path, join(reading.root, "skills")));

@@ -5,9 +5,9 @@ import { CoveyError, type Diagnostic, messageOf } from "@covey/contracts";
 import { isWithin } from "@covey/internal";
 import { type JsonObject, readJsonObject, textIn } from "../files/json-file.js";
 import { writeJson } from "../files/write-file.js";
+import type { InstallContext } from "../install-context.js";
 import type { CatalogEntry } from "../marketplaces/catalog.js";
 import { manifestWith } from "../marketplaces/entries.js";
-import type { Surroundings } from "../surroundings.js";
 import { installDependencies, shipsPackages } from "./dependencies.js";
 import { copyFetched, type Fetched } from "./fetch/fetch.js";
 import { nameFrom } from "./names.js";
@@ -37,9 +37,10 @@ export async function preparePlugin({ fetched, entry, scratch }: Preparation): P
   const manifestPath = findManifest(fetched.folder, "plugin.json");
   const own = (manifestPath && (await readJsonObject(manifestPath))) || {};
   const packages = shipsPackages(fetched.folder, packageJson);
-  const copied = copyFetched(fetched, copy, { shelf: dirname(dirname(scratch)), packages });
+  const copied = copyFetched(fetched, copy, { installRoot: dirname(dirname(scratch)), packages });
 
-  // The copy's folder is named by chance, so its manifest must say all that its place and its marketplace said.
+  // The copy's folder has a random name, so the name, the version and the marketplace's fields are written into its
+  // manifest.
   const stated = entry ? manifestWith(entry, own) : own;
   const version = stated.version ?? textIn(packageJson.version);
   const manifest = { ...stated, name: stated.name ?? nameFrom(fetched.label), ...(version ? { version } : {}) };
@@ -60,7 +61,7 @@ export async function preparePlugin({ fetched, entry, scratch }: Preparation): P
 /** A code plugin cannot load without its dependencies. Hooks and servers may not need them, so there it only warns. */
 export async function supplyDependencies(
   { plugin, packageJson }: Prepared,
-  job: Pick<Preparation, "fetched" | "scratch"> & { isLocal: boolean; env: Surroundings["env"] },
+  job: Pick<Preparation, "fetched" | "scratch"> & { isLocal: boolean; env: InstallContext["env"] },
 ): Promise<Diagnostic[]> {
   const isCode = plugin.main !== undefined;
   const runsOwnFiles = JSON.stringify([plugin.hooks, plugin.mcpServers]).includes("PLUGIN_ROOT");
@@ -78,7 +79,7 @@ export function isEmpty(plugin: PluginFolder): boolean {
   return !main && [agents, skills, commands, inlineCommands, hooks, mcpServers].every((parts) => parts.length === 0);
 }
 
-/** With paths as the plugin's author knows them. */
+/** Makes a diagnostic's paths relative to the plugin's folder. */
 export function relativeTo(folder: string, diagnostic: Diagnostic): Diagnostic {
   const path = resolve(folder, diagnostic.path);
   const message = diagnostic.message.replaceAll(join(folder, "/"), "");

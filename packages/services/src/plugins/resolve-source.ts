@@ -1,6 +1,6 @@
 import { CoveyError, type Paths } from "@covey/contracts";
 import { listMarketplaces } from "../marketplaces/marketplaces.js";
-import { namesOn, shelfOf } from "./installed.js";
+import { installedNames, installRootOf } from "./installed.js";
 import { isNpmName, npmOrigin, parseOrigin, splitVersion } from "./parse-source.js";
 import type { PluginSource } from "./source.js";
 
@@ -15,7 +15,8 @@ export async function resolveSource(typed: string, paths: Paths): Promise<Plugin
   if (origin) return origin;
   const [name, rest] = splitVersion(text);
   if (rest) {
-    const isMarketplace = namesOn(shelfOf(paths.coveyHome, "marketplaces")).includes(rest) || !PLAIN_VERSION.test(rest);
+    const isMarketplace =
+      installedNames(installRootOf(paths.coveyHome, "marketplaces")).includes(rest) || !PLAIN_VERSION.test(rest);
     if (isMarketplace) return { kind: "marketplace", plugin: name, marketplace: rest };
   }
   const offered = rest ? undefined : await onlyOffer(name, paths.coveyHome);

@@ -32,12 +32,14 @@ export function withoutCredentials(text: string): string {
   return text.replace(/(https?:\/\/)[^/@\s]+@/g, "$1");
 }
 
-/** Whether one is another version of the other. Folders and tarballs do not say whose they are, so all count alike. */
-export function sameLineage(a: PluginSource, b: PluginSource): boolean {
-  return lineageOf(a) === lineageOf(b);
+/**
+ * Whether both are versions of the same upstream. Folders and tarballs have no identity, so they all match each other.
+ */
+export function sameUpstream(a: PluginSource, b: PluginSource): boolean {
+  return upstreamOf(a) === upstreamOf(b);
 }
 
-function lineageOf(source: PluginSource): string {
+function upstreamOf(source: PluginSource): string {
   if (source.kind === "git") return `${withoutCredentials(source.url).replace(/(\.git)?\/*$/, "")} ${source.subfolder}`;
   if (source.kind === "npm") return `npm:${source.package}`;
   return source.kind === "marketplace" ? describeSource(source) : "files";

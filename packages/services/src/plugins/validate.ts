@@ -4,7 +4,7 @@ import { type Catalog, type CatalogEntry, findCatalog, placeOf, readCatalog } fr
 import { folderIn, manifestWith } from "../marketplaces/entries.js";
 import { inspectPlugin, type PluginContents } from "./inspect.js";
 import { pluginNamed } from "./install.js";
-import { namesOn, shelfOf } from "./installed.js";
+import { installedNames, installRootOf } from "./installed.js";
 import { expandPath, folderOfManifest } from "./parse-source.js";
 import { findManifest, readPluginFolder, realFolder } from "./plugin-folder.js";
 import { EMPTY_PLUGIN, isEmpty } from "./prepare.js";
@@ -20,7 +20,7 @@ export interface Validation {
 /** Checks a plugin's or a marketplace's folder, or an installed plugin by name. Nothing is fetched, run or written. */
 export async function validatePlugin(target: string, paths: Paths): Promise<Validation> {
   const path = expandPath(target, paths);
-  const isInstalled = !existsSync(path) && namesOn(shelfOf(paths.coveyHome, "plugins")).includes(target);
+  const isInstalled = !existsSync(path) && installedNames(installRootOf(paths.coveyHome, "plugins")).includes(target);
   if (isInstalled) return checkPlugin((await pluginNamed(target, paths.coveyHome)).folder);
   const folder = realFolder(folderOfManifest(path) ?? path);
   const catalogPath = findCatalog(folder);

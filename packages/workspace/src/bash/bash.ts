@@ -23,7 +23,10 @@ const DEFAULT_TIMEOUT_MS = 120_000;
 const MAX_OUTPUT_BYTES = 30_000;
 const MAX_NOTICE_BYTES = 8000;
 
-/** Nobody is there to answer a prompt, and siblings' `git status` must not fight over the index. */
+/**
+ * Commands get no editor, prompt or pager, since nobody could answer. `git status` takes no lock that siblings would
+ * wait on.
+ */
 const UNATTENDED = {
   GIT_EDITOR: "true",
   GIT_TERMINAL_PROMPT: "0",
@@ -58,7 +61,10 @@ function declaredFolder(input: Input, { agent }: Caller): string {
   return shellState(agent, !input.dangerouslyDisableSandbox).cwd;
 }
 
-/** A command runs in the folder that the gate judged it for, or not at all: `rm -r *` means something else elsewhere. */
+/**
+ * Throws if the shell's folder is no longer the one that the gate approved the command for: `rm -r *` would hit other
+ * files.
+ */
 async function startingState(input: Input, context: ToolContext): Promise<ShellState> {
   const { agent, confinement } = context;
   const declared = declaredFolder(input, context);

@@ -20,7 +20,7 @@ function outputOf({ stdout, stderr, overflow, truncated }: ShellResult, { saveOu
   return parts.map(tidy).filter(Boolean).join("\n");
 }
 
-/** Colours and cursor movements mean nothing to a model, and NULs upset providers. */
+/** Removes terminal escapes, which mean nothing to a model, and replaces NULs, which providers reject. */
 function tidy(text: string): string {
   return stripVTControlCharacters(text).replaceAll("\0", "\u2400").trimEnd();
 }

@@ -14,17 +14,17 @@ export class FileChanger {
     return explainingFailure("write", path, async () => {
       if (path.endsWith("/")) throw new CoveyError(`${path} names a folder. Give the path of a file.`);
       const real = await pathToOpen(path, context);
-      return this.#inTurn(real, () => checkAndWrite(real, context, change));
+      return this.#queued(real, () => checkAndWrite(real, context, change));
     });
   }
 
-  async #inTurn<T>(path: string, work: () => Promise<T>): Promise<T> {
-    const turn = (this.#queues.get(path) ?? Promise.resolve()).then(work, work);
-    this.#queues.set(path, turn);
+  async #queued<T>(path: string, work: () => Promise<T>): Promise<T> {
+    const result = (this.#queues.get(path) ?? Promise.resolve()).then(work, work);
+    this.#queues.set(path, result);
     try {
-      return await turn;
+      return await result;
     } finally {
-      if (this.#queues.get(path) === turn) this.#queues.delete(path);
+      if (this.#queues.get(path) === result) this.#queues.delete(path);
     }
   }
 }

@@ -15,7 +15,7 @@ export function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }
 
-/** Judges a file by its content, or by the start of it. Undefined means that it is not text. */
+/** Guesses the encoding from a file's content, or from the start of it. Undefined means that it is not text. */
 export function detectEncoding(bytes: Uint8Array): Encoding | undefined {
   const [a, b, c, d] = bytes;
   if (a === 0xff && b === 0xfe) return c === 0 && d === 0 ? undefined : { name: "utf-16le", markBytes: 2 };
@@ -42,7 +42,7 @@ function unmarkedUtf16(start: Uint8Array): Encoding | undefined {
   return undefined;
 }
 
-/** UTF-8 with a few stray bytes, rather than another encoding. */
+/** Whether this is UTF-8 with a few invalid bytes, and not another encoding. */
 function isMostlyUtf8(bytes: Uint8Array): boolean {
   const beyondAscii = asBuffer(bytes)
     .toString()

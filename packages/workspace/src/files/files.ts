@@ -100,7 +100,7 @@ async function write(path: string, data: string | Uint8Array): Promise<void> {
 async function fill(file: FileHandle, data: string | Uint8Array, old: Stats | undefined): Promise<void> {
   await file.writeFile(data);
   if (!old) return;
-  // Only root may give a file away, and some file systems have no owners.
+  // Keeping the owner is best effort: only root may change it, and some file systems have no owners.
   await file.chown(old.uid, old.gid).catch(() => {});
   await file.chmod(old.mode & 0o7777);
   await file.datasync();

@@ -14,7 +14,7 @@ export interface Snapshot {
   fingerprint: string;
 }
 
-/** By content, since a size and a time miss a change of the same size in the same tick. */
+/** A hash of the content. Size and modification time would miss a same-size change within one clock tick. */
 export function fingerprintOf(bytes: Uint8Array): string {
   return createHash("sha256").update(bytes).digest("base64url").slice(0, 22);
 }

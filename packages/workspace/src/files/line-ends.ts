@@ -38,7 +38,10 @@ export function replaceKeepingEnds(text: string, search: string, replacement: st
   return pieces.join("");
 }
 
-/** For each ended line of `after`, the line of `before` whose end it takes: the same line, else the one in its place. */
+/**
+ * For each line of `after`, the index of the line in `before` whose line end it gets: an equal line if there is one,
+ * else the line at the same position.
+ */
 function lineSources(before: string, after: string): number[] {
   const old = before.split("\n").slice(0, -1);
   const firstPlaces = new Map(old.map((line, index) => [line, index] as const).reverse());

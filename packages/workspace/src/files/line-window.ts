@@ -8,7 +8,7 @@ export class LineWindow {
   readonly lines: string[] = [];
   /** Whether text follows the lines that were picked. */
   hasMore = false;
-  /** Whole lines that have gone by. */
+  /** How many complete lines have been read, picked or not. */
   seen: number;
   readonly #first: number;
   readonly #limit: number;

@@ -8,7 +8,10 @@ export interface LineStart {
 const LF = 0x0a;
 const STEP_BYTES = 1024 * 1024;
 
-/** Where a line starts that is shortly before `line`, or is that line. It counts bytes, which is far quicker than decoding them. */
+/**
+ * Skips ahead to the start of `line`, or of a line shortly before it, by counting LF bytes. That is far quicker than
+ * decoding.
+ */
 export async function seekLine(
   path: string,
   line: number,

@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { isWithin } from "@covey/internal";
-import type { Reaper } from "../shell/reaper.js";
+import type { ProcessTracker } from "../shell/process-tracker.js";
 import { accessAt, ancestorsOf, type Layout, type Zone } from "./layout.js";
-import { type Cover, coverFor, restoreLink } from "./placeholders.js";
+import { type Protection, protect, restoreLink } from "./placeholders.js";
 
 /** Replaced by private folders: `/tmp` so that it can be written to, `/run` since its sockets lead out of the sandbox. */
 const REPLACED = ["/tmp", "/run"];
@@ -26,7 +26,7 @@ export const ISOLATION_FLAGS = [
 /** With `sh` as process 1, bubblewrap ends only after every other process in the sandbox has. */
 const FIRST_PROCESS = ["/bin/sh", "-c", '"$@"; exit $?', "sh"];
 
-export interface Surroundings {
+export interface BubblewrapOptions {
   cwd: string;
   tempFolder: string;
   /** Paths that must stay readable even if they lie under `/tmp` or `/run`. */
@@ -41,18 +41,18 @@ interface Mount {
 /** The arguments of `bwrap`, and what to call once its processes are gone. */
 export function prepareBubblewrap(
   layout: Layout,
-  { cwd, tempFolder, visible }: Surroundings,
-  reaper: Reaper,
-): { args: string[]; leave(): void } {
-  const covers: Cover[] = [];
-  const leave = (): void => {
-    for (const cover of covers) cover.release();
+  { cwd, tempFolder, visible }: BubblewrapOptions,
+  processes: ProcessTracker,
+): { args: string[]; cleanUp(): void } {
+  const protections: Protection[] = [];
+  const cleanUp = (): void => {
+    for (const protection of protections) protection.release();
     for (const link of layout.links) restoreLink(link);
   };
   try {
     for (const zone of layout.zones.filter(({ access }) => access === "protected")) {
-      const cover = coverFor(zone.path, reaper);
-      if (cover) covers.push(cover);
+      const protection = protect(zone.path, processes);
+      if (protection) protections.push(protection);
     }
     const kept = keptFolders([cwd, ...visible, ...layout.zones.filter(isWritable).map(({ path }) => path)]);
     const isShown = (path: string): boolean =>
@@ -63,14 +63,14 @@ export function prepareBubblewrap(
       ...layout.zones.filter(({ access }) => access === "hidden").map(({ path }) => path),
       ...listeningSockets().filter((path) => accessAt(layout.zones, path) !== "hidden"),
     ].filter((path) => existsSync(path) && (isShown(path) || kept.some((folder) => isWithin(folder, path))));
-    const isCovered = (path: string): boolean => covers.some((cover) => isWithin(path, cover.path));
+    const isProtected = (path: string): boolean => protections.some((protection) => isWithin(path, protection.path));
     const mounts: Mount[] = [
       { path: "/tmp", flags: ["--bind", tempFolder, "/tmp"] },
       ...(existsSync("/run") ? [{ path: "/run", flags: ["--tmpfs", "/run"] }] : []),
       ...kept.filter((path) => !layout.zones.some((zone) => isWithin(path, zone.path))).map(bound("--ro-bind-try")),
       ...layout.zones.filter(isWritable).map(({ path }) => bound("--bind-try")(path)),
-      ...layout.pinned.filter((path) => !isCovered(path)).map(bound("--bind-try")),
-      ...covers.map(({ path }) => bound("--ro-bind")(path)),
+      ...layout.pinned.filter((path) => !isProtected(path)).map(bound("--bind-try")),
+      ...protections.map(({ path }) => bound("--ro-bind")(path)),
       ...hidden.map(masked),
       bound("--bind")(tempFolder),
     ].sort((a, b) => a.path.length - b.path.length);
@@ -82,9 +82,9 @@ export function prepareBubblewrap(
       ...["--chdir", cwd, "--"],
       ...FIRST_PROCESS,
     ];
-    return { args, leave };
+    return { args, cleanUp };
   } catch (error) {
-    leave();
+    cleanUp();
     throw error;
   }
 }
@@ -105,7 +105,10 @@ function masked(path: string): Mount {
   return { path, flags: isFolder(path) ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path] };
 }
 
-/** The entries of `/tmp` and `/run` that lead to these paths. Whole entries, since a project may refer to its neighbours. */
+/**
+ * The top-level entries of `/tmp` and `/run` that contain these paths. The whole entry stays visible, since a project
+ * may refer to folders beside it.
+ */
 function keptFolders(paths: readonly string[]): string[] {
   const spellings = [...paths, "/etc/resolv.conf"].filter(existsSync).flatMap((path) => [path, realpathSync(path)]);
   const entries = spellings.flatMap((path) => {
@@ -115,7 +118,10 @@ function keptFolders(paths: readonly string[]): string[] {
   return [...new Set(entries)];
 }
 
-/** Neither a read-only mount nor a network of its own keeps a command from connecting to a Unix socket by its path. */
+/**
+ * The Unix sockets to mask. A read-only mount and a private network do not stop a command from connecting to one by its
+ * path.
+ */
 function listeningSockets(): string[] {
   const table = existsSync("/proc/net/unix") ? readFileSync("/proc/net/unix", "utf8") : "";
   const paths = new Set(table.match(/(?<=^\S+(?: +\S+){6} )\/.*$/gm));

@@ -10,9 +10,12 @@ export interface Zone {
 
 /** A sandbox in terms of real paths. */
 export interface Layout {
-  /** Outer before inner. Where they overlap, the later one holds. */
+  /** Parent folders come first. Where zones overlap, the later one applies. */
   zones: Zone[];
-  /** Writable folders above protected and hidden paths. Renaming one would move those out from under their rule. */
+  /**
+   * Writable folders that contain a protected or hidden path. They must not be renamed, or that path would escape its
+   * rule.
+   */
   pinned: string[];
   /** Symlinks in writable folders that lead to protected or hidden paths. */
   links: Link[];
@@ -38,7 +41,7 @@ export function layOut(sandbox: Sandbox): Layout {
   return { zones, pinned: [...pinned], links, network: sandbox.network };
 }
 
-/** A path that cannot be followed leads nowhere for a command either, so it stands for itself. */
+/** A path that cannot be resolved is used as it is: a command cannot resolve it either. */
 function trace(path: string): ReturnType<typeof tracePath> {
   try {
     return tracePath(path);

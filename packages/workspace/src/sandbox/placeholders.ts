@@ -1,28 +1,30 @@
-// A mount needs something to cover, so a protected path that does not exist gets a placeholder while a command runs.
-// Placeholders are empty folders, which git does not see. Each holder keeps an empty folder of its own inside, so that
-// one command's end, in this process or another, cannot remove the placeholder from under another's sandbox.
+// A read-only mount needs an existing target, so a protected path that does not exist gets a placeholder folder while a
+// command runs. Git does not see empty folders. Each command makes its own empty subfolder in the placeholder, so the
+// placeholder cannot be removed while another command, in any process, still uses it.
 import { randomUUID } from "node:crypto";
 import { lstatSync, mkdirSync, readdirSync, readlinkSync, renameSync, rmdirSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf } from "@covey/contracts";
 import type { Link } from "../files/real-path.js";
+import type { ProcessTracker } from "../shell/process-tracker.js";
 import { quoted } from "../shell/programs.js";
-import type { Reaper } from "../shell/reaper.js";
 import { ancestorsOf } from "./layout.js";
 
 const HOLD_PREFIX = ".covey-hold-";
 
-export interface Cover {
+export interface Protection {
   /** What to make read-only: the path itself, or the first thing on the way to it that is not a real folder. */
   path: string;
   release(): void;
 }
 
-/** Undefined if nothing is there and nothing can be made, which the command then cannot do either. */
-export function coverFor(path: string, reaper: Reaper): Cover | undefined {
+/**
+ * Undefined if the path is missing and cannot be created. The command cannot create it either, so it needs no mount.
+ */
+export function protect(path: string, processes: ProcessTracker): Protection | undefined {
   for (const step of [...ancestorsOf(path), path]) {
     const stats = statSync(step, { throwIfNoEntry: false });
-    if (!stats || (stats.isDirectory() && isPlaceholder(step, stats.nlink))) return hold(step, reaper);
+    if (!stats || (stats.isDirectory() && isPlaceholder(step, stats.nlink))) return hold(step, processes);
     if (!stats.isDirectory()) return { path: step, release() {} };
   }
   return { path, release() {} };
@@ -39,14 +41,14 @@ function isPlaceholder(folder: string, linkCount: number): boolean {
   }
 }
 
-function hold(path: string, reaper: Reaper): Cover | undefined {
+function hold(path: string, processes: ProcessTracker): Protection | undefined {
   const own = join(path, HOLD_PREFIX + randomUUID());
-  const forget = reaper.watchLitter(`rmdir ${quoted(own)} ${quoted(path)}`);
+  const forget = processes.cleanUpOnExit(`rmdir ${quoted(own)} ${quoted(path)}`);
   try {
     mkdirSync(own, { recursive: true });
   } catch (error) {
     forget();
-    // In a folder of the user's own, a command could lift a denial with chmod.
+    // EACCES is only final in someone else's folder: in the user's own, the command could run chmod.
     const isOthers = statSync(dirname(path)).uid !== process.getuid?.();
     if (codeOf(error) === "EROFS" || (codeOf(error) === "EACCES" && isOthers)) return undefined;
     throw error;
@@ -58,7 +60,7 @@ function hold(path: string, reaper: Reaper): Cover | undefined {
         rmdirSync(own);
         rmdirSync(path);
       } catch {
-        // Another command holds it, or someone has put it to real use.
+        // Another command still uses the placeholder, or real files have been put in it.
       }
       forget();
     },

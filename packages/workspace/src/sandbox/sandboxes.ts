@@ -4,8 +4,8 @@ import { rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { CoveyError, messageOf, type Sandbox, type SandboxStatus, type ShellCommand } from "@covey/contracts";
 import type { Environment } from "../environment.js";
+import type { ProcessTracker } from "../shell/process-tracker.js";
 import { findProgram, foldersOf, quoted, systemFirstPath } from "../shell/programs.js";
-import type { Reaper } from "../shell/reaper.js";
 import { ISOLATION_FLAGS, prepareBubblewrap } from "./bubblewrap.js";
 import { layOut } from "./layout.js";
 import { seatbeltArguments } from "./seatbelt.js";
@@ -15,24 +15,24 @@ const PROBE_TIMEOUT_MS = 30_000;
 type Backend = { kind: "bubblewrap" | "seatbelt"; program: string } | { kind: "none"; reason: string };
 
 /** A sandbox made ready for one command. */
-export interface Cell {
+export interface PreparedSandbox {
   /** Goes before the command's own program. */
   prefix: string[];
   env: Environment;
   /** Call once the command has ended. */
-  leave(): void;
+  cleanUp(): void;
 }
 
 /** The OS sandbox, and each owner's private temp folder. */
 export class Sandboxes {
   readonly #env: Environment;
-  readonly #reaper: Reaper;
+  readonly #processes: ProcessTracker;
   readonly #tempFolders = new Map<string, { path: string; forget(): void }>();
   #backend: Promise<Backend> | undefined;
 
-  constructor(env: Environment, reaper: Reaper) {
+  constructor(env: Environment, processes: ProcessTracker) {
     this.#env = env;
-    this.#reaper = reaper;
+    this.#processes = processes;
   }
 
   async status(): Promise<SandboxStatus> {
@@ -41,7 +41,7 @@ export class Sandboxes {
   }
 
   /** Rejects if there is no sandbox: a command that was given one never runs without. */
-  async enter(sandbox: Sandbox, { cwd, keepVisible = [] }: ShellCommand, owner: string): Promise<Cell> {
+  async prepare(sandbox: Sandbox, { cwd, keepVisible = [] }: ShellCommand, owner: string): Promise<PreparedSandbox> {
     const backend = await this.#probed();
     if (backend.kind === "none") {
       throw new CoveyError(`The command was not run, since it needs a sandbox. ${backend.reason}`, {
@@ -58,11 +58,11 @@ export class Sandboxes {
         npm_config_cache: join(tempFolder, "npm"),
       };
       if (backend.kind === "seatbelt") {
-        return { prefix: [backend.program, ...seatbeltArguments(layout, tempFolder)], env, leave() {} };
+        return { prefix: [backend.program, ...seatbeltArguments(layout, tempFolder)], env, cleanUp() {} };
       }
       const visible = [...keepVisible, ...foldersOf(this.#env.HOME), ...foldersOf(this.#env.PATH)];
-      const { args, leave } = prepareBubblewrap(layout, { cwd, tempFolder, visible }, this.#reaper);
-      return { prefix: [backend.program, ...args], env, leave };
+      const { args, cleanUp } = prepareBubblewrap(layout, { cwd, tempFolder, visible }, this.#processes);
+      return { prefix: [backend.program, ...args], env, cleanUp };
     } catch (error) {
       throw new CoveyError(`The command was not run, since its sandbox could not be made: ${messageOf(error)}`, {
         cause: error,
@@ -74,11 +74,14 @@ export class Sandboxes {
     const folder = this.#tempFolders.get(owner);
     if (!folder) return;
     this.#tempFolders.delete(owner);
-    // What resists, such as a read-only subfolder, is left to the watchdog.
+    // If this fails, as on a read-only subfolder, the watchdog removes it when Covey exits.
     await rm(folder.path, { recursive: true, force: true }).then(folder.forget, () => {});
   }
 
-  /** A program put on PATH would later run outside the sandbox, under the name of a harmless one. */
+  /**
+   * The folders on PATH, to be made read-only. A program written there would later run unsandboxed, under a harmless
+   * name.
+   */
   #programFolders({ writable }: Sandbox): string[] {
     return foldersOf(this.#env.PATH).filter((folder) => !writable.includes(resolve(folder)));
   }
@@ -87,7 +90,7 @@ export class Sandboxes {
     const known = this.#tempFolders.get(owner);
     if (known) return known.path;
     const path = mkdtempSync(join(realpathSync(this.#env.TMPDIR || "/tmp"), "covey-sandbox-"));
-    const forget = this.#reaper.watchLitter(`chmod -R u+rwx ${quoted(path)}; rm -rf ${quoted(path)}`);
+    const forget = this.#processes.cleanUpOnExit(`chmod -R u+rwx ${quoted(path)}; rm -rf ${quoted(path)}`);
     this.#tempFolders.set(owner, { path, forget });
     return path;
   }

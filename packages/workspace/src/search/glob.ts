@@ -22,7 +22,10 @@ export function globTool(ripgrep: Ripgrep): Tool<Input> {
   });
 }
 
-/** The folders that a pattern names outright are where the search starts. The rest can only filter what lies below. */
+/**
+ * Splits a pattern into its literal leading folders, where the search starts, and the rest, which only filters the
+ * files below.
+ */
 function splitPattern({ pattern, path = "" }: Input, caller: Caller): { base: string; rest: string } {
   if (!pattern.includes("/")) return { base: absolutePath(path, caller), rest: `**/${pattern}` };
   const start = /^[^*?[{(\\]*\//.exec(pattern)?.[0] ?? "";

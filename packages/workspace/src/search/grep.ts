@@ -88,7 +88,7 @@ function formatFor(input: Input): Format {
   let last: { file: string; line: number } | undefined;
   return (file, rest) => {
     const [, number = "", mark = ":", text = ""] = /^(\d+)([:-])(.*?)\r*$/s.exec(rest) ?? [];
-    // Separators are made here, since ripgrep's own would betray matches in files that are hidden.
+    // Separators are added here, since ripgrep's own would reveal matches in files that a rule hides.
     const apart = before + after > 0 && last && (last.file !== file || Number(number) > last.line + 1);
     last = { file, line: Number(number) };
     const shown = input["-n"] === false ? [file, text] : [file, number, text];

@@ -5,7 +5,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { CoveyError, codeOf, messageOf, type ShellCommand, type ShellResult } from "@covey/contracts";
 import type { Environment } from "../environment.js";
 import { KeptOutput, SavedOutput } from "./output.js";
-import type { Reaper } from "./reaper.js";
+import type { ProcessTracker } from "./process-tracker.js";
 import { parseState } from "./script.js";
 import { redacting, type Sink, splitting } from "./stream-filters.js";
 
@@ -16,7 +16,7 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 export interface Launch {
   argv: readonly string[];
   env: Environment;
-  /** Marks its processes for the reaper. Digits and underscores. */
+  /** Marks its processes for the `ProcessTracker`. Digits and underscores. */
   tag: string;
   /** For a supervised bash script. */
   script?: { input: string; endMark: string };
@@ -24,12 +24,12 @@ export interface Launch {
 }
 
 /** Runs one command to its end. What it left running stays until its owner is released. */
-export async function execute(command: ShellCommand, launch: Launch, reaper: Reaper): Promise<ShellResult> {
-  const env = { ...launch.env, [reaper.variable]: launch.tag };
-  const child = await start(command, launch, env, reaper);
+export async function execute(command: ShellCommand, launch: Launch, processes: ProcessTracker): Promise<ShellResult> {
+  const env = { ...launch.env, [processes.variable]: launch.tag };
+  const child = await start(command, launch, env, processes);
   const streams = new Streams(child, command, launch);
   const exited = new Promise<void>((done) => child.once("exit", () => done()));
-  const stop = stopWhenDue(command, () => reaper.reap(launch.tag));
+  const stop = stopWhenDue(command, () => processes.kill(launch.tag));
 
   await Promise.race([exited, streams.marked, stop.done]);
   stop.cancel();
@@ -52,11 +52,16 @@ export async function execute(command: ShellCommand, launch: Launch, reaper: Rea
   };
 }
 
-async function start(command: ShellCommand, launch: Launch, env: Environment, reaper: Reaper): Promise<ChildProcess> {
+async function start(
+  command: ShellCommand,
+  launch: Launch,
+  env: Environment,
+  processes: ProcessTracker,
+): Promise<ChildProcess> {
   const [program = "", ...args] = launch.argv;
   const extra = launch.script ? (["pipe", "pipe"] as const) : [];
   try {
-    reaper.arm();
+    processes.ensureWatchdog();
     const child = spawn(program, args, {
       cwd: command.cwd,
       env,
@@ -65,7 +70,7 @@ async function start(command: ShellCommand, launch: Launch, env: Environment, re
       stdio: [command.stdin === undefined ? "ignore" : "pipe", "pipe", "pipe", ...extra],
     });
     if (child.pid === undefined) throw await new Promise((failed) => child.once("error", failed));
-    reaper.watchGroup(child.pid, launch.tag);
+    processes.watchGroup(child.pid, launch.tag);
     return child;
   } catch (error) {
     const code = codeOf(error);
@@ -84,12 +89,12 @@ interface Stop {
   cancel(): void;
 }
 
-function stopWhenDue({ timeoutMs, signal }: ShellCommand, reap: () => Promise<void>): Stop {
-  let resolve: (reaped: Promise<void>) => void;
+function stopWhenDue({ timeoutMs, signal }: ShellCommand, kill: () => Promise<void>): Stop {
+  let resolve: (killed: Promise<void>) => void;
   const trigger = (cause: Stop["cause"]): void => {
     stop.cancel();
     stop.cause = cause;
-    resolve(reap());
+    resolve(kill());
   };
   const onAbort = (): void => trigger("abort");
   const timer = timeoutMs === undefined ? undefined : setTimeout(trigger, Math.min(timeoutMs, MAX_TIMER_MS), "timeout");
@@ -138,7 +143,7 @@ class Streams {
     if (script && child.stdio[3] instanceof Duplex) child.stdio[3].write(script.input);
   }
 
-  /** All that the command wrote is by now in the sockets, so two turns of the event loop are sure to read it. */
+  /** Reads the remaining output. It is already in the sockets, so two turns of the event loop are enough. */
   async drain(): Promise<void> {
     await nextTurn();
     await nextTurn();

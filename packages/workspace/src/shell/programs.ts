@@ -2,7 +2,7 @@ import { accessSync, constants, statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import type { Environment } from "../environment.js";
 
-/** An agent may be able to write to other folders on PATH, such as `node_modules/.bin`. */
+/** Searched first, since an agent may be able to write to other folders on PATH, such as `node_modules/.bin`. */
 const SYSTEM_FOLDERS = ["/usr/bin", "/bin"];
 
 /** Where Covey's own helpers, such as `cat` and `awk`, are looked for. */
@@ -10,7 +10,7 @@ export function helperPath(env: Environment): string {
   return [...SYSTEM_FOLDERS, ...foldersOf(env.PATH)].join(":");
 }
 
-/** The user's PATH, with those of the system's folders that it has moved to the front. */
+/** The user's PATH, reordered so that the system folders in it come first. */
 export function systemFirstPath(env: Environment): string {
   const folders = foldersOf(env.PATH ?? helperPath(env));
   return [...SYSTEM_FOLDERS.filter((folder) => folders.includes(folder)), ...folders].join(":");

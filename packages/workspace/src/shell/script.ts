@@ -4,7 +4,7 @@ import type { Environment } from "../environment.js";
 import { quoted } from "./programs.js";
 import { realSecrets } from "./stream-filters.js";
 
-/** Bash's own, which say nothing about what the script did. */
+/** Variables that bash sets itself. They are not part of the saved state. */
 const TRANSIENT = new Set(["_", "PWD", "SHLVL", "SHELLOPTS", "BASHOPTS"]);
 const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
 /** The system refuses to start programs with much more, which would break every later command. */
@@ -24,7 +24,10 @@ const RUNNER = [
   'exit "$__code"',
 ].join("; ");
 
-/** It runs on `exit` too, and again after the script, which may have set a trap of its own. */
+/**
+ * Defines `__report`, which writes the folder and exported variables. An EXIT trap calls it, and so does `RUNNER`, in
+ * case the script replaced that trap.
+ */
 const REPORT_STATE = `__report() {
   local IFS=$' \\t\\n' __name
   [ -z "\${__reported-}" ] || return 0

@@ -3,8 +3,8 @@ import { CoveyError, type SandboxStatus, type Shell, type ShellCommand, type She
 import type { Environment } from "../environment.js";
 import { Sandboxes } from "../sandbox/sandboxes.js";
 import { execute, type Launch } from "./execution.js";
+import { ProcessTracker } from "./process-tracker.js";
 import { findProgram, helperPath } from "./programs.js";
-import { Reaper } from "./reaper.js";
 import { bashArguments, scriptInput, supervised } from "./script.js";
 
 export interface ShellOptions {
@@ -36,7 +36,7 @@ const NOT_RUN: ShellResult = { exitCode: null, stdout: "", stderr: "", timedOut:
 
 class LocalShell implements Shell {
   readonly #options: ShellOptions;
-  readonly #reaper: Reaper;
+  readonly #processes: ProcessTracker;
   readonly #sandboxes: Sandboxes;
   readonly #owners = new Map<string, Owner>();
   #programs: { bash: string; cat: string } | undefined;
@@ -45,8 +45,8 @@ class LocalShell implements Shell {
 
   constructor(options: ShellOptions) {
     this.#options = options;
-    this.#reaper = new Reaper(options.env);
-    this.#sandboxes = new Sandboxes(options.env, this.#reaper);
+    this.#processes = new ProcessTracker(options.env);
+    this.#sandboxes = new Sandboxes(options.env, this.#processes);
   }
 
   async run(command: ShellCommand): Promise<ShellResult> {
@@ -67,7 +67,7 @@ class LocalShell implements Shell {
     if (!owner) return;
     this.#owners.delete(name);
     owner.released = true;
-    await this.#reaper.reap(owner.tag);
+    await this.#processes.kill(owner.tag);
     await Promise.allSettled(owner.running);
     await this.#sandboxes.release(owner.tag);
   }
@@ -81,9 +81,9 @@ class LocalShell implements Shell {
     const owners = [...this.#owners.values()];
     this.#owners.clear();
     for (const owner of owners) owner.released = true;
-    if (owners.some((owner) => owner.running.size > 0)) await this.#reaper.reap("");
+    if (owners.some((owner) => owner.running.size > 0)) await this.#processes.kill("");
     await Promise.allSettled(owners.flatMap((owner) => [...owner.running]));
-    await this.#reaper.close();
+    await this.#processes.close();
   }
 
   async #run(command: ShellCommand, owner: Owner): Promise<ShellResult> {
@@ -91,20 +91,20 @@ class LocalShell implements Shell {
     const script =
       typeof text === "string" ? { input: scriptInput(text, command.variables), endMark: randomUUID() } : undefined;
     const program = typeof text === "string" ? bashArguments(this.#findPrograms().bash) : text;
-    const cell = command.sandbox && (await this.#sandboxes.enter(command.sandbox, command, owner.tag));
+    const sandbox = command.sandbox && (await this.#sandboxes.prepare(command.sandbox, command, owner.tag));
     try {
       if (owner.released || command.signal?.aborted) return { ...NOT_RUN };
-      const confined = [...(cell?.prefix ?? []), ...program];
+      const confined = [...(sandbox?.prefix ?? []), ...program];
       const launch: Launch = {
         argv: script ? supervised(confined, command, this.#findPrograms().cat, script.endMark) : confined,
-        env: { ...this.#options.env, ...command.env, ...cell?.env, PWD: command.cwd },
+        env: { ...this.#options.env, ...command.env, ...sandbox?.env, PWD: command.cwd },
         tag: `${owner.tag}${this.#serial++}_`,
         script,
         secrets: this.#options.secrets?.() ?? [],
       };
-      return await execute(command, launch, this.#reaper);
+      return await execute(command, launch, this.#processes);
     } finally {
-      await cell?.leave();
+      await sandbox?.cleanUp();
     }
   }
 

@@ -1,8 +1,8 @@
-// Filters that find a sequence of bytes in a stream, wherever the chunks happen to part.
+// Filters that find a sequence of bytes in a stream, even when it is split between chunks.
 
 const NOTHING: Buffer = Buffer.alloc(0);
 const BLANK = Buffer.from("[redacted]");
-/** Anything shorter is a stand-in such as `none`, and blanking it would mangle ordinary output. */
+/** A shorter key is a placeholder such as `none`, and redacting it would mangle ordinary output. */
 const MIN_SECRET_LENGTH = 8;
 
 export interface Sink {

@@ -38,7 +38,7 @@ export function webFetchTool(): Tool<Input> {
   });
 }
 
-/** The one spelling of an address that both the gate and the request use. */
+/** Normalises a URL, so that the gate checks exactly what is then requested. */
 function webAddress(text: string, base?: string): string {
   const url = URL.canParse(text, base) ? new URL(text, base) : undefined;
   if (url?.protocol !== "http:" && url?.protocol !== "https:") {
@@ -63,7 +63,7 @@ async function fetchPage(input: Input, context: ToolContext): Promise<ToolOutput
   const text = await pageText(response, address);
   const heading = `Fetched ${address}${response.truncated ? ` (only its first ${shownSize(MAX_BYTES)})` : ""}`;
   if (!text) return textOutput(`${heading}\nIt has no text. It may need JavaScript, which WebFetch does not run.`);
-  const body = text.length <= SHORT_PAGE_LENGTH ? untrusted(text) : await digest(text, input.prompt, context);
+  const body = text.length <= SHORT_PAGE_LENGTH ? untrusted(text) : await summarise(text, input.prompt, context);
   return textOutput(`${heading}\n${body}`);
 }
 
@@ -94,7 +94,7 @@ async function followRedirects(
 }
 
 /** Has a model answer the prompt from a long page, so that the page stays out of the agent's context. */
-async function digest(text: string, prompt: string, context: ToolContext): Promise<string> {
+async function summarise(text: string, prompt: string, context: ToolContext): Promise<string> {
   const file = outputFile("page", context);
   const saved = await context.host.ports.files.write(file, untrusted(text)).then(
     () => ` Its whole text is in ${file}`,
@@ -114,7 +114,7 @@ async function digest(text: string, prompt: string, context: ToolContext): Promi
 async function askAbout(text: string, prompt: string, context: ToolContext): Promise<{ answer: string; read: number }> {
   const { agent, host, signal } = context;
   const { contextWindow, maxOutputTokens } = await host.describeModel(agent.state.spec.model);
-  // Some scripts take a token for each character, and the answer needs room too.
+  // In some languages each character is a token, and the answer needs room too.
   const page = text.slice(0, Math.min(MAX_READ_LENGTH, Math.floor(contextWindow * 0.75)));
   const reply = await host.callModel(agent, {
     purpose: "web-fetch",

@@ -38,7 +38,7 @@ export function presentTree({ git, index }: Checkout): Promise<string> {
   });
 }
 
-/** Stages every file. Untracked repositories, which git refuses until they have a commit, are returned instead. */
+/** Stages every file, except nested untracked repositories, which git refuses if they have no commit. Returns those. */
 export async function addAll(git: ShellGit): Promise<string[]> {
   const untracked = await git.fields("ls-files", "-z", "--others", "--exclude-standard");
   const repositories = untracked.filter((name) => name.endsWith("/"));
@@ -46,7 +46,10 @@ export async function addAll(git: ShellGit): Promise<string[]> {
   return repositories;
 }
 
-/** A commit of the present state: `HEAD` itself if nothing differs from it, else one on top that no branch has. */
+/**
+ * A commit of the files as they are now: `HEAD` if nothing has changed, else a new commit on top of it that is on no
+ * branch.
+ */
 export async function presentCommit(checkout: Checkout): Promise<string> {
   const { git } = checkout;
   const [tree, head] = await Promise.all([presentTree(checkout), git.resolve("HEAD")]);
@@ -64,7 +67,10 @@ export async function withScratchFile<T>(use: (path: string) => Promise<T>): Pro
   }
 }
 
-/** Git reads again each file that is as new as its index. A copy that looked newer would hide an edit to one. */
+/**
+ * Copies the index with its modification time. Git re-reads files that are as new as the index, so a newer time could
+ * hide an edit.
+ */
 async function copyIndex(index: string, copy: string): Promise<void> {
   try {
     const seconds = Math.floor((await stat(index)).mtimeMs / 1000);

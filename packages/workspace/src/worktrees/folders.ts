@@ -5,19 +5,19 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CoveyError, type Shell } from "@covey/contracts";
 import { ShellGit } from "@covey/internal/git";
 import { unlessMissing } from "../files/real-path.js";
+import { limit } from "./concurrency.js";
 import { WHOLE_CHECKOUT } from "./inspect.js";
 import { gitFolderOf, isPresent, type Records, type WorktreeRecord } from "./records.js";
-import { limit } from "./turns.js";
 
 const MAX_ATTEMPTS = 6;
 const RETRY_MS = 50;
 
-/** Puts worktrees on disk and takes them off. Either can be cut short at any point and done again. */
+/** Creates and removes worktrees on disk. Both are safe to repeat after a crash at any point. */
 export class Folders {
   readonly #shell: Shell;
   readonly #records: Records;
-  /** Git stumbles over another worktree that is half added or half removed. */
-  readonly #alone = limit(1);
+  /** Git commands fail while another worktree is half added or half removed. */
+  readonly #oneAtATime = limit(1);
 
   constructor(shell: Shell, records: Records) {
     this.#shell = shell;
@@ -35,14 +35,17 @@ export class Folders {
     await this.#records.save({ ...record, ready: false });
     const ref = `refs/heads/${branch}`;
     if (!(await git.resolve(ref))) await git.run("update-ref", ref, base, "");
-    await this.#alone(() => this.#register(record));
+    await this.#oneAtATime(() => this.#register(record));
     await git.with({ cwd: path, options: WHOLE_CHECKOUT }).run("read-tree", "--reset", "-u", "HEAD");
     await mkdir(cwd, { recursive: true });
     await this.prepareForSandbox(record);
     await this.#records.save({ ...record, ready: true });
   }
 
-  /** A sandbox opens or protects only what exists, and packing refs removes their folders. */
+  /**
+   * Creates the paths that the sandbox mounts, since it can only mount what exists. `git pack-refs` removes some of
+   * them.
+   */
   async prepareForSandbox(record: WorktreeRecord): Promise<void> {
     if (!existsSync(gitFolderOf(record))) return;
     await Promise.all(record.worktree.gitWritable.map((folder) => mkdir(folder, { recursive: true })));
@@ -57,12 +60,12 @@ export class Folders {
     if (hasRepository && !(onlyAt && isPresent(record))) await this.#assertNotInUse(record, ref);
     await this.#records.save({ ...record, ready: false });
     await rm(record.worktree.path, { recursive: true, force: true });
-    await this.#alone(() => this.#unregister(record));
+    await this.#oneAtATime(() => this.#unregister(record));
     if (hasRepository && (await git.resolve(ref))) await git.run("update-ref", "-d", ref, ...(onlyAt ? [onlyAt] : []));
     await this.#records.remove(record);
   }
 
-  /** Another process may be adding one too, which shows as a failure that passes. */
+  /** Retries, since git fails for a moment while another process adds a worktree. */
   async #register(record: WorktreeRecord): Promise<void> {
     const { path, branch } = record.worktree;
     for (let attempt = 1; ; attempt++) {
@@ -78,20 +81,22 @@ export class Folders {
     }
   }
 
-  /** `git worktree prune` would also forget the user's own worktrees on a disk that is not mounted. */
+  /**
+   * Removes git's record by hand. `git worktree prune` would also drop the user's own worktrees on an unmounted disk.
+   */
   async #unregister(record: WorktreeRecord): Promise<void> {
     const folder = gitFolderOf(record);
     const link = join(folder, "gitdir");
     const target = unlessMissing(() => readFileSync(link, "utf8"))?.trim();
     if (target && dirname(resolve(folder, target)) !== record.worktree.path) return;
-    // Without this file, git passes over the rest.
+    // This file goes first: git ignores a half-removed folder that lacks it.
     await rm(link, { force: true });
     await rm(folder, { recursive: true, force: true });
   }
 
   async #assertNotInUse(record: WorktreeRecord, ref: string): Promise<void> {
     const { path, branch } = record.worktree;
-    const listed = await this.#alone(() => this.gitOf(record).run("worktree", "list", "--porcelain"));
+    const listed = await this.#oneAtATime(() => this.gitOf(record).run("worktree", "list", "--porcelain"));
     for (const [first = "", ...rest] of listed.split("\n\n").map((block) => block.split("\n"))) {
       const place = first.slice("worktree ".length);
       if (place !== path && rest.includes(`branch ${ref}`))

@@ -18,19 +18,25 @@ export async function historyOf(git: ShellGit, { worktree, ready }: WorktreeReco
   return { tip, head: head ?? tip };
 }
 
-/** The commit that its changes count from. Counted from a `base` that it has left, they would undo its parent's work. */
+/**
+ * The commit to diff the child's work against. If the child moved off `base`, a diff against `base` would undo the
+ * parent's work.
+ */
 export async function startOf(git: ShellGit, base: string, { head }: History): Promise<string> {
   if (head === base) return base;
   const shared = await git.ask("merge-base", base, head);
   return shared ?? git.commit(await git.run("hash-object", "-w", "-t", "tree", "/dev/null"), undefined, "Nothing");
 }
 
-/** Whether its branch has commits of its own that what it has checked out lacks. */
+/** Whether the worktree's branch has new commits that its `HEAD` does not contain. */
 export async function isSplit(git: ShellGit, base: string, { tip, head }: History): Promise<boolean> {
   return tip !== head && (await git.run("rev-list", "-1", tip, `^${head}`, `^${base}`, "--")) !== "";
 }
 
-/** Making a folder again forgets its `HEAD`, so commits that only it leads to get a branch first: its own, if they follow on. */
+/**
+ * Recreating a worktree loses its `HEAD`, so commits reachable only from there are saved first: on the worktree's
+ * branch if they extend it, else on a new branch.
+ */
 export async function keepHead(git: ShellGit, record: WorktreeRecord): Promise<void> {
   const { tip, head } = await historyOf(git, record);
   if (head === tip) return;

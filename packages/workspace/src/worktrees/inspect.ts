@@ -39,7 +39,7 @@ export async function workIn(git: ShellGit, record: WorktreeRecord): Promise<Wor
   });
 }
 
-/** True only on proof. A git command that fails throws. */
+/** True only if the worktree is proved unchanged. A git command that fails throws. */
 export async function isUnchanged(git: ShellGit, record: WorktreeRecord): Promise<boolean> {
   const { branch, base } = record.worktree;
   const tip = await git.resolve(`refs/heads/${branch}`);
@@ -58,7 +58,7 @@ export async function changedFiles(git: ShellGit, from: string, to: string): Pro
   });
 }
 
-/** Through a file, since a patch need not be valid text. */
+/** Writes the patch to a temporary file, since it need not be valid UTF-8. */
 export function withPatch<T>(git: ShellGit, from: string, to: string, use: (path: string) => Promise<T>): Promise<T> {
   return withScratchFile(async (path) => {
     await git.run(...DIFF, "--patch", "--binary", `--output=${path}`, from, to);
@@ -66,7 +66,7 @@ export function withPatch<T>(git: ShellGit, from: string, to: string, use: (path
   });
 }
 
-/** Work can lie in git alone: staged and then undone in the file, or committed off the branch. */
+/** Work can exist in git and not in the files: staged and then reverted in the file, or committed on another branch. */
 async function isHistoryUntouched(git: ShellGit, record: WorktreeRecord): Promise<boolean> {
   const folder = gitFolderOf(record);
   if (!existsSync(folder)) return true;
@@ -79,7 +79,7 @@ async function isHistoryUntouched(git: ShellGit, record: WorktreeRecord): Promis
   return (await staged.ask("diff-index", "--cached", "--quiet", base, "--")) !== undefined;
 }
 
-/** A file or a link in a folder's place counts. */
+/** True for a folder that is not empty, and for a file or symlink. */
 function holdsAnything(path: string): boolean {
   const found = unlessMissing(() => lstatSync(path));
   return found !== undefined && (!found.isDirectory() || readdirSync(path).length > 0);

@@ -16,7 +16,7 @@ const recordSchema = z.object({
   }),
   repository: z.string(),
   createdAt: z.number(),
-  /** False while its folder is being filled or emptied, when nothing in it is a child's work. */
+  /** False while the folder is being created or removed. Its files are then not a child's work. */
   ready: z.boolean(),
 });
 export type WorktreeRecord = z.infer<typeof recordSchema>;
@@ -34,7 +34,10 @@ export function gitFolderOf({ repository, worktree }: WorktreeRecord): string {
   return join(repository, "worktrees", idOf(worktree));
 }
 
-/** A file beside each worktree, written before it and removed after it, so that a crash leaves nothing unaccounted for. */
+/**
+ * One JSON file for each worktree. It is written before the worktree is made and removed after it, so a crash leaves no
+ * untracked worktree.
+ */
 export class Records {
   readonly #folder: string;
   readonly #files = createFiles();

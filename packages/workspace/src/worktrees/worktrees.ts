@@ -6,11 +6,11 @@ import type { ShellGit } from "@covey/internal/git";
 import { realPath } from "../files/real-path.js";
 import { applyChanges } from "./apply.js";
 import { type Checkout, findCheckout, presentCommit } from "./checkout.js";
+import { limit, sharedWork } from "./concurrency.js";
 import { Folders } from "./folders.js";
 import { historyOf, isSplit, keepHead, startOf } from "./history.js";
 import { changedFiles, isUnchanged, type Work, withPatch, workIn } from "./inspect.js";
 import { idOf, isPresent, Records, type WorktreeRecord } from "./records.js";
-import { limit, sharedWork } from "./turns.js";
 
 const MAX_AT_ONCE = 4;
 
@@ -18,7 +18,7 @@ export interface WorktreesOptions {
   shell: Shell;
   /** Where worktrees are kept. */
   folder: string;
-  /** A home folder kept in git is not taken for a project. */
+  /** A repository at this path is refused: a home folder kept in git is not a project. */
   userHome?: string;
 }
 
@@ -37,7 +37,7 @@ class GitWorktrees implements Worktrees {
   readonly #options: WorktreesOptions;
   readonly #records: Records;
   readonly #folders: Folders;
-  readonly #inTurn = limit(MAX_AT_ONCE);
+  readonly #limited = limit(MAX_AT_ONCE);
   readonly #snapshots = sharedWork<{ checkout: Checkout; base: string }>();
   readonly #creating = new Map<string, Promise<Worktree>>();
 
@@ -62,15 +62,15 @@ class GitWorktrees implements Worktrees {
     const git = this.#folders.gitOf(record);
     await keepHead(git, record);
     const hasBranch = await git.resolve(`refs/heads/${worktree.branch}`);
-    const isAnew = !hasBranch && existsSync(worktree.origin);
-    const { base } = isAnew ? await this.#snapshot(worktree.origin) : record.worktree;
+    const startsAfresh = !hasBranch && existsSync(worktree.origin);
+    const { base } = startsAfresh ? await this.#snapshot(worktree.origin) : record.worktree;
     const restored = { ...worktree, base };
-    await this.#inTurn(() => this.#folders.make({ ...record, worktree: restored }));
+    await this.#limited(() => this.#folders.make({ ...record, worktree: restored }));
     return { worktree: restored, from: hasBranch ? "branch" : "parent" };
   }
 
   removeIfUnchanged(worktree: Worktree): Promise<boolean> {
-    return this.#inTurn(async () => {
+    return this.#limited(async () => {
       const record = await this.#recordOf(worktree);
       if (!(await isUnchanged(this.#folders.gitOf(record), record))) return false;
       await this.#folders.remove(record, record.worktree.base);
@@ -123,7 +123,7 @@ class GitWorktrees implements Worktrees {
       gitWritable: gitWritable(repository, id),
       ...(sessionId && { sessionId }),
     };
-    await this.#inTurn(() => this.#makeNew({ worktree, repository, createdAt: Date.now(), ready: false }));
+    await this.#limited(() => this.#makeNew({ worktree, repository, createdAt: Date.now(), ready: false }));
     return worktree;
   }
 
@@ -140,7 +140,7 @@ class GitWorktrees implements Worktrees {
     }
   }
 
-  /** Siblings that start together share one. */
+  /** Commits the parent's current files. Siblings that start together share one snapshot. */
   #snapshot(cwd: string): Promise<{ checkout: Checkout; base: string }> {
     return this.#snapshots(cwd, async () => {
       const checkout = await findCheckout(this.#options.shell, cwd);
@@ -153,7 +153,7 @@ class GitWorktrees implements Worktrees {
   }
 
   #inspect(worktree: Worktree): Promise<Work & { git: ShellGit; base: string }> {
-    return this.#inTurn(async () => {
+    return this.#limited(async () => {
       const record = await this.#recordOf(worktree);
       const git = this.#folders.gitOf(record);
       const { base, branch, path } = record.worktree;
@@ -167,7 +167,7 @@ class GitWorktrees implements Worktrees {
     });
   }
 
-  /** With its record gone, whatever is in its folder counts as work. */
+  /** If the record is missing, assumes a complete worktree, so that its files are treated as work and kept. */
   async #recordOf(worktree: Worktree): Promise<WorktreeRecord> {
     const known = await this.#records.find(idOf(worktree));
     const repository = join(worktree.gitWritable[0] ?? "", "..", "..");

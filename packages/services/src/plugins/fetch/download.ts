@@ -1,12 +1,12 @@
 import { open } from "node:fs/promises";
 import { CoveyError, messageOf } from "@covey/contracts";
 import { MAX_BYTES } from "../../files/copy-tree.js";
-import type { Surroundings } from "../../surroundings.js";
+import type { InstallContext } from "../../install-context.js";
 import { withoutCredentials } from "../source.js";
 
 const SILENCE_LIMIT_MS = 60_000;
 
-export async function download(url: string, to: string, env: Surroundings["env"]): Promise<void> {
+export async function download(url: string, to: string, env: InstallContext["env"]): Promise<void> {
   const [{ fetch }, { createDispatcher }] = await Promise.all([import("undici"), import("@covey/internal/dispatcher")]);
   const dispatcher = createDispatcher(env, { headersTimeout: SILENCE_LIMIT_MS, bodyTimeout: SILENCE_LIMIT_MS });
   const file = await open(to, "wx");

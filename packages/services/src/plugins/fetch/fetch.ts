@@ -4,7 +4,7 @@ import { CoveyError, type Diagnostic, messageOf } from "@covey/contracts";
 import { locateInside } from "../../files/containment.js";
 import { copyTree } from "../../files/copy-tree.js";
 import { readJsonObject } from "../../files/json-file.js";
-import type { Surroundings } from "../../surroundings.js";
+import type { InstallContext } from "../../install-context.js";
 import { realFolder } from "../plugin-folder.js";
 import { describeSource, type Origin, withoutCredentials } from "../source.js";
 import { download } from "./download.js";
@@ -12,7 +12,7 @@ import { checkOut } from "./git.js";
 import { fetchPackage } from "./npm.js";
 import { unpack } from "./tarball.js";
 
-/** Files as they came, not yet safe to keep: links may lead anywhere. */
+/** Fetched files that have not been checked yet: their symlinks may lead anywhere. */
 export interface Fetched {
   folder: string;
   /** The repository, archive or marketplace around `folder`. Links may lead this far. */
@@ -24,7 +24,7 @@ export interface Fetched {
 }
 
 /** Gets the files of `origin`, into the folder `scratch` unless they are a local folder already. */
-export async function fetchOrigin(origin: Origin, scratch: string, env: Surroundings["env"]): Promise<Fetched> {
+export async function fetchOrigin(origin: Origin, scratch: string, env: InstallContext["env"]): Promise<Fetched> {
   try {
     return await fetchFiles(origin, scratch, env);
   } catch (error) {
@@ -33,7 +33,7 @@ export async function fetchOrigin(origin: Origin, scratch: string, env: Surround
   }
 }
 
-async function fetchFiles(origin: Origin, scratch: string, env: Surroundings["env"]): Promise<Fetched> {
+async function fetchFiles(origin: Origin, scratch: string, env: InstallContext["env"]): Promise<Fetched> {
   const into = join(scratch, "fetched");
   const local = async (location: string): Promise<string> => {
     if (!/^https?:\/\//i.test(location)) return location;
@@ -77,16 +77,19 @@ export function subfolderOf(fetched: Fetched, subfolder: string): Fetched {
   return { ...fetched, folder: realFolder(path), label: path === fetched.folder ? fetched.label : basename(path) };
 }
 
-/** Makes the copy that will be kept, without links. `shelf` is passed over, should the source lie around it. */
+/**
+ * Makes the copy that will be installed, with symlinks resolved. `installRoot` is skipped, in case the source contains
+ * it.
+ */
 export function copyFetched(
   { folder, boundary }: Fetched,
   to: string,
-  { shelf, packages }: { shelf: string; packages: boolean },
+  { installRoot, packages }: { installRoot: string; packages: boolean },
 ): { digest: string; diagnostics: Diagnostic[] } {
   const diagnostics: Diagnostic[] = [];
   const digest = copyTree(folder, to, {
     boundary,
-    skip: (path, realPath) => (!packages && path === "node_modules") || realPath === shelf,
+    skip: (path, realPath) => (!packages && path === "node_modules") || realPath === installRoot,
     onBadLink(path) {
       const message = "This link leads outside the plugin, nowhere, or round in a loop, so it is left out.";
       diagnostics.push({ path, severity: "warning", message });

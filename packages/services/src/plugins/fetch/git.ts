@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { CoveyError, messageOf } from "@covey/contracts";
-import type { Surroundings } from "../../surroundings.js";
+import type { InstallContext } from "../../install-context.js";
 import type { Origin } from "../source.js";
 import { complaintIn, TIME_LIMIT_MS } from "./program.js";
 
@@ -10,7 +10,7 @@ type RunGit = (...args: string[]) => Promise<string>;
 export async function checkOut(
   { url, ref, sha }: Extract<Origin, { kind: "git" }>,
   into: string,
-  env: Surroundings["env"],
+  env: InstallContext["env"],
 ): Promise<string> {
   const { ProcessGit } = await import("@covey/internal/git");
   const repository = new ProcessGit(env, {

@@ -4,18 +4,18 @@ import { join } from "node:path";
 import { CoveyError, codeOf, messageOf } from "@covey/contracts";
 import type { JsonObject } from "../../files/json-file.js";
 import { writeJson } from "../../files/write-file.js";
-import type { Surroundings } from "../../surroundings.js";
+import type { InstallContext } from "../../install-context.js";
 import { type Origin, withoutCredentials } from "../source.js";
 import { complaintIn, TIME_LIMIT_MS } from "./program.js";
 
 /** Makes a folder for npm to work in. It is never the plugin's own, whose `.npmrc` could name programs to run. */
-export function npmWorkshop(folder: string, manifest: JsonObject = {}): string {
+export function makeNpmProject(folder: string, manifest: JsonObject = {}): string {
   mkdirSync(folder, { recursive: true });
   writeJson(join(folder, "package.json"), { private: true, ...manifest });
   return folder;
 }
 
-export async function npm(args: readonly string[], workshop: string, outer: Surroundings["env"]): Promise<void> {
+export async function npm(args: readonly string[], project: string, outer: InstallContext["env"]): Promise<void> {
   // npm builds a dependency that comes from git, and some versions do so despite --ignore-scripts: it gets no git or shell.
   const env = {
     ...outer,
@@ -24,8 +24,8 @@ export async function npm(args: readonly string[], workshop: string, outer: Surr
     npm_config_git: devNull,
     npm_config_script_shell: devNull,
   };
-  const flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier", `--prefix=${workshop}`];
-  const options = { cwd: workshop, env, timeout: TIME_LIMIT_MS, maxBuffer: 64 * 1024 * 1024 };
+  const flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier", `--prefix=${project}`];
+  const options = { cwd: project, env, timeout: TIME_LIMIT_MS, maxBuffer: 64 * 1024 * 1024 };
   const { execFile } = await import("node:child_process");
   return new Promise((resolve, reject) => {
     const child = execFile(
@@ -48,10 +48,10 @@ export async function npm(args: readonly string[], workshop: string, outer: Surr
 export async function fetchPackage(
   { package: name, version = "latest", registry }: Extract<Origin, { kind: "npm" }>,
   into: string,
-  env: Surroundings["env"],
+  env: InstallContext["env"],
 ): Promise<string> {
   const options = ["--prefer-online", `--pack-destination=${into}`, ...(registry ? [`--registry=${registry}`] : [])];
-  await npm(["pack", ...options, "--", `${name}@${version}`], npmWorkshop(into), env);
+  await npm(["pack", ...options, "--", `${name}@${version}`], makeNpmProject(into), env);
   const tarball = readdirSync(into).find((file) => file.endsWith(".tgz"));
   if (!tarball) throw new CoveyError("npm wrote no tarball.");
   return join(into, tarball);

@@ -37,7 +37,10 @@ export async function unpack(file: string, into: string): Promise<string> {
   return contentOf(realpathSync(into));
 }
 
-/** Links come last and their folders first, so nothing is written through one. The copy judges where they lead. */
+/**
+ * Creates links after all files and folders, so that nothing is written through one. `copyTree` checks their targets
+ * later.
+ */
 function restoreLinks(links: readonly ReadEntry[], root: string): void {
   for (const { path } of links) mkdirSync(dirname(join(root, path)), { recursive: true });
   for (const { path, type, linkpath = "" } of links) {

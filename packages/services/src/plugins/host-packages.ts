@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { copyTree } from "../files/copy-tree.js";
 import { readJsonObject } from "../files/json-file.js";
 
-export interface LentPackage {
+export interface HostPackage {
   /** Its place below the plugin's `node_modules`. */
   name: string;
   folder: string;
@@ -16,7 +16,7 @@ const API = "@covey/contracts";
  * Covey's own copies of the plugin API and of zod, where they suit the plugin.
  * With them, a plugin that needs nothing else installs without a network.
  */
-export async function packagesToLend(wanted: Readonly<Record<string, string>>): Promise<LentPackage[]> {
+export async function hostPackagesFor(wanted: Readonly<Record<string, string>>): Promise<HostPackage[]> {
   const api = packageFolder(API, import.meta.url);
   const zod = api && packageFolder("zod", join(api, "package.json"));
   if (!api || !zod) return [];
@@ -35,7 +35,7 @@ export async function packagesToLend(wanted: Readonly<Record<string, string>>): 
 }
 
 /** Copies, not links: the plugin must outlive this installation of Covey. */
-export function lendPackages(packages: readonly LentPackage[], plugin: string): void {
+export function copyHostPackages(packages: readonly HostPackage[], plugin: string): void {
   for (const { name, folder } of packages) {
     const to = join(plugin, "node_modules", name);
     const skip = (path: string): boolean => /^(?:node_modules|src|\..*)$|\.d\.[cm]?ts$/.test(path);

@@ -5,14 +5,17 @@ import { CoveyError, codeOf, messageOf } from "@covey/contracts";
 import { withLock } from "../files/lock.js";
 import { removeTree, writeJson } from "../files/write-file.js";
 import { copiesPath, type Installed, readRecord, recordPath } from "./installed.js";
-import { describeSource, sameLineage } from "./source.js";
+import { describeSource, sameUpstream } from "./source.js";
 
-/** A session that is open goes on running the hooks and skills of the copy that it started with. */
+/** How long a replaced copy is kept, since open sessions still run its hooks and skills. */
 const KEEP_REPLACED_MS = 24 * 60 * 60 * 1000;
 
-/** Runs `work` with a scratch folder on the shelf's own disk, and clears those that killed processes left. */
-export async function withScratch<T>(shelf: string, work: (scratch: string) => Promise<T>): Promise<T> {
-  const scratch = makeScratch(join(shelf, "scratch"));
+/**
+ * Runs `work` with a scratch folder inside `installRoot`, so that a rename out of it is atomic. Also removes those left
+ * by killed processes.
+ */
+export async function withScratch<T>(installRoot: string, work: (scratch: string) => Promise<T>): Promise<T> {
+  const scratch = makeScratch(join(installRoot, "scratch"));
   try {
     return await work(scratch);
   } finally {
@@ -42,33 +45,33 @@ function isRunning(pid: number): boolean {
 }
 
 /**
- * Moves `item.folder` from scratch onto the shelf; with `inPlace` it only records where that folder is.
- * Gives what is now installed, and what was. Something else of the same name is replaced only with `force`.
+ * Moves `item.folder` from scratch into `installRoot` and writes its record; with `inPlace` it only writes the record.
+ * Returns the new and the previous install. A name taken by another source is replaced only with `force`.
  */
-export function shelve(
-  shelf: string,
+export function commitInstall(
+  installRoot: string,
   item: Installed,
   { force = false, inPlace = false }: { force?: boolean; inPlace?: boolean },
 ): Promise<{ installed: Installed; previous?: Installed }> {
   const { folder, name, ...record } = item;
-  return withLock(join(shelf, "records"), async () => {
-    const previous = await readRecord(shelf, name).catch(() => undefined);
-    if (previous && !force && !sameLineage(previous.source, item.source)) {
+  return withLock(join(installRoot, "records"), async () => {
+    const previous = await readRecord(installRoot, name).catch(() => undefined);
+    if (previous && !force && !sameUpstream(previous.source, item.source)) {
       const taken = `The name "${name}" is taken by ${describeSource(previous.source)}.`;
       throw new CoveyError(`${taken} Remove that first, or replace it with --force.`);
     }
-    const copies = copiesPath(shelf, name);
+    const copies = copiesPath(installRoot, name);
     fs.mkdirSync(copies, { recursive: true });
     const kept = inPlace ? folder : join(copies, Date.now().toString(36) + Math.random().toString(36).slice(2, 6));
     if (!inPlace) fs.renameSync(folder, kept);
     // Only its owner may read it, since a URL can hold a token.
-    writeJson(recordPath(shelf, name), { ...record, copy: inPlace ? undefined : basename(kept) }, 0o600);
-    sweep(copies, kept, previous?.folder);
+    writeJson(recordPath(installRoot, name), { ...record, copy: inPlace ? undefined : basename(kept) }, 0o600);
+    removeOldCopies(copies, kept, previous?.folder);
     return { installed: { ...item, folder: kept }, previous };
   });
 }
 
-function sweep(copies: string, current: string, justReplaced?: string): void {
+function removeOldCopies(copies: string, current: string, justReplaced?: string): void {
   const now = new Date();
   for (const copy of fs.readdirSync(copies).map((id) => join(copies, id))) {
     if (copy === justReplaced) fs.utimesSync(copy, now, now);
@@ -76,11 +79,12 @@ function sweep(copies: string, current: string, justReplaced?: string): void {
   }
 }
 
-export function unshelve(shelf: string, name: string): Promise<void> {
-  return withScratch(shelf, (scratch) =>
-    withLock(join(shelf, "records"), () => {
-      removeTree(recordPath(shelf, name));
-      if (fs.existsSync(copiesPath(shelf, name))) fs.renameSync(copiesPath(shelf, name), join(scratch, "removed"));
+export function uninstall(installRoot: string, name: string): Promise<void> {
+  return withScratch(installRoot, (scratch) =>
+    withLock(join(installRoot, "records"), () => {
+      removeTree(recordPath(installRoot, name));
+      if (fs.existsSync(copiesPath(installRoot, name)))
+        fs.renameSync(copiesPath(installRoot, name), join(scratch, "removed"));
     }),
   );
 }

@@ -1,8 +1,8 @@
 // Ending processes is left to plain `sh`, because it must also work once Covey is dead.
 
 /**
- * `family NAME PATTERN IDS` lists the live processes whose variable NAME matches PATTERN, those whose own id, group or
- * session is among IDS, and the descendants of them all. `reap SIGNAL NAME PATTERN IDS` ends them, with SIGKILL at last.
+ * `find_all NAME PATTERN IDS` lists the live processes whose variable NAME matches PATTERN, those whose own id, group or
+ * session is among IDS, and the descendants of them all. `kill_all SIGNAL NAME PATTERN IDS` ends them, with SIGKILL at last.
  */
 const FUNCTIONS = String.raw`
 table() {
@@ -14,7 +14,7 @@ table() {
     ps -A -o pid= -o state= -o ppid= -o pgid=
   fi
 }
-family() {
+find_all() {
   table "$1" "$2" | awk -v ids="$3" '
     BEGIN { count = split(ids, list, " "); for (i = 1; i <= count; i++) ours[list[i]] = 1 }
     $1 == "marked" { ours[$2] = 1; next }
@@ -27,9 +27,9 @@ family() {
       for (id in parent) if (id in ours) printf "%s ", id
     }'
 }
-reap() {
+kill_all() {
   found= round=0
-  while found=$(family "$2" "$3" "$4 $found"); [ -n "$found" ] && [ $round -lt 40 ]; do
+  while found=$(find_all "$2" "$3" "$4 $found"); [ -n "$found" ] && [ $round -lt 40 ]; do
     if [ $round = 0 ]; then kill -s "$1" $found
     elif [ "$1" = KILL ] || [ $round -gt 10 ]; then kill -s KILL $found; sleep 0.02
     else sleep 0.05
@@ -40,12 +40,12 @@ reap() {
 `;
 
 /** Takes NAME, PATTERN and IDS. Processes get half a second to remove their lock files. */
-export const REAP_SCRIPT = `${FUNCTIONS}
-reap TERM "$@"
+export const KILL_SCRIPT = `${FUNCTIONS}
+kill_all TERM "$@"
 `;
 
 /**
- * Takes NAME. It reads lines that set `group_N` to a process group and `litter_N` to a command that tidies up, or unset
+ * Takes NAME. It reads lines that set `group_N` to a process group and `cleanup_N` to a command that tidies up, or unset
  * them. Its input ends when Covey does, however that happens.
  */
 export const WATCHDOG_SCRIPT = String.raw`${FUNCTIONS}
@@ -59,7 +59,7 @@ each() {
   while [ $index -le $last ]; do eval "value=\$$1_$index"; [ -z "$value" ] || $2 "$value"; index=$((index + 1)); done
 }
 groups=$(each group echo | tr '\n' ' ')
-reap KILL "$1" "" "$groups"
+kill_all KILL "$1" "" "$groups"
 for group in $groups; do kill -s KILL -- "-$group"; done
-each litter eval
+each cleanup eval
 `;

@@ -2,8 +2,8 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { Socket } from "node:net";
 import type { Environment } from "../environment.js";
+import { KILL_SCRIPT, WATCHDOG_SCRIPT } from "./kill-scripts.js";
 import { helperPath, quoted } from "./programs.js";
-import { REAP_SCRIPT, WATCHDOG_SCRIPT } from "./reaper-scripts.js";
 
 const GROUP_CHECK_MS = 1000;
 
@@ -11,14 +11,17 @@ const GROUP_CHECK_MS = 1000;
  * Finds and ends the processes of commands. Each command leads a process group, and has a tag in its environment, which
  * also marks what leaves the group. A watchdog process ends them all if Covey dies.
  */
-export class Reaper {
-  /** The variable that holds the tag. It is this instance's own, so a Covey that runs inside another keeps both. */
+export class ProcessTracker {
+  /**
+   * The variable that holds the tag. Its name is unique, so a Covey started by another Covey does not overwrite the
+   * outer tag.
+   */
   readonly variable = `COVEY_PROCESS_${randomUUID().replaceAll("-", "").slice(0, 16)}`;
   readonly #env: Environment;
   readonly #groups = new Map<number, { tag: string; forget(): void }>();
-  /** What the watchdog has been told and must still know, by slot. */
-  readonly #orders = new Map<number, string>();
-  readonly #wanted: string[] = [];
+  /** The lines sent to the watchdog that still apply, by slot. A replacement watchdog is sent them again. */
+  readonly #registered = new Map<number, string>();
+  readonly #tagsToKill: string[] = [];
   #sweeps = Promise.resolve();
   #slots = 0;
   #watchdog: ChildProcess | undefined;
@@ -29,7 +32,7 @@ export class Reaper {
   }
 
   /** Call before starting a process. It also replaces a watchdog that was killed. */
-  arm(): void {
+  ensureWatchdog(): void {
     if (this.#watchdog) return;
     const watchdog = this.#runScript(WATCHDOG_SCRIPT, [], "pipe");
     const lost = (): void => {
@@ -39,27 +42,30 @@ export class Reaper {
     watchdog.stdin?.on("error", lost);
     if (watchdog.stdin instanceof Socket) watchdog.stdin.unref();
     this.#watchdog = watchdog;
-    for (const order of this.#orders.values()) this.#tell(order);
+    for (const line of this.#registered.values()) this.#send(line);
   }
 
   watchGroup(group: number, tag: string): void {
     this.#groups.get(group)?.forget();
-    this.#groups.set(group, { tag, forget: this.#order("group", String(group)) });
+    this.#groups.set(group, { tag, forget: this.#register("group", String(group)) });
     this.#groupCheck ??= setInterval(() => this.#forgetEmptyGroups(), GROUP_CHECK_MS).unref();
   }
 
-  /** Has the watchdog run a tidying command if Covey dies before the returned function is called. */
-  watchLitter(command: string): () => void {
-    this.arm();
-    return this.#order("litter", command);
+  /**
+   * Registers a clean-up command that the watchdog runs on `close`, or if Covey dies. The returned function cancels it.
+   */
+  cleanUpOnExit(command: string): () => void {
+    this.ensureWatchdog();
+    return this.#register("cleanup", command);
   }
 
   /**
    * Ends every process whose tag starts with `tag`, and resolves when they are gone. A sweep reads the whole process
    * table, so all who ask while one is under way share the next.
    */
-  reap(tag: string): Promise<void> {
-    if (this.#wanted.push(tag) === 1) this.#sweeps = this.#sweeps.then(() => this.#sweep(this.#wanted.splice(0)));
+  kill(tag: string): Promise<void> {
+    if (this.#tagsToKill.push(tag) === 1)
+      this.#sweeps = this.#sweeps.then(() => this.#sweep(this.#tagsToKill.splice(0)));
     return this.#sweeps;
   }
 
@@ -79,15 +85,15 @@ export class Reaper {
       .map(([id]) => id);
     const pattern = tags.includes("") ? "" : `(${tags.join("|")})`;
     await new Promise((done) => {
-      this.#runScript(REAP_SCRIPT, [pattern, groups.join(" ")], "ignore")
+      this.#runScript(KILL_SCRIPT, [pattern, groups.join(" ")], "ignore")
         .on("error", done)
         .on("exit", done);
     }).catch(() => {});
-    // The script cannot start when the machine has run out of processes.
+    // A fallback, since the script cannot start when the machine has run out of processes.
     for (const group of groups) signalGroup(group, "SIGKILL");
   }
 
-  /** The system may give an empty group's number to a stranger. */
+  /** The id of an empty process group can be reused by an unrelated process, which must not be killed. */
   #forgetEmptyGroups(): void {
     for (const [id, group] of this.#groups) {
       if (signalGroup(id, 0)) continue;
@@ -99,26 +105,26 @@ export class Reaper {
     this.#groupCheck = undefined;
   }
 
-  #order(kind: "group" | "litter", value: string): () => void {
+  #register(kind: "group" | "cleanup", value: string): () => void {
     let slot = 0;
-    while (this.#orders.has(slot)) slot += 1;
+    while (this.#registered.has(slot)) slot += 1;
     this.#slots = Math.max(this.#slots, slot);
-    const order = `${kind}_${slot}=${quoted(value).replaceAll("\n", `'"$newline"'`)} last=${this.#slots}`;
-    this.#orders.set(slot, order);
-    this.#tell(order);
+    const line = `${kind}_${slot}=${quoted(value).replaceAll("\n", `'"$newline"'`)} last=${this.#slots}`;
+    this.#registered.set(slot, line);
+    this.#send(line);
     return () => {
-      this.#orders.delete(slot);
-      this.#tell(`unset ${kind}_${slot}`);
+      this.#registered.delete(slot);
+      this.#send(`unset ${kind}_${slot}`);
     };
   }
 
-  #tell(line: string): void {
+  #send(line: string): void {
     this.#watchdog?.stdin?.write(`${line}\n`);
   }
 
   #runScript(script: string, args: readonly string[], stdin: "pipe" | "ignore"): ChildProcess {
     // The script travels in the environment, to keep process listings short.
-    return spawn("/bin/sh", ["-c", 'eval "$SCRIPT"', "covey-reaper", this.variable, ...args], {
+    return spawn("/bin/sh", ["-c", 'eval "$SCRIPT"', "covey-watchdog", this.variable, ...args], {
       cwd: "/",
       env: { ...this.#env, SCRIPT: script },
       detached: true,

@@ -17,17 +17,20 @@ export function limit(count: number): Limit {
   };
 }
 
-/** Callers with one key share a result, but only one whose work began after they asked, so that none is stale. */
+/**
+ * Callers with the same key share one run of `work`, as long as it has not started yet. So no caller gets a result from
+ * before its call.
+ */
 export function sharedWork<T>(): (key: string, work: () => Promise<T>) => Promise<T> {
   const notBegun = new Map<string, Promise<T>>();
-  const inTurn = limit(1);
+  const oneAtATime = limit(1);
   return (key, work) => {
     const begin = async (): Promise<T> => {
       await new Promise(setImmediate);
       notBegun.delete(key);
       return work();
     };
-    const result = notBegun.get(key) ?? inTurn(begin);
+    const result = notBegun.get(key) ?? oneAtATime(begin);
     notBegun.set(key, result);
     return result;
   };
