@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { workspace } from "./harness.js";
+import { Repository } from "../../bootstrap/test/repository.js";
 
 const fromRoot = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 
@@ -18,7 +18,7 @@ test.each([
   ["plugins-example", "@covey/core", false],
 ])("%s importing %s: %s", (name, imported, isAllowed) => {
   const file = `packages/${name}/src/probe.ts`;
-  const ws = workspace({
+  const ws = new Repository({
     [file]: `import { thing } from "${imported}";\n\nexport const again = thing;\n`,
     ".gitignore": "",
   });

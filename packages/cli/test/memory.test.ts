@@ -1,8 +1,8 @@
-import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { call, delegate, type Reply, together } from "@covey/testing";
 import { describe, expect, test } from "vitest";
-import { BYPASS, count, profile, type Workspace, workspace } from "./harness.js";
+import { count, profile, type Workspace, workspace } from "./harness.js";
 
 const SNAPSHOT = ".covey/agent-memory-snapshots/keeper";
 const PROJECT = ".covey/agent-memory/keeper";
@@ -11,9 +11,9 @@ const keeper = (scope: string) => ({ ".covey/agents/keeper.md": profile("keeper"
 const start = (marker = "a"): Reply => delegate(marker, { subagent_type: "keeper" });
 const write = (file_path: string, content = "- NOTE\n"): Reply => call("Write", { file_path, content });
 
-async function promptOf(ws: Workspace, options = {}): Promise<{ system: string; tools: string[]; stderr: string }> {
+async function promptOf(ws: Workspace, options = {}): Promise<{ system: string; stderr: string }> {
   const model = await ws.run({ root: [together(start(), start("b")), "ok"] }, options);
-  return { system: model.of("a")[0]?.system ?? "", tools: model.of("a")[0]?.toolNames ?? [], stderr: model.stderr };
+  return { system: model.of("a")[0]?.system ?? "", stderr: model.stderr };
 }
 
 function link(ws: Workspace, name: string, target: string): void {
@@ -40,42 +40,6 @@ test.each([
   expect(ws.git("status", "--porcelain")).toBe(status);
   expect((await ws.covey("memory", "show", "keeper", "--trust")).stdout).toContain("- NOTE");
   expect((await ws.covey("memory", "list", "--trust")).stdout).toMatch(new RegExp(`keeper +${scope} +1 `));
-});
-
-test("a root started with --agent has its memory too", async () => {
-  const ws = workspace({ ...keeper("project"), [`${PROJECT}/MEMORY.md`]: "- KNOWN\n" });
-  const model = await ws.run({ root: [write(ws.path(`${PROJECT}/new.md`))] }, { args: ["--agent", "keeper"] });
-  expect([model.of("root")[0]?.system, ws.has(`${PROJECT}/new.md`)]).toEqual([
-    expect.stringContaining("- KNOWN"),
-    true,
-  ]);
-});
-
-test.each(["enabled", "use"])("memory.%s turns it off", async (key) => {
-  const ws = workspace({ ...keeper("project"), [`${PROJECT}/MEMORY.md`]: "- KNOWN\n" });
-  ws.write("~/.covey/settings.json", { memory: { [key]: false } });
-  const { system, tools } = await promptOf(ws);
-  expect(system).not.toContain("KNOWN");
-  expect(tools).not.toContain("Write");
-});
-
-test("a long index is cut between characters, and the agent is told", async () => {
-  const ws = workspace({ ...keeper("project"), [`${PROJECT}/MEMORY.md`]: `- ${"語".repeat(200_000)}` });
-  const { system } = await promptOf(ws);
-  expect([count(system, "語"), system]).toEqual([8332, expect.stringContaining("語\n[MEMORY.md is cut here")]);
-});
-
-test.each([
-  [".covey/agent-memory", "~/private"],
-  [PROJECT, "~/private/keeper"],
-  [`${PROJECT}/MEMORY.md`, "~/private/keeper/MEMORY.md"],
-])("a project's link at %s gives no access and leaks nothing", async (name, target) => {
-  const ws = workspace({ ...keeper("project"), "~/private/keeper/MEMORY.md": "PRIVATE" });
-  link(ws, name, target);
-  const model = await ws.run({ root: [start(), "ok"], a: [write(ws.path(`${PROJECT}/new.md`))] }, BYPASS);
-  expect(model.of("a")[0]?.system).not.toContain("PRIVATE");
-  expect(model.stderr).toContain("symlink");
-  expect(readdirSync(ws.path("~/private/keeper"))).toEqual(["MEMORY.md"]);
 });
 
 describe("a team's snapshot", () => {

@@ -2,9 +2,7 @@
 // `testing` depends on core, so core cannot list it in turn: vitest.shared.js finds it, and `workspace`, in their source.
 import type { AgentSummary, RunResult } from "@covey/contracts";
 import {
-  call,
   type ModelCallRequest,
-  type Reply,
   type Script,
   type ScriptedModel,
   type TestCovey,
@@ -13,6 +11,8 @@ import {
 } from "@covey/testing";
 import { workspacePlugin } from "@covey/workspace";
 import { onTestFinished } from "vitest";
+
+export { billedShare, costOf, count, once, profile, range, read, until, wordy } from "./helpers.js";
 
 export const BYPASS = { session: { permissionMode: "bypassPermissions" } } as const;
 
@@ -41,22 +41,4 @@ export async function play(
   const result = await run(prompt);
   if (result.status !== "completed") throw new Error(`The root did not complete: ${JSON.stringify(result)}`);
   return Object.assign(model, { result, session, ports, events, children: session.agents().slice(1) });
-}
-
-/** The text of a profile. `fields` is more frontmatter. */
-export function profile(name: string, fields = "", body = `You are ${name}.`): string {
-  return `---\nname: ${name}\ndescription: The ${name} agent\n${fields}\n---\n${body}\n`;
-}
-
-export function read(file_path = "README.md"): Reply {
-  return call("Read", { file_path });
-}
-
-export function range(length: number): number[] {
-  return Array.from({ length }, (_, index) => index);
-}
-
-/** How many times `needle` occurs. */
-export function count(text: string, needle: string): number {
-  return text.split(needle).length - 1;
 }

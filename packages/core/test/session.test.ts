@@ -1,8 +1,9 @@
 // What an app can do with a session: approvals, plans, one-off turns, steering and rewinding.
 import { definePlugin, defineTool } from "@covey/contracts";
-import { call, delegate, testCovey, together } from "@covey/testing";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { call, delegate, together } from "@covey/testing";
+import { describe, expect, test } from "vitest";
 import { z } from "zod";
+import { open } from "./harness.js";
 
 async function setUp(options) {
   const launched = [];
@@ -12,8 +13,7 @@ async function setUp(options) {
     input: z.object({ target: z.string() }),
     run: ({ target }) => `launched ${launched.push(target)}`,
   });
-  const covey = await testCovey({ plugins: [definePlugin({ name: "rockets", tools: [launch] })], ...options });
-  onTestFinished(() => covey.close());
+  const covey = await open({ plugins: [definePlugin({ name: "rockets", tools: [launch] })], ...options });
   const next = (matches) => new Promise((resolve) => covey.session.on((event) => matches(event) && resolve(event)));
   return Object.assign(covey, { launched, next });
 }

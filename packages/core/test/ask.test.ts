@@ -1,20 +1,17 @@
-import { call, type Reply, type TestCovey, type TestCoveyOptions, testCovey } from "@covey/testing";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { call, type Reply, type Script, type TestCovey } from "@covey/testing";
+import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
+import { open } from "./harness.js";
 
 const PROMPT = "[[a]] count the bugs";
 const submit = (input: Record<string, unknown>): Reply => call("submit_result", input);
 const escalate = (question: string): Reply => call("escalate", { question });
 
-async function open(script: TestCoveyOptions["script"]): Promise<TestCovey> {
-  const covey = await testCovey({ script });
-  onTestFinished(covey.close);
-  return covey;
-}
+const playing = (script: Script): Promise<TestCovey> => open({ script });
 
 describe("a schema", () => {
   test("that has properties describes the tool's input, even with no type", async () => {
-    const { session } = await open({ a: [submit({ bugs: 3 })] });
+    const { session } = await playing({ a: [submit({ bugs: 3 })] });
     const { value } = await session.delegate({
       prompt: PROMPT,
       outputSchema: { properties: { bugs: { type: "integer" } } },
@@ -27,7 +24,7 @@ describe("a schema", () => {
     [{ $ref: "#/$defs/missing" }, "not valid JSON Schema"],
     [{ bugs: "integer" }, "no JSON Schema keyword"],
   ])("like %j is refused before any call", async (outputSchema, message) => {
-    const { session, model } = await open({});
+    const { session, model } = await playing({});
     await expect(session.delegate({ prompt: PROMPT, outputSchema })).rejects.toThrow(message);
     expect(model.requests).toEqual([]);
   });
@@ -60,14 +57,14 @@ describe("ask", () => {
       new Date("2026-01-31"),
     ],
   ])("gives %s", async (_, schema, input, expected) => {
-    const { session, model } = await open({ a: [submit(input)] });
+    const { session, model } = await playing({ a: [submit(input)] });
     expect(await session.ask({ prompt: PROMPT, schema })).toEqual(expected);
     expect(model.refused).toEqual([]);
   });
 
   test("sends back what only a refinement can refuse, and throws if that goes on", async () => {
     const schema = z.object({ bugs: z.int().refine((bugs) => bugs % 2 === 0, "must be even") });
-    const { session } = await open({
+    const { session } = await playing({
       a: ({ latest }) => submit({ bugs: latest.includes("must be even") ? 4 : 3 }),
       b: submit({ bugs: 3 }),
     });
@@ -76,7 +73,7 @@ describe("ask", () => {
   });
 
   test("with a key, finds its answer again after a restart", async () => {
-    const covey = await open({ a: [submit({ bugs: 3 })] });
+    const covey = await playing({ a: [submit({ bugs: 3 })] });
     const options = { prompt: PROMPT, key: "count", schema: z.object({ bugs: z.int() }) };
     await covey.session.ask(options);
     await covey.restart();
@@ -86,7 +83,7 @@ describe("ask", () => {
 
 describe("escalation", () => {
   test("is offered only with a handler, which hears three questions at most", async () => {
-    const { session, model } = await open({ a: ["1", "2", "3", "4"].map(escalate) });
+    const { session, model } = await playing({ a: ["1", "2", "3", "4"].map(escalate) });
     await session.ask({ prompt: PROMPT, onEscalate: (question) => `answer ${question}` });
     await session.ask({ prompt: "[[b]] go" });
     const heard = model.of("a").map(({ latest }) => latest);
@@ -95,7 +92,7 @@ describe("escalation", () => {
   });
 
   test.each(["abort", "close"])("that is never answered does not hold up an %s", async (way) => {
-    const { session } = await open({ a: [escalate("well?")] });
+    const { session } = await playing({ a: [escalate("well?")] });
     const controller = new AbortController();
     const questions: string[] = [];
     const onEscalate = (question: string): Promise<string> => new Promise(() => questions.push(question));

@@ -1,16 +1,16 @@
 import { bash, delegate } from "@covey/testing";
 import { expect, test } from "vitest";
-import { workspace } from "./harness.js";
+import { BYPASS, project } from "./app.js";
 
 test("in the sandbox a child commits to its branch, and changes nothing else in .git", async () => {
-  const ws = workspace();
+  const app = project();
   const forbidden = ["config", "hooks/pre-commit", "refs/heads/main", "objects/info/alternates"];
   const own = ["commondir", "gitdir", "config.worktree"];
   const paths = [
-    ...forbidden.map((name) => ws.path(`.git/${name}`)),
+    ...forbidden.map((name) => app.path(`.git/${name}`)),
     ...own.map((name) => `$(git rev-parse --git-dir)/${name}`),
   ];
-  const model = await ws.run(
+  const model = await app.run(
     {
       root: [delegate("a", { isolation: "worktree" }), delegate("idle", { isolation: "worktree" }), "ok"],
       a: [
@@ -19,7 +19,7 @@ test("in the sandbox a child commits to its branch, and changes nothing else in 
       ],
       idle: [bash("git status && git log")],
     },
-    { args: ["--permission-mode", "bypassPermissions"] },
+    BYPASS,
   );
   expect(
     model
@@ -27,5 +27,5 @@ test("in the sandbox a child commits to its branch, and changes nothing else in 
       .slice(1)
       .map(({ latest }) => latest.trim()),
   ).toEqual(["COMMITTED", "TRIED"]);
-  expect(ws.git("for-each-ref", "--format=%(subject)", "refs/heads")).toBe("Add a file\nstart\n");
+  expect(app.git("for-each-ref", "--format=%(subject)", "refs/heads")).toBe("Add a file\nstart\n");
 });
