@@ -10,13 +10,29 @@ export interface ModelLimits {
 
 /** A named endpoint. One named like a preset needs only what differs from it. */
 export interface ProviderSettings extends ModelLimits {
-  api?: "anthropic" | "chat" | "responses";
+  /** The preset that it builds on, where its name does not say so. */
+  preset?: string;
+  api?: "anthropic" | "chat" | "responses" | "gemini";
   baseUrl?: string;
   /** From code, a function: it is called once, and again when its key is refused; one refresh serves the whole tree. */
   apiKey?: string | (() => string | Promise<string>);
   /** The environment variable that holds the key. */
   apiKeyEnv?: string;
+  /** A shell command that prints the key. It runs again when the key expires or is refused. */
+  apiKeyCommand?: string;
+  /** How long a key from a command or a function is used. */
+  apiKeyTtlMs?: number;
+  /** The header that carries the key, if not the API's usual one. `Authorization` gets `Bearer`. */
+  apiKeyHeader?: string;
   headers?: Record<string, string>;
+  /** Azure's resource, and the names of its deployments by model id. */
+  resource?: string;
+  deployments?: Record<string, string>;
+  /** Bedrock's. */
+  region?: string;
+  /** Vertex's. */
+  project?: string;
+  location?: string;
   defaultModel?: string;
   models?: Record<string, ModelLimits>;
 }

@@ -9,15 +9,21 @@ import {
 } from "@covey/contracts";
 import { describeModel } from "../catalog/describe.js";
 import { prefersResponses } from "../catalog/families.js";
+import { modelUrl } from "../gemini/address.js";
 import { openRoute, type Route } from "../http/route.js";
-import { type Api, endpointUrl } from "./address.js";
+import { endpointUrl, isSelfHosted, parseAddress } from "./address.js";
 import { Channel } from "./channel.js";
-import { cleanKey, type Endpoint, type ProviderSources, resolveEndpoints } from "./endpoint.js";
+import { cleanKey, type Endpoint, type Env, type ProviderSources, resolveEndpoints, type Target } from "./endpoint.js";
 import { type ProviderKeys, providerKeys, RenewableKey } from "./keys.js";
 import { once } from "./once.js";
+import { PRESETS } from "./presets.js";
+import { ServedModels, type WithKey } from "./served-models.js";
+
+/** How long a server's word on its window is kept. It may load the model again with another. */
+const SERVED_WINDOW_TTL_MS = 10_000;
 
 /**
- * The presets and then the named endpoints, in order of preference.
+ * The presets and the named endpoints, in order of preference.
  * Pass the `keys` that you redact with, and they will also learn each key that is only known once a call is made.
  */
 export function createProviders(sources: ProviderSources & { keys?: ProviderKeys }): Provider[] {
@@ -26,18 +32,29 @@ export function createProviders(sources: ProviderSources & { keys?: ProviderKeys
 }
 
 function endpointProvider(endpoint: Endpoint, { env }: ProviderSources, keys: ProviderKeys): Provider {
+  const { own } = endpoint;
   const key = typeof endpoint.key === "function" ? new RenewableKey(endpoint.key, endpoint) : endpoint.key;
   const descriptions = new Map<string, Promise<ModelInfo>>();
-  const routes = new Map<Api, Promise<Route>>();
+  const routes = new Map<string, Promise<Route>>();
   const channels = new Map<string, Promise<Channel>>();
+  const served = servedModels(endpoint, env, (call, signal) => withKey(key, call, signal));
+
+  function withKey<T>(given: typeof key, call: (key?: string) => Promise<T>, signal: AbortSignal): Promise<T> {
+    const known = (value: string | undefined): Promise<T> => {
+      if (value) keys.add(value);
+      return call(value);
+    };
+    return given instanceof RenewableKey ? given.use(known, signal) : known(given);
+  }
 
   async function openChannel(model: ModelRef): Promise<Channel> {
-    const api = endpoint.api ?? (prefersResponses(model.id) ? "responses" : "chat");
-    const url = endpointUrl(endpoint.baseUrl ?? "", api);
-    if (!url) throw new ProviderError("rejected", badAddress(endpoint));
+    const target = targetOf(endpoint, env, model.id);
+    const { api, bodyFields } = target;
+    const url = api === "gemini" ? modelUrl(target.url, model.id) : target.url;
     checkHeaders(endpoint);
-    const route = await once(routes, api, () => openRoute(url, env));
-    return new Channel({ endpoint, api, url, route, keys }, model);
+    const route = await once(routes, url.href, () => openRoute(url, env));
+    const keyHeader = endpoint.keyHeader ?? target.keyHeader;
+    return new Channel({ endpoint: { ...endpoint, keyHeader, bodyFields }, api, url, route, keys }, model);
   }
 
   async function stream(request: ModelRequest, options: StreamOptions): Promise<ModelReply> {
@@ -46,31 +63,86 @@ function endpointProvider(endpoint: Endpoint, { env }: ProviderSources, keys: Pr
     const channel = await once(channels, `${request.model.provider}/${request.model.id}`, () =>
       openChannel(request.model),
     );
-    const call = (value: string | undefined): Promise<ModelReply> => {
-      if (value) keys.add(value);
-      return channel.call(request, options, value);
-    };
-    return given instanceof RenewableKey ? given.use(call, options.signal) : call(given);
+    return withKey(given, (value) => channel.call(request, options, value), options.signal);
+  }
+
+  async function describe(modelId: string): Promise<ModelInfo> {
+    const seller = { ...endpoint, limits: own, url: endpoint.baseUrl };
+    if (!served?.isSelfHosted || windowInSettings(endpoint, modelId)) return describeModel(seller, modelId);
+    const servedWindow = await served.models.windowOf(modelId);
+    setTimeout(() => descriptions.delete(modelId), SERVED_WINDOW_TTL_MS).unref();
+    return describeModel({ ...seller, servedWindow }, modelId);
   }
 
   return {
     name: endpoint.name,
     defaultModel: endpoint.defaultModel,
-    owns: (modelId) => Object.hasOwn(endpoint.own.models ?? {}, modelId) || (endpoint.owns?.(modelId) ?? false),
-    unavailable() {
-      if (!endpoint.baseUrl) return badAddress(endpoint);
-      return endpoint.needsKey && !key ? missingKey(endpoint) : undefined;
-    },
-    describe: (modelId) =>
-      once(descriptions, modelId, () =>
-        describeModel({ ...endpoint, limits: endpoint.own, url: endpoint.baseUrl }, modelId),
-      ),
+    owns: (modelId) =>
+      Object.hasOwn({ ...own.models, ...own.deployments }, modelId) || (endpoint.owns?.(modelId) ?? false),
+    unavailable: () =>
+      settingsFault(endpoint) ?? (endpoint.needsKey && !key ? missingKey(endpoint) : addressFault(endpoint, env)),
+    describe: (modelId) => once(descriptions, modelId, () => describe(modelId)),
     stream,
+    ...(served && {
+      listModels: async (signal) =>
+        (await served.models.list(signal)).map(({ id, contextWindow }) => ({
+          id,
+          contextWindow: windowInSettings(endpoint, id) ?? contextWindow,
+        })),
+    }),
   };
 }
 
-function missingKey({ name, keySource }: Endpoint): string {
-  return `There is no API key for ${name}. Set ${keySource}.`;
+/** Local servers and named endpoints are asked what they hold. A hosted preset's models are in the catalog. */
+function servedModels(endpoint: Endpoint, env: Env, withKey: WithKey) {
+  const isHosted = !endpoint.server && (endpoint.catalog || endpoint.cloud || endpoint.api === "gemini");
+  const url = !isHosted && endpointUrl(endpoint.baseUrl ?? "", endpoint.api ?? "chat");
+  if (!url) return undefined;
+  return {
+    models: new ServedModels(endpoint, url, env, withKey),
+    isSelfHosted: Boolean(endpoint.server) || isSelfHosted(url),
+  };
+}
+
+function windowInSettings({ own }: Endpoint, modelId: string): number | undefined {
+  return own.models?.[modelId]?.contextWindow ?? own.contextWindow;
+}
+
+function targetOf(endpoint: Endpoint, env: Env, modelId: string): Target {
+  const fault = settingsFault(endpoint) ?? addressFault(endpoint, env);
+  if (fault) throw new ProviderError("rejected", fault);
+  const target = endpoint.cloud ? endpoint.cloud.target(endpoint, env, modelId) : plainTarget(endpoint, modelId);
+  if (target) return target;
+  throw new ProviderError("rejected", badAddress(endpoint));
+}
+
+function plainTarget(endpoint: Endpoint, modelId: string): Target | undefined {
+  const api = endpoint.api ?? (prefersResponses(modelId) ? "responses" : "chat");
+  const url = endpointUrl(endpoint.baseUrl ?? "", api);
+  return url && { api, url };
+}
+
+/** A setting that would otherwise do nothing. */
+function settingsFault({ name, own, cloud }: Endpoint): string | undefined {
+  if (own.preset && !PRESETS.has(own.preset))
+    return `providers.${name}.preset in settings must be one of ${[...PRESETS.keys()].join(", ")}.`;
+  for (const [preset, { cloud: other }] of PRESETS) {
+    const stray = other !== cloud && other?.fields.find((field) => own[field] !== undefined);
+    if (stray)
+      return `providers.${name}.${stray} in settings is for ${preset}. Remove it, or add "preset": "${preset}".`;
+  }
+  return undefined;
+}
+
+function addressFault(endpoint: Endpoint, env: Env): string | undefined {
+  const { cloud, baseUrl } = endpoint;
+  if (!cloud) return baseUrl ? undefined : badAddress(endpoint);
+  return baseUrl && !parseAddress(baseUrl) ? badAddress(endpoint) : cloud.fault(endpoint, env);
+}
+
+function missingKey({ name, keySource, cloud }: Endpoint): string {
+  const advice = `Set ${keySource}, or run \`covey login ${name}\`.`;
+  return [`There is no API key for ${name}.`, advice, cloud?.keyAdvice].filter(Boolean).join(" ");
 }
 
 function badAddress({ name, addressSource }: Endpoint): string {

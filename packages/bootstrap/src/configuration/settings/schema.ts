@@ -19,11 +19,20 @@ const modelLimits = { contextWindow: whole(1), maxOutputTokens: whole(1) };
 
 const provider = group({
   ...modelLimits,
-  api: oneOf(["anthropic", "chat", "responses"]),
+  preset: text,
+  api: oneOf(["anthropic", "chat", "responses", "gemini"]),
   baseUrl: url,
   apiKey: z.union([text, z.custom<() => string | Promise<string>>((key) => typeof key === "function")], "must be text"),
   apiKeyEnv: text,
+  apiKeyCommand: text,
+  apiKeyTtlMs: duration(1),
+  apiKeyHeader: text.regex(/^[\w-]+$/, "must be a header's name, such as Authorization"),
   headers: mapOf(z.string("must be text")),
+  resource: text,
+  deployments: mapOf(text),
+  region: text,
+  project: text,
+  location: text,
   defaultModel: text,
   models: mapOf(group(modelLimits)),
 });
