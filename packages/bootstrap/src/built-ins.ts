@@ -1,6 +1,5 @@
-import { type Configuration, CoveyError, definePlugin, type Plugin } from "@covey/contracts";
+import { type Configuration, CoveyError, definePlugin, type Plugin, type Provider } from "@covey/contracts";
 import { corePlugins, tracingPlugin } from "@covey/core";
-import { createProviders } from "@covey/models";
 import { workspacePlugin } from "@covey/workspace";
 import { remoteOnUse } from "./remote.js";
 import type { Env, Secrets } from "./secrets.js";
@@ -27,11 +26,8 @@ export function builtInPlugins(env: Env, late: () => Late, without: readonly str
   return all.filter(({ name }) => !without.includes(name));
 }
 
-export function withProviders(builtIns: readonly Plugin[], env: Env, { configuration, secrets }: Late): Plugin[] {
-  const sources = { settings: configuration.settings, env, keys: secrets.keys };
-  return builtIns.map((plugin) =>
-    plugin.name === PROVIDERS ? { ...plugin, providers: createProviders(sources) } : plugin,
-  );
+export function withProviders(builtIns: readonly Plugin[], providers: readonly Provider[]): Plugin[] {
+  return builtIns.map((plugin) => (plugin.name === PROVIDERS ? { ...plugin, providers } : plugin));
 }
 
 /** The SDK takes longer to load than all the rest, so only a session that has servers loads it. */

@@ -1,9 +1,12 @@
 import { type Covey, CoveyError, type Ports, type Session } from "@covey/contracts";
-import { checkModel, type Environment, openSession, previewPrompt } from "@covey/core";
-import { builtInPlugins, type Late, withProviders } from "./built-ins.js";
-import { type LoadOptions, loadConfiguration, saveAllowRules } from "./configuration/index.js";
+import { checkModel, previewPrompt } from "@covey/core";
+import type { LoadOptions } from "./configuration/index.js";
+import { findPaths } from "./configuration/paths.js";
 import { assemblePorts } from "./container.js";
-import { findSecrets, type Secrets } from "./secrets.js";
+import { Folder, Folders, settleAll } from "./folders.js";
+import { listModels, providersOf } from "./list-models.js";
+import { replaceVariables, Secrets } from "./secrets.js";
+import { type Assembled, environmentOf, openInFolder } from "./sessions.js";
 
 export interface CoveyOptions extends Partial<Omit<LoadOptions, "builtIns">> {
   /** Replacements for the real ones. Covey does not close these. */
@@ -14,67 +17,69 @@ export interface CoveyOptions extends Partial<Omit<LoadOptions, "builtIns">> {
 
 /** Assembles a runtime from the user's and the project's files, and from what is given here. */
 export async function createCovey(options: CoveyOptions = {}): Promise<Covey> {
-  const { environment, reload, dispose } = await assemble(options);
-  const sessions = new Set<Session>();
+  const assembled = await assemble(options);
+  const { folders, ports, secrets, reload, dispose } = assembled;
+  const { own } = folders;
+  const environment = environmentOf(own, assembled);
+  // With those still being opened, which `close` must wait for.
+  const sessions = new Set<Promise<Session>>();
   let closing: Promise<void> | undefined;
 
   return {
     get configuration() {
-      return environment.configuration;
+      return own.configuration;
     },
-    ports: environment.ports,
-    async openSession(sessionOptions) {
+    ports,
+    async openSession(sessionOptions = {}) {
       if (closing) throw new CoveyError("This Covey is closed.", { code: "closed" });
-      const session = await openSession(environment, sessionOptions, () => sessions.delete(session));
-      sessions.add(session);
-      return session;
+      const forget = (): void => void sessions.delete(opened);
+      const opened = openInFolder(assembled, sessionOptions, forget);
+      sessions.add(opened);
+      opened.catch(forget);
+      return opened;
     },
     providers: () =>
-      environment.plugins
-        .flatMap((plugin) => plugin.providers ?? [])
-        .map((provider) => ({
-          name: provider.name,
-          defaultModel: provider.defaultModel,
-          unavailable: provider.unavailable?.(),
-        })),
+      providersOf(own.plugins).map((provider) => ({
+        name: provider.name,
+        defaultModel: provider.defaultModel,
+        unavailable: provider.unavailable?.(),
+      })),
+    async models(name) {
+      const all = providersOf(own.plugins);
+      const chosen = all.filter((provider) => name === undefined || provider.name === name);
+      if (name !== undefined && chosen.length === 0) {
+        const known = all.map((provider) => provider.name).join(", ");
+        throw new CoveyError(`There is no provider "${name}". Use one of ${known}.`, { code: "usage" });
+      }
+      return Promise.all(chosen.map((provider) => listModels(provider, own.configuration.settings, secrets.values)));
+    },
     checkModel: (text) => checkModel(environment, text),
     previewPrompt: (profile) => previewPrompt(environment, profile),
     reload,
     close() {
-      closing ??= Promise.all([...sessions].map((session) => session.close())).then(dispose);
+      const closeOne = (opened: Promise<Session>) =>
+        opened.then(
+          (session) => session.close(),
+          () => {},
+        );
+      closing ??= settleAll([...sessions].map(closeOne)).finally(dispose);
       return closing;
     },
   };
 }
 
-export interface Assembled {
-  environment: Environment;
-  secrets: Secrets;
-  reload(): Promise<void>;
-  dispose(): Promise<void>;
-}
-
-export async function assemble(options: CoveyOptions): Promise<Assembled> {
-  const { cwd = process.cwd(), env = { ...process.env }, without = [] } = options;
-  const builtIns = builtInPlugins(env, () => late, without);
-  const load = (): ReturnType<typeof loadConfiguration> => loadConfiguration({ ...options, cwd, env, builtIns });
-  const { configuration, plugins } = await load();
-  if (without.includes("covey:budget") && configuration.settings.maxBudgetUsd !== undefined)
-    throw new CoveyError("A budget cannot be kept without covey:budget. Keep that plugin, or remove maxBudgetUsd.");
-  const late: Late = { configuration, secrets: findSecrets(configuration.settings, env) };
-  const { ports, dispose } = assemblePorts(options.ports ?? {}, configuration.paths, late.secrets);
-
-  const environment: Environment = {
-    get configuration() {
-      return late.configuration;
-    },
-    ports,
-    plugins: [...plugins, ...withProviders(builtIns, env, late)],
-    secrets: late.secrets.values,
-    saveAllowRules: (rules) => saveAllowRules(late.configuration, rules),
+export async function assemble(
+  options: CoveyOptions,
+): Promise<Assembled & { reload(): Promise<void>; dispose(): Promise<void> }> {
+  const snapshot = { ...process.env };
+  const { cwd = process.cwd(), env = snapshot, without = [] } = options;
+  const shared = { origin: findPaths(cwd, env), secrets: new Secrets(env) };
+  const folderOptions = { ...options, cwd: shared.origin.cwd, env, without };
+  const folders = new Folders(await Folder.open(folderOptions, shared), folderOptions, shared);
+  const { ports, dispose } = assemblePorts(options.ports ?? {}, shared.origin, shared.secrets);
+  const reload = (): Promise<void> => {
+    replaceVariables(snapshot, process.env);
+    return folders.reload();
   };
-  const reload = async (): Promise<void> => {
-    late.configuration = (await load()).configuration;
-  };
-  return { environment, secrets: late.secrets, reload, dispose };
+  return { folders, ports, secrets: shared.secrets, reload, dispose };
 }

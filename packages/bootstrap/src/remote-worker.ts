@@ -2,7 +2,9 @@ import { join } from "node:path";
 import type { Configuration } from "@covey/contracts";
 import { takeAssignment, type WorkerLimits, type WorkerOptions } from "@covey/core";
 import { assemble, type CoveyOptions } from "./create-covey.js";
+import { providersOf } from "./list-models.js";
 import { loadTransport, poolOptions } from "./remote.js";
+import { environmentOf } from "./sessions.js";
 
 export interface RunWorkerOptions
   extends CoveyOptions,
@@ -18,10 +20,12 @@ export async function runWorker(options: RunWorkerOptions): Promise<void> {
   const transport = await loadTransport();
   // With the pool's credentials, a child's command could read every other child's work.
   const forChildren = Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith("TEMPORAL_")));
-  const { environment, secrets, dispose } = await assemble({ ...options, env: forChildren });
+  const assembled = await assemble({ ...options, env: forChildren });
+  const { folders, secrets, dispose } = assembled;
+  const environment = environmentOf(folders.own, assembled);
   const { configuration, plugins } = environment;
   try {
-    const usable = plugins.flatMap(({ providers = [] }) => providers).filter((provider) => !provider.unavailable?.());
+    const usable = providersOf(plugins).filter((provider) => !provider.unavailable?.());
     options.onConfigured?.(
       configuration,
       usable.map(({ name }) => name),

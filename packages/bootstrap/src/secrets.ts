@@ -3,41 +3,79 @@ import { type ProviderKeys, providerKeys } from "@covey/models";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
-export interface Secrets {
-  keys: ProviderKeys;
-  values(): readonly string[];
-  /** The environment for every process that Covey starts. */
-  envWithout: Env;
-}
-
 const SEARCH_KEY_VARIABLES = { brave: "BRAVE_API_KEY", tavily: "TAVILY_API_KEY", searxng: undefined };
 
 /** Where AI SDK providers and other clients keep a model's key. A bridged model reads its own, so Covey is never told of it. */
 const OTHER_KEY_VARIABLES = [
-  ...`AI_GATEWAY ALIBABA AZURE AZURE_OPENAI BASETEN CEREBRAS COHERE DASHSCOPE DEEPINFRA FIREWORKS GEMINI
-    GOOGLE_GENERATIVE_AI GOOGLE_VERTEX GROQ HUGGINGFACE MINIMAX MISTRAL MOONSHOT OLLAMA PERPLEXITY SAMBANOVA TOGETHER
-    TOGETHER_AI XAI ZHIPU`
+  ...`AI_GATEWAY ALIBABA BASETEN CEREBRAS COHERE DASHSCOPE DEEPINFRA FIREWORKS GOOGLE_GENERATIVE_AI HUGGINGFACE MINIMAX
+    OLLAMA PERPLEXITY SAMBANOVA TOGETHER TOGETHER_AI ZHIPU`
     .split(/\s+/)
     .map((provider) => `${provider}_API_KEY`),
-  "ANTHROPIC_AUTH_TOKEN",
-  "AWS_BEARER_TOKEN_BEDROCK",
   "CLAUDE_CODE_OAUTH_TOKEN",
 ];
 
 /** What Covey itself shows a collector or a Temporal server. */
 const OWN_CREDENTIALS = ["OTEL_EXPORTER_OTLP_HEADERS", "OTEL_EXPORTER_OTLP_TRACES_HEADERS", "TEMPORAL_API_KEY"];
 
-export function findSecrets(settings: Settings, env: Env): Secrets {
-  const keys = providerKeys({ settings, env });
-  const { webSearch } = settings;
-  const searchVariable = webSearch && (webSearch.apiKeyEnv ?? SEARCH_KEY_VARIABLES[webSearch.backend]);
-  const others = searchVariable ? [searchVariable, ...OTHER_KEY_VARIABLES] : OTHER_KEY_VARIABLES;
-  for (const name of others) keys.add(env[name]?.trim() ?? "");
-  const names = new Set([...keys.variables, ...others, ...OWN_CREDENTIALS]);
-  // People also keep a key under a name of their own.
-  const holdsKey = (value = ""): boolean => keys.values().some((key) => value.includes(key));
-  const envWithout = Object.fromEntries(
-    Object.entries(env).filter(([name, value]) => !names.has(name) && !holdsKey(value)),
-  );
-  return { keys, values: () => keys.values(), envWithout };
+/** The keys of all a Covey's folders. None is forgotten: one that was replaced may still work, and still lie in a file. */
+export class Secrets {
+  readonly env: Env;
+  /** The environment for every process that Covey starts. It changes in place as keys become known. */
+  readonly envWithout: Env = {};
+  /** For providers, which add each key that is known only once a call is made. */
+  readonly keys: ProviderKeys;
+  readonly #all = providerKeys({ settings: { providers: {} }, env: {} });
+  readonly #variables = new Set(OWN_CREDENTIALS);
+  /** The providers' alone. Another key may be given to an MCP server by name. */
+  readonly #providers = { variables: new Set<string>(), values: new Set<string>() };
+
+  constructor(env: Env) {
+    this.env = env;
+    const add = (key: string): void => {
+      const before = this.values();
+      this.#all.add(key);
+      if (this.values() !== before) this.#filterEnv();
+    };
+    this.keys = { variables: this.#all.variables, values: this.values, add };
+  }
+
+  readonly values = (): readonly string[] => this.#all.values();
+
+  /** Takes in one folder's keys, and the environment as it is now. */
+  learn(settings: Settings, storedKeys: ReadonlyMap<string, string>): void {
+    const { env } = this;
+    const keys = providerKeys({ settings, env, storedKeys });
+    for (const name of keys.variables) this.#providers.variables.add(name);
+    for (const key of keys.values()) this.#providers.values.add(key);
+    const { webSearch } = settings;
+    const searchVariable = webSearch && (webSearch.apiKeyEnv ?? SEARCH_KEY_VARIABLES[webSearch.backend]);
+    const others = searchVariable ? [searchVariable, ...OTHER_KEY_VARIABLES] : OTHER_KEY_VARIABLES;
+    for (const key of [...keys.values(), ...others.map((name) => env[name]?.trim() ?? "")]) this.#all.add(key);
+    for (const name of [...keys.variables, ...others]) this.#variables.add(name);
+    this.#filterEnv();
+  }
+
+  /** By its name, or because it holds a copy. */
+  holdsProviderKey(variable: string): boolean {
+    const { variables, values } = this.#providers;
+    return variables.has(variable) || holdsAny(this.env[variable], [...values]);
+  }
+
+  #filterEnv(): void {
+    // People also keep a key under a name of their own.
+    const kept = Object.entries(this.env).filter(
+      ([name, value]) => !this.#variables.has(name) && !holdsAny(value, this.values()),
+    );
+    replaceVariables(this.envWithout, Object.fromEntries(kept));
+  }
+}
+
+function holdsAny(value: unknown, keys: readonly string[]): boolean {
+  return typeof value === "string" && keys.some((key) => value.includes(key));
+}
+
+/** In place, since ports and plugins hold on to the object. */
+export function replaceVariables(target: Record<string, string | undefined>, source: Env): void {
+  for (const name of Object.keys(target)) if (!Object.hasOwn(source, name)) delete target[name];
+  Object.assign(target, source);
 }

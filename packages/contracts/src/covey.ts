@@ -3,18 +3,52 @@ import type { Prompt } from "./model.js";
 import type { Ports } from "./ports/ports.js";
 import type { Session, SessionOptions } from "./session.js";
 
+/** An MCP server as settings write it. */
+export type McpServerInput = { rootOnly?: boolean } & (
+  | { type?: "stdio"; command: string; args?: readonly string[]; env?: Record<string, string>; cwd?: string }
+  | { type?: "http"; url: string; headers?: Record<string, string> }
+);
+
+export interface OpenSessionOptions extends SessionOptions {
+  /**
+   * The folder that it works in, whose settings, rules, hooks, plugins and profiles it gets. The Covey's own if absent.
+   * A resumed session stays in its own folder, and comes here only if that is gone.
+   */
+  cwd?: string;
+  /** Trusts that folder's project for this session. A Covey's own `trust` covers its own project alone. */
+  trust?: boolean;
+  /** For this session alone, over the folder's servers of the same names. They are not stored: give them again to resume. */
+  mcpServers?: Readonly<Record<string, McpServerInput>>;
+}
+
+export interface ProviderModels {
+  provider: string;
+  /** `contextWindow` is absent where a server settles it only as it loads the model. */
+  models: { id: string; contextWindow?: number; isDefault?: boolean }[];
+  /** Why the provider cannot be used, such as for want of a key. */
+  unavailable?: string;
+  /** Why its server could not be asked. `models` then holds those that settings name. */
+  error?: string;
+}
+
 /** One assembled runtime. Two of them share nothing. */
 export interface Covey {
+  /** That of its own folder, as are `providers`, `models`, `checkModel` and `previewPrompt`. */
   readonly configuration: Configuration;
   readonly ports: Ports;
-  openSession(options?: SessionOptions): Promise<Session>;
+  openSession(options?: OpenSessionOptions): Promise<Session>;
   /** Each provider, with the reason if it cannot be used. */
   providers(): { name: string; defaultModel?: string; unavailable?: string }[];
+  /** The models of each provider, or of one. Local servers and named endpoints are asked what they hold. */
+  models(provider?: string): Promise<ProviderModels[]>;
   /** Throws, saying why, if a profile could not name this model. */
   checkModel(text: string): void;
   /** The prompt that a child of this profile would be sent. Nothing is stored, and no model is called. */
   previewPrompt(profile: string): Promise<Prompt>;
-  /** Reads settings, profiles and skills again. Open sessions use them for agents made from now on. */
+  /**
+   * Reads files, stored keys and the environment again, for every folder. Open sessions use the new providers and keys
+   * from their next call, and the new profiles for agents made from now on.
+   */
   reload(): Promise<void>;
   /** Closes its sessions and ports. */
   close(): Promise<void>;

@@ -3,7 +3,8 @@ import * as fs from "node:fs";
 import { join, sep } from "node:path";
 import { CoveyError, codeOf, type Diagnostic, decodeText, messageOf } from "@covey/contracts";
 import { MAX_DEFINITION_BYTES } from "@covey/core";
-import { isInside, isPlaceholder } from "./paths.js";
+import { isWithin } from "@covey/internal";
+import { isPlaceholder } from "./paths.js";
 
 /** A link to a large tree must not stall every start. */
 const MAX_FOLDERS = 20_000;
@@ -94,7 +95,7 @@ export function walkFiles(root: string, walk: Walk): FoundFile[] {
   function follow(path: string): undefined {
     if (!fs.existsSync(path)) return warn(path, "Skipped: it links to nothing. Mend or remove the link.");
     const real = fs.realpathSync.native(path);
-    if (within && !isInside(real, within)) return warn(path, `Skipped: it links outside ${within}. Copy it in.`);
+    if (within && !isWithin(real, within)) return warn(path, `Skipped: it links outside ${within}. Copy it in.`);
     visit(path, real, fs.statSync(real));
   }
 

@@ -1,4 +1,4 @@
-export { loadConfiguration } from "./load.js";
+export { loadConfiguration, type Shared } from "./load.js";
 export type { LoadOptions } from "./options.js";
 export type { SettingsInput } from "./settings/schema.js";
 export { saveAllowRules } from "./trust/save-rules.js";

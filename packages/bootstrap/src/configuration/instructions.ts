@@ -1,8 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import type { Diagnostic, Paths } from "@covey/contracts";
+import { isWithin } from "@covey/internal";
 import { tryReadText } from "./files.js";
-import { expandPath, isInside, projectFolders, realPath } from "./paths.js";
+import { expandPath, projectFolders, realPath } from "./paths.js";
 import { type Claim, claim, type Guarded } from "./trust/claims.js";
 
 export interface Instruction {
@@ -35,7 +36,7 @@ export function readProjectInstructions(paths: Paths, diagnostics: Diagnostic[])
   const held = new Set<string>();
   for (const { path, real, from } of found) {
     const isPrivate =
-      !isInside(real, paths.projectRoot) || basename(real).startsWith(".") || real.includes(`${sep}.git${sep}`);
+      !isWithin(real, paths.projectRoot) || basename(real).startsWith(".") || real.includes(`${sep}.git${sep}`);
     if (isPrivate || held.has(from)) held.add(path);
     if (isPrivate) claims.push(claim(from, `instructions read from ${real}`));
   }

@@ -1,5 +1,6 @@
 import type { Configuration, Diagnostic, Paths, Plugin } from "@covey/contracts";
 import { type AgentState, listInstalledPlugins, readAgentState } from "@covey/services";
+import { Secrets } from "../secrets.js";
 import { userPlaces } from "./definitions/folders.js";
 import { definitionsOf, readFlagAgents } from "./definitions/given.js";
 import { settle } from "./definitions/precedence.js";
@@ -7,7 +8,7 @@ import { type Definitions, type Discovery, readDefinitions } from "./definitions
 import { type Instruction, readUserInstructions, withoutRepeats } from "./instructions.js";
 import { nameServers, resolveServers } from "./mcp-servers.js";
 import type { LoadOptions } from "./options.js";
-import { findPaths } from "./paths.js";
+import { findPaths, pathsIn } from "./paths.js";
 import { PluginRoster } from "./plugins/check.js";
 import { admitGiven, loadFolders, type PluginContents, type PluginPlace, readContents } from "./plugins/load.js";
 import { withOwnServerNames } from "./plugins/server-names.js";
@@ -15,6 +16,15 @@ import { describeClaim, type ProjectParts, readProject } from "./project.js";
 import type { Layer } from "./settings/layer.js";
 import { mergeSettings } from "./settings/merge.js";
 import { existingFolder, readFlagLayers, readUserLayers } from "./settings/sources.js";
+import { readStoredKeys, storedKeyRules } from "./stored-keys.js";
+
+/** What is the same in every folder of one Covey. */
+export interface Shared {
+  /** Those of the Covey's own folder. They give the homes, and are where the relative paths in its options start. */
+  origin: Paths;
+  /** Learns the keys of each folder that is read. */
+  secrets: Secrets;
+}
 
 /** What the files of the user and the project hold. */
 interface Found {
@@ -34,16 +44,17 @@ interface Found {
  */
 export async function loadConfiguration(
   options: LoadOptions,
-): Promise<{ configuration: Configuration; plugins: Plugin[] }> {
-  const paths = findPaths(options.cwd, options.env);
+  { origin, secrets }: Shared = { origin: findPaths(options.cwd, options.env), secrets: new Secrets(options.env) },
+): Promise<{ configuration: Configuration; plugins: Plugin[]; storedKeys: ReadonlyMap<string, string> }> {
+  const paths = pathsIn(options.cwd, origin);
   const diagnostics: Diagnostic[] = [];
   const roster = new PluginRoster(options.builtIns, diagnostics);
   const discovery = (): Discovery => ({ paths, diagnostics, pluginTools: roster.tools() });
 
-  const flagLayers = await readFlagLayers(options, paths, diagnostics);
+  const flagLayers = await readFlagLayers(options, paths, origin, diagnostics);
   // Plugins come before profiles, which may name their tools.
   const plugins = admitGiven(options.plugins ?? [], roster);
-  plugins.push(...(await loadFolders(await pluginFolders(options, paths, diagnostics), plugins, roster, diagnostics)));
+  plugins.push(...(await loadFolders(await pluginFolders(options, origin, diagnostics), plugins, roster, diagnostics)));
   const found = options.discover === false ? nothingFound(options) : await discover(options, discovery());
   plugins.push(
     ...(await loadFolders(
@@ -62,20 +73,22 @@ export async function loadConfiguration(
   const groups = [await readFlagAgents(options.agents, discovery()), ...found.definitions, ...contents, ...builtIns];
   const layers = [...found.layers, ...flagLayers];
   const settings = mergeSettings(layers);
+  const storedKeys = options.discover === false ? new Map<string, string>() : readStoredKeys(paths, diagnostics);
+  secrets.learn(settings, storedKeys);
   const servers = nameServers([...contents, ...layers].flatMap((source) => source.servers));
   const configuration: Configuration = {
     paths,
     trusted: found.trusted,
     awaitingTrust: found.awaitingTrust,
     settings,
-    rules: layers.flatMap((layer) => layer.rules),
+    rules: [...layers.flatMap((layer) => layer.rules), ...storedKeyRules(paths)],
     hooks: [...layers, ...contents].flatMap((source) => source.hooks),
-    mcpServers: resolveServers(servers, { env: options.env, paths, settings, diagnostics }),
+    mcpServers: resolveServers(servers, { secrets, paths, diagnostics }),
     ...settle(groups, found.state, diagnostics),
     instructions: found.instructions,
     diagnostics,
   };
-  return { configuration: withOwnServerNames(configuration, servers), plugins: roster.admitted };
+  return { configuration: withOwnServerNames(configuration, servers), plugins: roster.admitted, storedKeys };
 }
 
 /** `--plugin-dir` comes first, so that an author's working copy replaces the installed one. */

@@ -1,7 +1,14 @@
-import { type Diagnostic, type McpServerConfig, messageOf, type Paths, type Settings } from "@covey/contracts";
+import {
+  CoveyError,
+  type Diagnostic,
+  type McpServerConfig,
+  messageOf,
+  type Paths,
+  type SessionEvent,
+} from "@covey/contracts";
+import type { Secrets } from "../secrets.js";
 import { isRecord } from "./files.js";
 import type { JsonSource } from "./json.js";
-import type { Environment } from "./options.js";
 import { expandPath } from "./paths.js";
 
 /** A server as it was written: unchecked, with its variables not yet expanded. */
@@ -17,20 +24,10 @@ export interface DeclaredServer {
 }
 
 interface ServerContext {
-  env: Environment;
+  secrets: Secrets;
   paths: Paths;
-  settings: Settings;
   diagnostics: Diagnostic[];
 }
-
-const PROVIDER_KEYS = [
-  "ANTHROPIC_API_KEY",
-  "ANTHROPIC_AUTH_TOKEN",
-  "OPENAI_API_KEY",
-  "OPENROUTER_API_KEY",
-  "DEEPSEEK_API_KEY",
-  "ZAI_API_KEY",
-];
 
 /** Such a server or skill drives the one screen that the person is looking at. */
 export const COMPUTER_USE = /computer[-_ ]?use|(^|[^a-z])cua($|[^a-z])/i;
@@ -76,6 +73,28 @@ export function resolveServers(
   return Object.fromEntries(servers);
 }
 
+/** One session's servers. They come from code, so one that cannot be read is an error. */
+export function givenServers(
+  servers: unknown,
+  paths: Paths,
+  secrets: Secrets,
+  onEvent?: (event: SessionEvent) => void,
+): Record<string, McpServerConfig> {
+  if (!isRecord(servers)) throw new CoveyError("mcpServers must map names to servers.", { code: "usage" });
+  const declared = Object.entries(servers).map(([name, value]) => ({
+    name,
+    value,
+    path: "openSession",
+    base: paths.cwd,
+  }));
+  const diagnostics: Diagnostic[] = [];
+  const resolved = resolveServers(nameServers(declared), { secrets, paths, diagnostics });
+  const fault = diagnostics.find(({ severity }) => severity === "error");
+  if (fault) throw new CoveyError(fault.message.replace("is left out", "cannot be used"), { code: "usage" });
+  for (const diagnostic of diagnostics) onEvent?.({ type: "diagnostic", diagnostic });
+  return resolved;
+}
+
 function readServer(server: DeclaredServer, context: ServerContext): McpServerConfig {
   const { value, name, path: source } = server;
   if (!isRecord(value)) throw new Error("it must be an object with a command or a url");
@@ -116,11 +135,12 @@ function isScalar(value: unknown): boolean {
 }
 
 function expandVariables(text: string, server: DeclaredServer, context: ServerContext): string {
-  const { env, paths, diagnostics } = context;
+  const { secrets, paths, diagnostics } = context;
+  const { env } = secrets;
   return text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_, name: string, fallback: string | undefined) => {
     if (server.plugin && /^(CLAUDE|COVEY)_PLUGIN_ROOT$/.test(name)) return server.plugin.folder;
     if (/^(CLAUDE|COVEY)_PROJECT_DIR$/.test(name)) return paths.projectRoot;
-    if (holdsProviderKey(name, context)) {
+    if (secrets.holdsProviderKey(name)) {
       const message = `MCP server ${server.name} does not get ${name}: provider keys reach no server. Give it a key of its own, in another variable.`;
       diagnostics.push({ path: server.path, severity: "warning", message });
       return fallback ?? "";
@@ -130,15 +150,4 @@ function expandVariables(text: string, server: DeclaredServer, context: ServerCo
     if (value === undefined) throw new Error(`the variable ${name} is not set. Set it, or write \${${name}:-default}`);
     return value;
   });
-}
-
-/** By its name, or because it holds a copy. */
-function holdsProviderKey(name: string, { env, settings }: ServerContext): boolean {
-  const providers = Object.values(settings.providers);
-  const names = [...PROVIDER_KEYS, ...providers.flatMap((provider) => provider.apiKeyEnv ?? [])];
-  const keys = [...names.map((key) => env[key]), ...providers.map((provider) => provider.apiKey)];
-  return (
-    names.includes(name) ||
-    keys.some((key) => typeof key === "string" && key.length >= 8 && String(env[name]).includes(key))
-  );
 }

@@ -1,14 +1,20 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { CoveyError, type Paths } from "@covey/contracts";
 import type { Environment } from "./options.js";
 
 export function findPaths(folder: string, env: Environment): Paths {
   const cwd = realPath(resolve(folder));
-  if (!isFolder(cwd)) throw new CoveyError(`The working folder ${cwd} does not exist.`);
   const userHome = realPath(resolve(cwd, env.HOME || env.USERPROFILE || homedir()));
   const coveyHome = realPath(expandPath(env.COVEY_HOME || "~/.covey", cwd, userHome));
+  return pathsIn(cwd, { userHome, coveyHome });
+}
+
+/** The paths of a working folder, given the homes. */
+export function pathsIn(folder: string, { userHome, coveyHome }: Pick<Paths, "userHome" | "coveyHome">): Paths {
+  const cwd = realPath(folder);
+  if (!isFolder(cwd)) throw new CoveyError(`The working folder ${cwd} does not exist.`);
   return { cwd, projectRoot: findRepository(cwd, userHome) ?? cwd, userHome, coveyHome };
 }
 
@@ -46,8 +52,4 @@ export function isFolder(path: string): boolean {
 /** While a sandboxed command runs, folders like this stand in for protected files that do not exist. */
 export function isPlaceholder(folder: string): boolean {
   return readdirSync(folder).every((name) => name.startsWith(".covey-hold-"));
-}
-
-export function isInside(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }

@@ -1,9 +1,10 @@
 import { basename, join, relative } from "node:path";
 import { type Paths, printable, type Settings, type Skill } from "@covey/contracts";
+import { isWithin } from "@covey/internal";
 import { projectPlaces } from "./definitions/folders.js";
 import { type Definitions, type Discovery, readDefinitions } from "./definitions/read.js";
 import { type Instruction, readProjectInstructions } from "./instructions.js";
-import { isInside, realPath } from "./paths.js";
+import { realPath } from "./paths.js";
 import type { Layer } from "./settings/layer.js";
 import { readProjectLayers } from "./settings/sources.js";
 import { type Claim, claim, type Guarded } from "./trust/claims.js";
@@ -30,7 +31,7 @@ export async function readProject(discovery: Discovery, user: Settings): Promise
   const approved = new Set(record.approved);
   const layers = (await readProjectLayers(paths, diagnostics)).map((layer) => guardLayer(layer, user, approved));
   const shelf = join(paths.projectRoot, ".covey", "plugins");
-  const pluginFolders = isInside(realPath(shelf), paths.coveyHome) ? [] : foldersIn(shelf);
+  const pluginFolders = isWithin(realPath(shelf), paths.coveyHome) ? [] : foldersIn(shelf);
   // The project's own plugins load only once it is known to be trusted, and its profiles may name their tools.
   const pluginTools = { ...discovery.pluginTools, ...(pluginFolders.length > 0 && { keepsUnknownTools: true }) };
   const found = await readDefinitions(projectPlaces(paths), { source: "project" }, { ...discovery, pluginTools });
@@ -61,7 +62,7 @@ export async function readProject(discovery: Discovery, user: Settings): Promise
 function guardLinked(skill: Guarded<Skill>, paths: Paths): Guarded<Skill | undefined> {
   const { path = "", name } = skill.trusted;
   const real = realPath(path);
-  const isShared = isInside(real, paths.projectRoot) || /[\\/](skills?|commands?)[\\/]|[\\/]skill\.md$/i.test(real);
+  const isShared = isWithin(real, paths.projectRoot) || /[\\/](skills?|commands?)[\\/]|[\\/]skill\.md$/i.test(real);
   if (isShared && /\.(md|markdown)$/i.test(real)) return skill;
   return { ...skill, untrusted: undefined, claims: [...skill.claims, claim(path, `/${name} is read from ${real}`)] };
 }

@@ -42,6 +42,14 @@ export interface TestCovey {
 
 /** A real session, with the real kernel and gate, on in-memory ports and a scripted model. */
 export async function testCovey(options: TestCoveyOptions = {}): Promise<TestCovey> {
+  const refused = ["cwd", "trust", "mcpServers"].find((name) => Reflect.get(options.session ?? {}, name) !== undefined);
+  if (refused) {
+    const advice = "Set what it would find under `configuration`, or test with createCovey.";
+    throw new CoveyError(
+      `testCovey reads no folder and starts no server, so it takes no session.${refused}. ${advice}`,
+      { code: "usage" },
+    );
+  }
   const ports = memoryPorts(options);
   const model = scriptedModel(options.script ?? {}, { clock: ports.clock, ...options.model });
   const environment = await assemble(options, ports, options.provider ?? model);

@@ -21,6 +21,8 @@ export interface Layer {
 export interface LayerContext {
   /** Where relative folders and `/x` patterns start. */
   base: string;
+  /** Where `/x` patterns start, if elsewhere. */
+  ruleBase?: string;
   userHome: string;
   diagnostics: Diagnostic[];
 }
@@ -57,7 +59,7 @@ export async function readLayer(source: JsonSource, context: LayerContext): Prom
       },
       sandbox: { writable: folders(sandbox.writable) },
     },
-    rules: readRules(source, ["allow", "ask", "deny"], context.base),
+    rules: readRules(source, ["allow", "ask", "deny"], context.ruleBase ?? context.base),
     hooks: parsed.hooks,
     servers: Object.entries(mcpServers).map(([name, value]) => ({
       name,

@@ -70,15 +70,22 @@ async function readServerFile(path: string, { base, diagnostics }: LayerContext)
   }
 }
 
-export async function readFlagLayers(options: LoadOptions, paths: Paths, diagnostics: Diagnostic[]): Promise<Layer[]> {
-  const { cwd, projectRoot, userHome } = paths;
+/** Rules bind the folder at `paths`. Files and folders are named from `origin`, where the options were given. */
+export async function readFlagLayers(
+  options: LoadOptions,
+  paths: Paths,
+  origin: Paths,
+  diagnostics: Diagnostic[],
+): Promise<Layer[]> {
+  const { projectRoot } = paths;
+  const { cwd, userHome } = origin;
   const flags = emptyLayer("flags");
   flags.rules = [
     ...flagRules("allow", "--allowedTools", options.allowedTools, projectRoot),
     ...flagRules("deny", "--disallowedTools", options.disallowedTools, projectRoot),
   ];
   flags.values.permissions = {
-    additionalDirectories: options.addDirs?.map((folder) => realPath(existingFolder("--add-dir", folder, paths))),
+    additionalDirectories: options.addDirs?.map((folder) => realPath(existingFolder("--add-dir", folder, origin))),
   };
   for (const config of options.mcpConfigs ?? []) {
     const path = expandPath(config, cwd, userHome);
@@ -89,7 +96,8 @@ export async function readFlagLayers(options: LoadOptions, paths: Paths, diagnos
     flags.servers.push(...serversIn(source, cwd));
   }
   if (!options.settings || Object.keys(options.settings).length === 0) return [flags];
-  return [flags, await readLayer(givenJson(options.settings, "settings"), { base: cwd, userHome, diagnostics })];
+  const context = { base: cwd, ruleBase: paths.cwd, userHome, diagnostics };
+  return [flags, await readLayer(givenJson(options.settings, "settings"), context)];
 }
 
 function flagRules(

@@ -1,9 +1,10 @@
 import { dirname, join } from "node:path";
 import { type Configuration, CoveyError } from "@covey/contracts";
+import { isWithin } from "@covey/internal";
 import { writeAtomically } from "@covey/services";
 import { isRecord, readText } from "../files.js";
 import { parseJson } from "../json.js";
-import { isInside, realPath } from "../paths.js";
+import { realPath } from "../paths.js";
 import { checkedRule } from "../settings/layer.js";
 import { allowClaim } from "./claims.js";
 import { readTrustRecord, writeTrustRecord } from "./record.js";
@@ -18,7 +19,7 @@ export async function saveAllowRules({ paths }: Pick<Configuration, "paths">, ru
   const path = join(paths.projectRoot, ".covey", FILE);
   const ignoreFile = join(dirname(path), ".gitignore");
   for (const file of [path, ignoreFile]) {
-    if (!isInside(realPath(file), paths.projectRoot))
+    if (!isWithin(realPath(file), paths.projectRoot))
       throw new CoveyError(`The rule is not saved: ${file} links outside the project. Remove the link.`);
   }
   const wanted = [...new Set(rules.map(checkedRule))];

@@ -1,0 +1,113 @@
+import { type Configuration, CoveyError, type Plugin } from "@covey/contracts";
+import { createProviders } from "@covey/models";
+import { builtInPlugins, withProviders } from "./built-ins.js";
+import { type LoadOptions, loadConfiguration, type Shared } from "./configuration/index.js";
+
+export interface FolderOptions extends Omit<LoadOptions, "builtIns"> {
+  without: readonly string[];
+}
+
+/** The configuration and plugins of one working folder, which all its open sessions share. */
+export class Folder {
+  configuration!: Configuration;
+  plugins!: readonly Plugin[];
+  readonly #options: FolderOptions;
+  readonly #shared: Shared;
+  readonly #builtIns: readonly Plugin[];
+  #loading: Promise<unknown> = Promise.resolve();
+
+  private constructor(options: FolderOptions, shared: Shared) {
+    this.#options = options;
+    this.#shared = shared;
+    const late = () => ({ configuration: this.configuration, secrets: shared.secrets });
+    this.#builtIns = builtInPlugins(options.env, late, options.without);
+  }
+
+  static async open(options: FolderOptions, shared: Shared): Promise<Folder> {
+    const folder = new Folder(options, shared);
+    await folder.load();
+    return folder;
+  }
+
+  /** One at a time, so that an older reading never replaces a newer. One that fails changes nothing. */
+  load(): Promise<void> {
+    const loaded = this.#loading.then(() => this.#read());
+    this.#loading = loaded.catch(() => {});
+    return loaded;
+  }
+
+  async #read(): Promise<void> {
+    const { env, without } = this.#options;
+    const options = { ...this.#options, builtIns: this.#builtIns };
+    const { configuration, plugins, storedKeys } = await loadConfiguration(options, this.#shared);
+    const { settings, paths } = configuration;
+    if (without.includes("covey:budget") && settings.maxBudgetUsd !== undefined)
+      throw new CoveyError("A budget cannot be kept without covey:budget. Keep that plugin, or remove maxBudgetUsd.");
+    const providers = createProviders({ settings, env, storedKeys, cwd: paths.cwd, keys: this.#shared.secrets.keys });
+    this.configuration = configuration;
+    this.plugins = [...plugins, ...withProviders(this.#builtIns, providers)];
+  }
+}
+
+export interface FolderUse {
+  folder: Folder;
+  /** May be called more than once. */
+  release(): void;
+}
+
+/** A Covey's own folder, and the others for as long as a session is open in them. */
+export class Folders {
+  readonly own: Folder;
+  readonly #options: FolderOptions;
+  readonly #shared: Shared;
+  readonly #others = new Map<string, { opened: Promise<Folder>; users: Set<object> }>();
+
+  constructor(own: Folder, options: FolderOptions, shared: Shared) {
+    this.own = own;
+    this.#options = options;
+    this.#shared = shared;
+  }
+
+  /** `trust` is for this use alone. The Covey's own `trust` was a word on its project, and reaches no other. */
+  async use({ cwd, projectRoot }: { cwd: string; projectRoot: string }, asked?: boolean): Promise<FolderUse> {
+    const { origin } = this.#shared;
+    const { trust: ownTrust = false } = this.#options;
+    const trust = asked ?? (ownTrust && projectRoot === origin.projectRoot);
+    if (cwd === origin.cwd && trust === ownTrust) return { folder: this.own, release() {} };
+
+    const key = `${trust} ${cwd}`;
+    const entry = this.#others.get(key) ?? {
+      opened: Folder.open({ ...this.#options, cwd, trust }, this.#shared),
+      users: new Set(),
+    };
+    const user = {};
+    this.#others.set(key, entry);
+    entry.users.add(user);
+    const release = (): void => {
+      if (entry.users.delete(user) && entry.users.size === 0) this.#others.delete(key);
+    };
+    try {
+      return { folder: await entry.opened, release };
+    } catch (error) {
+      release();
+      throw error;
+    }
+  }
+
+  /** A folder whose files cannot be read keeps what it had. The others are read before its fault is thrown. */
+  async reload(): Promise<void> {
+    const others = [...this.#others.values()].map(({ opened }) =>
+      opened.then(
+        (folder) => folder.load(),
+        () => {},
+      ),
+    );
+    await settleAll([this.own.load(), ...others]);
+  }
+}
+
+/** Waits for all, and then throws the first failure. */
+export async function settleAll(work: readonly Promise<unknown>[]): Promise<void> {
+  await Promise.allSettled(work);
+  await Promise.all(work);
+}
