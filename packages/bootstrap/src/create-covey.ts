@@ -1,5 +1,6 @@
 import { type Covey, CoveyError, type Ports, type Session } from "@covey/contracts";
 import { checkModel, previewPrompt } from "@covey/core";
+import { keySources } from "@covey/models";
 import type { LoadOptions } from "./configuration/index.js";
 import { findPaths } from "./configuration/paths.js";
 import { assemblePorts } from "./container.js";
@@ -43,6 +44,11 @@ export async function createCovey(options: CoveyOptions = {}): Promise<Covey> {
         name: provider.name,
         defaultModel: provider.defaultModel,
         unavailable: provider.unavailable?.(),
+      })),
+    logins: () =>
+      [...keySources({ settings: own.configuration.settings, env: secrets.env })].map(([provider, overriddenBy]) => ({
+        provider,
+        overriddenBy,
       })),
     async models(name) {
       const all = providersOf(own.plugins);

@@ -44,9 +44,9 @@ async function converse(
 ): Promise<Farewell | "demo" | undefined> {
   const session = await sessionOptions(covey, flags);
   if (!session.resume && !flags.agent && !hasModel(covey, flags)) {
-    const choice = await askForModel(ui, covey, cli.name);
+    const choice = await askForModel(ui, covey);
     if (typeof choice !== "object") return choice;
-    session.model = choice.model;
+    session.model = choice.model ?? session.model;
   }
   const farewell = await ui.chat({
     covey,

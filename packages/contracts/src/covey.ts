@@ -39,6 +39,8 @@ export interface Covey {
   openSession(options?: OpenSessionOptions): Promise<Session>;
   /** Each provider, with the reason if it cannot be used. */
   providers(): { name: string; defaultModel?: string; unavailable?: string }[];
+  /** The providers that take a stored key, each with the setting or variable that would be used in its place. */
+  logins(): { provider: string; overriddenBy?: string }[];
   /** The models of each provider, or of one. Local servers and named endpoints are asked what they hold. */
   models(provider?: string): Promise<ProviderModels[]>;
   /** Throws, saying why, if a profile could not name this model. */

@@ -1,4 +1,4 @@
 export type { AiSdkLanguageModel } from "./ai-sdk/language-model.js";
 export { type AiSdkOptions, aiSdkProvider } from "./ai-sdk/provider.js";
-export { type ProviderKeys, providerKeys } from "./endpoints/keys.js";
+export { keySources, type ProviderKeys, providerKeys } from "./endpoints/keys.js";
 export { createProviders } from "./endpoints/provider.js";

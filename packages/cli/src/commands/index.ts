@@ -9,6 +9,8 @@ interface CommandModule {
 /** Only the command that is called gets loaded. */
 export const COMMANDS = new Map<string, { summary: string; load(): Promise<CommandModule> }>([
   ["demo", { summary: "survey a folder with a team of agents; needs no key", load: () => import("./demo.js") }],
+  ["login", { summary: "store a model provider's key", load: () => import("./login.js") }],
+  ["models", { summary: "list the models that can be used", load: () => import("./models.js") }],
   ["batch", { summary: "run one child for each file or item", load: () => import("./batch.js") }],
   ["agents", { summary: "list, show, check and edit agent profiles", load: () => import("./agents.js") }],
   ["plugin", { summary: "install and manage plugins and marketplaces", load: () => import("./plugin.js") }],

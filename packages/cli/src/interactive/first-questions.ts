@@ -1,3 +1,4 @@
+import { storeKey } from "@covey/bootstrap";
 import { type Covey, CoveyError } from "@covey/contracts";
 import type { TerminalUi } from "@covey/tui";
 
@@ -20,32 +21,55 @@ export async function askForTrust(ui: TerminalUi, { configuration }: Covey): Pro
   });
 }
 
-/** For a start with no key. Undefined if the person leaves. */
+/** For a start with no key. Gives the model to use, if not the default one. Undefined if the person leaves. */
 export async function askForModel(
   ui: TerminalUi,
   covey: Covey,
-  name: string,
-): Promise<{ model: string } | "demo" | undefined> {
-  const choice = await ui.choose<"demo" | "name" | undefined>({
+  problem?: string,
+): Promise<{ model?: string } | "demo" | undefined> {
+  const choice = await ui.choose<"demo" | "name" | "login" | undefined>({
     title: "No model provider has a key yet",
     text: [
-      `Set one of these, and start ${name} again:`,
-      "  ANTHROPIC_API_KEY, OPENAI_API_KEY, OPENROUTER_API_KEY,",
-      "  DEEPSEEK_API_KEY, ZAI_API_KEY",
+      ...(problem ? [problem, ""] : []),
+      "Log in with an API key, or set a variable and start again:",
+      "  ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY, …",
       "",
       "A model on this machine needs no key, and nor does the demo.",
     ].join("\n"),
     options: [
       { label: "Run the demo: children survey this folder, and change nothing", value: "demo" },
       { label: "Name a model, such as one in Ollama", value: "name" },
+      { label: "Log in: store a provider's key, which only you can read", value: "login" },
       { label: "Leave", value: undefined },
     ],
   });
-  if (choice !== "name") return choice;
-  const named = await ui.ask({ title: "Model", placeholder: "ollama/<model>" }, (model) => {
+  if (choice !== "name" && choice !== "login") return choice;
+  const chosen = choice === "name" ? await askForName(ui, covey, "ollama") : await logIn(ui, covey);
+  return typeof chosen === "object" ? chosen : askForModel(ui, covey, chosen);
+}
+
+function askForName(ui: TerminalUi, covey: Covey, provider: string): Promise<{ model: string } | undefined> {
+  return ui.ask({ title: "Model", placeholder: `${provider}/<model>` }, (model) => {
     if (!model.includes("/")) throw new CoveyError("Write provider/model, such as ollama/qwen3.");
     covey.checkModel(model);
     return { model };
   });
-  return named ?? askForModel(ui, covey, name);
+}
+
+/** Gives text if the provider needs more than its key. */
+async function logIn(ui: TerminalUi, covey: Covey): Promise<{ model?: string } | string | undefined> {
+  const logins = covey.logins().map(({ provider }) => provider);
+  const wanting = covey.providers().filter(({ name, unavailable }) => unavailable && logins.includes(name));
+  const provider = await ui.choose({
+    title: "Whose key is it?",
+    text: "",
+    options: wanting.map(({ name }) => ({ label: name, value: name })),
+  });
+  if (!provider) return undefined;
+  const question = { title: `API key for ${provider}`, placeholder: "paste it here", secret: true };
+  if (!(await ui.ask(question, (key) => storeKey(covey.configuration.paths, provider, key)))) return undefined;
+  await covey.reload();
+  const { unavailable, defaultModel } = covey.providers().find(({ name }) => name === provider) ?? {};
+  if (unavailable) return `The key is stored. ${unavailable}`;
+  return defaultModel ? {} : askForName(ui, covey, provider);
 }

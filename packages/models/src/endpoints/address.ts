@@ -1,5 +1,5 @@
 import type { ProviderSettings } from "@covey/contracts";
-import { isLoopback } from "../http/proxy.js";
+import { isLoopback } from "@covey/internal/proxy";
 
 export type Api = NonNullable<ProviderSettings["api"]>;
 

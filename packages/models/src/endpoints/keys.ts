@@ -41,6 +41,11 @@ export function providerKeys(sources: ProviderSources): ProviderKeys {
   return { variables, values: () => values, add };
 }
 
+/** Each endpoint, with the setting or variable that gives it a key. A stored key is used only where there is none. */
+export function keySources({ settings, env }: ProviderSources): Map<string, string | undefined> {
+  return new Map(resolveEndpoints({ settings, env }).map(({ name, key, keySource }) => [name, key && keySource]));
+}
+
 /** A key that a function or a command supplies. All calls share one answer, until it expires or is refused. */
 export class RenewableKey {
   readonly #fetch: () => string | Promise<string>;
