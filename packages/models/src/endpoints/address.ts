@@ -40,9 +40,10 @@ export function withPath(url: URL, pathname: string): URL {
 }
 
 /** Whether the server is most likely run by the user or their team, and so may be asked what it has loaded. */
-export function isSelfHosted({ protocol, hostname }: URL): boolean {
-  const isPrivate = /^(?:10|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.[\d.]+$|\.(?:local|lan|internal)$/.test(hostname);
-  return protocol === "http:" || isPrivate || isLoopback(hostname);
+export function isSelfHosted({ protocol, hostname, port }: URL): boolean {
+  const isPrivateAddress = /^(?:10|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.[\d.]+$/.test(hostname);
+  const isPrivateName = /^[\w-]+$|\.(?:local|lan|internal|ts\.net)$/.test(hostname);
+  return isLoopback(hostname) || isPrivateAddress || isPrivateName || (protocol === "http:" && port !== "");
 }
 
 /** A local server's address as `OLLAMA_HOST` takes it: the scheme, the host or the port may be left out. */
