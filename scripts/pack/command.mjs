@@ -15,7 +15,7 @@ export async function stageCommand(cli, to) {
   const takesIn = (id) => id.startsWith("@covey/") && id !== "@covey/contracts";
   writeFileSync(join(to, "bundle/index.d.ts"), await declarationsOf(cli, takesIn));
 
-  // Those declarations import these two, and `covey plugin install` lends them to plugins.
+  // Those declarations import these two, and `covey plugin install` copies them into plugins.
   const contracts = workspacePackage("contracts");
   stage(contracts, join(to, "bundle/node_modules/@covey/contracts"));
   const zod = realpathSync(join(contracts.folder, "node_modules/zod"));

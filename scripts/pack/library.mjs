@@ -1,10 +1,10 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { create } from "tar";
+import { bundleInternal, INTERNAL } from "./internal.mjs";
 import { ROOT, withScratch, workspacePackage } from "./workspace.mjs";
 
 const SCOPE = "@covey/";
-const INTERNAL = "@covey/internal";
 
 /** Lays out a built package in the folder `to`, as it is to be installed. */
 export function stage({ folder, manifest }, to) {
@@ -13,25 +13,11 @@ export function stage({ folder, manifest }, to) {
     cpSync(join(folder, name), join(to, name), { recursive: true, filter: (path) => !path.endsWith(".tsbuildinfo") });
   }
   const packed = packedManifest(manifest);
-  if (manifest.dependencies?.[INTERNAL]) bundleInternal(packed, to);
+  if (manifest.dependencies?.[INTERNAL]) Object.assign(packed.dependencies, bundleInternal(to));
   writeFileSync(join(to, "package.json"), `${JSON.stringify(packed, null, 2)}\n`);
   cpSync(join(ROOT, "LICENSE"), join(to, "LICENSE"));
   if (existsSync(join(folder, "README.md"))) cpSync(join(folder, "README.md"), join(to, "README.md"));
   else writeFileSync(join(to, "README.md"), readme(packed));
-}
-
-/** The shared helpers are not public, so each package carries its own copy of them. */
-function bundleInternal(packed, to) {
-  const { folder, manifest } = workspacePackage("internal");
-  const { name, version, type, exports } = manifest;
-  const copy = join(to, "node_modules", INTERNAL);
-  cpSync(join(folder, "dist"), join(copy, "dist"), {
-    recursive: true,
-    filter: (path) => !path.endsWith(".tsbuildinfo"),
-  });
-  writeFileSync(join(copy, "package.json"), `${JSON.stringify({ name, version, type, exports }, null, 2)}\n`);
-  packed.dependencies[INTERNAL] = version;
-  packed.bundleDependencies = [INTERNAL];
 }
 
 /** Writes a package's tarball into the folder `to`, and gives its path. The same files give the same bytes. */

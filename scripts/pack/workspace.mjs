@@ -23,7 +23,7 @@ export function workspacePackages() {
   return all.filter(({ manifest }) => !manifest.private);
 }
 
-/** Lends `use` an empty folder outside the checkout. */
+/** Calls `use` with an empty folder outside the checkout, and removes it afterwards. */
 export async function withScratch(use) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "covey-")));
   try {

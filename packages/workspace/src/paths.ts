@@ -19,12 +19,16 @@ export function absolutePath(path: string, { agent, host }: Caller): string {
  * every POSIX lock that the process holds on it, SQLite's included.
  */
 export async function pathToOpen(path: string, caller: Caller): Promise<string> {
-  const { ports, configuration } = caller.host;
-  const real = await ports.files.realPath(absolutePath(path, caller));
-  if (!isWithin(real, await ports.files.realPath(`${configuration.paths.coveyHome}/store`))) return real;
+  const real = await caller.host.ports.files.realPath(absolutePath(path, caller));
+  if (!isWithin(real, await storeFolder(caller))) return real;
   throw new CoveyError(
     `${path} is part of Covey's session store, which is in use. Look at it with \`covey sessions\`.`,
   );
+}
+
+/** No tool may open a file in it: see `pathToOpen`. */
+export function storeFolder({ host }: Caller): Promise<string> {
+  return host.ports.files.realPath(`${host.configuration.paths.coveyHome}/store`);
 }
 
 /** The shortest way to name a real path that the file tools will understand. */

@@ -7,7 +7,7 @@ import { readTool } from "./files/read.js";
 import { writeTool } from "./files/write.js";
 import { globTool } from "./search/glob.js";
 import { grepTool } from "./search/grep.js";
-import { Ripgrep } from "./search/ripgrep.js";
+import { searchers } from "./search/searchers.js";
 import { todoWriteTool } from "./todo-write.js";
 import { webFetchTool } from "./web/fetch.js";
 import { webSearchTool } from "./web/search.js";
@@ -27,15 +27,15 @@ const releaseProcesses: Middleware = {
 /** The tools for files, search, the shell, the web and to-do lists. `env` holds the web search key, if there is one. */
 export function workspacePlugin({ env }: { env: Environment }): Plugin {
   const changer = new FileChanger();
-  const ripgrep = new Ripgrep();
+  const searcherFor = searchers(env);
   return definePlugin({
     name: "covey:workspace",
     tools: [
       readTool(),
       writeTool(changer),
       editTool(changer),
-      globTool(ripgrep),
-      grepTool(ripgrep),
+      globTool(searcherFor),
+      grepTool(searcherFor),
       bashTool(),
       webFetchTool(),
       webSearchTool(env),

@@ -8,6 +8,7 @@ import { dirname, join } from "node:path";
 import {
   type Agent,
   DEFAULT_SETTINGS,
+  type Files,
   type Host,
   messageOf,
   type Settings,
@@ -27,10 +28,15 @@ export function scratchFolder(): string {
   return folder;
 }
 
-export function scratchShell({ env, secrets }: Partial<ShellOptions> = {}): Shell {
-  const shell = createShell({ env: { PATH: process.env.PATH, LANG: "C.UTF-8", ...env }, secrets });
+export function scratchShell({ env, secrets, files }: Partial<ShellOptions> = {}): Shell {
+  const shell = createShell({ env: { PATH: process.env.PATH, LANG: "C.UTF-8", ...env }, secrets, files });
   onTestFinished(() => shell.close());
   return shell;
+}
+
+/** The same files, behind a method of the app's own. */
+export function wrapped(files: Files): Files {
+  return { ...files, read: (path, range) => files.read(path, range) };
 }
 
 /** Serves on loopback until the test ends, and gives the address. */
@@ -73,7 +79,7 @@ export function bench(files: Record<string, string | Uint8Array> = {}, options: 
       paths: { cwd, projectRoot: cwd, userHome: home, coveyHome: join(home, ".covey") },
       settings: { ...DEFAULT_SETTINGS, ...options.settings },
     },
-    ports: { files: createFiles(), shell: scratchShell({ ...options, env }), web: createWeb({ env }) },
+    ports: { files: options.files ?? createFiles(), shell: scratchShell({ ...options, env }), web: createWeb({ env }) },
     ...options.host,
   } as Host;
   const { tools = [] } = workspacePlugin({ env });

@@ -24,18 +24,25 @@ const READ_STEP = 1024 * 1024;
  * pool costs several times as much, which adds up over a thousand agents.
  */
 export function createFiles(): Files {
-  return {
-    stat: async (path) => describe(path),
-    realPath: async (path) => realPath(path),
-    read,
-    write,
-    append: (path, text) => makingFolders(path, () => appendFile(path, text)),
-    list: async (path) => (unlessMissing(() => readdirSync(path)) ?? []).sort(),
-    async remove(path) {
-      if (unlessMissing(() => lstatSync(path))) await rm(path, { recursive: true, force: true });
-    },
-  };
+  return { ...LOCAL_DISK };
 }
+
+/** Whether a port is `createFiles()` with no method replaced, so that a program which uses the disk itself sees the same. */
+export function isLocalDisk(files: Files): boolean {
+  return Object.entries(LOCAL_DISK).every(([name, method]) => Reflect.get(files, name) === method);
+}
+
+const LOCAL_DISK: Files = {
+  stat: async (path) => describe(path),
+  realPath: async (path) => realPath(path),
+  read,
+  write,
+  append: (path, text) => makingFolders(path, () => appendFile(path, text)),
+  list: async (path) => (unlessMissing(() => readdirSync(path)) ?? []).sort(),
+  async remove(path) {
+    if (unlessMissing(() => lstatSync(path))) await rm(path, { recursive: true, force: true });
+  },
+};
 
 function statOf(path: string): Stats | undefined {
   return unlessMissing(() => statSync(path, { throwIfNoEntry: false }));

@@ -4,13 +4,13 @@ import { descriptions } from "../descriptions.js";
 import { explainingFailure } from "../files/failures.js";
 import { absolutePath, type Caller, shownPath } from "../paths.js";
 import { Page } from "./page.js";
-import type { Ripgrep } from "./ripgrep.js";
+import type { SearcherFor } from "./searchers.js";
 
 type Input = ToolInput<"Glob">;
 
 const MAX_FILES = 250;
 
-export function globTool(ripgrep: Ripgrep): Tool<Input> {
+export function globTool(searcherFor: SearcherFor): Tool<Input> {
   return defineTool({
     name: "Glob",
     description: descriptions.Glob,
@@ -18,7 +18,7 @@ export function globTool(ripgrep: Ripgrep): Tool<Input> {
     effect: "read",
     access: (input, caller) => [{ kind: "read", path: splitPattern(input, caller).base }],
     run: (input, context) =>
-      explainingFailure("read", input.path ?? input.pattern, () => glob(ripgrep, input, context)),
+      explainingFailure("read", input.path ?? input.pattern, () => glob(searcherFor, input, context)),
   });
 }
 
@@ -33,7 +33,7 @@ function splitPattern({ pattern, path = "" }: Input, caller: Caller): { base: st
   return { base: base.replace(/(?<=.)\/$/, ""), rest: pattern.slice(start.length) || "**" };
 }
 
-async function glob(ripgrep: Ripgrep, input: Input, context: ToolContext): Promise<string> {
+async function glob(searcherFor: SearcherFor, input: Input, context: ToolContext): Promise<string> {
   const { files } = context.host.ports;
   const { base, rest } = splitPattern(input, context);
   if (/(^|[/{,])\.\.($|[/},])/.test(rest)) {
@@ -44,19 +44,15 @@ async function glob(ripgrep: Ripgrep, input: Input, context: ToolContext): Promi
 
   const matches = await matcherFor(rest);
   const page = new Page(0, MAX_FILES);
-  const onLine = (line: string): boolean => {
-    if (!matches(line.slice("./".length))) return true;
-    const path = join(folder, line);
+  const onFile = (found: string): boolean => {
+    if (!matches(found)) return true;
+    const path = join(folder, found);
     return context.confinement.canRead?.(path) === false || page.add(shownPath(path, context));
   };
-  const flags = [
-    "--files",
-    "--sortr=modified",
-    ...(rest.includes("**") ? [] : [`--max-depth=${rest.split("/").length}`]),
-  ];
-  let caveat = await ripgrep.search({ flags, folder, onLine }, context);
-  if (page.lines.length === 0)
-    caveat = await ripgrep.search({ flags: [...flags, "--no-ignore"], folder, onLine }, context);
+  const searcher = await searcherFor(context);
+  const listing = { folder, maxDepth: rest.includes("**") ? undefined : rest.split("/").length, onFile };
+  let caveat = await searcher.list({ ...listing, includeIgnored: false });
+  if (page.lines.length === 0) caveat = await searcher.list({ ...listing, includeIgnored: true });
   const more = page.hasMore && `[These are the ${page.lines.length} newest; there are more. Narrow the pattern.]`;
   return [page.lines.join("\n") || "No files match.", more, caveat].filter(Boolean).join("\n\n");
 }

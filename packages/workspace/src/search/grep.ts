@@ -5,7 +5,7 @@ import { explainingFailure } from "../files/failures.js";
 import { absolutePath, shownPath } from "../paths.js";
 import { counted } from "../wording.js";
 import { Page } from "./page.js";
-import type { Ripgrep } from "./ripgrep.js";
+import type { SearcherFor } from "./searchers.js";
 
 type Input = ToolInput<"Grep">;
 /** Turns what ripgrep printed after a file's name into lines for the model. */
@@ -13,18 +13,18 @@ type Format = (file: string, rest: string) => string[];
 
 const DEFAULT_LIMIT = 250;
 
-export function grepTool(ripgrep: Ripgrep): Tool<Input> {
+export function grepTool(searcherFor: SearcherFor): Tool<Input> {
   return defineTool({
     name: "Grep",
     description: descriptions.Grep,
     input: toolInputs.Grep,
     effect: "read",
     access: (input, caller) => [{ kind: "read", path: absolutePath(input.path ?? "", caller) }],
-    run: (input, context) => explainingFailure("read", input.path ?? ".", () => grep(ripgrep, input, context)),
+    run: (input, context) => explainingFailure("read", input.path ?? ".", () => grep(searcherFor, input, context)),
   });
 }
 
-async function grep(ripgrep: Ripgrep, input: Input, context: ToolContext): Promise<string> {
+async function grep(searcherFor: SearcherFor, input: Input, context: ToolContext): Promise<string> {
   const target = await findTarget(input, context);
   const page = new Page(input.offset ?? 0, (input.head_limit ?? DEFAULT_LIMIT) || Number.POSITIVE_INFINITY);
   const format = formatFor(input);
@@ -39,7 +39,8 @@ async function grep(ripgrep: Ripgrep, input: Input, context: ToolContext): Promi
       page.add(text),
     );
   };
-  const caveat = await ripgrep.search({ ...target, flags: flagsFor(input), onLine }, context);
+  const searcher = await searcherFor(context);
+  const caveat = await searcher.search({ ...target, globs: globsOf(input), flags: flagsFor(input), onLine });
   return [summary(page), caveat].filter(Boolean).join("\n\n");
 }
 
@@ -57,6 +58,11 @@ function contextLines(input: Input): { before: number; after: number } {
   return { before: input["-B"] ?? around, after: input["-A"] ?? around };
 }
 
+/** Several globs may be given, with spaces or commas between them. */
+function globsOf({ glob = "" }: Input): string[] {
+  return (glob.match(/(?:\{[^}]*\}|\\.|[^\s,])+/g) ?? []).map((each) => each.replace(/^\.\//, "/"));
+}
+
 function flagsFor(input: Input): string[] {
   // A fixed order makes `offset` meaningful.
   const flags = [`--regexp=${input.pattern}`, "--null", "--with-filename", "--sort=path", "--crlf"];
@@ -64,9 +70,6 @@ function flagsFor(input: Input): string[] {
   if (input["-o"]) flags.push("--only-matching");
   if (input.multiline) flags.push("--multiline", "--multiline-dotall");
   if (input.type) flags.push(`--type=${input.type}`);
-  // Several globs may be given, with spaces or commas between them.
-  for (const glob of input.glob?.match(/(?:\{[^}]*\}|\\.|[^\s,])+/g) ?? [])
-    flags.push(`--glob=${glob.replace(/^\.\//, "/")}`);
   if (input.output_mode === "count") return [...flags, "--count"];
   if (input.output_mode !== "content") return [...flags, "--count", "--max-count=1"];
   const { before, after } = contextLines(input);

@@ -1,8 +1,8 @@
-import { CoveyError, type Shell, type ToolContext } from "@covey/contracts";
+import { CoveyError, type Shell } from "@covey/contracts";
+import { CAVEATS, SEARCH_TIMEOUT_MS, type Search, type Searcher } from "./searcher.js";
 
-/** Not the agent: a search leaves no process behind, so its agent has nothing to release. */
+/** Searches have an owner of their own: they leave no process behind, so an agent that only searches has nothing to release. */
 const OWNER = "ripgrep";
-const TIMEOUT_MS = 120_000;
 const MISSING =
   "ripgrep does not run here. Install it so that `rg` is on PATH, or reinstall Covey with its optional packages.";
 
@@ -16,10 +16,12 @@ const COMMON_FLAGS = [
   "--glob=!*\n*",
 ];
 
+export type Runner = Pick<Shell, "run">;
+
 export type RipgrepStatus = { ok: true; path: string; version: string } | { ok: false; reason: string };
 
 /** Finds a ripgrep that really runs: the packaged one, else one on PATH. */
-export async function ripgrepStatus(shell: Shell): Promise<RipgrepStatus> {
+export async function ripgrepStatus(shell: Pick<Shell, "run">): Promise<RipgrepStatus> {
   const packaged = await import("@vscode/ripgrep").then(
     ({ rgPath }) => [rgPath],
     () => [],
@@ -32,22 +34,26 @@ export async function ripgrepStatus(shell: Shell): Promise<RipgrepStatus> {
   return { ok: false, reason: MISSING };
 }
 
-export interface Search {
-  flags: readonly string[];
-  folder: string;
-  /** A file in `folder`; all of it if absent. */
-  file?: string;
-  /** Takes each line of output, and says whether more are wanted. */
-  onLine(line: string): boolean;
-}
-
-/** Runs searches, finding the program once for all agents. */
+/** Runs ripgrep on the disk, finding the program once for all agents. */
 export class Ripgrep {
   #status: Promise<RipgrepStatus> | undefined;
 
-  /** Resolves with a caveat for the model, if the search was not complete. */
-  async search(search: Search, { host, signal }: ToolContext): Promise<string | undefined> {
-    const program = await this.#program(host.ports.shell);
+  searcher(runner: Runner, signal: AbortSignal): Searcher {
+    const search = (request: Search): Promise<string | undefined> => this.#run(request, runner, signal);
+    return {
+      search,
+      list({ folder, maxDepth, includeIgnored, onFile }) {
+        const flags = ["--files", "--sortr=modified"];
+        if (maxDepth !== undefined) flags.push(`--max-depth=${maxDepth}`);
+        if (includeIgnored) flags.push("--no-ignore");
+        return search({ folder, globs: [], flags, onLine: (line) => onFile(line.slice("./".length)) });
+      },
+    };
+  }
+
+  async #run(search: Search, runner: Runner, signal: AbortSignal): Promise<string | undefined> {
+    const program = await this.#program(runner);
+    const globs = search.globs.map((glob) => `--glob=${glob}`);
     const enough = new AbortController();
     const decoder = new TextDecoder();
     let unfinished = "";
@@ -56,23 +62,23 @@ export class Ripgrep {
       unfinished = lines.pop() ?? "";
       if (!enough.signal.aborted && !lines.every(search.onLine)) enough.abort();
     };
-    const result = await host.ports.shell.run({
-      command: [program, ...search.flags, ...COMMON_FLAGS, "--", `./${search.file ?? ""}`],
+    const result = await runner.run({
+      command: [program, ...search.flags, ...globs, ...COMMON_FLAGS, "--", `./${search.file ?? ""}`],
       cwd: search.folder,
       owner: OWNER,
-      timeoutMs: TIMEOUT_MS,
+      timeoutMs: SEARCH_TIMEOUT_MS,
       signal: AbortSignal.any([signal, enough.signal]),
       onStdout: (chunk) => take(decoder.decode(chunk, { stream: true })),
     });
     signal.throwIfAborted();
     if (enough.signal.aborted || result.exitCode === 0 || result.exitCode === 1) return undefined;
-    if (result.timedOut) return `[The search was stopped after ${TIMEOUT_MS / 1000} seconds. Search a smaller folder.]`;
+    if (result.timedOut) return CAVEATS.timedOut;
     if (result.stderr.trim()) throw new CoveyError(`The search failed: ${result.stderr.replace(/^rg: /, "").trim()}`);
-    return result.exitCode === null ? "[The search was killed before it ended.]" : "[Some files could not be read.]";
+    return result.exitCode === null ? CAVEATS.killed : CAVEATS.unreadable;
   }
 
-  async #program(shell: Shell): Promise<string> {
-    this.#status ??= ripgrepStatus(shell);
+  async #program(runner: Runner): Promise<string> {
+    this.#status ??= ripgrepStatus(runner);
     const status = await this.#status;
     if (status.ok) return status.path;
     this.#status = undefined;

@@ -1,7 +1,8 @@
 import { symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { bench, scratchShell } from "../../test/bench.js";
+import { bench as benchOn, scratchShell, wrapped } from "../../test/bench.js";
+import { createFiles } from "../files/files.js";
 import { ripgrepStatus } from "./ripgrep.js";
 
 const FILES = {
@@ -15,7 +16,12 @@ const FILES = {
 };
 const PY = "src/(shop)/[id]/b c.py";
 
-describe("Grep", () => {
+/** Every test runs twice, since a replaced port takes another route through the code and must give the same. */
+const PORTS = Object.entries({ "the disk": createFiles(), "a replaced port": wrapped(createFiles()) });
+
+describe.each(PORTS)("Grep on %s", (_, files) => {
+  const bench = (content: Record<string, string>) => benchOn(content, { files });
+
   test.each([
     [{}, [".env", PY, "src/a.ts"]],
     [{ glob: "*.ts,*.py" }, [PY, "src/a.ts"]],
@@ -46,6 +52,7 @@ describe("Grep", () => {
 
   test.each([
     [{ pattern: "(" }, /regex parse error/],
+    [{ glob: "{a" }, /error parsing glob/],
     [{ type: "nonsense" }, /unrecognized file type/],
     [{ path: "missing" }, /does not exist/],
     [{ path: "/dev/zero" }, /cannot be searched/],
@@ -72,7 +79,9 @@ describe("Grep", () => {
   });
 });
 
-describe("Glob", () => {
+describe.each(PORTS)("Glob on %s", (_, files) => {
+  const bench = (content: Record<string, string>) => benchOn(content, { files });
+
   test.each([
     [{ pattern: "**/*" }, [".env", ".gitignore", PY, "src/a.ts", "src/data.bin"]],
     [{ pattern: "*.{ts,py}" }, [PY, "src/a.ts"]],

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { Duplex, Readable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { CoveyError, codeOf, messageOf, type ShellCommand, type ShellResult } from "@covey/contracts";
+import { CoveyError, codeOf, type Files, messageOf, type ShellCommand, type ShellResult } from "@covey/contracts";
 import type { Environment } from "../environment.js";
 import { KeptOutput, SavedOutput } from "./output.js";
 import type { ProcessTracker } from "./process-tracker.js";
@@ -21,6 +21,8 @@ export interface Launch {
   /** For a supervised bash script. */
   script?: { input: string; endMark: string };
   secrets: readonly string[];
+  /** Where output is saved; the disk if absent. */
+  files?: Files;
 }
 
 /** Runs one command to its end. What it left running stays until its owner is released. */
@@ -123,10 +125,10 @@ class Streams {
   readonly #child: ChildProcess;
   readonly #sinks = new Map<Readable, Sink>();
 
-  constructor(child: ChildProcess, command: ShellCommand, { script, secrets }: Launch) {
+  constructor(child: ChildProcess, command: ShellCommand, { script, secrets, files }: Launch) {
     const { maxOutputBytes = DEFAULT_OUTPUT_BYTES, saveOutput, onStdout } = command;
     this.#child = child;
-    this.stdout = saveOutput ? new SavedOutput(maxOutputBytes, saveOutput) : new KeptOutput(maxOutputBytes);
+    this.stdout = saveOutput ? new SavedOutput(maxOutputBytes, saveOutput, files) : new KeptOutput(maxOutputBytes);
     this.stderr = new KeptOutput(maxOutputBytes);
     const kept = saveOutput ? redacting(secrets, this.stdout) : this.stdout;
     const stdoutMarked = this.#collect(
@@ -154,6 +156,7 @@ class Streams {
       if ("unref" in stream && typeof stream.unref === "function") stream.unref();
     }
     this.#child.stdin?.destroy();
+    if (this.stdout instanceof SavedOutput) await this.stdout.saved();
   }
 
   #collect(descriptor: number, sink: Sink, endMark?: string): Promise<void> {

@@ -1,7 +1,8 @@
 import { closeSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { StringDecoder } from "node:string_decoder";
-import { messageOf, type ShellResult } from "@covey/contracts";
+import { type Files, messageOf, type ShellResult } from "@covey/contracts";
+import { isLocalDisk } from "../files/files.js";
 import type { Sink } from "./stream-filters.js";
 
 const MAX_FILE_BYTES = 64 * 1024 * 1024;
@@ -34,16 +35,16 @@ export class KeptOutput implements Sink {
   }
 }
 
-/** Keeps the start and the end of a stream, and saves it to a file. Writes block, which holds back a flood. */
+/** Keeps the start and the end of a stream, and saves the whole to a file. */
 export class SavedOutput extends KeptOutput {
   readonly #file: OutputFile;
   readonly #live: boolean;
   readonly #tailLimit: number;
   #tail: Buffer = Buffer.alloc(0);
 
-  constructor(limit: number, { path, live = false }: { path: string; live?: boolean }) {
+  constructor(limit: number, { path, live = false }: { path: string; live?: boolean }, files: Files | undefined) {
     super(limit);
-    this.#file = new OutputFile(path);
+    this.#file = files && !isLocalDisk(files) ? new PortFile(files, path) : new DiskFile(path);
     this.#live = live;
     this.#tailLimit = Math.floor(limit / 2);
     if (live) this.#file.write(this.#tail);
@@ -61,6 +62,11 @@ export class SavedOutput extends KeptOutput {
 
   override end(): void {
     this.#file.close();
+  }
+
+  /** Resolves when all that was written has reached the file. */
+  async saved(): Promise<void> {
+    await this.#file.pending;
   }
 
   /** Once truncated, the start shares the limit with the tail. */
@@ -81,7 +87,17 @@ function wholeCharacters(bytes: Buffer): string {
 }
 
 /** A file that stops growing at its limit, or at a fault such as a full disk, without disturbing the command. */
-class OutputFile {
+interface OutputFile {
+  readonly bytes: number;
+  readonly error: string | undefined;
+  /** The writes that are still under way. */
+  readonly pending?: Promise<void>;
+  write(chunk: Buffer): void;
+  close(): void;
+}
+
+/** Writes block, which slows a command that floods its output. */
+class DiskFile implements OutputFile {
   bytes = 0;
   error: string | undefined;
   readonly #path: string;
@@ -118,5 +134,50 @@ class OutputFile {
   #open(): number {
     mkdirSync(dirname(this.#path), { recursive: true });
     return openSync(this.#path, "w", 0o600);
+  }
+}
+
+/** For a files port that an app has replaced: Read and TaskOutput will look for the file there. */
+class PortFile implements OutputFile {
+  bytes = 0;
+  error: string | undefined;
+  pending: Promise<void> | undefined;
+  readonly #files: Files;
+  readonly #path: string;
+  readonly #decoder = new StringDecoder();
+  /** What has come since the last append began. */
+  #waiting: Buffer[] = [];
+  #taken = 0;
+
+  constructor(files: Files, path: string) {
+    this.#files = files;
+    this.#path = path;
+  }
+
+  write(chunk: Buffer): void {
+    if (this.#taken > MAX_FILE_BYTES) return;
+    const first = this.#waiting.push(chunk.subarray(0, MAX_FILE_BYTES - this.#taken)) === 1;
+    this.#taken += chunk.length;
+    if (!first) return;
+    this.#queue(async () => {
+      const data = Buffer.concat(this.#waiting.splice(0));
+      await this.#files.append(this.#path, this.#decoder.write(data));
+      this.bytes += data.length;
+    });
+  }
+
+  close(): void {
+    if (!this.pending) return;
+    this.#queue(() =>
+      this.#files.append(this.#path, this.#taken > MAX_FILE_BYTES ? FILE_CUT_NOTICE : this.#decoder.end()),
+    );
+  }
+
+  #queue(append: () => Promise<void>): void {
+    this.pending = (this.pending ?? this.#files.write(this.#path, ""))
+      .then(() => (this.error === undefined ? append() : undefined))
+      .catch((error) => {
+        this.error = messageOf(error);
+      });
   }
 }

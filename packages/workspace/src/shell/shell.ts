@@ -1,5 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { CoveyError, type SandboxStatus, type Shell, type ShellCommand, type ShellResult } from "@covey/contracts";
+import {
+  CoveyError,
+  type Files,
+  type SandboxStatus,
+  type Shell,
+  type ShellCommand,
+  type ShellResult,
+} from "@covey/contracts";
 import type { Environment } from "../environment.js";
 import { Sandboxes } from "../sandbox/sandboxes.js";
 import { execute, type Launch } from "./execution.js";
@@ -12,6 +19,8 @@ export interface ShellOptions {
   env: Environment;
   /** Values that must not reach output files or saved variables. */
   secrets?(): readonly string[];
+  /** The port through which long output is saved. By default it goes straight to the disk. */
+  files?: Files;
 }
 
 /** Runs commands on this machine. Nothing is started before the first one. */
@@ -101,6 +110,7 @@ class LocalShell implements Shell {
         tag: `${owner.tag}${this.#serial++}_`,
         script,
         secrets: this.#options.secrets?.() ?? [],
+        files: this.#options.files,
       };
       return await execute(command, launch, this.#processes);
     } finally {
