@@ -26,11 +26,11 @@ test("a session on memory files and a scripted shell searches those files, under
     plugins: [workspacePlugin({ env: {} })],
     files: { "a.ts": "needle", "secret/b.ts": "needle", "c.md": "hay" },
     rules: { deny: ["Read(secret/**)"] },
-    script: { root: [[call("Grep", { pattern: "needle" }), call("Glob", { pattern: "*.ts" })], "Done."] },
+    script: { root: [call("Grep", { pattern: "needle" }), call("Glob", { pattern: "*.ts" }), "Done."] },
   });
   onTestFinished(() => covey.close());
   await covey.run();
-  expect(covey.model.resultsOf("root").map(({ text }) => text)).toEqual(["a.ts", "a.ts"]);
+  expect([0, 1].map((step) => covey.model.resultsOf("root", step)[0]?.text)).toEqual(["a.ts", "a.ts"]);
   expect(covey.ports.shell.commands.filter(({ command }) => /\brg\b/.test(String(command)))).toEqual([]);
 });
 

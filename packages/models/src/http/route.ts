@@ -17,7 +17,11 @@ export interface Route {
 }
 
 /** Uses Node's own client and not the shared undici dispatcher, since every run calls a model and undici is slow to load. */
-export async function openRoute(url: URL, env: Readonly<Record<string, string | undefined>>): Promise<Route> {
+export async function openRoute(
+  url: URL,
+  env: Readonly<Record<string, string | undefined>>,
+  method = "POST",
+): Promise<Route> {
   const secure = url.protocol === "https:";
   // `import` would touch the module's lazy exports, and so load all of undici on newer versions of Node.
   const client = secure ? process.getBuiltinModule("node:https") : process.getBuiltinModule("node:http");
@@ -28,7 +32,7 @@ export async function openRoute(url: URL, env: Readonly<Record<string, string | 
   Object.assign(agent, { protocol });
   return {
     proxyVariable: proxy?.variable,
-    post: (headers) => client.request({ method: "POST", protocol, hostname, port, path, auth, agent, headers }),
+    post: (headers) => client.request({ method, protocol, hostname, port, path, auth, agent, headers }),
   };
 }
 
