@@ -3,12 +3,12 @@ import { setMaxListeners } from "node:events";
 import { CoveyError, messageOf } from "@covey/contracts";
 import type { Errand, Pool, PoolOptions } from "@covey/core";
 import type { Checkpoint } from "./git/packs.js";
-import { Shipping } from "./git/shipping.js";
-import { stow } from "./history/blobs.js";
+import { WorktreeTransfer } from "./git/transfer.js";
+import { toPayload } from "./history/blobs.js";
 import { HistoryChannel, segmentId } from "./history/channel.js";
 import { createStorage, startOnce } from "./history/storage.js";
-import { connect, isNotFound, persist, REMOTE, type Server } from "./server.js";
-import type { ErrandInput } from "./workflows.js";
+import { connect, isNotFound, REMOTE, retrying, type Server } from "./server.js";
+import type { RunInput } from "./workflows.js";
 
 /** How long to wait for a worker if the server has seen none lately, and if it has. */
 const PING_MS = { unseen: 3000, seen: 12_000 };
@@ -23,7 +23,10 @@ export async function connectPool(options: PoolOptions): Promise<Pool> {
   const server = await connect(options);
   const closed = new AbortController();
   setMaxListeners(0, closed.signal);
-  const shipping = new Shipping({ server, secrets: options.secrets, signal: closed.signal }, options.commandEnv);
+  const transfer = new WorktreeTransfer(
+    { server, secrets: options.secrets, signal: closed.signal },
+    options.commandEnv,
+  );
   const discarding = new Set<Promise<void>>();
   let ready: { until: number; answer: Promise<void> } | undefined;
 
@@ -37,12 +40,12 @@ export async function connectPool(options: PoolOptions): Promise<Pool> {
       });
       return answer;
     },
-    errand: (id) => errandOn(server, id, discarding),
+    errand: (id) => remoteRunOn(server, id, discarding),
     async pack(worktree, pristine) {
-      const parcel = await shipping.pack(worktree, pristine);
-      return { commit: parcel.commit, parcel };
+      const snapshot = await transfer.pack(worktree, pristine);
+      return { commit: snapshot.commit, parcel: snapshot };
     },
-    unpack: (worktree, commit, checkpoints) => shipping.unpack(worktree, commit, checkpoints as Checkpoint[]),
+    unpack: (worktree, commit, checkpoints) => transfer.unpack(worktree, commit, checkpoints as Checkpoint[]),
     async close() {
       await Promise.allSettled(discarding);
       closed.abort();
@@ -51,17 +54,17 @@ export async function connectPool(options: PoolOptions): Promise<Pool> {
   };
 }
 
-function errandOn(server: Server, id: string, discarding: Set<Promise<void>>): Errand {
+function remoteRunOn(server: Server, id: string, discarding: Set<Promise<void>>): Errand {
   const { workflow } = server.client;
   const workflowId = `covey/${id}`;
   let channel: HistoryChannel | undefined;
   return {
-    async start(order, signal) {
-      const [stowed] = await Promise.all([
-        stow(server, order, signal),
+    async start(manifest, signal) {
+      const [payload] = await Promise.all([
+        toPayload(server, manifest, signal),
         createStorage(server, segmentId(id, 0), [], signal),
       ]);
-      const input: ErrandInput = { id, order: stowed };
+      const input: RunInput = { id, order: payload };
       await startOnce(server, "coveyChild", { workflowId, args: [input] }, signal);
     },
     openChannel(listener, signal) {
@@ -69,8 +72,8 @@ function errandOn(server: Server, id: string, discarding: Set<Promise<void>>): E
       return channel;
     },
     async failure(signal) {
-      await persist(server, signal, () => workflow.getHandle(workflowId).result()).catch((error) => {
-        // If it is gone, so is its channel, which says so.
+      await retrying(server, signal, () => workflow.getHandle(workflowId).result()).catch((error) => {
+        // If the workflow is gone, its channel reports that.
         if (!isNotFound(error)) throw new CoveyError(`The pool gave up on it: ${firstCause(error)}`, REMOTE);
       });
       return new Promise(() => {});

@@ -7,12 +7,12 @@ import { type ClientConnectConfig, loadClientConnectConfig } from "@temporalio/e
 const CONNECT_LIMIT_MS = 4000;
 const DEFAULT_QUEUE = "covey";
 const GRPC = { cancelled: 1, late: 4, notFound: 5, denied: 7, exhausted: 8, aborted: 10, down: 14, unknownUser: 16 };
-const PASSING = new Set([GRPC.cancelled, GRPC.late, GRPC.exhausted, GRPC.aborted, GRPC.down]);
+const TRANSIENT = new Set([GRPC.cancelled, GRPC.late, GRPC.exhausted, GRPC.aborted, GRPC.down]);
 const RETRY_MS = 1000;
 
 export const REMOTE = { code: "remote" };
 
-/** A Temporal server, and the pool's place on it. */
+/** A connection to a Temporal server, with the pool's namespace and queue. */
 export interface Server {
   client: Client;
   connection: Connection;
@@ -24,14 +24,14 @@ export interface Server {
 
 /** TLS, the API key and headers come from Temporal's own variables and profile file. */
 export async function connect({ settings, env }: Pick<PoolOptions, "settings" | "env">): Promise<Server> {
-  const usual = usualSettings(env);
-  const address = settings.address ?? usual.connectionOptions.address;
+  const configured = temporalSettings(env);
+  const address = settings.address ?? configured.connectionOptions.address;
   if (!address) {
     const advice = 'Put {"remote": {"address": "HOST:PORT"}} in ~/.covey/settings.json; a worker also takes --address.';
     throw new CoveyError(`Remote agents need the address of a Temporal server. ${advice}`, REMOTE);
   }
-  const namespace = settings.namespace ?? usual.namespace ?? "default";
-  const connectionOptions = { ...usual.connectionOptions, address };
+  const namespace = settings.namespace ?? configured.namespace ?? "default";
+  const connectionOptions = { ...configured.connectionOptions, address };
   const { tls, apiKey, metadata } = connectionOptions;
   const connection = Connection.lazy({ address, tls, apiKey, metadata, interceptors: [] });
   try {
@@ -40,21 +40,21 @@ export async function connect({ settings, env }: Pick<PoolOptions, "settings" | 
     );
   } catch (error) {
     await connection.close();
-    throw new CoveyError(whyNot(error, address, namespace), { ...REMOTE, cause: error });
+    throw new CoveyError(connectFailure(error, address, namespace), { ...REMOTE, cause: error });
   }
   const client = new Client({ connection, namespace });
   return { client, connection, connectionOptions, address, namespace, queue: settings.queue ?? DEFAULT_QUEUE };
 }
 
-/** Makes a call that is safe to repeat, for as long as the server is down or busy. */
-export async function persist<T>({ connection }: Server, signal: AbortSignal, call: () => Promise<T>): Promise<T> {
+/** Repeats a call for as long as the server is down or busy. The call must be safe to repeat. */
+export async function retrying<T>({ connection }: Server, signal: AbortSignal, call: () => Promise<T>): Promise<T> {
   for (;;) {
     signal.throwIfAborted();
     try {
       return await connection.withAbortSignal(signal, call);
     } catch (error) {
       signal.throwIfAborted();
-      if (!PASSING.has(statusOf(error) ?? 0)) throw error;
+      if (!TRANSIENT.has(statusOf(error) ?? 0)) throw error;
       await sleep(RETRY_MS * (0.5 + Math.random()), undefined, { signal });
     }
   }
@@ -69,7 +69,7 @@ function statusOf(error: unknown): number | undefined {
   return error instanceof Error ? statusOf(error.cause) : undefined;
 }
 
-function usualSettings(env: PoolOptions["env"]): ClientConnectConfig {
+function temporalSettings(env: PoolOptions["env"]): ClientConnectConfig {
   const set = Object.entries(env).flatMap(([name, value]) => (value ? [[name, value]] : []));
   try {
     return loadClientConnectConfig({ overrideEnvVars: Object.fromEntries(set) });
@@ -78,7 +78,7 @@ function usualSettings(env: PoolOptions["env"]): ClientConnectConfig {
   }
 }
 
-function whyNot(error: unknown, address: string, namespace: string): string {
+function connectFailure(error: unknown, address: string, namespace: string): string {
   const status = statusOf(error);
   const detail = isGrpcServiceError(error) ? error.details : messageOf(error);
   if (status === GRPC.notFound) {

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import type { WorkerOptions } from "@covey/core";
 import { DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
 import { childActivities } from "./activities.js";
-import { Copies } from "./git/copies.js";
+import { Checkouts } from "./git/checkouts.js";
 import { connect } from "./server.js";
 import { claimFolder, removeFolder } from "./worker-folder.js";
 
@@ -20,14 +20,14 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   const connection = await NativeConnection.connect(server.connectionOptions);
   const folder = await claimFolder(options.folder);
   try {
-    const copies = new Copies(folder, { server, secrets, signal: ended.signal }, options.commandEnv);
+    const checkouts = new Checkouts(folder, { server, secrets, signal: ended.signal }, options.commandEnv);
     const worker = await Worker.create({
       connection,
       identity: name,
       namespace: server.namespace,
       taskQueue: server.queue,
       workflowsPath: fileURLToPath(new URL("./workflows.js", import.meta.url)),
-      activities: childActivities({ server, copies, folder, name, options }),
+      activities: childActivities({ server, checkouts, folder, name, options }),
       maxConcurrentActivityTaskExecutions: concurrency,
       // The workflows are a few events long. Caching one would only tie it to a worker that may die.
       maxCachedWorkflows: 0,

@@ -1,14 +1,14 @@
 // This file runs in Temporal's sandbox, and may import nothing else of the package.
 import { proxyActivities } from "@temporalio/workflow";
 
-export interface ErrandInput {
+export interface RunInput {
   id: string;
-  /** A `Stowed` order. */
+  /** The run's manifest, as a `Payload`. Stored histories fix the field's name. */
   order: unknown;
 }
 
 export interface Activities {
-  coveyRunChild(input: ErrandInput): Promise<void>;
+  coveyRunChild(input: RunInput): Promise<void>;
 }
 
 const { coveyRunChild } = proxyActivities<Activities>({
@@ -18,12 +18,14 @@ const { coveyRunChild } = proxyActivities<Activities>({
 });
 
 /** Temporal gives the child to a worker, and to another whenever that one dies or drains. */
-export async function coveyChild(input: ErrandInput): Promise<void> {
+export async function coveyChild(input: RunInput): Promise<void> {
   await coveyRunChild(input);
 }
 
 /** Ends as soon as any worker is there. */
 export async function coveyPing(): Promise<void> {}
 
-/** Only its history matters. Its start is delayed, so no worker spends time on it until it is due to expire. */
+/**
+ * Does nothing: its history is used as storage. Its start is delayed, so no worker runs it until it is due to expire.
+ */
 export async function coveyStorage(): Promise<void> {}

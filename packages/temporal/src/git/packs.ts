@@ -3,7 +3,10 @@ import type { ProcessGit } from "@covey/internal/git";
 import { type Blob, upload } from "../history/blobs.js";
 import { REMOTE, type Server } from "../server.js";
 
-/** A commit without its history. Siblings share `shared`, which holds the files of the tree `tree`. */
+/**
+ * A commit without its history. `shared` holds the files of `tree`, and is uploaded once for all siblings; `own` holds
+ * the rest.
+ */
 export interface Snapshot {
   commit: string;
   tree: string;
@@ -11,11 +14,14 @@ export interface Snapshot {
   own: Blob;
 }
 
-/** A child's last commit, and one of its files as they are, which is the same if nothing is uncommitted. */
+/**
+ * `head` is the child's last commit. `files` is a commit of its working files, equal to `head` if nothing is
+ * uncommitted.
+ */
 export interface Checkpoint {
   head: string;
   files: string;
-  /** What the snapshot and the checkpoints before it lack. */
+  /** The objects that are new since the snapshot and earlier checkpoints. */
   pack: Blob;
 }
 
@@ -38,7 +44,7 @@ export async function sendPack(
   return upload(server, git.stream(["pack-objects", "--stdout", "--quiet"], linesOf(objects)), signal);
 }
 
-/** Each object is an id, and perhaps a path. On a find the list is halved until it names the file. */
+/** Throws if any object (an id, perhaps followed by a path) holds a key. It bisects the list to name the file. */
 async function assertNoKey(git: ProcessGit, objects: readonly string[], keys: readonly string[]): Promise<void> {
   if (keys.length === 0 || !(await holdsKey(git, objects, keys))) return;
   let suspects = objects;

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
 import type { Server } from "../server.js";
-import { createStorage, gone, storedValues } from "./storage.js";
+import { createStorage, missingWork, storedValues } from "./storage.js";
 
 /** Temporal refuses a payload over 2 MB. */
 const CHUNK_BYTES = 1024 * 1024;
@@ -15,7 +15,7 @@ const DAY_MS = 86_400_000;
 export type Blob = { base64: string } | { chunks: string[] };
 
 /** A JSON value of any size, in a form that fits in a message. */
-export type Stowed = { value: unknown } | { gzipped: Blob };
+export type Payload = { value: unknown } | { gzipped: Blob };
 
 export async function upload(
   server: Server,
@@ -26,7 +26,7 @@ export async function upload(
   const uploading: Promise<void>[] = [];
   for await (const chunk of inChunks(bytes)) {
     if (chunks.length === 0 && chunk.length <= INLINE_BYTES) return { base64: chunk.toString("base64") };
-    // Equal bytes are stored once a day, so that none that is reused is about to expire.
+    // The id holds the day, so equal bytes are stored once a day and a reused chunk is never close to expiry.
     const id = `covey/${server.queue}/chunk/${Math.floor(Date.now() / DAY_MS)}/${createHash("sha256").update(chunk).digest("base64url")}`;
     chunks.push(id);
     const stored = createStorage(server, id, [chunk], signal);
@@ -44,22 +44,22 @@ export async function* download(server: Server, blob: Blob, signal: AbortSignal)
   }
 }
 
-export async function stow(server: Server, value: unknown, signal: AbortSignal): Promise<Stowed> {
+export async function toPayload(server: Server, value: unknown, signal: AbortSignal): Promise<Payload> {
   const json = Buffer.from(JSON.stringify(value));
   if (json.length <= INLINE_BYTES) return { value };
   return { gzipped: await upload(server, [await promisify(gzip)(json, { level: 1 })], signal) };
 }
 
-export async function unstow(server: Server, stowed: Stowed, signal: AbortSignal): Promise<unknown> {
-  if ("value" in stowed) return stowed.value;
+export async function fromPayload(server: Server, payload: Payload, signal: AbortSignal): Promise<unknown> {
+  if ("value" in payload) return payload.value;
   const chunks: Uint8Array[] = [];
-  for await (const chunk of download(server, stowed.gzipped, signal)) chunks.push(chunk);
+  for await (const chunk of download(server, payload.gzipped, signal)) chunks.push(chunk);
   return JSON.parse((await promisify(gunzip)(Buffer.concat(chunks))).toString());
 }
 
 async function chunkIn(server: Server, id: string, signal: AbortSignal): Promise<Uint8Array> {
   for await (const value of storedValues(server, id, signal)) if (value instanceof Uint8Array) return value;
-  throw gone(server);
+  throw missingWork(server);
 }
 
 async function* inChunks(bytes: AsyncIterable<Buffer> | Iterable<Buffer>): AsyncGenerator<Buffer> {

@@ -1,7 +1,7 @@
 // Workflow histories are all that a parent and its workers share, so they are where files and logs are kept.
 import { CoveyError } from "@covey/contracts";
 import { defaultPayloadConverter, WorkflowExecutionAlreadyStartedError } from "@temporalio/client";
-import { isNotFound, persist, REMOTE, type Server } from "../server.js";
+import { isNotFound, REMOTE, retrying, type Server } from "../server.js";
 
 const KEEP_FOR = "7 days";
 const PAGE_EVENTS = 100;
@@ -21,7 +21,7 @@ export async function startOnce(
 ): Promise<void> {
   const all = { ...options, taskQueue: server.queue, workflowIdReusePolicy: "REJECT_DUPLICATE" } as const;
   try {
-    await persist(server, signal, () => server.client.workflow.start(type, all));
+    await retrying(server, signal, () => server.client.workflow.start(type, all));
   } catch (error) {
     if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
   }
@@ -33,10 +33,10 @@ export async function* storedValues(server: Server, id: string, signal: AbortSig
   const request = { namespace, execution: { workflowId: id }, waitNewEvent: true, maximumPageSize: PAGE_EVENTS };
   let nextPageToken: Uint8Array | undefined;
   do {
-    const page = await persist(server, signal, () =>
+    const page = await retrying(server, signal, () =>
       connection.workflowService.getWorkflowExecutionHistory({ ...request, nextPageToken }),
     ).catch((error) => {
-      throw isNotFound(error) ? gone(server) : error;
+      throw isNotFound(error) ? missingWork(server) : error;
     });
     for (const event of page.history?.events ?? []) {
       const { input } =
@@ -47,7 +47,7 @@ export async function* storedValues(server: Server, id: string, signal: AbortSig
   } while (nextPageToken?.length);
 }
 
-export function gone({ address }: Server): CoveyError {
+export function missingWork({ address }: Server): CoveyError {
   const causes = `it was ended there, it is over ${KEEP_FOR} old, or the server lost its data`;
   return new CoveyError(`The Temporal server at ${address} no longer has this agent's work: ${causes}.`, REMOTE);
 }

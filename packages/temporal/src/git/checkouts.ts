@@ -14,7 +14,7 @@ const WORKTREE = "files";
 type Env = PoolOptions["env"];
 
 /** The worker's side: each child gets a repository of its own, and a snapshot is downloaded once for all. */
-export class Copies {
+export class Checkouts {
   readonly #folder: string;
   readonly #sender: Sender;
   readonly #env: Env;
@@ -36,7 +36,7 @@ export class Copies {
   ): Promise<Copy> {
     const { head, files } = checkpoints.at(-1) ?? { head: snapshot.commit, files: snapshot.commit };
     if (!/^covey\/\w[\w-]*$/.test(branch) || ![head, files, snapshot.commit].every((id) => /^[\da-f]+$/.test(id))) {
-      throw new CoveyError("The order names no branch or commit of Covey's.", REMOTE);
+      throw new CoveyError("The run's manifest names no branch or commit of Covey's.", REMOTE);
     }
     const repository = join(folder, "git");
     const root = join(folder, WORKTREE);
@@ -53,24 +53,26 @@ export class Copies {
       own,
       ...["objects", "refs/heads/covey", "logs/refs/heads/covey"].map((name) => join(repository, name)),
     ];
-    // A sandbox opens or protects only what exists.
+    // The sandbox can only mount paths that exist.
     await Promise.all(gitWritable.map((path) => mkdir(path, { recursive: true })));
     await writeFile(join(own, "config.worktree"), "");
 
     const index = join(folder, "index");
     await cp(join(own, "index"), index, { preserveTimestamps: true });
-    // The child can write to its own index and its folder in the repository, so neither is obeyed.
-    const apart = new ProcessGit(this.#env, {
+    // Checkpoints use a separate index and the main repository, since the child can write to its own index and git
+    // folder.
+    const trusted = new ProcessGit(this.#env, {
       cwd: root,
       variables: { GIT_DIR: repository, GIT_WORK_TREE: root, GIT_INDEX_FILE: index },
     });
-    if (files !== head) await apart.run("read-tree", "--reset", "-u", files);
-    const tracker = new Tracker(apart, { ...this.#sender, signal }, { head, files });
-    return { root, gitWritable, checkpoint: () => tracker.checkpoint() };
+    if (files !== head) await trusted.run("read-tree", "--reset", "-u", files);
+    const checkpointer = new Checkpointer(trusted, { ...this.#sender, signal }, { head, files });
+    return { root, gitWritable, checkpoint: () => checkpointer.checkpoint() };
   }
 
   #repositoryWith(snapshot: Snapshot): Promise<string> {
-    // By what was sent, since one session's word for a tree must not stand for another's.
+    // Keyed by the uploaded content, not by the tree id that a session claims, so one session cannot plant files for
+    // another.
     const key = JSON.stringify(snapshot.shared);
     const repository = this.#repositories.get(key) ?? this.#download(snapshot);
     this.#repositories.delete(key);
@@ -98,7 +100,7 @@ export class Copies {
   }
 }
 
-class Tracker {
+class Checkpointer {
   readonly #git: ProcessGit;
   readonly #sender: Sender;
   #last: Pick<Checkpoint, "head" | "files">;
@@ -130,7 +132,7 @@ class Tracker {
     const git = this.#git;
     // Git would run a command in each submodule, under settings that the child may have written.
     const excluded = (await git.submodules()).map((path) => `:(exclude,literal)${path}`);
-    // What cannot be added, such as an empty repository within this one, must not keep out the rest.
+    // A path that git cannot add, such as an empty nested repository, must not stop the rest.
     await git.ask("add", "--all", "--ignore-errors", "--", ".", ...excluded);
     return git.run("write-tree");
   }

@@ -5,15 +5,15 @@ import { type Blob, download } from "../history/blobs.js";
 import { type Checkpoint, type Sender, type Snapshot, sendPack } from "./packs.js";
 
 const OBJECT_ID = /^[\da-f]{40,64}$/;
-/** A long session packs its files again, well before the server forgets them. */
+/** How long an upload is reused. The server keeps it well beyond that. */
 const REUSE_MS = 86_400_000;
 
 /** The parent's side: a worktree goes out as a snapshot, and checkpoints come back onto its branch. */
-export class Shipping {
+export class WorktreeTransfer {
   readonly #sender: Sender;
   readonly #env: PoolOptions["env"];
-  readonly #snapshots: Made<Snapshot> = new Map();
-  readonly #trees: Made<Blob> = new Map();
+  readonly #snapshots: Cache<Snapshot> = new Map();
+  readonly #trees: Cache<Blob> = new Map();
 
   constructor(sender: Sender, env: PoolOptions["env"]) {
     this.#sender = sender;
@@ -23,9 +23,9 @@ export class Shipping {
   async pack({ path, base }: Worktree, pristine: boolean): Promise<Snapshot> {
     const git = new ProcessGit(this.#env, { cwd: path });
     const commit = pristine ? base : await commitPresent(git);
-    return shared(this.#snapshots, commit, async () => {
+    return cached(this.#snapshots, commit, async () => {
       const tree = await git.run("rev-parse", `${base}^{tree}`);
-      const files = await shared(this.#trees, tree, () => sendPack(git, this.#sender, [tree]));
+      const files = await cached(this.#trees, tree, () => sendPack(git, this.#sender, [tree]));
       const changes = commit === base ? [] : [`${commit}^{tree}`, `^${tree}`];
       return { commit, tree, shared: files, own: await sendPack(git, this.#sender, changes, [commit]) };
     });
@@ -51,19 +51,19 @@ async function commitPresent(git: ProcessGit): Promise<string> {
   const [head = "", committed] = (await git.run("rev-parse", "HEAD", "HEAD^{tree}")).split("\n");
   const tree = await git.run("write-tree");
   if (tree === committed) return head;
-  const commit = await git.commit(tree, head, "Changes made in the worktree");
+  const commit = await git.commit(tree, head, "Changes cache in the worktree");
   await git.run("update-ref", "HEAD", commit, head);
   return commit;
 }
 
-type Made<T> = Map<string, { at: number; value: Promise<T> }>;
+type Cache<T> = Map<string, { at: number; value: Promise<T> }>;
 
-/** Siblings do the work once. A failure is not kept. */
-function shared<T>(made: Made<T>, key: string, make: () => Promise<T>): Promise<T> {
-  const known = made.get(key);
+/** Shares one result among siblings. A failure is not cached. */
+function cached<T>(cache: Cache<T>, key: string, make: () => Promise<T>): Promise<T> {
+  const known = cache.get(key);
   if (known && Date.now() - known.at < REUSE_MS) return known.value;
   const value = make();
-  made.set(key, { at: Date.now(), value });
-  value.catch(() => made.delete(key));
+  cache.set(key, { at: Date.now(), value });
+  value.catch(() => cache.delete(key));
   return value;
 }
