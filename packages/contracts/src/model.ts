@@ -54,6 +54,8 @@ export const stopReasonSchema = z.enum(["end", "length", "pause", "refusal"]);
 export interface ModelReply {
   parts: ReplyPart[];
   stop: z.infer<typeof stopReasonSchema>;
+  /** With the stop `refusal`, the reason if the provider gave one. */
+  refusal?: string;
   usage: Usage;
 }
 

@@ -17,6 +17,11 @@ const SUBJECTS: [label: string, model: string, open: (server: ProviderServer) =>
     ({ url }) => providerNamed("deepseek", { providers: { deepseek: { baseUrl: url, apiKey: "test-key" } } }),
   ],
   [
+    "Gemini",
+    "gemini-3.8-flash",
+    ({ url }) => providerNamed("gemini", { env: { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: "test-key" } }),
+  ],
+  [
     "the AI SDK's Anthropic provider",
     "claude-sonnet-4-5",
     ({ url }) => aiSdkProvider("sdk", createAnthropic({ baseURL: `${url}/v1`, apiKey: "test-key" })),
@@ -31,10 +36,12 @@ const SUBJECTS: [label: string, model: string, open: (server: ProviderServer) =>
   ],
 ];
 
-describe.each(SUBJECTS)("%s", (_label, model, open) => {
+describe.each(SUBJECTS)("%s", (label, model, open) => {
   const checks = providerConformance(async (script, options) => {
     const log = await startProviderServer(script, options);
     return { provider: open(log), model, log, close: log.close };
   });
-  for (const { name, run } of checks) test(name, run);
+  // Gemini's server parses arguments itself, and fails the reply if it cannot: see gemini.test.ts.
+  const applies = (name: string): boolean => label !== "Gemini" || !name.includes("arguments are not JSON");
+  for (const { name, run } of checks) if (applies(name)) test(name, run);
 });

@@ -21,7 +21,7 @@ import { onTestFinished } from "vitest";
 import { createProviders } from "../src/index.js";
 
 export const KEY = "secret-key-0123456789";
-export const APIS = ["anthropic", "chat", "responses"] as const;
+export const APIS = ["anthropic", "chat", "responses", "gemini"] as const;
 export type Api = (typeof APIS)[number];
 
 type Sources = Partial<Pick<Settings, "providers">> & { env?: Record<string, string> };
@@ -48,6 +48,7 @@ export type Answer = (response: ServerResponse, request: Received) => unknown;
 export async function serve(answer: Answer): Promise<{ url: string; received: Received[]; server: Server }> {
   const received: Received[] = [];
   const server = createServer(async (incoming, response) => {
+    if (incoming.method === "GET") return void response.writeHead(404).end();
     const { url = "", headers, socket } = incoming;
     const closed = once(response, "close");
     const raw = await text(incoming);
@@ -83,11 +84,19 @@ export const HELLO: Record<Api, string> = {
     type: "response.completed",
     response: { output: [{ type: "message", content: [{ type: "output_text", text: "hello" }] }] },
   }),
+  gemini: sse({ candidates: [{ content: { parts: [{ text: "hello" }] }, finishReason: "STOP" }] }),
+};
+
+const PATHS: Record<Api, string> = {
+  anthropic: "/messages",
+  chat: "/chat/",
+  responses: "/responses",
+  gemini: "/models/",
 };
 
 /** Says hello in the protocol that the path asks for. */
 export const greet: Answer = (response, { url }) =>
-  response.end(HELLO[url.includes("/messages") ? "anthropic" : url.includes("/responses") ? "responses" : "chat"]);
+  response.end(HELLO[APIS.find((api) => url.includes(PATHS[api])) ?? "chat"]);
 
 export function respond(status: number, body: unknown, headers: Record<string, string> = {}): Answer {
   return (response) => response.writeHead(status, headers).end(typeof body === "string" ? body : JSON.stringify(body));
@@ -133,7 +142,8 @@ export function png(width: number, height = 1): Block & { type: "image" } {
 export type Question = Partial<Omit<ModelRequest, "model"> & StreamOptions> & { id?: string; level?: ReasoningLevel };
 
 export function ask(provider: Provider, question: Question = {}): Promise<ModelReply> {
-  const { id = "model", level, prompt, messages, maxOutputTokens = 4096, cacheMarks, ...options } = question;
+  const { id = "model", level, prompt, messages, maxOutputTokens = 4096, cacheMarks, ...rest } = question;
+  const { temperature, topP, toolChoice, ...options } = rest;
   return provider.stream(
     {
       model: { provider: provider.name, id, level },
@@ -141,6 +151,9 @@ export function ask(provider: Provider, question: Question = {}): Promise<ModelR
       messages: messages ?? [user("hi")],
       maxOutputTokens,
       cacheMarks,
+      temperature,
+      topP,
+      toolChoice,
     },
     { signal: new AbortController().signal, onActivity() {}, onDelta() {}, ...options },
   );

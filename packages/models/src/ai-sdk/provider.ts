@@ -11,6 +11,7 @@ import {
 import { unlessAborted } from "@covey/internal";
 import { describeModel } from "../catalog/describe.js";
 import { once } from "../endpoints/once.js";
+import { SettingsLessons } from "../faults/settings-lessons.js";
 import { toJson } from "../wire/json.js";
 import { legalTools } from "../wire/tools.js";
 import { completeReply } from "../wire/usage.js";
@@ -21,6 +22,7 @@ import { SdkReader } from "./reader.js";
 import { reasoningOptions } from "./reasoning.js";
 
 const VERSIONS = ["v2", "v3", "v4"];
+const SETTINGS: readonly unknown[] = ["temperature", "topP", "toolChoice", "maxOutputTokens"];
 
 export interface AiSdkOptions
   extends Pick<ProviderSettings, "defaultModel" | "contextWindow" | "maxOutputTokens" | "models"> {
@@ -36,6 +38,7 @@ export function aiSdkProvider(
 ): Provider {
   const only = typeof source === "function" ? undefined : checked(name, source);
   const models = new Map<string, AiSdkLanguageModel>();
+  const lessons = new Map<string, SettingsLessons>();
   const descriptions = new Map<string, ReturnType<typeof describeModel>>();
 
   function modelFor(id: string): AiSdkLanguageModel {
@@ -50,7 +53,10 @@ export function aiSdkProvider(
     owns: (id) => id === only?.modelId,
     describe: async (id) =>
       once(descriptions, id, () => describeModel({ limits: options, maker: makerOf(modelFor(id)) }, id)),
-    stream: async (request, stream) => call(modelFor(request.model.id), request, stream, options),
+    stream: async (request, stream) =>
+      once(lessons, request.model.id, () => new SettingsLessons()).call(request, stream.onWarning, (fitted) =>
+        call(modelFor(request.model.id), fitted, stream, options),
+      ),
   };
 }
 
@@ -65,7 +71,7 @@ function checked(name: string, model: AiSdkLanguageModel): AiSdkLanguageModel {
 async function call(
   model: AiSdkLanguageModel,
   request: ModelRequest,
-  { signal, onActivity, onDelta, apiKey }: StreamOptions,
+  { signal, onActivity, onDelta, onWarning, apiKey }: StreamOptions,
   options: AiSdkOptions,
 ): Promise<ModelReply> {
   const { provider, id } = request.model;
@@ -76,9 +82,13 @@ async function call(
   const reader = new SdkReader(modelName(request.model), onDelta);
   try {
     const { stream } = await unlessAborted(model.doStream(sent), signal);
-    const sink = new WritableStream<{ type: string }>({
+    const sink = new WritableStream<{ type: string; warnings?: { feature?: string; setting?: string }[] }>({
       write(part) {
         onActivity();
+        for (const { feature, setting = feature } of part.warnings ?? []) {
+          if (!SETTINGS.includes(setting)) continue;
+          onWarning?.(`${setting} is not sent to ${provider}/${id}, since its AI SDK provider does not take it.`);
+        }
         reader.take(part);
       },
     });
@@ -92,12 +102,16 @@ async function call(
 
 function callOptions(model: AiSdkLanguageModel, request: ModelRequest, { providerOptions }: AiSdkOptions): object {
   const tools = legalTools(request.prompt.tools).map((tool) => ({ type: "function", ...tool }));
+  const { temperature, topP, toolChoice: choice } = request;
   const reasoning = reasoningOptions(request, model);
   const own = typeof providerOptions === "function" ? providerOptions(request) : providerOptions;
   return {
     prompt: sdkPrompt(request, model.specificationVersion),
     ...(tools.length > 0 && { tools: JSON.parse(toJson(tools)) }),
     maxOutputTokens: request.maxOutputTokens,
+    temperature,
+    topP,
+    toolChoice: typeof choice === "object" ? { type: "tool", toolName: choice.name } : choice && { type: choice },
     ...reasoning,
     providerOptions: mergeOptions(reasoning.providerOptions, own),
     // Keep-alive events then show that the model is still at work.

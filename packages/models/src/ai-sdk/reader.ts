@@ -103,7 +103,8 @@ export class SdkReader {
   #partsOf({ part, metadata }: Draft): ReplyPart[] {
     const opaque = (type: Carried["type"], text: string): ReplyPart => {
       const data: Carried = { type, ...(metadata && { providerOptions: metadata }) };
-      return { type: "reasoning", model: this.#model, text, data };
+      const portable = Object.values(metadata ?? {}).some((options) => options?.thoughtSignature);
+      return { type: "reasoning", model: this.#model, text, data, ...(portable && { portable }) };
     };
     if (part.type === "reasoning") return [opaque("ai-sdk-reasoning", part.text)];
     if (part.type !== "call" && isBlank(part.text)) return [];

@@ -207,7 +207,8 @@ describe("requests", () => {
   });
 
   const budget = (budget_tokens: number) => ({ thinking: { type: "enabled", budget_tokens } });
-  const effort = (level: string) => ({ thinking: { type: "adaptive" }, output_config: { effort: level } });
+  const shown = { type: "adaptive", display: "summarized" };
+  const effort = (level: string) => ({ thinking: shown, output_config: { effort: level } });
 
   test.each([
     ["claude-sonnet-4-5", "high", 32_000, budget(16_000)],
@@ -216,10 +217,13 @@ describe("requests", () => {
     ["claude-haiku-4-5-20251001", "high", 2000, budget(1600)],
     ["claude-sonnet-4-5", "high", 1024, {}],
     ["claude-3-5-haiku-latest", "high", 8192, {}],
-    ["claude-opus-4-6", "xhigh", 32_000, effort("max")],
+    ["claude-opus-4-6", "xhigh", 32_000, { ...effort("max"), thinking: { type: "adaptive" } }],
     ["claude-opus-4-7", "xhigh", 500, effort("xhigh")],
     ["us.anthropic.claude-opus-4-10-v1:0", "minimal", 32_000, effort("low")],
-    ["claude-opus-5", "off", 32_000, {}],
+    ["claude-opus-4-8", "off", 32_000, {}],
+    ["claude-opus-4-8", undefined, 32_000, {}],
+    ["claude-opus-5", "off", 32_000, { output_config: { effort: "low" } }],
+    ["claude-sonnet-5-5", undefined, 32_000, { thinking: shown }],
     ["claude-sonata-9", "medium", 32_000, effort("medium")],
     ["claude-next", "medium", 32_000, effort("medium")],
     ["glm-5.3", "low", 32_000, budget(4096)],

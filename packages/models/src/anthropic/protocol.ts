@@ -7,21 +7,26 @@ import type {
   TextBlockParam,
   ThinkingBlockParam,
   Tool,
+  ToolChoice,
 } from "@anthropic-ai/sdk/resources/messages";
-import { type Block, type Message, type ModelRef, modelName, type Prompt } from "@covey/contracts";
+import { type Block, type Message, type ModelRef, type ModelRequest, modelName, type Prompt } from "@covey/contracts";
 import { isBlank, isObject } from "../wire/json.js";
-import type { Protocol } from "../wire/protocol.js";
+import { CACHE_CONTROL } from "../wire/marks.js";
+import { CALL_IDS } from "../wire/names.js";
+import { type Protocol, samplingFields } from "../wire/protocol.js";
+import type { Quirks } from "../wire/quirks.js";
 import { hasImages, unflaggedContent } from "../wire/results.js";
 import { legalTools } from "../wire/tools.js";
 import { AnthropicReader } from "./reader.js";
 import { thinkingFields } from "./thinking.js";
 
 /** Anthropic's Messages API. */
-export function anthropicProtocol(model: ModelRef): Protocol {
+export function anthropicProtocol(model: ModelRef, quirks: Quirks): Protocol {
   const name = modelName(model);
   return {
     listField: "messages",
     takesMarks: true,
+    callIds: /kimi/i.test(model.id) ? CALL_IDS.any : CALL_IDS.plain,
     opening: (prompt, marked) => ({ fields: promptFields(prompt, marked), items: [] }),
     items(message, marked): MessageParam[] {
       const content = message.parts.flatMap((part) => blocksOf(part, name));
@@ -33,14 +38,21 @@ export function anthropicProtocol(model: ModelRef): Protocol {
       model: model.id,
       max_tokens: request.maxOutputTokens,
       stream: true,
-      ...thinkingFields(request),
+      ...thinkingFields(request, !quirks.has("noSummaries")),
+      ...samplingFields(request),
+      tool_choice: toolChoice(request),
     }),
     reader: (onDelta) => new AnthropicReader(name, onDelta),
   };
 }
 
+function toolChoice({ toolChoice: choice }: ModelRequest): ToolChoice | undefined {
+  if (typeof choice === "object") return { type: "tool", name: choice.name };
+  return choice && { type: choice === "required" ? "any" : choice };
+}
+
 function mark(block: object | undefined): void {
-  if (block) Object.assign(block, { cache_control: { type: "ephemeral" } });
+  if (block) Object.assign(block, CACHE_CONTROL);
 }
 
 function promptFields(prompt: Prompt, marked: boolean): Pick<MessageCreateParamsStreaming, "tools" | "system"> {

@@ -32,6 +32,7 @@ export class AnthropicReader implements ReplyReader {
   readonly #drafts = new Map<number, Draft>();
   #usage: Usage | undefined;
   #stopReason: string | null = null;
+  #stopDetails: Message["stop_details"] = null;
   #complete = false;
 
   constructor(model: string, onDelta: (delta: Delta) => void) {
@@ -54,6 +55,7 @@ export class AnthropicReader implements ReplyReader {
         break;
       case "message_delta":
         this.#stopReason = event.delta?.stop_reason ?? this.#stopReason;
+        this.#stopDetails = event.delta?.stop_details ?? this.#stopDetails;
         this.#count(event.usage);
         break;
       case "message_stop":
@@ -63,11 +65,12 @@ export class AnthropicReader implements ReplyReader {
   }
 
   whole(document: object): void {
-    const { content, usage, stop_reason }: Partial<Message> = document;
+    const { content, usage, stop_reason, stop_details }: Partial<Message> = document;
     if (!Array.isArray(content)) throw new ForeignReply("JSON that is not a reply of the Messages API");
     for (const [index, block] of content.entries()) this.#start(index, block);
     this.#count(usage);
     this.#stopReason = stop_reason ?? null;
+    this.#stopDetails = stop_details ?? null;
     this.#complete = true;
   }
 
@@ -77,7 +80,8 @@ export class AnthropicReader implements ReplyReader {
     if (this.#stopReason === "model_context_window_exceeded") throw windowFilled();
     const stop = STOPS[this.#stopReason ?? ""] ?? "end";
     const parts = [...this.#drafts.values()].flatMap((draft) => this.#partsOf(draft));
-    return { parts: withoutCutCalls(parts, stop), stop, usage: this.#usage ?? NO_USAGE };
+    const refusal = [this.#stopDetails?.category, this.#stopDetails?.explanation].filter(Boolean).join(": ");
+    return { parts: withoutCutCalls(parts, stop), stop, refusal, usage: this.#usage ?? NO_USAGE };
   }
 
   usage(): Usage | undefined {

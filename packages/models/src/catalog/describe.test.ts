@@ -42,28 +42,39 @@ test("each preset's default model has a price and a window, but for the subscrip
   for (const provider of createProviders({ settings: { providers: {} }, env: {} })) {
     if (!provider.defaultModel) continue;
     const { cost, contextWindow } = await provider.describe(provider.defaultModel);
-    expect([cost(USAGE) !== null, contextWindow > 200_000], provider.name).toEqual([
+    expect([cost(USAGE) !== null, contextWindow >= 128_000], provider.name).toEqual([
       provider.name !== "zai-coding",
       true,
     ]);
   }
 });
 
-const providers = { gateway: { baseUrl: "http://models.test" }, groq: { baseUrl: "https://api.groq.com/openai/v1" } };
+const providers = { gateway: { baseUrl: "https://models.test" }, groq: { baseUrl: "https://api.groq.com/openai/v1" } };
 
 test.each([
-  ["anthropic", "claude-sonnet-4-5", 200_000, 32_000, true],
+  ["anthropic", "claude-sonnet-4-5", 200_000, 50_000, true],
   ["anthropic", "claude-3-5-haiku-latest", 200_000, 8192, true],
   ["anthropic", "claude-3-haiku-20240307", 200_000, 4096, true],
-  ["anthropic", "claude-sonata-9", 200_000, 32_000, false],
+  ["anthropic", "claude-sonata-9", 1_000_000, 64_000, false],
+  ["anthropic", "claude-sonnet-5-6", 1_000_000, 64_000, false],
+  ["anthropic", "claude-opus-4-1", 200_000, 32_000, true],
   ["openai", "gpt-4o-mini", 128_000, 16_384, true],
   ["openai", "gpt-4-turbo", 128_000, 4096, true],
   ["openai", "gpt-4", 8192, 2048, true],
-  ["openai", "gpt-9", 128_000, 32_000, false],
-  ["ollama", "qwen3:8b", 32_768, 8192, false],
-  ["gateway", "claude-sonnet-4-5", 200_000, 32_000, true],
-  ["gateway", "gpt-oss-20b", 128_000, 8192, false],
-  ["groq", "openai/gpt-oss-120b", 131_072, 8192, true],
+  ["openai", "gpt-6.2-sol", 1_050_000, 64_000, false],
+  ["openai", "gpt-9-mini", 400_000, 64_000, false],
+  ["openrouter", "openai/gpt-9", 1_050_000, 64_000, false],
+  ["gemini", "gemini-2.5-pro", 1_048_576, 64_000, true],
+  ["gemini", "gemini-9-pro", 1_048_576, 64_000, false],
+  ["gemini", "gemini-3.99-flash", 1_048_576, 64_000, false],
+  ["deepseek", "deepseek-v9-pro", 1_000_000, 64_000, false],
+  ["zai", "glm-5.9", 1_000_000, 64_000, false],
+  ["moonshot", "kimi-k9", 1_048_576, 64_000, false],
+  ["xai", "grok-4.9", 500_000, 64_000, false],
+  ["bedrock", "global.anthropic.claude-opus-5-9", 1_000_000, 64_000, false],
+  ["gateway", "claude-sonnet-4-5", 200_000, 50_000, true],
+  ["gateway", "gpt-oss-20b", 128_000, 32_000, false],
+  ["groq", "openai/gpt-oss-120b", 131_072, 32_000, true],
 ])("%s/%s has a window of %i, an output limit of %i, and a price: %s", async (name, id, window, limit, priced) => {
   const { contextWindow, maxOutputTokens, cost } = await providerNamed(name, { providers }).describe(id);
   expect([contextWindow, maxOutputTokens, cost(USAGE) !== null]).toEqual([window, limit, priced]);
@@ -79,4 +90,20 @@ test("limits in settings win, a model's over its provider's, and leave room in t
     { contextWindow: 4096, maxOutputTokens: 2048 },
     { contextWindow: 64_000, maxOutputTokens: 20_000 },
   ]);
+});
+
+test.each([
+  ["claude-haiku-4-5", { level: "off", tokens: 0 }],
+  ["claude-sonnet-5-5", { level: "low", tokens: 8192 }],
+  ["gpt-6-sol", { level: "off", tokens: 0 }],
+  ["gpt-6.1-sol", { level: "low", tokens: 8192 }],
+  ["gpt-5-mini", { level: "minimal", tokens: 2048 }],
+  ["gemini-2.5-pro", { level: "minimal", tokens: 2048 }],
+  ["deepseek-v4-pro", { level: "off", tokens: 0 }],
+  ["glm-5.3", { level: "low", tokens: 8192 }],
+  ["kimi-k2.7-code", { level: "low", tokens: 8192 }],
+  ["gpt-4o", undefined],
+  ["house-model", undefined],
+])("the least that %s can think is %j", async (id, least) => {
+  expect((await providerNamed("gateway", { providers }).describe(id)).leastReasoning).toEqual(least);
 });

@@ -1,11 +1,14 @@
 import type { ModelInfo, ProviderSettings } from "@covey/contracts";
+import type { DialectName } from "../chat/dialects.js";
 import { commonListings } from "./common-listings.js";
-import { familyOutputLimit, isClaude, isOpenAi } from "./families.js";
+import { isClaude, isOpenAi } from "./families.js";
+import { leastReasoning } from "./levels.js";
+import { familyLimits } from "./limits.js";
 import { findListing, type Listing, listedCost } from "./listing.js";
 
 const DEFAULT_WINDOW = 128_000;
-const DEFAULT_CLAUDE_WINDOW = 200_000;
 const DEFAULT_OUTPUT = 8192;
+const LOCAL_SERVERS: readonly unknown[] = ["ollama", "lmstudio", "llamacpp"] satisfies DialectName[];
 
 /** What is known of the place that serves a model. */
 interface Seller {
@@ -20,27 +23,31 @@ interface Seller {
   defaultWindow?: number;
   /** The window with which a local server says that it runs the model. */
   servedWindow?: number;
+  dialect?: DialectName;
 }
 
 /** A model's limits and list price. The runtime puts the `prices` of settings over the latter. */
 export async function describeModel(seller: Seller, modelId: string): Promise<ModelInfo> {
   const listing = await lookUp(seller, modelId);
   const own = seller.limits.models?.[modelId];
+  const family = familyLimits(modelId);
   const contextWindow =
     own?.contextWindow ??
     seller.limits.contextWindow ??
     seller.servedWindow ??
     listing?.context_window ??
     seller.defaultWindow ??
-    (/claude-/i.test(modelId) ? DEFAULT_CLAUDE_WINDOW : DEFAULT_WINDOW);
+    family.window ??
+    DEFAULT_WINDOW;
   const chosen = own?.maxOutputTokens ?? seller.limits.maxOutputTokens;
   // Servers count the output limit against the window, so it must leave room for the conversation.
   const limit = chosen
     ? Math.min(chosen, contextWindow / 2)
-    : Math.min(familyOutputLimit(modelId) ?? DEFAULT_OUTPUT, contextWindow / 4);
+    : Math.min(family.output ?? DEFAULT_OUTPUT, contextWindow / 4);
   return {
     contextWindow,
     maxOutputTokens: Math.ceil(limit),
+    leastReasoning: leastReasoning(modelId, LOCAL_SERVERS.includes(seller.dialect)),
     cost: (usage) => (listing && !seller.unmetered ? listedCost(listing, usage, new Date()) : null),
   };
 }
@@ -52,7 +59,12 @@ async function lookUp({ catalog, maker, url }: Seller, modelId: string): Promise
     // The library takes longer to load than the rest of a short run, so the commonest catalogs are copied out of it.
     const { findProvider } = await import("@pydantic/genai-prices");
     const found = findProvider(providerId ? { providerId } : { providerApiUrl: url });
-    const listing = found && findListing(found.models, modelId);
+    // A cloud that resells other makers' models lists only those whose price differs.
+    const makers = (found?.fallback_model_providers ?? []).map((id) => findProvider({ providerId: id }));
+    const listing = findListing(
+      [found, ...makers].flatMap((seller) => seller?.models ?? []),
+      modelId,
+    );
     if (listing || catalog) return listing;
   }
   // A gateway is taken to charge the maker's list price.

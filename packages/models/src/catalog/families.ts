@@ -1,10 +1,24 @@
-import { REASONING_LEVELS, type ReasoningLevel } from "@covey/contracts";
-
 const OTHER_FAMILIES = /glm|deepseek|kimi|qwen|minimax|gpt|llama|gemma|mistral/i;
 
 /** A version as one comparable number: 4.5 is 405, and 4.10 is 410. */
 function version(major: string | undefined, minor: string | undefined): number {
   return Number(major) * 100 + Number(minor ?? 0);
+}
+
+/** An id in lower case, without what a gateway puts before it, such as `openai/` or `us.anthropic.`. */
+export function bareId(modelId: string): string {
+  return modelId.toLowerCase().replace(/^(?:.*\/)?(?:[a-z]+\.)*/, "");
+}
+
+/** The version that follows a family's name, such as `glm-`; 0 for a model of another family. */
+export function versionOf(family: string, modelId: string): number {
+  const found = new RegExp(`${family}(\\d{1,2})(?:[-.](\\d{1,2})(?![\\db]))?(?!\\d)`, "i").exec(modelId);
+  return found ? version(found[1], found[2]) : 0;
+}
+
+/** The version of a model that speaks Gemini's protocol. An id without one counts as the newest, but Gemma as none. */
+export function geminiVersion(modelId: string): number {
+  return versionOf("gemini-", modelId) || (/gemma/i.test(modelId) ? 0 : Infinity);
 }
 
 /** The version of a Claude model, in any of its spellings. An id without one counts as the newest. */
@@ -42,48 +56,7 @@ export function isOpenAiReasoner(modelId: string): boolean {
   return prefersResponses(modelId) && !/-chat\b/.test(modelId);
 }
 
-/** The lowest supported level that is at least `level`, or else the highest. */
-export function nearestLevel<Level extends ReasoningLevel>(
-  level: ReasoningLevel,
-  supported: readonly [Level, ...Level[]],
-): Level {
-  const rank = (of: ReasoningLevel): number => REASONING_LEVELS.indexOf(of);
-  return supported.reduce((best, next) => (rank(best) >= rank(level) ? best : next));
-}
-
-type OpenAiEffort = Exclude<ReasoningLevel, "off"> | "none";
-
-export function asEffort(level: ReasoningLevel): OpenAiEffort {
-  return level === "off" ? "none" : level;
-}
-
-/** The effort to ask for in OpenAI's terms. Each of its models refuses some values, and those that cannot reason all. */
-export function effortFor(modelId: string, level: ReasoningLevel): OpenAiEffort | undefined {
-  if (!isOpenAi(modelId)) return asEffort(nearestLevel(level, ["off", "low", "medium", "high"]));
-  return isOpenAiReasoner(modelId) ? asEffort(nearestLevel(level, openAiLevels(modelId))) : undefined;
-}
-
-function openAiLevels(modelId: string): [ReasoningLevel, ...ReasoningLevel[]] {
-  const gpt = gptVersion(modelId);
-  if (gpt === 0) return ["low", "medium", "high"];
-  if (/-pro\b/.test(modelId)) return gpt === 500 ? ["high"] : ["medium", "high", "xhigh"];
-  if (/-codex\b/.test(modelId)) return gpt < 502 ? ["low", "medium", "high"] : ["low", "medium", "high", "xhigh"];
-  if (gpt === 500) return ["minimal", "low", "medium", "high"];
-  if (gpt === 501) return ["off", "low", "medium", "high"];
-  if (gpt < 506) return ["off", "low", "medium", "high", "xhigh"];
-  return ["off", "low", "medium", "high", "xhigh", "max"];
-}
-
-/** An output limit that the model accepts, if its family is known. */
-export function familyOutputLimit(modelId: string): number | undefined {
-  const id = modelId.replace(/^.*\//, "");
-  if (/claude-/i.test(id)) {
-    const claude = claudeVersion(id);
-    if (claude < 305) return 4096;
-    return claude < 307 ? 8192 : 32_000;
-  }
-  if (/gpt-3\.5|gpt-4(?:$|-)|gpt-4o-2024-05-13/.test(id)) return 4096;
-  if (/gpt-4o|gpt-4\.5|gpt-.*chat/.test(id)) return 16_384;
-  if (isOpenAi(id) || /^(?:deepseek-(?:v[4-9]|flash|reasoner)|glm-[5-9])/i.test(id)) return 32_000;
-  return undefined;
+/** From GPT-5.6, a prefix that ends before the request does is cached only if it is marked. */
+export function takesBreakpoints(modelId: string): boolean {
+  return gptVersion(bareId(modelId)) >= 506;
 }

@@ -108,7 +108,7 @@ describe("replies", () => {
       "a name in pieces",
       [piece({ index: 0, id: "a" }, "Re", ""), piece({ index: 0 }, "ad", '{"n":1}'), whole({ index: 1 }, 2)],
     ],
-    ["ids that others refuse", [whole({ id: "functions.Read:0" }, 1), whole({ id: "x".repeat(99) }, 2)]],
+    ["ids that are no ids", [whole({ id: "<a b>" }, 1), whole({ id: "x".repeat(999) }, 2)]],
   ])("hold two calls, given %s", async (_quirk, chunks) => {
     const { parts, stop } = await replyTo("chat", sse(...chunks, ...finish()));
     expect([parts, stop]).toEqual([[made({ n: 1 }), made({ n: 2 })], "end"]);
@@ -225,7 +225,26 @@ describe("reasoning", () => {
       "xhigh",
       { max_tokens: 4096, thinking: { type: "enabled" }, reasoning_effort: "max" },
     ],
-    ["zai", "glm-5.3", "off", { max_tokens: 4096, thinking: { type: "disabled" } }],
+    [
+      "deepseek",
+      "deepseek-flash",
+      "minimal",
+      { max_tokens: 4096, thinking: { type: "enabled" }, reasoning_effort: "low" },
+    ],
+    ["zai", "glm-5.3", "off", { max_tokens: 4096, thinking: { type: "enabled" }, reasoning_effort: "low" }],
+    ["zai", "glm-4.7", "off", { max_tokens: 4096, thinking: { type: "disabled" } }],
+    ["zai", "glm-4.7", "max", { max_tokens: 4096, thinking: { type: "enabled" } }],
+    ["openrouter", "openai/gpt-6.1-sol", "off", { max_tokens: 4096, reasoning: { effort: "low" } }],
+    ["moonshot", "kimi-k3", "medium", { max_completion_tokens: 4096, reasoning_effort: "high" }],
+    ["moonshot", "kimi-k2.6", "off", { max_completion_tokens: 4096, thinking: { type: "disabled" } }],
+    ["moonshot", "kimi-k2.7-code", "off", { max_completion_tokens: 4096 }],
+    ["groq", "openai/gpt-oss-20b", "off", { max_completion_tokens: 4096, reasoning_effort: "low" }],
+    [
+      "llamacpp",
+      "any",
+      "off",
+      { max_tokens: 4096, reasoning_effort: "none", chat_template_kwargs: { enable_thinking: false } },
+    ],
   ] as const)("is asked of %s/%s at level %s", async (name, id, level, expected) => {
     const { provider, received } = await preset(name);
     await ask(provider, { id, level });

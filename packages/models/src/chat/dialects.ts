@@ -1,5 +1,8 @@
-import type { ReasoningLevel } from "@covey/contracts";
-import { asEffort, effortFor, nearestLevel, prefersResponses } from "../catalog/families.js";
+import { REASONING_LEVELS, type ReasoningLevel } from "@covey/contracts";
+import { bareId, geminiVersion, prefersResponses, takesBreakpoints } from "../catalog/families.js";
+import { asEffort, effortFor, levelFor, levelsOf, SWITCH } from "../catalog/levels.js";
+import { BREAKPOINT, CACHE_CONTROL } from "../wire/marks.js";
+import type { Quirk, Quirks } from "../wire/quirks.js";
 
 export type DialectName =
   | "standard"
@@ -19,39 +22,72 @@ export interface Dialect {
   limitField: "max_tokens" | "max_completion_tokens";
   /** The request fields that ask for a reasoning level. */
   reasoning(level: ReasoningLevel): object;
-  /** It refuses an assistant message that has calls and no `reasoning_content`. */
-  needsReasoning?: boolean;
-  /** It caches only at `cache_control` marks. */
-  takesMarks?: boolean;
+  /** It wants `reasoning_content` on every assistant message. This stands in where there is none. */
+  noReasoning?: string;
+  /** It caches only at text parts that have these fields. */
+  mark?: object;
+  /** It wants a thought signature on the first call of each message. */
+  signsCalls?: boolean;
 }
 
-export function dialectFor(name: DialectName, modelId: string): Dialect {
+/** What is known beforehand of a server, whichever protocol it is spoken to in. */
+export function quirksOfDialect(name: DialectName | undefined): Quirk[] {
+  if (name === "llamacpp" || name === "lmstudio") return ["noNamedChoice"];
+  return name === "mistral" ? ["noStreamOptions", "alternatingRoles"] : [];
+}
+
+export function dialectFor(name: DialectName, modelId: string, quirks: Quirks): Dialect {
+  const id = bareId(modelId);
+  const standard: Dialect = {
+    limitField: prefersResponses(id) || quirks.has("completionTokens") ? "max_completion_tokens" : "max_tokens",
+    reasoning: (level) => ({ reasoning_effort: effortFor(id, level) }),
+    mark: takesBreakpoints(id) && !quirks.has("noBreakpoints") ? BREAKPOINT : undefined,
+    signsCalls: id.startsWith("gemini-") && geminiVersion(id) >= 300,
+  };
   switch (name) {
     case "openrouter":
       return {
         limitField: "max_tokens",
-        reasoning: (level) => ({ reasoning: { effort: asEffort(level === "max" ? "xhigh" : level) } }),
-        takesMarks: /^~?anthropic\//.test(modelId),
+        reasoning(level) {
+          const effort = asEffort(levelFor(id, level, REASONING_LEVELS));
+          return effort ? { reasoning: { effort: effort === "max" ? "xhigh" : effort } } : {};
+        },
+        mark: /^~?anthropic\//.test(modelId) ? CACHE_CONTROL : standard.mark,
       };
     case "deepseek":
-      return {
-        limitField: "max_tokens",
-        reasoning: (level) => ({
-          ...thinkingSwitch(level),
-          ...(level !== "off" && { reasoning_effort: nearestLevel(level, ["high", "max"]) }),
-        }),
-        needsReasoning: true,
-      };
+      return { ...standard, reasoning: (level) => thinkingFields(id, level), noReasoning: "" };
     case "zai":
-      return { limitField: "max_tokens", reasoning: thinkingSwitch };
-    default:
+      return { ...standard, reasoning: (level) => thinkingFields(id, level) };
+    case "moonshot":
       return {
-        limitField: prefersResponses(modelId) ? "max_completion_tokens" : "max_tokens",
-        reasoning: (level) => ({ reasoning_effort: effortFor(modelId, level) }),
+        limitField: "max_completion_tokens",
+        // Kimi K3 refuses the switch, and earlier models an effort.
+        reasoning: (level) =>
+          levelsOf(id) === SWITCH ? thinkingFields(id, level) : { reasoning_effort: levelFor(id, level, []) },
+        // It takes an empty one for a missing one.
+        noReasoning: id.startsWith("kimi-") ? " " : undefined,
       };
+    case "xai":
+    case "groq":
+      return { ...standard, limitField: "max_completion_tokens" };
+    case "mistral":
+      return { ...standard, reasoning: (level) => ({ reasoning_effort: asEffort(levelFor(id, level, [])) }) };
+    case "llamacpp":
+      return {
+        ...standard,
+        reasoning: (level) => ({
+          ...standard.reasoning(level),
+          chat_template_kwargs: { enable_thinking: level !== "off" },
+        }),
+      };
+    default:
+      return standard;
   }
 }
 
-function thinkingSwitch(level: ReasoningLevel): object {
-  return { thinking: { type: level === "off" ? "disabled" : "enabled" } };
+/** The switch, and an effort for a model that takes one. */
+function thinkingFields(id: string, asked: ReasoningLevel): object {
+  const level = levelFor(id, asked, SWITCH);
+  if (level === "off") return { thinking: { type: "disabled" } };
+  return { thinking: { type: "enabled" }, ...((levelsOf(id) ?? SWITCH) !== SWITCH && { reasoning_effort: level }) };
 }

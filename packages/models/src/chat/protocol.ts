@@ -1,6 +1,5 @@
 import { type Block, type ModelRef, modelName, type ReplyPart, type ResultPart, textOf } from "@covey/contracts";
 import type {
-  ChatCompletionAssistantMessageParam,
   ChatCompletionContentPart,
   ChatCompletionContentPartText,
   ChatCompletionCreateParamsStreaming,
@@ -8,21 +7,32 @@ import type {
   ChatCompletionMessageFunctionToolCall,
   ChatCompletionMessageParam,
 } from "openai/resources/chat/completions";
+import { bareId, isOpenAi } from "../catalog/families.js";
+import { UNSIGNED } from "../gemini/parts.js";
 import { dataUrl } from "../wire/images.js";
 import { isBlank, toJson } from "../wire/json.js";
-import type { Protocol } from "../wire/protocol.js";
+import { markLast } from "../wire/marks.js";
+import { CALL_IDS } from "../wire/names.js";
+import { type Protocol, samplingFields } from "../wire/protocol.js";
+import type { Quirks } from "../wire/quirks.js";
 import { imagesOfResults, resultText } from "../wire/results.js";
+import { STAND_INS } from "../wire/stand-ins.js";
 import { legalTools, OPENAI_MAX_TOOLS } from "../wire/tools.js";
 import type { Dialect } from "./dialects.js";
 import { ChatReader } from "./reader.js";
 import { ownReasoning } from "./reasoning.js";
 
+const FILLER: ChatCompletionMessageParam = { role: "assistant", content: STAND_INS.acknowledgement };
+
 /** Chat completions, as OpenAI and the servers that copy it speak them. */
-export function chatProtocol(model: ModelRef, dialect: Dialect): Protocol {
+export function chatProtocol(model: ModelRef, dialect: Dialect, quirks: Quirks): Protocol {
   const name = modelName(model);
+  const filler = quirks.has("alternatingRoles") ? FILLER : undefined;
   return {
     listField: "messages",
-    takesMarks: dialect.takesMarks ?? false,
+    takesMarks: dialect.mark !== undefined,
+    callIds: isOpenAi(bareId(model.id)) || /claude/i.test(model.id) ? CALL_IDS.common : CALL_IDS.any,
+    filler,
     opening(prompt, marked) {
       const tools = legalTools(prompt.tools, OPENAI_MAX_TOOLS).map(
         ({ name, description, inputSchema }): ChatCompletionFunctionTool => ({
@@ -33,19 +43,23 @@ export function chatProtocol(model: ModelRef, dialect: Dialect): Protocol {
       const items: ChatCompletionMessageParam[] = isBlank(prompt.system)
         ? []
         : [{ role: "system", content: textContent(prompt.system, dialect) }];
-      return { fields: tools.length > 0 ? { tools } : {}, items: marked ? withMark(items) : items };
+      return { fields: tools.length > 0 ? { tools } : {}, items: marked ? withMark(items, dialect) : items };
     },
     items(message, marked) {
       const items =
-        message.role === "user" ? userItems(message.parts, dialect) : [assistantItem(message.parts, name, dialect)];
-      return marked ? withMark(items) : items;
+        message.role === "user"
+          ? userItems(message.parts, dialect, filler)
+          : [assistantItem(message.parts, name, dialect)];
+      return marked ? withMark(items, dialect) : items;
     },
-    options: ({ model: { level }, maxOutputTokens }): Omit<ChatCompletionCreateParamsStreaming, "messages"> => ({
+    options: ({ toolChoice: choice, ...request }): Omit<ChatCompletionCreateParamsStreaming, "messages"> => ({
       model: model.id,
-      [dialect.limitField]: maxOutputTokens,
+      [dialect.limitField]: request.maxOutputTokens,
       stream: true,
-      stream_options: { include_usage: true },
-      ...(level && dialect.reasoning(level)),
+      ...(!quirks.has("noStreamOptions") && { stream_options: { include_usage: true } }),
+      ...(request.model.level && dialect.reasoning(request.model.level)),
+      ...samplingFields(request),
+      tool_choice: typeof choice === "object" ? { type: "function", function: { name: choice.name } } : choice,
     }),
     reader: (onDelta) => new ChatReader(name, onDelta),
   };
@@ -53,17 +67,20 @@ export function chatProtocol(model: ModelRef, dialect: Dialect): Protocol {
 
 /** A plain string suits the most servers, but only a list of parts can take a mark. */
 function textContent(text: string, dialect: Dialect): string | ChatCompletionContentPartText[] {
-  return dialect.takesMarks ? [{ type: "text", text }] : text;
+  return dialect.mark ? [{ type: "text", text }] : text;
 }
 
-function withMark(items: ChatCompletionMessageParam[]): ChatCompletionMessageParam[] {
-  const parts = items.flatMap((item): { type: string }[] => (Array.isArray(item.content) ? item.content : []));
-  const last = parts.findLast((part) => part.type === "text");
-  if (last) Object.assign(last, { cache_control: { type: "ephemeral" } });
+function withMark(items: ChatCompletionMessageParam[], { mark = {} }: Dialect): ChatCompletionMessageParam[] {
+  const contents = items.map((item) => item.content);
+  markLast(contents, "text", mark);
   return items;
 }
 
-function userItems(parts: readonly (Block | ResultPart)[], dialect: Dialect): ChatCompletionMessageParam[] {
+function userItems(
+  parts: readonly (Block | ResultPart)[],
+  dialect: Dialect,
+  filler: ChatCompletionMessageParam | undefined,
+): ChatCompletionMessageParam[] {
   const results = parts.filter((part) => part.type === "result");
   const items = results.map(
     (result): ChatCompletionMessageParam => ({
@@ -73,6 +90,7 @@ function userItems(parts: readonly (Block | ResultPart)[], dialect: Dialect): Ch
     }),
   );
   const blocks = [...imagesOfResults(results), ...parts.filter((part) => part.type !== "result")];
+  if (filler && results.length > 0 && blocks.length > 0) items.push(filler);
   if (blocks.some((block) => block.type === "image")) items.push({ role: "user", content: blocks.map(contentPart) });
   else if (blocks.length > 0) items.push({ role: "user", content: textContent(textOf(blocks), dialect) });
   return items;
@@ -83,13 +101,10 @@ function contentPart(block: Block): ChatCompletionContentPart {
   return { type: "image_url", image_url: { url: dataUrl(block) } };
 }
 
-function assistantItem(
-  parts: readonly ReplyPart[],
-  model: string,
-  dialect: Dialect,
-): ChatCompletionAssistantMessageParam {
+function assistantItem(parts: readonly ReplyPart[], model: string, dialect: Dialect): ChatCompletionMessageParam {
   const text = textOf(parts);
-  const reasoning = ownReasoning(parts, model);
+  const { field, text: thought, details, callExtras } = ownReasoning(parts, model) ?? {};
+  const extras = callExtras ?? (dialect.signsCalls ? [{ google: { thought_signature: UNSIGNED } }] : []);
   const calls = parts
     .filter((part) => part.type === "call")
     .map(
@@ -97,17 +112,19 @@ function assistantItem(
         id,
         type: "function",
         function: { name, arguments: toJson(input) },
-        ...(reasoning?.callExtras?.[at] != null && { extra_content: reasoning.callExtras[at] }),
+        ...(extras[at] != null && { extra_content: extras[at] }),
       }),
     );
-  const item = { role: "assistant" as const, content: text ? textContent(text, dialect) : null };
-  const details = reasoning?.details && { reasoning_details: reasoning.details };
-  const thought = reasoning?.field && { [reasoning.field]: reasoning.text };
-  if (calls.length === 0) return { ...item, ...(details ?? (dialect.needsReasoning && thought)) };
+  // Most servers want reasoning back only with the calls that it led to, and `reasoning` only repeats the details.
+  const wanted = (calls.length > 0 || dialect.noReasoning !== undefined) && !(details && field === "reasoning");
+  const thinking = { type: "thinking", thinking: [{ type: "text", text: thought }] };
   return {
-    ...item,
-    ...(dialect.needsReasoning && { reasoning_content: "" }),
-    ...(details ?? thought),
-    tool_calls: calls,
+    role: "assistant",
+    content: text ? textContent(text, dialect) : null,
+    ...(dialect.noReasoning !== undefined && { reasoning_content: dialect.noReasoning }),
+    ...(field && wanted && { [field]: thought }),
+    ...(field === "content" && { [field as string]: text ? [thinking, { type: "text", text }] : [thinking] }),
+    ...(details && { reasoning_details: details }),
+    ...(calls.length > 0 && { tool_calls: calls }),
   };
 }

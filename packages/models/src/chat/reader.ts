@@ -1,7 +1,7 @@
 import { type Delta, type ModelReply, NO_USAGE, type ReplyPart, type Usage } from "@covey/contracts";
 import type { CompletionUsage } from "openai/resources/completions";
 import { toolCall, withoutCutCalls } from "../wire/calls.js";
-import { isObject, type JsonObject } from "../wire/json.js";
+import { isObject, type JsonObject, tokenCount } from "../wire/json.js";
 import {
   BrokenReply,
   endedEarly,
@@ -15,8 +15,13 @@ import { usageFromTotals } from "../wire/usage.js";
 import { type CallDelta, CallDrafts } from "./call-drafts.js";
 import { addDetail, type ChatReasoning } from "./reasoning.js";
 
+interface ContentPart {
+  text?: string;
+  thinking?: string | ContentPart[];
+}
+
 interface Content {
-  content?: string | { type?: string; text?: string }[] | null;
+  content?: string | ContentPart[] | null;
   refusal?: string | null;
   reasoning_content?: unknown;
   reasoning?: unknown;
@@ -24,12 +29,16 @@ interface Content {
   tool_calls?: CallDelta[] | null;
 }
 
-type Counts = Partial<CompletionUsage> & { prompt_cache_hit_tokens?: number };
+type Counts = Partial<CompletionUsage> &
+  Partial<Record<"prompt_cache_hit_tokens" | "cached_tokens" | "cache_creation_input_tokens", number>>;
 
 /** A chunk or a whole completion, with the fields that compatible servers add. */
 interface Chunk {
   choices?: { delta?: Content; message?: Content; finish_reason?: string | null; error?: unknown; usage?: Counts }[];
   usage?: Counts | null;
+  x_groq?: { usage?: Counts };
+  /** MiniMax reports a failure here, with the status 200. */
+  base_resp?: { status_code?: number };
   error?: unknown;
   object?: string;
 }
@@ -68,7 +77,8 @@ export class ChatReader implements ReplyReader {
   }
 
   whole(document: Chunk): void {
-    if (!Array.isArray(document.choices)) throw new ForeignReply("JSON that is not a chat completion");
+    if (!Array.isArray(document.choices) && !document.base_resp)
+      throw new ForeignReply("JSON that is not a chat completion");
     this.#take(document);
     this.#done = true;
   }
@@ -90,7 +100,8 @@ export class ChatReader implements ReplyReader {
 
   #take(chunk: Chunk): void {
     const choice = chunk.choices?.[0];
-    this.#count(chunk.usage ?? choice?.usage);
+    this.#count(chunk.usage ?? choice?.usage ?? chunk.x_groq?.usage);
+    if (chunk.base_resp?.status_code) throw new Refusal(chunk.base_resp);
     if (chunk.error || chunk.object === "error") throw new Refusal(chunk);
     if (!choice) return;
     if (choice.error) throw new Refusal(choice);
@@ -104,18 +115,12 @@ export class ChatReader implements ReplyReader {
 
   #add(content: Content): void {
     const field = content.reasoning_content ? "reasoning_content" : "reasoning";
-    const thought = content[field];
-    if (thought && typeof thought === "string") {
-      this.#reasoningField = field;
-      this.#reasoning += thought;
-      this.#onDelta({ kind: "reasoning", text: thought });
-    }
+    this.#think(field, content[field]);
+    if (Array.isArray(content.content))
+      for (const part of content.content) this.#think("content", textIn(part.thinking));
     for (const detail of content.reasoning_details ?? []) if (isObject(detail)) addDetail(this.#details, detail);
     if (content.refusal) this.#refused = true;
-    const said = Array.isArray(content.content)
-      ? content.content.map((part) => part.text ?? "").join("")
-      : content.content;
-    const text = said || content.refusal;
+    const text = textIn(content.content) || content.refusal;
     if (text) {
       this.#text += text;
       this.#onDelta({ kind: "text", text });
@@ -126,13 +131,24 @@ export class ChatReader implements ReplyReader {
     }
   }
 
+  #think(field: ChatReasoning["field"], thought: unknown): void {
+    if (!thought || typeof thought !== "string") return;
+    this.#reasoningField = field;
+    this.#reasoning += thought;
+    this.#onDelta({ kind: "reasoning", text: thought });
+  }
+
   #count(counts: Counts | undefined): void {
     if (!counts) return;
+    const output = tokenCount(counts.completion_tokens);
+    const reasoning = tokenCount(counts.completion_tokens_details?.reasoning_tokens);
+    // xAI bills reasoning as output, but counts it only in the total.
+    const apart = counts.total_tokens === tokenCount(counts.prompt_tokens) + output + reasoning;
     this.#usage = usageFromTotals({
       input: counts.prompt_tokens,
-      output: counts.completion_tokens,
-      cacheRead: counts.prompt_tokens_details?.cached_tokens ?? counts.prompt_cache_hit_tokens,
-      cacheWrite: counts.prompt_tokens_details?.cache_write_tokens,
+      output: apart ? output + reasoning : output,
+      cacheRead: counts.prompt_tokens_details?.cached_tokens ?? counts.prompt_cache_hit_tokens ?? counts.cached_tokens,
+      cacheWrite: counts.prompt_tokens_details?.cache_write_tokens ?? counts.cache_creation_input_tokens,
     });
   }
 
@@ -144,6 +160,14 @@ export class ChatReader implements ReplyReader {
     };
     if (Object.keys(kept).length === 0) return [];
     const data: ChatReasoning = { type: "chat", ...kept };
-    return [{ type: "reasoning", model: this.#model, text: this.#reasoning, data }];
+    // Gemini's signatures do not depend on earlier messages, and its calls are refused without them.
+    const portable = data.callExtras || this.#details.some(({ format }) => /^google-gemini/.test(String(format)));
+    return [
+      { type: "reasoning", model: this.#model, text: this.#reasoning, data, ...(portable && { portable: true }) },
+    ];
   }
+}
+
+function textIn(content: Content["content"]): string | null | undefined {
+  return Array.isArray(content) ? content.map((part) => part.text ?? "").join("") : content;
 }

@@ -4,8 +4,8 @@ import { isObject, type JsonObject } from "../wire/json.js";
 /** What a chat server wants back, kept as the `data` of a reasoning part. */
 export interface ChatReasoning {
   type: "chat";
-  /** The field in which the part's text came. */
-  field?: "reasoning_content" | "reasoning";
+  /** The field in which the part's text came. Mistral's is `content`, as parts of the type `thinking`. */
+  field?: "reasoning_content" | "reasoning" | "content";
   /** OpenRouter's `reasoning_details`. */
   details?: JsonObject[];
   /** Gemini's `extra_content`, for each call in order. */

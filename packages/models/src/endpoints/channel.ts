@@ -1,15 +1,19 @@
 import { type ModelRef, type ModelReply, type ModelRequest, ProviderError, type StreamOptions } from "@covey/contracts";
 import { anthropicProtocol } from "../anthropic/protocol.js";
-import { dialectFor } from "../chat/dialects.js";
+import { dialectFor, quirksOfDialect } from "../chat/dialects.js";
 import { chatProtocol } from "../chat/protocol.js";
-import { type CallSite, explain } from "../faults/explain.js";
+import { type CallSite, ExplainedRefusal, explain } from "../faults/explain.js";
 import { ImageLessons } from "../faults/image-lessons.js";
+import { SettingsLessons } from "../faults/settings-lessons.js";
+import { GEMINI_IMAGES, geminiProtocol } from "../gemini/protocol.js";
 import { exchange } from "../http/exchange.js";
 import type { Route } from "../http/route.js";
 import { responsesProtocol } from "../responses/protocol.js";
 import { BodyWriter } from "../wire/body.js";
 import { ANTHROPIC_IMAGES, OPENAI_IMAGES } from "../wire/images.js";
+import { CALL_IDS } from "../wire/names.js";
 import type { Protocol, ReplyReader } from "../wire/protocol.js";
+import { type Quirk, type Quirks, quirkIn } from "../wire/quirks.js";
 import { completeReply } from "../wire/usage.js";
 import type { Api } from "./address.js";
 import type { Endpoint } from "./endpoint.js";
@@ -23,37 +27,73 @@ interface Destination {
   keys: ProviderKeys;
 }
 
+/** How requests are written, given what is known of the server. It is replaced when more is learnt. */
+interface Speech {
+  quirks: Quirks;
+  protocol: Protocol;
+  writer: BodyWriter;
+}
+
+const IMAGES = { anthropic: ANTHROPIC_IMAGES, gemini: GEMINI_IMAGES, chat: OPENAI_IMAGES, responses: OPENAI_IMAGES };
+const KEY_HEADERS = {
+  anthropic: "x-api-key",
+  gemini: "x-goog-api-key",
+  chat: "authorization",
+  responses: "authorization",
+};
+
 /** Makes calls to one model of one endpoint. */
 export class Channel {
   readonly #to: Destination;
-  readonly #protocol: Protocol;
-  readonly #writer: BodyWriter;
+  readonly #model: ModelRef;
   readonly #images: ImageLessons;
+  readonly #settings: SettingsLessons;
+  #speech: Speech;
 
   constructor(to: Destination, model: ModelRef) {
     this.#to = to;
-    this.#protocol = protocolFor(to, model);
-    this.#writer = new BodyWriter(this.#protocol);
-    this.#images = new ImageLessons(to.api === "anthropic" ? ANTHROPIC_IMAGES : OPENAI_IMAGES);
+    this.#model = model;
+    this.#images = new ImageLessons(IMAGES[to.api]);
+    this.#settings = new SettingsLessons(to.endpoint.dialect);
+    const onVertex = to.url.pathname.includes("/publishers/google/");
+    this.#speech = this.#speechWith([
+      ...quirksOfDialect(to.endpoint.dialect),
+      ...(onVertex ? ["noCallIds" as const] : []),
+    ]);
   }
 
-  async call(request: ModelRequest, options: StreamOptions, key: string | undefined): Promise<ModelReply> {
-    const reader = this.#protocol.reader(options.onDelta);
+  call(request: ModelRequest, options: StreamOptions, key: string | undefined): Promise<ModelReply> {
+    return this.#settings.call(request, options.onWarning, (fitted) => this.#attempt(fitted, options, key));
+  }
+
+  async #attempt(request: ModelRequest, options: StreamOptions, key: string | undefined): Promise<ModelReply> {
+    const { quirks, protocol } = this.#speech;
+    const reader = protocol.reader(options.onDelta);
     const { limits } = this.#images;
-    const sent = this.#send(request, key, reader, options);
+    const sent = this.#send(quirks.has("noNamedChoice") ? withOnlyNamedTool(request) : request, key, reader, options);
     try {
       await sent;
       return completeReply(request, reader.finish());
     } catch (error) {
       options.signal.throwIfAborted();
       const failure = explain(error, { ...this.#site(key), model: request.model.id, usage: reader.usage() });
-      throw this.#images.learnFrom(failure, request.messages, limits);
+      const quirk = failure instanceof ExplainedRefusal && quirkIn(failure.said, quirks);
+      if (!quirk) throw this.#images.learnFrom(failure, request.messages, limits);
+      if (!this.#speech.quirks.has(quirk)) this.#speech = this.#speechWith([...this.#speech.quirks, quirk]);
+      return this.#attempt(request, options, key);
     }
   }
 
-  /** Apart from `call`, so that the body is not held in memory while the model answers. */
+  #speechWith(known: readonly Quirk[]): Speech {
+    const quirks = new Set(known);
+    const protocol = protocolFor(this.#to, this.#model, quirks);
+    if (quirks.has("shortCallIds")) protocol.callIds = CALL_IDS.short;
+    return { quirks, protocol, writer: new BodyWriter(protocol, this.#to.endpoint.bodyFields) };
+  }
+
+  /** Apart from `#attempt`, so that the body is not held in memory while the model answers. */
   #send(request: ModelRequest, key: string | undefined, reader: ReplyReader, options: StreamOptions): Promise<void> {
-    const body = this.#writer.write(request, this.#images.limits);
+    const body = this.#speech.writer.write(request, this.#images.limits);
     const headers = { ...this.#headers(key), "content-length": body[0].length + body[1].length };
     return exchange({
       route: this.#to.route,
@@ -71,13 +111,14 @@ export class Channel {
       const advice = `Copy it again into ${endpoint.keySource}.`;
       throw new ProviderError("auth", `The API key for ${endpoint.name} holds a character that no key has. ${advice}`);
     }
+    const keyHeader = endpoint.keyHeader ?? KEY_HEADERS[api];
     return {
       "content-type": "application/json",
       accept: "text/event-stream, application/json",
       "accept-encoding": "identity",
       "user-agent": "covey",
       ...(api === "anthropic" && { "anthropic-version": "2023-06-01" }),
-      ...(key && (api === "anthropic" ? { "x-api-key": key } : { authorization: `Bearer ${key}` })),
+      ...(key && { [keyHeader]: keyHeader === "authorization" ? `Bearer ${key}` : key }),
       ...endpoint.headers,
     };
   }
@@ -96,8 +137,17 @@ export class Channel {
   }
 }
 
-function protocolFor({ api, endpoint }: Destination, model: ModelRef): Protocol {
-  if (api === "anthropic") return anthropicProtocol(model);
-  if (api === "responses") return responsesProtocol(model);
-  return chatProtocol(model, dialectFor(endpoint.dialect ?? "standard", model.id));
+function protocolFor({ api, endpoint }: Destination, model: ModelRef, quirks: Quirks): Protocol {
+  if (api === "anthropic") return anthropicProtocol(model, quirks);
+  if (api === "responses") return responsesProtocol(model, quirks);
+  if (api === "gemini") return geminiProtocol(model, quirks);
+  return chatProtocol(model, dialectFor(endpoint.dialect ?? "standard", model.id, quirks), quirks);
+}
+
+/** Requiring a call, with one tool on offer, comes to the same as naming that tool. */
+function withOnlyNamedTool(request: ModelRequest): ModelRequest {
+  const { toolChoice: choice, prompt } = request;
+  if (typeof choice !== "object") return request;
+  const tools = prompt.tools.filter(({ name }) => name === choice.name);
+  return { ...request, prompt: { ...prompt, tools }, toolChoice: "required" };
 }

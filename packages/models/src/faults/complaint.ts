@@ -6,16 +6,16 @@ export interface Complaint {
   /** The response's, or else the one that the body stands for. */
   status: number | undefined;
   message: string;
-  /** Its types and codes, joined by spaces. */
+  /** Its types and codes, and the parameter or quotas that it names, joined by spaces. */
   codes: string;
-  /** The context window, if a field names it. */
-  window?: number;
+  /** The object that holds these, for the fields that only some servers have. */
+  error: JsonObject;
 }
 
 /** An error inside a stream has no status of its own. */
 const STATUS_OF_CODE: readonly [RegExp, number][] = [
   [/overloaded/, 529],
-  [/rate_limit/, 429],
+  [/rate_limit|too_many_requests|RESOURCE_EXHAUSTED/, 429],
   [/authentication|invalid_api_key/, 401],
   [/billing_error/, 402],
   [/permission/, 403],
@@ -25,25 +25,26 @@ const STATUS_OF_CODE: readonly [RegExp, number][] = [
 
 export function readComplaint({ body, status }: Refusal): Complaint {
   const outer: unknown = Array.isArray(body) ? body[0] : body;
-  if (!isObject(outer)) return { status, message: plainText(String(outer ?? "")), codes: "" };
+  if (!isObject(outer)) return { status, message: plainText(String(outer ?? "")), codes: "", error: {} };
   const error = isObject(outer.error) ? outer.error : outer;
-  const details = isObject(error.details) ? error.details : {};
-  const codes = [error.type, error.code, details.error_code].filter(Boolean).join(" ");
-  return {
-    status: status ?? impliedStatus(error, codes),
-    message: messageIn(error),
-    codes,
-    ...(typeof error.n_ctx === "number" && { window: error.n_ctx }),
-  };
+  const details = [error.details].flat().filter(isObject).flatMap(codesInDetail);
+  const codes = [error.type, error.code, error.status, error.param, ...details].filter(Boolean).join(" ");
+  return { status: status ?? impliedStatus(error, codes), message: messageIn(error), codes, error };
+}
+
+/** Anthropic's one detail, or one of Google's several. */
+function codesInDetail({ error_code, reason, violations }: JsonObject): unknown[] {
+  const quotas = [violations].flat().filter(isObject);
+  return [error_code, reason, ...quotas.map((quota) => quota.quotaId)];
 }
 
 function impliedStatus(error: JsonObject, codes: string): number | undefined {
-  const code = Number(error.code ?? error.status);
-  return code >= 400 && code < 600 ? code : STATUS_OF_CODE.find(([pattern]) => pattern.test(codes))?.[1];
+  const given = [error.code, error.status, error.status_code].map(Number).find((code) => code >= 400 && code < 600);
+  return given ?? STATUS_OF_CODE.find(([pattern]) => pattern.test(codes))?.[1];
 }
 
 function messageIn(error: JsonObject): string {
-  const said = error.message ?? error.error ?? error.detail ?? error.msg ?? error;
+  const said = error.message ?? error.error ?? error.detail ?? error.msg ?? error.status_msg ?? error;
   // OpenRouter puts what the model's own provider said under `metadata`.
   const upstream = isObject(error.metadata) && typeof error.metadata.raw === "string" ? `: ${error.metadata.raw}` : "";
   return (typeof said === "string" ? said : JSON.stringify(said)) + upstream;

@@ -1,8 +1,9 @@
 import { codeOf, messageOf, ProviderError, type ProviderFault, printable, type Usage } from "@covey/contracts";
 import { ConnectionFailure } from "../http/exchange.js";
 import { BrokenReply, ForeignReply, Refusal } from "../wire/protocol.js";
-import { contextLimitOf, faultOf, retryAfterMs } from "./classify.js";
+import { contextLimitOf, faultOf, isBadCall, NEVER_FITS } from "./classify.js";
 import { type Complaint, readComplaint } from "./complaint.js";
+import { limitReset, retryAfter } from "./resets.js";
 
 const MAX_QUOTED_CHARACTERS = 500;
 
@@ -32,6 +33,12 @@ export interface CallSite {
   usage?: Usage;
 }
 
+/** A server's refusal, from which a next request may learn. */
+export class ExplainedRefusal extends ProviderError {
+  /** The server's own words and codes, if it refused before any of a reply came. */
+  said = "";
+}
+
 /** The `ProviderError` for whatever ended a call. */
 export function explain(error: unknown, site: CallSite): ProviderError {
   if (ProviderError.is(error)) return error;
@@ -51,16 +58,26 @@ function explainRefusal(refusal: Refusal, site: CallSite): ProviderError {
   const [what, advice] = wording(fault, complaint, site);
   const redirect = refusal.headers.location && `redirected to ${String(refusal.headers.location).replace(/\?.*/, "")}`;
   const said = [refusal.status && `HTTP ${refusal.status}`, quote(redirect || complaint.message, site)];
-  return new ProviderError(fault, `${what} (${said.filter(Boolean).join(": ")}). ${advice}`, {
+  const limited = fault === "quota" || fault === "rate_limit";
+  const error = new ExplainedRefusal(fault, `${what} (${said.filter(Boolean).join(": ")}). ${advice}`, {
     status: refusal.status,
-    retryAfterMs: retryAfterMs(refusal.headers, Date.now()),
+    retryAfterMs: limited
+      ? limitReset(complaint, refusal.headers, Date.now())
+      : retryAfter(refusal.headers, Date.now()),
     contextLimit: fault === "overflow" ? contextLimitOf(complaint) : undefined,
     usage: site.usage,
   });
+  if (refusal.status) error.said = quote(`${complaint.message} ${complaint.codes}`, site);
+  return error;
 }
 
 function wording(fault: ProviderFault, complaint: Complaint, site: CallSite): [what: string, advice: string] {
   const { provider, model, keySource } = site;
+  if (isBadCall(complaint)) return [`${provider} could not read a tool call that ${model} wrote`, "Try again."];
+  if (complaint.message.includes("anthropic-workspace-id")) {
+    const header = `"anthropic-workspace-id" under providers.${provider}.headers in settings`;
+    return [`${provider} needs to know the key's workspace`, `Give its id as ${header}, or use a workspace's own key.`];
+  }
   switch (fault) {
     case "auth":
       return complaint.status === 403
@@ -69,7 +86,7 @@ function wording(fault: ProviderFault, complaint: Complaint, site: CallSite): [w
     case "quota":
       return [
         `The ${provider} account is out of credit or quota`,
-        "Add credit, raise its limit or use another provider.",
+        "Wait for its limit to reset, add credit or use another provider.",
       ];
     case "rate_limit":
       return [`${provider} is overloaded or limiting the rate`, "Try again later, or lower --max-concurrent-agents."];
@@ -87,6 +104,9 @@ function wording(fault: ProviderFault, complaint: Complaint, site: CallSite): [w
 function adviceOnRejection({ status = 400, message }: Complaint, site: CallSite): string {
   const settings = `providers.${site.provider}`;
   if (status === 407) return `Put the proxy's user name and password in ${site.proxyVariable ?? "HTTPS_PROXY"}.`;
+  if (NEVER_FITS.test(message)) {
+    return `One request exceeds the account's rate limit. Raise that, or set a lower ${settings}.maxOutputTokens and contextWindow in settings.`;
+  }
   if (status === 413) return "The request has too many bytes: use fewer or smaller images and files.";
   if (/tools with reasoning_effort/i.test(message)) return `Set ${settings}.api to "responses" in settings.`;
   if (status === 404 && site.address.endsWith("/responses") && !message.includes(site.model)) {

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { expect, test } from "vitest";
 import { APIS, endpoint, failure, failureOn, greet, KEY, providerNamed, respond, serve } from "../../test/harness.js";
-import { retryAfterMs } from "./classify.js";
+import { retryAfter } from "./resets.js";
 
 const error = (message: string, rest = {}) => ({ error: { message, ...rest } });
 
@@ -54,6 +54,7 @@ test.each([
 
 test.each([
   [{ "retry-after-ms": "250", "retry-after": "9" }, 250],
+  [{ "retry-after-ms": "0", "retry-after": "1" }, 1000],
   [{ "retry-after": "1.5" }, 1500],
   [{ "retry-after": "0" }, 0],
   [{ "retry-after": "Thu, 01 Jan 1970 00:00:30 GMT" }, 20_000],
@@ -62,7 +63,7 @@ test.each([
   [{ "retry-after": "-5" }, undefined],
   [{}, undefined],
 ])("the headers %j ask for a wait of %s ms", (headers, expected) => {
-  expect(retryAfterMs(headers, 10_000)).toBe(expected);
+  expect(retryAfter(headers, 10_000)).toBe(expected);
 });
 
 test("a wrong key is named by its variable, never by its value", async () => {

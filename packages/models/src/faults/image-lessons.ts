@@ -3,7 +3,8 @@ import { type Image, type ImageLimits, imagesIn } from "../wire/images.js";
 
 const CANNOT_SEE =
   /(?:not support|unsupported|unknown variant|no endpoints found that support)\W+(?:\w+\W+){0,2}(?:image(?:_url| input|s\b)|vision|multimodal)|image(?:_url| input)s? (?:is|are) (?:not|only) supported|not a multimodal model/i;
-const CANNOT_DECODE = /could not process image|(?:unsupported|invalid) image|not represent a valid image/i;
+const CANNOT_DECODE =
+  /could not process image|unable to process input image|failed to load image|(?:unsupported|invalid) image|not represent a valid image/i;
 
 /**
  * What one model's refusals have taught about images. An image stays in the log for good, so one that is refused

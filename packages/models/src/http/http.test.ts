@@ -1,5 +1,6 @@
 import { getEventListeners, once } from "node:events";
 import type { ServerResponse } from "node:http";
+import { proxyFor } from "@covey/internal/proxy";
 import { describe, expect, test } from "vitest";
 import {
   APIS,
@@ -14,7 +15,6 @@ import {
   say,
   serve,
 } from "../../test/harness.js";
-import { proxyFor } from "./proxy.js";
 
 /** Writes for as long as the client listens. */
 function flood(response: ServerResponse): void {

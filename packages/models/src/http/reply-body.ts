@@ -67,8 +67,10 @@ export class ReplyBody {
     const document = parseJson(this.#document);
     if (document === undefined)
       throw this.#document.includes("}\n{") ? new ForeignReply("lines of JSON") : endedEarly();
-    if (!isObject(document)) throw new BrokenReply("was not a JSON object");
-    if (document.error || document.object === "error") throw new Refusal(document);
-    this.#reader.whole(document);
+    for (const piece of this.#reader.takesList ? [document].flat() : [document]) {
+      if (!isObject(piece)) throw new BrokenReply("was not a JSON object");
+      if (piece.error || piece.object === "error") throw new Refusal(piece);
+      this.#reader.whole(piece);
+    }
   }
 }

@@ -103,6 +103,7 @@ test("a request holds the whole conversation, and asks the server to keep nothin
     stream: true,
     store: false,
     include: ["reasoning.encrypted_content"],
+    reasoning: { summary: "auto" },
   });
   expect((await sentFor("responses", { id: "gpt-5", messages })).input).not.toContainEqual(thought);
 });

@@ -101,8 +101,9 @@ test.each(APIS)("%s serialises each message and prompt once", async (api) => {
   };
   const messages = [user("go"), assistant(call("a", counted)), user(result("a", say("ok")))];
   const usage = { input_tokens: 1, prompt_tokens: 1 };
+  const gemini = { candidates: [{ finishReason: "STOP" }], usageMetadata: { promptTokenCount: 1 } };
   const { provider } = await endpoint(api, (response) =>
-    response.end(JSON.stringify({ content: [], output: [], choices: [{ finish_reason: "stop" }], usage })),
+    response.end(JSON.stringify({ content: [], output: [], choices: [{ finish_reason: "stop" }], usage, ...gemini })),
   );
   await ask(provider, { prompt, messages });
   await ask(provider, { prompt, messages: [...messages, user("again")] });

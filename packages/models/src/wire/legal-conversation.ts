@@ -1,7 +1,7 @@
 import type { Block, Message, ReplyPart, ResultPart, ToolCall } from "@covey/contracts";
 import { fitImages, type ImageLimits } from "./images.js";
 import { isBlank } from "./json.js";
-import { claimCallId, legalToolName } from "./names.js";
+import { CALL_IDS, claimCallId, legalToolName } from "./names.js";
 import { STAND_INS } from "./stand-ins.js";
 
 type UserPart = Block | ResultPart;
@@ -22,10 +22,15 @@ interface LegalConversation {
  * A conversation that every provider accepts, whatever was given. A message that is fine stays the same object, and
  * a repair depends only on what came before it, so the bytes of a growing conversation keep their prefix.
  */
-export function legalConversation(given: readonly Message[], images: ImageLimits): LegalConversation {
+export function legalConversation(
+  given: readonly Message[],
+  images: ImageLimits,
+  callIds = CALL_IDS.common,
+): LegalConversation {
   const messages: Message[] = [];
   const positions: number[] = [];
   const ids = new Set<string>();
+  const claim = (id: string): string => claimCallId(id, ids, callIds);
   let open: OpenCall[] = [];
 
   const closeCalls = (): void => {
@@ -40,7 +45,7 @@ export function legalConversation(given: readonly Message[], images: ImageLimits
     } else if (message.parts.some(isSubstance)) {
       closeCalls();
       open = [];
-      const parts = assistantParts(message.parts, ids, open);
+      const parts = assistantParts(message.parts, claim, open);
       messages.push(same(parts, message.parts) ? message : { role: "assistant", parts });
     }
     positions.push(messages.length - 1);
@@ -62,12 +67,12 @@ function isSubstance(part: ReplyPart): boolean {
 }
 
 /** Adds the message's calls to `open`. Reasoning that led to nothing is dropped, since it may not end a message. */
-function assistantParts(parts: readonly ReplyPart[], ids: Set<string>, open: OpenCall[]): ReplyPart[] {
+function assistantParts(parts: readonly ReplyPart[], claim: (id: string) => string, open: OpenCall[]): ReplyPart[] {
   const end = parts.findLastIndex(isSubstance);
   const legal: ReplyPart[] = [];
   for (const part of parts.slice(0, end + 1)) {
     if (part.type === "call") {
-      const call = legalCall(part, ids);
+      const call = legalCall(part, claim(part.id));
       open.push({ logged: part.id, sent: call.id });
       legal.push(call);
     } else if (isFilled(part)) legal.push(part);
@@ -75,8 +80,7 @@ function assistantParts(parts: readonly ReplyPart[], ids: Set<string>, open: Ope
   return legal;
 }
 
-function legalCall(call: ToolCall, ids: Set<string>): ToolCall {
-  const id = claimCallId(call.id, ids);
+function legalCall(call: ToolCall, id: string): ToolCall {
   const name = legalToolName(call.name);
   return id === call.id && name === call.name ? call : { ...call, id, name };
 }

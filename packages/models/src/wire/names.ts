@@ -1,19 +1,32 @@
 import type { Message, ReplyPart } from "@covey/contracts";
+import { digest } from "@covey/internal";
 
 const TOOL_NAME = /^[\w-]{1,64}$/;
-/** Anthropic's characters, and the length that OpenAI allows. */
-const CALL_ID = /^[\w-]{1,40}$/;
 const COUNTED_FROM_ZERO = /^\D*0$/;
+/** Kimi's ids name the tool and count the calls, and it writes worse calls after seeing ids of another form. */
+const KIMI_ID = /^(functions\.[\w-]+:)\d+$/;
+
+export const CALL_IDS = {
+  /** What Covey keeps of a server's, and sends back to those that set no rule. */
+  any: /^[\w.:|+=-]{1,256}$/,
+  /** Anthropic's Messages and OpenAI's Responses. */
+  plain: /^[\w-]{1,64}$/,
+  /** Anthropic's characters, and the length that OpenAI's chat completions allow. */
+  common: /^[\w-]{1,40}$/,
+  /** Mistral's, which every server takes. */
+  short: /^[a-z\d]{9}$/i,
+};
 
 export function legalToolName(name: string): string {
   return TOOL_NAME.test(name) ? name : withLegalCharacters(name).slice(0, 64) || "unnamed";
 }
 
 /** A legal id that is not yet in `taken`, to which it is added. The same input gives the same id. */
-export function claimCallId(id: string, taken: Set<string>): string {
+export function claimCallId(id: string, taken: Set<string>, legal: RegExp): string {
   let claimed = id;
-  for (let serial = taken.size; !CALL_ID.test(claimed) || taken.has(claimed); serial++) {
+  for (let serial = taken.size; !legal.test(claimed) || taken.has(claimed); serial++) {
     claimed = `${withLegalCharacters(id).slice(0, 30) || "call"}_${serial}`;
+    if (!legal.test(claimed)) claimed = digest(id, serial).slice(0, 9);
   }
   taken.add(claimed);
   return claimed;
@@ -24,14 +37,20 @@ export function withUniqueCallIds(parts: ReplyPart[], earlier: readonly Message[
   const first = parts.find((part) => part.type === "call");
   if (!first) return parts;
   // A server that counts afresh in each reply also repeats ids which have been summarised out of `earlier`.
-  const counted = COUNTED_FROM_ZERO.test(first.id);
+  const counted = COUNTED_FROM_ZERO.test(first.id) && !isOpening(earlier);
   const taken = callIdsIn(earlier);
   return parts.map((part) => {
     if (part.type !== "call") return part;
-    const id = counted || !CALL_ID.test(part.id) || taken.has(part.id) ? randomCallId() : part.id;
+    const id = counted || !CALL_IDS.any.test(part.id) || taken.has(part.id) ? newCallId(part.id, taken) : part.id;
     taken.add(id);
     return id === part.id ? part : { ...part, id };
   });
+}
+
+/** Whether nothing has been answered yet. A summary would come after the task. */
+function isOpening(messages: readonly Message[]): boolean {
+  const last = messages.at(-1);
+  return messages.every(({ role }) => role === "user") && last?.role === "user" && last.isTask === true;
 }
 
 function callIdsIn(messages: readonly Message[]): Set<string> {
@@ -42,8 +61,12 @@ function callIdsIn(messages: readonly Message[]): Set<string> {
   return ids;
 }
 
-function randomCallId(): string {
-  return `call_${crypto.randomUUID().replaceAll("-", "")}`;
+function newCallId(old: string, taken: ReadonlySet<string>): string {
+  const stem = KIMI_ID.exec(old)?.[1];
+  if (!stem) return `call_${crypto.randomUUID().replaceAll("-", "")}`;
+  let serial = taken.size;
+  while (taken.has(stem + serial)) serial++;
+  return stem + serial;
 }
 
 function withLegalCharacters(text: string): string {

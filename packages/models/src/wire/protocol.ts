@@ -1,7 +1,9 @@
-import type { Delta, Message, ModelReply, ModelRequest, Prompt, Usage } from "@covey/contracts";
+import type { Delta, Message, ModelReply, ModelRequest, ModelSettings, Prompt, Usage } from "@covey/contracts";
 
 /** Gathers one reply. Its methods throw a `Refusal` or a `BrokenReply`. */
 export interface ReplyReader {
+  /** Whether a reply may also come as a JSON list of pieces, each of which then goes to `whole`. */
+  readonly takesList?: boolean;
   /** Takes the data of one server-sent event, and says whether it was the last. */
   event(data: string): boolean;
   /** Takes a reply that came as one JSON document. */
@@ -16,12 +18,21 @@ export interface Protocol {
   listField: string;
   /** Whether cache marks change what is sent. */
   takesMarks: boolean;
+  /** The call ids that may be sent as they are. */
+  callIds: RegExp;
   /** The fields that carry the prompt, and the items with which it starts the list. */
   opening(prompt: Prompt, marked: boolean): { fields: object; items: object[] };
-  /** The one or more items that stand for a legal message. */
-  items(message: Message, marked: boolean): object[];
+  /** The one or more items that stand for a legal message. Only its results may depend on the message `before`. */
+  items(message: Message, marked: boolean, before: Message | undefined): object[];
+  /** The item that must come between two user messages, if they may not follow each other. */
+  filler?: object;
   options(request: ModelRequest): object;
   reader(onDelta: (delta: Delta) => void): ReplyReader;
+}
+
+/** As Anthropic's and OpenAI's APIs name them. */
+export function samplingFields({ temperature, topP }: ModelSettings): { temperature?: number; top_p?: number } {
+  return { temperature, top_p: topP };
 }
 
 /** What a server said when it refused a call, in an error response or inside a stream. */

@@ -83,7 +83,7 @@ function mergeProperties(shapes: readonly Shape[]): Map<string, unknown> {
   );
 }
 
-function referent(pointer: unknown, root: JsonObject): unknown {
+export function referent(pointer: unknown, root: JsonObject): unknown {
   if (typeof pointer !== "string" || !pointer.startsWith("#/")) return undefined;
   const keys = pointer.split("/").slice(1);
   return keys.reduce<unknown>(

@@ -1,8 +1,17 @@
-import { type Message, type ModelReply, type ModelRequest, totalTokens, type Usage } from "@covey/contracts";
+import {
+  cutToBytes,
+  type Message,
+  type ModelReply,
+  type ModelRequest,
+  printable,
+  totalTokens,
+  type Usage,
+} from "@covey/contracts";
 import { tokenCount } from "./json.js";
 import { withUniqueCallIds } from "./names.js";
 
 const BYTES_PER_TOKEN = 4;
+const MAX_REFUSAL_BYTES = 1000;
 const TOKENS_PER_IMAGE = 1500;
 
 type Part = Message["parts"][number];
@@ -18,7 +27,9 @@ export function usageFromTotals(counts: Record<keyof Usage, unknown>): Usage {
 /** A reply as the runtime needs it, whatever the server left out: with unique call ids, and with usage. */
 export function completeReply(request: ModelRequest, reply: ModelReply): ModelReply {
   const usage = totalTokens(reply.usage) > 0 ? reply.usage : estimateUsage(request, reply);
-  return { parts: withUniqueCallIds(reply.parts, request.messages), stop: reply.stop, usage };
+  const refusal = reply.refusal && printable(cutToBytes(reply.refusal.replace(/\s+/g, " "), MAX_REFUSAL_BYTES));
+  const parts = withUniqueCallIds(reply.parts, request.messages);
+  return { parts, stop: reply.stop, usage, ...(refusal && { refusal }) };
 }
 
 /** Stands in when a server reports no usage, so that budgets and compaction still have something to go by. */

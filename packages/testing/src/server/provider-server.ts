@@ -9,11 +9,13 @@ import { type Answer, Player, type PlayOptions, type RequestLog } from "../scrip
 import type { Reply, Script, ScriptedRequest } from "../script/script.js";
 import { anthropic } from "./anthropic.js";
 import { chat } from "./chat.js";
+import { gemini } from "./gemini.js";
 import { responses } from "./responses.js";
 import type { Exchange, Failure, Wire } from "./wire.js";
 
 const WIRES: Readonly<Record<string, Wire>> = { messages: anthropic, completions: chat, responses };
 const ROUTE = /^\/v1\/(?:chat\/(completions)|(messages|responses))(?:\?|$)/;
+const GEMINI_ROUTE = /^\/v1beta\/models\/([^/:]+):(?:generateContent$|(streamGenerateContent)\?alt=sse$)/;
 
 interface HttpDetails {
   wire: Wire["name"];
@@ -33,7 +35,7 @@ export interface ProviderServerOptions extends PlayOptions {
 }
 
 export interface ProviderServer extends RequestLog<ServerRequest> {
-  /** Anthropic's base URL. OpenAI's is this with `/v1`. */
+  /** Anthropic's and Gemini's base URL. OpenAI's is this with `/v1`. */
   readonly url: string;
   /** The variables that point Covey's `anthropic` and `openai` providers here. */
   readonly env: Readonly<Record<string, string>>;
@@ -41,8 +43,8 @@ export interface ProviderServer extends RequestLog<ServerRequest> {
 }
 
 /**
- * Starts a scripted model on loopback that speaks Anthropic Messages, chat completions and OpenAI Responses,
- * and refuses what those APIs refuse.
+ * Starts a scripted model on loopback that speaks Anthropic Messages, chat completions, OpenAI Responses and Gemini's
+ * protocol, and refuses what those APIs refuse.
  */
 export async function startProviderServer(
   script: Script<ServerRequest>,
@@ -50,8 +52,7 @@ export async function startProviderServer(
 ): Promise<ProviderServer> {
   const player = new Player<HttpDetails>(script, options);
   const server = createServer((incoming, response) => {
-    const route = incoming.method === "POST" ? ROUTE.exec(incoming.url ?? "") : null;
-    const wire = WIRES[route?.[1] ?? route?.[2] ?? ""];
+    const wire = incoming.method === "POST" && wireAt(incoming.url ?? "");
     if (!wire) return fail(chat, response, { status: 404, message: `no route for ${incoming.method} ${incoming.url}` });
     response.on("close", player.enter());
     serve({ player, wire, incoming, response, options }).catch((error: unknown) => {
@@ -75,6 +76,12 @@ export async function startProviderServer(
   });
 }
 
+function wireAt(path: string): Wire | undefined {
+  const [, model, streams] = GEMINI_ROUTE.exec(path) ?? [];
+  const route = ROUTE.exec(path);
+  return model ? gemini(decodeURIComponent(model), Boolean(streams)) : WIRES[route?.[1] ?? route?.[2] ?? ""];
+}
+
 interface Visit {
   player: Player<HttpDetails>;
   wire: Wire;
@@ -88,7 +95,8 @@ async function serve({ player, wire, incoming, response, options }: Visit): Prom
   response.on("close", () => gone.abort());
   const { headers } = incoming;
   const body = z.record(z.string(), z.unknown()).parse(await json(incoming));
-  const apiKey = headers["x-api-key"]?.toString() ?? headers.authorization?.replace(/^Bearer /, "");
+  const apiKey =
+    (headers["x-api-key"] ?? headers["x-goog-api-key"])?.toString() ?? headers.authorization?.replace(/^Bearer /, "");
   if (options.apiKey !== undefined && apiKey !== options.apiKey) {
     return fail(wire, response, { status: 401, message: "invalid API key", code: "invalid_api_key" });
   }

@@ -22,7 +22,7 @@ export interface Exchange {
 }
 
 export interface Wire {
-  name: "anthropic" | "chat" | "responses";
+  name: "anthropic" | "chat" | "responses" | "gemini";
   /** Throws a `ZodError` for a body of the wrong shape. */
   read(body: unknown, headers: IncomingHttpHeaders): Exchange;
   errorBody(failure: Failure): unknown;
