@@ -51,7 +51,7 @@ async function commitPresent(git: ProcessGit): Promise<string> {
   const [head = "", committed] = (await git.run("rev-parse", "HEAD", "HEAD^{tree}")).split("\n");
   const tree = await git.run("write-tree");
   if (tree === committed) return head;
-  const commit = await git.commit(tree, head, "Changes cache in the worktree");
+  const commit = await git.commit(tree, head, "Changes made in the worktree");
   await git.run("update-ref", "HEAD", commit, head);
   return commit;
 }
