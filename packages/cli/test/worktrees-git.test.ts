@@ -5,12 +5,14 @@ import { describe, expect, test } from "vitest";
 import { BYPASS, type Workspace, workspace } from "./harness.js";
 
 const COMMIT = "echo work > work.txt && git add -A && git commit -qm work";
+/** Where there is no sandbox, an isolated child's commands ask in any mode, so a rule allows them. */
+const COMMANDS = { args: [...BYPASS.args, "--allowedTools", "Bash"] };
 const isolated = delegate("child", { isolation: "worktree" });
 const pathIn = (text = ""): string => /^worktreePath: (.+)$/m.exec(text)?.[1] ?? "(none)";
 
 /** Runs the command in an isolated child, and gives the worktree that is kept. */
 async function afterChild(ws: Workspace, command: string): Promise<string> {
-  const model = await ws.run({ root: [isolated], child: [bash(`${command} && echo went well`)] }, BYPASS);
+  const model = await ws.run({ root: [isolated], child: [bash(`${command} && echo went well`)] }, COMMANDS);
   expect(model.of("child")[1]?.latest).toContain("went well");
   return pathIn(model.of("root")[1]?.latest);
 }
@@ -91,7 +93,7 @@ describe("a child that leaves its branch", () => {
         ],
         child: [bash(`${leave} && ${COMMIT}`)],
       },
-      BYPASS,
+      COMMANDS,
     );
     expect(ws.git("log", "--branches", "--format=%s")).toContain("work");
     expect(readFileSync(join(path, "README.md"), "utf8")).toBe("# scratch\n");
