@@ -10,7 +10,8 @@ export function below(path: string, folder: string): string {
 
 /** Where `path` would be if the folder `from` were at `to`. Undefined if it lies elsewhere. */
 export function transplant(path: string, from: string, to: string): string | undefined {
-  return isWithin(path, from) ? to + path.slice(from.length) : undefined;
+  if (!isWithin(path, from)) return undefined;
+  return path === from ? to : inFolder(to, below(path, from));
 }
 
 /** Joins without normalising, since `link/..` is not the folder that holds the link. */

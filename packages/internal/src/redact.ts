@@ -2,7 +2,10 @@ const PLACEHOLDER = "[provider key]";
 
 /** `value` with every secret in its strings replaced. What holds none keeps its identity, on which caches depend. */
 export function redact<T>(value: T, secrets: readonly string[]): T {
-  return secrets.length === 0 ? value : (redactValue(value, secrets) as T);
+  if (secrets.length === 0) return value;
+  // Longest first, or a secret that holds another would leave its remainder in the text.
+  const ordered = secrets.toSorted((a, b) => b.length - a.length);
+  return redactValue(value, ordered) as T;
 }
 
 function redactValue(value: unknown, secrets: readonly string[]): unknown {

@@ -35,6 +35,7 @@ function shorten(text: string, maxChars: number): string {
 export function oneLine(text: string, length: number): string {
   const line = text
     .slice(0, length * 4)
+    .toWellFormed()
     .replace(/\s+/g, " ")
     .trim();
   if (line.length <= length) return line;
