@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { create } from "tar";
 import { bundleInternal, INTERNAL } from "./internal.mjs";
@@ -16,8 +16,7 @@ export function stage({ folder, manifest }, to) {
   if (manifest.dependencies?.[INTERNAL]) Object.assign(packed.dependencies, bundleInternal(to));
   writeFileSync(join(to, "package.json"), `${JSON.stringify(packed, null, 2)}\n`);
   cpSync(join(ROOT, "LICENSE"), join(to, "LICENSE"));
-  if (existsSync(join(folder, "README.md"))) cpSync(join(folder, "README.md"), join(to, "README.md"));
-  else writeFileSync(join(to, "README.md"), readme(packed));
+  writeFileSync(join(to, "README.md"), `${readFileSync(join(folder, "README.md"), "utf8")}\n${installSection(packed)}`);
 }
 
 /** Writes a package's tarball into the folder `to`, and gives its path. The same files give the same bytes. */
@@ -66,14 +65,15 @@ function isSibling(name) {
   return name.startsWith(SCOPE) && name !== INTERNAL;
 }
 
-function readme(manifest) {
+/** Written at packing, since it holds the version and every sibling that the package needs. */
+function installSection(manifest) {
   const tarballs = [basename(manifest.name), ...siblingsOf(manifest)].map(
     (id) => `./covey-${id}-${manifest.version}.tgz`,
   );
-  return `# ${manifest.name}
+  return `## Install
 
-${manifest.description}. Covey is a sub-agent runtime: an agent hands work to child agents that have their own context,
-tools and authority, and gets back only their answers.
+Covey is a sub-agent runtime: an agent hands work to child agents that have their own context, tools and authority, and
+gets back only their answers.
 
 Covey's packages are not on a registry. \`npm run pack\` in its repository writes their tarballs, and its \`docs/\` folder
 holds the manual. To install this one with all that it needs:
