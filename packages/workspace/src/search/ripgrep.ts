@@ -36,7 +36,9 @@ export async function ripgrepStatus(shell: Pick<Shell, "run">): Promise<RipgrepS
 
 /** Runs ripgrep on the disk, finding the program once for all agents. */
 export class Ripgrep {
-  #status: Promise<RipgrepStatus> | undefined;
+  #path: string | undefined;
+  /** A probe dies with the session whose shell runs it, so only its success is shared with other sessions. */
+  readonly #probes = new WeakMap<Runner, Promise<RipgrepStatus>>();
 
   searcher(runner: Runner, signal: AbortSignal): Searcher {
     const search = (request: Search): Promise<string | undefined> => this.#run(request, runner, signal);
@@ -78,10 +80,12 @@ export class Ripgrep {
   }
 
   async #program(runner: Runner): Promise<string> {
-    this.#status ??= ripgrepStatus(runner);
-    const status = await this.#status;
-    if (status.ok) return status.path;
-    this.#status = undefined;
-    throw new CoveyError(status.reason);
+    if (this.#path) return this.#path;
+    const probe = this.#probes.get(runner) ?? ripgrepStatus(runner).finally(() => this.#probes.delete(runner));
+    this.#probes.set(runner, probe);
+    const status = await probe;
+    if (!status.ok) throw new CoveyError(status.reason);
+    this.#path = status.path;
+    return status.path;
   }
 }

@@ -117,6 +117,18 @@ describe.each(PORTS)("Glob on %s", (_, files) => {
   });
 });
 
+test("a session that closes during the first search does not fail another session's", async () => {
+  const { call, host } = benchOn({ a: "needle" });
+  const shell = scratchShell();
+  await shell.close();
+  const closed = { ...host, ports: { ...host.ports, shell } };
+  const [, other] = await Promise.all([
+    call("Grep", { pattern: "needle" }, { host: closed }),
+    call("Grep", { pattern: "needle" }),
+  ]);
+  expect(other.text).toBe("a");
+});
+
 test("ripgrepStatus finds a program that runs, or says what to do", async () => {
   const shell = scratchShell();
   expect(await ripgrepStatus(shell)).toMatchObject({ ok: true, version: expect.stringMatching(/^\d+\./) });
