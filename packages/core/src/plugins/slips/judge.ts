@@ -1,0 +1,60 @@
+// Decides what the text of a reply without calls is: an answer, calls to run, or a slip to send back.
+import type { Fields } from "./literal.js";
+import type { Offer } from "./mend.js";
+import { findTextCalls, proseOf, type TextCall } from "./text-calls.js";
+
+/** `doubt` may be a quotation: it is sent back once, and stands if the model keeps to it. */
+export type Verdict =
+  | { is: "answer" }
+  | { is: "calls"; calls: { name: string; input: Fields }[] }
+  | { is: "slip" | "doubt"; unknownTool?: string };
+
+const NEARBY_CHARS = 300;
+const ANNOUNCES =
+  /\b(?:I['’]ll|I will|I(?: am|['’]m) going to|I (?:need to|should|must)|let me(?! know)|let['’]s|we need to)\b/i;
+const EXPLAINS =
+  /\b(?:examples?|for instance|e\.g|formats?|syntax|notation|looks? like|such as|pars(?:e[sdr]?|ing)|templates?|fixtures?|writes|emits|quot(?:e[sd]?|ing))\b/i;
+
+export function judgeText(text: string, offer: Offer): Verdict {
+  const found = findTextCalls(text, offer);
+  if (found.length === 0) return { is: "answer" };
+  const gaps = gapsAround(found, text);
+  if (gaps.every((gap) => !gap)) return asCalls(found, offer);
+  const verdicts = found.map((call, at) => amongProse(call, gaps[at] ?? "", gaps[at + 1] ?? "", offer));
+  const is = (["slip", "doubt"] as const).find((verdict) => verdicts.includes(verdict));
+  return is ? { is } : { is: "answer" };
+}
+
+/** For a reply with no text. Calls that end the thinking were meant; one that it goes on from was only weighed. */
+export function judgeThought(thought: string, offer: Offer): Verdict {
+  const found = findTextCalls(thought, offer);
+  if (found.length === 0) return { is: "answer" };
+  const [, ...later] = gapsAround(found, thought);
+  return later.every((gap) => !gap) ? asCalls(found, offer) : { is: "slip" };
+}
+
+/** What a slip says before its first call. */
+export function wordsBefore(text: string, offer: Offer): string {
+  return proseOf(text.slice(0, findTextCalls(text, offer)[0]?.start));
+}
+
+/** The prose before each call, and after the last. */
+function gapsAround(found: readonly TextCall[], text: string): string[] {
+  return [...found, undefined].map((call, at) => proseOf(text.slice(found[at - 1]?.end ?? 0, call?.start)));
+}
+
+function asCalls(found: readonly TextCall[], offer: Offer): Verdict {
+  const calls = found.flatMap(({ name, input }) => (name && input && offer.find(name) ? { name, input } : []));
+  if (calls.length === found.length) return { is: "calls", calls };
+  return { is: "slip", unknownTool: found.find(({ name }) => name && !offer.find(name))?.name };
+}
+
+function amongProse(call: TextCall, before: string, after: string, offer: Offer): "answer" | "slip" | "doubt" {
+  const lead = before.slice(-NEARBY_CHARS);
+  const explains = EXPLAINS.test(`${lead}\n${after.slice(0, NEARBY_CHARS)}`);
+  const announces = ANNOUNCES.test(lead.slice(lead.lastIndexOf("\n") + 1));
+  if (announces) return explains && (call.isFenced || after) ? "doubt" : "slip";
+  if (!offer.find(call.name ?? "")) return call.isFenced || explains ? "answer" : "slip";
+  if (explains) return call.isFenced || after ? "answer" : "doubt";
+  return call.isFenced && after ? "doubt" : "slip";
+}

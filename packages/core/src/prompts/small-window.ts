@@ -1,0 +1,56 @@
+import { definePlugin, type ModelCall, modelName, type Plugin, type Prompt, ProviderError } from "@covey/contracts";
+import { shortPrompt } from "./short-prompt.js";
+
+const SMALL_WINDOW = 32_000;
+
+/** Sends a model with a small window the short form of an agent's prompt. The stored prompt stays whole, for a larger model. */
+export function smallWindowPlugin(): Plugin {
+  return definePlugin({
+    name: "covey:small-window",
+    setup(host) {
+      const shortened = new WeakMap<Prompt, Prompt>();
+      const foundSmall = new Set<string>();
+      const told = new Set<string>();
+
+      const warn = (path: string, message: string): void => {
+        if (!told.has(message)) host.emit({ type: "diagnostic", diagnostic: { path, severity: "warning", message } });
+        told.add(message);
+      };
+      const shorten = ({ prompt: full, model }: ModelCall["request"]): Prompt => {
+        const { prompt, cuts, isOver } = shortPrompt(full);
+        const because = `Its window is under ${SMALL_WINDOW.toLocaleString("en-US")} tokens`;
+        if (cuts.length > 0) warn(modelName(model), `${because}, so these are cut or left out: ${cuts.join("; ")}.`);
+        if (isOver) warn(modelName(model), `${because}, and a long profile or many tools take over 2,000 of them.`);
+        shortened.set(full, prompt);
+        return prompt;
+      };
+      const short = (call: ModelCall): ModelCall => {
+        const { request } = call;
+        return { ...call, request: { ...request, prompt: shortened.get(request.prompt) ?? shorten(request) } };
+      };
+
+      return {
+        middleware: [
+          {
+            name: "small window",
+            async model(call, next) {
+              if (call.purpose !== "turn") return next(call);
+              const model = modelName(call.request.model);
+              if (call.info.contextWindow < SMALL_WINDOW || foundSmall.has(model)) return next(short(call));
+              try {
+                return await next(call);
+              } catch (error) {
+                // A server whose window was not known may name it when even a compacted request does not fit.
+                const cause = error instanceof Error ? error.cause : undefined;
+                const window = ProviderError.is(cause) ? cause.details.contextLimit : undefined;
+                if (!window || window >= SMALL_WINDOW) throw error;
+                foundSmall.add(model);
+                return next(short({ ...call, request: { ...call.request, messages: [...call.agent.messages] } }));
+              }
+            },
+          },
+        ],
+      };
+    },
+  });
+}
