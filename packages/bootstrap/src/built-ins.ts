@@ -4,6 +4,7 @@ import { workspacePlugin } from "@covey/workspace";
 import { remoteOnUse } from "./remote.js";
 import type { Env, Secrets } from "./secrets.js";
 
+export const MCP = "covey:mcp";
 const PROVIDERS = "covey:providers";
 
 /** Settings are read with the built-in plugins at hand, so these get what comes of them late. */
@@ -33,7 +34,7 @@ export function withProviders(builtIns: readonly Plugin[], providers: readonly P
 /** The SDK takes longer to load than all the rest, so only a session that has servers loads it. */
 function mcpOnUse(late: () => Late): Plugin {
   return definePlugin({
-    name: "covey:mcp",
+    name: MCP,
     async setup(host) {
       if (Object.keys(host.configuration.mcpServers).length === 0) return {};
       const { mcpPlugin } = await import("@covey/mcp");

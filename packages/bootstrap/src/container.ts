@@ -24,7 +24,7 @@ export function assemblePorts(given: Partial<Ports>, paths: Paths, secrets: Secr
     clock: () => systemClock,
     store: () => createSqliteStore({ folder: paths.coveyHome }),
     files: () => createFiles(),
-    shell: () => createShell({ env, secrets: secrets.values }),
+    shell: (port) => createShell({ env, secrets: secrets.values, files: port("files") }),
     web: () => createWeb({ env }),
     worktrees: (port) =>
       createWorktrees({ shell: port("shell"), folder: join(paths.coveyHome, "worktrees"), userHome: paths.userHome }),

@@ -7,6 +7,7 @@ import {
   type Store,
 } from "@covey/contracts";
 import { type Environment, openSession } from "@covey/core";
+import { MCP } from "./built-ins.js";
 import { saveAllowRules } from "./configuration/index.js";
 import { givenServers } from "./configuration/mcp-servers.js";
 import { expandPath, isFolder, pathsIn, realPath } from "./configuration/paths.js";
@@ -67,6 +68,8 @@ export async function openInFolder(
       rest.onEvent?.({ type: "diagnostic", diagnostic: { path: asked, severity: "warning", message } });
     }
     const servers = mcpServers && givenServers(mcpServers, paths, secrets, rest.onEvent);
+    if (Object.keys(servers ?? {}).length > 0 && !folder.plugins.some(({ name }) => name === MCP))
+      throw new CoveyError(`mcpServers needs the plugin ${MCP}, which was left out.`, { code: "usage" });
     return await openSession(environmentOf(folder, assembled, servers), rest, () => {
       release();
       onClosed();

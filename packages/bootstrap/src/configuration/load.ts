@@ -10,7 +10,14 @@ import { nameServers, resolveServers } from "./mcp-servers.js";
 import type { LoadOptions } from "./options.js";
 import { findPaths, pathsIn } from "./paths.js";
 import { PluginRoster } from "./plugins/check.js";
-import { admitGiven, loadFolders, type PluginContents, type PluginPlace, readContents } from "./plugins/load.js";
+import {
+  admitGiven,
+  loadFolders,
+  type PluginContents,
+  type PluginPlace,
+  readContents,
+  stopAtError,
+} from "./plugins/load.js";
 import { withOwnServerNames } from "./plugins/server-names.js";
 import { describeClaim, type ProjectParts, readProject } from "./project.js";
 import type { Layer } from "./settings/layer.js";
@@ -66,7 +73,11 @@ export async function loadConfiguration(
   );
 
   const contents: PluginContents[] = [];
-  for (const plugin of plugins) contents.push(await readContents(plugin, discovery()));
+  for (const plugin of plugins) {
+    const before = diagnostics.length;
+    contents.push(await readContents(plugin, discovery()));
+    if (plugin.isRequired) stopAtError(roster, plugin.name, diagnostics.slice(before));
+  }
   const builtIns = await Promise.all(
     options.builtIns.map((plugin) => definitionsOf(plugin, { source: "built-in" }, discovery())),
   );

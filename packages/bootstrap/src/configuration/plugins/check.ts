@@ -1,4 +1,4 @@
-import { type Diagnostic, messageOf, PLUGIN_API_VERSION, type Plugin, type Tool } from "@covey/contracts";
+import { CoveyError, type Diagnostic, messageOf, PLUGIN_API_VERSION, type Plugin, type Tool } from "@covey/contracts";
 import type { PluginTools } from "@covey/core";
 import { z } from "zod";
 import { isRecord } from "../files.js";
@@ -40,10 +40,18 @@ export class PluginRoster {
     for (const plugin of builtIns) for (const name of namesOf(plugin)) this.#owners.set(name, plugin.name);
   }
 
-  /** Gives the plugin without its unusable tools, or undefined if it is left out. */
-  admit(candidate: unknown, path: string): Plugin | undefined {
-    const label = isNamed(candidate) ? `Plugin ${candidate.name}` : "The plugin";
-    const report = (message: string): undefined => void this.#diagnostics.push({ path, severity: "error", message });
+  /**
+   * Gives the plugin without its unusable tools, or undefined if it is left out. `requiredAs` is the name of a folder
+   * whose manifest requires it.
+   */
+  admit(candidate: unknown, path: string, requiredAs?: string): Plugin | undefined {
+    const name = isNamed(candidate) ? String(candidate.name) : undefined;
+    const label = name ? `Plugin ${name}` : "The plugin";
+    const isRequired = requiredAs !== undefined || saysRequired(candidate);
+    const report = (message: string): undefined => {
+      this.#diagnostics.push({ path, severity: "error", message });
+      if (isRequired) this.stopSessions(requiredAs ?? name ?? path, `${path}: ${message}`);
+    };
     const fault = shapeFault(candidate);
     if (fault) return report(`${label} is left out: ${fault}.`);
     const given = candidate as Plugin;
@@ -51,7 +59,8 @@ export class PluginRoster {
       const problem = toolFault(tool);
       return !problem || report(`${label}: the tool ${JSON.stringify(tool.name)} is left out: ${problem}.`);
     });
-    const plugin = tools?.length === given.tools?.length ? given : { ...given, tools };
+    const usable = tools?.length === given.tools?.length ? given : { ...given, tools };
+    const plugin = requiredAs === undefined ? usable : { ...usable, required: true };
     const names = namesOf(plugin);
     const clash = names.find((name, at) => this.#owners.has(name) || names.indexOf(name) < at);
     if (clash)
@@ -63,6 +72,18 @@ export class PluginRoster {
     return plugin;
   }
 
+  /**
+   * For a required plugin that cannot be loaded whole. A stand-in fails in its place, before any other is set up,
+   * so no session opens, while commands such as `covey plugin remove` still work.
+   */
+  stopSessions(name: string, reason: string): void {
+    const setup = (): never => {
+      throw new CoveyError(reason, { code: "plugin" });
+    };
+    const standIn = { name, apiVersion: PLUGIN_API_VERSION, required: true, setup };
+    this.admitted.unshift(standIn);
+  }
+
   /** A plugin's `setup` may add tools of any name, which cannot be known until a session starts. */
   tools(): PluginTools {
     const names = [...this.#builtIns, ...this.admitted].flatMap(({ tools = [] }) => tools.map(({ name }) => name));
@@ -71,6 +92,11 @@ export class PluginRoster {
       keepsUnknownTools: this.admitted.some((plugin) => plugin.setup),
     };
   }
+}
+
+/** A mistyped value counts, so that a slip does not drop a policy. */
+export function saysRequired(plugin: unknown): boolean {
+  return isRecord(plugin) && Boolean(plugin.required);
 }
 
 function namesOf({ name, tools = [], providers = [] }: Plugin): string[] {
@@ -90,6 +116,7 @@ function shapeFault(plugin: unknown): string | undefined {
   if (plugin.apiVersion !== PLUGIN_API_VERSION) {
     return `it was built for plugin API version ${String(plugin.apiVersion)}, and this Covey has version ${PLUGIN_API_VERSION}. Update the older of the two`;
   }
+  if (plugin.required !== undefined && typeof plugin.required !== "boolean") return "required must be true or false";
   if (plugin.setup !== undefined && !isFunction(plugin.setup)) return "setup must be a function";
   for (const [key, [what, fits]] of Object.entries(LISTS)) {
     const list = plugin[key] ?? [];

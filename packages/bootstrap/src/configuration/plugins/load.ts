@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { type Diagnostic, type HookBinding, messageOf, type Plugin } from "@covey/contracts";
 import { parseHooks, parseSkill } from "@covey/core";
 import { type PluginFolder, readPluginFolder } from "@covey/services";
@@ -5,7 +6,7 @@ import { definitionsOf } from "../definitions/given.js";
 import { collect, type Definitions, type Discovery, type Owner, readDefinitions } from "../definitions/read.js";
 import { isRecord } from "../files.js";
 import type { DeclaredServer } from "../mcp-servers.js";
-import type { PluginRoster } from "./check.js";
+import { type PluginRoster, saysRequired } from "./check.js";
 import { importCodeEntry } from "./code-entry.js";
 
 /** A plugin given in code, one in a folder, or one in a folder with a code entry. */
@@ -13,6 +14,8 @@ export interface LoadedPlugin {
   name: string;
   folder?: PluginFolder;
   code?: Plugin;
+  /** By its manifest or its code. */
+  isRequired?: boolean;
 }
 
 export interface PluginPlace {
@@ -29,7 +32,7 @@ export interface PluginContents extends Definitions {
 export function admitGiven(plugins: readonly Plugin[], roster: PluginRoster): LoadedPlugin[] {
   return plugins.flatMap((plugin, at) => {
     const code = roster.admit(plugin, `plugins[${at}]`);
-    return code ? [{ name: code.name, code }] : [];
+    return code ? [{ name: code.name, code, isRequired: saysRequired(code) }] : [];
   });
 }
 
@@ -41,35 +44,51 @@ export async function loadFolders(
   diagnostics: Diagnostic[],
 ): Promise<LoadedPlugin[]> {
   const taken = new Map(earlier.map(({ name, folder }) => [name, folder?.folder]));
-  const found: PluginFolder[] = [];
+  const found: { folder: PluginFolder; required?: boolean; problems: Diagnostic[] }[] = [];
   for (const { path, isInstalled } of folders) {
-    const { plugin, diagnostics: problems } = await readPluginFolder(path);
+    const reading = await readPluginFolder(path);
+    // A listed file that is missing is a warning in other plugins.
+    const {
+      plugin,
+      required,
+      diagnostics: problems,
+    } = reading.required ? await readPluginFolder(path, { absentPart: "error" }) : reading;
     if (plugin && taken.has(plugin.name)) {
       const other = taken.get(plugin.name) ?? "a plugin given in code";
       const message = `Plugin ${plugin.name} is left out: its name is taken by ${other}.`;
       if (other !== plugin.folder) diagnostics.push({ path, severity: isInstalled ? "info" : "warning", message });
+      if (other !== plugin.folder && required && !isInstalled) roster.stopSessions(plugin.name, message);
       continue;
     }
     diagnostics.push(...problems);
-    if (plugin) found.push(plugin);
+    if (plugin) found.push({ folder: plugin, required, problems });
+    else if (required) stopAtError(roster, basename(path), problems);
     if (plugin) taken.set(plugin.name, plugin.folder);
   }
-  const entries = await Promise.allSettled(found.map(({ main }) => main && importCodeEntry(main)));
-  return found.flatMap((folder, at): LoadedPlugin[] => {
+  const entries = await Promise.allSettled(found.map(({ folder: { main } }) => main && importCodeEntry(main)));
+  return found.flatMap(({ folder, required, problems }, at): LoadedPlugin[] => {
     const { name, main } = folder;
     const entry = entries[at];
-    if (!main || !entry) return [{ name, folder }];
-    if (entry.status === "rejected") {
-      diagnostics.push({
-        path: main,
-        severity: "error",
-        message: `Plugin ${name} is left out: ${messageOf(entry.reason).replace(/\.$/, "")}.`,
-      });
+    if (main && entry?.status === "rejected") {
+      const message = `Plugin ${name} is left out: ${messageOf(entry.reason).replace(/\.$/, "")}.`;
+      const fault: Diagnostic = { path: main, severity: "error", message };
+      diagnostics.push(fault);
+      if (required) stopAtError(roster, name, [fault]);
       return [];
     }
-    const code = roster.admit(entry.value, main);
-    return code ? [{ name, folder, code }] : [];
+    const code =
+      main && entry?.status === "fulfilled" ? roster.admit(entry.value, main, required ? name : undefined) : undefined;
+    if (main && !code) return [];
+    const isRequired = required || saysRequired(code);
+    if (isRequired) stopAtError(roster, name, problems);
+    return [{ name, folder, code, isRequired }];
   });
+}
+
+/** A required plugin that has lost a part, such as a hook, no longer keeps the policy that it was required for. */
+export function stopAtError(roster: PluginRoster, name: string, problems: readonly Diagnostic[]): void {
+  const fault = problems.find(({ severity }) => severity === "error");
+  if (fault) roster.stopSessions(name, `${fault.path}: ${fault.message}`);
 }
 
 export async function readContents(
