@@ -68,6 +68,7 @@ function presetFor(name: string, own: ProviderSettings): Preset {
 /** Whether an entry would work with no preset behind it. Such a one keeps its own protocol, key and default model. */
 function isCompleteEndpoint(own: ProviderSettings, preset: Preset): boolean {
   if (!own.baseUrl || own.api === "gemini" || preset.cloud?.fields.some((field) => own[field])) return false;
+  if (preset.bareAddress?.test(own.baseUrl)) return false;
   const hasKey = own.apiKey || own.apiKeyEnv || own.headers;
   const isPresetsHost =
     isAt(own.baseUrl, preset) || preset.cloud?.hosts.test(parseAddress(own.baseUrl)?.hostname ?? "");

@@ -22,6 +22,8 @@ export interface Preset {
   /** It runs on the user's machine, and works without a key. */
   server?: ServerKind;
   cloud?: Cloud;
+  /** Its addresses as its console shows them, at which a plain endpoint would find no API. */
+  bareAddress?: RegExp;
   owns?(modelId: string): boolean;
 }
 
@@ -96,6 +98,7 @@ export const LATER_PRESETS: Readonly<Record<string, Preset>> = {
     baseUrlEnv: "GOOGLE_GEMINI_BASE_URL",
     keyVariables: ["GEMINI_API_KEY", "GOOGLE_API_KEY"],
     defaultModel: "gemini-3.8-flash",
+    bareAddress: /\/\/generativelanguage\.googleapis\.com(?:\/v1\w*)?\/?$/,
     catalog: "google",
     owns: isGemini,
   },
@@ -142,6 +145,7 @@ export const LATER_PRESETS: Readonly<Record<string, Preset>> = {
     cloud: azure,
     baseUrlEnv: "AZURE_OPENAI_ENDPOINT",
     keyVariables: ["AZURE_OPENAI_API_KEY", "AZURE_API_KEY"],
+    bareAddress: /\.azure\.(?:com|us|cn)(?:\/openai|\/openai\/deployments\/[^/?]+)?\/?$/,
     catalog: "azure",
   },
   bedrock: {

@@ -171,7 +171,7 @@ export class ServedModels {
     const url = withPath(this.#url, pathname);
     for (const [name, value] of new URLSearchParams(query)) url.searchParams.set(name, value);
     const { api, headers, keyHeader = api === "anthropic" ? "x-api-key" : "authorization" } = this.#endpoint;
-    const route = await openRoute(url, this.#env);
+    const route = await openRoute(url, this.#env, body ? "POST" : "GET");
     signal.throwIfAborted();
     const request = route.post({
       connection: "close",
@@ -181,7 +181,6 @@ export class ServedModels {
       ...(key && { [keyHeader]: keyHeader === "authorization" ? `Bearer ${key}` : key }),
       ...headers,
     });
-    request.method = body ? "POST" : "GET";
     const abort = (): void => void request.destroy(new Error("aborted"));
     signal.addEventListener("abort", abort);
     try {
