@@ -14,21 +14,31 @@ export function absolutePath(path: string, { agent, host }: Caller): string {
   return path === "" ? agent.state.spec.cwd : `${agent.state.spec.cwd}/${path}`;
 }
 
-/**
- * The real path of a file that a tool is about to open. Files of the session store are refused: closing a file drops
- * every POSIX lock that the process holds on it, SQLite's included.
- */
-export async function pathToOpen(path: string, caller: Caller): Promise<string> {
-  const real = await caller.host.ports.files.realPath(absolutePath(path, caller));
-  if (!isWithin(real, await storeFolder(caller))) return real;
-  throw new CoveyError(
-    `${path} is part of Covey's session store, which is in use. Look at it with \`covey sessions\`.`,
+/** The folders in the Covey home whose files no tool opens, whatever the rules allow, and what to say of each. */
+const PRIVATE_FOLDERS = Object.entries({
+  // Closing a file drops every POSIX lock that the process holds on it, SQLite's included.
+  store: "is part of Covey's session store, which is in use. Look at it with `covey sessions`.",
+  credentials: "holds the keys that `covey login` stored.",
+});
+
+/** Gives a function that says why a real path must not be opened, if it must not. */
+export async function privatePaths({ host }: Caller): Promise<(real: string) => string | undefined> {
+  const { ports, configuration } = host;
+  const folders = await Promise.all(
+    PRIVATE_FOLDERS.map(async ([name, why]) => ({
+      folder: await ports.files.realPath(`${configuration.paths.coveyHome}/${name}`),
+      why,
+    })),
   );
+  return (real) => folders.find(({ folder }) => isWithin(real, folder))?.why;
 }
 
-/** No tool may open a file in it: see `pathToOpen`. */
-export function storeFolder({ host }: Caller): Promise<string> {
-  return host.ports.files.realPath(`${host.configuration.paths.coveyHome}/store`);
+/** The real path of a file that a tool is about to open. Throws for one of Covey's private files. */
+export async function pathToOpen(path: string, caller: Caller): Promise<string> {
+  const real = await caller.host.ports.files.realPath(absolutePath(path, caller));
+  const why = (await privatePaths(caller))(real);
+  if (why) throw new CoveyError(`${path} ${why}`);
+  return real;
 }
 
 /** The shortest way to name a real path that the file tools will understand. */

@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { CoveyError, defineTool, type Tool, type ToolContext, type ToolInput, toolInputs } from "@covey/contracts";
 import { descriptions } from "../descriptions.js";
 import { explainingFailure } from "../files/failures.js";
-import { absolutePath, shownPath } from "../paths.js";
+import { absolutePath, privatePaths, shownPath } from "../paths.js";
 import { counted } from "../wording.js";
 import { Page } from "./page.js";
 import type { SearcherFor } from "./searchers.js";
@@ -28,19 +28,21 @@ async function grep(searcherFor: SearcherFor, input: Input, context: ToolContext
   const target = await findTarget(input, context);
   const page = new Page(input.offset ?? 0, (input.head_limit ?? DEFAULT_LIMIT) || Number.POSITIVE_INFINITY);
   const format = formatFor(input);
+  const whyPrivate = await privatePaths(context);
+  const mayRead = (path: string): boolean => context.confinement.canRead?.(path) !== false && !whyPrivate(path);
   const onLine = (line: string): boolean => {
     // A line without a NUL is ripgrep's remark on a binary file, worth showing only if that file was asked for.
     const [name = "", ...rest] = line.split("\0");
     if (rest.length === 0 && !target.file) return true;
     const path = join(target.folder, target.file ?? name);
-    if (context.confinement.canRead?.(path) === false) return true;
+    if (!mayRead(path)) return true;
     const file = shownPath(path, context);
     return (rest.length > 0 ? format(file, rest.join("")) : [`${file}: binary file matches`]).every((text) =>
       page.add(text),
     );
   };
   const searcher = await searcherFor(context);
-  const caveat = await searcher.search({ ...target, globs: globsOf(input), flags: flagsFor(input), onLine });
+  const caveat = await searcher.search({ ...target, globs: globsOf(input), flags: flagsFor(input), mayRead, onLine });
   return [summary(page), caveat].filter(Boolean).join("\n\n");
 }
 

@@ -4,9 +4,7 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import type { ToolContext } from "@covey/contracts";
-import { isWithin } from "@covey/internal";
 import type { Environment } from "../environment.js";
-import { storeFolder } from "../paths.js";
 import { execute } from "../shell/execution.js";
 import { ProcessTracker } from "../shell/process-tracker.js";
 import { quoted } from "../shell/programs.js";
@@ -62,16 +60,15 @@ export class PortSearcher implements Searcher {
   }
 
   async #searchIn(scratch: string, search: Search, runner: Runner): Promise<void> {
-    const { host, confinement } = this.#context;
+    const { host } = this.#context;
     const { folder, file } = search;
     const globs = parseGlobs(search.globs);
     // The walk has applied the globs. In ripgrep a file that a glob picks is searched whatever its type; `*` keeps that.
     const forBatches = { ...search, globs: globs.some(({ negated }) => !negated) ? ["*"] : [] };
     const found = file ? [{ path: join(folder, file) }] : await this.#walk({ folder, globs }, false);
-    const store = await storeFolder(this.#context);
     let batch = new Batch(scratch);
     for await (const { path } of found) {
-      if (confinement.canRead?.(path) === false || isWithin(path, store)) continue;
+      if (search.mayRead?.(path) === false) continue;
       if (!(await batch.add(host.ports.files, path, this.#signal))) this.#caveat = CAVEATS.unreadable;
       if (file && this.#caveat) return;
       if (!batch.isFull || file) continue;
@@ -94,7 +91,7 @@ export class PortSearcher implements Searcher {
     };
     // ripgrep filters a file that it is given by name less than one that it finds.
     const file = search.file && [...batch.sources.keys()][0]?.slice("./".length);
-    const copies = { folder: batch.folder, file, globs: search.globs, flags: [...search.flags, "--no-ignore"], onLine };
+    const copies = { ...search, folder: batch.folder, file, flags: [...search.flags, "--no-ignore"], onLine };
     this.#caveat = (await this.#ripgrep.searcher(runner, this.#signal).search(copies)) ?? this.#caveat;
     return wantsMore;
   }

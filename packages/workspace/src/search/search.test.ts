@@ -71,6 +71,17 @@ describe.each(PORTS)("Grep on %s", (_, files) => {
     expect(await grep({ path: "link" })).toBe("No matches.");
   });
 
+  test("like Read, keeps out of the stored keys, with no rule to say so", async () => {
+    const { call, root } = bench({ "../home/.covey/credentials/a.json": "needle" });
+    const path = "~/.covey/credentials/a.json";
+    for (const each of [root, path])
+      expect((await call("Grep", { pattern: "needle", path: each })).text).toBe("No matches.");
+    expect(await call("Read", { file_path: path })).toMatchObject({
+      isError: true,
+      text: expect.stringContaining("covey login"),
+    });
+  });
+
   test("stops when it has enough, even with no limit", async () => {
     const { call } = bench({ a: `needle ${"x".repeat(900)}\n`.repeat(20_000) });
     const { text } = await call("Grep", { pattern: "needle", output_mode: "content", head_limit: 0 });

@@ -15,6 +15,8 @@ export interface Search {
   globs: readonly string[];
   /** ripgrep's other flags. They must sort by path, and put a NUL after each file's name. */
   flags: readonly string[];
+  /** False for a file whose matches `onLine` would drop, so that it need not be read. */
+  mayRead?(path: string): boolean;
   /** Takes each line of ripgrep's output, and says whether more are wanted. */
   onLine(line: string): boolean;
 }

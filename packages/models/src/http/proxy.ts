@@ -1,1 +1,0 @@
-export { isLoopback, proxyFor } from "@covey/internal/proxy";
