@@ -39,11 +39,11 @@ export class Folder {
   async #read(): Promise<void> {
     const { env, without } = this.#options;
     const options = { ...this.#options, builtIns: this.#builtIns };
-    const { configuration, plugins, storedKeys } = await loadConfiguration(options, this.#shared);
-    const { settings, paths } = configuration;
+    const { configuration, plugins, keySources } = await loadConfiguration(options, this.#shared);
+    const { settings } = configuration;
     if (without.includes("covey:budget") && settings.maxBudgetUsd !== undefined)
       throw new CoveyError("A budget cannot be kept without covey:budget. Keep that plugin, or remove maxBudgetUsd.");
-    const providers = createProviders({ settings, env, storedKeys, cwd: paths.cwd, keys: this.#shared.secrets.keys });
+    const providers = createProviders({ settings, env, ...keySources, keys: this.#shared.secrets.keys });
     this.configuration = configuration;
     this.plugins = [...plugins, ...withProviders(this.#builtIns, providers)];
   }

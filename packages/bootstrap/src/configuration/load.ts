@@ -21,7 +21,7 @@ import {
 import { withOwnServerNames } from "./plugins/server-names.js";
 import { describeClaim, type ProjectParts, readProject } from "./project.js";
 import type { Layer } from "./settings/layer.js";
-import { mergeSettings } from "./settings/merge.js";
+import { commandFolders, mergeSettings } from "./settings/merge.js";
 import { existingFolder, readFlagLayers, readUserLayers } from "./settings/sources.js";
 import { readStoredKeys, storedKeyRules } from "./stored-keys.js";
 
@@ -31,6 +31,12 @@ export interface Shared {
   origin: Paths;
   /** Learns the keys of each folder that is read. */
   secrets: Secrets;
+}
+
+/** What providers need to find their keys, besides settings. It is no part of the configuration, which plugins can read. */
+interface KeySources {
+  storedKeys: ReadonlyMap<string, string>;
+  commandFolders: ReadonlyMap<string, string>;
 }
 
 /** What the files of the user and the project hold. */
@@ -52,7 +58,7 @@ interface Found {
 export async function loadConfiguration(
   options: LoadOptions,
   { origin, secrets }: Shared = { origin: findPaths(options.cwd, options.env), secrets: new Secrets(options.env) },
-): Promise<{ configuration: Configuration; plugins: Plugin[]; storedKeys: ReadonlyMap<string, string> }> {
+): Promise<{ configuration: Configuration; plugins: Plugin[]; keySources: KeySources }> {
   const paths = pathsIn(options.cwd, origin);
   const diagnostics: Diagnostic[] = [];
   const roster = new PluginRoster(options.builtIns, diagnostics);
@@ -99,7 +105,11 @@ export async function loadConfiguration(
     instructions: found.instructions,
     diagnostics,
   };
-  return { configuration: withOwnServerNames(configuration, servers), plugins: roster.admitted, storedKeys };
+  return {
+    configuration: withOwnServerNames(configuration, servers),
+    plugins: roster.admitted,
+    keySources: { storedKeys, commandFolders: commandFolders(layers) },
+  };
 }
 
 /** `--plugin-dir` comes first, so that an author's working copy replaces the installed one. */

@@ -10,8 +10,8 @@ export interface ProviderSources {
   env: Env;
   /** The keys that `covey login` stored, by provider. */
   storedKeys?: ReadonlyMap<string, string>;
-  /** Where an `apiKeyCommand` runs. */
-  cwd?: string;
+  /** Where each provider's `apiKeyCommand` runs. The process's folder if absent. */
+  commandFolders?: ReadonlyMap<string, string>;
 }
 
 /** How one model of an endpoint is called. */
@@ -125,10 +125,11 @@ function findCredential(name: string, own: ProviderSettings, preset: Preset, sou
   const setting = (field: string): string => `providers.${name}.${field} in settings`;
   const { apiKey, apiKeyCommand } = own;
   const { keyVariables = [], tokenVariable } = preset;
+  const place = { env: sources.env, cwd: sources.commandFolders?.get(name) };
   const inVariable = (keySource: string): Credential => ({ key: cleanKey(sources.env[keySource] ?? ""), keySource });
   const candidates: Credential[] = [
     { key: typeof apiKey === "string" ? cleanKey(apiKey) : apiKey, keySource: setting("apiKey") },
-    { key: apiKeyCommand && (() => runKeyCommand(apiKeyCommand, sources)), keySource: setting("apiKeyCommand") },
+    { key: apiKeyCommand && (() => runKeyCommand(apiKeyCommand, place)), keySource: setting("apiKeyCommand") },
     ...keyVariables.map(inVariable),
     ...(tokenVariable ? [{ ...inVariable(tokenVariable), keyHeader: "authorization" }] : []),
     { key: cleanKey(sources.storedKeys?.get(name) ?? ""), keySource: `the key stored by \`covey login ${name}\`` },

@@ -13,7 +13,11 @@ const COUNTING = 'echo >> runs; echo "token-number-$(grep -c "" runs)"';
 async function withCommand(answer: Answer, own: ProviderSettings) {
   const cwd = mkdtempSync(join(tmpdir(), "covey-key-"));
   onTestFinished(() => rmSync(cwd, { recursive: true }));
-  const sources = { env, cwd, settings: { providers: { mine: { baseUrl: (await serve(answer)).url, ...own } } } };
+  const sources = {
+    env,
+    commandFolders: new Map([["mine", cwd]]),
+    settings: { providers: { mine: { baseUrl: (await serve(answer)).url, ...own } } },
+  };
   const keys = providerKeys(sources);
   const provider = createProviders({ ...sources, keys }).find(({ name }) => name === "mine");
   if (!provider) throw new Error("no provider");

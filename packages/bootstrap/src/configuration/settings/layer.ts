@@ -14,6 +14,8 @@ export interface Layer {
   rules: PermissionRule[];
   hooks: HookBinding[];
   servers: DeclaredServer[];
+  /** Where its relative paths start, and its providers' key commands run. */
+  base?: string;
   /** Servers of `.mcp.json` that were turned down in Claude Code. */
   refusedServers?: unknown[];
 }
@@ -51,6 +53,7 @@ export async function readLayer(source: JsonSource, context: LayerContext): Prom
   }
   return {
     path: source.path,
+    base: context.base,
     values: {
       ...values,
       permissions: {

@@ -18,6 +18,16 @@ export function mergeSettings(layers: readonly Layer[]): Settings {
   return settings;
 }
 
+/** A key command runs beside the settings that name it. In the working folder, `npx` or `python -m` could run an untrusted project's code. */
+export function commandFolders(layers: readonly Layer[]): Map<string, string> {
+  const folders = new Map<string, string>();
+  for (const { base, values } of layers) {
+    for (const [name, { apiKeyCommand }] of Object.entries(values.providers ?? {}))
+      if (apiKeyCommand && base) folders.set(name, base);
+  }
+  return folders;
+}
+
 function mergeInto(target: object, values: Record<string, unknown>): void {
   for (const [key, value] of Object.entries(values)) {
     if (value === undefined || key === "__proto__") continue;
