@@ -232,3 +232,9 @@ describe("requests", () => {
     expect({ thinking, output_config }).toEqual(expected);
   });
 });
+
+test("a refusal comes with its reason", async () => {
+  const stop_details = { type: "refusal", category: "cyber", explanation: "It could\ndo harm." };
+  const events = [{ type: "message_delta", delta: { stop_reason: "refusal", stop_details } }, { type: "message_stop" }];
+  expect(await replyTo("anthropic", sse(...events))).toMatchObject({ refusal: "cyber: It could do harm." });
+});

@@ -1,4 +1,4 @@
-import type { ProviderSettings } from "@covey/contracts";
+import type { ProviderSettings, ReplyPart } from "@covey/contracts";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import {
@@ -283,5 +283,70 @@ describe("requests", () => {
     await ask(provider, { id, messages, cacheMarks: ["prompt", 2] });
     const pieces = received[1]?.raw.split(',"cache_control":{"type":"ephemeral"}');
     expect([pieces?.length, pieces?.join("")]).toEqual([count + 1, received[0]?.raw]);
+  });
+});
+
+describe("what servers have of their own", () => {
+  const reply = (delta: object, usage?: object) => sse({ choices: [{ delta, finish_reason: "stop" }], usage });
+  const calling = (id: string) => ({ tool_calls: [{ id, function: { name: "Read", arguments: "{}" } }] });
+  const idsIn = (parts: ReplyPart[]) => parts.flatMap((part) => (part.type === "call" ? [part.id] : []));
+
+  /** The assistant message that stands for a reply in the next request. */
+  async function returned(delta: object, id = "model") {
+    const { parts } = await replyTo("chat", reply(delta), { id });
+    return (await sentFor("chat", { id, messages: [user("hi"), assistant(...parts), user("more")] })).messages[2];
+  }
+
+  test("both forms of reasoning go back if both came", async () => {
+    const reasoning = { reasoning_content: "hm", reasoning_details: [{ type: "reasoning.text", text: "hm" }] };
+    expect(await returned({ ...reasoning, ...calling("a") })).toMatchObject(reasoning);
+  });
+
+  test("Mistral's thinking goes back as content", async () => {
+    const content = [{ type: "thinking", thinking: [say("hm")] }, say("Yes.")];
+    expect(await returned({ content })).toEqual({ role: "assistant", content });
+  });
+
+  test("Gemini's signature outlives compaction, and has a stand-in", async () => {
+    const [made] = calling("a").tool_calls;
+    const signed = { tool_calls: [{ ...made, extra_content: { google: { thought_signature: "sig" } } }] };
+    expect((await replyTo("chat", reply(signed))).parts[0]).toMatchObject({ type: "reasoning", portable: true });
+    expect(JSON.stringify(await returned(calling("a"), "gemini-3.8-flash"))).toContain("skip_thought_signature");
+  });
+
+  test.each([
+    ["deepseek", "deepseek-v4-pro", ""],
+    ["moonshot", "kimi-k2.6", " "],
+  ])("%s gets reasoning_content on a plain reply that has none", async (name, id, standIn) => {
+    const { url: baseUrl, received } = await serve(greet);
+    const provider = providerNamed(name, { providers: { [name]: { baseUrl, apiKey: "key" } } });
+    await ask(provider, { id, messages: [user("hi"), assistant("Hello."), user("more")] });
+    expect(received[0]?.body.messages[2].reasoning_content).toBe(standIn);
+  });
+
+  test.each([
+    [115, 15],
+    [110, 10],
+  ])("with a total of %i tokens, the output is %i", async (total_tokens, output) => {
+    const usage = { prompt_tokens: 100, completion_tokens: 10, completion_tokens_details: { reasoning_tokens: 5 } };
+    expect((await replyTo("chat", reply({ content: "x" }, { ...usage, total_tokens }))).usage.output).toBe(output);
+  });
+
+  test.each(["functions.Read:0", "call_0", `call-${"1".repeat(38)}`])(
+    "the id %s is kept, but not for Claude",
+    async (id) => {
+      const task = { ...user("hi"), isTask: true };
+      const { parts } = await replyTo("chat", reply(calling(id)), { messages: [task] });
+      const messages = [task, assistant(...parts), user(result(id, say("ok")))];
+      expect((await sentFor("chat", { messages })).messages[3].tool_call_id).toBe(id);
+      const forClaude = await sentFor("chat", { id: "anthropic/claude-opus-5", messages });
+      expect(forClaude.messages[3].tool_call_id).toMatch(/^[\w-]{1,40}$/);
+    },
+  );
+
+  test("an id that Kimi repeats is counted on, in its own form", async () => {
+    const messages = [user("hi"), assistant(call("functions.Read:0")), user(result("functions.Read:0"))];
+    const { parts } = await replyTo("chat", reply(calling("functions.Read:0")), { messages });
+    expect(idsIn(parts)).toEqual(["functions.Read:1"]);
   });
 });

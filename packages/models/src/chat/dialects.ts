@@ -33,6 +33,7 @@ export interface Dialect {
 /** What is known beforehand of a server, whichever protocol it is spoken to in. */
 export function quirksOfDialect(name: DialectName | undefined): Quirk[] {
   if (name === "llamacpp" || name === "lmstudio") return ["noNamedChoice"];
+  if (name === "moonshot") return ["plainSchemas"];
   return name === "mistral" ? ["noStreamOptions", "alternatingRoles"] : [];
 }
 
@@ -42,6 +43,7 @@ export function dialectFor(name: DialectName, modelId: string, quirks: Quirks): 
     limitField: prefersResponses(id) || quirks.has("completionTokens") ? "max_completion_tokens" : "max_tokens",
     reasoning: (level) => ({ reasoning_effort: effortFor(id, level) }),
     mark: takesBreakpoints(id) && !quirks.has("noBreakpoints") ? BREAKPOINT : undefined,
+    noReasoning: quirks.has("needsReasoning") ? " " : undefined,
     signsCalls: id.startsWith("gemini-") && geminiVersion(id) >= 300,
   };
   switch (name) {
@@ -52,6 +54,7 @@ export function dialectFor(name: DialectName, modelId: string, quirks: Quirks): 
           const effort = asEffort(levelFor(id, level, REASONING_LEVELS));
           return effort ? { reasoning: { effort: effort === "max" ? "xhigh" : effort } } : {};
         },
+        noReasoning: standard.noReasoning,
         mark: /^~?anthropic\//.test(modelId) ? CACHE_CONTROL : standard.mark,
       };
     case "deepseek":
@@ -65,7 +68,7 @@ export function dialectFor(name: DialectName, modelId: string, quirks: Quirks): 
         reasoning: (level) =>
           levelsOf(id) === SWITCH ? thinkingFields(id, level) : { reasoning_effort: levelFor(id, level, []) },
         // It takes an empty one for a missing one.
-        noReasoning: id.startsWith("kimi-") ? " " : undefined,
+        noReasoning: id.startsWith("kimi-") ? " " : standard.noReasoning,
       };
     case "xai":
     case "groq":

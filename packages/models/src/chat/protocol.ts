@@ -17,7 +17,7 @@ import { type Protocol, samplingFields } from "../wire/protocol.js";
 import type { Quirks } from "../wire/quirks.js";
 import { imagesOfResults, resultText } from "../wire/results.js";
 import { STAND_INS } from "../wire/stand-ins.js";
-import { legalTools, OPENAI_MAX_TOOLS } from "../wire/tools.js";
+import { legalTools, OPENAI_MAX_TOOLS, plainTools } from "../wire/tools.js";
 import type { Dialect } from "./dialects.js";
 import { ChatReader } from "./reader.js";
 import { ownReasoning } from "./reasoning.js";
@@ -27,6 +27,7 @@ const FILLER: ChatCompletionMessageParam = { role: "assistant", content: STAND_I
 /** Chat completions, as OpenAI and the servers that copy it speak them. */
 export function chatProtocol(model: ModelRef, dialect: Dialect, quirks: Quirks): Protocol {
   const name = modelName(model);
+  const reasoningOwner = quirks.has("noReasoningBack") ? undefined : name;
   const filler = quirks.has("alternatingRoles") ? FILLER : undefined;
   return {
     listField: "messages",
@@ -34,7 +35,7 @@ export function chatProtocol(model: ModelRef, dialect: Dialect, quirks: Quirks):
     callIds: isOpenAi(bareId(model.id)) || /claude/i.test(model.id) ? CALL_IDS.common : CALL_IDS.any,
     filler,
     opening(prompt, marked) {
-      const tools = legalTools(prompt.tools, OPENAI_MAX_TOOLS).map(
+      const tools = (quirks.has("plainSchemas") ? plainTools : legalTools)(prompt.tools, OPENAI_MAX_TOOLS).map(
         ({ name, description, inputSchema }): ChatCompletionFunctionTool => ({
           type: "function",
           function: { name, description, parameters: inputSchema },
@@ -49,7 +50,7 @@ export function chatProtocol(model: ModelRef, dialect: Dialect, quirks: Quirks):
       const items =
         message.role === "user"
           ? userItems(message.parts, dialect, filler)
-          : [assistantItem(message.parts, name, dialect)];
+          : [assistantItem(message.parts, reasoningOwner, dialect)];
       return marked ? withMark(items, dialect) : items;
     },
     options: ({ toolChoice: choice, ...request }): Omit<ChatCompletionCreateParamsStreaming, "messages"> => ({
@@ -101,7 +102,11 @@ function contentPart(block: Block): ChatCompletionContentPart {
   return { type: "image_url", image_url: { url: dataUrl(block) } };
 }
 
-function assistantItem(parts: readonly ReplyPart[], model: string, dialect: Dialect): ChatCompletionMessageParam {
+function assistantItem(
+  parts: readonly ReplyPart[],
+  model: string | undefined,
+  dialect: Dialect,
+): ChatCompletionMessageParam {
   const text = textOf(parts);
   const { field, text: thought, details, callExtras } = ownReasoning(parts, model) ?? {};
   const extras = callExtras ?? (dialect.signsCalls ? [{ google: { thought_signature: UNSIGNED } }] : []);

@@ -15,7 +15,7 @@ export interface ChatReasoning {
 /** The reasoning in a message that this model made. */
 export function ownReasoning(
   parts: readonly ReplyPart[],
-  model: string,
+  model: string | undefined,
 ): (ChatReasoning & { text: string }) | undefined {
   for (const part of parts) {
     if (part.type === "reasoning" && part.model === model && isChatReasoning(part.data)) {

@@ -16,10 +16,9 @@ import type { Protocol } from "../wire/protocol.js";
 import type { Quirks } from "../wire/quirks.js";
 import { imagesOfResults } from "../wire/results.js";
 import { STAND_INS } from "../wire/stand-ins.js";
-import { legalTools } from "../wire/tools.js";
+import { plainTools } from "../wire/tools.js";
 import { type GeminiPart, signatureIn, UNSIGNED } from "./parts.js";
 import { GeminiReader } from "./reader.js";
-import { geminiSchema } from "./schema.js";
 import { thinkingConfig } from "./thinking.js";
 
 const MAX_TOOLS = 512;
@@ -49,10 +48,10 @@ export function geminiProtocol(model: ModelRef, quirks: Quirks): Protocol {
     takesMarks: false,
     callIds: CALL_IDS.any,
     opening({ system, tools }) {
-      const functionDeclarations = legalTools(tools, MAX_TOOLS).map(({ name, description, inputSchema }, at) => ({
+      const functionDeclarations = plainTools(tools, MAX_TOOLS).map(({ name, description, inputSchema }) => ({
         name,
         description,
-        parametersJsonSchema: geminiSchema(inputSchema, tools[at]?.inputSchema ?? inputSchema),
+        parametersJsonSchema: inputSchema,
       }));
       const fields = {
         ...(!isBlank(system) && { systemInstruction: { parts: [{ text: system }] } }),

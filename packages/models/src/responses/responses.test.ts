@@ -122,3 +122,17 @@ test.each([
 ] as const)("%s at level %s is asked for the effort %s", async (id, level, effort) => {
   expect((await sentFor("responses", { id, level })).reasoning?.effort).toBe(effort);
 });
+
+test("from GPT-5.6, fresh siblings share a marked prompt and a cache key, and a mark changes nothing else", async () => {
+  const mark = { prompt_cache_breakpoint: { mode: "explicit" } };
+  const id = "gpt-6.1-sol";
+  const messages = [user("one"), assistant(call("a")), user(result("a", say("ok")))];
+  const first = await sentFor("responses", { id, messages, cacheMarks: ["prompt", 2] });
+  const second = await sentFor("responses", { id, messages: [user("two")], cacheMarks: ["prompt"] });
+  const system = { type: "message", role: "developer", content: [{ type: "input_text", text: "Be brief.", ...mark }] };
+  expect([first.instructions, first.input[0], second.input[0]]).toEqual([undefined, system, system]);
+  expect([typeof first.prompt_cache_key, first.prompt_cache_key]).toEqual(["string", second.prompt_cache_key]);
+  expect(first.input[3].output).toEqual([{ type: "input_text", text: "ok", ...mark }]);
+  const unmarked = JSON.stringify(first, (key, value) => (key === "prompt_cache_breakpoint" ? undefined : value));
+  expect(JSON.parse(unmarked)).toEqual(await sentFor("responses", { id, messages }));
+});

@@ -14,6 +14,10 @@ const SIGNS = {
   /** It can be made to call a tool, but not told which. */
   noNamedChoice: /Invalid tool_choice type/i,
   noCallIds: /Unknown name \W*id\W* at \W*contents/,
+  plainSchemas: /moonshot flavored json schema|JSON schema conversion failed/i,
+  /** DeepSeek and Kimi, behind a gateway. */
+  needsReasoning: /reasoning_content.{0,40}(?:is missing|must be passed back)|missing `?reasoning_content/i,
+  noReasoningBack: /property '[\w.]*reasoning(?:_content)?' is unsupported/i,
   /** Mistral's API, and the chat templates of Mistral's and Gemma's models. */
   alternatingRoles: /roles must alternate|Unexpected role 'user' after role 'tool'/i,
 };

@@ -1,6 +1,7 @@
 import { ProviderError, type ToolSpec } from "@covey/contracts";
 import { isObject, type JsonObject } from "./json.js";
 import { legalToolName } from "./names.js";
+import { plainSchema, referent } from "./plain-schema.js";
 
 export const OPENAI_MAX_TOOLS = 128;
 
@@ -28,6 +29,14 @@ export function legalTools(tools: readonly ToolSpec[], max = Infinity): (ToolSpe
     names.add(tool.name);
     return { ...tool, inputSchema: objectSchema(tool.inputSchema) };
   });
+}
+
+/** The same, for a server that takes only part of JSON Schema. */
+export function plainTools(tools: readonly ToolSpec[], max: number): ToolSpec[] {
+  return legalTools(tools, max).map((tool, at) => ({
+    ...tool,
+    inputSchema: plainSchema(tool.inputSchema, tools[at]?.inputSchema ?? {}),
+  }));
 }
 
 function refuse(message: string): never {
@@ -80,15 +89,6 @@ function mergeProperties(shapes: readonly Shape[]): Map<string, unknown> {
       const anyOf = [...distinct.values()];
       return [name, anyOf.length === 1 ? anyOf[0] : { anyOf }];
     }),
-  );
-}
-
-export function referent(pointer: unknown, root: JsonObject): unknown {
-  if (typeof pointer !== "string" || !pointer.startsWith("#/")) return undefined;
-  const keys = pointer.split("/").slice(1);
-  return keys.reduce<unknown>(
-    (at, key) => (isObject(at) ? at[key.replaceAll("~1", "/").replaceAll("~0", "~")] : undefined),
-    root,
   );
 }
 

@@ -1,5 +1,4 @@
-import { isObject, type JsonObject } from "../wire/json.js";
-import { referent } from "../wire/tools.js";
+import { isObject, type JsonObject } from "./json.js";
 
 /** References that each hold several more can make a small schema huge. Past this many, they allow anything. */
 const MAX_EXPANSIONS = 500;
@@ -9,10 +8,10 @@ const SCHEMA_LISTS = ["anyOf", "oneOf", "allOf", "prefixItems"];
 const SCHEMAS = ["items", "additionalProperties", "propertyNames", "not"];
 
 /**
- * A schema for `parametersJsonSchema`, which refuses a reference that has neighbours, loops or points outside `$defs`.
- * So each is written out, as found in `root`, and allows anything where it loops. The tool still checks its input.
+ * A schema for Gemini and Moonshot, which refuse a reference that has neighbours, loops or points outside `$defs`. So
+ * each is written out, as found in `root`, and allows anything where it loops. The tool still checks its input.
  */
-export function geminiSchema(schema: JsonObject, root: JsonObject): JsonObject {
+export function plainSchema(schema: JsonObject, root: JsonObject): JsonObject {
   let expansions = 0;
 
   function convert(given: unknown, trail: readonly unknown[]): JsonObject {
@@ -41,13 +40,25 @@ function mapValues(object: JsonObject, change: (value: unknown, key: string) => 
   return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
 }
 
-/** Gemini does not read `const`, and refuses to require a property that is not described. */
+/** Gemini does not read `const` and will not require an undescribed property; Moonshot refuses `type` beside `anyOf`. */
 function tidy({ const: only, required, ...schema }: JsonObject): JsonObject {
-  const { properties } = schema;
+  const { properties, type, anyOf } = schema;
   const described = (name: string): boolean => isObject(properties) && Object.hasOwn(properties, name);
   return {
     ...schema,
+    ...(type !== undefined &&
+      Array.isArray(anyOf) && { type: undefined, anyOf: anyOf.map((one) => ({ type, ...one })) }),
     ...(only !== undefined && { enum: [only] }),
     ...(Array.isArray(required) && { required: required.filter(described) }),
   };
+}
+
+/** What a reference within the same schema points to. */
+export function referent(pointer: unknown, root: JsonObject): unknown {
+  if (typeof pointer !== "string" || !pointer.startsWith("#/")) return undefined;
+  const keys = pointer.split("/").slice(1);
+  return keys.reduce<unknown>(
+    (at, key) => (isObject(at) ? at[key.replaceAll("~1", "/").replaceAll("~0", "~")] : undefined),
+    root,
+  );
 }
