@@ -85,7 +85,7 @@ export interface ModelInfo {
   cost(usage: Usage): number | null;
 }
 
-/** One endpoint. It makes a single attempt per call: retries and back-off are the runtime's. */
+/** One endpoint. It repeats a call only to leave out what the server refused: retries and back-off are the runtime's. */
 export interface Provider {
   name: string;
   /** Used when no model is named. */

@@ -226,6 +226,7 @@ describe("requests", () => {
     ["claude-sonnet-5-5", undefined, 32_000, { thinking: shown }],
     ["claude-sonata-9", "medium", 32_000, effort("medium")],
     ["claude-next", "medium", 32_000, effort("medium")],
+    ["deepseek-v4-pro", "off", 32_000, { thinking: { type: "disabled" } }],
     ["glm-5.3", "low", 32_000, budget(4096)],
   ] as const)("ask %s for %s reasoning within %i tokens", async (id, level, maxOutputTokens, expected) => {
     const { thinking, output_config } = await sentFor("anthropic", { id, level, maxOutputTokens });

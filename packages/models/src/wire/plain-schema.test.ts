@@ -41,8 +41,11 @@ const PLAIN = {
 test("Gemini and Moonshot get a schema with its references written out", async () => {
   const { url: baseUrl, received } = await serve(greet);
   const prompt = { system: "", tools: [tool(SCHEMA)] };
-  for (const name of ["gemini", "moonshot"]) {
-    await ask(providerNamed(name, { providers: { [name]: { baseUrl, apiKey: "key" } } }), { prompt });
+  for (const [name, api] of [
+    ["gemini", "gemini"],
+    ["moonshot", "chat"],
+  ] as const) {
+    await ask(providerNamed(name, { providers: { [name]: { api, baseUrl, apiKey: "key" } } }), { prompt });
   }
   expect(received[0]?.body.tools[0].functionDeclarations[0].parametersJsonSchema).toEqual(PLAIN);
   expect(received[1]?.body.tools[0].function.parameters).toEqual(PLAIN);
