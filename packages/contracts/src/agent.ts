@@ -16,10 +16,17 @@ export interface AgentState {
   /** Model calls in the present run. */
   readonly turns: number;
   /** Its last reply, if the present run has had one. */
-  readonly lastReply: { readonly text: string; readonly stop: string; readonly seq: number } | undefined;
+  readonly lastReply:
+    | { readonly text: string; readonly stop: string; readonly seq: number; readonly refusal?: string }
+    | undefined;
+  /** The last text of the present run that was not empty. */
+  readonly lastText: string;
+  /** Why the present run is being stopped, if it is. */
+  readonly stopping: string | undefined;
   readonly inbox: ReadonlyMap<string, Mail>;
   /** Jobs that have not ended. */
   readonly jobs: ReadonlyMap<string, Job>;
+  /** Each read gives a copy. */
   readonly notes: ReadonlyMap<string, unknown>;
   /** What its open calls have asked of the person. */
   readonly approvals: ReadonlyMap<string, { readonly request: ApprovalRequest; readonly answer?: ApprovalAnswer }>;
@@ -52,11 +59,14 @@ export interface Agent {
   readonly active: boolean;
   /** Its conversation, while it runs. An ended child holds none in memory. */
   readonly messages: readonly Message[];
-  /** Changes `state` at once, and resolves when the entry is durable. What is appended in one tick commits together. */
+  /**
+   * Changes `state` at once, and resolves when the entry is durable. What is appended in one tick commits together.
+   * Entries are the storage format: a plugin keeps its own state in notes.
+   */
   append(entry: Entry, key?: string): Promise<void>;
   /** Appends mail, which wakes the agent. */
   post(mail: Mail): Promise<void>;
-  /** Appends a note, unless it already has this value. The value must be JSON. */
+  /** Stores a copy of a JSON value, unless the note has that value already. `defineNote` adds a type. */
   note(name: string, value: unknown): Promise<void>;
   /** Resolves once `condition` holds, checking after each of this agent's entries. Rejects when `signal` aborts. */
   until(condition: () => boolean, signal?: AbortSignal): Promise<void>;

@@ -21,7 +21,7 @@ const subjectSchema = z.discriminatedUnion("kind", [
     kind: z.literal("permission"),
     tool: z.string(),
     /** As hooks left it. The answer holds for this input alone. */
-    input: z.unknown(),
+    input: z.unknown().optional(),
     reason: z.string(),
     /** The allow rules that an answer for the session, or for always, would add. */
     rules: z.array(z.string()),

@@ -15,6 +15,16 @@ export interface Denial {
   reason: string;
 }
 
+/** A usage limit that holds agents back. */
+export interface Pause {
+  provider: string;
+  /** `quota`, or `rate_limit` for a long wait. */
+  code: string;
+  message: string;
+  /** Milliseconds since 1970, if the provider said when. */
+  resetsAt?: number;
+}
+
 export type SessionEvent =
   /** An entry has become durable. */
   | ({ type: "entry" } & LogRecord)
@@ -29,5 +39,10 @@ export type SessionEvent =
   | { type: "approval_closed"; requestId: string }
   | ({ type: "denied" } & Denial)
   | { type: "diagnostic"; diagnostic: Diagnostic }
+  /** Agents are held at a usage limit. If `waiting`, they go on by themselves when it resets. */
+  | { type: "paused"; pause: Pause; waiting: boolean }
+  | { type: "unpaused" }
+  /** The last event of all. */
+  | { type: "closed" }
   /** The store has failed, so nothing more will run. */
   | { type: "fatal"; message: string };

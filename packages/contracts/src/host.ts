@@ -2,11 +2,16 @@ import type { Agent } from "./agent.js";
 import type { ApprovalAnswer, ApprovalSubject } from "./approvals.js";
 import type { Configuration, McpServerStatus } from "./configuration.js";
 import type { Message } from "./conversation.js";
-import type { SessionEvent } from "./events.js";
+import type { Isolation, IsolationName } from "./driver.js";
+import type { Pause, SessionEvent } from "./events.js";
 import type { AgentSpec, Job, LogRecord, ToolOutput } from "./log.js";
 import type { ModelInfo, ModelRef, ModelReply } from "./model.js";
+import type { Note } from "./notes.js";
+import type { Permissions } from "./permissions.js";
 import type { Ports } from "./ports/ports.js";
 import type { Profile } from "./profile.js";
+import type { Service } from "./services.js";
+import type { Tasks } from "./tasks.js";
 import type { Tool } from "./tool.js";
 
 export interface SpawnRequest {
@@ -19,12 +24,14 @@ export interface SpawnRequest {
   description: string;
   prompt: string;
   name?: string;
-  isolation?: "worktree" | "remote";
+  isolation?: IsolationName;
   outputSchema?: Record<string, unknown>;
   /** It starts from its parent's conversation, with its parent's prompt and model. */
   fork?: boolean;
   /** Its parent is not told when it ends, and it does not count against `maxPerSession`. */
   detached?: boolean;
+  /** Nothing waits for it: its result arrives as a notification. */
+  background?: boolean;
   /** Its first notes. */
   notes?: Record<string, unknown>;
 }
@@ -38,8 +45,8 @@ export interface AgentDraft {
   /** Absent for a root that uses none. A fork has a profile named `fork`. */
   readonly profile: Profile | undefined;
   spec: Omit<AgentSpec, "prompt">;
-  /** Parts of its system prompt. They must be the same for siblings of one profile. A fork keeps its parent's. */
-  sections: { memory?: string; skills?: string };
+  /** Parts of its system prompt, by name. They must be the same for siblings of one profile. A fork keeps its parent's. */
+  sections: { memory?: string; skills?: string; [name: string]: string | undefined };
   /** Paragraphs that go before the prompt in its first message: the place for what differs between siblings. */
   preface: string[];
   notes: Record<string, unknown>;
@@ -77,6 +84,15 @@ export interface Host {
   log(agentId: string): Promise<LogRecord[]>;
   tools(): readonly Tool[];
   mcpServers(): readonly McpServerStatus[];
+  isolations(): readonly Isolation[];
+  /** The notes that the runtime and the plugins have listed. */
+  notes(): readonly Note[];
+  readonly permissions: Permissions;
+  readonly tasks: Tasks;
+  /** Offers something to the session's other plugins. Call it in `setup`. Each service can be provided once. */
+  provide<Value>(service: Service<Value>, value: Value): void;
+  /** What a plugin has provided. Ask from `start` on, when every `setup` has run. */
+  use<Value>(service: Service<Value>): Value | undefined;
   /** The enabled profile that a name means, matched loosely. Throws, listing the candidates, if not exactly one. */
   profile(name: string): Profile;
   /** Resolves when the child and its first message are durable. */
@@ -103,6 +119,14 @@ export interface Host {
   readonly canAsk: boolean;
   /** Asks the root's person, durably: the same call and subject after a crash finds the earlier answer. */
   askPerson(agent: Agent, callId: string, subject: ApprovalSubject, signal: AbortSignal): Promise<ApprovalAnswer>;
+  /** What the plugins' prompt sections say that an agent must still know after compaction. Empty if nothing. */
+  restate(agent: Agent): Promise<string>;
+  /** Holds an agent that has met a usage limit, and resolves when it should try again. */
+  pause(agent: Agent, pause: Pause, signal: AbortSignal): Promise<void>;
+  /** Resolves when all that was appended so far is durable. */
+  flush(): Promise<void>;
+  /** `value` with provider keys taken out of its strings. */
+  redact<Value>(value: Value): Value;
   emit(event: SessionEvent): void;
   on(listener: (event: SessionEvent) => void): () => void;
 }

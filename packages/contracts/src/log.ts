@@ -2,7 +2,7 @@ import { z } from "zod";
 import { approvalAnswerSchema, approvalRequestSchema } from "./approvals.js";
 import { ceilingSchema, PERMISSION_MODES } from "./authority.js";
 import { blockSchema, replyPartSchema, usageSchema } from "./conversation.js";
-import { modelRefSchema, promptSchema, stopReasonSchema } from "./model.js";
+import { modelRefSchema, modelSettingsSchema, promptSchema, stopReasonSchema } from "./model.js";
 
 /** JSON values, by name. */
 const valuesSchema = z.record(z.string(), z.unknown());
@@ -19,6 +19,9 @@ const agentSpecSchema = z.object({
   /** Made from code: its result goes to the caller, and its parent is not told. */
   detached: z.boolean().optional(),
   model: modelRefSchema,
+  modelSettings: modelSettingsSchema.optional(),
+  /** The plugin's driver that takes its steps, if the loop does not. */
+  driver: z.string().optional(),
   /** Its system prompt and the tools that it is offered, as first sent. */
   prompt: promptSchema,
   ceiling: ceilingSchema,
@@ -78,7 +81,7 @@ export const toolOutputSchema = z.object({
   /** The id of mail that this result conveys, which leaves the inbox in the same step. */
   takes: z.string().optional(),
   /** Ends the agent's run with a typed value. */
-  ends: z.object({ value: z.unknown() }).optional(),
+  ends: z.object({ value: z.unknown().optional() }).optional(),
 });
 export type ToolOutput = z.infer<typeof toolOutputSchema>;
 
@@ -104,7 +107,14 @@ export const entrySchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("mail"), mail: mailSchema }),
   /** All mail in the inbox joins the conversation; with `only`, just that mail, in that order. */
   z.object({ type: z.literal("delivered"), only: z.array(z.string()).optional() }),
-  z.object({ type: z.literal("reply"), parts: z.array(replyPartSchema), stop: stopReasonSchema, ...spending }),
+  z.object({
+    type: z.literal("reply"),
+    parts: z.array(replyPartSchema),
+    stop: stopReasonSchema,
+    /** Why the provider refused, if it said. */
+    refusal: z.string().optional(),
+    ...spending,
+  }),
   /** A model call outside the conversation, or one that broke off. */
   z.object({ type: z.literal("spent"), purpose: z.string(), ...spending }),
   /** A call that must not run twice is about to run. */
@@ -121,9 +131,11 @@ export const entrySchema = z.discriminatedUnion("type", [
     clipTo: z.number().optional(),
     /** The messages before `before`, but for those in `keep`, give way to `text`. */
     summary: z.object({ before: z.number(), keep: z.array(z.number()), text: z.string() }).optional(),
+    /** What plugins say that the agent must still know. It joins the end, in place of any earlier restatement. */
+    restated: z.string().optional(),
   }),
   /** A plugin's durable state for this agent. */
-  z.object({ type: z.literal("note"), name: z.string(), value: z.unknown() }),
+  z.object({ type: z.literal("note"), name: z.string(), value: z.unknown().optional() }),
   z.object({ type: z.literal("job"), job: jobSchema }),
   z.object({ type: z.literal("asked"), request: approvalRequestSchema }),
   z.object({ type: z.literal("answered"), id: z.string(), answer: approvalAnswerSchema }),

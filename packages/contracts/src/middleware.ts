@@ -42,9 +42,25 @@ export interface Submission {
 
 type Around<Input, Output> = (input: Input, next: (input: Input) => Promise<Output>) => Promise<Output>;
 
-/** The first middleware is the outermost. The gate is always the innermost around a tool. */
+/**
+ * Where middleware nests, from the outside in.
+ * - `observe`: sees each call and run once, and its final result
+ * - `workspace`: gives an agent its folder and memory
+ * - `policy`: hooks and review
+ * - `result`: decides whether an answer is finished
+ * - `context`: fits and caches a request
+ * - `retry`: repeats a model call
+ * - `attempt`: sees each attempt, as the budget does
+ * - `inner`: last before the provider, the gate or the driver, where the input is final
+ */
+export const PHASES = ["observe", "workspace", "policy", "result", "context", "retry", "attempt", "inner"] as const;
+export type Phase = (typeof PHASES)[number];
+
+/** Within a phase, the first middleware is the outermost. The gate is always the innermost around a tool. */
 export interface Middleware {
   name: string;
+  /** Without one, it stays outside all middleware that is listed after it, and so outside Covey's own. */
+  phase?: Phase;
   model?: Around<ModelCall, ModelReply>;
   tool?: Around<ToolInvocation, ToolOutput>;
   /**

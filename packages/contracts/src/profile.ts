@@ -1,11 +1,12 @@
 import type { PermissionMode } from "./authority.js";
+import type { IsolationName } from "./driver.js";
 import type { HookBinding } from "./hooks.js";
-import type { ReasoningLevel } from "./model.js";
+import type { ModelSettings, ReasoningLevel } from "./model.js";
 
 export type Source = "built-in" | "user" | "project" | "plugin" | "flag";
 
 /** A kind of agent, as a plugin or `--agents` defines it. */
-export interface ProfileDefinition {
+export interface ProfileDefinition extends ModelSettings {
   name: string;
   description: string;
   /** The body of its system prompt. */
@@ -22,7 +23,9 @@ export interface ProfileDefinition {
   /** Its shell may write to the workspace and a private temp folder only. */
   sandboxed?: boolean;
   memory?: "user" | "project" | "local";
-  isolation?: "worktree" | "remote";
+  isolation?: IsolationName;
+  /** A plugin's driver, which takes its steps in place of a model. */
+  driver?: string;
   outputSchema?: Record<string, unknown>;
   maxTurns?: number;
   maxBudgetUsd?: number;

@@ -71,7 +71,7 @@ function sharedParts() {
     mode: z.enum(PERMISSION_MODES),
     record: { agentId: text, seq: z.number(), key: text, at: z.number(), entry: entrySchema as z.ZodType<Entry> },
     denial: { agentId: text, callId: text, tool: text, input: z.unknown(), reason: text },
-    pause: z.object({ provider: text, message: text, resetsAt: z.number().optional() }),
+    pause: z.object({ provider: text, code: text, message: text, resetsAt: z.number().optional() }),
     counts: z.object({ total: z.number(), completed: z.number(), failed: z.number() }),
     task: z.object({
       id: text,
@@ -152,6 +152,7 @@ function eventSchema({ outcome, call, activity, record, denial, counts, task }: 
     event("approval_closed", { requestId: text }),
     event("denied", denial),
     event("diagnostic", { diagnostic: z.object({ path: text, line: z.number().optional(), severity, message: text }) }),
+    event("closed", {}),
     event("fatal", { message: text }),
     event("batch_item", { item: text, status: outcome.shape.status, text, counts }),
   ]);

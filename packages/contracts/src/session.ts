@@ -2,13 +2,16 @@ import type { z } from "zod";
 import type { AgentSummary } from "./agent.js";
 import type { ApprovalAnswer, ApprovalRequest } from "./approvals.js";
 import type { PermissionMode } from "./authority.js";
-import type { McpServerStatus } from "./configuration.js";
+import type { Configuration, McpServerStatus } from "./configuration.js";
 import type { Block, Usage } from "./conversation.js";
-import type { Denial, SessionEvent } from "./events.js";
+import type { IsolationName } from "./driver.js";
+import type { Denial, Pause, SessionEvent } from "./events.js";
 import type { Job, LogRecord, Outcome, ToolOutput } from "./log.js";
-import type { Prompt } from "./model.js";
+import type { ModelSettings, Prompt } from "./model.js";
+import type { Delivery } from "./tasks.js";
 
-export interface SessionOptions {
+/** Its model settings are the root's. On resume, each that is given replaces the stored one. */
+export interface SessionOptions extends ModelSettings {
   /** The id of a new session. */
   id?: string;
   /** The id of a stored session to carry on. */
@@ -25,6 +28,8 @@ export interface SessionOptions {
   /** Someone will call `answer` for `approval` events. Without this or `onApproval`, what would ask is denied. */
   interactive?: boolean;
   onApproval?(request: ApprovalRequest): ApprovalAnswer | Promise<ApprovalAnswer>;
+  /** At a usage limit whose reset is known, wait for it and go on. Otherwise the result comes back `paused`. */
+  waitForLimits?: boolean;
   /** Hears events from the very start. */
   onEvent?(event: SessionEvent): void;
 }
@@ -47,7 +52,17 @@ export interface Totals {
   contextSavedTokens: number;
 }
 
-export interface RunResult extends Outcome {
+export interface Paused {
+  /**
+   * A usage limit holds the work. The status is `failed`, but no agent has ended: `carryOn`, a new prompt, `delegate`
+   * with the same key, or a resume goes on from each agent's last step.
+   */
+  paused?: Pause;
+}
+
+export interface RunResult extends Outcome, Paused {
+  /** The root took in another prompt before it had answered this one, so this answer is to both. */
+  shared?: boolean;
   /** The root's model calls. */
   turns: number;
   durationMs: number;
@@ -55,12 +70,13 @@ export interface RunResult extends Outcome {
   totals: Totals;
 }
 
-export interface DelegateOptions {
+/** Its model settings go over the profile's. */
+export interface DelegateOptions extends ModelSettings {
   /** A profile's name; `general-purpose` if absent. */
   agent?: string;
   prompt: string;
   description?: string;
-  isolation?: "worktree" | "remote";
+  isolation?: IsolationName;
   /** A JSON Schema for the outcome's `value`. */
   outputSchema?: Record<string, unknown>;
   /** The same key finds the same child, also after a resume: one that has ended is not run again. */
@@ -72,12 +88,14 @@ export interface DelegateOptions {
 
 export interface Session {
   readonly id: string;
+  /** The settings, rules and profiles of its folder. */
+  readonly configuration: Configuration;
   /** Sends the root a prompt or a slash command. If it is at work, it sees the prompt before its next step. */
   send(prompt: string | Block[], options?: SendOptions): Promise<RunResult>;
   /** Carries on what was unfinished, with no new prompt. */
   carryOn(options?: Pick<SendOptions, "until">): Promise<RunResult>;
   /** Runs a child from code, and gives its outcome whatever that is. The root's conversation is not touched. */
-  delegate(options: DelegateOptions): Promise<Outcome & { agentId: string }>;
+  delegate(options: DelegateOptions): Promise<Outcome & Paused & { agentId: string }>;
   /** As `delegate`, but gives the typed value or the text, and throws unless the child completes. */
   ask<T>(options: Omit<DelegateOptions, "outputSchema"> & { schema: z.ZodType<T> }): Promise<T>;
   ask(options: Omit<DelegateOptions, "outputSchema">): Promise<string>;
@@ -101,10 +119,11 @@ export interface Session {
   /** The size of the root's model's context, in tokens. */
   contextWindow(): Promise<number>;
 
+  /** What waits for an answer, also from before a resume. */
   approvals(): ApprovalRequest[];
   answer(requestId: string, answer: ApprovalAnswer): Promise<void>;
   /** Sends a child the person's own words. */
-  message(agentId: string, text: string): Promise<"steered" | "queued" | "resumed_background">;
+  message(agentId: string, text: string): Promise<Delivery>;
   /** Stops an agent or a job, and all below it. */
   stop(taskId: string): Promise<void>;
   moveToBackground(agentId: string): Promise<void>;

@@ -8,11 +8,14 @@ import { endingsPlugin } from "./plugins/endings/plugin.js";
 import { hooksPlugin } from "./plugins/hooks/plugin.js";
 import { memoryPlugin } from "./plugins/memory/plugin.js";
 import { personPlugin } from "./plugins/person/plugin.js";
+import { repeatsPlugin } from "./plugins/repeats/plugin.js";
 import { retriesPlugin } from "./plugins/retries/plugin.js";
 import { reviewPlugin } from "./plugins/review/plugin.js";
-import { skillsPlugin } from "./plugins/skills/index.js";
+import { skillsPlugin } from "./plugins/skills/plugin.js";
+import { slipsPlugin } from "./plugins/slips/plugin.js";
 import { typedResultsPlugin } from "./plugins/typed-results/plugin.js";
 import { worktreesPlugin } from "./plugins/worktrees/plugin.js";
+import { smallWindowPlugin } from "./prompts/small-window.js";
 
 /**
  * Core's own plugins, in the order in which their middleware must nest: the first is the outermost.
@@ -30,6 +33,9 @@ export function corePlugins(adapters: readonly Plugin[] = []): Plugin[] {
     typedResultsPlugin(),
     ...adapters,
     delegationPlugin(),
+    repeatsPlugin(),
+    slipsPlugin(),
+    smallWindowPlugin(),
     compactionPlugin(),
     cachePlugin(),
     retriesPlugin(),

@@ -21,7 +21,7 @@ import {
   textOutput,
 } from "@covey/contracts";
 import { onTestFinished } from "vitest";
-import { createGate, narrowCeiling, rootCeiling, standingMode } from "../src/authority/index.js";
+import { createGate, createPermissions, narrowCeiling, rootCeiling, standingMode } from "../src/authority/index.js";
 
 export interface Probe {
   tool: Partial<Tool> & { name: string };
@@ -161,7 +161,8 @@ export function rig(options: RigOptions = {}) {
       return options.person?.(subject) ?? { decision: "deny" };
     },
   } as unknown as Host;
-  const gate = createGate(host, { saveAllowRules: async (added) => void saved.push(...added) });
+  Object.assign(host, { permissions: createPermissions(host, async (added) => void saved.push(...added)) });
+  const gate = createGate(host);
 
   function invocationOf({ tool, accesses, advice }: Probe, agent = root): ToolInvocation {
     const access = accesses && (() => accesses(agent.state.spec.cwd));

@@ -6,8 +6,10 @@ type Compaction = Omit<Extract<Entry, { type: "compacted" }>, "type">;
 const text = (words: string): Block[] => [{ type: "text", text: words }];
 const CLEARED = text("[This result was cleared to make room. Repeat the call if you still need it.]");
 
+const RESTATED = "<system-reminder>The conversation was shortened to make room. This still holds:\n\n";
+
 export function compact(messages: readonly Message[], compaction: Compaction): Message[] {
-  const { clearBefore = 0, clipTo, summary, allReasoning } = compaction;
+  const { clearBefore = 0, clipTo, summary, allReasoning, restated } = compaction;
   const shrunk = messages.map((message, index): Message => {
     if (message.role === "assistant") {
       return {
@@ -22,9 +24,21 @@ export function compact(messages: readonly Message[], compaction: Compaction): M
     });
     return { ...message, parts };
   });
-  if (!summary) return shrunk;
-  const kept = shrunk.filter((_, index) => summary.keep.includes(index));
-  return [...kept, { role: "user", parts: text(summary.text) }, ...shrunk.slice(summary.before)];
+  const shortened: Message[] = summary
+    ? [
+        ...shrunk.filter((_, index) => summary.keep.includes(index)),
+        { role: "user", parts: text(summary.text) },
+        ...shrunk.slice(summary.before),
+      ]
+    : shrunk;
+  if (restated === undefined) return shortened;
+  const current = shortened.filter((message) => !isRestatement(message));
+  return restated ? [...current, { role: "user", parts: text(`${RESTATED}${restated}\n</system-reminder>`) }] : current;
+}
+
+function isRestatement(message: Message): boolean {
+  const [first] = message.parts;
+  return message.role === "user" && !message.isTask && first?.type === "text" && first.text.startsWith(RESTATED);
 }
 
 function clip(block: Block, limit: number | undefined): Block {

@@ -1,4 +1,6 @@
-import type { Agent, AgentState, Mail } from "@covey/contracts";
+import { type Agent, type AgentState, defineNote, type Mail, type Note, z } from "@covey/contracts";
+
+const REMINDERS = defineNote("reminded", z.number(), { mirror: true });
 
 export function hasWakingMail(state: AgentState, kind?: Mail["kind"]): boolean {
   for (const mail of state.inbox.values()) if (!mail.quiet && (!kind || mail.kind === kind)) return true;
@@ -9,15 +11,15 @@ export function hasWakingMail(state: AgentState, kind?: Mail["kind"]): boolean {
 export async function remind(agent: Agent, kind: string, limit: number, text: string): Promise<boolean> {
   const sent = remindersSent(agent, kind);
   if (sent >= limit) return false;
-  agent.note(reminderNote(agent, kind), sent + 1);
+  reminderNote(agent, kind).set(agent, sent + 1);
   await agent.post({ id: `${kind}:${agent.state.seq}`, kind: "reminder", content: [{ type: "text", text }] });
   return true;
 }
 
 export function remindersSent(agent: Agent, kind: string): number {
-  return Number(agent.state.notes.get(reminderNote(agent, kind)) ?? 0);
+  return reminderNote(agent, kind).get(agent) ?? 0;
 }
 
-function reminderNote({ state }: Agent, kind: string): string {
-  return `reminded:${kind}:${state.runs}`;
+function reminderNote({ state }: Agent, kind: string): Note<number> {
+  return REMINDERS.at(`${kind}:${state.runs}`);
 }

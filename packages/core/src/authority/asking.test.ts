@@ -1,7 +1,7 @@
 import type { ApprovalAnswer } from "@covey/contracts";
 import { describe, expect, test } from "vitest";
 import { bash, fetchUrl, rig, write } from "../../test/authority-rig.js";
-import { approveForRun } from "./index.js";
+import { approveForRun } from "./standing.js";
 
 describe("approvals", () => {
   test("with nobody to ask, the call is denied with a remedy, and reported", async () => {

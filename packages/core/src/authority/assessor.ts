@@ -4,7 +4,7 @@ import { sandboxFor, searchFilter } from "./confinement.js";
 import { type Authority, PROFILE_SOURCE, type Standing } from "./judgement/authority.js";
 import { type Advice, gravest, judge, type Ruling } from "./judgement/judge.js";
 import { resolveCall, wholeCall } from "./resolution/calls.js";
-import { Places, type SessionPlaces } from "./resolution/locations.js";
+import { Locations, type SessionFolders } from "./resolution/locations.js";
 import { type CompiledRule, compileRule, followLinks } from "./rules/compile.js";
 
 export interface Assessment extends Ruling {
@@ -18,21 +18,21 @@ export interface Assessment extends Ruling {
 export class Assessor {
   readonly configuration: Configuration;
   readonly #ports: Pick<Ports, "files" | "shell">;
-  readonly #places: Places;
+  readonly #locations: Locations;
   readonly #compiled = new Map<string, Promise<CompiledRule>>();
   readonly #limits = new WeakMap<Ceiling, Promise<Authority["limits"]>>();
   #settings?: Promise<Authority["rules"]>;
 
-  constructor(configuration: Configuration, ports: Pick<Ports, "files" | "shell">, session?: SessionPlaces) {
+  constructor(configuration: Configuration, ports: Pick<Ports, "files" | "shell">, session?: SessionFolders) {
     this.configuration = configuration;
     this.#ports = ports;
-    this.#places = new Places(configuration, ports.files, session);
+    this.#locations = new Locations(configuration, ports.files, session);
   }
 
   async assess(standing: Standing, tool: ToolFacts, accesses: readonly Access[], advice?: Advice): Promise<Assessment> {
     const authority = await this.#authorityOf(standing);
     const { files, shell } = this.#ports;
-    const lookup = { authority, tool, configuration: this.configuration, places: this.#places, files };
+    const lookup = { authority, tool, configuration: this.configuration, locations: this.#locations, files };
     const calls = await Promise.all(accesses.map((access) => resolveCall(access, lookup, shell)));
     if (hasUndeclaredEffect(tool, accesses)) calls.push(wholeCall(tool));
 

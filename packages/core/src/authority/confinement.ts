@@ -25,10 +25,10 @@ export function searchFilter(calls: readonly Call[], lookup: Lookup): Confinemen
 
 /** Tells the OS what the rules and the ceiling say. */
 export async function sandboxFor(walls: Walls, calls: readonly Call[], lookup: Lookup): Promise<Sandbox> {
-  const { authority, configuration, places } = lookup;
+  const { authority, configuration, locations } = lookup;
   const { paths } = configuration;
-  const workspace = await places.workspace(authority);
-  const secrets = [join(paths.coveyHome, "settings.json")];
+  const workspace = await locations.workspace(authority);
+  const secrets = ["settings.json", "credentials"].map((name) => join(paths.coveyHome, name));
   if (walls === "read-only") secrets.push(...CREDENTIALS.map((name) => join(paths.userHome, name)));
   const met = calls.flatMap(({ acts }) =>
     acts.flatMap((act) => (act.kind === "read" && act.via === "descent" ? act.path : [])),
@@ -38,8 +38,8 @@ export async function sandboxFor(walls: Walls, calls: readonly Call[], lookup: L
 
   const writable = [...workspace, ...(await extraWritable(lookup))];
   const guarded = [
-    ...(await Promise.all(workspace.map((folder) => places.guardedIn(folder)))).flat(),
-    ...(await places.guardedPaths()),
+    ...(await Promise.all(workspace.map((folder) => locations.guardedIn(folder)))).flat(),
+    ...(await locations.guardedPaths()),
     ...(await restrictedPaths("write", workspace, lookup)),
   ];
   const reachable = [...new Set(guarded)].filter((path) => writable.some((folder) => isWithin(path, folder)));
@@ -60,9 +60,9 @@ function gitPointers([own, objects]: readonly string[]): string[] {
 }
 
 /** `sandbox.writable`, but for what would let an isolated agent into its parent's checkout. */
-async function extraWritable({ authority, configuration, places }: Lookup): Promise<string[]> {
+async function extraWritable({ authority, configuration, locations }: Lookup): Promise<string[]> {
   const { projectRoot } = configuration.paths;
-  const folders = await Promise.all(configuration.settings.sandbox.writable.map((folder) => places.real(folder)));
+  const folders = await Promise.all(configuration.settings.sandbox.writable.map((folder) => locations.real(folder)));
   if (!authority.ceiling.confinedTo) return folders;
   return folders.filter((folder) => !isWithin(folder, projectRoot) && !isWithin(projectRoot, folder));
 }
@@ -81,11 +81,11 @@ async function restrictedPaths(
   // What must not be written must not be made either.
   const unmade = patterns.flatMap(({ rest, roots }) => (rest ? [] : roots));
   const named = [...found, ...unmade];
-  return [...named, ...(await Promise.all(named.map((path) => lookup.places.real(path))))];
+  return [...named, ...(await Promise.all(named.map((path) => lookup.locations.real(path))))];
 }
 
-async function existing(paths: readonly string[], { files, places }: Lookup): Promise<string[]> {
+async function existing(paths: readonly string[], { files, locations }: Lookup): Promise<string[]> {
   const real = async (path: string): Promise<string[]> =>
-    (await files.stat(path).catch(() => undefined)) ? [await places.real(path)] : [];
+    (await files.stat(path).catch(() => undefined)) ? [await locations.real(path)] : [];
   return [...new Set((await Promise.all(paths.map(real))).flat())];
 }

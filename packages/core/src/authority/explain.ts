@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import { type Access, type Configuration, CoveyError, type PermissionMode, type Ports } from "@covey/contracts";
-import { inFolder, toolOf } from "@covey/internal";
-import { findProfile } from "../profiles/find.js";
+import { findProfile, inFolder, toolOf } from "@covey/internal";
 import type { ToolFacts } from "./acts.js";
 import { Assessor } from "./assessor.js";
 import { buildsUnasked, narrowCeiling, rootCeiling, standingMode } from "./ceiling.js";

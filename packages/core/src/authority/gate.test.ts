@@ -15,7 +15,7 @@ import {
   spawn,
   write,
 } from "../../test/authority-rig.js";
-import { ruleCovers } from "./index.js";
+import { ruleCovers } from "./condition.js";
 
 const BYPASS = { mode: "bypassPermissions" } as const;
 

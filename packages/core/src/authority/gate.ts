@@ -3,7 +3,6 @@ import {
   CoveyError,
   type Host,
   type Middleware,
-  messageOf,
   type ToolInvocation,
   type ToolOutput,
   textOutput,
@@ -11,30 +10,23 @@ import {
 import { askWhileOpen } from "./asking.js";
 import { type Assessment, Assessor } from "./assessor.js";
 import { declinedMessage, nobodyToAsk, refusedMessage, SANDBOX_NEEDED } from "./messages.js";
-import { approveForSession, standingOf } from "./standing.js";
-
-export interface GateOptions {
-  /** Keeps rules that the person has approved for always. */
-  saveAllowRules(rules: string[]): Promise<void>;
-}
+import { standingOf } from "./standing.js";
 
 /** An assessment that lets a call through, or what to tell its model instead. */
 type Admission = Assessment | string;
 
 /** The innermost tool middleware: no call of any agent runs without passing it. */
-export function createGate(host: Host, options: GateOptions): NonNullable<Middleware["tool"]> {
-  const gate = new Gate(host, options);
+export function createGate(host: Host): NonNullable<Middleware["tool"]> {
+  const gate = new Gate(host);
   return (invocation, next) => (invocation.tool.scope === "report" ? next(invocation) : gate.guard(invocation, next));
 }
 
 class Gate {
   readonly #host: Host;
-  readonly #options: GateOptions;
   #assessor?: Assessor;
 
-  constructor(host: Host, options: GateOptions) {
+  constructor(host: Host) {
     this.#host = host;
-    this.#options = options;
   }
 
   async guard(
@@ -70,7 +62,7 @@ class Gate {
     const answer = await askWhileOpen(invocation, subject, async () => (await assess()).decision === "ask");
     if (answer?.decision === "deny") return this.#refuse(invocation, declinedMessage(answer.message));
     if (answer) {
-      await this.#remember(first.suggestions, answer.scope);
+      await this.#host.permissions.remember(first.suggestions, answer.scope);
       // The person may have taken long: the mode, the rules or a symlink may have changed since.
       const second = await assess();
       approved.push(...first.suggestions);
@@ -86,16 +78,6 @@ class Gate {
     const standing = standingOf(agent, host);
     const grants = [...standing.grants, ...approved.map((rule) => ({ rule, source: "the answer to this call" }))];
     return this.#assessor.assess({ ...standing, grants }, tool, accesses, advice);
-  }
-
-  async #remember(rules: string[], scope: "once" | "session" | "always" = "once"): Promise<void> {
-    if (scope === "once" || rules.length === 0) return;
-    await approveForSession(this.#host.root, rules);
-    if (scope !== "always") return;
-    await this.#options.saveAllowRules(rules).catch((error: unknown) => {
-      const message = `The approval holds for this session only, since it could not be saved: ${messageOf(error)}`;
-      this.#host.emit({ type: "diagnostic", diagnostic: { path: rules.join(", "), severity: "warning", message } });
-    });
   }
 
   #refuse({ agent, callId, tool, input }: ToolInvocation, reason: string): string {

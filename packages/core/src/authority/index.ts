@@ -1,7 +1,7 @@
 export { parseRule, splitRules } from "@covey/internal";
 export { narrowCeiling, rootCeiling, standingMode } from "./ceiling.js";
-export { ruleCovers } from "./condition.js";
 export { explainPermission } from "./explain.js";
 export { createGate } from "./gate.js";
 export { isOfferable } from "./offer.js";
-export { approveForRun } from "./standing.js";
+export { createPermissions } from "./permissions.js";
+export { AUTHORITY_NOTES } from "./standing.js";

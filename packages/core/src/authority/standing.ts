@@ -1,16 +1,16 @@
-import type { Agent, AgentSpec, Host, Profile } from "@covey/contracts";
+import { type Agent, type AgentSpec, defineNote, type Host, type Profile } from "@covey/contracts";
 import { parseRule } from "@covey/internal";
 import { z } from "zod";
 import { buildsUnasked } from "./ceiling.js";
 import { latitudeOf, type Standing } from "./judgement/authority.js";
 
 /** On the root. */
-export const SESSION_GRANTS = "authority.session";
+const SESSION_GRANTS = defineNote("authority.session", z.array(z.string()), { mirror: "read-only" });
 /** On the agent that uses the skill. */
-export const RUN_GRANTS = "authority.run";
-
-const rulesSchema = z.array(z.string());
-const runGrantsSchema = z.object({ run: z.number(), rules: rulesSchema });
+const RUN_GRANTS = defineNote("authority.run", z.object({ run: z.number(), rules: z.array(z.string()) }), {
+  mirror: "read-only",
+});
+export const AUTHORITY_NOTES = [SESSION_GRANTS, RUN_GRANTS];
 
 /** Where the agent stands now. Modes and grants are read from the logs at each call, so a change binds the whole tree at once. */
 export function standingOf(agent: Agent, host: Host): Standing {
@@ -37,29 +37,27 @@ export function standingOf(agent: Agent, host: Host): Standing {
 /** Resolves when the session's mode or its grants are no longer what they are now. */
 export function untilStandingChanges(root: Agent, signal: AbortSignal): Promise<void> {
   const { mode } = root.state.spec;
-  const grants = root.state.notes.get(SESSION_GRANTS);
-  return root.until(() => root.state.spec.mode !== mode || root.state.notes.get(SESSION_GRANTS) !== grants, signal);
+  const granted = sessionGrants(root).length;
+  return root.until(() => root.state.spec.mode !== mode || sessionGrants(root).length !== granted, signal);
 }
 
 /** Approves these rules for the whole tree, durably. */
 export function approveForSession(root: Agent, rules: readonly string[]): Promise<void> {
-  return root.note(SESSION_GRANTS, [...new Set([...sessionGrants(root), ...rules])]);
+  return SESSION_GRANTS.set(root, [...new Set([...sessionGrants(root), ...rules])]);
 }
 
 /** Approves these rules for this agent until its present run ends. It lifts no ceiling, and no deny or ask rule. */
 export async function approveForRun(agent: Agent, rules: readonly string[]): Promise<void> {
   if (rules.length === 0) return;
   for (const rule of rules) parseRule(rule);
-  await agent.note(RUN_GRANTS, { run: agent.state.runs, rules: [...new Set([...runGrants(agent), ...rules])] });
+  await RUN_GRANTS.set(agent, { run: agent.state.runs, rules: [...new Set([...runGrants(agent), ...rules])] });
 }
 
 function sessionGrants(root: Agent): string[] {
-  const note = root.state.notes.get(SESSION_GRANTS);
-  return note === undefined ? [] : rulesSchema.parse(note);
+  return SESSION_GRANTS.get(root) ?? [];
 }
 
-function runGrants({ state }: Agent): string[] {
-  const note = state.notes.get(RUN_GRANTS);
-  const grants = note === undefined ? undefined : runGrantsSchema.parse(note);
-  return grants?.run === state.runs ? grants.rules : [];
+function runGrants(agent: Agent): string[] {
+  const grants = RUN_GRANTS.get(agent);
+  return grants?.run === agent.state.runs ? grants.rules : [];
 }

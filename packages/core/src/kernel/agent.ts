@@ -5,7 +5,7 @@ import type { Activity } from "./slots.js";
 import { isRunning, type State } from "./state.js";
 
 /** What an agent needs of the tree that it lives in. */
-export interface Home {
+export interface AgentTree {
   /** Aborts, with the reason, when nothing more may be appended. */
   readonly halted: AbortSignal;
   readonly durable: Promise<void>;
@@ -25,12 +25,12 @@ export class LiveAgent implements Agent {
   activity: Activity | undefined;
   /** Aborts the run that is being driven. */
   controller: AbortController | undefined;
-  readonly #home: Home;
+  readonly #tree: AgentTree;
   readonly #keys: Set<string>;
   readonly #watchers = new Set<() => void>();
 
-  constructor(home: Home, id: string, parent: LiveAgent | undefined, state: State, keys: Iterable<string> = []) {
-    this.#home = home;
+  constructor(tree: AgentTree, id: string, parent: LiveAgent | undefined, state: State, keys: Iterable<string> = []) {
+    this.#tree = tree;
     this.#keys = new Set(keys);
     this.id = id;
     this.parent = parent;
@@ -48,14 +48,14 @@ export class LiveAgent implements Agent {
   }
 
   append(entry: Entry, key?: string): Promise<void> {
-    if (this.#home.halted.aborted) return handled(Promise.reject(this.#home.halted.reason));
-    if (key !== undefined && this.#keys.has(key)) return this.#home.durable;
-    apply(this.state, this.#home.record(this.id, this.state.seq + 1, entry, key));
+    if (this.#tree.halted.aborted) return handled(Promise.reject(this.#tree.halted.reason));
+    if (key !== undefined && this.#keys.has(key)) return this.#tree.durable;
+    apply(this.state, this.#tree.record(this.id, this.state.seq + 1, entry, key));
     if (key !== undefined) this.#keys.add(key);
     if (this.state.stopping !== undefined) this.controller?.abort(stopped(this.state.stopping));
-    this.#home.changed(this);
+    this.#tree.changed(this);
     this.notify();
-    return this.#home.durable;
+    return this.#tree.durable;
   }
 
   post(mail: Mail): Promise<void> {
@@ -63,17 +63,17 @@ export class LiveAgent implements Agent {
   }
 
   note(name: string, value: unknown): Promise<void> {
-    if (isDeepStrictEqual(this.state.notes.get(name), value)) return this.#home.durable;
+    if (isDeepStrictEqual(this.state.notes.get(name), value)) return this.#tree.durable;
     return this.append({ type: "note", name, value });
   }
 
   until(condition: () => boolean, signal?: AbortSignal): Promise<void> {
-    const { halted } = this.#home;
+    const { halted } = this.#tree;
     return new Promise((resolve, reject) => {
       const check = (): void => {
         if (halted.aborted) reject(halted.reason);
         // Whoever waited may act on what it finds, so that must be durable first.
-        else if (condition()) resolve(this.#home.durable);
+        else if (condition()) resolve(this.#tree.durable);
         else if (signal?.aborted) reject(signal.reason);
         else return;
         this.#watchers.delete(check);

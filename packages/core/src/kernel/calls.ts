@@ -1,5 +1,5 @@
 import { textOutput } from "@covey/contracts";
-import type { Effects, Run } from "./loop.js";
+import type { Effects, Run } from "./effects.js";
 import type { OpenCall } from "./state.js";
 
 const OUTCOME_UNKNOWN =
@@ -29,7 +29,7 @@ export async function runCalls(run: Run, calls: readonly OpenCall[], effects: Ef
     if (effect === "coordinate") group.underWay.push(underWay);
 
     const done = Promise.all([lastWrite, ...before])
-      .then(() => run.seat.work(() => runCall(run, open, effects, markUnderWay)))
+      .then(() => run.slot.work(() => runCall(run, open, effects, markUnderWay)))
       .finally(markUnderWay);
     if (effect === "write") [lastWrite, reads] = [done, []];
     if (effect === "read") reads.push(done);
@@ -43,7 +43,7 @@ export async function runCalls(run: Run, calls: readonly OpenCall[], effects: Ef
 async function runCall(run: Run, { call, started }: OpenCall, effects: Effects, onWait: () => void): Promise<void> {
   const wait = <T>(promise: Promise<T>): Promise<T> => {
     onWait();
-    return run.seat.wait(promise);
+    return run.slot.wait(promise);
   };
   const refusal = started ? OUTCOME_UNKNOWN : run.signal.aborted ? NOT_RUN : undefined;
   const output = refusal ? textOutput(refusal, true) : await effects.callTool(run, call, wait);

@@ -71,7 +71,7 @@ export function apply(state: State, { entry, seq, at }: LogRecord): void {
     }
     case "stop":
       if (isRunning(state)) state.stopping = entry.reason;
-      hush(state, () => true);
+      silence(state, () => true);
       break;
     case "settled":
       settle(state, entry, at);
@@ -109,13 +109,15 @@ function endRun(state: State, at: number): void {
   state.verdict = undefined;
 }
 
-function hush(state: State, applies: (mail: Mail) => boolean): void {
+function silence(state: State, applies: (mail: Mail) => boolean): void {
   for (const mail of state.inbox.values()) if (applies(mail)) state.inbox.set(mail.id, { ...mail, quiet: true });
 }
 
 function deliver(state: State, { only }: EntryOf<"delivered">, seq: number): void {
   const mail = only?.flatMap((id) => state.inbox.get(id) ?? []) ?? [...state.inbox.values()];
-  if (state.parentId === null && mail.some(({ kind }) => kind === "prompt")) {
+  const hasPrompt = mail.some(({ kind }) => kind === "prompt");
+  if (hasPrompt) state.toolsUsed.clear();
+  if (hasPrompt && state.parentId === null) {
     state.rewindPoints.set(seq, { messages: state.messages, length: state.messages.length });
   }
   for (const item of mail) {
@@ -133,7 +135,7 @@ function spend(state: State, { usage, costUsd, savedUsd = 0 }: EntryOf<"reply" |
   state.savedUsd += savedUsd;
 }
 
-function takeReply(state: State, { parts, stop, usage }: EntryOf<"reply">, seq: number): void {
+function takeReply(state: State, { parts, stop, usage, refusal }: EntryOf<"reply">, seq: number): void {
   const size = totalTokens(usage);
   state.workedTokens += state.contextTokens ? Math.max(0, size - state.contextTokens) : usage.output;
   state.contextTokens = size;
@@ -141,7 +143,7 @@ function takeReply(state: State, { parts, stop, usage }: EntryOf<"reply">, seq: 
 
   // An answer that the output limit cut is one text with what follows it.
   const text = (state.lastReply?.stop === "length" ? state.lastReply.text : "") + textOf(parts);
-  state.lastReply = { text, stop, seq };
+  state.lastReply = { text, stop, seq, ...(refusal && { refusal }) };
   if (text.trim()) state.lastText = text;
 
   const message = replyMessage(parts);
@@ -162,6 +164,7 @@ function takeResult(state: State, result: EntryOf<"result">): void {
   const open = state.open.get(result.callId);
   if (!open || open.result) return;
   open.result = result;
+  if (!result.isError) state.toolsUsed.add(open.call.name);
   state.verdict ??= result.ends;
   if (--state.unanswered > 0) return;
   state.messages.push(resultsMessage([...state.open.values()].flatMap((each) => each.result ?? [])));
@@ -174,7 +177,7 @@ function settle(state: State, { outcome }: EntryOf<"settled">, at: number): void
   state.runs++;
   // Only a prompt that came too late starts another run. One that the run failed to take in would fail for ever.
   const neverBegan = !state.heard && state.stopping === undefined;
-  hush(state, (mail) => mail.kind !== "prompt" || neverBegan);
+  silence(state, (mail) => mail.kind !== "prompt" || neverBegan);
   endRun(state, at);
   if (hasWakingMail(state)) beginRun(state, at);
 }

@@ -3,7 +3,7 @@ import type { AgentSummary } from "@covey/contracts";
 export type Activity = NonNullable<AgentSummary["activity"]>;
 
 /** A limit on agents at work. The rest queue, first come first served. */
-export class Places {
+export class Slots {
   #free: number;
   readonly #queue = new Set<() => void>();
 
@@ -17,7 +17,7 @@ export class Places {
     return true;
   }
 
-  /** Resolves with whether a place was given, which it is not once `signal` aborts. */
+  /** Resolves with whether a slot was given, which it is not once `signal` aborts. */
   queue(signal: AbortSignal): Promise<boolean> {
     return new Promise((resolve) => {
       const end = (given: boolean): void => {
@@ -32,16 +32,16 @@ export class Places {
     });
   }
 
-  giveBack(): void {
+  release(): void {
     const [admit] = this.#queue;
     if (admit) admit();
     else this.#free++;
   }
 }
 
-/** One run's hold on a place. It lets go whenever all that the agent is doing is to wait on others. */
-export class Seat {
-  readonly #places: Places;
+/** One run's hold on a slot. It lets go whenever all that the agent is doing is to wait on others. */
+export class SlotHolder {
+  readonly #slots: Slots;
   readonly #signal: AbortSignal;
   readonly #report: (activity: Activity) => void;
   #held = false;
@@ -50,21 +50,21 @@ export class Seat {
   #working = 0;
   #waiting = 0;
 
-  constructor(places: Places, signal: AbortSignal, report: (activity: Activity) => void) {
-    this.#places = places;
+  constructor(slots: Slots, signal: AbortSignal, report: (activity: Activity) => void) {
+    this.#slots = slots;
     this.#signal = signal;
     this.#report = report;
   }
 
-  /** An agent that is being stopped needs no place. */
+  /** An agent that is being stopped needs no slot. */
   take(): Promise<void> | undefined {
     if (this.#held || this.#left || this.#signal.aborted) return undefined;
     if (this.#queueing) return this.#queueing;
-    if (this.#places.tryTake()) return void this.#sit();
+    if (this.#slots.tryTake()) return void this.#acquire();
     this.#report("queued");
-    this.#queueing = this.#places.queue(this.#signal).then((given) => {
+    this.#queueing = this.#slots.queue(this.#signal).then((given) => {
       this.#queueing = undefined;
-      if (given) this.#sit();
+      if (given) this.#acquire();
     });
     return this.#queueing;
   }
@@ -77,13 +77,13 @@ export class Seat {
       return await task();
     } finally {
       this.#working--;
-      this.#standIfIdle();
+      this.#releaseIfIdle();
     }
   }
 
   readonly wait = async <T>(promise: Promise<T>): Promise<T> => {
     this.#waiting++;
-    this.#standIfIdle();
+    this.#releaseIfIdle();
     try {
       return await promise;
     } finally {
@@ -94,23 +94,23 @@ export class Seat {
 
   leave(): void {
     this.#left = true;
-    this.#stand();
+    this.#release();
   }
 
-  #sit(): void {
+  #acquire(): void {
     this.#held = true;
-    if (this.#left) this.#stand();
+    if (this.#left) this.#release();
     else this.#report("working");
   }
 
-  #standIfIdle(): void {
+  #releaseIfIdle(): void {
     if (!this.#held || this.#waiting === 0 || this.#waiting < this.#working) return;
-    this.#stand();
+    this.#release();
     this.#report("waiting");
   }
 
-  #stand(): void {
-    if (this.#held) this.#places.giveBack();
+  #release(): void {
+    if (this.#held) this.#slots.release();
     this.#held = false;
   }
 }

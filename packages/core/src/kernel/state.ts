@@ -10,6 +10,7 @@ import {
   NO_USAGE,
   type ToolCall,
 } from "@covey/contracts";
+import { Notes } from "./notes.js";
 
 export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
 type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
@@ -40,10 +41,9 @@ export interface State extends Writable<AgentState> {
   heard: boolean;
   /** An agent that never had a prompt has no conversation for other mail to wake. */
   prompted: boolean;
-  stopping: string | undefined;
-  verdict: { value: unknown } | undefined;
-  /** The last text of the present run that was not empty. */
-  lastText: string;
+  verdict: { value?: unknown } | undefined;
+  /** The tools that it has called without error since it took in its last prompt. */
+  toolsUsed: Set<string>;
   /** How far its conversation has grown by its own work, in tokens. */
   workedTokens: number;
   /** The root's conversation before each prompt. Arrays only grow, so a length marks a past state. */
@@ -64,7 +64,7 @@ export function initialState({ entry, at }: LogRecord, inherited: Message[] = []
     lastReply: undefined,
     inbox: new Map(),
     jobs: new Map(),
-    notes: new Map(Object.entries(entry.notes ?? {})),
+    notes: new Notes(Object.entries(entry.notes ?? {})),
     approvals: new Map(),
     usage: NO_USAGE,
     costUsd: 0,
@@ -85,6 +85,7 @@ export function initialState({ entry, at }: LogRecord, inherited: Message[] = []
     stopping: undefined,
     verdict: undefined,
     lastText: "",
+    toolsUsed: new Set(),
     workedTokens: 0,
     rewindPoints: new Map(),
   };

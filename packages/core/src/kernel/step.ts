@@ -1,5 +1,5 @@
 import type { Outcome } from "@covey/contracts";
-import { hasWakingMail } from "@covey/internal";
+import { hasWakingMail, unfinished } from "@covey/internal";
 import type { OpenCall, State } from "./state.js";
 
 export type Step =
@@ -25,10 +25,6 @@ export function nextStep(state: State): Step {
 /** Whether mail keeps the agent from finishing. After a typed result, only a new prompt does. */
 export function mustGoOn(state: State): boolean {
   return hasWakingMail(state, state.verdict ? "prompt" : undefined);
-}
-
-export function unfinished(state: State, status: Outcome["status"], code: string, message: string): Outcome {
-  return { status, text: state.lastText, cause: { code, message } };
 }
 
 function settle(outcome: Outcome): Step {

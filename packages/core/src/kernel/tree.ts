@@ -2,7 +2,6 @@ import {
   type Clock,
   CoveyError,
   type Entry,
-  entrySchema,
   type Lease,
   type LogRecord,
   type Message,
@@ -11,11 +10,13 @@ import {
   type Store,
 } from "@covey/contracts";
 import { abortController } from "@covey/internal";
-import { type Home, LiveAgent, stopped } from "./agent.js";
+import { type AgentTree, LiveAgent, stopped } from "./agent.js";
+import type { Effects } from "./effects.js";
+import { checkEntry } from "./entries.js";
 import { fold } from "./fold.js";
 import { Journal } from "./journal.js";
-import { type Effects, runAgent } from "./loop.js";
-import { Places, Seat } from "./slots.js";
+import { runAgent } from "./loop.js";
+import { SlotHolder, Slots } from "./slots.js";
 import { initialState, type State } from "./state.js";
 import { forkedMessages } from "./transcript.js";
 
@@ -35,11 +36,11 @@ interface TreeOptions {
 }
 
 /** A session's agents, and the scheduler that drives whichever of them can run. */
-export class Tree implements Home {
+export class Tree implements AgentTree {
   readonly agents = new Map<string, LiveAgent>();
   readonly #options: TreeOptions;
   readonly #journal: Journal;
-  readonly #places: Places;
+  readonly #slots: Slots;
   readonly #halt = abortController();
   readonly #driven = new Map<LiveAgent, Promise<void>>();
   #paused = true;
@@ -47,7 +48,7 @@ export class Tree implements Home {
 
   constructor(options: TreeOptions) {
     this.#options = options;
-    this.#places = new Places(options.maxConcurrent);
+    this.#slots = new Slots(options.maxConcurrent);
     this.#journal = new Journal(options.lease, options.clock, {
       committed: (records) => {
         for (const record of records) options.emit({ type: "entry", ...record });
@@ -89,13 +90,8 @@ export class Tree implements Home {
   }
 
   record(agentId: string, seq: number, entry: Entry, key = positionalKey(seq)): LogRecord {
-    // Plugins and providers make entries too, and one that cannot be read back would cost the whole session.
-    const { error } = entrySchema.safeParse(entry, { jitless: this.#recorded++ < COMPILE_SCHEMAS_AFTER });
-    if (error) {
-      const faults = error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; ");
-      throw new CoveyError(`A "${entry.type}" entry has the wrong shape (${faults}).`);
-    }
-    const record = { agentId, seq, key, at: this.#options.clock.now(), entry: this.#options.redact(entry) };
+    const checked = checkEntry(entry, { jitless: this.#recorded++ < COMPILE_SCHEMAS_AFTER });
+    const record = { agentId, seq, key, at: this.#options.clock.now(), entry: this.#options.redact(checked) };
     this.#journal.add(record);
     return record;
   }
@@ -146,22 +142,22 @@ export class Tree implements Home {
     const controller = abortController();
     agent.controller = controller;
     if (agent.state.stopping !== undefined) controller.abort(stopped(agent.state.stopping));
-    const places = agent.parent ? this.#places : new Places(1);
-    const seat = new Seat(places, controller.signal, (activity) => {
+    const slots = agent.parent ? this.#slots : new Slots(1);
+    const slot = new SlotHolder(slots, controller.signal, (activity) => {
       agent.activity = activity;
       this.#options.emit({ type: "activity", agentId: agent.id, activity });
     });
     try {
       this.halted.throwIfAborted();
-      await seat.take();
+      await slot.take();
       if (agent.released) agent.state.messages = (await this.#refold(agent)).messages;
       agent.released = false;
       this.halted.throwIfAborted();
-      if (agent.active) await runAgent({ agent, signal: controller.signal, seat }, this.#options.effects);
+      if (agent.active) await runAgent({ agent, signal: controller.signal, slot }, this.#options.effects);
     } catch (error) {
       this.#fail(error);
     }
-    seat.leave();
+    slot.leave();
     agent.controller = agent.activity = undefined;
     this.#driven.delete(agent);
     if (agent.parent && !agent.active) agent.release();

@@ -21,7 +21,8 @@ const RESTRICTIONS = [
 
 const OTHER_FIELDS = [
   ...["name", "description", "prompt", "model", "thoughtLevel", "memory", "outputSchema", "background", "color"],
-  ...["injectAgentsMd", "omitClaudeMd", "mode", "kind", "steps", "temperature", "version"],
+  ...["injectAgentsMd", "omitClaudeMd", "mode", "kind", "steps", "version"],
+  ...["driver", "temperature", "topP", "toolChoice", "maxOutputTokens"],
   ...["allowedTools", "whenToUse", "argumentHint", "userInvocable", "agent"],
 ];
 
@@ -31,6 +32,7 @@ const SYNONYMS = {
   deniedTools: "disallowedTools",
   excludeTools: "disallowedTools",
   permissions: "permission",
+  maxTokens: "maxOutputTokens",
   maxSteps: "maxTurns",
   disabled: "disable",
   colour: "color",

@@ -1,5 +1,4 @@
-export { looseName } from "@covey/internal";
-export { findProfile } from "./find.js";
+export { findProfile, looseName } from "@covey/internal";
 export { type Frontmatter, type FrontmatterField, type FrontmatterProblem, splitFrontmatter } from "./frontmatter.js";
 export { parseHooks } from "./hooks.js";
 export type { Origin, PluginTools } from "./origin.js";

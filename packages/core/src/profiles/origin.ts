@@ -19,6 +19,8 @@ export interface PluginTools {
   isPluginTool?: ((name: string) => boolean) | undefined;
   /** Whether there may be more, whose names are not known until a session starts. */
   keepsUnknownTools?: boolean | undefined;
+  /** The kinds of isolation that plugins add. */
+  isolations?: readonly string[] | undefined;
 }
 
 /** Checks a name, and gives it its plugin's prefix. */

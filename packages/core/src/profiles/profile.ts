@@ -13,6 +13,7 @@ import { isRestriction, restrictionResembling } from "./field-names.js";
 import { FieldReader, fieldsOf } from "./field-reader.js";
 import { parseHooks } from "./hooks.js";
 import { findLostRestriction } from "./lost-restrictions.js";
+import { readModelSettings } from "./model-settings.js";
 import { applyPermissions, readToolSwitches, type ToolLimits } from "./opencode.js";
 import { defined, fullName, intendedName, type Origin } from "./origin.js";
 import { deniedRules, grantedRules } from "./tool-rules.js";
@@ -83,6 +84,7 @@ function assemble(reader: FieldReader, body: string, origin: Origin): ParsedProf
     disallowedTools: disallowedTools.length > 0 ? disallowedTools : undefined,
     model: readModel(reader),
     thoughtLevel: reader.choice("thoughtLevel", REASONING_LEVELS),
+    ...readModelSettings(reader),
     skills: reader.names("skills"),
     mcpServers: reader.names("mcpServers"),
     permissionMode: readMode(reader, origin.source),
@@ -90,7 +92,8 @@ function assemble(reader: FieldReader, body: string, origin: Origin): ParsedProf
     sandboxed: reader.flag("sandboxed"),
     hooks: readHooks(reader, origin),
     memory: reader.choice("memory", ["user", "project", "local"]),
-    isolation: readIsolation(reader),
+    isolation: readIsolation(reader, origin),
+    driver: reader.text("driver"),
     outputSchema: readSchema(reader),
     maxTurns: reader.positive(reader.has("maxTurns") ? "maxTurns" : "steps", "integer"),
     maxBudgetUsd: reader.positive("maxBudgetUsd", "number"),
@@ -170,8 +173,8 @@ function readMode(reader: FieldReader, source: Source): PermissionMode | undefin
   return mode === "bypassPermissions" ? drop("no profile may set bypassPermissions. Use acceptEdits or auto") : mode;
 }
 
-function readIsolation(reader: FieldReader): Profile["isolation"] {
-  const isolation = reader.choice("isolation", ["worktree", "remote", "none"]);
+function readIsolation(reader: FieldReader, { isolations = [] }: Origin): Profile["isolation"] {
+  const isolation = reader.choice("isolation", ["worktree", "remote", ...isolations, "none"]);
   return isolation === "none" ? undefined : isolation;
 }
 

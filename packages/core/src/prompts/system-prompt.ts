@@ -1,5 +1,5 @@
 import type { AgentDraft, Configuration, ToolSpec } from "@covey/contracts";
-import { isCoordinator } from "../runtime/offers.js";
+import { isCoordinator } from "@covey/internal";
 import { CHILD_LINE, COORDINATOR, DELEGATING, ROOT, ROOT_LINE, WORKING_NOTES } from "./roles.js";
 
 interface PromptFacts {
@@ -13,6 +13,7 @@ interface PromptFacts {
 
 /** What changes least comes first, and nothing here differs between siblings, so that they share a cached prefix. */
 export function systemPrompt({ draft, tools, cwd, gitStatus, instructions, now }: PromptFacts): string {
+  const { memory, skills, ...others } = draft.sections;
   const isRoot = draft.depth === 0;
   const delegates = tools.some(({ name }) => name === "Agent");
   const coordinates = isCoordinator(draft.spec);
@@ -21,12 +22,13 @@ export function systemPrompt({ draft, tools, cwd, gitStatus, instructions, now }
     draft.profile?.prompt ?? (coordinates ? undefined : ROOT),
     coordinates ? COORDINATOR : undefined,
     isRoot && delegates ? DELEGATING : undefined,
-    draft.sections.memory,
+    memory,
+    ...Object.values(others),
     isRoot ? undefined : WORKING_NOTES,
     [`# Environment\nWorking folder: ${cwd}\nPlatform: ${process.platform}`, gitStatus].filter(Boolean).join("\n"),
     ...instructions.map(({ path, text }) => `# Instructions from ${path}\n${text}`),
     `Today's date is ${localDate(now)}.`,
-    draft.sections.skills,
+    skills,
   ]
     .flatMap((section) => section?.trim() || [])
     .join("\n\n");

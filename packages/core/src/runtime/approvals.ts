@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import {
   type Agent,
   type ApprovalAnswer,
@@ -9,16 +10,20 @@ import {
   type SessionOptions,
 } from "@covey/contracts";
 import { digest } from "@covey/internal";
-import type { Runtime } from "./runtime.js";
+import type { SessionCore } from "./session-core.js";
+
+/** Starts the id of a request that no later call may take the answer of. */
+const DIRECT = "once-";
 
 /** Questions to the root's person. Only the session's owner holds `answer`, so no model can. */
 export class Approvals {
   readonly canAsk: boolean;
-  readonly #runtime: Runtime;
+  readonly #runtime: SessionCore;
   readonly #handler: SessionOptions["onApproval"];
-  readonly #pending = new Map<string, { agent: Agent; request: ApprovalRequest }>();
+  readonly #pending = new Map<string, { agent: Agent; request: ApprovalRequest; isRestored?: boolean }>();
+  readonly #directCalls = new Set<{ agent: Agent; callId: string }>();
 
-  constructor(runtime: Runtime, { interactive = false, onApproval }: SessionOptions) {
+  constructor(runtime: SessionCore, { interactive = false, onApproval }: SessionOptions) {
     this.#runtime = runtime;
     this.#handler = onApproval;
     this.canAsk = interactive || onApproval !== undefined;
@@ -28,28 +33,60 @@ export class Approvals {
     return [...this.#pending.values()].map(({ request }) => request);
   }
 
+  /** What unfinished agents had asked before a resume can be answered at once, before they ask again. */
+  restore(): void {
+    for (const agent of this.#runtime.agents()) {
+      const { approvals, runs, stopping } = agent.state;
+      if (!agent.active || stopping !== undefined) continue;
+      for (const [id, { request, answer }] of approvals) {
+        if (answer || id.startsWith(DIRECT)) continue;
+        const restored = { agent, request, isRestored: true };
+        this.#pending.set(id, restored);
+        const isMoot = (): boolean =>
+          !approvals.has(id) || agent.state.runs > runs || agent.state.stopping !== undefined;
+        const withdraw = (): void => {
+          if (this.#pending.get(id) === restored) this.#close(id);
+        };
+        // The wait fails only when the session closes.
+        agent.until(isMoot).then(withdraw, () => {});
+      }
+    }
+  }
+
+  /** Runs a call that no model made. Its id may come again, so no answer that is given during it is kept for later. */
+  async during<Result>(agent: Agent, callId: string, call: () => Promise<Result>): Promise<Result> {
+    const direct = { agent, callId };
+    this.#directCalls.add(direct);
+    return call().finally(() => this.#directCalls.delete(direct));
+  }
+
   async ask(agent: Agent, callId: string, subject: ApprovalSubject, signal: AbortSignal): Promise<ApprovalAnswer> {
-    if (!this.canAsk) return { decision: "deny", message: "Nobody is there to answer." };
     const { spec, lastReply, approvals } = agent.state;
+    const isDirect = [...this.#directCalls].some((each) => each.agent === agent && each.callId === callId);
     // The subject is part of the id, so that an answer holds for those very arguments.
-    const id = digest(agent.id, lastReply?.seq, callId, subject);
+    const id = isDirect ? `${DIRECT}${randomUUID()}` : digest(agent.id, lastReply?.seq, callId, subject);
+    const earlier = approvals.get(id)?.answer;
+    if (earlier) return this.#runtime.flush().then(() => earlier);
+    if (!this.canAsk) return { decision: "deny", message: "Nobody is there to answer." };
+
     const origin = { agentId: agent.id, type: spec.type, description: spec.description, depth: agent.depth };
     const request = { id, callId, origin, subject };
     if (!approvals.has(id)) await agent.append({ type: "asked", request });
-    const earlier = approvals.get(id)?.answer;
-    if (earlier) return earlier;
-
     signal.throwIfAborted();
     this.#pending.set(id, { agent, request });
     try {
-      this.#runtime.emit({ type: "approval", ...this.#runtime.mirror(agent, callId), request });
+      this.#runtime.emit({ type: "approval", ...this.#runtime.callLabel(agent, callId), request });
       this.#consultHandler(request);
       await agent.until(() => approvals.get(id)?.answer !== undefined, signal);
       return approvals.get(id)?.answer ?? { decision: "deny" };
     } finally {
-      this.#pending.delete(id);
-      this.#runtime.emit({ type: "approval_closed", requestId: id });
+      this.#close(id);
     }
+  }
+
+  #close(requestId: string): void {
+    this.#pending.delete(requestId);
+    this.#runtime.emit({ type: "approval_closed", requestId });
   }
 
   async answer(requestId: string, answer: ApprovalAnswer): Promise<void> {
@@ -60,6 +97,8 @@ export class Approvals {
     if (!checked.success) throw new CoveyError('An answer must be { decision: "allow" } or { decision: "deny" }.');
     this.#pending.delete(requestId);
     await pending.agent.append({ type: "answered", id: requestId, answer: checked.data });
+    // Otherwise the call that waits for the answer says this.
+    if (pending.isRestored) this.#close(requestId);
   }
 
   async #consultHandler(request: ApprovalRequest): Promise<void> {

@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
+import type { Paused } from "@covey/contracts";
 import { CoveyError, type DelegateOptions, type Outcome } from "@covey/contracts";
 import { GENERAL_PURPOSE, onAbort } from "@covey/internal";
 import type { z } from "zod";
-import { sendMessage } from "../plugins/delegation/messages.js";
-import { ESCALATION_NOTE, type Escalations } from "./escalation.js";
+import { ESCALATION } from "./escalation.js";
+import { mergeSettings } from "./model-settings.js";
+import { pausedOutcome } from "./pauses.js";
 import type { Runtime } from "./runtime.js";
 
 const DESCRIPTION_LENGTH = 60;
@@ -12,18 +14,20 @@ const MAX_CORRECTIONS = 2;
 /** Runs a child of the root from code. `schema` may check more than its JSON Schema could say, such as a refinement. */
 export async function delegate(
   runtime: Runtime,
-  escalations: Escalations,
   options: DelegateOptions,
   schema?: z.ZodType,
-): Promise<Outcome & { agentId: string }> {
+): Promise<Outcome & Paused & { agentId: string }> {
   const { prompt, signal, onEscalate, key = randomUUID() } = options;
   signal?.throwIfAborted();
   if (!prompt.trim()) throw new CoveyError("The prompt is empty.", { code: "usage" });
-  const profile = runtime.profile(options.agent ?? GENERAL_PURPOSE);
-  const forget = escalations.listen(key, onEscalate);
+  const named = runtime.profile(options.agent ?? GENERAL_PURPOSE);
+  const settings = mergeSettings(options);
+  const profile = settings ? { ...named, ...settings } : named;
+  const forget = runtime.escalations.listen(key, onEscalate);
   let cancel: (() => void) | undefined;
   try {
     runtime.tree.resume();
+    runtime.pauses.resumeIfStalled();
     const child = await runtime.spawn({
       parent: runtime.root,
       key,
@@ -34,16 +38,17 @@ export async function delegate(
       isolation: options.isolation ?? profile.isolation,
       outputSchema: options.outputSchema ?? profile.outputSchema,
       detached: true,
-      notes: onEscalate && { [ESCALATION_NOTE]: { key, asked: [] } },
+      notes: onEscalate && { [ESCALATION.name]: { key, asked: [] } },
     });
     // A stop fails only when the session has closed, which the wait below reports.
     cancel = signal && onAbort(signal, () => child.stop("It was stopped by its caller.").catch(() => {}));
     for (;;) {
-      await child.until(() => !child.active);
+      const ended = await runtime.pauses.unlessStalled(child.until(() => !child.active));
+      if ("pause" in ended) return { ...pausedOutcome(child, ended.pause), agentId: child.id };
       const { outcome = { status: "failed", text: "" }, runs } = child.state;
       const faults = outcome.status === "completed" ? faultsIn(outcome.value, schema) : undefined;
       if (!faults || runs > MAX_CORRECTIONS || signal?.aborted) return { ...outcome, agentId: child.id };
-      await sendMessage(child, {
+      await runtime.tasks.message(child, {
         id: `correction:${runs}`,
         from: runtime.root.id,
         text: `${faults}\nSubmit it again.`,

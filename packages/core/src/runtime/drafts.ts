@@ -1,21 +1,23 @@
 import { isDeepStrictEqual } from "node:util";
-import type { AgentDraft, AgentSpec, Prompt, SessionOptions, SpawnRequest } from "@covey/contracts";
+import type { Agent, AgentDraft, AgentSpec, Prompt, SessionOptions, SpawnRequest } from "@covey/contracts";
 import { narrowCeiling, rootCeiling, standingMode } from "../authority/index.js";
 import { GitStatuses } from "../prompts/git-status.js";
 import { systemPrompt } from "../prompts/system-prompt.js";
+import { assertChoiceIsOffered, mergeSettings } from "./model-settings.js";
 import { Offers } from "./offers.js";
-import type { Runtime } from "./runtime.js";
+import type { SessionCore } from "./session-core.js";
+import { BACKGROUND } from "./tasks/notes.js";
 
 export const ROOT_ID = "root";
 
 /** Works out what a new agent is: its model, ceiling, tools and system prompt. */
 export class Drafts {
   readonly offers: Offers;
-  readonly #runtime: Runtime;
+  readonly #runtime: SessionCore;
   readonly #gitStatuses: GitStatuses;
   readonly #prompts = new Map<string, Prompt[]>();
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: SessionCore) {
     this.#runtime = runtime;
     this.#gitStatuses = new GitStatuses(runtime);
     this.offers = new Offers(runtime);
@@ -31,6 +33,8 @@ export class Drafts {
       type: profile?.name ?? "root",
       description: "",
       model,
+      modelSettings: mergeSettings(profile, options),
+      driver: profile?.driver,
       ceiling: rootCeiling(profile),
       mode:
         options.permissionMode ?? (profile && standingMode(profile)) ?? configuration.settings.permissions.defaultMode,
@@ -53,6 +57,9 @@ export class Drafts {
       callId,
       detached,
       model: this.#childModel(request),
+      // A fork goes on from where its parent's forced choice was met.
+      modelSettings: mergeSettings(request.fork ? { ...from.modelSettings, toolChoice: undefined } : profile),
+      driver: profile.driver,
       ceiling: narrowCeiling(from.ceiling, profile),
       mode: standingMode(profile),
       maxTurns: profile.maxTurns ?? this.#runtime.configuration.settings.subagents.maxTurns,
@@ -69,15 +76,28 @@ export class Drafts {
       spec,
       sections: {},
       preface: [],
-      notes: { ...request.notes },
+      notes: {
+        ...(request.fork && this.#inheritedNotes(parent)),
+        ...request.notes,
+        ...(request.background && { [BACKGROUND.name]: true }),
+      },
     };
   }
 
-  /** Lets the plugins shape the draft, and gives it its prompt. */
-  async finish(draft: AgentDraft): Promise<AgentSpec> {
+  /** Lets the plugins shape the draft, then `isolate` move it, and gives it its prompt. */
+  async finish(draft: AgentDraft, isolate?: () => Promise<void>): Promise<AgentSpec> {
     for (const { prepare } of this.#runtime.registry.middleware) if (prepare) await prepare(draft, this.#runtime);
+    await isolate?.();
     const prompt = draft.request?.fork ? draft.request.parent.state.spec.prompt : await this.#prompt(draft);
-    return { ...draft.spec, prompt };
+    const spec = { ...draft.spec, prompt };
+    assertChoiceIsOffered(spec);
+    return spec;
+  }
+
+  #inheritedNotes({ state: { notes } }: Agent): Record<string, unknown> {
+    const inherited = this.#runtime.notes().filter(({ inherit }) => inherit);
+    const names = [...notes.keys()].filter((name) => inherited.some((note) => note.covers(name)));
+    return Object.fromEntries(names.map((name) => [name, notes.get(name)]));
   }
 
   #childModel({ parent, profile, fork }: SpawnRequest): AgentSpec["model"] {
@@ -96,6 +116,9 @@ export class Drafts {
     const knowsProject = draft.profile?.injectAgentsMd !== false;
     const gitStatus = knowsProject ? await this.#gitStatuses.of(cwd, parent) : undefined;
     const tools = this.offers.for(draft);
+    for (const { name, text } of this.#runtime.registry.sections) {
+      if (text) draft.sections[name] ??= await text(draft, this.#runtime);
+    }
     const instructions = knowsProject ? configuration.instructions : [];
     const system = systemPrompt({ draft, tools, cwd, gitStatus, instructions, now: ports.clock.now() });
     return this.#shared({ system, tools });

@@ -7,6 +7,8 @@ export interface Environment {
   readonly ports: Ports;
   /** In order: the first one's middleware is the outermost, and its tools and providers win a clash of names. */
   readonly plugins: readonly Plugin[];
+  /** Its sessions are copies of another process's children. Their models are chosen and checked there. */
+  readonly isWorker?: boolean;
   /** Provider keys, which are taken out of all that is logged or that a tool returns. */
   secrets?(): readonly string[];
   /** Keeps the rules that a person allowed for always. */

@@ -1,23 +1,17 @@
-import {
-  type AgentState,
-  CoveyError,
-  type DelegateOptions,
-  definePlugin,
-  defineTool,
-  type Plugin,
-} from "@covey/contracts";
+import { CoveyError, type DelegateOptions, defineNote, defineTool, type Tool } from "@covey/contracts";
 import { z } from "zod";
 import { ESCALATE_DESCRIPTION } from "../prompts/reminders.js";
 
-export const ESCALATION_NOTE = "escalation";
+export const ESCALATION = defineNote(
+  "escalation",
+  z.object({
+    /** The key under which its caller listens. */
+    key: z.string(),
+    /** The calls that have asked, so that one which runs again after a crash counts once. */
+    asked: z.array(z.string()),
+  }),
+);
 const MAX_QUESTIONS = 3;
-
-interface EscalationNote {
-  /** The key under which its caller listens. */
-  key: string;
-  /** The calls that have asked, so that one which runs again after a crash counts once. */
-  asked: string[];
-}
 
 type Handler = NonNullable<DelegateOptions["onEscalate"]>;
 
@@ -30,29 +24,24 @@ export class Escalations {
     return () => this.#handlers.delete(key);
   }
 
-  plugin(): Plugin {
-    const escalate = defineTool({
+  tool(): Tool {
+    return defineTool({
       name: "escalate",
       description: ESCALATE_DESCRIPTION,
       input: z.object({ question: z.string().min(1) }),
       effect: "coordinate",
       scope: "report",
-      offer: (draft) => ESCALATION_NOTE in draft.notes,
+      offer: (draft) => ESCALATION.name in draft.notes,
       run: async ({ question }, { agent, key, wait }) => {
-        const note = noteOf(agent.state);
+        const note = ESCALATION.get(agent);
         const handler = note && this.#handlers.get(note.key);
-        if (!handler) throw new CoveyError("Nobody is there to answer. Decide by yourself.");
+        if (!note || !handler) throw new CoveyError("Nobody is there to answer. Decide by yourself.");
         const asked = [...new Set([...note.asked, key])];
         if (asked.length > MAX_QUESTIONS)
           throw new CoveyError(`You have used your ${MAX_QUESTIONS} questions. Decide by yourself.`);
-        await agent.note(ESCALATION_NOTE, { ...note, asked });
+        await ESCALATION.set(agent, { ...note, asked });
         return wait(Promise.resolve(handler(question)));
       },
     });
-    return definePlugin({ name: "covey:escalation", tools: [escalate] });
   }
-}
-
-function noteOf({ notes }: AgentState): EscalationNote | undefined {
-  return notes.get(ESCALATION_NOTE) as EscalationNote | undefined;
 }

@@ -1,5 +1,6 @@
 import {
   type Agent,
+  type Configuration,
   type Entry,
   type ModelCall,
   type ModelInfo,
@@ -11,9 +12,12 @@ import {
   type SideCall,
   type Usage,
 } from "@covey/contracts";
-import { unlessIgnored } from "@covey/internal";
-import { compose } from "./registry.js";
-import type { Runtime } from "./runtime.js";
+import { diagnose, unlessIgnored } from "@covey/internal";
+import type { LiveAgent } from "../kernel/agent.js";
+import { compose } from "./middleware.js";
+import { settingsFor } from "./model-settings.js";
+import { limitIn } from "./pauses.js";
+import type { SessionCore } from "./session-core.js";
 
 type ReplyEntry = Extract<Entry, { type: "reply" }>;
 
@@ -22,39 +26,66 @@ const ignore = (): void => {};
 
 /** Makes every model call of a session, through its middleware, and accounts for what it cost. */
 export class ModelCalls {
-  readonly #runtime: Runtime;
-  readonly #infos = new Map<string, ModelInfo>();
+  readonly #runtime: SessionCore;
+  readonly #warned = new Set<string>();
+  #described: { configuration: Configuration; infos: Map<string, ModelInfo> } | undefined;
   #chain: ((call: ModelCall) => Promise<ModelReply>) | undefined;
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: SessionCore) {
     this.#runtime = runtime;
   }
 
   async describe(model: ModelRef): Promise<ModelInfo> {
+    const { configuration, models } = this.#runtime;
+    // A reload brings a new configuration, and with it new providers and prices.
+    if (this.#described?.configuration !== configuration) this.#described = { configuration, infos: new Map() };
+    const { infos } = this.#described;
     const name = modelName(model);
-    const info = this.#infos.get(name) ?? (await this.#runtime.models.describe(model));
-    this.#infos.set(name, info);
+    const info = infos.get(name) ?? (await models.describe(model));
+    infos.set(name, info);
     return info;
   }
 
   /** The agent's next reply, as the entry that records it. */
-  async turn(agent: Agent, signal: AbortSignal): Promise<ReplyEntry> {
-    const content = { prompt: agent.state.spec.prompt, messages: [...agent.messages] };
-    const call = await this.#prepare(agent, "turn", content, signal);
-    call.onDelta = (delta) => this.#runtime.emit({ type: "delta", agentId: agent.id, ...delta });
-    const { parts, stop, usage } = await this.#send(call);
-    return { type: "reply", parts, stop, ...spending(call, usage) };
+  turn(agent: LiveAgent, signal: AbortSignal): Promise<ReplyEntry> {
+    return this.#pastLimits(agent, signal, async () => {
+      const content = { prompt: agent.state.spec.prompt, messages: [...agent.messages] };
+      const call = await this.#prepare(agent, "turn", content, signal);
+      Object.assign(call.request, settingsFor(agent.state, call.info));
+      call.onDelta = (delta) => this.#runtime.emit({ type: "delta", agentId: agent.id, ...delta });
+      const { parts, stop, usage, refusal } = await this.#send(call);
+      return { type: "reply", parts, stop, ...(refusal && { refusal }), ...spending(call, usage) };
+    });
   }
 
-  async side(agent: Agent, { purpose, system, messages, maxOutputTokens, signal }: SideCall): Promise<ModelReply> {
-    const call = await this.#prepare(agent, purpose, { prompt: { system, tools: [] }, messages }, signal);
-    const { request } = call;
-    request.maxOutputTokens = Math.min(request.maxOutputTokens, maxOutputTokens);
-    // These calls are short chores, whose small output limit reasoning would use up.
-    request.model = { provider: request.model.provider, id: request.model.id };
-    const reply = await this.#send(call);
-    await agent.append({ type: "spent", purpose, ...spending(call, reply.usage) });
-    return reply;
+  side(agent: Agent, { purpose, system, messages, maxOutputTokens, signal }: SideCall): Promise<ModelReply> {
+    return this.#pastLimits(agent, signal, async () => {
+      const call = await this.#prepare(agent, purpose, { prompt: { system, tools: [] }, messages }, signal);
+      const { request, info } = call;
+      // These are short chores, whose small output limit reasoning would use up.
+      const { level, tokens = 0 } = info.leastReasoning ?? {};
+      request.model = { provider: request.model.provider, id: request.model.id, ...(level && { level }) };
+      request.maxOutputTokens = Math.min(request.maxOutputTokens, maxOutputTokens + tokens);
+      const reply = await this.#send(call);
+      await agent.append({ type: "spent", purpose, ...spending(call, reply.usage) });
+      return reply;
+    });
+  }
+
+  /** At a usage limit the call is held, and then made anew, since the agent may have another model by then. */
+  async #pastLimits<Result>(agent: Agent, signal: AbortSignal, call: () => Promise<Result>): Promise<Result> {
+    const runtime = this.#runtime;
+    for (;;) {
+      const { provider } = runtime.modelOf(agent);
+      try {
+        return await call();
+      } catch (error) {
+        const limit = limitIn(error, provider, runtime.ports.clock.now());
+        // A turn's own model or key is never stored, so such a turn could not be carried on.
+        if (!limit || signal.aborted || runtime.isOneOff(agent)) throw error;
+        await runtime.pause(agent, runtime.redact(limit), signal);
+      }
+    }
   }
 
   async #prepare(
@@ -69,7 +100,14 @@ export class ModelCalls {
     if (!apiKey) host.models.assertUsable(model);
     const info = await this.describe(model);
     const request = { model, ...content, maxOutputTokens: info.maxOutputTokens };
-    return { agent, host, purpose, request, info, signal, apiKey, onActivity: ignore, onDelta: ignore };
+    const onWarning = (message: string): void => this.#warnOnce(modelName(model), message);
+    return { agent, host, purpose, request, info, signal, apiKey, onActivity: ignore, onDelta: ignore, onWarning };
+  }
+
+  #warnOnce(model: string, message: string): void {
+    if (this.#warned.has(model + message)) return;
+    this.#warned.add(model + message);
+    diagnose(this.#runtime, "warning", model, message);
   }
 
   #send(call: ModelCall): Promise<ModelReply> {
@@ -81,11 +119,11 @@ export class ModelCalls {
   }
 
   async #attempt(call: ModelCall): Promise<ModelReply> {
-    const { request, signal, onActivity, onDelta, apiKey } = call;
+    const { request, signal, onActivity, onDelta, onWarning, apiKey } = call;
     signal.throwIfAborted();
     try {
       const provider = this.#runtime.models.provider(request.model.provider);
-      return await provider.stream(request, { signal, onActivity, onDelta, apiKey });
+      return await provider.stream(request, { signal, onActivity, onDelta, onWarning, apiKey });
     } catch (error) {
       const usage = ProviderError.is(error) && error.details.usage;
       if (usage) call.agent.append({ type: "spent", purpose: "broken reply", ...spending(call, usage) });

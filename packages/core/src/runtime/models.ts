@@ -15,12 +15,15 @@ const INHERITING = /^(inherit|main|default|sonnet|opus|haiku|fable)(\[\w+\])?$/i
 
 /** Turns what people write for a model into a provider and an id. */
 export class Models {
-  readonly #providers: readonly Provider[];
   readonly #environment: Environment;
 
   constructor(environment: Environment) {
-    this.#providers = environment.plugins.flatMap((plugin) => plugin.providers ?? []);
     this.#environment = environment;
+  }
+
+  /** Read on each use, so that a reload reaches open sessions. */
+  get #providers(): Provider[] {
+    return this.#environment.plugins.flatMap((plugin) => plugin.providers ?? []);
   }
 
   /** A price in settings holds for any provider's model, a plugin's too. */

@@ -1,12 +1,8 @@
 import type { AgentDraft, Host, Tool, ToolSpec } from "@covey/contracts";
-import { z } from "zod";
+import { isCoordinator, jsonSchemaOf } from "@covey/internal";
 import { isOfferable } from "../authority/index.js";
 
 const COORDINATOR_TOOLS = new Set(["Agent", "AgentSearch", "SendMessage", "TaskOutput", "TaskStop"]);
-
-export function isCoordinator({ extras }: Pick<AgentDraft["spec"], "extras">): boolean {
-  return extras.coordinator === true;
-}
 
 /** Decides which tools an agent's model is shown. The ceiling is not narrowed by this. */
 export class Offers {
@@ -39,18 +35,4 @@ export class Offers {
     this.#specs.set(tool, spec);
     return spec;
   }
-}
-
-/** What a model must write for `schema` to accept it. */
-export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
-  const { $schema: _dialect, ...json } = z.toJSONSchema(schema, {
-    io: "input",
-    unrepresentable: "any",
-    override: ({ jsonSchema }) => {
-      // zod bounds every integer, which tells a model nothing.
-      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
-      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
-    },
-  });
-  return json;
 }

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { CoveyError, type Lease, type Prompt, type Session, type SessionOptions } from "@covey/contracts";
+import { ROOT_ID } from "./drafts.js";
 import type { Environment } from "./environment.js";
-import { Escalations } from "./escalation.js";
+import { updateChildModels } from "./resumed-models.js";
 import { prepareRoot } from "./root.js";
 import { Runtime } from "./runtime.js";
 import { LiveSession } from "./session.js";
@@ -21,15 +22,18 @@ export async function openSession(
   const { cwd } = environment.configuration.paths;
   const lease = await (options.resume ? store.acquire(id) : store.create({ id, cwd, at: clock.now() }));
   const runtime = new Runtime(environment, id, lease, options);
-  const escalations = new Escalations();
-  const session = new LiveSession(runtime, lease, escalations);
+  const session = new LiveSession(runtime, lease);
   try {
     await runtime.tree.load();
-    await runtime.registry.load([...environment.plugins, escalations.plugin()], runtime);
+    await runtime.registry.load(environment.plugins);
+    const modelWas = runtime.agent(ROOT_ID)?.state.spec.model;
     await prepareRoot(runtime, options);
     runtime.jobs.reportLost(runtime.agents());
     await runtime.registry.start();
-    session.onClosed = onClosed;
+    if (modelWas) updateChildModels(runtime, runtime.root, modelWas);
+    runtime.approvals.restore();
+    await runtime.flush();
+    session.opened(onClosed);
     return session;
   } catch (error) {
     await session.close();
@@ -44,7 +48,7 @@ export async function previewPrompt(environment: Environment, profileName: strin
   const ports = { ...environment.ports, files: unsavedFiles(environment.ports.files) };
   const runtime = new Runtime({ ...environment, ports }, "preview", unstored, {});
   try {
-    await runtime.registry.load(environment.plugins, runtime);
+    await runtime.registry.load(environment.plugins);
     await prepareRoot(runtime, {});
     const named = environment.configuration.profiles.find(({ name }) => name === profileName);
     const profile = { ...(named ?? runtime.profile(profileName)), model: undefined };

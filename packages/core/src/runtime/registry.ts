@@ -1,44 +1,72 @@
 import {
+  CoveyError,
+  codeOf,
+  type Driver,
   type Host,
+  type Isolation,
   type McpServerStatus,
   type Middleware,
   messageOf,
+  type Note,
+  PHASES,
   type Plugin,
+  type PromptSection,
+  type Service,
   type SessionParts,
   type Tool,
 } from "@covey/contracts";
-import { within } from "@covey/internal";
+import { diagnose, within } from "@covey/internal";
+import { inPhases } from "./middleware.js";
 
-const SETUP_LIMIT_MS = 30_000;
+/** How long a plugin that is not required has to set up, and any plugin to close. */
+const TIME_LIMIT_MS = 30_000;
 
-type Around<Input, Output> = (input: Input, next: (input: Input) => Promise<Output>) => Promise<Output>;
-
-/** Wraps `innermost` in the layers, the first of them outermost. */
-export function compose<Input, Output>(
-  layers: readonly (Around<Input, Output> | undefined)[],
-  innermost: (input: Input) => Promise<Output>,
-): (input: Input) => Promise<Output> {
-  return layers.reduceRight<typeof innermost>(
-    (next, layer) => (layer ? (input) => layer(input, next) : next),
-    innermost,
-  );
-}
-
-/** What the plugins give one session. */
+/** What the plugins give one session. Where two give the same name, the first wins. */
 export class Registry {
-  readonly middleware: Middleware[] = [];
-  readonly #parts: SessionParts[] = [];
+  middleware: readonly Middleware[] = [];
+  readonly drivers: Driver[] = [];
+  readonly isolations: Isolation[] = [];
+  readonly sections: PromptSection[] = [];
+  readonly notes: Note[];
+  readonly #host: Host;
+  readonly #ownTools: readonly Tool[];
+  readonly #loaded: { plugin: Plugin; parts: SessionParts }[] = [];
+  readonly #services = new Map<string, unknown>();
   #lists: (readonly Tool[] | undefined)[] = [];
   #tools: Tool[] = [];
   #byName = new Map<string, Tool>();
 
-  async load(plugins: readonly Plugin[], host: Host): Promise<void> {
+  /** `own` is what the runtime itself adds. */
+  constructor(host: Host, own: { tools: readonly Tool[]; notes: readonly Note[] }) {
+    this.#host = host;
+    this.#ownTools = own.tools;
+    this.notes = [...own.notes];
+  }
+
+  async load(plugins: readonly Plugin[]): Promise<void> {
+    const middleware: Middleware[] = [];
     for (const plugin of plugins) {
-      const parts = await setUp(plugin, host);
+      const parts = await this.#setUp(plugin);
       if (!parts) continue;
-      this.#parts.push({ tools: plugin.tools }, parts);
-      this.middleware.push(...(plugin.middleware ?? []), ...(parts.middleware ?? []));
+      this.#loaded.push({ plugin, parts });
+      this.isolations.push(...(plugin.isolations ?? []));
+      this.notes.push(...(plugin.notes ?? []));
+      for (const each of [plugin, parts]) {
+        middleware.push(...(each.middleware ?? []));
+        this.drivers.push(...(each.drivers ?? []));
+        this.sections.push(...(each.sections ?? []));
+      }
     }
+    this.middleware = inPhases(middleware);
+  }
+
+  provide<Value>({ name }: Service<Value>, value: Value): void {
+    if (this.#services.has(name)) throw new CoveyError(`Another plugin has provided the service "${name}" already.`);
+    this.#services.set(name, value);
+  }
+
+  use<Value>({ name }: Service<Value>): Value | undefined {
+    return this.#services.get(name) as Value | undefined;
   }
 
   tools(): readonly Tool[] {
@@ -52,20 +80,70 @@ export class Registry {
     return this.#byName.get(name);
   }
 
+  /** Throws if no plugin has it, since the loop must never take a driver's place unasked. */
+  driver(name: string): Driver {
+    const driver = this.drivers.find((each) => each.name === name);
+    if (driver) return driver;
+    throw new CoveyError(`This Covey has no plugin for the driver "${name}".`, { code: "driver" });
+  }
+
   mcpServers(): McpServerStatus[] {
-    return this.#parts.flatMap((parts) => parts.mcpServers?.() ?? []);
+    return this.#loaded.flatMap(({ parts }) => parts.mcpServers?.() ?? []);
   }
 
   async start(): Promise<void> {
-    for (const parts of this.#parts) await parts.start?.();
+    for (const { parts } of this.#loaded) await parts.start?.();
   }
 
+  /** One plugin's failure is reported, and the others still close. */
   async close(): Promise<void> {
-    await Promise.allSettled(this.#parts.map(async (parts) => parts.close?.()));
+    await Promise.all(
+      this.#loaded.map(async ({ plugin, parts }) => {
+        try {
+          if (parts.close) await this.#inTime("it", parts.close());
+        } catch (error) {
+          diagnose(
+            this.#host,
+            "error",
+            plugin.name,
+            `The plugin "${plugin.name}" failed to close: ${messageOf(error)}`,
+          );
+        }
+      }),
+    );
+  }
+
+  async #setUp(plugin: Plugin): Promise<SessionParts | undefined> {
+    const provided = new Set(this.#services.keys());
+    try {
+      const setup = plugin.setup?.(this.#host);
+      const parts = (setup && (await (plugin.required ? setup : this.#inTime("its setup", setup)))) ?? {};
+      for (const each of [plugin, parts]) each.middleware?.forEach(checkPhase);
+      return parts;
+    } catch (cause) {
+      const reason = messageOf(cause);
+      if (plugin.required)
+        throw new CoveyError(`The required plugin "${plugin.name}" failed: ${reason}`, {
+          code: codeOf(cause) ?? "plugin",
+          cause,
+        });
+      for (const name of this.#services.keys()) if (!provided.has(name)) this.#services.delete(name);
+      diagnose(this.#host, "error", plugin.name, `The plugin "${plugin.name}" was left out: ${reason}`);
+      return undefined;
+    }
+  }
+
+  #inTime<Result>(what: string, work: Result | Promise<Result>): Promise<Result> {
+    const late = `${what} did not finish in ${TIME_LIMIT_MS / 1000} seconds`;
+    return within(this.#host.ports.clock, TIME_LIMIT_MS, Promise.resolve(work), late);
   }
 
   #refresh(): void {
-    const lists = this.#parts.map(({ tools }) => (typeof tools === "function" ? tools() : tools));
+    const lists = this.#loaded.flatMap(({ plugin, parts: { tools } }) => [
+      plugin.tools,
+      typeof tools === "function" ? tools() : tools,
+    ]);
+    lists.push(this.#ownTools);
     if (lists.length === this.#lists.length && lists.every((list, index) => list === this.#lists[index])) return;
     this.#lists = lists;
     this.#tools = [];
@@ -78,16 +156,7 @@ export class Registry {
   }
 }
 
-/** Covey's own plugins enforce its promises, so only another's may be left out when it fails. */
-async function setUp(plugin: Plugin, host: Host): Promise<SessionParts | undefined> {
-  if (!plugin.setup) return {};
-  if (plugin.name.startsWith("covey:")) return plugin.setup(host);
-  try {
-    const late = `its setup did not finish in ${SETUP_LIMIT_MS / 1000} seconds`;
-    return (await within(host.ports.clock, SETUP_LIMIT_MS, Promise.resolve(plugin.setup(host)), late)) ?? {};
-  } catch (error) {
-    const message = `The plugin "${plugin.name}" was left out: ${messageOf(error)}`;
-    host.emit({ type: "diagnostic", diagnostic: { path: plugin.name, severity: "error", message } });
-    return undefined;
-  }
+function checkPhase({ name, phase }: Middleware): void {
+  if (phase === undefined || PHASES.includes(phase)) return;
+  throw new CoveyError(`its middleware "${name}" has the phase "${phase}". Use one of ${PHASES.join(", ")}.`);
 }

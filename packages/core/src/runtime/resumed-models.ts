@@ -1,18 +1,24 @@
 // A session is often resumed just because its provider failed, or in a shell that lacks a key.
+
 import { isDeepStrictEqual } from "node:util";
-import { type Agent, CoveyError, type ModelRef, messageOf, modelName } from "@covey/contracts";
-import { FORK } from "../plugins/delegation/fork.js";
+import { CoveyError, type ModelRef, messageOf, modelName } from "@covey/contracts";
+import type { LiveAgent } from "../kernel/agent.js";
 import type { Runtime } from "./runtime.js";
 
 /** Stored children take the present override. With none, those that had their parent's model follow it to its new one. */
-export function updateChildModels(runtime: Runtime, parent: Agent, parentWas: ModelRef): void {
-  if (isOnWorker(runtime)) return;
+export function updateChildModels(runtime: Runtime, parent: LiveAgent, parentWas: ModelRef): void {
+  if (runtime.environment.isWorker) return;
   const { models, configuration } = runtime;
   const inherited = parent.state.spec.model;
-  for (const child of parent.children.filter(callsFromHere)) {
+  for (const child of parent.children) {
+    if (
+      child.state.spec.driver &&
+      !runtime.registry.drivers.some(({ name, needsModel }) => needsModel && name === child.state.spec.driver)
+    )
+      continue;
     const { type, model: was } = child.state.spec;
     const profile = configuration.profiles.find(({ name }) => name === type);
-    const override = type === FORK.name ? undefined : configuration.settings.subagentModel;
+    const override = child.state.forkAt !== undefined ? undefined : configuration.settings.subagentModel;
     const follows = modelName(was) === modelName(parentWas) && !isDeepStrictEqual(parentWas, inherited);
     if (override || follows) {
       const model = models.resolve(override ?? profile?.model ?? "inherit", inherited, profile?.thoughtLevel);
@@ -26,9 +32,9 @@ export function updateChildModels(runtime: Runtime, parent: Agent, parentWas: Mo
 export function assertResumable(runtime: Runtime): void {
   const { root, tree, models } = runtime;
   const unfinished = [...tree.agents.values()].filter(({ active }) => active);
-  if (unfinished.length === 0 || isOnWorker(runtime)) return;
-  models.assertUsable(root.state.spec.model);
-  for (const agent of unfinished.filter(callsFromHere)) {
+  if (unfinished.length === 0 || runtime.environment.isWorker) return;
+  if (runtime.needsModel(root.state.spec)) models.assertUsable(root.state.spec.model);
+  for (const agent of unfinished.filter(({ state }) => runtime.needsModel(state.spec))) {
     try {
       models.assertUsable(agent.state.spec.model);
     } catch (cause) {
@@ -36,13 +42,4 @@ export function assertResumable(runtime: Runtime): void {
       throw new CoveyError(`${messageOf(cause)}\n${advice}`, { code: "auth", cause });
     }
   }
-}
-
-/** A worker resumes a copy of another process's child. Models are chosen there, and failures are reported there. */
-function isOnWorker({ environment }: Runtime): boolean {
-  return environment.plugins.some(({ name }) => name === "covey:worker");
-}
-
-function callsFromHere({ state }: Agent): boolean {
-  return !state.spec.extras.remote;
 }

@@ -1,6 +1,7 @@
 import { CoveyError, type LogRecord, type Mail, textOf } from "@covey/contracts";
+import { Inbox } from "@covey/internal";
 import type { Runtime } from "./runtime.js";
-import { ABANDONED_NOTE } from "./tasks/background.js";
+import { ABANDONED } from "./tasks/notes.js";
 
 const RESENT = ":resent:";
 
@@ -12,12 +13,11 @@ interface RewindPoint {
 
 export async function rewindPoints({ root, tree }: Runtime): Promise<RewindPoint[]> {
   const points: RewindPoint[] = [];
-  let waiting: string[] = [];
-  for (const { entry, seq, at } of await tree.read(root.id)) {
-    if (entry.type === "mail" && entry.mail.kind === "prompt") waiting.push(textOf(entry.mail.content));
-    if (entry.type === "delivered" && root.state.rewindPoints.has(seq))
-      points.push({ seq, at, text: waiting.join("\n") });
-    if (entry.type === "delivered" || entry.type === "rewound") waiting = [];
+  const inbox = new Inbox();
+  for (const record of await tree.read(root.id)) {
+    const prompts = inbox.apply(record).filter(({ entry }) => entry.mail.kind === "prompt");
+    const text = prompts.map(({ entry }) => textOf(entry.mail.content)).join("\n");
+    if (root.state.rewindPoints.has(record.seq)) points.push({ seq: record.seq, at: record.at, text });
   }
   return points;
 }
@@ -45,7 +45,7 @@ export async function rewind(runtime: Runtime, to: number): Promise<void> {
   const mail = [...unheardAt(await tree.read(root.id), to), ...root.state.inbox.values()];
   // An earlier rewind may have sent the same mail under a longer id.
   const owed = new Map(mail.filter(isKept).map((each) => [each.id.split(RESENT)[0], each]));
-  for (const child of abandoned) child.note(ABANDONED_NOTE, true);
+  for (const child of abandoned) ABANDONED.set(child, true);
   root.append({ type: "rewound", to });
   // What older work said is part of the branch that is kept, so the root must hear it again.
   for (const [id, each] of owed) root.post({ ...each, id: `${id}${RESENT}${root.state.seq}`, quiet: true });
@@ -58,11 +58,7 @@ function callIds({ entry }: LogRecord): string[] {
 
 /** The mail that the conversation, as it was before the entry `seq`, had not taken in. */
 function unheardAt(records: readonly LogRecord[], seq: number): Mail[] {
-  const unheard = new Map<string, Mail>();
-  for (const { entry, seq: at } of records) {
-    if (entry.type === "mail") unheard.set(entry.mail.id, entry.mail);
-    if (at < seq && (entry.type === "delivered" || entry.type === "rewound")) unheard.clear();
-    if (entry.type === "result" && entry.takes && at < seq) unheard.delete(entry.takes);
-  }
-  return [...unheard.values()];
+  const waiting = new Inbox(records.filter((record) => record.seq < seq)).unread;
+  const later = records.filter((record) => record.seq >= seq);
+  return [...waiting, ...later].flatMap(({ entry }) => (entry.type === "mail" ? [entry.mail] : []));
 }

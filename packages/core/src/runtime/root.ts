@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { AgentSpec, SessionOptions } from "@covey/contracts";
+import { isCoordinator } from "@covey/internal";
 import { ROOT_ID } from "./drafts.js";
-import { isCoordinator } from "./offers.js";
-import { updateChildModels } from "./resumed-models.js";
+import { assertChoiceIsOffered, mergeSettings } from "./model-settings.js";
 import type { Runtime } from "./runtime.js";
 
 /** Makes the root, or applies to a stored one what the options ask for anew. */
@@ -22,19 +22,21 @@ export async function prepareRoot(runtime: Runtime, options: SessionOptions): Pr
   const changesRole =
     (agent !== was.type && runtime.profile(agent).name !== was.type) ||
     (options.coordinator === true && !isCoordinator(was));
-  const role = changesRole ? await newRole(runtime, was, options) : {};
+  const role: Partial<AgentSpec> = changesRole ? await newRole(runtime, was, options) : {};
   const wanted: Partial<AgentSpec> = {
     ...role,
     model: options.model ? runtime.models.resolve(options.model) : was.model,
+    modelSettings: mergeSettings(changesRole ? role.modelSettings : was.modelSettings, options),
     mode: options.permissionMode ?? was.mode,
     // A limit on turns belongs to the command that set it.
     maxTurns: options.maxTurns ?? (was.type === "root" && was.maxTurns ? Number.MAX_SAFE_INTEGER : was.maxTurns),
   };
+  assertChoiceIsOffered({ ...was, ...wanted });
+  if (was.modelSettings) wanted.modelSettings ??= {};
   const changes = Object.entries(wanted).filter(
     ([key, value]) => !isDeepStrictEqual(value, was[key as keyof AgentSpec]),
   );
   if (changes.length > 0) stored.append({ type: "changed", spec: Object.fromEntries(changes) });
-  updateChildModels(runtime, stored, was.model);
   await tree.durable;
 }
 
@@ -51,8 +53,16 @@ async function newRole(runtime: Runtime, was: AgentSpec, options: SessionOptions
   const draft = runtime.drafts.root({ ...options, agent });
   draft.spec.cwd = was.cwd;
   draft.spec.extras = { ...was.extras, ...draft.spec.extras };
-  const { type, prompt, ceiling, extras, memoryFolder } = await runtime.drafts.finish(draft);
-  return { type, prompt, ceiling, extras, ...(memoryFolder && { memoryFolder }) };
+  const { type, prompt, ceiling, extras, memoryFolder, modelSettings, driver } = await runtime.drafts.finish(draft);
+  return {
+    type,
+    prompt,
+    ceiling,
+    extras,
+    modelSettings,
+    ...(memoryFolder && { memoryFolder }),
+    ...((driver || was.driver) && { driver: driver ?? "" }),
+  };
 }
 
 /**

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
+import type { AgentSpec, Permissions, Tasks } from "@covey/contracts";
 import {
   type Agent,
   type AgentRun,
@@ -15,33 +16,35 @@ import {
   type SessionOptions,
   type ToolOutput,
 } from "@covey/contracts";
-import { redact } from "@covey/internal";
+import { diagnose, findProfile, redact } from "@covey/internal";
+import { AUTHORITY_NOTES, createPermissions } from "../authority/index.js";
 import type { LiveAgent } from "../kernel/agent.js";
-import type { Effects } from "../kernel/loop.js";
+import type { Effects } from "../kernel/effects.js";
 import { Tree } from "../kernel/tree.js";
-import { findProfile } from "../profiles/find.js";
 import { Approvals } from "./approvals.js";
 import { Drafts, ROOT_ID } from "./drafts.js";
+import { DRIVER_ANSWER, DriverTurn } from "./drivers.js";
 import type { Environment } from "./environment.js";
+import { ESCALATION, Escalations } from "./escalation.js";
+import { compose } from "./middleware.js";
 import { ModelCalls } from "./model-calls.js";
 import { Models } from "./models.js";
-import { compose, Registry } from "./registry.js";
+import { Pauses } from "./pauses.js";
+import { Registry } from "./registry.js";
+import { restate } from "./restate.js";
+import type { OneOff, SessionCore } from "./session-core.js";
+import { sessionShell } from "./session-shell.js";
 import { Spawner } from "./spawner.js";
 import { Jobs } from "./tasks/jobs.js";
+import { TASK_NOTES } from "./tasks/notes.js";
 import { OutputFiles } from "./tasks/output-files.js";
 import { childNotice } from "./tasks/reports.js";
 import { resultOf } from "./tasks/result-of.js";
+import { createTasks } from "./tasks/tasks.js";
 import { ToolCalls } from "./tool-calls.js";
 
-/** One turn's own model or credential. It is never stored. */
-export interface OneOff {
-  model?: ModelRef;
-  subagentModel?: string;
-  credential?: { provider: string; apiKey: string };
-}
-
 /** One session's kernel with its plugins around it. Plugins see it as their `Host`. */
-export class Runtime implements Host {
+export class Runtime implements SessionCore {
   readonly sessionId: string;
   readonly resumed: boolean;
   readonly folder: string;
@@ -50,12 +53,19 @@ export class Runtime implements Host {
   readonly tree: Tree;
   readonly models: Models;
   readonly approvals: Approvals;
-  readonly registry = new Registry();
+  readonly pauses: Pauses;
+  readonly permissions: Permissions;
+  readonly tasks: Tasks = createTasks(this);
+  readonly escalations = new Escalations();
+  readonly registry: Registry = new Registry(this, {
+    tools: [this.escalations.tool()],
+    notes: [...AUTHORITY_NOTES, ...TASK_NOTES, ESCALATION, DRIVER_ANSWER],
+  });
   readonly drafts = new Drafts(this);
+  readonly spawner = new Spawner(this, this.drafts);
   readonly jobs = new Jobs(this);
   readonly oneOffs = new Map<Agent, OneOff>();
   readonly #outputFiles = new OutputFiles(this);
-  readonly #spawner = new Spawner(this);
   readonly #modelCalls = new ModelCalls(this);
   readonly #toolCalls = new ToolCalls(this);
   readonly #listeners = new Set<(event: SessionEvent) => void>();
@@ -63,11 +73,13 @@ export class Runtime implements Host {
   constructor(environment: Environment, sessionId: string, lease: Lease, options: SessionOptions) {
     const { ports, configuration } = environment;
     this.environment = environment;
-    this.ports = ports;
+    this.ports = { ...ports, shell: sessionShell(ports.shell, sessionId) };
     this.sessionId = sessionId;
     this.resumed = options.resume !== undefined;
     this.folder = join(configuration.paths.coveyHome, "sessions", sessionId);
     this.approvals = new Approvals(this, options);
+    this.pauses = new Pauses(this, options.waitForLimits === true);
+    this.permissions = createPermissions(this, (rules) => environment.saveAllowRules(rules));
     this.models = new Models(environment);
     this.tree = new Tree({
       sessionId,
@@ -103,8 +115,15 @@ export class Runtime implements Host {
   log: Host["log"] = (agentId) => this.tree.read(agentId);
   tools: Host["tools"] = () => this.registry.tools();
   mcpServers: Host["mcpServers"] = () => this.registry.mcpServers();
+  isolations: Host["isolations"] = () => this.registry.isolations;
+  notes: Host["notes"] = () => this.registry.notes;
+  provide: Host["provide"] = (service, value) => this.registry.provide(service, value);
+  use: Host["use"] = (service) => this.registry.use(service);
+  restate: Host["restate"] = (agent) => restate(agent, this.registry.sections, this);
+  pause: Host["pause"] = (agent, pause, signal) => this.pauses.hold(agent, pause, signal);
+  flush: Host["flush"] = () => this.tree.durable;
   profile: Host["profile"] = (name) => findProfile(this.configuration.profiles, name);
-  spawn: Host["spawn"] = (request) => this.#spawner.spawn(request);
+  spawn: Host["spawn"] = (request) => this.spawner.spawn(request);
   resultOf: Host["resultOf"] = (child, signal) => resultOf(child, signal, this.#outputFiles);
   startJob: Host["startJob"] = (agent, job, work) => this.jobs.start(agent, job, work);
   stopJob: Host["stopJob"] = (agent, jobId) => this.jobs.stop(agent, jobId);
@@ -121,24 +140,28 @@ export class Runtime implements Host {
     id = `call_${randomUUID()}`,
   ): Promise<ToolOutput> {
     const context = { agent, key: randomUUID(), signal, wait: <T>(promise: Promise<T>) => promise };
-    const output = await this.#toolCalls.call({ type: "call", id, name, input }, context);
+    const output = await this.approvals.during(agent, id, () =>
+      this.#toolCalls.call({ type: "call", id, name, input }, context),
+    );
     if (output.takes)
       await agent.append({ type: "result", callId: id, content: [], isError: false, takes: output.takes });
     return output;
+  }
+
+  needsModel({ driver }: Pick<AgentSpec, "driver">): boolean {
+    return !driver || this.registry.driver(driver).needsModel === true;
   }
 
   modelOf(agent: Agent): ModelRef {
     return this.oneOffs.get(agent)?.model ?? agent.state.spec.model;
   }
 
-  /** A turn's own key goes only to the provider that it was given for. */
   oneOffKey(agent: Agent, model: ModelRef): string | undefined {
     const credential = this.oneOffs.get(agent)?.credential;
     return credential?.provider === model.provider ? credential.apiKey : undefined;
   }
 
-  /** How observers know a call. */
-  mirror(agent: Agent, callId: string): { source: "root" | "subagent"; id: string } {
+  callLabel(agent: Agent, callId: string): { source: "root" | "subagent"; id: string } {
     return agent.parent
       ? { source: "subagent", id: `tool_subagent_${agent.id}_${callId}` }
       : { source: "root", id: callId };
@@ -157,17 +180,23 @@ export class Runtime implements Host {
         // An observer's fault must not become the agent's.
         if (event.type === "diagnostic") continue;
         const message = `A listener threw on a "${event.type}" event: ${messageOf(error)}`;
-        this.emit({ type: "diagnostic", diagnostic: { path: "listener", severity: "warning", message } });
+        diagnose(this, "warning", "listener", message);
       }
     }
   }
 
   #effects(): Effects {
-    return {
-      aroundRun: async ({ agent, signal, seat }, takeSteps) => {
+    const effects: Effects = {
+      aroundRun: async ({ agent, signal, slot }, takeSteps) => {
+        const drive = async ({ signal }: AgentRun): Promise<Outcome> => {
+          const { driver } = agent.state.spec;
+          if (!driver) return takeSteps(signal);
+          const turn = new DriverTurn(this.registry.driver(driver), { agent, signal, slot }, effects, this);
+          return turn.take(() => takeSteps(signal));
+        };
         const layers = this.registry.middleware.map((each) => each.run);
-        const run = compose<AgentRun, Outcome>(layers, (inner) => takeSteps(inner.signal));
-        return run({ agent, host: this, signal, wait: seat.wait });
+        const run = compose<AgentRun, Outcome>(layers, drive);
+        return run({ agent, host: this, signal, wait: slot.wait });
       },
       beforeSettling: (agent, outcome) => this.#outputFiles.finish(agent, outcome),
       callModel: ({ agent, signal }) => this.#modelCalls.turn(agent, signal),
@@ -184,5 +213,6 @@ export class Runtime implements Host {
         return childNotice(agent, outcome, this);
       },
     };
+    return effects;
   }
 }

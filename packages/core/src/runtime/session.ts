@@ -2,27 +2,27 @@ import { randomUUID } from "node:crypto";
 import {
   type Agent,
   type Block,
+  type Configuration,
   CoveyError,
   type DelegateOptions,
   type Lease,
+  messageOf,
   modelName,
   type Outcome,
+  type Paused,
   PERMISSION_MODES,
   type RunResult,
   type SendOptions,
   type Session,
 } from "@covey/contracts";
-import { abortController, onAbort } from "@covey/internal";
+import { diagnose, jsonSchemaOf } from "@covey/internal";
 import type { z } from "zod";
-import { sendMessage } from "../plugins/delegation/messages.js";
 import { delegate, typedAnswer } from "./delegate.js";
+import { callAsRoot } from "./direct-call.js";
 import { ROOT_ID } from "./drafts.js";
-import type { Escalations } from "./escalation.js";
-import { jsonSchemaOf } from "./offers.js";
 import { rewind, rewindPoints } from "./rewind.js";
 import type { Runtime } from "./runtime.js";
 import { summaryOf, totalsOf } from "./summaries.js";
-import { BACKGROUND_NOTE } from "./tasks/background.js";
 import { findAgent } from "./tasks/find.js";
 import { Turns } from "./turns.js";
 
@@ -31,19 +31,33 @@ type AskOptions = Omit<DelegateOptions, "outputSchema">;
 /** A session as apps see it. */
 export class LiveSession implements Session {
   readonly id: string;
-  onClosed: (() => void) | undefined;
   readonly #runtime: Runtime;
   readonly #lease: Lease;
   readonly #turns: Turns;
-  readonly #escalations: Escalations;
+  #onClosed: (() => void) | undefined;
+  #isUsed = false;
   #closing: Promise<void> | undefined;
 
-  constructor(runtime: Runtime, lease: Lease, escalations: Escalations) {
+  constructor(runtime: Runtime, lease: Lease) {
     this.id = runtime.sessionId;
     this.#runtime = runtime;
     this.#lease = lease;
-    this.#escalations = escalations;
     this.#turns = new Turns(runtime, lease);
+  }
+
+  get configuration(): Configuration {
+    return this.#runtime.configuration;
+  }
+
+  /** From here on, anything but a change of model or mode makes a new session worth keeping. */
+  opened(onClosed: (() => void) | undefined): void {
+    this.#onClosed = onClosed;
+    this.#isUsed ||= this.#runtime.tree.agents.size > 1 || this.#runtime.root.state.prompted;
+    const cancel = this.on((event) => {
+      if (event.type !== "tool" && (event.type !== "entry" || event.entry.type === "changed")) return;
+      this.#isUsed = true;
+      cancel();
+    });
   }
 
   send(prompt: string | Block[], options: SendOptions = {}): Promise<RunResult> {
@@ -53,29 +67,19 @@ export class LiveSession implements Session {
   carryOn: Session["carryOn"] = (options = {}) => this.#turns.carryOn(options);
   interrupt: Session["interrupt"] = () => this.#turns.interrupt();
 
-  delegate(options: DelegateOptions): Promise<Outcome & { agentId: string }> {
+  delegate(options: DelegateOptions): Promise<Outcome & Paused & { agentId: string }> {
     this.#turns.entitle(options.prompt).catch(() => {});
-    return delegate(this.#runtime, this.#escalations, options);
+    return delegate(this.#runtime, options);
   }
 
   ask<T>(options: AskOptions & { schema: z.ZodType<T> }): Promise<T>;
   ask(options: AskOptions): Promise<string>;
   async ask({ schema, ...options }: AskOptions & { schema?: z.ZodType }): Promise<unknown> {
     const outputSchema = schema && jsonSchemaOf(schema);
-    return typedAnswer(await delegate(this.#runtime, this.#escalations, { ...options, outputSchema }, schema), schema);
+    return typedAnswer(await delegate(this.#runtime, { ...options, outputSchema }, schema), schema);
   }
 
-  callTool: Session["callTool"] = async (name, input, { signal, callId } = {}) => {
-    const { root, tree } = this.#runtime;
-    const controller = abortController();
-    const cancels = [tree.halted, signal].map((each) => each && onAbort(each, () => controller.abort(each.reason)));
-    try {
-      tree.resume();
-      return await this.#runtime.callTool(root, name, input, controller.signal, callId);
-    } finally {
-      for (const cancel of cancels) cancel?.();
-    }
-  };
+  callTool: Session["callTool"] = (...call) => callAsRoot(this.#runtime, ...call);
 
   on: Session["on"] = (listener) => this.#runtime.on(listener);
   agents: Session["agents"] = () => [...this.#runtime.tree.agents.values()].map(summaryOf);
@@ -107,7 +111,8 @@ export class LiveSession implements Session {
   message: Session["message"] = async (agentId, text) => {
     const child = this.#child(agentId);
     this.#runtime.tree.resume();
-    return sendMessage(child, { id: randomUUID(), text });
+    this.#runtime.pauses.resume();
+    return this.#runtime.tasks.message(child, { id: randomUUID(), text });
   };
 
   stop: Session["stop"] = async (taskId) => {
@@ -116,19 +121,15 @@ export class LiveSession implements Session {
     else await (taskId === ROOT_ID ? this.#runtime.root : this.#child(taskId)).stop("It was stopped by the user.");
   };
 
-  moveToBackground: Session["moveToBackground"] = async (agentId) => {
-    const child = this.#child(agentId);
-    if (this.#runtime.isOneOff(child)) {
-      throw new CoveyError("This turn uses a one-off model or credential, which background work would outlive.");
-    }
-    if (child.active && !child.state.spec.detached) await child.note(BACKGROUND_NOTE, true);
-  };
+  moveToBackground: Session["moveToBackground"] = async (agentId) =>
+    this.#runtime.tasks.moveToBackground(this.#child(agentId));
 
   setModel: Session["setModel"] = async (text) => {
     const { root, models } = this.#runtime;
     const model = models.resolve(text);
     models.assertUsable(model);
     await root.append({ type: "changed", spec: { model } });
+    this.#runtime.pauses.resume();
   };
 
   setMode: Session["setMode"] = async (mode) => {
@@ -140,21 +141,28 @@ export class LiveSession implements Session {
   rewind: Session["rewind"] = (seq) => this.#runtime.tree.whilePaused(() => rewind(this.#runtime, seq));
 
   close(): Promise<void> {
-    this.#closing ??= this.#close().finally(this.onClosed);
+    this.#closing ??= this.#close().finally(() => {
+      this.#onClosed?.();
+      this.#runtime.emit({ type: "closed" });
+    });
     return this.#closing;
   }
 
   async #close(): Promise<void> {
-    const { tree, jobs, registry, ports, resumed } = this.#runtime;
+    const runtime = this.#runtime;
+    const { tree, jobs, registry, spawner, ports, resumed } = runtime;
+    const report = (what: string) => (error: unknown) =>
+      diagnose(runtime, "error", `session ${this.id}`, `${what}: ${messageOf(error)}`);
+    const hasFailed = tree.halted.aborted;
     const closed = tree.close();
     this.#turns.close();
-    await Promise.all([closed, jobs.close()]);
+    await Promise.all([closed, jobs.close(), spawner.idle()]);
     await registry.close();
-    await Promise.allSettled([...tree.agents.keys()].map((id) => ports.shell.release(id)));
-    const isUnused = !resumed && tree.agents.size <= 1 && !tree.agents.get(ROOT_ID)?.state.prompted;
+    await ports.shell.close().catch(report("Its processes could not all be ended"));
     // A store that has failed has said so already, and its lease ends with the process.
-    await this.#lease.release().catch(() => {});
-    if (isUnused) await ports.store.remove(this.id).catch(() => {});
+    await this.#lease.release().catch(hasFailed ? () => {} : report("It could not be given up"));
+    if (resumed || this.#isUsed) return;
+    await ports.store.remove(this.id).catch(hasFailed ? () => {} : report("It is empty, and could not be removed"));
   }
 
   #child(idOrName: string): Agent {

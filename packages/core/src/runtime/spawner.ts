@@ -1,16 +1,27 @@
-import { type Agent, type AgentDraft, type AgentSpec, CoveyError, type SpawnRequest } from "@covey/contracts";
-import { digest } from "@covey/internal";
+import {
+  type Agent,
+  type AgentDraft,
+  type AgentSpec,
+  CoveyError,
+  type Isolation,
+  messageOf,
+  type SpawnRequest,
+} from "@covey/contracts";
+import { diagnose } from "@covey/internal";
 import type { LiveAgent } from "../kernel/agent.js";
-import { TASK_MAIL } from "../plugins/delegation/messages.js";
-import type { Runtime } from "./runtime.js";
+import type { Drafts } from "./drafts.js";
+import type { SessionCore } from "./session-core.js";
+import { childId, TASK_MAIL } from "./tasks/tasks.js";
 
 /** Makes children. To spawn is to create an agent and send it its first message, in one commit. */
 export class Spawner {
-  readonly #runtime: Runtime;
+  readonly #runtime: SessionCore;
+  readonly #drafts: Drafts;
   readonly #inProgress = new Map<string, Promise<Agent>>();
   #counted: number | undefined;
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: SessionCore, drafts: Drafts) {
+    this.#drafts = drafts;
     this.#runtime = runtime;
   }
 
@@ -23,6 +34,11 @@ export class Spawner {
     return child;
   }
 
+  /** Resolves when no child is being made, so that a close leaves nothing half made. */
+  async idle(): Promise<void> {
+    await Promise.allSettled(this.#inProgress.values());
+  }
+
   #begin(id: string, request: SpawnRequest): Promise<Agent> {
     const spawning = this.#make(id, request).finally(() => this.#inProgress.delete(id));
     this.#inProgress.set(id, spawning);
@@ -33,12 +49,41 @@ export class Spawner {
     const runtime = this.#runtime;
     this.#assertRoom(request);
     this.#assertServers(request);
-    const draft = runtime.drafts.child(id, request);
-    const needsKey = request.isolation !== "remote" && !runtime.oneOffKey(request.parent, draft.spec.model);
-    if (needsKey) runtime.models.assertUsable(draft.spec.model);
-    const spec = await runtime.drafts.finish(draft);
-    assertIsolated(request, spec);
-    return this.#create(draft, request, spec);
+    const draft = this.#drafts.child(id, request);
+    const kind = runtime.isolations().find(({ name }) => name === request.isolation);
+    let isIsolated = false;
+    try {
+      const spec = await this.#drafts.finish(draft, async () => {
+        this.#assertRunnable(draft, request, kind);
+        await kind?.prepare(draft, runtime);
+        isIsolated = true;
+      });
+      return this.#create(draft, request, spec);
+    } catch (error) {
+      if (isIsolated && kind) await this.#discard(draft, kind);
+      throw error;
+    }
+  }
+
+  /** Comes before the isolation, which may be costly to make. */
+  #assertRunnable({ spec }: AgentDraft, { isolation, parent }: SpawnRequest, kind: Isolation | undefined): void {
+    const runtime = this.#runtime;
+    // `prepare` middleware that isolates a child itself says so in its extras. With neither, it must not run in place.
+    if (isolation && !kind && !spec.extras[isolation])
+      throw new CoveyError(`This Covey has no plugin for isolation: "${isolation}".`);
+    if (kind?.driver && spec.driver && spec.driver !== kind.driver)
+      throw new CoveyError(`An agent with the driver "${spec.driver}" cannot have isolation: "${isolation}".`);
+    spec.driver ??= kind?.driver;
+    if (runtime.needsModel(spec) && !runtime.oneOffKey(parent, spec.model)) runtime.models.assertUsable(spec.model);
+  }
+
+  async #discard(draft: AgentDraft, kind: Isolation): Promise<void> {
+    try {
+      await kind.discard?.(draft, this.#runtime);
+    } catch (error) {
+      const message = `The ${kind.name} isolation of a child that never started could not be removed: ${messageOf(error)}`;
+      diagnose(this.#runtime, "warning", `agent ${draft.id}`, message);
+    }
   }
 
   #create(draft: AgentDraft, request: SpawnRequest, spec: AgentSpec): LiveAgent {
@@ -78,14 +123,4 @@ export class Spawner {
       if (!isUp) throw new CoveyError(`Required MCP server is not connected: ${name}`);
     }
   }
-}
-
-/** A plugin that isolates a child says so under the isolation's name. Without one, the child must not run in place. */
-function assertIsolated({ isolation }: SpawnRequest, { extras }: AgentSpec): void {
-  if (isolation && !extras[isolation]) throw new CoveyError(`This Covey has no plugin for isolation: "${isolation}".`);
-}
-
-/** The same spawn always gives the same id, so one that is repeated after a crash finds its child. */
-export function childId(sessionId: string, parentId: string, key: string): string {
-  return `a${digest(sessionId, parentId, key)}`;
 }

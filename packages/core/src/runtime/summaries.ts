@@ -3,7 +3,7 @@ import { estimateText } from "@covey/internal";
 import type { LiveAgent } from "../kernel/agent.js";
 import { fold } from "../kernel/fold.js";
 import { isRunning, type State } from "../kernel/state.js";
-import { isBackground, PROGRESS_NOTE } from "./tasks/background.js";
+import { isBackground, PROGRESS } from "./tasks/notes.js";
 
 export function summaryOf({
   id,
@@ -13,7 +13,6 @@ export function summaryOf({
 }: Pick<LiveAgent, "id" | "depth" | "state" | "activity">): AgentSummary {
   const { spec, outcome } = state;
   const running = isRunning(state);
-  const progress = state.notes.get(PROGRESS_NOTE);
   return {
     id,
     parentId: state.parentId,
@@ -29,7 +28,7 @@ export function summaryOf({
     background: isBackground(state),
     outcome,
     lastCall: state.lastCall,
-    progress: typeof progress === "string" ? progress : undefined,
+    progress: PROGRESS.get({ state }),
     toolUses: state.toolUses,
     usage: state.usage,
     costUsd: state.costUsd,

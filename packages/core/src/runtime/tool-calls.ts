@@ -13,10 +13,10 @@ import {
   textOutput,
   toolOutputSchema,
 } from "@covey/contracts";
-import { digest, unlessIgnored } from "@covey/internal";
+import { copyAsJson, digest, unlessIgnored } from "@covey/internal";
 import { createGate } from "../authority/index.js";
-import { compose } from "./registry.js";
-import type { Runtime } from "./runtime.js";
+import { compose } from "./middleware.js";
+import type { SessionCore } from "./session-core.js";
 
 /** Tools cut their own output well below this. It catches one that does not. */
 const MAX_OUTPUT_BYTES = 400_000;
@@ -27,18 +27,18 @@ type CallContext = Pick<ToolInvocation, "agent" | "key" | "signal" | "wait">;
 
 /** Runs every tool call of a session: middleware, then the gate, then the tool. */
 export class ToolCalls {
-  readonly #runtime: Runtime;
+  readonly #runtime: SessionCore;
   #chain: ((invocation: ToolInvocation) => Promise<ToolOutput>) | undefined;
   readonly #checked = new WeakSet<object>();
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: SessionCore) {
     this.#runtime = runtime;
   }
 
   /** Never rejects: whatever goes wrong is an error result that the model can act on. */
   async call(call: ToolCall, context: CallContext): Promise<ToolOutput> {
     const { agent, signal } = context;
-    const event = { type: "tool", ...this.#runtime.mirror(agent, call.id), agentId: agent.id, call } as const;
+    const event = { type: "tool", ...this.#runtime.callLabel(agent, call.id), agentId: agent.id, call } as const;
     this.#runtime.emit(event);
     let output: ToolOutput;
     try {
@@ -58,7 +58,7 @@ export class ToolCalls {
       throw new CoveyError(`The arguments of ${tool.name} were not a JSON object. Call it again with valid JSON.`);
     }
     this.#chain ??= compose(
-      [...host.registry.middleware.map((each) => each.tool), this.#recheck, createGate(host, host.environment)],
+      [...host.registry.middleware.map((each) => each.tool), this.#recheck, createGate(host)],
       async (invocation) => host.redact(await execute(invocation)),
     );
     const output = await this.#chain({
@@ -73,6 +73,7 @@ export class ToolCalls {
     });
     const checked = toolOutputSchema.safeParse(output, { jitless: true });
     if (!checked.success) throw new CoveyError(`${tool.name} returned neither text nor a tool output.`);
+    if (checked.data.ends) copyAsJson(checked.data.ends.value, `The result that ${tool.name} gave`);
     return this.#bounded(checked.data, context.key);
   }
 

@@ -12,12 +12,15 @@ import {
 import { abortController, onAbort } from "@covey/internal";
 import { stopped } from "../kernel/agent.js";
 import { CARRY_ON } from "../prompts/reminders.js";
-import { compose } from "./registry.js";
+import { AnswerTo } from "./answers.js";
+import { compose } from "./middleware.js";
+import { pausedOutcome } from "./pauses.js";
 import { assertResumable } from "./resumed-models.js";
 import { refreshRootTools } from "./root.js";
-import type { OneOff, Runtime } from "./runtime.js";
+import type { Runtime } from "./runtime.js";
+import type { OneOff } from "./session-core.js";
 import { summaryOf, totalsOf } from "./summaries.js";
-import { isBackground } from "./tasks/background.js";
+import { isBackground } from "./tasks/notes.js";
 
 const TITLE_LENGTH = 100;
 const INTERRUPTED = "It was interrupted by the user.";
@@ -37,7 +40,7 @@ export class Turns {
 
   send(prompt: string | Block[], options: SendOptions): Promise<RunResult> {
     const blocks: Block[] = typeof prompt === "string" ? [{ type: "text", text: prompt }] : prompt;
-    return this.#turn(options, async (signal) => {
+    return this.#turn(options, async (signal, post) => {
       const runtime = this.#runtime;
       const { root } = runtime;
       if (blocks.every((block) => block.type === "text" && !block.text.trim())) {
@@ -54,7 +57,7 @@ export class Turns {
 
       if (oneOff) runtime.oneOffs.set(root, oneOff);
       if (!root.active) refreshRootTools(runtime);
-      await root.post({ id: randomUUID(), kind: "prompt", content });
+      await post(content);
       await this.entitle(textOf(blocks));
     });
   }
@@ -67,7 +70,7 @@ export class Turns {
       const hasNews = [...inbox.values()].some((mail) => mail.outcome);
       const isDone = (outcome?.status ?? "completed") === "completed" && !hasNews;
       if (root.active || isDone) return;
-      models.assertUsable(root.state.spec.model);
+      if (this.#runtime.needsModel(root.state.spec)) models.assertUsable(root.state.spec.model);
       await root.post({ id: randomUUID(), kind: "prompt", content: [{ type: "text", text: CARRY_ON }] });
     });
   }
@@ -96,41 +99,53 @@ export class Turns {
 
   async #turn(
     { until = "tree", apiKey }: SendOptions,
-    begin: (signal: AbortSignal) => Promise<void>,
+    begin: (signal: AbortSignal, post: (content: Block[]) => Promise<void>) => Promise<void>,
   ): Promise<RunResult> {
     const runtime = this.#runtime;
-    const { root, tree, ports } = runtime;
+    const { root, tree, ports, pauses } = runtime;
     const { signal } = this.#interruption;
     const startedAt = ports.clock.now();
     const denials: Denial[] = [];
     let turns = 0;
     let answer = "";
+    let own: { answer: AnswerTo; after: number } | undefined;
+    const post = (content: Block[]): Promise<void> => {
+      const id = randomUUID();
+      const { inbox, awaitsReply, unanswered, seq } = root.state;
+      const waiting = [...inbox.values()].flatMap((mail) => (mail.kind === "prompt" ? [mail.id] : []));
+      own = { answer: new AnswerTo(id, waiting, root.active && (awaitsReply || unanswered > 0)), after: seq };
+      return root.post({ id, kind: "prompt", content });
+    };
     const unsubscribe = runtime.on((event) => {
       if (event.type === "denied") {
         const { type: _type, ...denial } = event;
         denials.push(denial);
       }
       if (event.type !== "entry" || event.agentId !== root.id) return;
+      if (own && event.seq > own.after) own.answer.follow(event.entry);
       if (event.entry.type === "reply") turns++;
       // A notice may wake the root after it has answered, and find it with nothing to add.
       if (event.entry.type === "settled" && event.entry.outcome.text.trim()) answer = event.entry.outcome.text;
     });
-    try {
+    const work = async (): Promise<void> => {
       tree.halted.throwIfAborted();
       if (runtime.resumed && !this.#hasBegun && !apiKey) assertResumable(runtime);
-      await begin(signal);
+      pauses.resume();
+      await begin(signal, post);
       this.#hasBegun = true;
       tree.resume();
       await root.until(() => !root.active);
       if (until === "tree") await untilQuiet(runtime, signal);
-    } finally {
-      unsubscribe();
-    }
-    const outcome = root.state.outcome ?? { status: "completed", text: "" };
+    };
+    const ended = await pauses.unlessStalled(work()).finally(unsubscribe);
+    const last = root.state.outcome ?? { status: "completed", text: "" };
+    const outcome =
+      "pause" in ended
+        ? pausedOutcome(root, ended.pause)
+        : (own?.answer.outcome ?? { ...last, text: (last.status === "completed" && answer) || last.text });
     const totals = totalsOf([...tree.agents.values()].map(summaryOf));
-    const text = (outcome.status === "completed" && answer) || outcome.text;
     const durationMs = ports.clock.now() - startedAt;
-    const result = { ...outcome, text, turns, durationMs, denials, totals };
+    const result = { ...outcome, ...(own?.answer.isShared && { shared: true }), turns, durationMs, denials, totals };
     return signal.aborted ? { ...result, status: "stopped", cause: { code: "stopped", message: INTERRUPTED } } : result;
   }
 
@@ -138,7 +153,7 @@ export class Turns {
   #oneOff({ model, subagentModel, apiKey }: SendOptions): OneOff | undefined {
     const { models, root } = this.#runtime;
     const chosen = model ? models.resolve(model, root.state.spec.model) : root.state.spec.model;
-    if (!apiKey) models.assertUsable(chosen);
+    if (!apiKey && this.#runtime.needsModel(root.state.spec)) models.assertUsable(chosen);
     if (!model && !subagentModel && !apiKey) return undefined;
     if (root.active)
       throw new CoveyError("A turn with its own model or credential cannot begin while the root is at work.");

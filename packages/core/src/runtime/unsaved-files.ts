@@ -1,5 +1,6 @@
 import { relative, sep } from "node:path";
 import type { Files } from "@covey/contracts";
+import { isWithin } from "@covey/internal";
 
 /** Files whose writes are kept in memory and can be read back, so that a preview changes nothing. */
 export function unsavedFiles(files: Files): Files {
@@ -16,7 +17,7 @@ export function unsavedFiles(files: Files): Files {
       return written.get(path)?.subarray(start, range && start + range.length) ?? files.read(path, range);
     },
     async list(folder) {
-      const below = [...written.keys()].filter((path) => path.startsWith(folder + sep));
+      const below = [...written.keys()].filter((path) => path !== folder && isWithin(path, folder));
       const names = below.flatMap((path) => relative(folder, path).split(sep, 1));
       return [...new Set([...(await files.list(folder)), ...names])].sort();
     },

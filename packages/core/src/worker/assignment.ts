@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { CoveyError } from "@covey/contracts";
 import { abortController, onAbort } from "@covey/internal";
 import type { Assignment, AssignmentEnd } from "../plugins/remote/ports.js";
-import { type Order, PROTOCOL_VERSION, REMOTE } from "../plugins/remote/protocol.js";
+import { PROTOCOL_VERSION, REMOTE, type RunManifest } from "../plugins/remote/protocol.js";
 import type { Environment } from "../runtime/environment.js";
-import { Visit } from "./child-session.js";
+import { ChildSession } from "./child-session.js";
 import type { WorkerLimits } from "./limits.js";
 import { Link } from "./link.js";
 
@@ -14,9 +14,9 @@ export async function takeAssignment(
   limits: WorkerLimits,
   assignment: Assignment,
 ): Promise<AssignmentEnd> {
-  const order = assignment.order as Order;
-  if (order.version !== PROTOCOL_VERSION) {
-    const versions = `The session speaks version ${order.version} of the pool's protocol, and the worker ${assignment.worker} version ${PROTOCOL_VERSION}.`;
+  const manifest = assignment.order as RunManifest;
+  if (manifest.version !== PROTOCOL_VERSION) {
+    const versions = `The session speaks version ${manifest.version} of the pool's protocol, and the worker ${assignment.worker} version ${PROTOCOL_VERSION}.`;
     throw new CoveyError(`${versions} Install the same Covey on both.`, REMOTE);
   }
   const over = abortController();
@@ -26,8 +26,10 @@ export async function takeAssignment(
   try {
     await link.send([{ kind: "claim", worker: assignment.worker }]);
     if (!link.isHeld) return "ended";
-    const copy = await assignment.checkOut(order.worktree.branch, order.snapshot, link.checkpoints);
-    await new Visit({ environment, limits, assignment, order, link, copy, over: over.signal }).run(randomUUID());
+    const copy = await assignment.checkOut(manifest.worktree.branch, manifest.snapshot, link.checkpoints);
+    await new ChildSession({ environment, limits, assignment, manifest, link, copy, over: over.signal }).run(
+      randomUUID(),
+    );
     return link.isHeld ? "released" : "ended";
   } finally {
     cancel();

@@ -1,3 +1,4 @@
+import type { ModelCall, ModelReply } from "@covey/contracts";
 import {
   type Agent,
   type ApprovalAnswer,
@@ -9,79 +10,76 @@ import {
   type Middleware,
   type Plugin,
   type SessionEvent,
-  type Shell,
 } from "@covey/contracts";
 import { abortController, onAbort, untilAborted } from "@covey/internal";
-import type { Assignment, Copy } from "../plugins/remote/ports.js";
+import type { Assignment, Checkout } from "../plugins/remote/ports.js";
 import { MOVED } from "../plugins/remote/prompts.js";
-import { type FromParent, type Order, REMOTE, type Terms } from "../plugins/remote/protocol.js";
+import { type FromParent, type Policy, REMOTE, type RunManifest } from "../plugins/remote/protocol.js";
 import type { Environment } from "../runtime/environment.js";
 import { openSession } from "../runtime/open-session.js";
+import { limitIn } from "../runtime/pauses.js";
 import { Drain } from "./drain.js";
-import { ceilingHere, configurationHere, objector, type WorkerLimits } from "./limits.js";
+import { ceilingHere, configurationHere, createLimitCheck, type WorkerLimits } from "./limits.js";
 import type { Link } from "./link.js";
-import { callOnLoan } from "./loans.js";
-import { COPIES_NOTE, Places } from "./path-map.js";
+import { COPIES, PathMap } from "./path-map.js";
+import { callWithReservation } from "./reservations.js";
 import { channelStore, logsHere } from "./store.js";
 import { RemoteTools } from "./tools.js";
 
-/** These do their work around the whole run, on the parent's side. */
-const PARENTS_PLUGINS = new Set(["covey:review", "covey:tracing"]);
-
-interface Setting {
+interface ChildSessionOptions {
   environment: Environment;
   limits: WorkerLimits;
   assignment: Assignment;
-  order: Order;
+  manifest: RunManifest;
   link: Link;
-  copy: Copy;
+  copy: Checkout;
   over: AbortSignal;
 }
 
-/** A child's stay on one worker: an ordinary session, resumed from the channel, whose root never takes a step. */
-export class Visit {
-  readonly #setting: Setting;
-  readonly #places: Places;
+/** A remote child on one worker: an ordinary session, resumed from the channel, whose root never takes a step. */
+export class ChildSession {
+  readonly #options: ChildSessionOptions;
+  readonly #pathMap: PathMap;
   readonly #tools: RemoteTools;
   readonly #drain: Drain;
   readonly #questions = new Map<string, AbortController>();
-  #terms: Terms;
+  #policy: Policy;
   #configuration: Configuration;
   #host: Host | undefined;
 
-  constructor(setting: Setting) {
-    const { environment, limits, assignment, order, link, copy, over } = setting;
+  constructor(options: ChildSessionOptions) {
+    const { environment, limits, assignment, manifest, link, copy, over } = options;
     const own = environment.configuration;
-    const earlier = [...order.log, ...link.records]
+    const earlier = [...manifest.log, ...link.records]
       .map(({ entry }) => entry)
-      .findLast((entry) => entry.type === "note" && entry.name === COPIES_NOTE);
-    const places = new Places(order, copy.root, earlier?.type === "note" ? (earlier.value as string[]) : []);
-    this.#setting = setting;
-    this.#places = places;
-    this.#terms = order.terms;
-    this.#configuration = configurationHere(own, order, order.terms);
+      .findLast((entry) => entry.type === "note" && entry.name === COPIES.name);
+    const pathMap = new PathMap(manifest, copy.root, earlier?.type === "note" ? (earlier.value as string[]) : []);
+    this.#options = options;
+    this.#pathMap = pathMap;
+    this.#policy = manifest.terms;
+    this.#configuration = configurationHere(own, manifest, manifest.terms);
     this.#tools = new RemoteTools({
-      order,
+      manifest,
       link,
-      places,
-      terms: () => this.#terms,
-      objection: objector(own, limits, places),
+      pathMap,
+      terms: () => this.#policy,
+      refusal: createLimitCheck(own, limits, pathMap),
     });
     this.#drain = new Drain(assignment.draining, over, environment.ports.clock);
   }
 
   /** Resolves when the child has ended or is no longer this worker's, or the worker must let go. */
   async run(sessionId: string): Promise<void> {
-    const { environment, order, link, over } = this.#setting;
-    const onApproval = order.terms.canAsk ? (request: ApprovalRequest) => this.#ask(request) : undefined;
+    const { environment, manifest, link, over } = this.#options;
+    const onApproval = manifest.terms.canAsk ? (request: ApprovalRequest) => this.#ask(request) : undefined;
     const onEvent = (event: SessionEvent): void => this.#observe(event);
-    const session = await openSession(this.#environment(sessionId), { resume: sessionId, onApproval, onEvent });
+    const session = await openSession(this.#environment(), { resume: sessionId, onApproval, onEvent });
     try {
       await new Promise<unknown>((resolve, reject) => {
         session.on((event) => event.type === "fatal" && reject(new CoveyError(event.message, REMOTE)));
         link.lost.then(resolve, reject);
         onAbort(over, () => resolve(undefined));
-        this.#drain.idle.then(() => this.#child.until(() => true)).then(resolve, reject);
+        this.#drain.idle.then(() => this.#host?.flush()).then(resolve, reject);
         session.carryOn().catch(reject);
       });
     } catch (error) {
@@ -94,21 +92,22 @@ export class Visit {
 
   get #child(): Agent {
     const [child] = this.#host?.root.children ?? [];
-    if (!child) throw new CoveyError("The order holds no agent.");
+    if (!child) throw new CoveyError("The manifest holds no agent.");
     return child;
   }
 
-  #environment(sessionId: string): Environment {
-    const { environment, limits, order, link, copy } = this.#setting;
-    const spec = { ...order.spec, cwd: this.#places.cwd, ceiling: ceilingHere(order, copy, limits) };
-    const store = channelStore(logsHere(order, link, spec, this.#places), link, copy);
+  #environment(): Environment {
+    const { environment, limits, manifest, link, copy } = this.#options;
+    const spec = { ...manifest.spec, cwd: this.#pathMap.cwd, ceiling: ceilingHere(manifest, copy, limits) };
+    const store = channelStore(logsHere(manifest, link, spec, this.#pathMap, environment.plugins), link, copy);
     const configuration = (): Configuration => this.#configuration;
     return {
       get configuration() {
         return configuration();
       },
-      ports: { ...environment.ports, store, shell: ownedBy(sessionId, environment.ports.shell) },
-      plugins: this.#plugins(environment.plugins.filter(({ name }) => !PARENTS_PLUGINS.has(name))),
+      ports: { ...environment.ports, store },
+      isWorker: true,
+      plugins: this.#plugins(environment.plugins.filter(({ runsOnWorkers }) => runsOnWorkers !== false)),
       secrets: environment.secrets,
       // The parent saves them.
       saveAllowRules: async () => {},
@@ -121,36 +120,52 @@ export class Visit {
       tool: this.#tools.route,
       run: (run, next) => (run.agent.parent ? next(run) : untilAborted(run.signal)),
     };
-    const loans: Middleware = {
-      name: "loans",
-      model: (call, next) => (this.#terms.budgeted ? callOnLoan(this.#setting.link, call, next) : next(call)),
+    const reservations: Middleware = {
+      name: "reservations",
+      phase: "attempt",
+      model: (call, next) => (this.#policy.budgeted ? callWithReservation(this.#options.link, call, next) : next(call)),
     };
     const inner = definePlugin({
       name: "covey:worker-limits",
       tools: this.#tools.standIns,
       middleware: [{ name: "worker limits", tool: this.#tools.narrow }],
+      required: true,
       setup: (host) => ({ start: () => this.#start(host) }),
     });
-    const lending = definePlugin({ name: "covey:loans", middleware: [loans] });
+    const limits: Middleware = { name: "usage limits", model: (call, next) => this.#pauseAtParent(call, next) };
     return [
-      definePlugin({ name: "covey:worker", middleware: [this.#drain.middleware, routing] }),
-      ...own.flatMap((plugin) => (plugin.name === "covey:budget" ? [lending, plugin] : [plugin])),
+      definePlugin({ name: "covey:worker", middleware: [limits, this.#drain.middleware, routing, reservations] }),
+      ...own,
       inner,
     ];
+  }
+
+  /** A usage limit here holds the child in its parent's session, where the person is. */
+  async #pauseAtParent(call: ModelCall, next: (call: ModelCall) => Promise<ModelReply>): Promise<ModelReply> {
+    for (;;) {
+      try {
+        return await next(call);
+      } catch (error) {
+        const pause = limitIn(error, call.request.model.provider, call.host.ports.clock.now());
+        if (!pause) throw error;
+        if (!this.#policy.pauses) throw new CoveyError(pause.message, { code: pause.code, cause: error });
+        await this.#options.link.ask({ for: "pause", pause }, call.signal);
+      }
+    }
   }
 
   #start(host: Host): void {
     this.#host = host;
     const child = this.#child;
-    const { order, link } = this.#setting;
+    const { manifest, link } = this.#options;
     // With a task of its own the root stays in one run, so the child's reports do not wake it.
     host.root.post({ id: "stand-in", kind: "prompt", content: [] });
-    child.note(COPIES_NOTE, this.#places.copies);
-    if ([...order.log, ...link.records].some(({ entry }) => entry.type === "intent")) {
+    COPIES.set(child, this.#pathMap.copies);
+    if ([...manifest.log, ...link.records].some(({ entry }) => entry.type === "intent")) {
       const content = [{ type: "text" as const, text: MOVED }];
-      child.post({ id: `moved:${this.#places.copies.length}`, kind: "reminder", quiet: true, content });
+      child.post({ id: `moved:${this.#pathMap.copies.length}`, kind: "reminder", quiet: true, content });
     }
-    this.#hear({ kind: "terms", terms: order.terms }, host);
+    this.#hear({ kind: "terms", terms: manifest.terms }, host);
     link.listen((item) => this.#hear(item, host));
   }
 
@@ -160,8 +175,8 @@ export class Visit {
     if (item.kind === "stop") child.append({ type: "stop", reason: item.reason });
     if (item.kind !== "terms") return;
     const { terms } = item;
-    this.#terms = terms;
-    this.#configuration = configurationHere(this.#setting.environment.configuration, this.#setting.order, terms);
+    this.#policy = terms;
+    this.#configuration = configurationHere(this.#options.environment.configuration, this.#options.manifest, terms);
     if (root.state.spec.mode !== terms.mode) root.append({ type: "changed", spec: { mode: terms.mode } });
     for (const [name, value] of Object.entries(terms.rootNotes)) root.note(name, value);
     for (const [name, value] of Object.entries(terms.notes)) child.note(name, value);
@@ -170,26 +185,16 @@ export class Visit {
   #ask({ id, callId, subject }: ApprovalRequest): Promise<ApprovalAnswer> {
     const open = abortController();
     this.#questions.set(id, open);
-    return this.#setting.link.ask({ for: "approval", callId, subject }, open.signal);
+    return this.#options.link.ask({ for: "approval", callId, subject }, open.signal);
   }
 
   #observe(event: SessionEvent): void {
-    const { link } = this.#setting;
+    const { link } = this.#options;
     if (event.type === "approval_closed") this.#questions.get(event.requestId)?.abort();
     if (event.type === "delta" || event.type === "retry" || event.type === "denied") link.show({ ...event });
     if (event.type !== "tool" || event.output) return;
     const tool = this.#host?.tools().find(({ name }) => name === event.call.name);
     // The parent shows a call that it runs itself.
-    if (!tool || !this.#tools.isBorrowed(tool, event.call.input)) link.show({ type: "began", callId: event.call.id });
+    if (!tool || !this.#tools.runsAtParent(tool, event.call.input)) link.show({ type: "began", callId: event.call.id });
   }
-}
-
-/** Sessions on one worker share a shell, and one that closes must end only its own processes. */
-function ownedBy(sessionId: string, shell: Shell): Shell {
-  return {
-    run: (command) => shell.run({ ...command, owner: `${sessionId}:${command.owner}` }),
-    release: (owner) => shell.release(`${sessionId}:${owner}`),
-    sandboxStatus: () => shell.sandboxStatus(),
-    close: async () => {},
-  };
 }

@@ -2,9 +2,9 @@ import type { Ceiling, Configuration, PermissionMode, PermissionRule, ToolInvoca
 import { isWithin } from "@covey/internal";
 import { Assessor } from "../authority/assessor.js";
 import { latitudeOf } from "../authority/judgement/authority.js";
-import type { Copy } from "../plugins/remote/ports.js";
-import type { Order, Terms } from "../plugins/remote/protocol.js";
-import type { Places } from "./path-map.js";
+import type { Checkout } from "../plugins/remote/ports.js";
+import type { Policy, RunManifest } from "../plugins/remote/protocol.js";
+import type { PathMap } from "./path-map.js";
 
 /** A worker's own ceiling, beside the deny and ask rules in its settings. */
 export interface WorkerLimits {
@@ -13,7 +13,11 @@ export interface WorkerLimits {
   readOnly?: boolean;
 }
 
-export function ceilingHere({ spec: { ceiling } }: Order, { root, gitWritable }: Copy, limits: WorkerLimits): Ceiling {
+export function ceilingHere(
+  { spec: { ceiling } }: RunManifest,
+  { root, gitWritable }: Checkout,
+  limits: WorkerLimits,
+): Ceiling {
   return {
     ...ceiling,
     readOnly: ceiling.readOnly || limits.readOnly === true,
@@ -26,12 +30,12 @@ export function ceilingHere({ spec: { ceiling } }: Order, { root, gitWritable }:
  * The project keeps the parent's paths, so the gate maps rules onto the copy as it does onto a worktree.
  * Nothing is read from the copy, and none of the worker's approvals is here.
  */
-export function configurationHere(own: Configuration, order: Order, terms: Terms): Configuration {
-  const { cwd, projectRoot } = order.paths;
+export function configurationHere(own: Configuration, manifest: RunManifest, terms: Policy): Configuration {
+  const { cwd, projectRoot } = manifest.paths;
   const denials = own.rules
     .filter(({ behavior }) => behavior === "deny")
     .map((rule) => rebased(rule, own, projectRoot));
-  const { subagents, prices, sandbox } = order.settings;
+  const { subagents, prices, sandbox } = manifest.settings;
   const isOpenHere = (folder: string): boolean => own.settings.sandbox.writable.some((open) => isWithin(folder, open));
   return {
     ...own,
@@ -52,13 +56,13 @@ export function configurationHere(own: Configuration, order: Order, terms: Terms
 }
 
 /** Gives the reason why the worker refuses a call, if it does. Nobody is there to ask, so what would ask is refused. */
-export function objector(
+export function createLimitCheck(
   own: Configuration,
   { mode }: WorkerLimits,
-  places: Places,
+  pathMap: PathMap,
 ): (call: ToolInvocation) => Promise<string | undefined> {
-  const paths = { ...own.paths, cwd: places.cwd, projectRoot: places.root };
-  const rules = own.rules.map((rule) => rebased(rule, own, places.root));
+  const paths = { ...own.paths, cwd: pathMap.cwd, projectRoot: pathMap.root };
+  const rules = own.rules.map((rule) => rebased(rule, own, pathMap.root));
   let assessor: Assessor | undefined;
   return async (call) => {
     const { agent, host, tool, input } = call;

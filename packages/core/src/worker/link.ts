@@ -1,12 +1,12 @@
 import { type Clock, CoveyError, type LogRecord } from "@covey/contracts";
 import { onAbort, redact } from "@covey/internal";
-import type { Assignment, Channel, Parcel } from "../plugins/remote/ports.js";
+import type { Assignment, Bundle, Channel } from "../plugins/remote/ports.js";
 import {
   type Answer,
+  EpochFence,
   type Frame,
   type FromParent,
   type FromWorker,
-  Referee,
   type Request,
   type WorkerEvent,
 } from "../plugins/remote/protocol.js";
@@ -14,18 +14,18 @@ import {
 /** Events wait this long for a commit to travel with. */
 const EVENT_DELAY_MS = 300;
 
-/** A worker's end of an errand's channel, and its lease on the child. */
+/** A worker's end of a remote run's channel, and its lease on the child. */
 export class Link {
   /** What earlier workers committed. */
   readonly records: LogRecord[] = [];
-  readonly checkpoints: Parcel[] = [];
+  readonly checkpoints: Bundle[] = [];
   /** Resolves when the child is no longer this worker's to run. Rejects if the channel breaks. */
   readonly lost: Promise<void>;
   readonly #epoch: number;
   readonly #clock: Clock;
   readonly #secrets: () => readonly string[];
   readonly #channel: Channel;
-  readonly #referee = new Referee();
+  readonly #fence = new EpochFence();
   readonly #waiting = new Map<string, (answer: Answer) => void>();
   readonly #unheard: FromParent[] = [];
   #listener = (item: FromParent): void => void this.#unheard.push(item);
@@ -39,7 +39,7 @@ export class Link {
     this.#epoch = epoch;
     this.#clock = clock;
     this.#secrets = secrets;
-    this.#channel = openChannel((message) => this.#hear(this.#referee.admit(message)), signal);
+    this.#channel = openChannel((message) => this.#hear(this.#fence.admit(message)), signal);
     this.lost = new Promise((resolve, reject) => {
       this.#lose = resolve;
       this.#channel.broken.catch(reject);
@@ -49,7 +49,7 @@ export class Link {
   }
 
   get isHeld(): boolean {
-    const { epoch, revoked, ended } = this.#referee;
+    const { epoch, revoked, ended } = this.#fence;
     return epoch <= this.#epoch && !revoked && !ended;
   }
 
@@ -71,7 +71,7 @@ export class Link {
   async commit(gather: () => Promise<FromWorker[]>): Promise<void> {
     const extra = this.#withCommit.splice(0);
     const items = await gather();
-    // The parent ends the errand on hearing an outcome, so that comes last.
+    // The parent ends the remote run on hearing an outcome, so that comes last.
     const isOutcome = (item: FromWorker): boolean => item.kind === "record" && item.record.entry.type === "settled";
     await this.send([...items.filter((item) => !isOutcome(item)), ...extra, ...items.filter(isOutcome)]);
     if (!this.isHeld) throw new CoveyError("This worker no longer holds the agent.", { code: "session_busy" });

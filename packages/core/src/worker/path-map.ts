@@ -1,14 +1,15 @@
 import { resolve } from "node:path";
 import type { Entry } from "@covey/contracts";
+import { defineNote, z } from "@covey/contracts";
 import { transplant } from "@covey/internal";
 import { type Input, withPaths } from "../plugins/remote/paths.js";
-import type { Order } from "../plugins/remote/protocol.js";
+import type { RunManifest } from "../plugins/remote/protocol.js";
 
 /** Every folder in which the child has worked. */
-export const COPIES_NOTE = "copies";
+export const COPIES = defineNote("copies", z.array(z.string()), { mirror: true });
 
 /** A child's conversation names its parent's checkout and its earlier copies. They all mean the copy that it has now. */
-export class Places {
+export class PathMap {
   readonly root: string;
   readonly cwd: string;
   readonly copies: string[];
@@ -16,7 +17,7 @@ export class Places {
   readonly #earlier: string[];
   readonly #aliases: string[];
 
-  constructor({ origin, worktree, spec }: Order, root: string, earlier: readonly string[]) {
+  constructor({ origin, worktree, spec }: RunManifest, root: string, earlier: readonly string[]) {
     this.root = root;
     this.copies = [...earlier, root];
     this.#origin = origin;
@@ -38,7 +39,7 @@ export class Places {
 
   /** Notes say which files the child has read, and where its shell is. */
   entryHere(entry: Entry): Entry {
-    if (entry.type !== "note" || entry.name === COPIES_NOTE || entry.value === undefined) return entry;
+    if (entry.type !== "note" || entry.name === COPIES.name || entry.value === undefined) return entry;
     const value: unknown = JSON.parse(JSON.stringify(entry.value), (_, item) =>
       typeof item === "string" ? this.#withoutEarlier(item) : item,
     );

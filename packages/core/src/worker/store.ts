@@ -1,24 +1,33 @@
+import type { Plugin } from "@covey/contracts";
 import { type AgentSpec, CoveyError, type Entry, type LogRecord, type Store, textOf } from "@covey/contracts";
 import { apply, fold } from "../kernel/fold.js";
 import type { State } from "../kernel/state.js";
-import type { Copy } from "../plugins/remote/ports.js";
-import type { FromWorker, Order } from "../plugins/remote/protocol.js";
+import type { Checkout } from "../plugins/remote/ports.js";
+import type { FromWorker, RunManifest } from "../plugins/remote/protocol.js";
 import { ROOT_ID } from "../runtime/drafts.js";
 import type { Link } from "./link.js";
-import type { Places } from "./path-map.js";
+import type { PathMap } from "./path-map.js";
 
 /** The logs of a session of two: the child as it is on this worker, and a root that stands in for its parent. */
-export function logsHere(order: Order, link: Link, spec: AgentSpec, places: Places): [LogRecord[], LogRecord[]] {
-  const child = [...order.log, ...link.records].flatMap((record): LogRecord[] => {
+export function logsHere(
+  manifest: RunManifest,
+  link: Link,
+  spec: AgentSpec,
+  pathMap: PathMap,
+  plugins: readonly Plugin[],
+): [LogRecord[], LogRecord[]] {
+  const unmirrored = plugins.flatMap(({ notes = [] }) => notes).filter(({ mirror }) => !mirror);
+  const child = [...manifest.log, ...link.records].flatMap((record): LogRecord[] => {
     const { entry } = record;
-    if (entry.type === "changed" || (entry.type === "note" && entry.name.startsWith("budget."))) return [];
-    if (entry.type !== "created") return [{ ...record, entry: places.entryHere(entry) }];
-    const notes = Object.entries(entry.notes ?? {}).map(([name, value]) => [places.noteHere(name), value]);
+    if (entry.type === "changed" || (entry.type === "note" && unmirrored.some((note) => note.covers(entry.name))))
+      return [];
+    if (entry.type !== "created") return [{ ...record, entry: pathMap.entryHere(entry) }];
+    const notes = Object.entries(entry.notes ?? {}).map(([name, value]) => [pathMap.noteHere(name), value]);
     return [{ ...record, entry: { ...entry, parentId: ROOT_ID, spec, notes: Object.fromEntries(notes) } }];
   });
-  const rootSpec = { ...spec, type: "root", mode: order.terms.mode, maxTurns: undefined, extras: {} };
+  const rootSpec = { ...spec, type: "root", mode: manifest.terms.mode, maxTurns: undefined, extras: {} };
   const created: Entry = { type: "created", parentId: null, spec: rootSpec };
-  const conversation = order.inherited.filter(({ entry }) => !["created", "job", "stop"].includes(entry.type));
+  const conversation = manifest.inherited.filter(({ entry }) => !["created", "job", "stop"].includes(entry.type));
   const root = [{ seq: 1, key: "#1", at: 0, entry: created }, ...conversation.map(withoutSpec)];
   return [root.map((record) => ({ ...record, agentId: ROOT_ID })), child];
 }
@@ -31,8 +40,8 @@ function withoutSpec(record: LogRecord): LogRecord {
     : record;
 }
 
-/** A store whose commits go to the errand's channel, each with the files as they are after it. */
-export function channelStore([root, child]: [LogRecord[], LogRecord[]], link: Link, copy: Copy): Store {
+/** A store whose commits go to the remote run's channel, each with the files as they are after it. */
+export function channelStore([root, child]: [LogRecord[], LogRecord[]], link: Link, copy: Checkout): Store {
   const childId = child[0]?.agentId ?? "";
   const outbox = new Outbox(fold(child), copy);
   const nothing = async (): Promise<void> => {};
@@ -63,10 +72,10 @@ function reportIn({ agentId, entry }: LogRecord): FromWorker[] {
 class Outbox {
   /** The child as of the last commit. */
   readonly #state: State;
-  readonly #copy: Copy;
+  readonly #copy: Checkout;
   #hasWritten = false;
 
-  constructor(state: State, copy: Copy) {
+  constructor(state: State, copy: Checkout) {
     this.#state = state;
     this.#copy = copy;
   }

@@ -1,3 +1,4 @@
+import type { ScreenedCall } from "@covey/contracts";
 import {
   type Middleware,
   type Tool,
@@ -8,50 +9,49 @@ import {
 } from "@covey/contracts";
 import { z } from "zod";
 import { isOfferable } from "../authority/index.js";
-import type { Screened } from "../plugins/hooks/tool-hooks.js";
 import { type Input, isInMemory } from "../plugins/remote/paths.js";
 import { beyondWorker } from "../plugins/remote/prompts.js";
-import type { Order, Terms } from "../plugins/remote/protocol.js";
+import type { Policy, RunManifest } from "../plugins/remote/protocol.js";
 import type { Link } from "./link.js";
-import type { Places } from "./path-map.js";
+import type { PathMap } from "./path-map.js";
 
 type Next = (invocation: ToolInvocation) => Promise<ToolOutput>;
 
-interface Surroundings {
-  order: Order;
+interface RemoteToolsOptions {
+  manifest: RunManifest;
   link: Link;
-  places: Places;
-  terms(): Terms;
-  objection(call: ToolInvocation): Promise<string | undefined>;
+  pathMap: PathMap;
+  terms(): Policy;
+  refusal(call: ToolInvocation): Promise<string | undefined>;
 }
 
 /** Decides where each of a remote child's calls runs, and who has a say in it before the gate. */
 export class RemoteTools {
   /** For the offered tools that this worker lacks. Listed last, they take no name that it has. */
   readonly standIns: Tool[];
-  readonly #surroundings: Surroundings;
+  readonly #options: RemoteToolsOptions;
   readonly #approved = new WeakSet<Input>();
 
-  constructor(surroundings: Surroundings) {
-    this.#surroundings = surroundings;
-    this.standIns = surroundings.order.tools.map(({ name, effect, server }) => {
+  constructor(options: RemoteToolsOptions) {
+    this.#options = options;
+    this.standIns = options.manifest.tools.map(({ name, effect, server }) => {
       const run: Tool["run"] = (input, context) => this.#askParent(name, input, context);
       return { name, effect, server, description: name, input: z.record(z.string(), z.unknown()), run };
     });
   }
 
-  isBorrowed(tool: Tool, input: Input): boolean {
-    const { tools, spec } = this.#surroundings.order;
+  runsAtParent(tool: Tool, input: Input): boolean {
+    const { tools, spec } = this.#options.manifest;
     const isParents = tools.some((each) => each.name === tool.name && each.isParents);
     return isParents || this.standIns.includes(tool) || isInMemory(input, spec);
   }
 
   /** Outside the worker's own hooks, so that they have the last word. */
   readonly route: NonNullable<Middleware["tool"]> = (invocation, next) => {
-    const { places, terms } = this.#surroundings;
+    const { pathMap, terms } = this.#options;
     const input = invocation.input as Input;
-    if (this.isBorrowed(invocation.tool, input)) return this.#borrow(invocation);
-    const here = { ...invocation, input: places.inputHere(input) };
+    if (this.runsAtParent(invocation.tool, input)) return this.#callAtParent(invocation);
+    const here = { ...invocation, input: pathMap.inputHere(input) };
     return terms().hooked.includes(invocation.tool.name) ? this.#hooked(here, next) : next(here);
   };
 
@@ -59,29 +59,29 @@ export class RemoteTools {
   readonly narrow: NonNullable<Middleware["tool"]> = async (invocation, next) => {
     const { tool, advice } = invocation;
     const parsed = tool.input.safeParse(invocation.input);
-    const objection = parsed.success
-      ? await this.#surroundings.objection({ ...invocation, input: parsed.data })
-      : undefined;
-    if (objection) return refuse(invocation, objection);
+    const refusal = parsed.success ? await this.#options.refusal({ ...invocation, input: parsed.data }) : undefined;
+    if (refusal) return refuse(invocation, refusal);
     const stands = advice?.decision !== "allow" || this.#approved.has(invocation.input as Input);
     return next(stands ? invocation : { ...invocation, advice: undefined });
   };
 
   async #hooked(invocation: ToolInvocation, next: Next): Promise<ToolOutput> {
-    const { link, places } = this.#surroundings;
+    const { link, pathMap } = this.#options;
     const { tool, callId, signal } = invocation;
     const call = { callId, tool: tool.name };
-    const asked = places.inputAtParent(invocation.input as Input);
-    const screened = await invocation.wait(link.ask<Screened>({ for: "hooks before", ...call, input: asked }, signal));
+    const asked = pathMap.inputAtParent(invocation.input as Input);
+    const screened = await invocation.wait(
+      link.ask<ScreenedCall>({ for: "hooks before", ...call, input: asked }, signal),
+    );
     if ("refusal" in screened) return screened.refusal;
     const { advice, notes } = screened;
-    const input = places.inputHere(screened.input as Input);
+    const input = pathMap.inputHere(screened.input as Input);
     if (advice?.decision === "allow") this.#approved.add(input);
     const output = await next({ ...invocation, input, advice });
     return link.ask({ for: "hooks after", ...call, input, output, notes }, signal);
   }
 
-  async #borrow(invocation: ToolInvocation): Promise<ToolOutput> {
+  async #callAtParent(invocation: ToolInvocation): Promise<ToolOutput> {
     const { agent, host, tool, callId, repeatable } = invocation;
     if (!isOfferable(tool, agent.state.spec, agent.depth, host.configuration)) {
       return refuse(invocation, `${tool.name} is left out`);
@@ -91,12 +91,12 @@ export class RemoteTools {
   }
 
   #askParent(tool: string, input: unknown, { callId, signal }: ToolContext): Promise<ToolOutput> {
-    return this.#surroundings.link.ask({ for: "tool", callId, tool, input: input as Input }, signal);
+    return this.#options.link.ask({ for: "tool", callId, tool, input: input as Input }, signal);
   }
 }
 
-function refuse({ host, agent, callId, tool, input }: ToolInvocation, objection: string): ToolOutput {
-  const reason = beyondWorker(objection);
+function refuse({ host, agent, callId, tool, input }: ToolInvocation, refusal: string): ToolOutput {
+  const reason = beyondWorker(refusal);
   host.emit({ type: "denied", agentId: agent.id, callId, tool: tool.name, input, reason });
   return textOutput(reason, true);
 }

@@ -6,28 +6,29 @@ import { type Authority, restrictionsOf } from "../judgement/authority.js";
 import type { CompiledRule } from "../rules/compile.js";
 import { pathPatterns } from "../rules/match.js";
 import type { PathPattern } from "../rules/path-pattern.js";
-import type { Places } from "./locations.js";
+import type { Locations } from "./locations.js";
 
 /** What it takes to look up the paths of one call. */
 export interface Lookup {
   authority: Authority;
   tool: ToolFacts;
   configuration: Configuration;
-  places: Places;
+  locations: Locations;
   files: Files;
 }
 
 export async function fileAct(kind: FileAct["kind"], via: Via, named: string, lookup: Lookup): Promise<FileAct> {
-  const { authority, places, configuration } = lookup;
-  const path = await places.real(named);
-  const zone = await places.zoneOf(path, authority);
+  const { authority, locations, configuration } = lookup;
+  const path = await locations.real(named);
+  const zone = await locations.zoneOf(path, authority);
   const act: FileAct = { kind, via, path, zone, guarded: false };
   if (named !== path) act.named = join(named);
-  const [own] = authority.ceiling.confinedTo ? await places.workspace(authority) : [];
-  const worktree = places.worktreeAround(path) ?? own;
+  const [own] = authority.ceiling.confinedTo ? await locations.workspace(authority) : [];
+  const worktree = locations.worktreeAround(path) ?? own;
   if (worktree) act.original = transplant(path, worktree, configuration.paths.projectRoot);
   if (kind === "write") {
-    act.guarded = (await places.isGuarded(path, authority)) || (await places.isGuarded(act.named ?? path, authority));
+    act.guarded =
+      (await locations.isGuarded(path, authority)) || (await locations.isGuarded(act.named ?? path, authority));
   }
   return act;
 }
@@ -38,12 +39,12 @@ export async function fileAct(kind: FileAct["kind"], via: Via, named: string, lo
  */
 export function restrictedPatterns(
   kind: FileAct["kind"],
-  { authority, configuration, tool, places }: Lookup,
+  { authority, configuration, tool, locations }: Lookup,
   paths: readonly string[] = [],
   rules: readonly CompiledRule[] = restrictionsOf(authority),
 ): PathPattern[] {
   const patterns = pathPatterns(rules, kind, tool);
-  const worktrees = [authority.ceiling.confinedTo?.root, ...paths.map((path) => places.worktreeAround(path))].filter(
+  const worktrees = [authority.ceiling.confinedTo?.root, ...paths.map((path) => locations.worktreeAround(path))].filter(
     (root) => root !== undefined,
   );
   if (worktrees.length === 0) return patterns;

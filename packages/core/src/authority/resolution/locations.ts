@@ -10,20 +10,20 @@ const GUARDED_NAMES: readonly string[] = [".git", ".mcp.json", ...CLIENT_FOLDERS
 /** Parts of a client's folder that people keep elsewhere and link to. */
 const LINKED_PARTS = ["", "agents", "skills", "commands", "hooks", "settings.json", "settings.local.json"];
 
-export type SessionPlaces = Pick<Host, "folder" | "agent">;
+export type SessionFolders = Pick<Host, "folder" | "agent">;
 type Position = Pick<AgentSpec, "ceiling" | "memoryFolder">;
 
 /** Says what kind of place a path is in. Each list is looked up when it is first needed. */
-export class Places {
+export class Locations {
   readonly #configuration: Configuration;
   readonly #files: Files;
-  readonly #session: SessionPlaces | undefined;
+  readonly #session: SessionFolders | undefined;
   readonly #nested = new Map<string, Promise<string[]>>();
   #workspace?: Promise<string[]>;
   #readable?: Promise<string[]>;
   #guarded?: Promise<string[]>;
 
-  constructor(configuration: Configuration, files: Files, session?: SessionPlaces) {
+  constructor(configuration: Configuration, files: Files, session?: SessionFolders) {
     this.#configuration = configuration;
     this.#files = files;
     this.#session = session;

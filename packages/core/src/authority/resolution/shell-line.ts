@@ -69,7 +69,7 @@ async function actsOnPath(file: ShellFile, path: string, lookup: Lookup): Promis
 /** What is restricted or guarded in a folder that a program goes through. */
 async function actsBelow({ kind, path, command }: FileAct, lookup: Lookup): Promise<Act[]> {
   const { found, complete } = await scan(restrictedPatterns(kind, lookup, [path]), [path], lookup.files);
-  for (const guarded of kind === "write" ? await lookup.places.guardedPaths() : []) {
+  for (const guarded of kind === "write" ? await lookup.locations.guardedPaths() : []) {
     if (isWithin(guarded, path) && (await lookup.files.stat(guarded).catch(() => undefined))) found.push(guarded);
   }
   const acts: Act[] = await Promise.all(found.map((inside) => fileAct(kind, "descent", inside, lookup)));
@@ -82,8 +82,8 @@ async function actsBelow({ kind, path, command }: FileAct, lookup: Lookup): Prom
  */
 async function isInForeignRepository(folder: string, lookup: Lookup): Promise<boolean> {
   const has = (name: string): Promise<unknown> => lookup.files.stat(inFolder(folder, name)).catch(() => undefined);
-  if (basename(folder) === ".git") return lookup.places.cameUnguarded(folder);
-  if (await has(".git")) return lookup.places.cameUnguarded(inFolder(folder, ".git"));
+  if (basename(folder) === ".git") return lookup.locations.cameUnguarded(folder);
+  if (await has(".git")) return lookup.locations.cameUnguarded(inFolder(folder, ".git"));
   return (await has("HEAD")) !== undefined || (folder !== "/" && isInForeignRepository(dirname(folder), lookup));
 }
 

@@ -1,3 +1,4 @@
+import type { CallQuote } from "@covey/contracts";
 import {
   type Agent,
   CoveyError,
@@ -10,12 +11,9 @@ import {
 } from "@covey/contracts";
 import { onAbort } from "@covey/internal";
 import { freeIn, type Ledger, runLedger, treeLedger } from "./ledger.js";
-import { mostFor, type Quote, quoteFor } from "./quote.js";
+import { IN_FLIGHT, LIMIT } from "./notes.js";
+import { mostFor, quoteFor } from "./quote.js";
 
-/** On the root, so that a resumed session keeps its budget unless it is given another. */
-const LIMIT_NOTE = "budget.limit";
-/** What the input of an agent's call in flight may cost, so that a crash cannot hide it. */
-const IN_FLIGHT_NOTE = "budget.inFlight";
 /** A reply with less room than this is not worth its input. */
 const MIN_OUTPUT_TOKENS = 128;
 
@@ -42,9 +40,9 @@ export class Budget {
   start(): void {
     const { root, configuration } = this.#host;
     for (const agent of this.#host.agents()) chargeLostCall(agent);
-    const limit = configuration.settings.maxBudgetUsd ?? root.state.notes.get(LIMIT_NOTE);
-    if (typeof limit !== "number") return;
-    root.note(LIMIT_NOTE, limit);
+    const limit = configuration.settings.maxBudgetUsd ?? LIMIT.get(root);
+    if (limit === undefined) return;
+    LIMIT.set(root, limit);
     this.#tree = treeLedger(limit, this.#host.agents());
   }
 
@@ -54,7 +52,7 @@ export class Budget {
   }
 
   /** Waits until there is room for a call, and reserves it. Throws if there will be none. */
-  async admit(ledgers: readonly Ledger[], quote: Quote, wanted: number, signal: AbortSignal): Promise<Admission> {
+  async admit(ledgers: readonly Ledger[], quote: CallQuote, wanted: number, signal: AbortSignal): Promise<Admission> {
     const isShort = (ledger: Ledger): boolean => affordable(quote, ledger) < wanted;
     // Calls in flight will give back most of what they reserved, so it is worth waiting for them.
     while (ledgers.some((ledger) => isShort(ledger) && ledger.calls > 0)) await this.#nextRelease(signal);
@@ -86,7 +84,7 @@ export class Budget {
       call.onActivity();
     };
     try {
-      await agent.note(IN_FLIGHT_NOTE, { model: modelName(request.model), costUsd: quote.inputUsd });
+      await IN_FLIGHT.set(agent, { model: modelName(request.model), costUsd: quote.inputUsd });
       const reply = await next({ ...call, onActivity, request: { ...request, maxOutputTokens } });
       spentUsd = info.cost(reply.usage) ?? 0;
       if (reply.stop === "length") fallShort();
@@ -95,7 +93,7 @@ export class Budget {
       if (ProviderError.is(error) && error.details.usage) spentUsd = info.cost(error.details.usage) ?? 0;
       throw error;
     } finally {
-      agent.note(IN_FLIGHT_NOTE, null);
+      IN_FLIGHT.set(agent, null);
       release(spentUsd);
     }
   }
@@ -148,15 +146,15 @@ export class Budget {
 }
 
 /** How many output tokens fit beside the input. Negative if not even that does. */
-function affordable({ inputUsd, perOutputTokenUsd }: Quote, ledger: Ledger): number {
+function affordable({ inputUsd, perOutputTokenUsd }: CallQuote, ledger: Ledger): number {
   const left = freeIn(ledger) - inputUsd;
   if (left < 0) return -1;
   return perOutputTokenUsd > 0 ? Math.floor(left / perOutputTokenUsd) : Number.POSITIVE_INFINITY;
 }
 
 function chargeLostCall(agent: Agent): void {
-  const lost = agent.state.notes.get(IN_FLIGHT_NOTE) as { model: string; costUsd: number } | null | undefined;
+  const lost = IN_FLIGHT.get(agent);
   if (!lost) return;
   agent.append({ type: "spent", purpose: "call lost in a crash", usage: NO_USAGE, ...lost });
-  agent.note(IN_FLIGHT_NOTE, null);
+  IN_FLIGHT.set(agent, null);
 }

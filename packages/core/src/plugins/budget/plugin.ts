@@ -1,24 +1,21 @@
-import { definePlugin, type Host, type Middleware, type Plugin } from "@covey/contracts";
+import { BUDGET, definePlugin, type Middleware, type Plugin } from "@covey/contracts";
 import { Budget } from "./budget.js";
-import { Loans } from "./loans.js";
-
-const LOANS = new WeakMap<Host, Loans>();
-
-/** How model calls that are made in another process draw on this session's budget. */
-export function loansOf(host: Host): Loans | undefined {
-  return LOANS.get(host);
-}
+import { IN_FLIGHT, LIMIT, RESERVATIONS } from "./notes.js";
+import { Reservations } from "./reservations.js";
 
 /** Keeps `--max-budget-usd` for the tree, and a profile's `maxBudgetUsd` for one run. */
 export function budgetPlugin(): Plugin {
   return definePlugin({
     name: "covey:budget",
+    required: true,
+    notes: [LIMIT, IN_FLIGHT, RESERVATIONS],
     setup(host) {
       const budget = new Budget(host);
-      const loans = new Loans(budget);
-      LOANS.set(host, loans);
+      const reservations = new Reservations(budget);
+      host.provide(BUDGET, reservations);
       const middleware: Middleware = {
         name: "budget",
+        phase: "attempt",
         model: (call, next) => budget.call(call, next),
         prompt(submission, next) {
           if (!host.root.active) budget.shortfall = undefined;
@@ -36,7 +33,7 @@ export function budgetPlugin(): Plugin {
         middleware: [middleware],
         start() {
           budget.start();
-          loans.recover(host.agents());
+          reservations.recover(host.agents());
         },
       };
     },

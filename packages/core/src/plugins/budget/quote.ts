@@ -1,17 +1,11 @@
+import type { CallQuote } from "@covey/contracts";
 import { CoveyError, type ModelCall, modelName, NO_USAGE } from "@covey/contracts";
 import { requestSize } from "@covey/internal";
 
 /** Text that no provider has counted yet is taken at two bytes a token, about twice what prose comes to. */
 const UNCOUNTED_MARGIN = 1.75;
 
-/** The most that a call could cost. */
-export interface Quote {
-  /** As if none of it were in the cache. */
-  inputUsd: number;
-  perOutputTokenUsd: number;
-}
-
-export function quoteFor(call: ModelCall): Quote {
+export function quoteFor(call: ModelCall): CallQuote {
   const { info, request } = call;
   const tokens = Math.ceil(requestSize(call, UNCOUNTED_MARGIN));
   const fresh = info.cost({ ...NO_USAGE, input: tokens });
@@ -28,6 +22,6 @@ export function quoteFor(call: ModelCall): Quote {
   return { inputUsd: Math.max(fresh, written), perOutputTokenUsd: (whole - fresh) / request.maxOutputTokens };
 }
 
-export function mostFor({ inputUsd, perOutputTokenUsd }: Quote, outputTokens: number): number {
+export function mostFor({ inputUsd, perOutputTokenUsd }: CallQuote, outputTokens: number): number {
   return inputUsd + outputTokens * perOutputTokenUsd;
 }

@@ -27,6 +27,7 @@ export function cachePlanner(clock: Clock): Middleware {
 
   return {
     name: "cache planner",
+    phase: "context",
     async model(call, next) {
       if (call.purpose !== "turn") return next(call);
       const planned = { ...call, request: { ...call.request, cacheMarks: marksFor(call.request) } };

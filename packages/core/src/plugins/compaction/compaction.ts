@@ -1,5 +1,6 @@
 import {
   CoveyError,
+  cutToBytes,
   type Entry,
   type Message,
   type Middleware,
@@ -13,16 +14,18 @@ import {
   estimateMessages,
   estimatePrompt,
   estimateRequest,
+  FORK_OPENING,
   renderMessages,
   requestSize,
 } from "@covey/internal";
-import { FORK_DIRECTIVE } from "../delegation/prompts.js";
 import { SUMMARY_PROMPT, summaryMessage } from "./prompts.js";
 
 type Compaction = Extract<Entry, { type: "compacted" }>;
 
 /** Compacting spoils the cache, so it frees enough not to be needed again soon. */
 const TARGET_SHARE = 0.6;
+/** About a quarter of the room. */
+const RESTATED_BYTES_PER_TOKEN = 0.9;
 const MAX_ROUNDS = 12;
 const MIN_CLIP_CHARS = 400;
 const MIN_OUTPUT_TOKENS = 1024;
@@ -33,6 +36,7 @@ export function compaction(): Middleware {
   const learnedWindows = new Map<string, number>();
   return {
     name: "compaction",
+    phase: "context",
     async model(call, next) {
       if (call.purpose !== "turn") return next(call);
       const { agent, info } = call;
@@ -80,7 +84,7 @@ function withPresentMessages(call: ModelCall): ModelCall {
 
 /** Clears old results; if that is not enough, sums up older turns; and last, cuts what is newest. Says whether it did any. */
 async function shrink(call: ModelCall, room: number): Promise<boolean> {
-  const { agent, request } = call;
+  const { agent, host, request } = call;
   const { messages } = request;
   // Estimates are in our units. This turns the provider's into them.
   const scale = estimateRequest(request) / requestSize(call);
@@ -88,7 +92,11 @@ async function shrink(call: ModelCall, room: number): Promise<boolean> {
   const sizeAfter = (entry: Compaction): number => estimateMessages(compact(messages, entry));
   const lastReply = Math.max(0, messages.findLastIndex(isReply));
 
-  const entry: Compaction = { type: "compacted", clearBefore: startOfRecent(messages, limit * TARGET_SHARE * 0.6) };
+  const entry: Compaction = {
+    type: "compacted",
+    clearBefore: startOfRecent(messages, limit * TARGET_SHARE * 0.6),
+    restated: fitRestatement(await host.restate(agent), limit),
+  };
   if (sizeAfter(entry) > limit * TARGET_SHARE) entry.clearBefore = lastReply;
   if (sizeAfter(entry) > limit * (TARGET_SHARE + 0.2)) entry.summary = await summarise(call, limit);
   for (let chars = limit * 2; sizeAfter(entry) > limit && entry.clipTo !== MIN_CLIP_CHARS; chars /= 2) {
@@ -97,6 +105,12 @@ async function shrink(call: ModelCall, room: number): Promise<boolean> {
   if (sizeAfter(entry) >= estimateMessages(messages)) return false;
   await agent.append(entry);
   return true;
+}
+
+/** What is restated must leave room for the work. */
+function fitRestatement(text: string, limit: number): string {
+  const start = cutToBytes(text, Math.max(MIN_CLIP_CHARS, limit * RESTATED_BYTES_PER_TOKEN));
+  return start === text ? text : `${start}\n[Cut to make room.]`;
 }
 
 /** The earliest reply from which the rest fits in `tokens`, or else the last one. No call is parted from its result there. */
@@ -146,9 +160,7 @@ function tasksToKeep(messages: readonly Message[], tokens: number): number[] {
   let size = 0;
   const kept = tasks.filter(([, message], place) => {
     size += estimateMessages([message]);
-    return (
-      place === 0 || place === tasks.length - 1 || size <= tokens || textOf(message.parts).includes(FORK_DIRECTIVE)
-    );
+    return place === 0 || place === tasks.length - 1 || size <= tokens || textOf(message.parts).includes(FORK_OPENING);
   });
   return kept.map(([index]) => index).reverse();
 }

@@ -2,5 +2,5 @@ import { definePlugin, type Plugin } from "@covey/contracts";
 import { compaction } from "./compaction.js";
 
 export function compactionPlugin(): Plugin {
-  return definePlugin({ name: "covey:compaction", setup: () => ({ middleware: [compaction()] }) });
+  return definePlugin({ name: "covey:compaction", required: true, setup: () => ({ middleware: [compaction()] }) });
 }

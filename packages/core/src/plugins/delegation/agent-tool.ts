@@ -8,14 +8,10 @@ import {
   type Profile,
   type Tool,
   type ToolContext,
-  type ToolInput,
   toolInputs,
 } from "@covey/contracts";
-import { GENERAL_PURPOSE, looseName } from "@covey/internal";
-import { parseRule } from "../../authority/index.js";
-import { isCoordinator } from "../../runtime/offers.js";
-import { childId } from "../../runtime/spawner.js";
-import { BACKGROUND_NOTE } from "../../runtime/tasks/background.js";
+import { GENERAL_PURPOSE, isCoordinator, looseName, parseRule } from "@covey/internal";
+import { type AgentInput, agentInput, inputSchemaFor } from "./agent-input.js";
 import { FORK } from "./fork.js";
 import { describeProfiles } from "./listing.js";
 import { AGENT_SEARCH_DESCRIPTION, agentToolDescription } from "./prompts.js";
@@ -41,7 +37,7 @@ export function agentTools(): Tool[] {
     name: "Agent",
     aliases: ["Task"],
     description: "Delegates a task to a child agent.",
-    input: toolInputs.Agent,
+    input: agentInput,
     effect: "coordinate",
     offer(draft, host) {
       if (!canDelegate(draft, host)) return false;
@@ -50,15 +46,15 @@ export function agentTools(): Tool[] {
         : host.configuration.settings.subagents.implicitFork
           ? "implicit"
           : "named";
-      return { description: agentToolDescription(listing(host), forks) };
+      return { description: agentToolDescription(listing(host), forks), inputSchema: inputSchemaFor(host) };
     },
     access: (input, { agent: parent, host }) => [{ kind: "agent", name: nameToJudge(input, parent, host) }],
 
     async run(input, context) {
       const { agent: parent, host, key, signal, wait } = context;
       // After a crash the child is there already, whatever has become of its profile.
-      const child = host.agent(childId(host.sessionId, parent.id, key)) ?? (await start(input, context));
-      if (child.state.notes.has(BACKGROUND_NOTE)) return host.resultOf(child, signal);
+      const child = host.tasks.spawned(parent, key) ?? (await start(input, context));
+      if (host.tasks.isBackground(child) && child.state.runs === 0) return host.resultOf(child, signal);
 
       const cancelTimer = backgroundWhenSlow(child, host);
       return wait(host.resultOf(child, signal)).finally(cancelTimer);
@@ -83,7 +79,7 @@ export function agentTools(): Tool[] {
   return [agent, search];
 }
 
-function start(input: ToolInput<"Agent">, { agent: parent, host, key, callId }: ToolContext): Promise<Agent> {
+function start(input: AgentInput, { agent: parent, host, key, callId }: ToolContext): Promise<Agent> {
   const profile = profileFor(input, parent, host);
   const background = input.run_in_background === true || profile.background === true;
   if (background && host.isOneOff(parent)) {
@@ -100,12 +96,12 @@ function start(input: ToolInput<"Agent">, { agent: parent, host, key, callId }: 
     name: input.name?.trim() || undefined,
     isolation: input.isolation ?? profile.isolation,
     outputSchema: profile.outputSchema,
-    notes: background ? { [BACKGROUND_NOTE]: true } : undefined,
+    background,
   });
 }
 
 /** A type that names no profile is judged as written. It can start no child, but it may have started one before. */
-function nameToJudge(input: ToolInput<"Agent">, parent: Agent, host: Host): string {
+function nameToJudge(input: AgentInput, parent: Agent, host: Host): string {
   try {
     return profileFor(input, parent, host).name;
   } catch {
@@ -120,7 +116,7 @@ function callable({ profiles, rules }: Configuration): Profile[] {
   return profiles.filter(({ enabled, name }) => enabled && !denied.has(name));
 }
 
-function profileFor({ subagent_type }: ToolInput<"Agent">, parent: Agent, host: Host): Profile {
+function profileFor({ subagent_type }: AgentInput, parent: Agent, host: Host): Profile {
   const { settings, profiles } = host.configuration;
   const mayFork = !isCoordinator(parent.state.spec);
   const type = subagent_type?.trim() || (settings.subagents.implicitFork && mayFork ? FORK.name : GENERAL_PURPOSE);
@@ -135,6 +131,6 @@ function backgroundWhenSlow(child: Agent, host: Host): (() => void) | undefined 
   const { autoBackgroundMs } = host.configuration.settings.subagents;
   if (!autoBackgroundMs || host.isOneOff(child)) return undefined;
   return host.ports.clock.after(autoBackgroundMs, () => {
-    if (child.state.runs === 0) child.note(BACKGROUND_NOTE, true);
+    if (child.state.runs === 0) host.tasks.moveToBackground(child).catch(() => {});
   });
 }

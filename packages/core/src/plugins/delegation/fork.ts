@@ -14,9 +14,8 @@ export const FORK: Profile = {
 
 export const forks: Middleware = {
   name: "forks",
-  prepare({ request, notes, preface }) {
-    if (!request?.fork) return;
-    for (const [name, value] of request.parent.state.notes) if (name.startsWith("read:")) notes[name] = value;
-    preface.unshift(FORK_DIRECTIVE);
+  phase: "result",
+  prepare({ request, preface }) {
+    if (request?.fork) preface.unshift(FORK_DIRECTIVE);
   },
 };

@@ -4,6 +4,7 @@ import { hasWakingMail } from "@covey/internal";
 /** A child ends once, and only after its own tasks have. The root may answer while its tasks go on. */
 export const lifetimes: Middleware = {
   name: "lifetimes",
+  phase: "result",
   async run(run, next) {
     const { agent } = run;
     if (!agent.parent) return next(run);

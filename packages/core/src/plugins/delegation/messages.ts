@@ -1,12 +1,8 @@
-import { type Agent, CoveyError, defineTool, type Tool, toolInputs } from "@covey/contracts";
-import { findAgent, ownChildren } from "../../runtime/tasks/find.js";
-import { childMessage } from "../../runtime/tasks/reports.js";
+import { CoveyError, defineTool, type Tool, toolInputs } from "@covey/contracts";
 import { canDelegate } from "./agent-tool.js";
 import { FORK } from "./fork.js";
 import { RESPOND_DESCRIPTION, SEND_MESSAGE_DESCRIPTION } from "./prompts.js";
 
-/** The id of a child's first mail. */
-export const TASK_MAIL = "task";
 const MAX_REPORT_CHARS = 30_000;
 
 const DELIVERIES = {
@@ -15,22 +11,6 @@ const DELIVERIES = {
   resumed_background:
     "It had ended, and goes on in the background with its history. You will be notified when it ends.",
 };
-
-/** Steering, queueing and resuming are all just mail. `from` is absent for the person. */
-export async function sendMessage(
-  child: Agent,
-  { id, from, text }: { id: string; from?: string; text: string },
-): Promise<keyof typeof DELIVERIES> {
-  const delivery = !child.active ? "resumed_background" : child.state.inbox.has(TASK_MAIL) ? "queued" : "steered";
-  const sender = from ? "the agent that gave you your task" : "the user";
-  await child.post({
-    id,
-    kind: "prompt",
-    from,
-    content: [{ type: "text", text: `Message from ${sender}:\n\n${text}` }],
-  });
-  return delivery;
-}
 
 export function messageTools(): Tool[] {
   const send = defineTool({
@@ -46,10 +26,10 @@ export function messageTools(): Tool[] {
         );
       }
       // Only its own: a sibling or an elder may hold authority that the sender lacks.
-      const child = findAgent(ownChildren(agent), to);
+      const child = host.tasks.child(agent, to);
       await authorize({ kind: "agent", name: child.state.spec.type });
       signal.throwIfAborted();
-      const delivery = await sendMessage(child, { id: key, from: agent.id, text: message });
+      const delivery = await host.tasks.message(child, { id: key, from: agent.id, text: message });
       return `status: ${delivery}\nagentId: ${child.id}\n${DELIVERIES[delivery]}`;
     },
   });
@@ -60,7 +40,7 @@ export function messageTools(): Tool[] {
     input: toolInputs.RespondToCoordinator,
     effect: "coordinate",
     scope: "report",
-    async run({ message }, { agent, key }) {
+    async run({ message }, { agent, host, key }) {
       const { parent, state } = agent;
       if (!parent || state.spec.type === FORK.name) throw new CoveyError("A fork reports in its final answer only.");
       if (state.spec.detached) return "Nobody is listening while you work. Put this in your final answer.";
@@ -69,12 +49,7 @@ export function messageTools(): Tool[] {
           `A message may have ${MAX_REPORT_CHARS} characters at most. Put the rest in your final answer.`,
         );
       }
-      await parent.post({
-        id: key,
-        kind: "report",
-        from: agent.id,
-        content: [{ type: "text", text: childMessage(agent, message) }],
-      });
+      await host.tasks.report(agent, { id: key, text: message });
       return "Sent. Go on with your task; any reply will arrive as a message.";
     },
   });

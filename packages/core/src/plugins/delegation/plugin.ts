@@ -10,6 +10,7 @@ import { taskTools } from "./task-tools.js";
 export function delegationPlugin(): Plugin {
   return definePlugin({
     name: "covey:delegation",
+    required: true,
     middleware: [forks, progressSummaries, lifetimes],
     tools: [...agentTools(), ...messageTools(), ...taskTools()],
   });

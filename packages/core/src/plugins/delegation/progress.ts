@@ -1,6 +1,5 @@
 import { type AgentRun, type Middleware, textOf } from "@covey/contracts";
 import { onAbort, pause, renderMessages } from "@covey/internal";
-import { isBackground, PROGRESS_NOTE } from "../../runtime/tasks/background.js";
 import { PROGRESS_PROMPT } from "./prompts.js";
 
 const RECENT_MESSAGES = 6;
@@ -9,9 +8,11 @@ const MAX_CHARS = 6000;
 /** With `subagents.progressSummaryMs` set, a model says now and then what each background child is doing. */
 export const progressSummaries: Middleware = {
   name: "progress summaries",
+  phase: "result",
   run(run, next) {
     const interval = run.host.configuration.settings.subagents.progressSummaryMs;
-    if (!interval || !run.agent.parent) return next(run);
+    // A driven agent may have no model here. On a remote worker, the loop makes these.
+    if (!interval || !run.agent.parent || run.agent.state.spec.driver) return next(run);
     const ended = new AbortController();
     const cancel = onAbort(run.signal, () => ended.abort());
     // A summary is a nicety: when one fails, or the run ends, there are simply no more.
@@ -27,7 +28,7 @@ async function keepSummarising({ agent, host, signal }: AgentRun, interval: numb
   let summarisedTurns = 0;
   for (;;) {
     await pause(host.ports.clock, interval, signal);
-    if (!isBackground(agent.state) || agent.state.turns === summarisedTurns) continue;
+    if (!host.tasks.isBackground(agent) || agent.state.turns === summarisedTurns) continue;
     summarisedTurns = agent.state.turns;
     const steps = renderMessages(agent.messages.slice(1).slice(-RECENT_MESSAGES), MAX_CHARS);
     const text = `Task: ${agent.state.spec.description}\n\n${steps}`;
@@ -40,6 +41,6 @@ async function keepSummarising({ agent, host, signal }: AgentRun, interval: numb
       signal,
     });
     const [line] = textOf(reply.parts).trim().split("\n");
-    if (line) await agent.note(PROGRESS_NOTE, line.slice(0, 120).toWellFormed());
+    if (line) await host.tasks.setProgress(agent, line.slice(0, 120).toWellFormed());
   }
 }

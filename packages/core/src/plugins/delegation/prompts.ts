@@ -1,4 +1,4 @@
-import { GENERAL_PURPOSE } from "@covey/internal";
+import { FORK_OPENING, GENERAL_PURPOSE } from "@covey/internal";
 
 const FORK_TYPE =
   "- fork: Starts from a copy of this conversation, with your tools and model, so its prompt need only say which part is its own. Cheap, since it shares your cache. It cannot delegate.";
@@ -35,7 +35,7 @@ export const TASK_OUTPUT_DESCRIPTION =
 
 export const TASK_STOP_DESCRIPTION = "Stops a background agent or command that you started, with all that it started.";
 
-export const FORK_DIRECTIVE = `You are now a fork: a copy of the agent above, made to do one part of its work. The conversation so far is background. Do only the task below, by yourself: you cannot delegate, and other forks have the other parts.
+export const FORK_DIRECTIVE = `${FORK_OPENING} a copy of the agent above, made to do one part of its work. The conversation so far is background. Do only the task below, by yourself: you cannot delegate, and other forks have the other parts.
 
 When you are done, reply with a short report under these headings, leaving out any that is empty:
 Scope: your task, in one line

@@ -1,3 +1,4 @@
+import type { JobRecord } from "@covey/contracts";
 import {
   type Agent,
   defineTool,
@@ -10,9 +11,6 @@ import {
   totalTokens,
 } from "@covey/contracts";
 import { onAbort, pause } from "@covey/internal";
-import { PROGRESS_NOTE } from "../../runtime/tasks/background.js";
-import { findAgent, findJob, type JobRecord, ownChildren } from "../../runtime/tasks/find.js";
-import { noticeId, outputFileOf, resultText } from "../../runtime/tasks/reports.js";
 import { TASK_OUTPUT_DESCRIPTION, TASK_STOP_DESCRIPTION } from "./prompts.js";
 
 const DEFAULT_WAIT_MS = 30_000;
@@ -26,12 +24,12 @@ export function taskTools(): Tool[] {
     effect: "coordinate",
     async run({ task_id, block = true, timeout = DEFAULT_WAIT_MS }, context) {
       const { agent, host } = context;
-      const job = findJob(agent, task_id);
+      const job = host.tasks.job(agent, task_id);
       if (job) {
         if (block) await waitFor(agent, () => !agent.state.jobs.has(task_id), timeout, context);
-        return jobOutput(findJob(agent, task_id) ?? job, host);
+        return jobOutput(host.tasks.job(agent, task_id) ?? job, host);
       }
-      const child = childFor(agent, task_id);
+      const child = host.tasks.child(agent, task_id);
       if (block) await waitFor(child, () => !child.active, timeout, context);
       return childOutput(child, host);
     },
@@ -43,21 +41,17 @@ export function taskTools(): Tool[] {
     input: toolInputs.TaskStop,
     effect: "coordinate",
     async run({ task_id }, { agent, host, wait }) {
-      const job = findJob(agent, task_id);
+      const job = host.tasks.job(agent, task_id);
       if (job) {
         if (agent.state.jobs.has(task_id)) await host.stopJob(agent, task_id);
-        return jobOutput(findJob(agent, task_id) ?? job, host);
+        return jobOutput(host.tasks.job(agent, task_id) ?? job, host);
       }
-      const child = childFor(agent, task_id);
+      const child = host.tasks.child(agent, task_id);
       await wait(child.stop("Its parent stopped it."));
       return childOutput(child, host);
     },
   });
   return [output, stop];
-}
-
-function childFor(agent: Agent, id: string): Agent {
-  return findAgent(ownChildren(agent), id, agent.state.jobs.values());
 }
 
 async function waitFor(agent: Agent, condition: () => boolean, ms: number, context: ToolContext): Promise<void> {
@@ -74,20 +68,17 @@ async function waitFor(agent: Agent, condition: () => boolean, ms: number, conte
 
 /** An ended child's result is given here in place of its notification, so that it still arrives once. */
 function childOutput(child: Agent, host: Host): ToolOutput {
-  const { outcome, runs, toolUses, usage, lastCall, notes } = child.state;
-  const file = outputFileOf(host, child.id);
-  if (outcome && !child.active) {
-    return {
-      ...textOutput(`status: ${outcome.status}\n\n${resultText(child, outcome, file)}`),
-      takes: noticeId(child, runs),
-    };
-  }
+  const { tasks } = host;
+  const result = tasks.resultIfEnded(child);
+  if (result) return result;
+  const { toolUses, usage, lastCall } = child.state;
+  const summary = tasks.progress(child);
   const lines = [
     "status: running",
     `agentId: ${child.id}`,
     `progress: ${toolUses} tool uses, ${totalTokens(usage)} tokens${lastCall ? `, last tool ${lastCall.name}` : ""}`,
-    ...(notes.has(PROGRESS_NOTE) ? [`summary: ${JSON.stringify(notes.get(PROGRESS_NOTE))}`] : []),
-    `outputFile: ${file}`,
+    ...(summary ? [`summary: ${JSON.stringify(summary)}`] : []),
+    `outputFile: ${tasks.outputFile(child)}`,
   ];
   return textOutput(lines.join("\n"));
 }

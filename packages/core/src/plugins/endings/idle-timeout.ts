@@ -4,6 +4,7 @@ import { onAbort } from "@covey/internal";
 /** Fails a call whose model is silent for too long. It lies inside the queues and back-offs, so those do not count. */
 export const idleTimeout: Middleware = {
   name: "idle timeout",
+  phase: "attempt",
   async model(call, next) {
     const { clock } = call.host.ports;
     const { idleTimeoutMs } = call.host.configuration.settings.subagents;

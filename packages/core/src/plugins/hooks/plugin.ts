@@ -9,13 +9,15 @@ import {
   type Outcome,
   type Plugin,
   type SessionParts,
+  TOOL_HOOKS,
   textOf,
 } from "@covey/contracts";
-import { remind, remindersSent } from "@covey/internal";
+import { diagnose, remind, remindersSent } from "@covey/internal";
 import { hooksFor, type StoredHooks } from "./matching.js";
+import { RAN, STARTED } from "./notes.js";
 import { fromHook } from "./prompts.js";
 import { HookRunner } from "./runner.js";
-import { toolHooks } from "./tool-hooks.js";
+import { toolHooks, toolHooksService } from "./tool-hooks.js";
 
 /** A Stop hook that never lets go must not keep an agent going for ever. */
 const MAX_STOP_BLOCKS = 8;
@@ -23,11 +25,12 @@ const STOP_HOOK = "stop hook";
 
 /** Hooks in Claude Code's format, for the root and for every child. */
 export function hooksPlugin(): Plugin {
-  return definePlugin({ name: "covey:hooks", setup: sessionHooks });
+  return definePlugin({ name: "covey:hooks", required: true, notes: [STARTED, RAN], setup: sessionHooks });
 }
 
 function sessionHooks(host: Host): SessionParts {
   const runner = new HookRunner(host);
+  host.provide(TOOL_HOOKS, toolHooksService(runner, host));
   let sessionStart: Promise<void> | undefined;
 
   /** Fires an event whose hooks can only add to what the agent knows. */
@@ -41,8 +44,7 @@ function sessionHooks(host: Host): SessionParts {
     const hooks = hooksFor(event, agent, host.configuration, [subject]);
     if (hooks.length === 0) return;
     const { context, block } = await runner.all(hooks, { agent, fields, signal });
-    if (block)
-      host.emit({ type: "diagnostic", diagnostic: { path: `${event} hook`, severity: "warning", message: block } });
+    if (block) diagnose(host, "warning", `${event} hook`, block);
     if (!context) return;
     await agent.post({
       id: `${event}:${agent.state.seq}`,
@@ -60,14 +62,11 @@ function sessionHooks(host: Host): SessionParts {
   }
 
   async function startChild({ agent, signal }: AgentRun): Promise<void> {
-    const { runs, notes, spec } = agent.state;
-    if (
-      notes.get("hook.started") === runs ||
-      hooksFor("SubagentStart", agent, host.configuration, [spec.type]).length === 0
-    )
+    const { runs, spec } = agent.state;
+    if (STARTED.get(agent) === runs || hooksFor("SubagentStart", agent, host.configuration, [spec.type]).length === 0)
       return;
     await inform("SubagentStart", agent, spec.type, {}, signal);
-    agent.note("hook.started", runs);
+    STARTED.set(agent, runs);
   }
 
   /** Fires Stop or SubagentStop, and says whether a hook makes the agent go on. */
@@ -89,6 +88,7 @@ function sessionHooks(host: Host): SessionParts {
 
   const middleware: Middleware = {
     name: "hooks",
+    phase: "policy",
     tool: toolHooks(runner),
     prepare({ profile, spec }) {
       if (profile?.hooks?.length)

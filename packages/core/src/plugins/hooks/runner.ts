@@ -1,6 +1,7 @@
 import { type Agent, type HookBinding, type Host, messageOf } from "@covey/contracts";
 import { digest } from "@covey/internal";
 import { identityOf } from "./matching.js";
+import { RAN } from "./notes.js";
 import { Transcripts } from "./transcripts.js";
 import { failed, type HookVerdict, verdictOf } from "./verdict.js";
 
@@ -51,9 +52,9 @@ export class HookRunner {
 
   #isFirstUse(hook: HookBinding): boolean {
     const { root } = this.#host;
-    const note = `hook.ran:${digest(identityOf(hook))}`;
-    if (root.state.notes.has(note)) return false;
-    root.note(note, true);
+    const note = RAN.at(digest(identityOf(hook)));
+    if (note.get(root)) return false;
+    note.set(root, true);
     return true;
   }
 

@@ -1,3 +1,4 @@
+import type { HookedCall, ScreenedCall, ToolHooksService } from "@covey/contracts";
 import {
   type HookBinding,
   type HookEvent,
@@ -7,18 +8,11 @@ import {
   textOf,
   textOutput,
 } from "@covey/contracts";
-import { ruleCovers } from "../../authority/index.js";
 import { hooksFor } from "./matching.js";
 import { fromHook } from "./prompts.js";
 import type { HookRunner } from "./runner.js";
 
 type Next = (invocation: ToolInvocation) => Promise<ToolOutput>;
-
-/** All that hooks need to know of a call. */
-export type HookedCall = Pick<ToolInvocation, "agent" | "host" | "tool" | "callId" | "input" | "advice" | "signal">;
-
-/** A call as its PreToolUse hooks left it, with what they add to its result. */
-export type Screened = { refusal: ToolOutput } | (Pick<HookedCall, "input" | "advice"> & { notes: string[] });
 
 /** PreToolUse and PostToolUse, for every agent. */
 export function toolHooks(runner: HookRunner): NonNullable<Middleware["tool"]> {
@@ -31,11 +25,20 @@ export function toolHooks(runner: HookRunner): NonNullable<Middleware["tool"]> {
   return (invocation, next) => (hasToolHooks(invocation) ? hooked(invocation, next) : next(invocation));
 }
 
-export function hasToolHooks(call: Pick<HookedCall, "agent" | "host" | "tool">): boolean {
+/** The same hooks, for calls that another process runs. */
+export function toolHooksService(runner: HookRunner, host: HookedCall["host"]): ToolHooksService {
+  return {
+    applyTo: (agent, tool) => hasToolHooks({ agent, host, tool }),
+    before: (call) => beforeTool(runner, call),
+    after: (call, output, notes) => afterTool(runner, call, output, notes),
+  };
+}
+
+function hasToolHooks(call: Pick<HookedCall, "agent" | "host" | "tool">): boolean {
   return toolHooksFor("PreToolUse", call).length + toolHooksFor("PostToolUse", call).length > 0;
 }
 
-export async function beforeTool(runner: HookRunner, original: HookedCall): Promise<Screened> {
+async function beforeTool(runner: HookRunner, original: HookedCall): Promise<ScreenedCall> {
   const invocation = { ...original };
   const { agent, signal } = invocation;
   const notes: string[] = [];
@@ -61,7 +64,7 @@ export async function beforeTool(runner: HookRunner, original: HookedCall): Prom
   return { input: invocation.input, advice: invocation.advice, notes };
 }
 
-export async function afterTool(
+async function afterTool(
   runner: HookRunner,
   invocation: HookedCall,
   output: ToolOutput,
@@ -95,7 +98,7 @@ function fieldsOf({ tool, input, callId }: HookedCall): Record<string, unknown> 
 
 /** A condition that cannot be judged counts as met. */
 async function applies(hook: HookBinding, invocation: HookedCall): Promise<boolean> {
-  return hook.if === undefined || ruleCovers(hook.if, invocation).catch(() => true);
+  return hook.if === undefined || invocation.host.permissions.matches(hook.if, invocation).catch(() => true);
 }
 
 function refuse({ host, agent, callId, tool, input }: HookedCall, reason: string): ToolOutput {

@@ -1,11 +1,17 @@
 import { join } from "node:path";
 import type { Agent, Host, LogRecord } from "@covey/contracts";
-import { apiMessage, userMessage } from "@covey/internal";
+import { apiMessage, Inbox, userMessage } from "@covey/internal";
+
+/** How many of the log's entries a file holds, and the mail that was unread after them. */
+interface Written {
+  count: number;
+  inbox: Inbox;
+}
 
 /** Hooks are handed a file of the conversation. It is brought up to date only when one is about to run. */
 export class Transcripts {
   readonly #host: Host;
-  readonly #written = new WeakMap<Agent, Promise<number>>();
+  readonly #written = new WeakMap<Agent, Promise<Written>>();
 
   constructor(host: Host) {
     this.#host = host;
@@ -13,26 +19,37 @@ export class Transcripts {
 
   async pathOf(agent: Agent): Promise<string> {
     const path = join(this.#host.folder, "transcripts", `${agent.id}.jsonl`);
-    const before = this.#written.get(agent) ?? Promise.resolve(0);
+    const before = this.#written.get(agent) ?? Promise.resolve(nothingWritten());
     // A hook still runs if this fails, and the next one starts the file anew.
-    const written = before.then((seq) => this.#extend(agent, path, seq)).catch(() => 0);
+    const written = before.then((so) => this.#extend(agent, path, so)).catch(nothingWritten);
     this.#written.set(agent, written);
     await written;
     return path;
   }
 
-  async #extend(agent: Agent, path: string, after: number): Promise<number> {
-    if (agent.state.seq === after) return after;
+  async #extend(agent: Agent, path: string, written: Written): Promise<Written> {
+    const { count, inbox } = written;
+    if (agent.state.seq === count) return written;
     const records = await this.#host.log(agent.id);
-    const text = records.slice(after).map(lineOf).join("");
+    const text = records
+      .slice(count)
+      .flatMap((record) => linesOf(record, inbox))
+      .join("");
     const { files } = this.#host.ports;
-    await (after === 0 ? files.write(path, text) : files.append(path, text));
-    return records.length;
+    await (count === 0 ? files.write(path, text) : files.append(path, text));
+    return { count: records.length, inbox };
   }
 }
 
-function lineOf(record: LogRecord): string {
-  const { entry, at } = record;
-  const message = entry.type === "mail" && !entry.mail.outcome ? userMessage(entry.mail.content) : apiMessage(record);
-  return message ? `${JSON.stringify({ type: message.role, message, timestamp: new Date(at).toISOString() })}\n` : "";
+function nothingWritten(): Written {
+  return { count: 0, inbox: new Inbox() };
+}
+
+/** Mail is shown where the agent read it, not where it arrived. */
+function linesOf(record: LogRecord, inbox: Inbox): string[] {
+  const read = inbox.apply(record).map(({ entry }) => userMessage(entry.mail.content));
+  const timestamp = new Date(record.at).toISOString();
+  return [...read, apiMessage(record)].flatMap((message) =>
+    message ? `${JSON.stringify({ type: message.role, message, timestamp })}\n` : [],
+  );
 }

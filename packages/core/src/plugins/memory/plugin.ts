@@ -18,9 +18,10 @@ type Opened = { folder: string; section: string } | undefined;
 export function memoryPlugin(): Plugin {
   return definePlugin({
     name: "covey:memory",
+    required: true,
     setup(host) {
       const memories = new Memories(host);
-      return { middleware: [{ name: "memory", prepare: (draft) => memories.prepare(draft) }] };
+      return { middleware: [{ name: "memory", phase: "workspace", prepare: (draft) => memories.prepare(draft) }] };
     },
   });
 }

@@ -2,6 +2,7 @@ import {
   type ApprovalAnswer,
   type ApprovalSubject,
   CoveyError,
+  defineNote,
   definePlugin,
   defineTool,
   type Middleware,
@@ -13,9 +14,9 @@ import {
 import { z } from "zod";
 import * as words from "./prompts.js";
 
-const MODE_BEFORE_NOTE = "plan.modeBefore";
+const MODE_BEFORE = defineNote("plan.modeBefore", z.enum(PERMISSION_MODES).nullable());
 /** Whether the root's model believes that it is in plan mode. */
-const TOLD_NOTE = "plan.told";
+const TOLD = defineNote("plan.told", z.boolean());
 
 /** The tools with which an agent turns to the person: questions from any depth, and plan mode for the root. */
 export function personPlugin(): Plugin {
@@ -40,8 +41,8 @@ export function personPlugin(): Plugin {
     scope: "root",
     async run(_input, { agent }) {
       const { mode = "default" } = agent.state.spec;
-      if (mode !== "plan") agent.note(MODE_BEFORE_NOTE, mode);
-      agent.note(TOLD_NOTE, true);
+      if (mode !== "plan") MODE_BEFORE.set(agent, mode);
+      TOLD.set(agent, true);
       await agent.append({ type: "changed", spec: { mode: "plan" } });
       return words.PLAN_MODE_ON;
     },
@@ -57,9 +58,9 @@ export function personPlugin(): Plugin {
       const { agent } = context;
       if (agent.state.spec.mode !== "plan") return "Plan mode is not on. Go ahead.";
       const answer = await ask({ kind: "plan", ...input }, "ExitPlanMode", input, context);
-      const before = PERMISSION_MODES.find((mode) => mode === agent.state.notes.get(MODE_BEFORE_NOTE));
-      agent.note(TOLD_NOTE, false);
-      agent.note(MODE_BEFORE_NOTE, null);
+      const before = MODE_BEFORE.get(agent);
+      TOLD.set(agent, false);
+      MODE_BEFORE.set(agent, null);
       await agent.append({ type: "changed", spec: { mode: answer.mode ?? before ?? "default" } });
       return "The user approved the plan, and plan mode is off. Carry it out.";
     },
@@ -67,6 +68,8 @@ export function personPlugin(): Plugin {
 
   return definePlugin({
     name: "covey:person",
+    required: true,
+    notes: [MODE_BEFORE, TOLD],
     tools: [askUserQuestion, enterPlanMode, exitPlanMode],
     middleware: [planReminder],
   });
@@ -75,12 +78,13 @@ export function personPlugin(): Plugin {
 /** The mode is not in the system prompt, which must not change. A prompt says so when the person has switched it. */
 const planReminder: Middleware = {
   name: "plan reminder",
+  phase: "policy",
   async prompt(submission, next) {
     const content = await next(submission);
     const { root } = submission.host;
     const isPlanning = root.state.spec.mode === "plan";
-    if (isPlanning === (root.state.notes.get(TOLD_NOTE) === true)) return content;
-    root.note(TOLD_NOTE, isPlanning);
+    if (isPlanning === (TOLD.get(root) === true)) return content;
+    TOLD.set(root, isPlanning);
     return [
       ...content,
       {

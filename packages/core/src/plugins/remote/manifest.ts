@@ -1,24 +1,20 @@
-import type { Agent, AgentRun, AgentSpec, Host, LogRecord, PermissionMode, Tool, Worktree } from "@covey/contracts";
+import type { Agent, AgentRun, AgentSpec, Host, LogRecord, Tool, Worktree } from "@covey/contracts";
+import { BUDGET, TOOL_HOOKS } from "@covey/contracts";
 import { escapePath } from "@covey/internal";
-import { latitudeOf } from "../../authority/judgement/authority.js";
-import { RUN_GRANTS, SESSION_GRANTS } from "../../authority/standing.js";
-import { BACKGROUND_NOTE } from "../../runtime/tasks/background.js";
-import { loansOf } from "../budget/plugin.js";
-import { hasToolHooks } from "../hooks/tool-hooks.js";
-import type { Parcel } from "./ports.js";
-import { type Order, PROTOCOL_VERSION, type Terms } from "./protocol.js";
+import type { Bundle } from "./ports.js";
+import { type Policy, PROTOCOL_VERSION, type RunManifest } from "./protocol.js";
 
 /** These work with what the session has: its skills, its search key, its caller. */
 const SESSION_TOOLS = new Set(["Skill", "WebSearch", "escalate"]);
 
-export async function orderFor(run: AgentRun, worktree: Worktree, snapshot: Parcel): Promise<Order> {
+export async function manifestFor(run: AgentRun, worktree: Worktree, snapshot: Bundle): Promise<RunManifest> {
   const { agent, host } = run;
   const { paths, settings } = host.configuration;
   const log = await host.log(agent.id);
   return {
     version: PROTOCOL_VERSION,
     log,
-    spec: travellingSpec(agent, paths.userHome),
+    spec: specForWorker(agent, host),
     inherited: await inheritedBy(agent, log, host),
     paths,
     origin: worktree.origin,
@@ -28,11 +24,11 @@ export async function orderFor(run: AgentRun, worktree: Worktree, snapshot: Parc
     tools: offeredTools(run).map(({ name, effect, server, scope }) => {
       return { name, effect, server, isParents: server !== undefined || scope === "root" || SESSION_TOOLS.has(name) };
     }),
-    terms: termsOf(run),
+    terms: policyOf(run),
   };
 }
 
-export function termsOf(run: AgentRun): Terms {
+export function policyOf(run: AgentRun): Policy {
   const { agent, host } = run;
   const { rules, paths } = host.configuration;
   return {
@@ -40,12 +36,13 @@ export function termsOf(run: AgentRun): Terms {
     rules: rules.flatMap((each) =>
       spellings(each.rule, paths.userHome, each.behavior !== "allow").map((rule) => ({ ...each, rule })),
     ),
-    rootNotes: notesOf(host.root, [SESSION_GRANTS]),
-    notes: notesOf(agent, [RUN_GRANTS, BACKGROUND_NOTE]),
+    rootNotes: readOnlyNotes(host.root, host),
+    notes: readOnlyNotes(agent, host),
     canAsk: host.canAsk,
-    budgeted: loansOf(host)?.areNeededBy(agent) ?? false,
+    budgeted: host.use(BUDGET)?.limits(agent) ?? false,
+    pauses: true,
     hooked: offeredTools(run)
-      .filter((tool) => hasToolHooks({ agent, host, tool }))
+      .filter((tool) => host.use(TOOL_HOOKS)?.applyTo(agent, tool))
       .map(({ name }) => name),
   };
 }
@@ -56,14 +53,13 @@ export function offeredTools({ agent, host }: AgentRun): Tool[] {
 }
 
 /** On a worker the child stands right under a root, so it takes along the approvals of the agents between. */
-function travellingSpec(agent: Agent, userHome: string): AgentSpec {
-  const modes: (PermissionMode | undefined)[] = [];
-  for (let each = agent; each.parent; each = each.parent) modes.push(each.state.spec.mode);
-  const { maxBudgetUsd: _keptHere, ceiling, extras, ...spec } = agent.state.spec;
+function specForWorker(agent: Agent, host: Host): AgentSpec {
+  const { userHome } = host.configuration.paths;
+  const { maxBudgetUsd: _keptHere, driver: _driver, ceiling, extras, ...spec } = agent.state.spec;
   const { remote: _remote, worktree: _worktree, hooks: _hooks, ...others } = extras;
   const allow = ceiling.allow.map((list) => list.flatMap((rule) => spellings(rule, userHome, false)));
   const deny = ceiling.deny.flatMap((rule) => spellings(rule, userHome, true));
-  return { ...spec, mode: latitudeOf([undefined, ...modes]), ceiling: { ...ceiling, allow, deny }, extras: others };
+  return { ...spec, mode: host.permissions.standingMode(agent), ceiling: { ...ceiling, allow, deny }, extras: others };
 }
 
 /** `~` is another folder on a worker. A restriction holds for both; an approval only for the one that was meant. */
@@ -75,8 +71,10 @@ function spellings(rule: string, userHome: string, restricts: boolean): string[]
   return restricts && spelled !== rule ? [rule, spelled] : [spelled];
 }
 
-function notesOf({ state }: Agent, names: readonly string[]): Record<string, unknown> {
-  return Object.fromEntries(names.filter((name) => state.notes.has(name)).map((name) => [name, state.notes.get(name)]));
+function readOnlyNotes({ state: { notes } }: Agent, host: Host): Record<string, unknown> {
+  const shown = host.notes().filter(({ mirror }) => mirror === "read-only");
+  const names = [...notes.keys()].filter((name) => shown.some((note) => note.covers(name)));
+  return Object.fromEntries(names.map((name) => [name, notes.get(name)]));
 }
 
 async function inheritedBy({ parent }: Agent, [first]: readonly LogRecord[], host: Host): Promise<LogRecord[]> {

@@ -1,5 +1,5 @@
 import type { AgentRun, Entry, LogRecord, ToolCall, ToolOutput } from "@covey/contracts";
-import { loansOf } from "../budget/plugin.js";
+import { BUDGET } from "@covey/contracts";
 import type { WorkerEvent } from "./protocol.js";
 
 /** Jobs live and die on the worker, and questions, stops and outcomes are recorded here by the kernel itself. */
@@ -13,8 +13,6 @@ const MIRRORED = new Set<Entry["type"]>([
   "compacted",
   "note",
 ]);
-/** Notes that decide something on this side, which a worker must not write. */
-const OWN_NOTES = /^(?:(?:authority|budget|remote|hook|skills)\.|(?:background|abandoned|escalation)$)/;
 
 /** Copies what a worker commits into the child's log here, each entry once, and tells observers what it is doing. */
 export class Mirror {
@@ -22,20 +20,20 @@ export class Mirror {
   readonly #run: AgentRun;
   readonly #shown = new Map<string, ToolCall>();
 
-  constructor(errandNumber: number, run: AgentRun) {
-    this.#number = errandNumber;
+  constructor(runNumber: number, run: AgentRun) {
+    this.#number = runNumber;
     this.#run = run;
   }
 
   /** Says whether the entry was new here. */
   copy({ entry, seq }: LogRecord): boolean {
     const { agent, host } = this.#run;
-    if (!MIRRORED.has(entry.type) || (entry.type === "note" && OWN_NOTES.test(entry.name))) return false;
+    if (!MIRRORED.has(entry.type) || (entry.type === "note" && !this.#mayWrite(entry.name))) return false;
     const before = agent.state.seq;
     if (entry.type === "mail") agent.post(entry.mail);
     else agent.append(entry, `remote:${this.#number}:${seq}`);
     if (agent.state.seq === before) return false;
-    if (entry.type === "reply" || entry.type === "spent") loansOf(host)?.charge(agent, entry.costUsd ?? 0);
+    if (entry.type === "reply" || entry.type === "spent") host.use(BUDGET)?.charge(agent, entry.costUsd ?? 0);
     if (entry.type === "result") this.#showEnd(entry.callId, { content: entry.content, isError: entry.isError });
     return true;
   }
@@ -51,11 +49,16 @@ export class Mirror {
   }
 
   /** For when a worker is given up on: any open call may have run there, so none may run again. */
-  doubtOpenCalls(): void {
+  markOpenCallsStarted(): void {
     const { agent } = this.#run;
     if (agent.messages.at(-1)?.role !== "assistant") return;
     for (const { id } of this.#lastCalls()) agent.append({ type: "intent", callId: id });
     for (const id of this.#shown.keys()) this.#showEnd(id, { content: [], isError: true });
+  }
+
+  /** A note that decides something on this side must not come from a worker. One that no plugin lists decides nothing. */
+  #mayWrite(name: string): boolean {
+    return this.#run.host.notes().every((note) => note.mirror === true || !note.covers(name));
   }
 
   #lastCalls(): ToolCall[] {

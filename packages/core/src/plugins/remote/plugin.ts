@@ -1,15 +1,14 @@
 import {
-  type AgentDraft,
-  type AgentRun,
+  type Driver,
   definePlugin,
+  defineService,
   type Host,
-  type Middleware,
-  type Outcome,
+  type Isolation,
   type Plugin,
   type SessionParts,
-  type Worktree,
 } from "@covey/contracts";
-import { HookRunner } from "../hooks/runner.js";
+import { discardWorktree, moveInto } from "@covey/internal";
+import { CALL_BEGUN, REMOTE_RUN } from "./notes.js";
 import type { Pool } from "./ports.js";
 import { remotePlace } from "./prompts.js";
 import { runRemotely } from "./runs.js";
@@ -17,20 +16,44 @@ import { runRemotely } from "./runs.js";
 interface RemoteOptions {
   /** Called when a session first needs the pool. Throws, saying what to do, if there is none. */
   connect(host: Host): Promise<Pool>;
-  saveAllowRules(rules: string[]): Promise<void>;
-  secrets(): readonly string[];
+  /** @deprecated The session's own is used. */
+  saveAllowRules?(rules: string[]): Promise<void>;
+  /** @deprecated The session's own are used. */
+  secrets?(): readonly string[];
 }
+
+const DRIVER = "remote";
+const POOL = defineService<() => Promise<Pool>>("covey.remote.pool");
+
+/** The worktree is what goes out and where changes come back to. The worktrees plugin keeps or removes it. */
+const isolation: Isolation = {
+  name: "remote",
+  description: "A copy of the repository on a worker of the user's pool",
+  driver: DRIVER,
+  async prepare({ id, spec, preface }, host) {
+    await (await host.use(POOL)?.())?.ready();
+    const worktree = await host.ports.worktrees.create(id, spec.cwd, host.sessionId);
+    moveInto(spec, worktree);
+    spec.extras.remote = true;
+    // A child of its own would live on one worker, where nobody could watch, stop or resume it.
+    spec.ceiling.deny = [...new Set([...spec.ceiling.deny, "Agent", "AgentSearch", "SendMessage"])];
+    preface.push(remotePlace(worktree));
+  },
+  discard: discardWorktree,
+};
 
 /** Hands the steps of a child with `isolation: "remote"` to a pool of workers, and keeps its log here up to date. */
 export function remotePlugin(options: RemoteOptions): Plugin {
-  return definePlugin({ name: "covey:remote", setup: (host) => sessionParts(host, options) });
+  return definePlugin({
+    name: "covey:remote",
+    required: true,
+    isolations: [isolation],
+    notes: [REMOTE_RUN, CALL_BEGUN],
+    setup: (host) => sessionParts(host, options),
+  });
 }
 
-function sessionParts(host: Host, { connect, saveAllowRules, secrets }: RemoteOptions): SessionParts {
-  const { worktrees } = host.ports;
-  const hooks = new HookRunner(host);
-  /** A spawn can still be refused after its worktree is made. */
-  const made = new Map<string, Worktree>();
+function sessionParts(host: Host, { connect }: RemoteOptions): SessionParts {
   let connecting: Promise<Pool> | undefined;
 
   function pool(): Promise<Pool> {
@@ -41,35 +64,20 @@ function sessionParts(host: Host, { connect, saveAllowRules, secrets }: RemoteOp
     });
     return connecting;
   }
+  host.provide(POOL, pool);
 
-  /** The worktree is what goes out and where changes come back to. The worktrees plugin keeps or removes it. */
-  async function prepare({ id, request, spec, preface }: AgentDraft): Promise<void> {
-    if (request?.isolation !== "remote") return;
-    await (await pool()).ready();
-    const worktree = await worktrees.create(id, spec.cwd, host.sessionId);
-    made.set(id, worktree);
-    Object.assign(spec.extras, { remote: true, worktree });
-    spec.cwd = worktree.cwd;
-    spec.ceiling = {
-      ...spec.ceiling,
-      // A child of its own would live on one worker, where nobody could watch, stop or resume it.
-      deny: [...new Set([...spec.ceiling.deny, "Agent", "AgentSearch", "SendMessage"])],
-      confinedTo: { root: worktree.path, gitWritable: worktree.gitWritable },
-    };
-    preface.push(remotePlace(worktree));
-  }
-
-  function run(agentRun: AgentRun, next: (run: AgentRun) => Promise<Outcome>): Promise<Outcome> {
-    if (!agentRun.agent.state.spec.extras.remote) return next(agentRun);
-    return runRemotely(agentRun, { pool, hooks, saveAllowRules, secrets }, () => next(agentRun));
-  }
-
+  const driver: Driver = { name: DRIVER, writesLog: true, run: (run) => runRemotely(run, pool) };
   return {
-    middleware: [{ name: "remote", prepare, run } satisfies Middleware],
+    drivers: [driver],
+    start() {
+      // Store format 1 has no drivers, and marks a remote child in its extras alone.
+      for (const agent of host.agents()) {
+        const { extras, driver } = agent.state.spec;
+        if (extras.remote && !driver) agent.append({ type: "changed", spec: { driver: DRIVER } });
+      }
+    },
     async close() {
-      const orphans = [...made].filter(([id]) => !host.agent(id));
-      await Promise.allSettled(orphans.map(([, worktree]) => worktrees.removeIfUnchanged(worktree)));
-      await (await connecting)?.close();
+      await (await connecting?.catch(() => undefined))?.close();
     },
   };
 }

@@ -13,10 +13,10 @@ export interface Channel {
 export type OpenChannel = (listener: (message: unknown) => void, signal: AbortSignal) => Channel;
 
 /** Files in transit, in the transport's own form. */
-export type Parcel = unknown;
+export type Bundle = unknown;
 
 /** A stretch of a child's work that the pool sees through, on as many workers as it takes. */
-export interface Errand {
+export interface RemoteRun {
   /** Starting twice starts once. */
   start(order: unknown, signal: AbortSignal): Promise<void>;
   openChannel: OpenChannel;
@@ -30,26 +30,26 @@ export interface Errand {
 export interface Pool {
   /** Throws, saying what to start, unless a worker answers. */
   ready(): Promise<void>;
-  errand(id: string): Errand;
+  errand(id: string): RemoteRun;
   /** Puts a worktree's state where workers can get it. If it is not `pristine`, what is uncommitted is committed first. */
-  pack(worktree: Worktree, pristine: boolean): Promise<{ commit: string; parcel: Parcel }>;
+  pack(worktree: Worktree, pristine: boolean): Promise<{ commit: string; parcel: Bundle }>;
   /** Moves a worktree and its branch from the commit that was packed to the last of the checkpoints. */
-  unpack(worktree: Worktree, commit: string, checkpoints: readonly Parcel[]): Promise<void>;
+  unpack(worktree: Worktree, commit: string, checkpoints: readonly Bundle[]): Promise<void>;
   close(): Promise<void>;
 }
 
 /** A child's files on a worker. */
-export interface Copy {
+export interface Checkout {
   root: string;
   gitWritable: string[];
   /** What has changed since the last checkpoint, if anything has. */
-  checkpoint(): Promise<Parcel | undefined>;
+  checkpoint(): Promise<Bundle | undefined>;
 }
 
-/** One worker's turn at an errand. */
+/** One worker's turn at a remote run. */
 export interface Assignment {
   order: unknown;
-  /** Higher for each later turn at the same errand. */
+  /** Higher for each later turn at the same remote run. */
   epoch: number;
   /** The worker's name. */
   worker: string;
@@ -58,7 +58,7 @@ export interface Assignment {
   /** Aborts when it should let go after the step in progress. */
   draining: AbortSignal;
   openChannel: OpenChannel;
-  checkOut(branch: string, snapshot: Parcel, checkpoints: readonly Parcel[]): Promise<Copy>;
+  checkOut(branch: string, snapshot: Bundle, checkpoints: readonly Bundle[]): Promise<Checkout>;
 }
 
 /** `released`: the child is not finished, and another worker should go on with it. */
@@ -92,3 +92,10 @@ export interface Transport {
   connectPool(options: PoolOptions): Promise<Pool>;
   runWorker(options: WorkerOptions): Promise<void>;
 }
+
+/** @deprecated Use `RemoteRun`. */
+export type Errand = RemoteRun;
+/** @deprecated Use `Bundle`. */
+export type Parcel = Bundle;
+/** @deprecated Use `Checkout`. */
+export type Copy = Checkout;

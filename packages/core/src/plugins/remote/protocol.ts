@@ -13,13 +13,13 @@ import {
   toolOutputSchema,
 } from "@covey/contracts";
 import { z } from "zod";
-import type { Parcel } from "./ports.js";
+import type { Bundle } from "./ports.js";
 
-/** A worker refuses an order of another version. */
+/** A worker refuses a manifest of another version. */
 export const PROTOCOL_VERSION = 1;
 
 /** All that a worker needs to take up a child. */
-export interface Order {
+export interface RunManifest {
   version: number;
   /** The child's log so far, and the spec that it has now. */
   log: LogRecord[];
@@ -30,15 +30,15 @@ export interface Order {
   /** The parent's checkout, and the worktree that stands for the child there. */
   origin: string;
   worktree: { path: string; branch: string };
-  snapshot: Parcel;
+  snapshot: Bundle;
   settings: Pick<Settings, "prices" | "subagents" | "sandbox">;
   /** The tools that it is offered. It borrows those that only the parent can run, and any that the worker lacks. */
   tools: (Pick<Tool, "name" | "effect" | "server"> & { isParents: boolean })[];
-  terms: Terms;
+  terms: Policy;
 }
 
 /** The part of a child's authority that can change while it runs. */
-export interface Terms {
+export interface Policy {
   mode: PermissionMode;
   rules: PermissionRule[];
   rootNotes: Record<string, unknown>;
@@ -46,6 +46,8 @@ export interface Terms {
   canAsk: boolean;
   /** Whether each model call must be reserved with the parent. */
   budgeted: boolean;
+  /** Whether the parent can hold the child at a usage limit. If not, the limit fails it. */
+  pauses?: boolean;
   /** Tools for which the parent has hooks. */
   hooked: string[];
 }
@@ -53,7 +55,7 @@ export interface Terms {
 export type Answer = { id: string } & ({ value: unknown } | { error: { code?: string; message: string } });
 
 export type FromParent =
-  | { kind: "terms"; terms: Terms }
+  | { kind: "terms"; terms: Policy }
   | { kind: "mail"; mail: Mail }
   | { kind: "stop"; reason: string }
   | ({ kind: "answer" } & Answer)
@@ -69,6 +71,10 @@ const requestSchema = z.discriminatedUnion("for", [
   z.object({ for: z.literal("tool"), ...call }),
   z.object({ for: z.literal("hooks before"), ...call }),
   z.object({ for: z.literal("hooks after"), ...call, output: toolOutputSchema, notes: z.array(z.string()) }),
+  z.object({
+    for: z.literal("pause"),
+    pause: z.object({ provider: z.string(), code: z.string(), message: z.string(), resetsAt: z.number().optional() }),
+  }),
   z.object({
     for: z.literal("budget"),
     model: z.string(),
@@ -118,7 +124,7 @@ export type Frame = z.infer<typeof frameSchema>;
  * Says which frames count. Everyone reads the same frames in the same order, and so agrees on who held the child when:
  * what a worker sends after a later one's claim is void, however alive it turns out to be.
  */
-export class Referee {
+export class EpochFence {
   epoch = 0;
   revoked = false;
   /** Whether the child's outcome is in the channel. */

@@ -1,31 +1,29 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Agent, type AgentRun, codeOf, type Host, messageOf, type Outcome } from "@covey/contracts";
-import { abortController, onAbort, pause, redact, within } from "@covey/internal";
-import { loansOf } from "../budget/plugin.js";
-import { termsOf } from "./manifest.js";
+import { type Agent, type AgentRun, BUDGET, codeOf, type Host, messageOf, type Outcome } from "@covey/contracts";
+import { abortController, diagnose, isClosing, onAbort, pause, within } from "@covey/internal";
+import { policyOf } from "./manifest.js";
 import { Mirror } from "./mirror.js";
-import type { Channel, Errand, Parcel, Pool } from "./ports.js";
-import { type Frame, type FromParent, type FromWorker, Referee, type Request, type Terms } from "./protocol.js";
-import { type Services, serve } from "./requests.js";
+import type { Bundle, Channel, Pool, RemoteRun } from "./ports.js";
+import { EpochFence, type Frame, type FromParent, type FromWorker, type Policy, type Request } from "./protocol.js";
+import { serve } from "./requests.js";
 
 /** How long a worker has to end a stopped child by itself, and then the pool to take note that it is over. */
 const STOP_GRACE_MS = 6000;
 const REVOKE_LIMIT_MS = 4000;
 const SILENCE_MS = 30_000;
 
-/** The parent's end of one errand's channel. After a crash, a new one reads the channel from its start. */
+/** The parent's end of one remote run's channel. After a crash, a new one reads the channel from its start. */
 export class Relay {
-  readonly checkpoints: Parcel[] = [];
+  readonly checkpoints: Bundle[] = [];
   readonly #number: number;
   readonly #run: AgentRun;
-  readonly #services: Services;
   readonly #mirror: Mirror;
-  readonly #referee = new Referee();
+  readonly #fence = new EpochFence();
   readonly #over = abortController();
   /** Requests with no answer in the channel, and the means to withdraw those that are being served. */
   readonly #requests = new Map<string, { request: Request; serving?: AbortController }>();
   readonly #sentMail = new Set<string>();
-  #sentTerms: Terms | undefined;
+  #sentPolicy: Policy | undefined;
   #channel: Channel | undefined;
   #caughtUp = false;
   /** Whether the reading has passed what an earlier process had shown to observers. */
@@ -34,27 +32,26 @@ export class Relay {
   #worker = "";
   #end: (outcome: Outcome) => void = () => {};
 
-  constructor(errandNumber: number, run: AgentRun, services: Services) {
-    this.#number = errandNumber;
+  constructor(runNumber: number, run: AgentRun) {
+    this.#number = runNumber;
     this.#run = run;
-    this.#services = services;
-    this.#mirror = new Mirror(errandNumber, run);
+    this.#mirror = new Mirror(runNumber, run);
   }
 
   get hasEnded(): boolean {
-    return this.#referee.ended;
+    return this.#fence.ended;
   }
 
   /** Gives the child's outcome, or none if it was stopped and no worker answered. */
-  async follow(errand: Errand, pool: Pool): Promise<Outcome | undefined> {
+  async follow(remoteRun: RemoteRun, pool: Pool): Promise<Outcome | undefined> {
     const { signal } = this.#over;
     try {
       return await new Promise<Outcome | undefined>((resolve, reject) => {
         this.#end = resolve;
-        this.#channel = errand.openChannel((message) => this.#hear(this.#referee.admit(message)), signal);
+        this.#channel = remoteRun.openChannel((message) => this.#hear(this.#fence.admit(message)), signal);
         this.#channel.broken.catch(reject);
         // What the worker did before the pool gave up may still be on its way.
-        errand.failure(signal).catch((error) => this.#revoke().then(() => reject(error)));
+        remoteRun.failure(signal).catch((error) => this.#revoke().then(() => reject(error)));
         this.#untilStopped().then(() => resolve(undefined), reject);
         this.#keepInformed().catch(reject);
         this.#watchForSilence(pool).catch(reject);
@@ -64,10 +61,10 @@ export class Relay {
     }
   }
 
-  /** Closes the books of an errand that is over, however it ended. */
+  /** Deals with what a remote run left open, however it ended. */
   finish(): void {
-    if (!this.hasEnded) this.#mirror.doubtOpenCalls();
-    this.#writeOffLoans(() => true);
+    if (!this.hasEnded) this.#mirror.markOpenCallsStarted();
+    this.#releaseLost(() => true);
   }
 
   #hear(frame: Frame | undefined): void {
@@ -110,7 +107,7 @@ export class Relay {
         this.#withdraw(item.id);
         break;
       case "repay":
-        loansOf(host)?.repay(agent, this.#fullId(item.id), item.end);
+        host.use(BUDGET)?.release(agent, this.#fullId(item.id), item.end);
         break;
     }
   }
@@ -122,8 +119,8 @@ export class Relay {
   }
 
   #serveRequests(): void {
-    if (this.#referee.ended) return;
-    this.#writeOffLoans((id) => !id.startsWith(this.#fullId(`${this.#referee.epoch}.`)));
+    if (this.#fence.ended) return;
+    this.#releaseLost((id) => !id.startsWith(this.#fullId(`${this.#fence.epoch}.`)));
     for (const [id, open] of this.#requests) {
       if (open.serving) continue;
       open.serving = abortController();
@@ -133,7 +130,7 @@ export class Relay {
   }
 
   async #answer(id: string, request: Request, signal: AbortSignal): Promise<void> {
-    const answer = await serve(this.#fullId(id), request, { ...this.#run, signal }, this.#services).then(
+    const answer = await serve(this.#fullId(id), request, { ...this.#run, signal }).then(
       (value) => ({ value }),
       (error) => ({ error: { code: codeOf(error), message: messageOf(error) } }),
     );
@@ -146,10 +143,10 @@ export class Relay {
     this.#requests.delete(id);
   }
 
-  #writeOffLoans(isLost: (id: string) => boolean): void {
+  #releaseLost(isLost: (id: string) => boolean): void {
     const { agent, host } = this.#run;
-    const loans = loansOf(host);
-    for (const id of loans?.idsOf(agent).filter(isLost) ?? []) loans?.repay(agent, id, "lost");
+    const budget = host.use(BUDGET);
+    for (const id of budget?.reservations(agent).filter(isLost) ?? []) budget?.release(agent, id, "lost");
   }
 
   #fullId(id: string): string {
@@ -172,9 +169,9 @@ export class Relay {
   }
 
   #news(): FromParent[] {
-    const terms = termsOf(this.#run);
-    const news: FromParent[] = isDeepStrictEqual(terms, this.#sentTerms) ? [] : [{ kind: "terms", terms }];
-    this.#sentTerms = terms;
+    const terms = policyOf(this.#run);
+    const news: FromParent[] = isDeepStrictEqual(terms, this.#sentPolicy) ? [] : [{ kind: "terms", terms }];
+    this.#sentPolicy = terms;
     for (const mail of this.#run.agent.state.inbox.values()) {
       if (!this.#sentMail.has(mail.id)) news.push({ kind: "mail", mail });
       this.#sentMail.add(mail.id);
@@ -185,9 +182,9 @@ export class Relay {
   async #untilStopped(): Promise<void> {
     const { signal, host } = this.#run;
     await new Promise<void>((resolve) => onAbort(this.#over.signal, onAbort(signal, resolve)));
-    if (codeOf(signal.reason) === "closed") throw signal.reason;
+    if (isClosing(signal)) throw signal.reason;
     const told = this.#send([{ kind: "stop", reason: messageOf(signal.reason) }]);
-    const isUnheld = told.then(() => (this.#referee.epoch === 0 ? undefined : new Promise(() => {})));
+    const isUnheld = told.then(() => (this.#fence.epoch === 0 ? undefined : new Promise(() => {})));
     await pause(host.ports.clock, STOP_GRACE_MS, this.#over.signal, isUnheld);
     await this.#revoke();
   }
@@ -217,11 +214,11 @@ export class Relay {
 
   async #send(items: FromParent[]): Promise<void> {
     // Nothing may leave that this side could forget in a crash.
-    await this.#run.agent.until(() => true);
-    await this.#channel?.send(redact({ by: "parent", items } satisfies Frame, this.#services.secrets()));
+    await this.#run.host.flush();
+    await this.#channel?.send(this.#run.host.redact({ by: "parent", items } satisfies Frame));
   }
 }
 
 export function warn(host: Host, { id }: Agent, message: string): void {
-  host.emit({ type: "diagnostic", diagnostic: { path: `agent ${id}`, severity: "warning", message } });
+  diagnose(host, "warning", `agent ${id}`, message);
 }

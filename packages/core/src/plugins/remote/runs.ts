@@ -1,77 +1,65 @@
-import { type Agent, type AgentRun, codeOf, messageOf, type Outcome, type Worktree } from "@covey/contracts";
-import { hasWakingMail, pause, redact, unlessIgnored } from "@covey/internal";
-import { orderFor } from "./manifest.js";
-import type { Errand, Pool } from "./ports.js";
+import type { DriverRun } from "@covey/contracts";
+import { type AgentRun, messageOf, type Outcome } from "@covey/contracts";
+import { hasWakingMail, isClosing, outcomeOfError, pause, unlessIgnored, worktreeOf } from "@covey/internal";
+import { manifestFor } from "./manifest.js";
+import { REMOTE_RUN, type RunRecord } from "./notes.js";
+import type { Pool, RemoteRun } from "./ports.js";
 import { Relay, warn } from "./relay.js";
-import type { Services } from "./requests.js";
 
-const ERRAND_NOTE = "remote.errand";
 const RECONNECT_MS = 2000;
 /** How long a stopped child's changes may take to arrive. */
 const UNPACK_GRACE_MS = 30_000;
 
-/** A child's latest errand. A run has another when mail arrives just as one ends. */
-interface ErrandNote {
-  number: number;
-  run: number;
-  /** The commit that went out. It is noted once the pool has the order. */
-  commit?: string;
-  outcome?: Outcome;
-  isOver?: boolean;
-}
+type Connect = () => Promise<Pool>;
 
-interface Context extends Services {
-  pool(): Promise<Pool>;
-}
-
-/** Takes a remote child to an outcome. `windUp` lets the kernel here end a stopped one that no worker holds. */
-export async function runRemotely(run: AgentRun, context: Context, windUp: () => Promise<Outcome>): Promise<Outcome> {
+/** Takes a remote child to an outcome. The loop here ends a stopped one that no worker holds. */
+export async function runRemotely(run: DriverRun, connect: Connect): Promise<Outcome> {
   const { agent, signal } = run;
-  const last = agent.state.notes.get(ERRAND_NOTE) as ErrandNote | undefined;
+  const last = REMOTE_RUN.get(agent);
   const isOfThisRun = last?.run === agent.state.runs;
   const open = isOfThisRun && !last.isOver ? last : undefined;
-  if (signal.aborted && (!open || isClosing(signal))) return windUp();
+  if (signal.aborted && (!open || isClosing(signal))) return run.runLoop();
   // The process ended between hearing the outcome and storing it.
   if (isOfThisRun && last.outcome && !hasWakingMail(agent.state)) return last.outcome;
 
-  if (!open && last) await (await context.pool()).ready();
+  if (!open && last) await (await connect()).ready();
   const note = open ?? { number: (last?.number ?? 0) + 1, run: agent.state.runs };
-  return (await seeThrough(run, context, note)) ?? windUp();
+  return (await followRun(run, connect, note)) ?? run.runLoop();
 }
 
-async function seeThrough(run: AgentRun, context: Context, begun: ErrandNote): Promise<Outcome | undefined> {
+async function followRun(run: AgentRun, connect: Connect, begun: RunRecord): Promise<Outcome | undefined> {
   const { agent, host, signal } = run;
-  const relay = new Relay(begun.number, run, context);
+  const relay = new Relay(begun.number, run);
   let note = begun;
   let pool: Pool | undefined;
-  let errand: Errand | undefined;
+  let remoteRun: RemoteRun | undefined;
   let outcome: Outcome | undefined;
   try {
-    await agent.note(ERRAND_NOTE, note);
-    pool = await (note.commit === undefined ? context.pool() : reconnect(run, context));
-    errand = pool.errand(`${host.sessionId}/${agent.id}/${agent.state.createdAt}/${note.number}`);
-    if (note.commit === undefined) note = { ...note, commit: await start(run, context, pool, errand, note) };
-    await agent.note(ERRAND_NOTE, note);
-    outcome = await relay.follow(errand, pool);
+    await REMOTE_RUN.set(agent, note);
+    pool = await (note.commit === undefined ? connect() : reconnect(run, connect));
+    remoteRun = pool.errand(`${host.sessionId}/${agent.id}/${agent.state.createdAt}/${note.number}`);
+    if (note.commit === undefined) note = { ...note, commit: await start(run, pool, remoteRun, note) };
+    await REMOTE_RUN.set(agent, note);
+    outcome = await relay.follow(remoteRun, pool);
   } catch (error) {
     // A session that closes leaves the child at work.
     if (isClosing(signal)) throw error;
-    outcome = signal.aborted ? undefined : failure(agent, error);
+    outcome = signal.aborted ? undefined : outcomeOfError(agent.state, error, "remote");
   }
   relay.finish();
-  const fault = pool && (await bringBack(run, pool, note, relay));
-  if (fault) outcome = { ...(outcome ?? failure(agent, signal.reason)), warnings: [fault] };
-  await agent.note(ERRAND_NOTE, { ...note, isOver: true, ...(outcome && { outcome }) });
+  const fault = pool && (await unpackChanges(run, pool, note, relay));
+  if (fault) outcome = { ...(outcome ?? outcomeOfError(agent.state, signal.reason)), warnings: [fault] };
+  await REMOTE_RUN.set(agent, { ...note, isOver: true, ...(outcome && { outcome }) });
   // What the pool cannot be told to forget expires there.
-  errand?.discard(relay.hasEnded).catch(() => {});
+  remoteRun?.discard(relay.hasEnded).catch(() => {});
   return outcome;
 }
 
 /** The pool may hold the child's finished work, so a server that is away is waited for. */
-async function reconnect({ agent, host, signal }: AgentRun, context: Context): Promise<Pool> {
+async function reconnect({ agent, host, signal }: AgentRun, connect: Connect): Promise<Pool> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return await context.pool();
+      return await connect();
     } catch (error) {
       if (attempt === 1) warn(host, agent, `It waits for the pool. ${messageOf(error)}`);
       await pause(host.ports.clock, RECONNECT_MS, signal);
@@ -79,13 +67,7 @@ async function reconnect({ agent, host, signal }: AgentRun, context: Context): P
   }
 }
 
-async function start(
-  run: AgentRun,
-  { secrets }: Services,
-  pool: Pool,
-  errand: Errand,
-  { number }: ErrandNote,
-): Promise<string> {
+async function start(run: AgentRun, pool: Pool, remoteRun: RemoteRun, { number }: RunRecord): Promise<string> {
   const { agent, host, signal } = run;
   // Siblings share the upload, so one that is stopped only gives up waiting for it.
   const { commit, parcel } = await unlessIgnored(
@@ -94,15 +76,15 @@ async function start(
     0,
     pool.pack(worktreeOf(agent), number === 1),
   );
-  await errand.start(redact(await orderFor(run, worktreeOf(agent), parcel), secrets()), signal);
+  await remoteRun.start(host.redact(await manifestFor(run, worktreeOf(agent), parcel)), signal);
   return commit;
 }
 
 /** Whatever ended the child, its work up to the last checkpoint is kept. Gives the reason if it cannot be. */
-async function bringBack(
+async function unpackChanges(
   { agent, host, signal }: AgentRun,
   pool: Pool,
-  { commit }: ErrandNote,
+  { commit }: RunRecord,
   { checkpoints }: Relay,
 ): Promise<string | undefined> {
   if (commit === undefined || checkpoints.length === 0) return undefined;
@@ -111,17 +93,4 @@ async function bringBack(
     () => undefined,
     (error) => `Its changes could not be put in its worktree: ${messageOf(error)}`,
   );
-}
-
-function failure({ state }: Agent, error: unknown): Outcome {
-  const cause = { code: codeOf(error) ?? "remote", message: messageOf(error) };
-  return { status: cause.code === "stopped" ? "stopped" : "failed", text: state.lastReply?.text ?? "", cause };
-}
-
-function isClosing(signal: AbortSignal): boolean {
-  return codeOf(signal.reason) === "closed";
-}
-
-function worktreeOf({ state }: Agent): Worktree {
-  return state.spec.extras.worktree as Worktree;
 }

@@ -1,5 +1,5 @@
 import { type Clock, CoveyError, type Middleware, ProviderError } from "@covey/contracts";
-import { pause } from "@covey/internal";
+import { isUsageLimit, pause } from "@covey/internal";
 import { RateGate } from "./rate-gate.js";
 
 const MAX_ATTEMPTS = 10;
@@ -7,7 +7,6 @@ const MAX_ATTEMPTS = 10;
 const MAX_FIRST_CONTACT_ATTEMPTS = 3;
 const FIRST_DELAY_MS = 500;
 const MAX_DELAY_MS = 8000;
-const MAX_RETRY_AFTER_MS = 15 * 60_000;
 /** A narrow gate makes calls take their attempts in turn, which for many of them would take hours. */
 const MAX_OUTAGE_MS = 10 * 60_000;
 
@@ -16,6 +15,7 @@ export function retries(clock: Clock): Middleware {
   const gates = new Map<string, RateGate>();
   return {
     name: "retries",
+    phase: "retry",
     async model(call, next) {
       const { provider } = call.request.model;
       const gate = gates.get(provider) ?? new RateGate(clock);
@@ -56,7 +56,9 @@ export function retries(clock: Clock): Middleware {
 }
 
 function isPassing(error: unknown): error is ProviderError {
-  return ProviderError.is(error) && ["rate_limit", "transient", "unreachable"].includes(error.fault);
+  return (
+    ProviderError.is(error) && ["rate_limit", "transient", "unreachable"].includes(error.fault) && !isUsageLimit(error)
+  );
 }
 
 function delayAfter({ details }: ProviderError, failures: number, clock: Clock): number {
@@ -66,13 +68,11 @@ function delayAfter({ details }: ProviderError, failures: number, clock: Clock):
 }
 
 function reasonToGiveUp(
-  { fault, details: { retryAfterMs = 0 } }: ProviderError,
+  { fault }: ProviderError,
   failures: number,
   served: number,
   outageMs: number,
 ): string | undefined {
-  if (retryAfterMs > MAX_RETRY_AFTER_MS)
-    return `(It asks for a wait of ${Math.round(retryAfterMs / 60_000)} minutes. Resume the session then.)`;
   const limit = fault === "unreachable" && served === 0 ? MAX_FIRST_CONTACT_ATTEMPTS : MAX_ATTEMPTS;
   return failures >= limit || (failures > 2 && outageMs > MAX_OUTAGE_MS)
     ? `(Gave up after ${failures} attempts.)`

@@ -8,9 +8,12 @@ const MAX_REVIEW_CHARS = 120_000;
 export function reviewPlugin(): Plugin {
   return definePlugin({
     name: "covey:review",
+    required: true,
+    runsOnWorkers: false,
     middleware: [
       {
         name: "hand-off review",
+        phase: "policy",
         async run(run, next) {
           const outcome = await next(run);
           if (!run.agent.parent || run.signal.aborted || !isInAutoMode(run.agent)) return outcome;

@@ -2,21 +2,25 @@ import { type AgentDraft, type Configuration, definePlugin, type Host, type Plug
 import { skillsSection } from "./section.js";
 import { skillTool } from "./skill-tool.js";
 import { expandSlashCommand } from "./slash-commands.js";
+import { COMMANDS_BEGUN } from "./use-skill.js";
 
 /** Skills in the system prompt, the `Skill` tool, and slash commands. */
 export function skillsPlugin(): Plugin {
   return definePlugin({
     name: "covey:skills",
+    required: true,
+    notes: [COMMANDS_BEGUN],
     tools: [skillTool()],
     setup(host) {
       const sectionFor = sharedSections(host);
       return {
+        sections: [
+          { name: "skills", text: (draft) => (host.configuration.skills.length > 0 ? sectionFor(draft) : undefined) },
+        ],
         middleware: [
           {
             name: "skills",
-            async prepare(draft) {
-              if (host.configuration.skills.length > 0) draft.sections.skills = await sectionFor(draft);
-            },
+            phase: "policy",
             prompt: async (submission, next) => next({ ...submission, content: await expandSlashCommand(submission) }),
           },
         ],

@@ -1,6 +1,5 @@
 import type { AgentDraft, Host, Skill } from "@covey/contracts";
 import { oneLine } from "@covey/internal";
-import { explainPermission, isOfferable } from "../../authority/index.js";
 import { forModel, isAmong, skillsWithin } from "./catalog.js";
 import { preloadedSkill, skillListing } from "./prompts.js";
 import { fillText, withFolderNote } from "./template.js";
@@ -12,7 +11,7 @@ const DESCRIPTION_LENGTHS = [1000, 400, 160, 80];
 export async function skillsSection(draft: AgentDraft, host: Host): Promise<string | undefined> {
   const skills = await withoutDenied(skillsWithin(host.configuration.skills, draft.spec.ceiling, draft.depth), host);
   const preloaded = skills.filter((skill) => isAmong(skill, draft.profile?.skills ?? []));
-  const canLoad = isOfferable({ name: "Skill", effect: "coordinate" }, draft.spec, draft.depth, host.configuration);
+  const canLoad = host.permissions.admits({ name: "Skill", effect: "coordinate" }, draft);
   const listed = canLoad ? skills.filter((skill) => forModel(skill) && !preloaded.includes(skill)) : [];
   const texts = preloaded.map((skill) =>
     preloadedSkill(skill.name, withFolderNote(skill, fillText(skill.body, { skill, host }))),
@@ -21,11 +20,9 @@ export async function skillsSection(draft: AgentDraft, host: Host): Promise<stri
 }
 
 /** Preloading passes no gate, so deny rules are applied here. */
-async function withoutDenied(skills: Skill[], { configuration, ports }: Host): Promise<Skill[]> {
+async function withoutDenied(skills: Skill[], { configuration, permissions }: Host): Promise<Skill[]> {
   if (!configuration.rules.some(({ behavior, rule }) => behavior === "deny" && rule.startsWith("Skill"))) return skills;
-  const verdicts = await Promise.all(
-    skills.map(({ name }) => explainPermission(`Skill(${name})`, { configuration, ports })),
-  );
+  const verdicts = await Promise.all(skills.map(({ name }) => permissions.explain(`Skill(${name})`)));
   return skills.filter((_, at) => verdicts[at]?.decision !== "deny");
 }
 

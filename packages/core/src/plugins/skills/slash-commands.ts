@@ -1,5 +1,4 @@
 import { type Block, CoveyError, type Skill, type Submission, textOf } from "@covey/contracts";
-import { explainPermission } from "../../authority/index.js";
 import { findSkill, nearSkills, skillsWithin } from "./catalog.js";
 import { forkedSkillReport } from "./prompts.js";
 import { profileFor, renderSkill, runAsChild, type SkillUse } from "./use-skill.js";
@@ -37,9 +36,8 @@ function commandNamed(skills: readonly Skill[], name: string): Skill | undefined
 }
 
 async function delegate(use: SkillUse): Promise<string> {
-  const { configuration, ports } = use.host;
   const profile = profileFor(use);
-  const { decision, reason } = await explainPermission(`Agent(${profile.name})`, { configuration, ports });
+  const { decision, reason } = await use.host.permissions.explain(`Agent(${profile.name})`);
   if (decision === "deny")
     throw new CoveyError(`/${use.skill.name} cannot run as the agent ${profile.name}. ${reason}`);
   return textOf((await runAsChild(use, { profile, detached: true })).content);

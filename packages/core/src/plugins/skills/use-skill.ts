@@ -1,16 +1,21 @@
 import {
   type Agent,
   CoveyError,
+  defineNote,
   type Host,
   type Profile,
   type Skill,
   type SpawnRequest,
   type ToolOutput,
   textOf,
+  z,
 } from "@covey/contracts";
-import { approveForRun } from "../../authority/index.js";
+import { GENERAL_PURPOSE } from "@covey/internal";
 import { ARGUMENTS_AS_CODE, commandNotRun, OUTCOME_UNKNOWN } from "./prompts.js";
 import { fillCommand, fillText, piecesOf, usesArguments, withFolderNote } from "./template.js";
+
+/** By use: that its commands have been started. */
+export const COMMANDS_BEGUN = defineNote("skills.commands", z.boolean());
 
 /** One use of a skill, by a model or by the person. */
 export interface SkillUse {
@@ -28,11 +33,11 @@ export async function renderSkill(use: SkillUse): Promise<string> {
   const { skill, args, agent } = use;
   const pieces = piecesOf(skill.body);
   const hasCommands = pieces.length > 1;
-  if (skill.context !== "fork" || hasCommands) await approveForRun(agent, approvalsOf(use));
+  if (skill.context !== "fork" || hasCommands) await use.host.permissions.approveForRun(agent, approvalsOf(use));
   // A command may change things, so it is not run again when the call is repeated after a crash.
-  const begun = `skills.commands:${use.key}`;
-  const isRepeat = agent.state.notes.has(begun);
-  if (hasCommands) await agent.note(begun, true);
+  const begun = COMMANDS_BEGUN.at(use.key);
+  const isRepeat = begun.get(agent);
+  if (hasCommands) await begun.set(agent, true);
   let text = "";
   for (const piece of pieces) {
     if ("text" in piece) text += fillText(piece.text, use);
@@ -62,7 +67,7 @@ export function profileFor({ skill, agent, host }: SkillUse): Profile {
       `The skill ${skill.name} runs as a child agent, and subagents.maxDepth (${maxDepth}) allows none at this level.`,
     );
   }
-  return host.profile(skill.agent ?? "general-purpose");
+  return host.profile(skill.agent ?? GENERAL_PURPOSE);
 }
 
 /** Runs a skill as a child, and gives its answer. */
@@ -78,6 +83,6 @@ export async function runAsChild(
     description: `/${skill.name}`,
     prompt: await renderSkill(use),
   });
-  await approveForRun(child, approvalsOf(use));
+  await host.permissions.approveForRun(child, approvalsOf(use));
   return host.resultOf(child, signal);
 }

@@ -32,6 +32,7 @@ export function tracingMiddleware(tracer: Tracer, outer: SpanContext | undefined
 
   return {
     name: "tracing",
+    phase: "observe",
     prepare({ id, request }) {
       const call = request && calls.get(`${request.parent.id} ${request.callId}`);
       if (call) origins.set(id, { traceId: call.traceId, spanId: call.spanId });

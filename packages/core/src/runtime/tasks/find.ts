@@ -1,20 +1,6 @@
 import { type Agent, CoveyError, type Job } from "@covey/contracts";
-import { ABANDONED_NOTE } from "./background.js";
-import { jobNote } from "./reports.js";
 
 const MAX_LISTED = 40;
-
-/** A job, with how it ended if it has. */
-export type JobRecord = Job & { status?: string; noticeId?: string };
-
-/** The children that an agent's conversation knows of. */
-export function ownChildren({ children }: Agent): Agent[] {
-  return children.filter(({ state }) => !state.spec.detached && !state.notes.has(ABANDONED_NOTE));
-}
-
-export function findJob({ state }: Agent, id: string): JobRecord | undefined {
-  return state.jobs.get(id) ?? (state.notes.get(jobNote(id)) as JobRecord | undefined);
-}
 
 /** Finds an agent by its id or its name. `jobs` are only for the list of what exists. */
 export function findAgent(agents: readonly Agent[], idOrName: string, jobs: Iterable<Job> = []): Agent {

@@ -1,6 +1,7 @@
 import { type Agent, CoveyError, type Job, type JobEnd, messageOf } from "@covey/contracts";
-import type { Runtime } from "../runtime.js";
-import { jobNote, jobNotice } from "./reports.js";
+import type { SessionCore } from "../session-core.js";
+import { ENDED_JOB } from "./notes.js";
+import { jobNotice } from "./reports.js";
 
 const LOST: JobEnd = {
   status: "stopped",
@@ -9,10 +10,10 @@ const LOST: JobEnd = {
 
 /** Background work that is not an agent. It lives in this process alone; the log knows when it began and ended. */
 export class Jobs {
-  readonly #runtime: Runtime;
+  readonly #runtime: SessionCore;
   readonly #running = new Map<string, { controller: AbortController; ended: Promise<string> }>();
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: SessionCore) {
     this.#runtime = runtime;
   }
 
@@ -55,7 +56,7 @@ export class Jobs {
 
 function report(agent: Agent, job: Job, end: JobEnd, quiet = false): string {
   const mail = { ...jobNotice(job, end, agent.state.seq), quiet };
-  agent.note(jobNote(job.id), { ...job, status: end.status, noticeId: mail.id });
+  ENDED_JOB.at(job.id).set(agent, { ...job, status: end.status, noticeId: mail.id });
   agent.post(mail);
   return mail.id;
 }

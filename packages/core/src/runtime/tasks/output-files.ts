@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { type Agent, type Host, messageOf, type Outcome, type SessionEvent } from "@covey/contracts";
 import { renderReply } from "@covey/internal";
-import { isBackground } from "./background.js";
+import { isBackground } from "./notes.js";
 import { mayBeCut, outputFileOf } from "./reports.js";
 
 /**

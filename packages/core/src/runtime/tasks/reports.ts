@@ -84,13 +84,14 @@ export function childNotice(child: Agent, outcome: Outcome, host: Host): Mail | 
   };
 }
 
-export function jobNote(jobId: string): string {
-  return `job:${jobId}`;
-}
-
 export function jobNotice(job: Job, end: JobEnd, serial: number): Mail {
   const text = notification(job, end.status, { before: "", answer: end.text, after: "" });
   return { id: `${job.id}:${serial}`, kind: "notice", from: job.id, content: [{ type: "text", text }] };
+}
+
+/** `from` is absent for the person. */
+export function parentMessage(text: string, from: string | undefined): string {
+  return `Message from ${from ? "the agent that gave you your task" : "the user"}:\n\n${text}`;
 }
 
 export function childMessage(child: Agent, message: string): string {

@@ -1,5 +1,5 @@
 import { type Agent, codeOf, type ToolOutput, textOutput } from "@covey/contracts";
-import { BACKGROUND_NOTE } from "./background.js";
+import { BACKGROUND } from "./notes.js";
 import type { OutputFiles } from "./output-files.js";
 import { launchedText, noticeId, resultText } from "./reports.js";
 
@@ -9,7 +9,7 @@ import { launchedText, noticeId, resultText } from "./reports.js";
  */
 export async function resultOf(child: Agent, signal: AbortSignal, files: OutputFiles): Promise<ToolOutput> {
   const { state } = child;
-  const isReleased = (): boolean => state.notes.get(BACKGROUND_NOTE) === true;
+  const isReleased = (): boolean => BACKGROUND.get(child) === true;
   try {
     await child.until(() => isReleased() || state.runs > 0, signal);
   } catch (error) {

@@ -1,5 +1,5 @@
 import { CoveyError, type Profile } from "@covey/contracts";
-import { looseName } from "@covey/internal";
+import { looseName } from "./names.js";
 
 const MAX_LISTED = 60;
 

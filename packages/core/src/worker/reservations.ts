@@ -2,8 +2,8 @@ import { type ModelCall, type ModelReply, modelName, ProviderError } from "@cove
 import { quoteFor } from "../plugins/budget/quote.js";
 import type { Link } from "./link.js";
 
-/** Makes a model call on a loan from the parent's budget, which the whole tree shares. */
-export async function callOnLoan(
+/** Makes a model call on a reservation in the parent's budget, which the whole tree shares. */
+export async function callWithReservation(
   link: Link,
   call: ModelCall,
   next: (call: ModelCall) => Promise<ModelReply>,
@@ -24,7 +24,7 @@ export async function callOnLoan(
     return reply;
   } catch (error) {
     const isBilled = ProviderError.is(error) && error.details.usage !== undefined;
-    if (isBilled) await call.agent.until(() => true);
+    if (isBilled) await call.host.flush();
     link.tell({ kind: "repay", id, end: hasBegun && !isBilled ? "lost" : "used" });
     throw error;
   }

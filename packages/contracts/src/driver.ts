@@ -1,0 +1,45 @@
+import type { AgentDraft, Host } from "./host.js";
+import type { Outcome, ToolOutput } from "./log.js";
+import type { AgentRun } from "./middleware.js";
+
+export interface DriverRun extends AgentRun {
+  /** What the agent has been sent since the driver last answered: its task, a later message, or a reminder. */
+  prompt: string;
+  /** Calls a tool as the agent, through hooks and the gate, and records it in its transcript. Calls run in turn. */
+  callTool(name: string, input: Record<string, unknown>): Promise<ToolOutput>;
+  /** Lets the ordinary loop take the agent to an outcome. */
+  runLoop(): Promise<Outcome>;
+}
+
+/**
+ * Takes an agent's steps in place of the model loop. It runs inside all run middleware, so the agent still has typed
+ * results, its isolation, hooks and traces. It is run again after a crash, and whenever the agent is sent more.
+ */
+export interface Driver {
+  name: string;
+  /** Whether it calls the agent's model in this process, which must then have a key. False if absent. */
+  needsModel?: boolean;
+  /**
+   * It copies a conversation that is held elsewhere into the agent's log, and deals with the inbox and with stops.
+   * The runtime then records nothing for it, and `prompt` is empty.
+   */
+  writesLog?: boolean;
+  /** Gives the answer as `text`, or a typed result as `value`. What it throws fails this agent alone. */
+  run(run: DriverRun): Promise<Outcome>;
+}
+
+/** A kind of `isolation` that a child can be given. */
+export interface Isolation {
+  name: string;
+  /** Tells a model when to choose it. */
+  description: string;
+  /** The driver of the children that it isolates. */
+  driver?: string;
+  /** Sets the child's folder and narrows its ceiling, after all `prepare` middleware. Throwing refuses the spawn. */
+  prepare(draft: AgentDraft, host: Host): void | Promise<void>;
+  /** Undoes `prepare`, when the child is not created after all. */
+  discard?(draft: AgentDraft, host: Host): void | Promise<void>;
+}
+
+/** `worktree`, `remote`, or a kind that a plugin adds. */
+export type IsolationName = "worktree" | "remote" | (string & {});

@@ -1,0 +1,21 @@
+import type { Agent } from "./agent.js";
+import type { PermissionMode } from "./authority.js";
+import type { AgentDraft } from "./host.js";
+import type { ToolInvocation } from "./middleware.js";
+import type { Tool } from "./tool.js";
+
+/** What a plugin may ask of the gate. Rules are in Claude Code's syntax. */
+export interface Permissions {
+  /** Whether the tool lies within the ceiling of the agent that is being drafted. */
+  admits(tool: Pick<Tool, "name" | "effect" | "scope" | "server">, draft: Pick<AgentDraft, "spec" | "depth">): boolean;
+  /** What the settings say of a call that is written like a rule, such as `Agent(Explore)`. Nothing is run. */
+  explain(call: string): Promise<{ decision: "allow" | "ask" | "deny"; reason: string }>;
+  /** Whether a rule speaks of a call. It is matched as a deny rule would be. */
+  matches(rule: string, call: Pick<ToolInvocation, "agent" | "tool" | "input">): Promise<boolean>;
+  /** The most that the profiles of the agent, and of the children above it, have approved. */
+  standingMode(agent: Agent): PermissionMode;
+  /** Approves rules for one agent until its run ends. It lifts no ceiling, and no deny or ask rule. */
+  approveForRun(agent: Agent, rules: readonly string[]): Promise<void>;
+  /** Keeps the rules that the person approved in an answer with this scope. */
+  remember(rules: readonly string[], scope: "once" | "session" | "always" | undefined): Promise<void>;
+}

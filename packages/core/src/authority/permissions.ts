@@ -1,0 +1,31 @@
+import { type Host, messageOf, type PermissionMode, type Permissions } from "@covey/contracts";
+import { diagnose } from "@covey/internal";
+import { ruleCovers } from "./condition.js";
+import { explainPermission } from "./explain.js";
+import { latitudeOf } from "./judgement/authority.js";
+import { isOfferable } from "./offer.js";
+import { approveForRun, approveForSession } from "./standing.js";
+
+/** `saveAllowRules` keeps the rules that the person has approved for always. */
+export function createPermissions(host: Host, saveAllowRules: (rules: string[]) => Promise<void>): Permissions {
+  return {
+    admits: (tool, { spec, depth }) => isOfferable(tool, spec, depth, host.configuration),
+    explain: (call) => explainPermission(call, { configuration: host.configuration, ports: host.ports }),
+    matches: (rule, call) => ruleCovers(rule, { ...call, host }),
+    approveForRun,
+    standingMode(agent) {
+      const modes: (PermissionMode | undefined)[] = [];
+      for (let each = agent; each.parent; each = each.parent) modes.push(each.state.spec.mode);
+      return latitudeOf([undefined, ...modes]);
+    },
+    async remember(rules, scope = "once") {
+      if (scope === "once" || rules.length === 0) return;
+      await approveForSession(host.root, rules);
+      if (scope !== "always") return;
+      await saveAllowRules([...rules]).catch((error: unknown) => {
+        const message = `The approval holds for this session only, since it could not be saved: ${messageOf(error)}`;
+        diagnose(host, "warning", rules.join(", "), message);
+      });
+    },
+  };
+}

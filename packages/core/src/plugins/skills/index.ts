@@ -1,1 +1,0 @@
-export { skillsPlugin } from "./plugin.js";

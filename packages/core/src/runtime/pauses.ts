@@ -1,0 +1,133 @@
+import { type Agent, type Outcome, type Pause, type Paused, ProviderError } from "@covey/contracts";
+import { isUsageLimit, pause as sleep } from "@covey/internal";
+import type { SessionCore } from "./session-core.js";
+
+/** A reset that has passed already must not make a busy loop. */
+const MIN_WAIT_MS = 1000;
+/** Timers stand still while a machine sleeps, so the time is read anew this often. */
+const CHECK_EVERY_MS = 30_000;
+
+interface Hold {
+  agent: Agent;
+  pause: Pause;
+  release(): void;
+}
+
+/**
+ * Holds agents at a usage limit. Nothing of this is stored: a held agent is simply in the middle of its run, so after
+ * a close or a crash it makes the same call again.
+ */
+export class Pauses {
+  readonly #runtime: SessionCore;
+  readonly #waitsForLimits: boolean;
+  readonly #holds = new Set<Hold>();
+  readonly #watchers = new Set<(pause: Pause) => void>();
+  #isStalled = false;
+  #isCheckDue = false;
+
+  constructor(runtime: SessionCore, waitsForLimits: boolean) {
+    this.#runtime = runtime;
+    this.#waitsForLimits = waitsForLimits;
+    runtime.on(({ type }) => (type === "activity" || type === "entry") && this.#checkSoon());
+  }
+
+  async hold(agent: Agent, pause: Pause, signal: AbortSignal): Promise<void> {
+    const { clock } = this.#runtime.ports;
+    const waiting = this.#endsByItself(pause);
+    const isNews = ![...this.#holds].some((each) => each.pause.provider === pause.provider);
+    let isReleased = false;
+    let wake = (): void => {};
+    const release = (): void => {
+      isReleased = true;
+      wake();
+    };
+    const hold = { agent, pause, release };
+    this.#holds.add(hold);
+    if (isNews) this.#runtime.emit({ type: "paused", pause, waiting });
+    this.#checkSoon();
+    const until = Math.max(pause.resetsAt ?? 0, clock.now() + MIN_WAIT_MS);
+    try {
+      while (!isReleased && (!waiting || clock.now() < until)) {
+        const woken = new Promise<void>((resolve) => {
+          wake = resolve;
+        });
+        await sleep(clock, waiting ? Math.min(until - clock.now(), CHECK_EVERY_MS) : CHECK_EVERY_MS, signal, woken);
+      }
+    } finally {
+      this.#forget(hold);
+    }
+  }
+
+  /** Lets every held agent try again. */
+  resume(): void {
+    for (const hold of [...this.#holds]) {
+      hold.release();
+      this.#forget(hold);
+    }
+  }
+
+  /** For calls that come in numbers, such as `delegate`: only one that follows a reported pause tries again. */
+  resumeIfStalled(): void {
+    if (this.#isStalled) this.resume();
+  }
+
+  /** Gives what `work` gives, or the pause once nothing is left that could go on by itself. */
+  unlessStalled<Result>(work: Promise<Result>): Promise<{ result: Result } | { pause: Pause }> {
+    return new Promise((resolve, reject) => {
+      const watcher = (pause: Pause): void => resolve({ pause });
+      this.#watchers.add(watcher);
+      this.#checkSoon();
+      work.then((result) => resolve({ result }), reject).finally(() => this.#watchers.delete(watcher));
+    });
+  }
+
+  #endsByItself({ resetsAt }: Pause): boolean {
+    return this.#waitsForLimits && resetsAt !== undefined;
+  }
+
+  #forget(hold: Hold): void {
+    if (!this.#holds.delete(hold) || this.#holds.size > 0) return;
+    this.#isStalled = false;
+    if (!this.#runtime.tree.halted.aborted) this.#runtime.emit({ type: "unpaused" });
+  }
+
+  /** After the present tick's commit, when whoever that wakes has begun to work. */
+  #checkSoon(): void {
+    if (this.#holds.size === 0 || this.#isCheckDue) return;
+    this.#isCheckDue = true;
+    const check = (): void => {
+      this.#runtime.ports.clock.after(0, () => {
+        this.#isCheckDue = false;
+        this.#check();
+      });
+    };
+    this.#runtime.tree.durable.then(check, check);
+  }
+
+  /** Other agents' steps are left to finish, so that closing the session then cuts none of them short. */
+  #check(): void {
+    const holds = [...this.#holds];
+    const stuck = holds.findLast(({ pause }) => !this.#endsByItself(pause));
+    if (!stuck) return;
+    const held = new Set(holds.map(({ agent }) => agent));
+    for (const agent of this.#runtime.tree.agents.values()) {
+      if (agent.active && !held.has(agent) && (agent.activity ?? "working") === "working") return;
+    }
+    this.#isStalled = true;
+    for (const watcher of this.#watchers) watcher(stuck.pause);
+    this.#watchers.clear();
+  }
+}
+
+/** What a caller is told. No agent has this outcome. */
+export function pausedOutcome({ state }: Agent, pause: Pause): Outcome & Paused {
+  return { status: "failed", text: state.lastText, cause: { code: pause.code, message: pause.message }, paused: pause };
+}
+
+/** The usage limit that a failed model call has met, if that is why it failed. */
+export function limitIn(error: unknown, provider: string, now: number): Pause | undefined {
+  if (!ProviderError.is(error) || !isUsageLimit(error)) return undefined;
+  const { retryAfterMs } = error.details;
+  const reset = retryAfterMs === undefined ? {} : { resetsAt: now + retryAfterMs };
+  return { provider, code: error.fault, message: error.message, ...reset };
+}

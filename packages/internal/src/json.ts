@@ -1,0 +1,31 @@
+import { CoveyError, messageOf, z } from "@covey/contracts";
+
+/** `value` as it would be read back from storage. Throws, naming it as `what`, if JSON cannot hold it. */
+export function copyAsJson<Value>(value: Value, what: string): Value {
+  try {
+    const text = JSON.stringify(value, refuseCollections);
+    return text === undefined ? (undefined as Value) : JSON.parse(text);
+  } catch (cause) {
+    throw new CoveyError(`${what} is not JSON: ${messageOf(cause).split("\n")[0]}`, { cause });
+  }
+}
+
+/** JSON would store these as `{}`, with no error. */
+function refuseCollections(_key: string, value: unknown): unknown {
+  if (value instanceof Map || value instanceof Set) throw new Error("it holds a Map or a Set");
+  return value;
+}
+
+/** What a model must write for `schema` to accept it. */
+export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
+  const { $schema: _dialect, ...json } = z.toJSONSchema(schema, {
+    io: "input",
+    unrepresentable: "any",
+    override: ({ jsonSchema }) => {
+      // zod bounds every integer, which tells a model nothing.
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+    },
+  });
+  return json;
+}
