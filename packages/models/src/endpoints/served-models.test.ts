@@ -8,6 +8,7 @@ import { KEY, providerNamed } from "../../test/harness.js";
 type Pages = Record<string, unknown>;
 
 const VARIABLES = ["OLLAMA_HOST", "LMSTUDIO_BASE_URL", "LLAMACPP_BASE_URL"];
+const STARTING = '{"error":{"code":503,"message":"Loading model"}}';
 const never = new AbortController().signal;
 
 /** A provider whose server has these pages, and `afterLoad` too once it has been asked for the page `loader`. */
@@ -21,6 +22,7 @@ async function local(
     asked.push(url);
     const page = { ...pages, ...(asked.includes(loader) && afterLoad) }[url];
     if (own.apiKey && headers.authorization !== `Bearer ${KEY}`) response.writeHead(401).end();
+    else if (page === STARTING) response.writeHead(503).end(STARTING);
     else if (page === undefined) response.writeHead(404).end("{}");
     else response.end(typeof page === "string" ? page : JSON.stringify(page));
   });
@@ -100,6 +102,14 @@ test.each<[string, Pages, string, Pages]>([
   expect(await provider.listModels?.(never)).toEqual([{ id: expect.stringMatching(/^m/), contextWindow: undefined }]);
   expect(asked).not.toContain(loader);
   expect(await Promise.all([windowOf("m"), windowOf("m")])).toEqual([4096, 4096]);
+});
+
+test("llama.cpp is waited for while it starts", async () => {
+  const pages: Pages = { "/v1/models": STARTING };
+  const { provider, server, windowOf } = await local("llamacpp", pages);
+  await expect(provider.listModels?.(never)).rejects.toThrow("still loading");
+  server.once("request", () => Object.assign(pages, gguf));
+  expect(await windowOf("m")).toBe(16_384);
 });
 
 test("a server that lists nothing is asked once, and a window in settings spares even that", async () => {

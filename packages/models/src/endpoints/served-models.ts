@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf, ProviderError } from "@covey/contracts";
 import { openRoute } from "../http/route.js";
 import { isObject, type JsonObject, parseJson } from "../wire/json.js";
@@ -10,6 +11,8 @@ export type ServerKind = "ollama" | "lmstudio" | "llamacpp";
 
 const ANSWER_LIMIT_MS = 3000;
 const LOAD_LIMIT_MS = 120_000;
+const POLL_MS = 250;
+const LOADING = "is still loading its model";
 const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
 
 /** What each server puts in `owned_by`. Ollama's is `library` only for the models of its own library. */
@@ -64,13 +67,27 @@ export class ServedModels {
   /** For a model that is about to be called: it is loaded if only that tells. Never rejects. */
   async windowOf(modelId: string): Promise<number | undefined> {
     const read = async (): Promise<Reading> => {
+      const rows = await this.#rowsOnceStarted();
       const signal = AbortSignal.timeout(2 * ANSWER_LIMIT_MS);
-      return this.#reader(await this.#rows(signal).catch(() => []), signal)(modelId);
+      return this.#reader(rows, signal)(modelId);
     };
     const { window, load } = await read();
     if (window || !load) return window;
     await load();
     return (await read()).window;
+  }
+
+  /** llama.cpp listens before it has loaded its model. None if the server cannot say. */
+  async #rowsOnceStarted(): Promise<JsonObject[]> {
+    const deadline = Date.now() + LOAD_LIMIT_MS;
+    for (;;) {
+      try {
+        return await this.#rows(AbortSignal.timeout(2 * ANSWER_LIMIT_MS));
+      } catch (error) {
+        if (!messageOf(error).includes(LOADING) || Date.now() > deadline) return [];
+        await sleep(POLL_MS);
+      }
+    }
   }
 
   async #rows(signal: AbortSignal): Promise<(JsonObject & { id: string })[]> {
@@ -158,6 +175,7 @@ export class ServedModels {
         throw this.#failure(`cannot be reached (${codeOf(error) ?? messageOf(error)})`);
       });
       if (status === 200) return parseJson(text);
+      if (status === 503 && /loading model/i.test(text)) throw this.#failure(LOADING);
       if (status !== 401 && status !== 403) throw this.#failure(`answered HTTP ${status}`);
       const { name, keySource } = this.#endpoint;
       throw new ProviderError("auth", `${name} wants a valid API key (HTTP ${status}). Check ${keySource}.`, {
