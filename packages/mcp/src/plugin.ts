@@ -14,6 +14,8 @@ export interface McpOptions {
 export function mcpPlugin({ env }: McpOptions): Plugin {
   return definePlugin({
     name: "mcp",
+    // A server that is down is only a diagnostic: it does not fail the set-up.
+    required: true,
     async setup(host) {
       const report = (diagnostic: Diagnostic): void => host.emit({ type: "diagnostic", diagnostic });
       const limits = readLimits(env, report);

@@ -3,6 +3,7 @@ import { definePlugin, type Plugin, z } from "@covey/contracts";
 import { grounding } from "./grounding.js";
 import { reviewSchema } from "./review.js";
 import { showChanges } from "./show-changes.js";
+import { SHOWN } from "./shown-lines.js";
 
 export { type Review, reviewSchema } from "./review.js";
 
@@ -14,6 +15,7 @@ export default function codeReview(): Plugin {
     skills: [markdown("checklist"), markdown("review")],
     tools: [showChanges],
     middleware: [grounding],
+    notes: [SHOWN],
   });
 }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { CoveyError, messageOf } from "@covey/contracts";
-import type { Errand, Pool, PoolOptions } from "@covey/core";
+import type { Pool, PoolOptions, RemoteRun } from "@covey/core";
 import type { Checkpoint } from "./git/packs.js";
 import { WorktreeTransfer } from "./git/transfer.js";
 import { toPayload } from "./history/blobs.js";
@@ -54,7 +54,7 @@ export async function connectPool(options: PoolOptions): Promise<Pool> {
   };
 }
 
-function remoteRunOn(server: Server, id: string, discarding: Set<Promise<void>>): Errand {
+function remoteRunOn(server: Server, id: string, discarding: Set<Promise<void>>): RemoteRun {
   const { workflow } = server.client;
   const workflowId = `covey/${id}`;
   let channel: HistoryChannel | undefined;

@@ -5,6 +5,7 @@ import { FileChanger } from "./files/change-file.js";
 import { editTool } from "./files/edit.js";
 import { readTool } from "./files/read.js";
 import { writeTool } from "./files/write.js";
+import { FILES_SEEN, SHELL, TODOS } from "./notes.js";
 import { globTool } from "./search/glob.js";
 import { grepTool } from "./search/grep.js";
 import { searchers } from "./search/searchers.js";
@@ -15,6 +16,7 @@ import { webSearchTool } from "./web/search.js";
 /** A child's processes end with its run. The root's processes survive between turns, until the session closes. */
 const releaseProcesses: Middleware = {
   name: "release-processes",
+  phase: "result",
   async run(run, next) {
     try {
       return await next(run);
@@ -30,6 +32,8 @@ export function workspacePlugin({ env }: { env: Environment }): Plugin {
   const searcherFor = searchers(env);
   return definePlugin({
     name: "covey:workspace",
+    required: true,
+    notes: [FILES_SEEN, SHELL, TODOS],
     tools: [
       readTool(),
       writeTool(changer),

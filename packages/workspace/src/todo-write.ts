@@ -1,6 +1,6 @@
 import { defineTool, type Tool, type ToolInput, toolInputs } from "@covey/contracts";
 import { descriptions } from "./descriptions.js";
-import { noteWithResult } from "./notes.js";
+import { noteWithResult, TODOS } from "./notes.js";
 
 export function todoWriteTool(): Tool<ToolInput<"TodoWrite">> {
   return defineTool({
@@ -10,7 +10,7 @@ export function todoWriteTool(): Tool<ToolInput<"TodoWrite">> {
     effect: "read",
     access: () => [],
     run({ todos }, { agent }) {
-      noteWithResult(agent, "todos", todos);
+      noteWithResult(agent, TODOS, todos);
       if (todos.length === 0) return "Your to-do list is empty.";
       const done = todos.filter((todo) => todo.status === "completed");
       const active = todos.filter((todo) => todo.status === "in_progress").map((todo) => todo.content);

@@ -1,4 +1,5 @@
 import { type AgentSummary, printable, type Session, type SessionEvent, type ToolCall } from "@covey/contracts";
+import { pauseNotice } from "./prompts.js";
 
 /** Well within the 60 s of silence after which the SDK's clients give up. */
 const HEARTBEAT_MS = 10_000;
@@ -25,6 +26,10 @@ export function followProgress(
   const heartbeat = setInterval(send, HEARTBEAT_MS);
 
   const stopListening = session.on((event) => {
+    if (event.type === "paused") {
+      message = pauseNotice(event.pause, event.waiting);
+      return send();
+    }
     const step = stepOf(event);
     const agent = step && session.agent(step.agentId);
     if (!agent || !liesWithin(agent, subject, session)) return;

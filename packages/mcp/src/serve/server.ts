@@ -14,7 +14,7 @@ import {
 import { IDENTITY } from "../identity.js";
 import { ApprovalRelay } from "./approvals.js";
 import { followProgress } from "./progress.js";
-import { INSTRUCTIONS, NO_NOTIFICATION } from "./prompts.js";
+import { INSTRUCTIONS, NO_NOTIFICATION, pauseNotice } from "./prompts.js";
 import type { ServeOptions } from "./serve.js";
 
 /** A session offers `AgentSearch` only when it has more profiles than the description of `Agent` can list. */
@@ -22,15 +22,21 @@ const SERVED = ["Agent", "AgentSearch", "SendMessage", "TaskOutput", "TaskStop"]
 const READ_ONLY = ["AgentSearch", "TaskOutput"];
 const START_BACKGROUND_WORK = ["Agent", "SendMessage"];
 
+interface Status {
+  /** What to tell the client while a usage limit holds the session. */
+  paused?: string;
+}
+
 export async function serve(options: ServeOptions): Promise<void> {
   const server = new Server(IDENTITY, { capabilities: { tools: {}, logging: {} }, instructions: INSTRUCTIONS });
+  const status: Status = {};
   let opening: Promise<Session> | undefined;
   // Opened on first use: the handshake is then answered at once, and has told whether the client can ask its user.
   const session = (): Promise<Session> => {
-    opening ??= openSession(server, options);
+    opening ??= openSession(server, options, status);
     return opening;
   };
-  answerRequests(server, session);
+  answerRequests(server, session, status);
 
   const ended = endOf(server, options);
   await server.connect(new StdioServerTransport(options.input, options.output));
@@ -43,19 +49,21 @@ export async function serve(options: ServeOptions): Promise<void> {
   await opened?.close();
 }
 
-async function openSession(server: Server, options: ServeOptions): Promise<Session> {
+async function openSession(server: Server, options: ServeOptions, status: Status): Promise<Session> {
   const relay = server.getClientCapabilities()?.elicitation?.form ? new ApprovalRelay(server) : undefined;
   // As a coordinator the root cannot fork: it has no conversation to share.
   const session = await options.openSession({ coordinator: true, onApproval: relay?.ask.bind(relay) });
   session.on((event) => {
     if (event.type === "approval_closed") relay?.withdraw(event.requestId);
+    if (event.type === "paused") status.paused = pauseNotice(event.pause, event.waiting);
+    if (event.type === "unpaused") status.paused = undefined;
     const message = logMessageOf(event, session);
     if (message) server.sendLoggingMessage({ logger: IDENTITY.name, ...message }).catch(() => {});
   });
   return session;
 }
 
-function answerRequests(server: Server, openedSession: () => Promise<Session>): void {
+function answerRequests(server: Server, openedSession: () => Promise<Session>, status: Status): void {
   server.setRequestHandler(ListToolsRequestSchema, async () => ({ tools: servedTools(await openedSession()) }));
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
@@ -76,7 +84,8 @@ function answerRequests(server: Server, openedSession: () => Promise<Session>): 
           });
     try {
       const { content, isError } = await session.callTool(name, input, { callId, signal: withCause(signal) });
-      return { content: content.map(contentOf), isError };
+      const notice: Block[] = status.paused ? [{ type: "text", text: status.paused }] : [];
+      return { content: [...content, ...notice].map(contentOf), isError };
     } finally {
       stopFollowing?.();
     }
@@ -99,8 +108,14 @@ function servedTools(session: Session): Tool[] {
  * The log message for an event that the root's model would normally be told of. Here the client takes that model's
  * place.
  */
-function logMessageOf(event: SessionEvent, session: Session): { level: "info" | "error"; data: string } | undefined {
+function logMessageOf(
+  event: SessionEvent,
+  session: Session,
+): { level: "info" | "warning" | "error"; data: string } | undefined {
   if (event.type === "fatal") return { level: "error", data: event.message };
+  if (event.type === "paused")
+    return { level: "warning", data: `${pauseNotice(event.pause, event.waiting)} ${event.pause.message}` };
+  if (event.type === "unpaused") return { level: "info", data: "Work is no longer paused." };
   if (event.type !== "entry") return undefined;
   const { entry, agentId } = event;
   if (entry.type === "mail" && entry.mail.kind === "report" && session.agent(agentId)?.depth === 0) {

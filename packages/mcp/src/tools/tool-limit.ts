@@ -18,6 +18,7 @@ export function toolLimit(): Middleware {
 
   return {
     name: "mcp-tool-limit",
+    phase: "inner",
     async model(call, next) {
       if (call.request.prompt.tools.length <= LIMIT) return next(call);
       const model = modelName(call.request.model);

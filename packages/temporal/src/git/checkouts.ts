@@ -2,7 +2,7 @@ import { constants } from "node:fs";
 import { cp, mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { CoveyError } from "@covey/contracts";
-import type { Copy, PoolOptions } from "@covey/core";
+import type { Checkout, PoolOptions } from "@covey/core";
 import { ProcessGit } from "@covey/internal/git";
 import { download } from "../history/blobs.js";
 import { REMOTE } from "../server.js";
@@ -33,7 +33,7 @@ export class Checkouts {
     snapshot: Snapshot,
     checkpoints: readonly Checkpoint[],
     signal: AbortSignal,
-  ): Promise<Copy> {
+  ): Promise<Checkout> {
     const { head, files } = checkpoints.at(-1) ?? { head: snapshot.commit, files: snapshot.commit };
     if (!/^covey\/\w[\w-]*$/.test(branch) || ![head, files, snapshot.commit].every((id) => /^[\da-f]+$/.test(id))) {
       throw new CoveyError("The run's manifest names no branch or commit of Covey's.", REMOTE);

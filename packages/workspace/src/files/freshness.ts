@@ -1,7 +1,7 @@
 // Each agent notes what it has seen of a file, so that it cannot overwrite a change that it does not know of.
 import { createHash } from "node:crypto";
 import { type Agent, CoveyError, type FileInfo, type Files } from "@covey/contracts";
-import { noteWithResult } from "../notes.js";
+import { FILES_SEEN, noteWithResult } from "../notes.js";
 
 /** A larger file is never held in memory whole, so it cannot be edited. */
 export const MAX_WHOLE_BYTES = 16 * 1024 * 1024;
@@ -30,11 +30,11 @@ export async function takeSnapshot(files: Files, path: string, info: FileInfo): 
 }
 
 export function noteSeen(agent: Agent, realPath: string, fingerprint: string): void {
-  noteWithResult(agent, `read:${realPath}`, fingerprint);
+  noteWithResult(agent, FILES_SEEN.at(realPath), fingerprint);
 }
 
 export function requireSeen(agent: Agent, realPath: string, { fingerprint }: Snapshot): void {
-  const seen = agent.state.notes.get(`read:${realPath}`);
+  const seen = FILES_SEEN.at(realPath).get(agent);
   if (seen === fingerprint) return;
   throw new CoveyError(
     seen === undefined
