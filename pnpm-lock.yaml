@@ -385,6 +385,9 @@ importers:
       '@covey/contracts':
         specifier: workspace:^
         version: link:../contracts
+      '@covey/internal':
+        specifier: workspace:^
+        version: link:../internal
       '@covey/services':
         specifier: workspace:^
         version: link:../services

@@ -1,8 +1,9 @@
 import { type CoveyOptions, createCovey } from "@covey/bootstrap";
-import { type Covey, type Diagnostic, printable } from "@covey/contracts";
+import { type Covey, printable, type SessionEvent } from "@covey/contracts";
+import { formatDiagnostic } from "@covey/internal";
 import type { ConfigurationFlags } from "./flags.js";
 
-/** What makes a distribution of Covey its own. */
+/** How a distribution of Covey differs from the standard one. */
 export interface CliOptions extends Pick<CoveyOptions, "plugins" | "ports" | "without" | "settings"> {
   /** The command's name in help and messages. */
   name?: string;
@@ -43,6 +44,11 @@ export class Cli {
   /** Prints a line of progress or diagnosis, on standard error. */
   warn(text: string): void {
     process.stderr.write(`${printable(text)}\n`);
+  }
+
+  /** Prints the event if it is a diagnostic. */
+  warnOfEvent(event: SessionEvent): void {
+    if (event.type === "diagnostic") this.warn(formatDiagnostic(event.diagnostic));
   }
 
   /** Tells of what was skipped in the user's and the project's files, and of what waits for trust. */
@@ -91,9 +97,7 @@ export class Cli {
   }
 }
 
-export function formatDiagnostic({ path, line, severity, message }: Diagnostic): string {
-  return `${severity}: ${path}${line ? `:${line}` : ""}: ${message}`;
-}
+export { formatDiagnostic };
 
 const MAX_WARNINGS = 8;
 

@@ -31,6 +31,7 @@ export interface SessionFlags extends RunFlags {
   continue?: boolean;
   agent?: string;
   coordinator?: boolean;
+  waitForLimits?: boolean;
 }
 
 /** For any command that looks at profiles, plugins or servers. */
@@ -64,7 +65,8 @@ export function addSessionFlags(command: Command): Command {
       new Option("--output-format <format>", "with -p, how the result is printed").choices(formats).default("text"),
     )
     .option("--include-partial-messages", "with stream-json, also print text as it arrives")
-    .option("--verbose", "with -p, report children and totals on standard error even without a terminal");
+    .option("--verbose", "with -p, report children and totals on standard error even without a terminal")
+    .option("--wait-for-limits", "with -p, wait for a usage limit to reset, and then go on");
   return addRunFlags(command)
     .option("--max-turns <count>", "the root's model calls for one prompt", positiveInteger)
     .option("--agent <name>", "the profile that the root uses", notBlank)

@@ -1,1 +1,1 @@
-export { formatCall, formatCost, formatDuration, formatTokens, plural } from "@covey/services";
+export { plural } from "@covey/internal";

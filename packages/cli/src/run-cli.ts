@@ -9,7 +9,7 @@ import { VERSION } from "./version.js";
 
 /** Runs the command, under any name and with any plugins, and then ends the process with its exit code. */
 export async function runCli(options: CliOptions = {}): Promise<never> {
-  // Whoever read the output has gone, as `head` does. What was done is stored.
+  // The reader, such as `head`, has closed the pipe. The session is stored, so exiting loses nothing.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => process.exit(EXIT.failure));
   const code = await run(options).catch((error) => report(error, options.name));
   await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))));
@@ -34,7 +34,7 @@ async function run(options: CliOptions): Promise<number> {
   return cli.exitCode;
 }
 
-/** No flag has a space in its name, so such an argument is a task that begins with a list or with frontmatter. */
+/** An argument that starts with a dash and holds a space is no flag: it is a task that begins with a list or frontmatter. */
 function withTaskMarked(argv: readonly string[]): readonly string[] {
   const isTask = (argument: string): boolean => /^-[^=\s]*\s/.test(argument);
   if (argv.includes("--") || !argv.some(isTask)) return argv;

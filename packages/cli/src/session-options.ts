@@ -1,36 +1,25 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Covey, CoveyError, type SessionOptions } from "@covey/contracts";
-import { findSession } from "@covey/services";
+import { findSession, sessionToResume } from "@covey/services";
 import type { Cli } from "./cli.js";
 import type { RunFlags, SessionFlags } from "./flags.js";
 
 export async function sessionOptions(covey: Covey, flags: SessionFlags): Promise<SessionOptions> {
-  const { model, permissionMode, agent, maxTurns, coordinator, sessionId } = flags;
+  const { model, permissionMode, agent, maxTurns, coordinator, sessionId, waitForLimits } = flags;
   return {
     id: sessionId,
-    resume: await sessionToResume(covey, flags),
+    resume: (await sessionToResume(covey, flags))?.id,
     model,
     permissionMode,
     agent,
     maxTurns,
     coordinator,
+    waitForLimits,
   };
 }
 
-async function sessionToResume(
-  { ports: { store }, configuration }: Covey,
-  flags: SessionFlags,
-): Promise<string | undefined> {
-  if (flags.resume) return (await findSession(store, flags.resume)).id;
-  if (!flags.continue) return undefined;
-  const { cwd } = configuration.paths;
-  const [latest] = await store.list({ cwd, limit: 1 });
-  if (!latest) throw new CoveyError(`There is no session to continue in ${cwd}.`);
-  return latest.id;
-}
-
-/** A session goes on in the folder that it began in, under that project's rules. Gives the flags as they read from there. */
+/** A session goes on in the folder that it began in, under that project's rules. Makes the flags' paths absolute. */
 export async function enterSessionFolder(cli: Cli, flags: SessionFlags): Promise<SessionFlags> {
   const { resume } = flags;
   if (!resume) return flags;
@@ -60,9 +49,9 @@ export function hasModel(covey: Covey, { model }: Pick<RunFlags, "model">): bool
 
 export function howToSetAModel({ name }: Pick<Cli, "name">): string {
   return [
-    "Set ANTHROPIC_API_KEY or OPENAI_API_KEY (or OPENROUTER_API_KEY, DEEPSEEK_API_KEY, ZAI_API_KEY), then:",
+    `Store a key with \`${name} login\`, or set one such as ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY. Then:`,
     `  ${name} -p "Explain how this project is put together"`,
-    "For a model on this machine, add --model ollama/<model>.",
+    `For a model on this machine, add --model ollama/<model>. \`${name} models\` lists what can be used.`,
   ].join("\n");
 }
 

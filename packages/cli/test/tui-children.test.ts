@@ -123,6 +123,21 @@ describe("approvals", () => {
     expect(ws.has("made")).toBe(true);
   });
 
+  it("asks once what was unanswered before a resume", async () => {
+    const ws = workspace();
+    await ws.model({ root: [delegate("a")], a: [bash("echo x >> made")] });
+    const first = new Tui(ws, START);
+    await first.sees("asks to use Bash");
+    first.pty.kill("SIGKILL");
+    await first.exited;
+    const tui = new Tui(ws, ["--continue"]);
+    await tui.sees("asks to use Bash", "needs you");
+    expect(tui.screen).not.toContain("more waiting");
+    tui.type("1");
+    await tui.sees("root done");
+    expect([ws.read("made"), tui.raw.split("\x07").length - 1]).toEqual(["x\n", 1]);
+  });
+
   it("queues them, shows what a Write replaces, and passes on the reason for a refusal", async () => {
     const ws = workspace({ "a.txt": "keep\nold\n" });
     const held = gate();

@@ -96,3 +96,25 @@ it("shows what a plugin logs in the conversation", async () => {
   tui.pty.kill("SIGUSR2");
   await tui.sees("· stray 7", "Give a task");
 });
+
+it("prints a plugin's failure on close, in the UI and without it", async () => {
+  const ws = workspace({
+    "plugin/.covey-plugin/plugin.json": { name: "leaky", main: "index.mjs" },
+    "plugin/index.mjs":
+      'export default { apiVersion: 1, name: "leaky", setup: () => ({ close() { throw new Error("NOT_FLUSHED"); } }) };',
+  });
+  await ws.model({});
+  const flags = [...MODEL, "--plugin-dir", "plugin"];
+  for (const command of [
+    ["-p", "go"],
+    ["batch", "--each", "*.md", "--prompt", "{item}"],
+  ]) {
+    expect((await ws.covey(...command, ...flags)).stderr).toMatch(/^error: .*leaky.*NOT_FLUSHED/m);
+  }
+  const tui = new Tui(ws, flags, { columns: 160 });
+  await tui.send("/clear");
+  await tui.sees("NOT_FLUSHED");
+  tui.type(KEY.ctrl("d"));
+  await tui.exited;
+  expect([tui.isRestored, tui.screen]).toEqual([true, expect.stringMatching(/^error: .*leaky.*NOT_FLUSHED/)]);
+});

@@ -4,7 +4,7 @@ import { approvalAnswerSchema, approvalRequestSchema } from "./approvals.js";
 import { PERMISSION_MODES } from "./authority.js";
 import { blockSchema, replyPartSchema, usageSchema } from "./conversation.js";
 import { type Entry, entrySchema, toolOutputSchema } from "./log.js";
-import type { ClientMessage, Method, MethodParams, MethodResult, ServerMessage } from "./protocol.js";
+import type { ClientEvent, ClientMessage, Method, MethodParams, MethodResult, ServerMessage } from "./protocol.js";
 
 export interface ProtocolSchemas {
   clientMessage: z.ZodType<ClientMessage>;
@@ -130,13 +130,13 @@ function stateSchema({ outcome, status, spending, call, activity, mode, pause, t
   });
 }
 
-function eventSchema({ outcome, call, activity, record, denial, counts, task }: Parts) {
+function eventSchema({ outcome, call, activity, record, denial, pause, counts, task }: Parts) {
   const text = z.string();
   const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
     z.object({ type: z.literal(type), ...shape });
   const source = z.enum(["root", "subagent"]);
   const severity = z.enum(["error", "warning", "info"]);
-  return z.discriminatedUnion("type", [
+  const schema = z.discriminatedUnion("type", [
     event("entry", { ...record, task: task.optional(), cursor: text.optional() }),
     event("delta", { agentId: text, kind: z.enum(["text", "reasoning", "call"]), text }),
     event("retry", {
@@ -152,10 +152,14 @@ function eventSchema({ outcome, call, activity, record, denial, counts, task }: 
     event("approval_closed", { requestId: text }),
     event("denied", denial),
     event("diagnostic", { diagnostic: z.object({ path: text, line: z.number().optional(), severity, message: text }) }),
+    event("paused", { pause, waiting: z.boolean() }),
+    event("unpaused", {}),
     event("closed", {}),
     event("fatal", { message: text }),
     event("batch_item", { item: text, status: outcome.shape.status, text, counts }),
   ]);
+  // This fails to compile when a type of event has no schema above.
+  return schema satisfies ClientEvent["type"] extends z.infer<typeof schema>["type"] ? unknown : never;
 }
 
 function methodSchemas(parts: Parts): ProtocolSchemas["methods"] {

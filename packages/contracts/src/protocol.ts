@@ -4,9 +4,10 @@ import type { ApprovalAnswer, ApprovalRequest } from "./approvals.js";
 import type { PermissionMode } from "./authority.js";
 import type { McpServerStatus } from "./configuration.js";
 import type { Block } from "./conversation.js";
-import type { SessionEvent } from "./events.js";
+import type { Pause, SessionEvent } from "./events.js";
 import type { LogRecord, Outcome } from "./log.js";
 import type { RunResult, Totals } from "./session.js";
+import type { Delivery } from "./tasks.js";
 
 /** Goes up when a reader of the previous version would misread a message. New methods, events and fields do not raise it. */
 export const PROTOCOL_VERSION = 1;
@@ -27,12 +28,8 @@ export interface Task {
 }
 
 /** A provider's usage limit, which holds up the session's agents. */
-export interface UsagePause {
-  provider: string;
-  message: string;
-  /** Milliseconds since 1970. */
-  resetsAt?: number;
-  /** Whether the session goes on by itself at that time. */
+export interface UsagePause extends Pause {
+  /** Whether the session goes on by itself when it resets. */
   waiting: boolean;
 }
 
@@ -99,7 +96,7 @@ export interface SessionMethods {
   carryOn(params: { until?: "turn" | "tree" }): RunResult;
   interrupt(params: None): null;
   answer(params: { requestId: string; answer: ApprovalAnswer }): null;
-  message(params: { agentId: string; text: string }): "steered" | "queued" | "resumed_background";
+  message(params: { agentId: string; text: string }): Delivery;
   stop(params: { taskId: string }): null;
   moveToBackground(params: { agentId: string }): null;
   setMode(params: { mode: PermissionMode }): null;

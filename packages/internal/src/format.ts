@@ -1,4 +1,4 @@
-import type { Diagnostic, ToolCall } from "@covey/contracts";
+import type { Diagnostic, Pause, ToolCall } from "@covey/contracts";
 
 export function formatTokens(tokens: number): string {
   if (tokens < 1000) return String(tokens);
@@ -35,4 +35,18 @@ export function formatTime(at: number): string {
 
 export function formatDiagnostic({ path, line, severity, message }: Diagnostic): string {
   return `${severity}: ${path}${line ? `:${line}` : ""}: ${message}`;
+}
+
+/** Such as `at 14:05, in 1h 58m`, in the local time zone. Another day's time has its date. */
+export function formatReset(resetsAt: number, now = Date.now()): string {
+  const [day, time] = formatTime(resetsAt).split(" ");
+  const when = formatTime(now).startsWith(`${day} `) ? `at ${time}` : `on ${day} at ${time}`;
+  const left = formatDuration(Math.ceil(Math.max(0, resetsAt - now) / 1000) * 1000).replace(".0s", "s");
+  return `${when}, in ${left}`;
+}
+
+/** Which limit was reached, in the provider's words too, and when it resets. */
+export function formatPause({ provider, message, resetsAt }: Pause, now = Date.now()): string {
+  const reset = resetsAt === undefined ? "It gave no time for the reset" : `It resets ${formatReset(resetsAt, now)}`;
+  return `Paused by a usage limit of ${provider}: ${message.trim().replace(/\.$/, "")}. ${reset}.`;
 }

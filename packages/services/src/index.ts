@@ -1,3 +1,15 @@
+export {
+  /** @deprecated Only the command needs it. */
+  formatCall,
+  /** @deprecated Only the command needs it. */
+  formatCost,
+  /** @deprecated Only the command needs it. */
+  formatDuration,
+  /** @deprecated Only the command needs it. */
+  formatTokens,
+  /** @deprecated Only the command needs it. */
+  plural,
+} from "@covey/internal";
 export { type AgentState, readAgentState } from "./agents/agent-state.js";
 export { setAgentEnabled } from "./agents/change-state.js";
 export type { SavedProfile } from "./agents/checked-edit.js";
@@ -13,9 +25,15 @@ export {
   setAgentModel,
 } from "./agents/profile-editor.js";
 export * from "./batch/index.js";
-export { writeAtomically } from "./files/write-file.js";
+export * from "./client/index.js";
+export { checkSetup, type SetupCheckOptions, type SetupFinding } from "./doctor/checks.js";
+export {
+  /** @deprecated Only the command needs it. Use a package such as write-file-atomic. */
+  writeAtomically,
+} from "./files/write-file.js";
 export { type ImportPlan, planImport } from "./import/import.js";
 export type { ImportClient, ImportItem } from "./import/step.js";
+export type { InstallContext } from "./install-context.js";
 export * from "./live/index.js";
 export {
   addMarketplace,
@@ -35,3 +53,4 @@ export { describeSource, type PluginSource } from "./plugins/source.js";
 export { type PluginUpdate, updatePlugins } from "./plugins/update.js";
 export { type Validation, validatePlugin } from "./plugins/validate.js";
 export type { Surroundings } from "./surroundings.js";
+export { type PrunedWorktree, WorktreeActions, type WorktreeReport } from "./worktrees/worktrees.js";

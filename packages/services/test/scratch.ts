@@ -9,7 +9,7 @@ import { delimiter, dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { Header } from "tar";
 import { onTestFinished } from "vitest";
-import { listInstalledPlugins, type PluginChange, type Surroundings, updatePlugins } from "../src/index.js";
+import { type InstallContext, listInstalledPlugins, type PluginChange, updatePlugins } from "../src/index.js";
 
 /** By path: text, bytes, or a value to be saved as JSON. */
 export type Files = Record<string, string | Uint8Array | object>;
@@ -17,7 +17,7 @@ export type Files = Record<string, string | Uint8Array | object>;
 const bytesOf = (content: Files[string]): Buffer =>
   Buffer.from(typeof content === "string" || content instanceof Uint8Array ? content : JSON.stringify(content));
 
-export class Scratch implements Surroundings {
+export class Scratch implements InstallContext {
   readonly root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "covey-services-")));
   readonly home = this.path("home/.covey");
   readonly paths = {

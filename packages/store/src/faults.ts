@@ -10,7 +10,7 @@ export function storeFault(file: string, cause: unknown): CoveyError {
   return new CoveyError(explain(file, cause), { code: "store", cause });
 }
 
-/** Whether a fault may be no more than a lack of room, or of the right to write. */
+/** Whether the error may only mean a full disk or a read-only folder. */
 export function isLackOfAccess(fault: unknown): boolean {
   const code = resultCodeOf(fault instanceof Error && fault.cause);
   return code === SQLITE.readOnly || code === SQLITE.cannotOpen || code === SQLITE.full || code === SQLITE.io;

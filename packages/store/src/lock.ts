@@ -3,7 +3,9 @@ import { type Driver, resultCodeOf, SQLITE } from "./driver.js";
 import { ensurePrivateFile } from "./private-file.js";
 
 // A lock is an exclusive transaction on an empty database, which is the operating system's file lock underneath.
-// It ends with its process and passes to no child, so process ids, zombies, reboots and containers need no thought.
+// It ends with its process and passes to no child, so reused process ids, zombies and containers cannot fool it.
+// Lock libraries such as proper-lockfile guess from a file's age that its holder has died: a suspended session would
+// lose its lock, and a killed one would keep it for a while.
 
 export interface Lock {
   release(): void;

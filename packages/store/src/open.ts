@@ -39,12 +39,12 @@ export function openReadOnly(driver: Driver, file: string, newest: number): { db
   }
 }
 
-/** Looks without the right to write, since even closing a writable connection can change the file. */
+/** Checks on a read-only connection, since even closing a writable connection can change the file. */
 function refuseUnknownFormat(driver: Driver, file: string, newest: number): void {
   try {
     openReadOnly(driver, file, newest).db.close();
   } catch (error) {
-    // Any other fault is either a passing one, from a writer at work, or is met again by the real opening.
+    // Any other error is temporary, caused by a writer, or will come again when the store is opened for writing.
     if (codeOf(error) === "store") throw error;
   }
 }

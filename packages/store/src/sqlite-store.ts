@@ -107,7 +107,7 @@ class SqliteStore implements Store {
     }
   }
 
-  /** The lock is released by its taker or by `close`, whichever is first. */
+  /** The caller releases the lock. `close` releases any that are left. */
   #lock(session: SessionRow): Lock {
     const taken = this.#folder.tryLock(session.number);
     if (!taken) {

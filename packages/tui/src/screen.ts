@@ -1,8 +1,8 @@
 import { Dialogs } from "./dialogs/dialogs.js";
-import { Frames } from "./terminal/frames.js";
+import { FrameScheduler } from "./terminal/frames.js";
 import type { Key } from "./terminal/keys.js";
 import { type Frame, Terminal, type TerminalOptions } from "./terminal/terminal.js";
-import { Canvas, fitted } from "./views/canvas.js";
+import { Canvas, fitHeight } from "./views/canvas.js";
 
 const SMALLEST = { width: 20, height: 8 };
 
@@ -15,7 +15,7 @@ interface Scene {
 /** Joins the terminal to a scene: keys go in, and frames come out. */
 export class Screen {
   readonly terminal: Terminal;
-  readonly frames = new Frames(() => this.terminal.paint(this.#draw()));
+  readonly frames = new FrameScheduler(() => this.terminal.paint(this.#draw()));
   readonly dialogs = new Dialogs(() => this.frames.now());
   readonly canvas = new Canvas();
   readonly env: TerminalOptions["env"];
@@ -59,9 +59,9 @@ export class Screen {
 
   #draw(): Frame {
     const { width, height } = this.terminal.size;
-    if (width < SMALLEST.width || height < SMALLEST.height) return fitted({ rows: ["Window too small"] }, height);
-    if (this.scene) return fitted(this.scene.draw(width, height), height);
+    if (width < SMALLEST.width || height < SMALLEST.height) return fitHeight({ rows: ["Window too small"] }, height);
+    if (this.scene) return fitHeight(this.scene.draw(width, height), height);
     const dialog = this.dialogs.current;
-    return fitted(dialog ? this.canvas.dialog(dialog, "cyan", Math.min(width, 100), height) : { rows: [] }, height);
+    return fitHeight(dialog ? this.canvas.dialog(dialog, "cyan", Math.min(width, 100), height) : { rows: [] }, height);
   }
 }

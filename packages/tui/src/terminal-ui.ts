@@ -1,4 +1,5 @@
-import { CoveyError, type Session, type SessionEvent, type SessionOptions } from "@covey/contracts";
+import { CoveyError, type Diagnostic, type SessionEvent, type SessionOptions } from "@covey/contracts";
+import { sessionClient, unfinishedAgents } from "@covey/services";
 import { Chat } from "./chat/chat.js";
 import { handleKey } from "./chat/key-map.js";
 import { drawChat } from "./chat/layout.js";
@@ -17,6 +18,8 @@ export interface Farewell {
 
 /** The terminal UI. It takes the terminal when it is made, and `close` gives it back. */
 export class TerminalUi {
+  /** What went wrong while the session closed. There was no screen left to show it on, so print it after `close`. */
+  readonly closingDiagnostics: Diagnostic[] = [];
   readonly #screen: Screen;
   readonly #ended: Promise<undefined>;
   #end: (error?: Error) => void = () => {};
@@ -38,8 +41,11 @@ export class TerminalUi {
     return Promise.race([this.#screen.dialogs.choose({ ...question, body, escape: "quit" }), this.#ended]);
   }
 
-  /** Asks for a line of text, again for as long as `take` throws. */
-  ask<T>(question: { title: string; placeholder: string }, take: (text: string) => T): Promise<T | undefined> {
+  /** Asks for a line of text, again for as long as `take` throws. A `secret` is shown as dots. */
+  ask<T>(
+    question: { title: string; placeholder: string; secret?: boolean },
+    take: (text: string) => T,
+  ): Promise<T | undefined> {
     return Promise.race([this.#screen.dialogs.askUntil(question, take), this.#ended]);
   }
 
@@ -50,14 +56,11 @@ export class TerminalUi {
     const first = await this.#open(options, history, options.session, options.task);
     try {
       await this.#ended;
-      const { session } = this.#chat ?? first;
-      return {
-        sessionId: session.id,
-        unfinished: session.agents().filter(({ status }) => status === "running").length,
-      };
+      const { id, agents } = (this.#chat ?? first).client.state;
+      return { sessionId: id, unfinished: unfinishedAgents(agents).length };
     } finally {
       this.#screen.show(undefined);
-      await this.#chat?.close();
+      await this.#closeChat(this.#chat, (diagnostic) => this.closingDiagnostics.push(diagnostic));
     }
   }
 
@@ -77,16 +80,18 @@ export class TerminalUi {
 
   /** The old session is closed only once the new one is open, so a failure costs nothing. */
   async #open(options: ChatOptions, history: History, sessionOptions: SessionOptions, task?: string): Promise<Chat> {
-    const early: SessionEvent[] = [];
-    let chat: Chat | undefined;
+    // These are the events from before there is a client to hear them, such as a plugin's fault at start.
+    let early: SessionEvent[] | undefined = [];
     const onEvent = (event: SessionEvent): void => {
       if (event.type === "fatal") this.#end(new CoveyError(event.message));
-      else if (chat) chat.hear(event);
-      else early.push(event);
+      else early?.push(event);
     };
-    const session: Session = await options.covey.openSession({ ...sessionOptions, interactive: true, onEvent });
+    const { covey } = options;
+    const session = await covey.openSession({ ...sessionOptions, interactive: true, waitForLimits: true, onEvent });
+    const client = sessionClient(covey, session);
+    const commands = await client.request("commands", {});
     const previous = this.#chat;
-    const opened = new Chat(session, {
+    const opened = new Chat(client, commands, {
       ...options,
       screen: this.#screen,
       history,
@@ -95,14 +100,21 @@ export class TerminalUi {
         await this.#open(options, history, { ...options.session, id: undefined, resume: undefined, ...next });
       },
     });
-    chat = this.#chat = opened;
-    for (const event of early) opened.hear(event);
+    this.#chat = opened;
+    for (const event of early) opened.handleEvent(event);
+    early = undefined;
+    client.on((event) => opened.handleEvent(event));
     opened.begin(task);
     this.#screen.show({
       handle: (key) => handleKey(opened, key),
       draw: (width, height) => drawChat(opened, width, height),
     });
-    await previous?.close();
+    await this.#closeChat(previous, (diagnostic) => opened.handleEvent({ type: "diagnostic", diagnostic }));
     return opened;
+  }
+
+  async #closeChat(chat: Chat | undefined, report: (diagnostic: Diagnostic) => void): Promise<void> {
+    chat?.client.on((event) => event.type === "diagnostic" && report(event.diagnostic));
+    await chat?.close();
   }
 }

@@ -1,12 +1,13 @@
 import { type Covey, codeOf, type SessionEvent } from "@covey/contracts";
+import { formatDiagnostic } from "@covey/internal";
 import { type BatchOptions, batchSession, type ItemSource, readItems, readSchema, runBatch } from "@covey/services";
 import { type Command, Option } from "commander";
-import { type Cli, EXIT, formatDiagnostic } from "../cli.js";
+import { type Cli, EXIT } from "../cli.js";
 import { addRunFlags, type RunFlags } from "../flags.js";
 import { assertHasModel } from "../session-options.js";
 import { onTermination } from "../signals.js";
+import { earlierChildrenEnded } from "./batch/earlier-children.js";
 import { BatchReport } from "./batch/report.js";
-import { stragglers } from "./batch/stragglers.js";
 
 interface BatchFlags extends RunFlags {
   each?: string[];
@@ -17,6 +18,7 @@ interface BatchFlags extends RunFlags {
   remote?: boolean;
   schema?: string;
   fresh?: boolean;
+  waitForLimits?: boolean;
 }
 
 type Batch = Omit<BatchOptions, "window"> & ItemSource;
@@ -32,7 +34,8 @@ export function define(command: Command, cli: Cli): void {
     .addOption(new Option("--worktree", "give each child a git worktree").conflicts("remote"))
     .option("--remote", "run the children on workers")
     .option("--schema <file or json>", "a JSON Schema that each result must fit")
-    .option("--fresh", "start anew, whatever earlier runs of this batch have done");
+    .option("--fresh", "start anew, whatever earlier runs of this batch have done")
+    .option("--wait-for-limits", "wait for a usage limit to reset, and then go on");
   addRunFlags(command)
     .addHelpText("after", "\nRun the same command again to do only what is left, and to retry what failed.")
     .action(async (flags: BatchFlags) => {
@@ -57,7 +60,8 @@ async function run(cli: Cli, covey: Covey, batch: Batch, flags: BatchFlags): Pro
   const session = await covey.openSession({
     ...(await batchSession(covey, { ...batch, fresh: flags.fresh })),
     model: flags.model,
-    // An earlier run's mode is not this one's to inherit.
+    waitForLimits: flags.waitForLimits,
+    // A resumed batch must not keep the mode of its earlier run.
     permissionMode: flags.permissionMode ?? permissions.defaultMode,
     onEvent(event: SessionEvent) {
       if (event.type === "diagnostic") report.warn(formatDiagnostic(event.diagnostic));
@@ -65,7 +69,7 @@ async function run(cli: Cli, covey: Covey, batch: Batch, flags: BatchFlags): Pro
     },
   });
   const interruption = new AbortController();
-  // Closing stops nobody: the children at work go on from their last step in the next run.
+  // Closing does not stop the children: they go on from their last step in the next run.
   const restoreSignals = onTermination(() => {
     interruption.abort();
     session.close().catch(() => {});
@@ -75,7 +79,7 @@ async function run(cli: Cli, covey: Covey, batch: Batch, flags: BatchFlags): Pro
   try {
     const window = subagents.maxConcurrent;
     await runBatch(session, { ...batch, window, onRow: (row, progress) => report.row(row, progress) });
-    await stragglers(session, interruption.signal);
+    if (!report.isPaused) await earlierChildrenEnded(session, interruption.signal);
   } catch (error) {
     if (!interruption.signal.aborted || codeOf(error) !== "closed") throw error;
   } finally {

@@ -1,13 +1,12 @@
-import type { Covey } from "@covey/contracts";
-import { messageOf } from "@covey/contracts";
+import { ripgrepStatus } from "@covey/bootstrap";
+import { type Covey, messageOf } from "@covey/contracts";
+import { checkSetup, type SetupFinding } from "@covey/services";
 import type { Command } from "commander";
 import { type Cli, EXIT } from "../cli.js";
 import { addSourceFlags, type ConfigurationFlags } from "../flags.js";
-import { CHECKS, type Finding } from "./doctor/checks.js";
+import { howToSetAModel } from "../session-options.js";
 
 const MARKS = { ok: "✓", warning: "!", error: "✗" } as const;
-
-type Row = Finding & { name: string };
 
 export function define(command: Command, cli: Cli): void {
   addSourceFlags(command)
@@ -15,7 +14,7 @@ export function define(command: Command, cli: Cli): void {
     .action(async (flags: ConfigurationFlags & { json?: boolean }) => {
       const rows = await cli
         .withCovey(flags, (covey) => examine(covey, cli))
-        .catch((error): Row[] => [
+        .catch((error): SetupFinding[] => [
           {
             name: "settings",
             status: "error",
@@ -29,19 +28,16 @@ export function define(command: Command, cli: Cli): void {
     });
 }
 
-function examine(covey: Covey, cli: Cli): Promise<Row[]> {
-  return Promise.all(
-    Object.entries(CHECKS).map(async ([name, check]) => {
-      try {
-        return { name, ...(await check(covey, cli)) };
-      } catch (error) {
-        return { name, status: "error", found: messageOf(error) };
-      }
-    }),
-  );
+function examine(covey: Covey, cli: Cli): Promise<SetupFinding[]> {
+  return checkSetup(covey, {
+    command: cli.name,
+    modelAdvice: howToSetAModel(cli),
+    probeRipgrep: ripgrepStatus,
+    probeServers: async (configuration) => (await import("@covey/mcp")).probeServers(configuration, { env: cli.env }),
+  });
 }
 
-function formatRow({ name, status, found, advice }: Row): string {
+function formatRow({ name, status, found, advice }: SetupFinding): string {
   const label = `${MARKS[status]} ${name.padEnd(10)} `;
   return label + [found, ...(advice ? [advice] : [])].join("\n").replaceAll("\n", `\n${" ".repeat(label.length)}`);
 }

@@ -1,8 +1,8 @@
 import type { Diagnostic } from "@covey/contracts";
+import { plural } from "@covey/internal";
 import { type ImportClient, type ImportItem, planImport } from "@covey/services";
 import { Argument, type Command, Option } from "commander";
 import { type Cli, EXIT } from "../cli.js";
-import { plural } from "../format.js";
 import { oneLine } from "../table.js";
 import { warnOf } from "./agents/verdict.js";
 import { canAsk, confirm } from "./import/confirm.js";

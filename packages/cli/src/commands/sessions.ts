@@ -12,7 +12,7 @@ import { type ShowFlags, showSession } from "./sessions/show.js";
 const ID = "a session's id, or its start";
 const JSON_FLAG = ["--json", "print JSON"] as const;
 /** A rewind only changes the log, so the plugins that start the user's programs are left out. */
-const QUIET = ["covey:hooks", "covey:mcp"];
+const WITHOUT_PROGRAMS = ["covey:hooks", "covey:mcp"];
 
 export function define(command: Command, cli: Cli): void {
   const withSession = (
@@ -58,7 +58,7 @@ export function define(command: Command, cli: Cli): void {
     .argument("[prompt]", "the prompt's number in that list", positiveInteger)
     .option(...JSON_FLAG)
     .action((id: string, number: number | undefined, { json }: { json?: boolean }) =>
-      withSession(id, (covey, session) => rewindSession(cli, covey, session.id, { number, json }), QUIET),
+      withSession(id, (covey, session) => rewindSession(cli, covey, session.id, { number, json }), WITHOUT_PROGRAMS),
     );
 
   command

@@ -16,7 +16,7 @@ interface WorkerFlags extends ConfigurationFlags {
   readOnly?: boolean;
 }
 
-/** A child mostly waits for its model. */
+/** This can be high, since a child mostly waits for its model. */
 const CHILDREN_PER_CORE = 4;
 
 export function define(command: Command, cli: Cli): void {

@@ -1,8 +1,7 @@
-import { CoveyError } from "@covey/contracts";
+import { WorktreeActions } from "@covey/services";
 import type { Command } from "commander";
 import type { Cli } from "../cli.js";
 import { applyWorktree, diffWorktree } from "./worktrees/changes.js";
-import type { Keeper } from "./worktrees/keeper.js";
 import { type ListFlags, listWorktrees } from "./worktrees/list.js";
 import { type PruneFlags, pruneWorktrees } from "./worktrees/prune.js";
 
@@ -10,30 +9,27 @@ const NAME = "its agent's id or the start of it, its branch, or its path";
 const ALL_FLAG = ["--all", "of every repository, not only this one"] as const;
 
 export function define(command: Command, cli: Cli): void {
-  const withKeeper = (use: (keeper: Keeper) => Promise<void>): Promise<void> =>
-    cli.withCovey({}, ({ ports: { worktrees, store }, configuration }) => {
-      if (!worktrees.kept) throw new CoveyError(`The worktrees of ${cli.name} cannot be managed from here.`);
-      return use({ cli, worktrees, kept: worktrees.kept, store, cwd: configuration.paths.cwd });
-    });
+  const withActions = (use: (actions: WorktreeActions) => Promise<void>): Promise<void> =>
+    cli.withCovey({}, (covey) => use(new WorktreeActions(covey, cli.name)));
 
   command
     .command("list")
     .description("list children's worktrees, and what each has changed")
     .option(...ALL_FLAG)
     .option("--json", "print JSON")
-    .action((flags: ListFlags) => withKeeper((keeper) => listWorktrees(keeper, flags)));
+    .action((flags: ListFlags) => withActions((actions) => listWorktrees(cli, actions, flags)));
 
   command
     .command("diff")
     .description("print a child's changes, committed or not, as a patch")
     .argument("<worktree>", NAME)
-    .action((name: string) => withKeeper((keeper) => diffWorktree(keeper, name)));
+    .action((name: string) => withActions((actions) => diffWorktree(cli, actions, name)));
 
   command
     .command("apply")
     .description("merge a child's changes into your files; on any conflict, nothing is changed")
     .argument("<worktree>", NAME)
-    .action((name: string) => withKeeper((keeper) => applyWorktree(keeper, name)));
+    .action((name: string) => withActions((actions) => applyWorktree(cli, actions, name)));
 
   command
     .command("prune")
@@ -41,5 +37,7 @@ export function define(command: Command, cli: Cli): void {
     .argument("[worktrees...]", "only these")
     .option("--force", "remove the named ones even with changes, or in use")
     .option(...ALL_FLAG)
-    .action((names: string[], flags: PruneFlags) => withKeeper((keeper) => pruneWorktrees(keeper, names, flags)));
+    .action((names: string[], flags: PruneFlags) =>
+      withActions((actions) => pruneWorktrees(cli, actions, names, flags)),
+    );
 }

@@ -1,4 +1,4 @@
-import { plural } from "../format.js";
+import { plural } from "@covey/internal";
 import { hasTerminal } from "../interactive/with-ui.js";
 import { formatTable } from "../table.js";
 import type { Exchange } from "./exchanges.js";

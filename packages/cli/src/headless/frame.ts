@@ -1,13 +1,14 @@
 // One picture of the live tree, as lines that fit the terminal.
 import { styleText } from "node:util";
 import { type AgentSummary, totalTokens } from "@covey/contracts";
-import { formatCost, formatDuration, formatTokens } from "../format.js";
+import { formatCost, formatDuration, formatTokens } from "@covey/internal";
+import { treeRows } from "@covey/services";
 import { cut, formatTable, oneLine } from "../table.js";
-import { branches, doing, elapsed, STATUS_MARKS } from "./tree.js";
+import { activityText, elapsed, STATUS_MARKS } from "./tree.js";
 
 const COLOURS = { running: "cyan", completed: "green", partial: "yellow", failed: "red", stopped: "gray" } as const;
-/** When not all fit, the rows are given to the first of these. */
-const BY_INTEREST = ["running", "failed", "partial", "stopped", "queued", "completed"];
+/** When not all children fit, those with an earlier status in this list are shown first. */
+const STATUS_PRIORITY = ["running", "failed", "partial", "stopped", "queued", "completed"];
 /** The width from which each column is shown: name, time, tokens, cost, action. */
 const SHOWN_FROM = [0, 30, 65, 75, 45];
 
@@ -15,7 +16,7 @@ export interface Frame {
   width: number;
   maxChildren: number;
   hasColour: boolean;
-  /** Paths below it are shown without it. */
+  /** Paths inside this folder are shown relative to it. */
   cwd: string;
   /** Why an agent's model call is being tried again, by the agent's id. */
   retries: ReadonlyMap<string, string>;
@@ -23,8 +24,8 @@ export interface Frame {
 
 export function frameLines(agents: readonly AgentSummary[], frame: Frame): string[] {
   const { width, maxChildren, hasColour } = frame;
-  const all = branches(agents);
-  const rank = ({ agent }: (typeof all)[number]): number => BY_INTEREST.indexOf(standing(agent));
+  const all = treeRows(agents);
+  const rank = ({ agent }: (typeof all)[number]): number => STATUS_PRIORITY.indexOf(displayStatus(agent));
   const hidden = new Set(all.toSorted((a, b) => rank(a) - rank(b)).slice(maxChildren));
   const rows = [
     ...agents.slice(0, 1).map((agent) => ({ agent, prefix: "" })),
@@ -34,13 +35,13 @@ export function frameLines(agents: readonly AgentSummary[], frame: Frame): strin
     cellsOf(agent, prefix, actionOf(agent, frame)).filter((_, column) => width >= (SHOWN_FROM[column] ?? 0)),
   );
   const lines = formatTable(cells, width).split("\n");
-  if (hidden.size > 0) lines.push(`… and ${tally([...hidden].map(({ agent }) => standing(agent)))}`);
+  if (hidden.size > 0) lines.push(`… and ${tally([...hidden].map(({ agent }) => displayStatus(agent)))}`);
   return lines.map((line, index) => paint(cut(line, width), hasColour ? rows[index]?.agent : undefined));
 }
 
 /** How a child ended, where there is no terminal to draw in. */
 export function childLine(agent: AgentSummary): string {
-  return formatTable([cellsOf(agent, "", doing(agent))], Number.POSITIVE_INFINITY);
+  return formatTable([cellsOf(agent, "", activityText(agent))], Number.POSITIVE_INFINITY);
 }
 
 function cellsOf(agent: AgentSummary, prefix: string, action: string): string[] {
@@ -57,16 +58,18 @@ function cellsOf(agent: AgentSummary, prefix: string, action: string): string[] 
 
 function actionOf(agent: AgentSummary, { cwd, retries }: Frame): string {
   const retry = agent.status === "running" && retries.get(agent.id);
-  return retry ? `retrying: ${retry}` : doing(agent).replaceAll(` ${cwd}/`, " ");
+  return retry ? `retrying: ${retry}` : activityText(agent).replaceAll(` ${cwd}/`, " ");
 }
 
-function standing({ status, activity }: AgentSummary): string {
+function displayStatus({ status, activity }: AgentSummary): string {
   return activity === "queued" ? activity : status;
 }
 
 /** Such as `12 running, 60 queued`. */
-function tally(standings: readonly string[]): string {
-  return [...new Set(standings)].map((one) => `${standings.filter((each) => each === one).length} ${one}`).join(", ");
+function tally(displayStatuss: readonly string[]): string {
+  return [...new Set(displayStatuss)]
+    .map((one) => `${displayStatuss.filter((each) => each === one).length} ${one}`)
+    .join(", ");
 }
 
 function paint(line: string, agent: AgentSummary | undefined): string {

@@ -4,9 +4,9 @@ import type { Cli } from "../cli.js";
 
 const MAX_INPUT_MB = 10;
 /** A parent program often leaves standard input open without meaning to write to it. */
-const PATIENCE_MS = 3000;
+const INPUT_TIMEOUT_MS = 3000;
 
-/** What was piped in. Unless it is `required`, input that does not begin soon is done without. */
+/** What was piped in. Unless it is `required`, it is skipped if nothing arrives soon. */
 export async function readInput(cli: Cli, required: boolean): Promise<string> {
   if (fstatSync(0).isCharacterDevice()) return "";
   const chunks: Buffer[] = [];
@@ -14,10 +14,10 @@ export async function readInput(cli: Cli, required: boolean): Promise<string> {
   await new Promise<void>((resolve, reject) => {
     const giveUp = (): void => {
       if (size > 0 || process.stdin.readableEnded) return;
-      cli.warn(`warning: nothing came on standard input in ${PATIENCE_MS / 1000} seconds, so it is not used.`);
+      cli.warn(`warning: nothing came on standard input in ${INPUT_TIMEOUT_MS / 1000} seconds, so it is not used.`);
       resolve();
     };
-    const timer = required ? undefined : setTimeout(() => setImmediate(giveUp), PATIENCE_MS);
+    const timer = required ? undefined : setTimeout(() => setImmediate(giveUp), INPUT_TIMEOUT_MS);
     process.stdin.on("error", reject).on("end", () => {
       clearTimeout(timer);
       resolve();

@@ -1,4 +1,4 @@
-import type { RunResult, Session, SessionEvent } from "@covey/contracts";
+import type { ClientEvent, RunResult, SessionClient } from "@covey/contracts";
 import stringWidth from "string-width";
 import type { Cli } from "../cli.js";
 import { childLine, type Frame, frameLines } from "./frame.js";
@@ -15,13 +15,13 @@ export interface Progress {
 }
 
 /** In a terminal, a live tree of the children; elsewhere, a line as each one ends. */
-export function showProgress(cli: Cli, session: Session): Progress {
+export function showProgress(cli: Cli, client: SessionClient): Progress {
   const isLive = process.stderr.isTTY && cli.env.TERM !== "dumb";
-  const tree = isLive ? new LiveTree(session, { cwd: cli.cwd, hasColour: !cli.env.NO_COLOR }) : undefined;
-  const unsubscribe = session.on((event) => {
+  const tree = isLive ? new LiveTree(client, { cwd: cli.cwd, hasColour: !cli.env.NO_COLOR }) : undefined;
+  const unsubscribe = client.on((event) => {
     tree?.follow(event);
     if (tree || event.type !== "entry" || event.entry.type !== "settled") return;
-    const agent = session.agent(event.agentId);
+    const agent = client.agent(event.agentId);
     if (agent?.parentId) cli.warn(childLine(agent));
   });
   return {
@@ -33,28 +33,28 @@ export function showProgress(cli: Cli, session: Session): Progress {
     end(result) {
       unsubscribe();
       tree?.end();
-      for (const line of closingLines(result, session.agents().length - 1)) cli.warn(line);
+      for (const line of closingLines(result, client.state.agents.length - 1)) cli.warn(line);
     },
   };
 }
 
-type Look = Pick<Frame, "cwd" | "hasColour">;
+type Appearance = Pick<Frame, "cwd" | "hasColour">;
 
 class LiveTree {
-  readonly #session: Session;
-  readonly #look: Look;
+  readonly #client: SessionClient;
+  readonly #appearance: Appearance;
   readonly #retries = new Map<string, string>();
   readonly #ticker = setInterval(() => this.redrawSoon(), TICK_MS).unref();
   #timer: NodeJS.Timeout | undefined;
   #drawn: string[] = [];
   #ended = false;
 
-  constructor(session: Session, look: Look) {
-    this.#session = session;
-    this.#look = look;
+  constructor(client: SessionClient, appearance: Appearance) {
+    this.#client = client;
+    this.#appearance = appearance;
   }
 
-  follow(event: SessionEvent): void {
+  follow(event: ClientEvent): void {
     if (event.type === "retry") this.#retries.set(event.agentId, event.error);
     else if (event.type === "delta" || (event.type === "entry" && event.entry.type === "reply"))
       this.#retries.delete(event.agentId);
@@ -78,13 +78,13 @@ class LiveTree {
     this.#ended = true;
     clearInterval(this.#ticker);
     clearTimeout(this.#timer);
-    if (this.#session.agents().length > 1) this.#draw(MAX_FINAL_ROWS);
+    if (this.#client.state.agents.length > 1) this.#draw(MAX_FINAL_ROWS);
     else this.erase();
   }
 
   #draw(maxChildren: number): void {
     const size = { width: columns() - 1, maxChildren };
-    this.#show(frameLines(this.#session.agents(), { ...this.#look, ...size, retries: this.#retries }));
+    this.#show(frameLines(this.#client.state.agents, { ...this.#appearance, ...size, retries: this.#retries }));
   }
 
   #show(lines: string[]): void {

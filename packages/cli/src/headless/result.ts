@@ -1,12 +1,17 @@
 import { randomUUID } from "node:crypto";
-import { apiUsage } from "@covey/bootstrap";
-import type { AgentSummary, RunResult } from "@covey/contracts";
+import type { AgentSummary, Pause, RunResult } from "@covey/contracts";
+import { apiUsage } from "@covey/internal";
 
 const SUBTYPES: Record<string, string> = { max_turns: "error_max_turns", max_budget: "error_max_budget_usd" };
 
 /** What `--output-format json` prints, and `stream-json` ends with. */
-export function resultJson(result: RunResult, sessionId: string | null, agents: readonly AgentSummary[]): object {
-  const { status, text, cause, value, totals } = result;
+export function resultJson(
+  result: RunResult,
+  sessionId: string | null,
+  agents: readonly AgentSummary[],
+  resumeCommand?: string,
+): object {
+  const { status, text, cause, value, totals, paused } = result;
   const isError = status !== "completed";
   return {
     type: "result",
@@ -15,6 +20,7 @@ export function resultJson(result: RunResult, sessionId: string | null, agents: 
     result: isError && !text ? (cause?.message ?? "") : text,
     ...(value !== undefined && { structured_output: value }),
     ...(isError && { errors: [cause?.message ?? status] }),
+    ...(paused && { paused: { ...pauseJson(paused), resume_command: resumeCommand } }),
     session_id: sessionId,
     uuid: randomUUID(),
     num_turns: result.turns,
@@ -42,4 +48,8 @@ export function resultJson(result: RunResult, sessionId: string | null, agents: 
         cost_usd: costUsd,
       })),
   };
+}
+
+export function pauseJson({ provider, code, message, resetsAt }: Pause): object {
+  return { provider, code, message, resets_at: resetsAt === undefined ? null : new Date(resetsAt).toISOString() };
 }

@@ -4,14 +4,16 @@ import {
   codeOf,
   messageOf,
   NO_USAGE,
+  type Pause,
   type RunResult,
-  type Session,
+  type SessionClient,
   type SessionEvent,
   type SessionOptions,
 } from "@covey/contracts";
-import { type Cli, EXIT, formatDiagnostic } from "../cli.js";
+import { formatDiagnostic, formatDuration, formatPause, plural } from "@covey/internal";
+import { sessionClient, unfinishedAgents } from "@covey/services";
+import { type Cli, EXIT } from "../cli.js";
 import type { SessionFlags } from "../flags.js";
-import { formatDuration, plural } from "../format.js";
 import { assertHasModel, sessionOptions } from "../session-options.js";
 import { onTermination } from "../signals.js";
 import { readInput } from "./input.js";
@@ -52,39 +54,40 @@ export async function runTask(
   covey: Covey,
   { task, options, flags }: { task: string; options: SessionOptions; flags: OutputFlags },
 ): Promise<void> {
-  let session: Session | undefined;
+  let client: SessionClient | undefined;
   let progress: Progress | undefined;
   let turns = 0;
   let endedBy: NodeJS.Signals | undefined;
   const restoreSignals = onTermination((signal) => {
     endedBy = signal;
-    if (!session) process.exit(EXIT.interrupted);
-    // A person ends the turn. The system only takes the process away, so the tree is left as it is, to be resumed.
-    (signal === "SIGINT" ? session.interrupt() : session.close()).catch(() => {});
+    if (!client) process.exit(EXIT.interrupted);
+    // Ctrl-C stops the turn. Other signals, and Ctrl-C during a pause, leave the tree as it is, to be resumed.
+    client.request(signal === "SIGINT" && !client.state.pause ? "interrupt" : "close", {}).catch(() => {});
   });
   const onEvent = (event: SessionEvent): void => {
-    if (event.type === "entry" && event.entry.type === "reply" && !session?.agent(event.agentId)?.parentId) turns++;
-    const warning = warningOf(event, session);
+    if (event.type === "entry" && event.entry.type === "reply" && !client?.agent(event.agentId)?.parentId) turns++;
+    const warning = warningOf(event, client);
     if (warning) (progress ?? cli).warn(warning);
   };
 
-  session = await covey.openSession({ ...options, onEvent });
-  if (flags.outputFormat === "stream-json")
-    streamJson(cli, session, covey.configuration, flags.includePartialMessages ?? false);
+  client = sessionClient(covey, await covey.openSession({ ...options, onEvent }));
+  if (flags.outputFormat === "stream-json") await streamJson(cli, client, flags.includePartialMessages ?? false);
   const sharesTerminal = flags.outputFormat === "stream-json" && process.stdout.isTTY;
   if ((process.stderr.isTTY || flags.verbose) && !sharesTerminal)
-    progress = (await import("./progress.js")).showProgress(cli, session);
+    progress = (await import("./progress.js")).showProgress(cli, client);
 
   const startedAt = Date.now();
-  const result = await (task ? session.send(task) : session.carryOn()).catch((error) => {
-    if (codeOf(error) === "usage") throw error;
-    const cause = endedBy && codeOf(error) === "closed" ? new CoveyError(`It was ended by ${endedBy}.`) : error;
-    return { ...failure(cause, Date.now() - startedAt), turns, totals: session.totals() };
-  });
-  await session.close();
+  const result = await (task ? client.request("send", { prompt: task }) : client.request("carryOn", {})).catch(
+    (error) => {
+      if (codeOf(error) === "usage") throw error;
+      const cause = endedBy && codeOf(error) === "closed" ? new CoveyError(`It was ended by ${endedBy}.`) : error;
+      return { ...failure(cause, Date.now() - startedAt), turns, totals: client.state.totals };
+    },
+  );
+  await client.request("close", {});
   restoreSignals();
   progress?.end(result);
-  printResult(cli, session, result, flags);
+  printResult(cli, client, result, flags);
   cli.exitCode = endedBy ? EXIT.interrupted : result.status === "completed" ? EXIT.success : EXIT.failure;
 }
 
@@ -98,8 +101,10 @@ function warnOfSubagentModel(cli: Cli, covey: Covey): void {
   }
 }
 
-function printResult(cli: Cli, session: Session, result: RunResult, { outputFormat }: OutputFlags): void {
-  if (outputFormat !== "text") cli.printJson(resultJson(result, session.id, session.agents()));
+function printResult(cli: Cli, { state }: SessionClient, result: RunResult, { outputFormat }: OutputFlags): void {
+  const { id, agents } = state;
+  const resume = `${cli.name} -p --resume ${id}`;
+  if (outputFormat !== "text") cli.printJson(resultJson(result, id, agents, resume));
   else if (result.text) cli.print(result.text.trimEnd());
 
   for (const warning of result.warnings ?? []) cli.warn(`warning: ${warning}`);
@@ -108,19 +113,31 @@ function printResult(cli: Cli, session: Session, result: RunResult, { outputForm
     cli.warn(`Denied: ${plural(result.denials.length, "call")} of ${tools}. See --allowedTools and --permission-mode.`);
   }
   if (result.status === "completed") return;
+  if (result.paused) {
+    cli.warn(`${cli.name}: ${formatPause(result.paused)}`);
+    cli.warn(`Nothing is lost. ${howToGoOn(result.paused, resume)}`);
+    return;
+  }
   cli.warn(
     `${cli.name}: ${result.cause?.code === "max_turns" ? "The run is unfinished. " : ""}${result.cause?.message ?? result.status}`,
   );
-  const agents = session.agents();
   if (agents.every(({ toolUses }) => toolUses === 0)) return;
-  const unfinished = agents.filter(({ parentId, status }) => parentId && status === "running").length;
+  const unfinished = unfinishedAgents(agents).filter(({ parentId }) => parentId).length;
   const left = unfinished > 0 ? `${plural(unfinished, "child is", "children are")} unfinished. ` : "";
-  cli.warn(`${left}To carry on: ${cli.name} -p --resume ${session.id}`);
+  cli.warn(`${left}To carry on: ${resume}`);
 }
 
-function warningOf(event: SessionEvent, session: Session | undefined): string | undefined {
+function howToGoOn({ resetsAt }: Pause, resume: string): string {
+  if (resetsAt === undefined)
+    return `Once the limit is lifted, carry on with: ${resume}\nOr add --model to use another provider.`;
+  return `To carry on after that: ${resume}\nTo wait and then go on unattended: ${resume} --wait-for-limits`;
+}
+
+function warningOf(event: SessionEvent, client: SessionClient | undefined): string | undefined {
   if (event.type === "diagnostic") return formatDiagnostic(event.diagnostic);
-  if (event.type !== "retry" || session?.agent(event.agentId)?.parentId) return undefined;
+  if (event.type === "paused" && event.waiting) return `${formatPause(event.pause)} Waiting until then.`;
+  if (event.type === "unpaused") return "Going on after the usage limit.";
+  if (event.type !== "retry" || client?.agent(event.agentId)?.parentId) return undefined;
   return `${event.error} Trying again in ${formatDuration(event.delayMs)}.`;
 }
 

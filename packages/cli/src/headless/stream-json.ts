@@ -1,78 +1,72 @@
 import { randomUUID } from "node:crypto";
-import { join } from "node:path";
-import { apiMessage, userMessage } from "@covey/bootstrap";
-import type { Configuration, Delta, LogRecord, Session, SessionEvent } from "@covey/contracts";
+import type { ClientEvent, Delta, SessionClient, Task } from "@covey/contracts";
+import { type ApiMessage, apiMessage, Inbox, userMessage } from "@covey/internal";
 import type { Cli } from "../cli.js";
+import { pauseJson } from "./result.js";
 
-type Task = { id: string; callId?: string; description: string };
-type EndedTask = Task & { outputFile: string; status: string };
-
-/** Prints a session's events as they happen, one JSON object a line. */
-export function streamJson(cli: Cli, session: Session, configuration: Configuration, withDeltas: boolean): void {
-  const print = (line: object): void => cli.printJson({ ...line, session_id: session.id, uuid: randomUUID() });
-  const { model, mode, prompt, mcpServers } = session.describe();
+/** Prints a session's events as they happen, one JSON object a line. Call it before anything runs. */
+export async function streamJson(cli: Cli, client: SessionClient, withDeltas: boolean): Promise<void> {
+  const { id, cwd, model, mode, tools, mcpServers, profiles, skills, agents } = client.state;
+  const print = (line: object): void => cli.printJson({ ...line, session_id: id, uuid: randomUUID() });
   print({
     type: "system",
     subtype: "init",
-    cwd: configuration.paths.cwd,
+    cwd,
     model,
-    tools: prompt.tools.map(({ name }) => name),
+    tools,
     mcp_servers: mcpServers.map(({ name, status }) => ({ name, status })),
     permissionMode: mode,
-    agents: configuration.profiles.filter(({ enabled }) => enabled).map(({ name }) => name),
-    skills: configuration.skills.map(({ name }) => name),
+    agents: profiles,
+    skills,
   });
-  const tasks = taskLines(session, join(configuration.paths.coveyHome, "sessions", session.id, "tasks"));
-  session.on((event) => {
+  const inboxes = new Map<string, Inbox>();
+  client.on((event) => {
     if (event.type === "delta" && !withDeltas) return;
-    const line = event.type === "entry" ? (messageLine(event) ?? tasks(event)) : passingLine(event);
-    if (line && "agentId" in event)
-      print({ ...line, parent_tool_use_id: session.agent(event.agentId)?.callId ?? null });
-  });
-}
-
-/** For what is not stored. */
-function passingLine(event: SessionEvent): object | undefined {
-  if (event.type === "delta")
-    return { type: "stream_event", event: { type: "content_block_delta", index: 0, delta: apiDelta(event) } };
-  if (event.type !== "retry") return undefined;
-  const { attempt, delayMs, status = null, error } = event;
-  return { type: "system", subtype: "api_retry", attempt, retry_delay_ms: delayMs, error_status: status, error };
-}
-
-function messageLine(record: LogRecord): object | undefined {
-  const { entry } = record;
-  const message = entry.type === "mail" && !entry.mail.outcome ? userMessage(entry.mail.content) : apiMessage(record);
-  return message && { type: message.role, message };
-}
-
-/** Gives `task_started` and `task_notification` for each command and each run of a child. */
-function taskLines(session: Session, folder: string): (record: LogRecord) => object | undefined {
-  const atWork = new Set(session.agents().flatMap(({ id, status }) => (status === "running" ? [id] : [])));
-  return ({ agentId: id, entry }) => {
-    if (entry.type === "job") return started(entry.job);
-    if (entry.type === "note" && entry.name.startsWith("job:")) return ended(entry.value as EndedTask);
-    const agent = session.agent(id);
-    if (!agent?.parentId) return undefined;
-    const task = { id, callId: agent.callId, description: agent.description };
-    if (entry.type === "settled") {
-      atWork.delete(id);
-      const outputFile = agent.background ? join(folder, id, "output.txt") : "";
-      return ended({ ...task, outputFile, status: entry.outcome.status });
+    for (const line of linesOf(event, inboxes)) {
+      const caller = "agentId" in event ? client.agent(event.agentId)?.callId : undefined;
+      print({ ...line, parent_tool_use_id: caller ?? null });
     }
-    if (atWork.has(id) || (entry.type !== "created" && entry.type !== "delivered")) return undefined;
-    atWork.add(id);
-    return { ...started(task), subagent_type: agent.type };
-  };
+  });
+  // A resumed session may hold mail that no agent has read yet.
+  for (const { id: agentId } of agents) inboxes.set(agentId, new Inbox(await client.request("log", { agentId })));
 }
 
-function started({ id, callId, description }: Task): object {
-  return { type: "system", subtype: "task_started", task_id: id, tool_use_id: callId, description };
+function linesOf(event: ClientEvent, inboxes: Map<string, Inbox>): object[] {
+  switch (event.type) {
+    case "entry": {
+      const inbox = inboxes.get(event.agentId) ?? new Inbox();
+      inboxes.set(event.agentId, inbox);
+      // Mail is printed when its agent reads it. A child's notice has its own line, `task_notification`.
+      const read = inbox.apply(event).flatMap(({ entry: { mail } }) => (mail.outcome ? [] : userMessage(mail.content)));
+      const messages = read.concat(apiMessage(event) ?? []).map(messageLine);
+      return event.task ? [taskLine(event.task), ...messages] : messages;
+    }
+    case "delta":
+      return [{ type: "stream_event", event: { type: "content_block_delta", index: 0, delta: apiDelta(event) } }];
+    case "retry": {
+      const { attempt, delayMs, status = null, error } = event;
+      return [{ type: "system", subtype: "api_retry", attempt, retry_delay_ms: delayMs, error_status: status, error }];
+    }
+    case "paused":
+      return [{ type: "system", subtype: "paused", ...pauseJson(event.pause), waiting: event.waiting }];
+    case "unpaused":
+      return [{ type: "system", subtype: "unpaused" }];
+    default:
+      return [];
+  }
 }
 
-function ended({ id, callId, description, outputFile, status }: EndedTask): object {
-  const task = { type: "system", subtype: "task_notification", task_id: id, tool_use_id: callId };
-  return { ...task, status, output_file: outputFile, summary: `"${description}" ${status}` };
+function messageLine(message: ApiMessage): object {
+  return { type: message.role, message };
+}
+
+function taskLine({ id, callId, description, agentType, status, outputFile = "" }: Task): object {
+  const isStart = status === "running";
+  const subtype = isStart ? "task_started" : "task_notification";
+  const details = isStart
+    ? { description, subagent_type: agentType }
+    : { status, output_file: outputFile, summary: `"${description}" ${status}` };
+  return { type: "system", subtype, task_id: id, tool_use_id: callId, ...details };
 }
 
 function apiDelta({ kind, text }: Delta): object {

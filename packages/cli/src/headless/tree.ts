@@ -1,28 +1,14 @@
 import { type AgentSummary, type RunResult, totalTokens } from "@covey/contracts";
-import { formatCall, formatCost, formatDuration, formatTokens, plural } from "../format.js";
+import { formatCall, formatCost, formatDuration, formatTokens, plural } from "@covey/internal";
 
 export const STATUS_MARKS = { running: "●", completed: "✓", partial: "◐", failed: "✗", stopped: "■" } as const;
-
-/** The agents below the root, each after its parent, with the lines that join it to the tree. */
-export function branches(agents: readonly AgentSummary[]): { agent: AgentSummary; prefix: string }[] {
-  const children = new Map<string | null, AgentSummary[]>();
-  for (const agent of agents) {
-    if (!children.get(agent.parentId)?.push(agent)) children.set(agent.parentId, [agent]);
-  }
-  const below = ({ id }: AgentSummary, indent: string): { agent: AgentSummary; prefix: string }[] =>
-    (children.get(id) ?? []).flatMap((agent, index, siblings) => {
-      const isLast = index === siblings.length - 1;
-      return [{ agent, prefix: indent + (isLast ? "└─ " : "├─ ") }, ...below(agent, indent + (isLast ? "   " : "│  "))];
-    });
-  return (children.get(null) ?? []).flatMap((root) => below(root, ""));
-}
 
 export function elapsed({ elapsedMs, runningSince }: AgentSummary, now: number): number {
   return elapsedMs + now - (runningSince ?? now);
 }
 
 /** What an agent is doing, or why it did not complete. */
-export function doing({ status, activity, progress, lastCall, outcome }: AgentSummary): string {
+export function activityText({ status, activity, progress, lastCall, outcome }: AgentSummary): string {
   if (status === "completed") return "";
   if (status !== "running") return `${status}: ${outcome?.cause?.message ?? ""}`;
   if (activity === "queued" || activity === "waiting") return activity;

@@ -1,4 +1,5 @@
 import { format } from "node:util";
+import { formatDiagnostic } from "@covey/internal";
 import type { TerminalUi } from "@covey/tui";
 import { type Cli, EXIT } from "../cli.js";
 import { onTermination } from "../signals.js";
@@ -22,6 +23,7 @@ export async function withUi<T>(cli: Cli, use: (ui: TerminalUi) => Promise<T>): 
     ui.close();
     restoreSignals();
     restoreConsole();
+    for (const line of ui.closingDiagnostics) cli.warn(formatDiagnostic(line));
   }
 }
 

@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
-import { cutToBytes, type DelegateOptions, type Outcome, type Session } from "@covey/contracts";
+import { cutToBytes, type DelegateOptions, type Outcome, type Pause, type Session } from "@covey/contracts";
+import { formatPause } from "@covey/internal";
 import type { BatchItem } from "./parse-items.js";
 import { checkTemplate, fillTemplate, itemText } from "./template.js";
 
 /** After one of these, every later item would fail in the same way. */
-const HOPELESS = new Set(["auth", "quota", "unreachable", "unpriced"]);
+const FATAL_CAUSES = new Set(["auth", "quota", "unreachable", "unpriced"]);
 const DESCRIPTION_BYTES = 80;
 
 /** What is done to each item. */
@@ -43,8 +44,10 @@ export interface BatchProgress {
   completed: number;
   failed: number;
   earlier: number;
-  /** Why the rest were not started, if one item's failure meant that all would fail. */
+  /** Why the rest were not started: a usage limit, or a failure that every item would meet. */
   halted?: string;
+  /** The usage limit. The items that it held up have no row, and go on in the next run. */
+  paused?: Pause;
 }
 
 /**
@@ -59,14 +62,20 @@ export async function runBatch(session: Session, options: BatchOptions): Promise
   const queue = keyed(options);
   const errors: unknown[] = [];
 
+  function halt(pause: Pause): void {
+    progress.paused = pause;
+    progress.halted ??= formatPause(pause);
+  }
+
   async function runItem(item: BatchItem, key: string): Promise<void> {
     for (let attempt = 1; ; attempt++) {
       const outcome = await session.delegate(requestFor(options, item, `${key}:${attempt}`));
+      if (outcome.paused) return halt(outcome.paused);
       const isEarlier = ended.has(outcome.agentId);
       if (isEarlier && outcome.status !== "completed") continue;
       progress[outcome.status === "completed" ? "completed" : "failed"]++;
       if (isEarlier) progress.earlier++;
-      if (isHopeless(session, outcome)) progress.halted ??= outcome.cause?.message;
+      if (failsEveryItem(session, outcome)) progress.halted ??= outcome.cause?.message;
       return onRow?.(rowOf(session, item, outcome, isEarlier), { ...progress });
     }
   }
@@ -79,12 +88,15 @@ export async function runBatch(session: Session, options: BatchOptions): Promise
     }
   }
 
+  // `delegate` reports a pause only when all other work has ended, and no item may start meanwhile.
+  const unsubscribe = session.on((event) => event.type === "paused" && !event.waiting && halt(event.pause));
   await Promise.all(Array.from({ length: Math.min(Math.max(1, window), items.length) }, work));
+  unsubscribe();
   if (errors.length > 0 && !signal?.aborted) throw errors[0];
   return progress;
 }
 
-/** The same whenever the task is. */
+/** Identifies a task together with its item or its source. */
 export function taskDigest({ prompt, agent, isolation, outputSchema }: BatchTask, subject: unknown): string {
   return createHash("sha256")
     .update(JSON.stringify([prompt, agent, isolation, outputSchema, subject]))
@@ -112,9 +124,9 @@ function requestFor(
 }
 
 /** One child may use up a cap of its own. A budget that refuses even a first call will refuse the next child too. */
-function isHopeless(session: Session, { cause, agentId }: Outcome & { agentId: string }): boolean {
+function failsEveryItem(session: Session, { cause, agentId }: Outcome & { agentId: string }): boolean {
   if (cause?.code === "max_budget") return session.agent(agentId)?.usage.output === 0;
-  return cause !== undefined && HOPELESS.has(cause.code);
+  return cause !== undefined && FATAL_CAUSES.has(cause.code);
 }
 
 function rowOf(

@@ -1,7 +1,7 @@
 import type { AgentSummary } from "@covey/contracts";
 
 export const ENDED_PAGE = 20;
-export const MOST_ENDED = 100;
+export const MAX_ENDED = 100;
 
 export interface ChildRow {
   agent: AgentSummary;

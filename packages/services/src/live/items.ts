@@ -1,5 +1,14 @@
-import { type Mail, type Outcome, type ToolCall, type ToolOutput, textOf } from "@covey/contracts";
-import type { TranscriptItem } from "../observation/transcript.js";
+import {
+  type AgentSummary,
+  type LogRecord,
+  type Mail,
+  type Outcome,
+  type ToolCall,
+  type ToolOutput,
+  textOf,
+} from "@covey/contracts";
+import { endedCommand } from "../client/tasks.js";
+import { transcriptOf } from "../observation/transcript.js";
 
 export type Tone = "info" | "success" | "warning" | "error";
 
@@ -13,16 +22,21 @@ export type LiveItem = { key: string; seq: number } & (
   | { kind: "remark"; tone: Tone; text: string }
 );
 
+type EndedTask = { description: string; status: string };
+
 const TONES: Record<string, Tone> = { completed: "success", partial: "warning", stopped: "warning", failed: "error" };
 
 /** The present branch of a transcript, with each result joined to its call. */
-export function itemsOf(transcript: readonly TranscriptItem[]): LiveItem[] {
+export function itemsOf(records: readonly LogRecord[], agentOf: (id: string) => AgentSummary | undefined): LiveItem[] {
+  const commands = new Map(records.flatMap((record) => endedCommand(record) ?? []).map((task) => [task.id, task]));
+  const endedTask = ({ from = "", outcome }: Mail): EndedTask | undefined =>
+    outcome ? { description: agentOf(from)?.description ?? from, status: outcome.status } : commands.get(from);
   const items: LiveItem[] = [];
   const calls = new Map<string, { output?: ToolOutput }>();
-  for (const { seq, at, entry, standing } of transcript) {
+  for (const { seq, at, entry, standing } of transcriptOf(records)) {
     if (standing === "rewound") continue;
     const place = { key: String(seq), seq };
-    if (entry.type === "mail") items.push(...mailItems(entry.mail, seq, standing === "waiting"));
+    if (entry.type === "mail") items.push(...mailItems(entry.mail, seq, standing === "waiting", endedTask(entry.mail)));
     if (entry.type === "settled") items.push(...endItems(entry.outcome, seq));
     if (entry.type === "compacted") {
       const text = entry.summary
@@ -44,15 +58,20 @@ export function itemsOf(transcript: readonly TranscriptItem[]): LiveItem[] {
   return items;
 }
 
-function mailItems({ id, kind, content, from = "" }: Mail, seq: number, waiting: boolean): LiveItem[] {
+function mailItems(
+  { id, kind, content, from = "" }: Mail,
+  seq: number,
+  waiting: boolean,
+  task?: EndedTask,
+): LiveItem[] {
   const place = { key: `mail:${id}`, seq };
   // Blocks after the first are what hooks and reminders added for the model.
   if (kind === "prompt") return [{ ...place, kind, text: textOf(content.slice(0, 1)), waiting }];
   if (waiting || kind === "reminder") return [];
-  const text = textOf(content);
-  if (kind === "report") return [{ ...place, kind, from, text: field(text, "subagent-message") }];
-  const tone = TONES[field(text, "status")] ?? "info";
-  return [{ ...place, kind: "remark", tone, text: `Background task ${field(text, "summary")}` }];
+  if (kind === "report") return [{ ...place, kind, from, text: unwrapped(textOf(content)) }];
+  if (!task) return [{ ...place, kind: "remark", tone: "info", text: textOf(content) }];
+  const text = `Background task "${task.description}" ${task.status === "partial" ? "ended partial" : task.status}`;
+  return [{ ...place, kind: "remark", tone: TONES[task.status] ?? "info", text }];
 }
 
 function endItems({ status, cause, warnings = [], facts = {} }: Outcome, seq: number): LiveItem[] {
@@ -64,7 +83,7 @@ function endItems({ status, cause, warnings = [], facts = {} }: Outcome, seq: nu
   return remarks.map((remark, index) => ({ key: `${seq}.${index}`, seq, kind: "remark", ...remark }));
 }
 
-/** The runtime escapes these tags in what a child wrote, so the first of them is its own. */
-function field(text: string, tag: string): string {
-  return new RegExp(`<${tag}[^>]*>(.*?)</${tag}>`, "s").exec(text)?.[1]?.trim() ?? "";
+/** A child's own words, without the wrapper that its parent's model reads. The runtime escapes this tag within them. */
+function unwrapped(report: string): string {
+  return /<subagent-message[^>]*>(.*?)<\/subagent-message>/s.exec(report)?.[1]?.trim() ?? report;
 }

@@ -1,20 +1,24 @@
-import type { LogRecord } from "@covey/contracts";
-import { transcriptOf } from "../observation/transcript.js";
+import type { AgentSummary, LogRecord } from "@covey/contracts";
 import { itemsOf, type LiveItem, type Tone } from "./items.js";
 
 /** One agent's transcript, kept up to date from its entries. */
 export class LiveTranscript {
+  readonly #agentOf: (id: string) => AgentSummary | undefined;
   /** False until the stored part has been read. */
   #isLoaded = false;
   #records: LogRecord[] = [];
   #remarks: LiveItem[] = [];
   #items: LiveItem[] | undefined;
 
+  constructor(agentOf: (id: string) => AgentSummary | undefined) {
+    this.#agentOf = agentOf;
+  }
+
   /** The same array until something changes. Prompts that the agent has yet to see come last. */
   get items(): readonly LiveItem[] {
     if (!this.#isLoaded) return [];
     const order = (item: LiveItem): number => (item.kind === "prompt" && item.waiting ? Number.MAX_VALUE : item.seq);
-    this.#items ??= [...itemsOf(transcriptOf(this.#records)), ...this.#remarks].sort((a, b) => order(a) - order(b));
+    this.#items ??= [...itemsOf(this.#records, this.#agentOf), ...this.#remarks].sort((a, b) => order(a) - order(b));
     return this.#items;
   }
 

@@ -21,7 +21,7 @@ const texts = ({ items }: LiveTranscript): string[] => items.flatMap((item) => (
 
 it("shows each entry once, when some arrive while the log is being read", () => {
   const log = logOf(say("one"), say("two"), say("three"), say("four"));
-  const transcript = new LiveTranscript();
+  const transcript = new LiveTranscript(() => undefined);
   for (const record of log.slice(1, 3)) transcript.add(record);
   transcript.load(log.slice(0, 2));
   for (const record of log.slice(2)) transcript.add(record);
@@ -29,7 +29,7 @@ it("shows each entry once, when some arrive while the log is being read", () => 
 });
 
 it("leaves out a rewound branch, and puts a waiting prompt last", () => {
-  const transcript = new LiveTranscript();
+  const transcript = new LiveTranscript(() => undefined);
   const delivered: Entry = { type: "delivered" };
   transcript.load(
     logOf(prompt("a"), delivered, prompt("b"), delivered, say("B"), { type: "rewound", to: 4 }, prompt("c"), say("A")),

@@ -17,7 +17,7 @@ export interface SessionOverview {
 /** A stored session's tree. It takes no lease and writes nothing, so the session may be live. */
 export async function readOverview(store: Store, session: SessionInfo): Promise<SessionOverview> {
   const stored = await readTree(store, session.id);
-  // With no process, nothing has run since the last entry.
+  // If no process holds the session, nothing has run since its last entry.
   const asOf = session.live ? Date.now() : session.updatedAt;
   const agents = stored.map(({ runningSince = asOf, ...agent }) => ({
     ...agent,

@@ -1,8 +1,9 @@
 import { rm } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { CoveyError, messageOf, printable, type SessionInfo, type Store } from "@covey/contracts";
+import { oneLine } from "@covey/internal";
 
-const MOST_LISTED = 10;
+const MAX_LISTED = 10;
 const TITLE_LENGTH = 60;
 
 /** The session with this id, or else the only one whose id starts so. Otherwise the error lists what exists. */
@@ -18,7 +19,7 @@ export async function findSession(store: Store, idOrPrefix: string): Promise<Ses
       code: "session_ambiguous",
     });
   }
-  const latest = await store.list({ limit: MOST_LISTED + 1 });
+  const latest = await store.list({ limit: MAX_LISTED + 1 });
   const known = latest.length > 0 ? `The latest are:${listing(latest)}` : "None is stored yet.";
   throw new CoveyError(`There is no session ${quoted}. ${known}`, { code: "session_not_found" });
 }
@@ -29,18 +30,17 @@ async function matching(store: Store, wanted: string): Promise<SessionInfo[]> {
   if (exact) return [exact];
   // Some tools print a UUID in capitals.
   for (const idPrefix of new Set([wanted, wanted.toLowerCase()])) {
-    const found = await store.list({ idPrefix, limit: MOST_LISTED + 1 });
+    const found = await store.list({ idPrefix, limit: MAX_LISTED + 1 });
     if (found.length > 0) return found;
   }
   return [];
 }
 
 function listing(sessions: readonly SessionInfo[]): string {
-  const lines = sessions.slice(0, MOST_LISTED).map(({ id, title }) => {
-    const start = [...title.replace(/\s+/g, " ")].slice(0, TITLE_LENGTH).join("");
-    return printable(`${id}  ${start}`).trimEnd();
-  });
-  if (sessions.length > MOST_LISTED) lines.push("and more: see covey sessions list");
+  const lines = sessions
+    .slice(0, MAX_LISTED)
+    .map(({ id, title }) => printable(`${id}  ${oneLine(title, TITLE_LENGTH)}`).trimEnd());
+  if (sessions.length > MAX_LISTED) lines.push("and more: see covey sessions list");
   return lines.map((line) => `\n  ${line}`).join("");
 }
 

@@ -57,3 +57,18 @@ test("time in which several agents work counts once", () => {
   const span = (from: number, to: number): { from: number; to: number } => ({ from, to });
   expect(merged([span(20, 30), span(0, 10), span(2, 4), span(8, 12)])).toEqual([span(0, 12), span(20, 30)]);
 });
+
+test("a delivery that names some mail, as a remote child's does, leaves the rest unread", () => {
+  const only = (...ids: string[]): Entry => ({ type: "delivered", only: ids });
+  expect(story(mail("task"), mail("steer"), mail("late"), only("steer", "task"), reply)).toEqual([
+    "steer current",
+    "task current",
+    "reply current",
+    "late waiting",
+  ]);
+  expect(story(mail("task"), mail("late"), only("task"), reply, only("late"))).toEqual([
+    "task current",
+    "reply current",
+    "late current",
+  ]);
+});

@@ -1,4 +1,5 @@
-import type { Entry, LogRecord, Mail } from "@covey/contracts";
+import type { Entry, LogRecord } from "@covey/contracts";
+import { Inbox } from "@covey/internal";
 
 type Shown = "mail" | "reply" | "result" | "compacted" | "settled" | "rewound";
 
@@ -17,31 +18,19 @@ export interface TranscriptItem {
  */
 export function transcriptOf(records: readonly LogRecord[]): TranscriptItem[] {
   const items: TranscriptItem[] = [];
-  const inbox = new Map<Mail["id"], TranscriptItem>();
-  for (const { seq, at, entry } of records) {
+  const inbox = new Inbox();
+  for (const record of records) {
+    const { seq, at, entry } = record;
+    for (const mail of inbox.apply(record)) items.push({ seq, at, entry: mail.entry, standing: "current" });
+    if (entry.type === "rewound") for (const item of items) if (item.seq >= entry.to) item.standing = "rewound";
     switch (entry.type) {
-      case "mail":
-        inbox.set(entry.mail.id, { seq, at, entry, standing: "waiting" });
-        break;
-      case "delivered":
-        for (const mail of inbox.values()) items.push({ ...mail, seq, at, standing: "current" });
-        inbox.clear();
-        break;
-      case "result":
-        if (entry.takes) inbox.delete(entry.takes);
-        items.push({ seq, at, entry, standing: "current" });
-        break;
-      case "rewound":
-        for (const item of items) if (item.seq >= entry.to) item.standing = "rewound";
-        inbox.clear();
-        items.push({ seq, at, entry, standing: "current" });
-        break;
       case "reply":
+      case "result":
       case "compacted":
       case "settled":
+      case "rewound":
         items.push({ seq, at, entry, standing: "current" });
-        break;
     }
   }
-  return [...items, ...inbox.values()];
+  return [...items, ...inbox.unread.map(({ seq, at, entry }) => ({ seq, at, entry, standing: "waiting" as const }))];
 }

@@ -4,7 +4,7 @@ import type { Dialogs } from "../dialogs/dialogs.js";
 import type { MenuSpec, Option } from "../dialogs/menu.js";
 import { diff } from "../text/diff.js";
 import { highlight } from "../text/highlight.js";
-import { BOLD, brief, DIM, hang, type Line, span } from "../text/line.js";
+import { BOLD, DIM, type Line, oneLineSpan, prefixLines, span } from "../text/line.js";
 import { markdown } from "../text/markdown.js";
 import { paragraph, wrap } from "../text/wrap.js";
 import { colorOf } from "../transcript/agent-lines.js";
@@ -31,12 +31,12 @@ export async function askPerson(
 
 /** Such as `Explore "find it" (under Plan "design it")`. */
 function asker(chat: Chat, agentId: string): Line {
-  const agent = chat.session.agent(agentId);
+  const agent = chat.client.agent(agentId);
   if (!agent?.parentId) return [span("The main agent", BOLD)];
-  const parent = chat.session.agent(agent.parentId);
-  const under = parent?.parentId ? [span(" "), brief(`(under "${parent.description.slice(0, 40)}")`, DIM)] : [];
-  const type = brief(agent.type, { color: colorOf(agent), bold: true });
-  return [type, span(" "), brief(`"${agent.description.slice(0, 60)}"`, BOLD), ...under];
+  const parent = chat.client.agent(agent.parentId);
+  const under = parent?.parentId ? [span(" "), oneLineSpan(`(under "${parent.description.slice(0, 40)}")`, DIM)] : [];
+  const type = oneLineSpan(agent.type, { color: colorOf(agent), bold: true });
+  return [type, span(" "), oneLineSpan(`"${agent.description.slice(0, 60)}"`, BOLD), ...under];
 }
 
 async function decide(dialogs: Dialogs, menu: MenuSpec<Choice>): Promise<ApprovalAnswer> {
@@ -53,7 +53,7 @@ function permissionMenu(who: Line, subject: Subject<"permission">, replaced: str
     { label: "Yes, always", detail, value: { decision: "allow", scope: "always" } },
   ];
   return {
-    title: [...who, span(" asks to use "), brief(subject.tool, BOLD)],
+    title: [...who, span(" asks to use "), oneLineSpan(subject.tool, BOLD)],
     body: (width) => [...inputLines(subject, replaced, width), ...paragraph(subject.reason, width, DIM)],
     options: [
       { label: "Yes", value: { decision: "allow" } },
@@ -81,7 +81,7 @@ function inputLines({ tool, input }: Subject<"permission">, replaced: string | u
       ),
     );
   if (tool !== "Bash") return fields(Object(input));
-  const lines = hang(span("$ ", DIM), wrap(highlight(String(command), "bash"), width - 2, { exact: true }));
+  const lines = prefixLines(span("$ ", DIM), wrap(highlight(String(command), "bash"), width - 2, { exact: true }));
   return [...lines, ...fields(description ? { ...rest, description } : rest)];
 }
 
@@ -93,7 +93,7 @@ async function replacedText(
 ): Promise<string | undefined> {
   const { files } = chat.covey.ports;
   try {
-    const [first] = await chat.session.log(agentId);
+    const [first] = await chat.client.request("log", { agentId });
     const cwd = first?.entry.type === "created" ? first.entry.spec.cwd : chat.cwd;
     const path = resolve(cwd, changeOf(tool, input)?.path ?? "");
     const info = await files.stat(path);
@@ -122,7 +122,7 @@ async function askQuestions(dialogs: Dialogs, who: Line, { questions }: Subject<
     const place = questions.length > 1 ? ` (${index + 1}/${questions.length})` : "";
     while (!answers.has(question)) {
       const chosen = await dialogs.chooseAll<string | null>({
-        title: [...who, span(" asks: "), brief(header + place, BOLD)],
+        title: [...who, span(" asks: "), oneLineSpan(header + place, BOLD)],
         body: (width) => paragraph(question, width),
         options: [
           ...options.map(({ label, description }) => ({ label, detail: description, value: label })),

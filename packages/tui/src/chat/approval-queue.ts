@@ -20,17 +20,20 @@ export class ApprovalQueue {
   /** A request that is no longer waiting loses its dialog, whatever step that had reached. */
   update(): void {
     const chat = this.#chat;
-    const [first] = chat.session.approvals();
+    const [first] = chat.client.state.approvals;
     if (first?.id === this.#asking?.id) return;
-    if (!this.#asking) chat.setting.screen.terminal.bell();
+    if (!this.#asking) chat.context.screen.terminal.bell();
     if (!first) chat.isAnswering = false;
     this.#asking = first && this.#ask(first);
   }
 
   #ask(request: ApprovalRequest): { id: string; dialogs: Dialogs } {
     const chat = this.#chat;
-    const dialogs = new Dialogs(() => chat.setting.screen.frames.now());
-    chat.attempt(async () => chat.session.answer(request.id, await askPerson(chat, dialogs, request)));
+    const dialogs = new Dialogs(() => chat.context.screen.frames.now());
+    chat.runAction(async () => {
+      const answer = await askPerson(chat, dialogs, request);
+      await chat.client.request("answer", { requestId: request.id, answer });
+    });
     return { id: request.id, dialogs };
   }
 }

@@ -1,5 +1,15 @@
-import { type Covey, codeOf, messageOf, type Session, type SessionEvent, type SessionOptions } from "@covey/contracts";
-import { SessionWatch, type Tone } from "@covey/services";
+import {
+  type BatchCounts,
+  type ClientEvent,
+  type Covey,
+  codeOf,
+  messageOf,
+  type SessionClient,
+  type SessionOptions,
+  type SlashCommand,
+} from "@covey/contracts";
+import { formatPause } from "@covey/internal";
+import { SessionView, type Tone, unfinishedAgents } from "@covey/services";
 import { commandHints, findCommand } from "../commands/commands.js";
 import type { Dialogs } from "../dialogs/dialogs.js";
 import { Composer } from "../input/composer.js";
@@ -13,7 +23,7 @@ import { ChildList } from "./child-list.js";
 import type { ChatOptions } from "./options.js";
 import { welcomeLines } from "./welcome.js";
 
-interface Setting extends ChatOptions {
+interface ChatContext extends ChatOptions {
   screen: Screen;
   history: History;
   quit(): void;
@@ -22,9 +32,9 @@ interface Setting extends ChatOptions {
 
 /** One session on screen: what the person looks at and types, and what they can ask of the session. */
 export class Chat {
-  readonly session: Session;
-  readonly setting: Setting;
-  readonly watch: SessionWatch;
+  readonly client: SessionClient;
+  readonly context: ChatContext;
+  readonly sessionView: SessionView;
   readonly composer: Composer;
   readonly children: ChildList;
   readonly approvals: ApprovalQueue;
@@ -34,30 +44,35 @@ export class Chat {
   /** The child whose transcript is open in place of the conversation. */
   opened: TranscriptView | undefined;
   focus: "input" | "children" = "input";
-  /** The person has turned from the draft or the tree to an approval, and goes back when none is left. */
+  /** The focus has moved from the draft or the tree to an approval. It moves back when none is left. */
   isAnswering = false;
   expanded = false;
   showsSidebar = true;
-  /** Said in the status line, until the next key. */
-  flash: string | undefined;
+  /** Shown above the status line, until the next key. */
+  statusMessage: string | undefined;
   contextWindow: number | undefined;
-  batch: { progress: string; controller: AbortController } | undefined;
+  /** The session's slash commands. The UI has more of its own. */
+  commands: readonly SlashCommand[];
+  batch: BatchCounts | undefined;
   /** The child that a click on this cell means. */
   childAt: (row: number, column: number) => string | undefined = () => undefined;
   #sending = 0;
 
-  constructor(session: Session, setting: Setting) {
-    const { covey, screen, history } = setting;
-    this.session = session;
-    this.setting = setting;
-    this.mayBypass = session.describe().mode === "bypassPermissions";
-    this.watch = new SessionWatch(session, this.changed);
-    this.children = new ChildList(this.watch);
+  constructor(client: SessionClient, commands: readonly SlashCommand[], context: ChatContext) {
+    const { covey, screen, history } = context;
+    this.client = client;
+    this.context = context;
+    this.commands = commands;
+    this.mayBypass = client.state.mode === "bypassPermissions";
+    this.sessionView = new SessionView(client, this.changed);
+    this.children = new ChildList(this.sessionView);
     this.approvals = new ApprovalQueue(this);
-    this.main = new TranscriptView(this.watch, this.watch.rootId, (width): Line[] => welcomeLines(setting, width));
+    this.main = new TranscriptView(this.sessionView, this.sessionView.rootId, (width): Line[] =>
+      welcomeLines(context, this.cwd, width),
+    );
     this.composer = new Composer({
       history,
-      commands: () => commandHints(covey.configuration.skills),
+      commands: () => commandHints(this),
       files: () => projectFiles(covey.ports.shell, this.cwd),
       submit: (text) => this.#submit(text),
       changed: () => screen.frames.now(),
@@ -65,35 +80,41 @@ export class Chat {
   }
 
   get covey(): Covey {
-    return this.setting.covey;
+    return this.context.covey;
   }
 
   get dialogs(): Dialogs {
-    return this.setting.screen.dialogs;
+    return this.context.screen.dialogs;
   }
 
   get cwd(): string {
-    return this.covey.configuration.paths.cwd;
+    return this.client.state.cwd;
   }
 
   /** Whether there is a turn to interrupt. */
   get isBusy(): boolean {
-    return this.#sending > 0 || this.watch.root.status === "running";
+    return this.#sending > 0 || this.sessionView.root.status === "running";
   }
 
-  changed = (): void => this.setting.screen.frames.soon();
+  changed = (): void => this.context.screen.frames.soon();
 
   /** Sends the first task, or carries on what a resumed session had left unfinished. */
   begin(task: string | undefined): void {
     this.#measureContext();
+    this.approvals.update();
     if (task) this.#submit(task);
-    else if (this.watch.agents.some(({ status }) => status === "running")) {
-      this.attempt(() => this.session.carryOn({ until: "turn" }));
+    else if (unfinishedAgents(this.sessionView.agents).length > 0) {
+      this.runAction(() => this.client.request("carryOn", { until: "turn" }));
     }
   }
 
-  hear(event: SessionEvent): void {
+  handleEvent(event: ClientEvent): void {
     if (event.type === "approval" || event.type === "approval_closed") this.approvals.update();
+    if (event.type === "paused") this.remark(formatPause(event.pause), "warning");
+    if (event.type === "batch_item") {
+      this.batch = event.counts;
+      this.remark(`${event.item}: ${event.text}`, event.status === "completed" ? "success" : "error");
+    }
     if (event.type === "diagnostic") {
       const { path, message, severity } = event.diagnostic;
       this.remark(`${path}: ${message}`, severity);
@@ -102,18 +123,18 @@ export class Chat {
   }
 
   remark(text: string, tone?: Tone): void {
-    this.watch.transcript(this.watch.rootId).remark(text, tone);
+    this.sessionView.transcript(this.sessionView.rootId).remark(text, tone);
     this.changed();
   }
 
   /** Runs what the person asked for, and tells them if it fails. */
-  async attempt(action: () => unknown): Promise<void> {
+  async runAction(action: () => unknown): Promise<void> {
     try {
       await action();
     } catch (error) {
       if (codeOf(error) === "closed" || codeOf(error) === "stopped") return;
       this.remark(messageOf(error), "error");
-      if (this.opened || !this.main.viewport.isFollowing) this.flash = messageOf(error);
+      if (this.opened || !this.main.viewport.isFollowing) this.statusMessage = messageOf(error);
     } finally {
       this.changed();
     }
@@ -122,7 +143,7 @@ export class Chat {
   openChild(agentId: string): void {
     this.children.selectedId = agentId;
     this.focus = "children";
-    if (this.opened?.agentId !== agentId) this.opened = new TranscriptView(this.watch, agentId);
+    if (this.opened?.agentId !== agentId) this.opened = new TranscriptView(this.sessionView, agentId);
   }
 
   /** Back to the conversation, whose draft and place were never touched. */
@@ -131,21 +152,27 @@ export class Chat {
     this.focus = "input";
   }
 
-  close(): Promise<void> {
-    this.watch.close();
-    return this.session.close();
+  /** Reads settings, profiles and skills again. */
+  async reload(): Promise<void> {
+    await this.covey.reload();
+    this.commands = await this.client.request("commands", {});
+  }
+
+  async close(): Promise<void> {
+    this.sessionView.close();
+    await this.client.request("close", {});
   }
 
   #submit(text: string): void {
-    const command = findCommand(text);
+    const command = findCommand(this, text);
     this.main.viewport.jump("end");
-    this.attempt(() => (command ? command(this) : this.#send(text)));
+    this.runAction(() => (command ? command() : this.#send(text)));
   }
 
   async #send(text: string): Promise<void> {
     this.#sending++;
     try {
-      await this.session.send(text, { until: "turn" });
+      await this.client.request("send", { prompt: text, until: "turn" });
     } catch (error) {
       if (this.composer.isEmpty) this.composer.load(text);
       throw error;
@@ -156,7 +183,7 @@ export class Chat {
 
   async #measureContext(): Promise<void> {
     // A model that cannot be described says why when it is called.
-    this.contextWindow = await this.session.contextWindow().catch(() => undefined);
+    this.contextWindow = await this.client.request("contextWindow", {}).catch(() => undefined);
     this.changed();
   }
 }

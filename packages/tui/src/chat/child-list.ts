@@ -1,44 +1,44 @@
 import type { AgentSummary } from "@covey/contracts";
-import type { ChildRow, SessionWatch } from "@covey/services";
+import type { ChildRow, SessionView } from "@covey/services";
 import { windowStart } from "../dialogs/dialog.js";
-import { ACCENT, BOLD, brief, DIM, type Line, span, spread, truncate } from "../text/line.js";
+import { ACCENT, BOLD, DIM, justify, type Line, oneLineSpan, span, truncate } from "../text/line.js";
 import { agentFigures, agentTitle } from "../transcript/agent-lines.js";
 
 const ROWS_PER_CHILD = 2;
 /** In a narrower list, what a child is doing gets a row of its own, while there is room. */
-const ROOM_FOR_ACTION = 48;
+const MIN_WIDTH_FOR_ACTION = 48;
 
 /** The sidebar's tree of children, and which of them is chosen. */
 export class ChildList {
   selectedId: string | undefined;
-  readonly #watch: SessionWatch;
+  readonly #sessionView: SessionView;
 
-  constructor(watch: SessionWatch) {
-    this.#watch = watch;
+  constructor(sessionView: SessionView) {
+    this.#sessionView = sessionView;
   }
 
   get isEmpty(): boolean {
-    return this.#watch.agents.length < 2;
+    return this.#sessionView.agents.length < 2;
   }
 
   get selected(): AgentSummary | undefined {
-    return this.selectedId === undefined ? undefined : this.#watch.session.agent(this.selectedId);
+    return this.selectedId === undefined ? undefined : this.#sessionView.agent(this.selectedId);
   }
 
   /** Keeps the choice, or else chooses the first child at work. */
   enter(): void {
-    if (this.#index < 0) this.selectedId = this.#watch.tree.rows[this.#liveIndex]?.agent.id;
+    if (this.#index < 0) this.selectedId = this.#sessionView.tree.rows[this.#liveIndex]?.agent.id;
   }
 
   /** Going up from the first row loads a page of older children. */
   move(by: number): void {
-    if (this.#index + by < 0 && this.#watch.tree.more) this.#watch.showMoreEnded();
-    const { rows } = this.#watch.tree;
+    if (this.#index + by < 0 && this.#sessionView.tree.more) this.#sessionView.showMoreEnded();
+    const { rows } = this.#sessionView.tree;
     this.selectedId = rows[Math.max(0, Math.min(rows.length - 1, this.#index + by))]?.agent.id;
   }
 
   rows(width: number, height: number, isFocused: boolean): { line: Line; childId?: string }[] {
-    const { rows, hidden, more } = this.#watch.tree;
+    const { rows, hidden, more } = this.#sessionView.tree;
     const size = Math.max(1, Math.floor((height - 2) / ROWS_PER_CHILD));
     const centre = isFocused ? this.#index : this.#liveIndex + Math.floor(size / 2);
     const start = windowStart(centre, rows.length, size);
@@ -49,7 +49,7 @@ export class ChildList {
       hidden > 0 && `${hidden} older (${more ? "↑" : "/tasks"})`,
     ];
     const running = rows.filter(({ agent }) => agent.status === "running").length;
-    const isTall = width < ROOM_FOR_ACTION && rows.length * ROWS_PER_CHILD + running < height;
+    const isTall = width < MIN_WIDTH_FOR_ACTION && rows.length * ROWS_PER_CHILD + running < height;
     const children = rows.slice(start, start + size).flatMap((row) => {
       const lines = this.#childLines(row, width, isFocused && row.agent.id === this.selectedId, isTall);
       return lines.map((line) => ({ line, childId: row.agent.id }));
@@ -59,42 +59,42 @@ export class ChildList {
   }
 
   get #index(): number {
-    return this.#watch.tree.rows.findIndex(({ agent }) => agent.id === this.selectedId);
+    return this.#sessionView.tree.rows.findIndex(({ agent }) => agent.id === this.selectedId);
   }
 
-  /** Where the work is: the first child that runs, or else the last of all. */
+  /** The row of the first running child, or else the last row. */
   get #liveIndex(): number {
-    const { rows } = this.#watch.tree;
+    const { rows } = this.#sessionView.tree;
     const first = rows.findIndex(({ agent }) => agent.status === "running");
     return first < 0 ? rows.length - 1 : first;
   }
 
   #heading(width: number): Line {
-    const children = this.#watch.agents.slice(1);
+    const children = this.#sessionView.agents.slice(1);
     const running = children.filter(({ status }) => status === "running").length;
     const counts = [
       running > 0 && `${running} running`,
       running < children.length && `${children.length - running} ended`,
     ];
-    return spread([span("Agents", BOLD)], [span(counts.filter(Boolean).join(" · "), DIM)], width);
+    return justify([span("Agents", BOLD)], [span(counts.filter(Boolean).join(" · "), DIM)], width);
   }
 
   #childLines({ agent, branches }: ChildRow, width: number, isSelected: boolean, isTall: boolean): Line[] {
-    const rails = branches.map((goesOn) => (goesOn ? "│ " : "  "));
-    const twig = branches.length > 0 ? [...rails.slice(0, -1), branches.at(-1) ? "├ " : "└ "] : [];
+    const guides = branches.map((goesOn) => (goesOn ? "│ " : "  "));
+    const connector = branches.length > 0 ? [...guides.slice(0, -1), branches.at(-1) ? "├ " : "└ "] : [];
     const title = agentTitle(agent).map((each) =>
       isSelected ? { ...each, style: { ...each.style, inverse: true } } : each,
     );
-    const action = this.#watch.action(agent);
+    const action = this.#sessionView.action(agent);
     const tag = agent.background && agent.status === "running" ? [span("bg", DIM)] : [];
-    const doing = brief(action, action === "needs you" ? { color: "yellow" } : DIM);
-    const first = [span(isSelected ? "❯" : " ", ACCENT), span(twig.join(""), DIM), ...title];
-    const indent = span(` ${rails.join("")}  `, DIM);
+    const doing = oneLineSpan(action, action === "needs you" ? { color: "yellow" } : DIM);
+    const first = [span(isSelected ? "❯" : " ", ACCENT), span(connector.join(""), DIM), ...title];
+    const indent = span(` ${guides.join("")}  `, DIM);
     const figures = [span(agentFigures(agent, Date.now()).join(" "), DIM)];
     const rest =
       isTall && agent.status === "running"
         ? [truncate([indent, doing], width), truncate([indent, ...figures], width)]
-        : [spread([indent, doing], figures, width)];
-    return [tag.length > 0 ? spread(first, tag, width) : truncate(first, width), ...rest];
+        : [justify([indent, doing], figures, width)];
+    return [tag.length > 0 ? justify(first, tag, width) : truncate(first, width), ...rest];
   }
 }

@@ -11,12 +11,12 @@ const AGAIN_TO_LEAVE = "Press ctrl+c again to leave.";
 const WHEEL_LINES = 3;
 
 export function handleKey(chat: Chat, key: Key): void {
-  const isLeaving = chat.flash === AGAIN_TO_LEAVE && key.name === "ctrl+c";
-  chat.flash = undefined;
-  if (isLeaving) chat.setting.quit();
+  const isLeaving = chat.statusMessage === AGAIN_TO_LEAVE && key.name === "ctrl+c";
+  chat.statusMessage = undefined;
+  if (isLeaving) chat.context.quit();
   else if (!answerApproval(chat, key) && !edit(chat, key)) {
     const action = actionOf(chat, key);
-    if (action) chat.attempt(() => action(chat));
+    if (action) chat.runAction(() => action(chat));
   }
 }
 
@@ -31,7 +31,7 @@ function answerApproval(chat: Chat, key: Key): boolean {
   const isDigit = chat.focus === "children" && key.name === "text" && /^\d$/.test(key.text);
   if (!dialog || !(isApprovalFocused(chat) || isDigit)) return false;
   const isTaken = dialog.handle(key) || (dialog.takesText && key.text !== undefined);
-  // The answer may go on in a field of its own, which must then have the keys.
+  // The chosen answer may open a text field, which then needs the focus.
   if (isTaken && isDigit) chat.isAnswering = true;
   if (!isTaken && key.text !== undefined) chat.isAnswering = false;
   return isTaken;
@@ -49,7 +49,7 @@ function actionOf(chat: Chat, key: Key): Bindings[string] | undefined {
   }
   const name = key.name === "text" ? key.text : key.name;
   const own = chat.focus !== "children" ? [] : chat.opened ? [IN_TRANSCRIPT, ON_CHILD] : [IN_LIST, ON_CHILD];
-  // Text that arrives in one piece must not pass for a key's name.
+  // Pasted text such as "tab" must not be taken for the key of that name.
   if (key.name === "text" && name.length > 1) return undefined;
   return [...own, ANYWHERE].find((bindings) => Object.hasOwn(bindings, name))?.[name];
 }
@@ -74,7 +74,7 @@ const ANYWHERE: Bindings = {
   "shift+tab": nextMode,
   escape: interrupt,
   "ctrl+c": cancel,
-  "ctrl+d": (chat) => chat.composer.isEmpty && chat.setting.quit(),
+  "ctrl+d": (chat) => chat.composer.isEmpty && chat.context.quit(),
   "ctrl+b": backgroundAll,
   "ctrl+g": editDraft,
   "ctrl+o": (chat) => {
@@ -119,25 +119,25 @@ function moveFocus(chat: Chat): void {
   }
 }
 
-function nextMode({ session, mayBypass }: Chat): Promise<void> {
+async function nextMode({ client, mayBypass }: Chat): Promise<void> {
   const modes = PERMISSION_MODES.filter((mode) => mayBypass || mode !== "bypassPermissions");
-  return session.setMode(modes[(modes.indexOf(session.describe().mode) + 1) % modes.length] ?? "default");
+  await client.request("setMode", { mode: modes[(modes.indexOf(client.state.mode) + 1) % modes.length] ?? "default" });
 }
 
 async function interrupt(chat: Chat): Promise<void> {
-  if (chat.isBusy) await chat.session.interrupt();
-  else if (chat.batch) chat.batch.controller.abort();
+  if (chat.isBusy) await chat.client.request("interrupt", {});
+  else if (chat.batch) await chat.client.request("stopBatch", {});
   else chat.main.viewport.jump("end");
 }
 
-/** Undoes the nearest thing: the draft, then the turn. A second press leaves. */
+/** Clears the draft, or with none interrupts the turn. A second press quits. */
 async function cancel(chat: Chat): Promise<void> {
   if (chat.focus === "input" && chat.composer.take()) return;
-  chat.flash = AGAIN_TO_LEAVE;
+  chat.statusMessage = AGAIN_TO_LEAVE;
   await interrupt(chat);
 }
 
-async function editDraft({ composer, setting: { screen } }: Chat): Promise<void> {
-  const edited = await screen.terminal.lend(() => editExternally(composer.draft.whole, screen.env));
+async function editDraft({ composer, context: { screen } }: Chat): Promise<void> {
+  const edited = await screen.terminal.handOver(() => editExternally(composer.draft.whole, screen.env));
   composer.load(decodeText(edited).trimEnd());
 }

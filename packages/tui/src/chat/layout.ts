@@ -1,33 +1,37 @@
 import { drawField } from "../dialogs/text-prompt.js";
 import { beside, type Frame } from "../terminal/terminal.js";
-import { brief, DIM, type Line, span, truncate } from "../text/line.js";
+import { DIM, type Line, oneLineSpan, span, truncate } from "../text/line.js";
 import { paragraph, wrap } from "../text/wrap.js";
 import { agentFigures, agentTitle } from "../transcript/agent-lines.js";
-import { fitted, stack } from "../views/canvas.js";
+import { fitHeight, stack } from "../views/canvas.js";
 import type { Chat } from "./chat.js";
 import { isApprovalFocused } from "./key-map.js";
 import { activityLines, SPIN_MS, statusLine, suggestionLines } from "./status-lines.js";
 
-/** In a narrower window, the tree takes the transcript's place while it has the keys. */
-const ROOM_FOR_SIDEBAR = 76;
+/** In a narrower window, the tree takes the transcript's place while it has the focus. */
+const MIN_WIDTH_FOR_SIDEBAR = 76;
+const COUNTDOWN_MS = 1000;
 const NOTICE = { color: "yellow" };
 
 export function drawChat(chat: Chat, width: number, height: number): Frame {
   const bottom = drawBottom(chat, width, height);
   const room = height - bottom.rows.length;
-  if (isMoving(chat)) chat.setting.screen.frames.after(SPIN_MS);
+  const { pause } = chat.client.state;
+  if (isMoving(chat)) chat.context.screen.frames.after(SPIN_MS);
+  else if (pause?.resetsAt !== undefined) chat.context.screen.frames.after(COUNTDOWN_MS);
   return stack(room > 0 ? drawPanes(chat, width, room) : undefined, bottom);
 }
 
-/** A tree that only waits for the person needs no clock. */
-function isMoving({ watch, approvals }: Chat): boolean {
-  return watch.agents.some(
-    ({ status, activity }) => status === "running" && (!approvals.dialog || activity === "working"),
+/** A tree that only waits, for the person or for a usage limit, needs no spinner. */
+function isMoving({ sessionView, approvals, client }: Chat): boolean {
+  const isHeldUp = approvals.dialog || client.state.pause;
+  return sessionView.agents.some(
+    ({ status, activity }) => status === "running" && (!isHeldUp || activity === "working"),
   );
 }
 
 function drawPanes(chat: Chat, width: number, height: number): Frame {
-  const { canvas } = chat.setting.screen;
+  const { canvas } = chat.context.screen;
   const isFocused = chat.focus === "children" && !chat.isAnswering;
   const side = sidebarWidth(chat, width);
   const mainWidth = side > 0 ? width - side - 1 : width;
@@ -35,7 +39,7 @@ function drawPanes(chat: Chat, width: number, height: number): Frame {
   const right = side > 0 ? chat.children.rows(side - 2, height, isFocused || chat.opened !== undefined) : [];
   chat.childAt = (row, column) => (column < width - side ? left : right)[row]?.childId;
 
-  const main = fitted(
+  const main = fitHeight(
     canvas.lines(
       "transcript",
       left.map(({ line }) => line),
@@ -55,7 +59,7 @@ function drawPanes(chat: Chat, width: number, height: number): Frame {
 
 function sidebarWidth(chat: Chat, width: number): number {
   const isChoosing = chat.focus === "children" && !chat.opened;
-  if (width < ROOM_FOR_SIDEBAR) return isChoosing ? width : 0;
+  if (width < MIN_WIDTH_FOR_SIDEBAR) return isChoosing ? width : 0;
   if (chat.children.isEmpty || !(chat.showsSidebar || isChoosing)) return 0;
   return Math.max(36, Math.min(56, Math.floor(width / 3)));
 }
@@ -67,21 +71,21 @@ function transcriptRows(chat: Chat, width: number, height: number): { line: Line
   return [...head.map((line) => ({ line })), ...rows];
 }
 
-function openedHeading({ opened, session, watch }: Chat, width: number): Line[] {
-  const agent = opened && session.agent(opened.agentId);
+function openedHeading({ opened, sessionView }: Chat, width: number): Line[] {
+  const agent = opened && sessionView.agent(opened.agentId);
   if (!agent) return [];
-  const facts = [...agentFigures(agent, Date.now()), watch.action(agent), agent.model];
+  const facts = [...agentFigures(agent, Date.now()), sessionView.action(agent), agent.model];
   return [
     truncate(agentTitle(agent), width),
-    truncate([brief(facts.join(" · "), DIM)], width),
+    truncate([oneLineSpan(facts.join(" · "), DIM)], width),
     [span("─".repeat(width), DIM)],
   ];
 }
 
 function drawBottom(chat: Chat, width: number, height: number): Frame {
-  const { canvas } = chat.setting.screen;
-  const note = chat.flash ?? scrollNote(chat);
-  const notes = note ? wrap([brief(note, NOTICE)], width).slice(0, 2) : [];
+  const { canvas } = chat.context.screen;
+  const note = chat.statusMessage ?? scrollNote(chat);
+  const notes = note ? wrap([oneLineSpan(note, NOTICE)], width).slice(0, 2) : [];
   const status = canvas.lines("status", [...notes, statusLine(chat, width)], width);
   const room = height - status.rows.length;
   const dialog = chat.dialogs.current;
@@ -94,10 +98,10 @@ function drawBottom(chat: Chat, width: number, height: number): Frame {
     const activity = activityLines(chat, width, height < 30 ? 1 : 5);
     return stack(canvas.lines("activity", [[], ...activity], width), input, status);
   }
-  const queued = chat.session.approvals().length - 1;
+  const queued = chat.client.state.approvals.length - 1;
   const hints = [queued > 0 && `${queued} more waiting`, !hasKeys && "tab to answer"].filter(Boolean).join(" · ");
   const hint = canvas.lines("activity", hints ? paragraph(hints, width, NOTICE) : [], width);
-  // Someone who has turned to the tree wants to see it.
+  // While the tree has the focus, the approval takes only half of the screen.
   const share =
     chat.focus === "children" && !hasKeys
       ? Math.floor(height / 2)
@@ -111,7 +115,7 @@ function scrollNote({ opened, main }: Chat): string | undefined {
 }
 
 function drawInput(chat: Chat, width: number, height: number): Frame {
-  const { canvas } = chat.setting.screen;
+  const { canvas } = chat.context.screen;
   if (chat.focus === "children") {
     const moves = chat.opened ? "↑↓ scroll · ←→ switch" : "↑↓ choose · enter open";
     return canvas.input(

@@ -1,6 +1,6 @@
 import { messageOf, type Profile } from "@covey/contracts";
 import type { Chat } from "../chat/chat.js";
-import { BOLD, brief, DIM, type Line, span } from "../text/line.js";
+import { BOLD, DIM, type Line, oneLineSpan, span } from "../text/line.js";
 import { paragraph, wrap } from "../text/wrap.js";
 import { createAgent, profileActions } from "./profile-actions.js";
 
@@ -8,9 +8,9 @@ export async function browseAgents(chat: Chat): Promise<void> {
   const { covey, dialogs } = chat;
   let name: string | null | undefined;
   do {
-    await covey.reload();
+    await chat.reload();
     const profiles = covey.configuration.profiles.map((profile) => ({
-      label: [brief(profile.name, profile.enabled ? {} : DIM)],
+      label: [oneLineSpan(profile.name, profile.enabled ? {} : DIM)],
       detail: [profile.source, !profile.enabled && "disabled", profile.model, profile.description]
         .filter(Boolean)
         .join(" · "),
@@ -25,7 +25,7 @@ export async function browseAgents(chat: Chat): Promise<void> {
 
 /** Stays open, showing each change, until the person goes back or the profile is gone. */
 async function showProfile(chat: Chat, name: string, fault?: string): Promise<void> {
-  await chat.covey.reload();
+  await chat.reload();
   const { profiles, diagnostics } = chat.covey.configuration;
   const profile = profiles.find((each) => each.name === name);
   if (!profile) return;
@@ -34,7 +34,7 @@ async function showProfile(chat: Chat, name: string, fault?: string): Promise<vo
     diagnostics.filter(({ path }) => path === profile.path).map(({ message }) => message),
   ].flat();
   const action = await chat.dialogs.choose({
-    title: [brief(name, BOLD), span(` · ${profile.source} · ${profile.enabled ? "enabled" : "disabled"}`, DIM)],
+    title: [oneLineSpan(name, BOLD), span(` · ${profile.source} · ${profile.enabled ? "enabled" : "disabled"}`, DIM)],
     body: (width) => [
       ...faults.flatMap((text) => paragraph(text, width, { color: "red" })),
       ...profileLines(profile, width),

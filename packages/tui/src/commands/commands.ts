@@ -1,12 +1,9 @@
-import type { Skill } from "@covey/contracts";
 import type { Chat } from "../chat/chat.js";
 import type { CommandHint } from "../input/completion.js";
 import { browseAgents } from "./agents.js";
 import { startBatch } from "./batch.js";
 import { showHelp } from "./help.js";
-import { chooseModel } from "./model.js";
-import { showCost, showServers } from "./reports.js";
-import { clearSession, resumeSession, rewindSession } from "./sessions.js";
+import { runSessionCommand } from "./session-commands.js";
 import { browseTasks } from "./tasks.js";
 
 interface Command extends CommandHint {
@@ -14,43 +11,49 @@ interface Command extends CommandHint {
   run(chat: Chat, argument: string): unknown;
 }
 
-const COMMANDS: readonly Command[] = [
-  { name: "help", description: "Show the keys and commands", run: (chat) => showHelp(chat, COMMANDS) },
+/** The commands that are about this screen or are made of its dialogs. The session describes the others. */
+const UI_COMMANDS: readonly Command[] = [
+  { name: "help", description: "Show the keys and commands", run: (chat) => showHelp(chat, allCommands(chat)) },
   { name: "agents", description: "Browse, create and change profiles", run: browseAgents },
   { name: "tasks", description: "List every child and background command", run: browseTasks },
-  { name: "model", description: "Change the model", argumentHint: "[provider/model]", run: chooseModel },
-  { name: "cost", description: "Show tokens and cost, by kind of agent", run: showCost },
-  { name: "resume", description: "Switch to an earlier session", argumentHint: "[id]", run: resumeSession },
-  { name: "rewind", description: "Go back to before one of your prompts", run: rewindSession },
   { name: "batch", description: "Run a child for each file", argumentHint: "[glob] [prompt]", run: startBatch },
-  { name: "clear", aliases: ["new"], description: "Start a new session", run: clearSession },
-  { name: "mcp", description: "Show the MCP servers", run: showServers },
   { name: "copy", description: "Copy the last answer", run: copyAnswer },
   { name: "mouse", description: "Leave the mouse to the terminal, or take it back", run: toggleMouse },
-  { name: "exit", aliases: ["quit"], description: "Leave", run: (chat) => chat.setting.quit() },
+  { name: "exit", aliases: ["quit"], description: "Leave", run: (chat) => chat.context.quit() },
 ];
 
-/** The UI's own command that a text calls. Any other text is the session's, which knows the skills. */
-export function findCommand(text: string): ((chat: Chat) => unknown) | undefined {
-  const [, typed = "", argument = ""] = /^\/(\S+)\s*(.*)$/s.exec(text) ?? [];
-  const command = COMMANDS.find(({ name, aliases }) => name === typed || aliases?.includes(typed));
-  return command && ((chat) => command.run(chat, argument));
+/** All but skills, with the most used first. */
+function allCommands({ commands }: Chat): Command[] {
+  const ofSession = commands
+    .filter(({ source }) => source === "built-in")
+    .map((each): Command => ({ ...each, run: (chat, argument) => runSessionCommand(chat, each.name, argument) }));
+  return UI_COMMANDS.toSpliced(3, 0, ...ofSession);
 }
 
-export function commandHints(skills: readonly Skill[]): CommandHint[] {
-  return [
-    ...COMMANDS,
-    ...skills.filter(({ name, userInvocable }) => userInvocable !== false && !findCommand(`/${name}`)),
-  ];
+/** The command that a text calls. Any other text, a skill's name too, is a prompt. */
+export function findCommand(chat: Chat, text: string): (() => unknown) | undefined {
+  const [, typed = "", argument = ""] = /^\/(\S+)\s*(.*)$/s.exec(text) ?? [];
+  const command = allCommands(chat).find(({ name, aliases }) => name === typed || aliases?.includes(typed));
+  return command && (() => command.run(chat, argument));
+}
+
+export function commandHints(chat: Chat): CommandHint[] {
+  const commands = allCommands(chat);
+  const taken = new Set(commands.flatMap(({ name, aliases = [] }) => [name, ...aliases]));
+  return [...commands, ...chat.commands.filter(({ name }) => !taken.has(name))];
 }
 
 function copyAnswer(chat: Chat): void {
-  const answer = chat.watch.transcript(chat.watch.rootId).items.findLast((item) => item.kind === "text");
-  if (answer) chat.setting.screen.terminal.copy(answer.text);
-  chat.flash = answer ? "The last answer was sent to the terminal's clipboard." : "There is no answer to copy yet.";
+  const answer = chat.sessionView.transcript(chat.sessionView.rootId).items.findLast((item) => item.kind === "text");
+  if (answer) chat.context.screen.terminal.copy(answer.text);
+  chat.statusMessage = answer
+    ? "The last answer was sent to the terminal's clipboard."
+    : "There is no answer to copy yet.";
 }
 
 function toggleMouse(chat: Chat): void {
-  const isOurs = chat.setting.screen.terminal.toggleMouse();
-  chat.flash = isOurs ? "The mouse scrolls, and opens agents." : "The mouse selects text. Scroll with pgup and pgdn.";
+  const isOurs = chat.context.screen.terminal.toggleMouse();
+  chat.statusMessage = isOurs
+    ? "The mouse scrolls, and opens agents."
+    : "The mouse selects text. Scroll with pgup and pgdn.";
 }

@@ -4,7 +4,7 @@ import type { Chat } from "../chat/chat.js";
 import type { Option } from "../dialogs/menu.js";
 import { editExternally } from "../terminal/external-editor.js";
 import { paragraph } from "../text/wrap.js";
-import { pickModel } from "./model.js";
+import { offerChoice } from "./session-commands.js";
 
 export function profileActions(chat: Chat, profile: Profile): Option<() => Promise<unknown>>[] {
   const general = [
@@ -53,10 +53,10 @@ export async function createAgent(chat: Chat): Promise<string | undefined> {
         throw new CoveyError("That name is taken.");
       return text;
     }));
-  const description = name && (await dialogs.askUntil({ title: "When should it be used?" }, filled));
+  const description = name && (await dialogs.askUntil({ title: "When should it be used?" }, required));
   if (!scope || !name || !description) return undefined;
   return dialogs.askUntil({ title: "Its prompt (ctrl+j for a new line)" }, async (text) => {
-    const { profile } = await services.createProfile({ name, description, scope, prompt: filled(text) }, paths);
+    const { profile } = await services.createProfile({ name, description, scope, prompt: required(text) }, paths);
     chat.remark(
       `Wrote ${profile.path}. In this session, ask for ${profile.name} by name. New sessions list it to the model.`,
     );
@@ -64,7 +64,7 @@ export async function createAgent(chat: Chat): Promise<string | undefined> {
   });
 }
 
-function filled(text: string): string {
+function required(text: string): string {
   if (!text) throw new CoveyError("This cannot be empty.");
   return text;
 }
@@ -72,7 +72,7 @@ function filled(text: string): string {
 async function toggle({ covey }: Chat, profile: Profile): Promise<void> {
   await services.setAgentEnabled(profile.name, !profile.enabled, covey.configuration.paths.coveyHome);
   await covey.reload();
-  // What is still off says so in its own file, as OpenCode's profiles can.
+  // If it is still disabled, its own file has `disable: true`, as OpenCode's profiles can.
   if (!profile.enabled && !services.findAgent(covey.configuration.profiles, profile.name).enabled) {
     await services.editProfile(profile, { fields: { disable: null } });
   }
@@ -80,17 +80,19 @@ async function toggle({ covey }: Chat, profile: Profile): Promise<void> {
 
 function setModel(chat: Chat, profile: Profile): Promise<void> {
   const first = { label: "inherit", detail: "its parent's model", value: "inherit" };
-  return pickModel(chat, `Model of ${profile.name}`, first, (model) => {
+  const options = [first, ...services.knownModels(chat.covey).map((value) => ({ label: value, value }))];
+  const other = "provider/model, with $level for reasoning";
+  return offerChoice(chat, { title: `Model of ${profile.name}`, options, other }, (model) => {
     chat.covey.checkModel(model);
     return services.setAgentModel(profile, model, chat.covey.configuration.paths.coveyHome);
   });
 }
 
 /** The file is replaced only by text that loads. Other text goes back to the editor. */
-async function editFile({ covey, dialogs, setting: { screen } }: Chat, profile: Profile): Promise<void> {
+async function editFile({ covey, dialogs, context: { screen } }: Chat, profile: Profile): Promise<void> {
   const original = await covey.ports.files.read(services.profileFileOf(profile).path);
   for (let text = original; ; ) {
-    text = await screen.terminal.lend(() => editExternally(text, screen.env));
+    text = await screen.terminal.handOver(() => editExternally(text, screen.env));
     const fault = await services.replaceProfile(profile, original, text).then(() => "", messageOf);
     if (!fault) return;
     if (!(await dialogs.confirm({ title: "Not saved", body: (width) => paragraph(fault, width) }, "Edit it again")))

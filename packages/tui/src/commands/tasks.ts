@@ -1,19 +1,19 @@
-import { decodeText, type Job } from "@covey/contracts";
+import type { Task } from "@covey/contracts";
 import type { Chat } from "../chat/chat.js";
 import type { Option } from "../dialogs/menu.js";
-import { brief, span, truncate } from "../text/line.js";
+import { oneLineSpan, span, truncate } from "../text/line.js";
 import { paragraph } from "../text/wrap.js";
 import { agentFigures, agentTitle, statusMark } from "../transcript/agent-lines.js";
 
-const TAIL = { bytes: 8000, lines: 12 };
+const TAIL_LINES = 12;
 
 export async function browseTasks(chat: Chat): Promise<void> {
-  const jobs = chat.session.jobs().map((job) => ({
-    label: [statusMark({ status: "running" }), span("$ "), brief(job.description)],
+  const jobs = chat.client.state.jobs.map((job) => ({
+    label: [statusMark({ status: "running" }), span("$ "), oneLineSpan(job.description)],
     detail: "running",
     value: () => showJob(chat, job),
   }));
-  const children = chat.watch.agents
+  const children = chat.sessionView.agents
     .slice(1)
     .reverse()
     .sort((a, b) => Number(b.status === "running") - Number(a.status === "running"))
@@ -23,22 +23,19 @@ export async function browseTasks(chat: Chat): Promise<void> {
       value: () => chat.openChild(agent.id),
     }));
   const options: Option<() => unknown>[] = [...jobs, ...children];
-  if (options.length === 0) chat.flash = "This session has no children or background commands yet.";
+  if (options.length === 0) chat.statusMessage = "This session has no children or background commands yet.";
   else await (await chat.dialogs.choose({ title: "Tasks", kind: "search", options }))?.();
 }
 
-async function showJob({ covey, dialogs, session }: Chat, job: Job): Promise<void> {
-  const { files } = covey.ports;
-  const size = (await files.stat(job.outputFile))?.size ?? 0;
-  const range = { start: Math.max(0, size - TAIL.bytes), length: TAIL.bytes };
-  const output = size > 0 ? decodeText(await files.read(job.outputFile, range)).trimEnd() : "No output yet.";
+async function showJob({ client, dialogs }: Chat, job: Task): Promise<void> {
+  const output = (await client.request("taskOutput", { taskId: job.id })).trimEnd() || "No output yet.";
   const stops = await dialogs.choose({
     title: job.description,
-    body: (width) => paragraph(output, width).slice(-TAIL.lines),
+    body: (width) => paragraph(output, width).slice(-TAIL_LINES),
     options: [
       { label: "Leave it running", value: false },
       { label: "Stop it", value: true },
     ],
   });
-  if (stops && session.jobs().some(({ id }) => id === job.id)) await session.stop(job.id);
+  if (stops && client.state.jobs.some(({ id }) => id === job.id)) await client.request("stop", { taskId: job.id });
 }

@@ -1,6 +1,6 @@
 import { Editor } from "../input/editor.js";
 import type { Key } from "../terminal/keys.js";
-import { ACCENT, BOLD, brief, DIM, hang, type Line, pad, span, truncate, widthOf } from "../text/line.js";
+import { ACCENT, BOLD, DIM, type Line, oneLineSpan, pad, prefixLines, span, truncate, widthOf } from "../text/line.js";
 import { wrap } from "../text/wrap.js";
 import { Body, type Dialog, type DialogText, type Drawing, windowStart } from "./dialog.js";
 
@@ -59,8 +59,8 @@ export class Menu<T> implements Dialog {
 
   draw(width: number, height: number): Drawing {
     const { title, kind } = this.#spec;
-    const head = wrap(typeof title === "string" ? [brief(title, BOLD)] : title, width).slice(0, 3);
-    const query = [span("Search: ", DIM), brief(this.#query.text)];
+    const head = wrap(typeof title === "string" ? [oneLineSpan(title, BOLD)] : title, width).slice(0, 3);
+    const query = [span("Search: ", DIM), oneLineSpan(this.#query.text)];
     if (kind === "search") head.push(truncate(query, width));
     const room = height - head.length - 1;
     const bodyLength = this.#body.lines(width).length;
@@ -84,12 +84,12 @@ export class Menu<T> implements Dialog {
       const label = labelOf(option).map((each) =>
         isSelected ? { ...each, style: { ...ACCENT, ...each.style, bold: true } } : each,
       );
-      const detail = option.detail ? [span("  "), brief(option.detail, DIM)] : [];
+      const detail = option.detail ? [span("  "), oneLineSpan(option.detail, DIM)] : [];
       const line = [...(option.detail ? pad(label, Math.max(labelWidth, widthOf(label))) : label), ...detail];
       const lead = span(`${isSelected ? "❯" : " "} ${this.#marker(option, index)}`, isSelected ? ACCENT : DIM);
       const room = width - lead.text.length;
       const isWrapped = isSelected && this.#spec.kind !== "search" && height > this.#options.length + 1;
-      return hang(lead, isWrapped ? wrap(line, room).slice(0, SELECTED_ROWS) : [truncate(line, room)]);
+      return prefixLines(lead, isWrapped ? wrap(line, room).slice(0, SELECTED_ROWS) : [truncate(line, room)]);
     };
     const size = Math.min(height, 15);
     const start = windowStart(this.#selected, this.#options.length, size);
@@ -142,5 +142,5 @@ export class Menu<T> implements Dialog {
 }
 
 function labelOf({ label }: Option<unknown>): Line {
-  return typeof label === "string" ? [brief(label)] : label;
+  return typeof label === "string" ? [oneLineSpan(label)] : label;
 }

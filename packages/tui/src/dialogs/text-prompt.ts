@@ -1,7 +1,7 @@
 import { Draft } from "../input/draft.js";
-import type { Editor } from "../input/editor.js";
+import { Editor } from "../input/editor.js";
 import type { Key } from "../terminal/keys.js";
-import { ACCENT, BOLD, brief, DIM, hang, span, truncate } from "../text/line.js";
+import { ACCENT, BOLD, DIM, oneLineSpan, prefixLines, span, truncate } from "../text/line.js";
 import { paragraph } from "../text/wrap.js";
 import { type Dialog, type Drawing, windowStart } from "./dialog.js";
 
@@ -10,6 +10,8 @@ export interface PromptSpec {
   /** Shown while the field is empty. */
   placeholder?: string;
   initial?: string;
+  /** Shows a dot for each character. */
+  secret?: boolean;
   /** Why the last answer was not taken. */
   fault?: string;
 }
@@ -35,15 +37,24 @@ export class TextPrompt implements Dialog {
   }
 
   draw(width: number, height: number): Drawing {
-    const { title, placeholder = "", fault } = this.#spec;
+    const { title, placeholder = "", fault, secret } = this.#spec;
     const faults = fault ? paragraph(fault, width, { color: "red" }).slice(0, 5) : [];
-    const head = [truncate([brief(title, BOLD)], width), ...faults];
-    const { lines, cursor } = drawField(this.#draft, placeholder, width, height - head.length - 1);
+    const head = [truncate([oneLineSpan(title, BOLD)], width), ...faults];
+    const { lines, cursor } = drawField(
+      secret ? masked(this.#draft) : this.#draft,
+      placeholder,
+      width,
+      height - head.length - 1,
+    );
     return {
       lines: [...head, ...lines, truncate([span("enter accept · esc cancel", DIM)], width)],
       cursor: { ...cursor, row: cursor.row + head.length },
     };
   }
+}
+
+function masked({ text, cursor }: Editor): Editor {
+  return Object.assign(new Editor(), { text: "•".repeat(text.length), cursor });
 }
 
 /** The rows of a field that lie around its cursor. */
@@ -53,7 +64,7 @@ export function drawField(editor: Editor, placeholder: string, width: number, he
   const start = windowStart(cursor.row, rows.length, size);
   const lines = rows.slice(start, start + size).map(({ text }) => [editor.text ? span(text) : span(placeholder, DIM)]);
   return {
-    lines: hang(
+    lines: prefixLines(
       span(start === 0 ? "❯ " : "↑ ", ACCENT),
       lines.map((line) => truncate(line, width - 2)),
     ),

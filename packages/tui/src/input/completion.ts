@@ -1,6 +1,6 @@
 import fuzzysort from "fuzzysort";
 
-const MOST_FILES = 50;
+const MAX_FILES = 50;
 
 export interface CommandHint {
   name: string;
@@ -35,9 +35,9 @@ export function suggestCommands(word: string, commands: readonly CommandHint[]):
 
 export function suggestFiles(word: string, paths: readonly string[]): Suggestion[] {
   const typed = word.slice(1);
-  const found = typed ? fuzzysort.go(typed, paths, { limit: MOST_FILES }).map(({ target }) => target) : paths;
+  const found = typed ? fuzzysort.go(typed, paths, { limit: MAX_FILES }).map(({ target }) => target) : paths;
   return found
-    .slice(0, MOST_FILES)
+    .slice(0, MAX_FILES)
     .filter((path) => !(path === typed && path.endsWith("/")))
     .map((path) => ({
       label: path,

@@ -83,7 +83,7 @@ export class Composer {
     else this.suggestions = suggestCommands(word, this.#sources.commands());
   }
 
-  /** Anew for each mention, since agents add files. The last list serves meanwhile. */
+  /** Lists files again for each `@`, since agents add files. The previous list is used until then. */
   async #listFiles(): Promise<void> {
     this.#files = await this.#sources.files();
     if (this.#word?.startsWith("@") && this.selected === 0) this.#suggest();

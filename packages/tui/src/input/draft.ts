@@ -1,4 +1,4 @@
-import { plural } from "@covey/services";
+import { plural } from "@covey/internal";
 import type { Key } from "../terminal/keys.js";
 import { Editor } from "./editor.js";
 

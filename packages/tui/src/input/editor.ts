@@ -1,8 +1,8 @@
 import type { Key } from "../terminal/keys.js";
 import { graphemes, span, textWidth } from "../text/line.js";
 
-/** No character is longer, in practice. */
-const LOOK_AROUND = 64;
+/** In UTF-16 units. No real grapheme is longer. */
+const MAX_GRAPHEME_LENGTH = 64;
 
 export interface EditorLayout {
   /** `start` is the row's offset in the text. */
@@ -96,11 +96,11 @@ function shownWidth(text: string): number {
   return /^[ -~]*$/.test(text) ? text.length : textWidth(span(text).text);
 }
 
-/** How far from the cursor a place lies. */
+/** Gives the offset from the cursor that a key moves or deletes to. */
 type Target = (before: string, after: string) => number;
 
-const characterBack: Target = (before) => -(graphemes(before.slice(-LOOK_AROUND)).at(-1)?.length ?? 0);
-const characterOn: Target = (_, after) => graphemes(after.slice(0, LOOK_AROUND))[0]?.length ?? 0;
+const characterBack: Target = (before) => -(graphemes(before.slice(-MAX_GRAPHEME_LENGTH)).at(-1)?.length ?? 0);
+const characterOn: Target = (_, after) => graphemes(after.slice(0, MAX_GRAPHEME_LENGTH))[0]?.length ?? 0;
 const wordBack: Target = (before) => before.trimEnd().search(/(?<!\S)\S*$/) - before.length;
 const wordOn: Target = (_, after) => /^\s*\S*/.exec(after)?.[0].length ?? 0;
 const lineStart: Target = (before) => before.lastIndexOf("\n") + 1 - before.length;

@@ -45,7 +45,7 @@ export class History {
     } catch {}
   }
 
-  /** The entry one further back or on, and past the newest the draft again. Undefined at either end. */
+  /** The next older or newer entry. After the newest comes the draft. Undefined at either end. */
   step(direction: "up" | "down", draft: string): string | undefined {
     const back = this.#back + (direction === "up" ? 1 : -1);
     if (back < 0 || back > this.entries.length) return undefined;

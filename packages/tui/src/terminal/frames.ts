@@ -1,9 +1,9 @@
 const MIN_GAP_MS = 50;
-/** Frames that events ask for take at most one part in this many of the time, so that the agents get the rest. */
+/** Drawing for events takes at most 1/N of the time, so that agents get the rest. */
 const TIME_SHARE = 5;
 
 /** Gathers any number of changes into few frames. It holds no timer unless a frame is due. */
-export class Frames {
+export class FrameScheduler {
   readonly #draw: () => void;
   #timer: NodeJS.Timeout | undefined;
   #tick: NodeJS.Timeout | undefined;
@@ -14,19 +14,19 @@ export class Frames {
     this.#draw = draw;
   }
 
-  /** For a key: as soon as the input at hand has been dealt with. */
+  /** Draws as soon as the pending input is handled. For key presses. */
   now(): void {
     if (this.#isQueued) return;
     this.#isQueued = true;
     queueMicrotask(this.#run);
   }
 
-  /** For an event. */
+  /** Draws at the next throttled frame. For session events. */
   soon(): void {
     this.#timer ??= setTimeout(this.#run, Math.max(0, this.#notBefore - performance.now()));
   }
 
-  /** For what moves by itself, such as a clock. It lapses with the next frame, which has to ask again. */
+  /** Draws after a delay, for a spinner or a clock. Any frame cancels this, so each frame must ask again. */
   after(ms: number): void {
     this.#tick ??= setTimeout(() => this.soon(), ms);
   }

@@ -24,7 +24,7 @@ export class KeyDecoder {
   #rest = "";
   #isPasting = false;
 
-  /** Whether it holds what may be the start of a sequence, or else the Esc key. Only a pause tells which. */
+  /** Whether the buffered input is either Esc or the start of an escape sequence. Only a timeout can tell. */
   get isUndecided(): boolean {
     return !this.#isPasting && this.#rest !== "";
   }
@@ -38,7 +38,7 @@ export class KeyDecoder {
     return keys;
   }
 
-  /** After a pause. */
+  /** Decodes the buffered input once that timeout has passed. */
   flush(): Key[] {
     if (!this.isUndecided) return [];
     const keys: Key[] = this.#rest === ESC ? [{ name: "escape" }] : [];

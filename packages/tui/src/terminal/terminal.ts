@@ -56,7 +56,7 @@ export class Terminal {
     stdin.setRawMode(true).setEncoding("utf8").on("data", this.#read).resume();
     stdin.on("end", this.#listener.end).on("error", this.#listener.end);
     stdout.on("resize", this.redraw).write(ENTER + (this.#hasMouse ? MOUSE_ON : ""));
-    // The monitor runs before a crash is reported, so that the report lands on the screen that stays.
+    // The monitor runs before a crash is reported, so that the report is printed on the normal screen.
     process.on("exit", this.leave).on("uncaughtExceptionMonitor", this.leave).on("SIGCONT", this.redraw);
     this.redraw();
   }
@@ -72,8 +72,8 @@ export class Terminal {
     stdin.off("end", this.#listener.end).off("error", this.#listener.end);
   };
 
-  /** Lends the terminal to another program. */
-  async lend<T>(use: () => Promise<T>): Promise<T> {
+  /** Restores the terminal while another program runs in it. */
+  async handOver<T>(use: () => Promise<T>): Promise<T> {
     this.leave();
     try {
       return await use();

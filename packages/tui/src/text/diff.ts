@@ -1,5 +1,5 @@
 import { structuredPatch } from "diff";
-import { DIM, hang, type Line, type Style, span } from "./line.js";
+import { DIM, type Line, prefixLines, type Style, span } from "./line.js";
 import { wrap } from "./wrap.js";
 
 const CONTEXT = 3;
@@ -24,7 +24,7 @@ export function diff(before: string, after: string, width: number): Line[] {
     ...lines.flatMap((line) => {
       const sign = line.charAt(0);
       const style = STYLES[sign] ?? DIM;
-      return hang(span(`${sign} `, style), wrap([span(line.slice(1), style)], width - 2, { exact: true }));
+      return prefixLines(span(`${sign} `, style), wrap([span(line.slice(1), style)], width - 2, { exact: true }));
     }),
   ]);
 }

@@ -26,7 +26,7 @@ export const ACCENT: Style = { color: "cyan" };
 const segmenter = new Intl.Segmenter();
 /** ASCII and the symbols that the UI draws with: a cell each, and far quicker to count than to measure. */
 const NARROW = /^[ -~·…─│├└●○■◐✓✗❯←↑→↓]*$/;
-/** Segmenting takes time by the square of the length. */
+/** Segmenting is quadratic in the length of the text. */
 const SEGMENT_CHUNK = /.{1,256}/gsu;
 
 export function span(text: string, style: Style = {}): Span {
@@ -35,7 +35,7 @@ export function span(text: string, style: Style = {}): Span {
 }
 
 /** The start of any text, on one line. */
-export function brief(text: string, style?: Style): Span {
+export function oneLineSpan(text: string, style?: Style): Span {
   return span(text.slice(0, 1000).replace(/\s+/g, " ").trim(), style);
 }
 
@@ -77,11 +77,15 @@ export function pad(line: Line, width: number): Line {
 }
 
 /** `right` against the right edge, and as much of `left` as fits before it. */
-export function spread(left: Line, right: Line, width: number): Line {
+export function justify(left: Line, right: Line, width: number): Line {
   return truncate([...pad(left, Math.max(0, width - widthOf(right) - 1)), span(" "), ...right], width);
 }
 
 /** Puts `first` before the first line, and `rest`, or as many spaces, before the others. */
-export function hang(first: Span, lines: readonly Line[], rest = span(" ".repeat(textWidth(first.text)))): Line[] {
+export function prefixLines(
+  first: Span,
+  lines: readonly Line[],
+  rest = span(" ".repeat(textWidth(first.text))),
+): Line[] {
   return lines.map((line, index) => [index === 0 ? first : rest, ...line]);
 }

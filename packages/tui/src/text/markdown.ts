@@ -1,6 +1,6 @@
 import type { MarkedToken, Token, Tokens } from "marked";
 import { highlight } from "./highlight.js";
-import { ACCENT, BOLD, DIM, hang, type Line, type Span, type Style, span } from "./line.js";
+import { ACCENT, BOLD, DIM, type Line, prefixLines, type Span, type Style, span } from "./line.js";
 import { parseMarkdown } from "./parse-markdown.js";
 import { table } from "./table.js";
 import { paragraph, wrap } from "./wrap.js";
@@ -52,9 +52,12 @@ function block(token: MarkedToken, width: number): Line[] {
     case "text":
       return wrap(inline(token.tokens ?? [token], {}), width);
     case "code":
-      return hang(span("  "), wrap(highlight(token.text, token.lang?.split(/\s/)[0]), width - 2, { exact: true }));
+      return prefixLines(
+        span("  "),
+        wrap(highlight(token.text, token.lang?.split(/\s/)[0]), width - 2, { exact: true }),
+      );
     case "blockquote":
-      return hang(span("│ ", DIM), blocks(token.tokens, width - 2), span("│ ", DIM));
+      return prefixLines(span("│ ", DIM), blocks(token.tokens, width - 2), span("│ ", DIM));
     case "list":
       return token.items.flatMap((item, index) => listItem(item, token.ordered && Number(token.start) + index, width));
     case "table": {
@@ -76,7 +79,7 @@ function block(token: MarkedToken, width: number): Line[] {
 function listItem(item: Tokens.ListItem, number: number | false, width: number): Line[] {
   const marker = `${number === false ? "-" : `${number}.`} ${item.task ? (item.checked ? "[x] " : "[ ] ") : ""}`;
   const lines = item.tokens.flatMap((token) => block(token as MarkedToken, width - marker.length));
-  return hang(span(marker, DIM), lines.length > 0 ? lines : [[]]);
+  return prefixLines(span(marker, DIM), lines.length > 0 ? lines : [[]]);
 }
 
 function inline(tokens: readonly Token[], style: Style): Span[] {

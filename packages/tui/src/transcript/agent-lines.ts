@@ -1,6 +1,6 @@
 import { type AgentSummary, totalTokens } from "@covey/contracts";
-import { formatCost, formatDuration, formatTokens } from "@covey/services";
-import { brief, type Line, type Span, span } from "../text/line.js";
+import { formatCost, formatDuration, formatTokens } from "@covey/internal";
+import { type Line, oneLineSpan, type Span, span } from "../text/line.js";
 
 const PALETTE = ["cyan", "magenta", "blue", "yellow", "green"];
 const NAMED: Record<string, string> = { purple: "magenta", orange: "#ff8700", pink: "#ff87af", teal: "#00afaf" };
@@ -30,8 +30,8 @@ export function statusMark({ status, activity }: Pick<AgentSummary, "status" | "
 
 /** Such as `● Explore find the parser`. */
 export function agentTitle(agent: AgentSummary): Line {
-  const name = brief(agent.name ?? shortType(agent), { color: colorOf(agent), bold: true });
-  return [statusMark(agent), name, span(" "), brief(agent.description)];
+  const name = oneLineSpan(agent.name ?? shortType(agent), { color: colorOf(agent), bold: true });
+  return [statusMark(agent), name, span(" "), oneLineSpan(agent.description)];
 }
 
 function shortType({ type }: AgentSummary): string {
@@ -39,12 +39,12 @@ function shortType({ type }: AgentSummary): string {
 }
 
 /** In whole seconds, so that a row changes once a second. */
-export function clock(ms: number): string {
+export function formatSeconds(ms: number): string {
   return formatDuration(Math.floor(Math.max(0, ms) / 1000) * 1000).replace(".0s", "s");
 }
 
 /** Time, tokens and cost. */
 export function agentFigures({ elapsedMs, runningSince, usage, costUsd }: AgentSummary, now: number): string[] {
   const cost = costUsd === null ? "$?" : formatCost(costUsd);
-  return [clock(elapsedMs + now - (runningSince ?? now)), formatTokens(totalTokens(usage)), cost];
+  return [formatSeconds(elapsedMs + now - (runningSince ?? now)), formatTokens(totalTokens(usage)), cost];
 }

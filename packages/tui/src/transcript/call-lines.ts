@@ -1,7 +1,7 @@
 import { type ToolCall, type ToolOutput, textOf, toolInputs } from "@covey/contracts";
-import { formatCall, plural } from "@covey/services";
+import { formatCall, plural } from "@covey/internal";
 import { diff } from "../text/diff.js";
-import { BOLD, brief, DIM, hang, type Line, type Style, span, truncate } from "../text/line.js";
+import { BOLD, DIM, type Line, oneLineSpan, prefixLines, type Style, span, truncate } from "../text/line.js";
 import { markdown } from "../text/markdown.js";
 import { wrap } from "../text/wrap.js";
 
@@ -12,31 +12,31 @@ const TODO_STYLES: Record<string, [string, Style]> = {
   completed: ["[x] ", DIM],
 };
 
-export interface Look {
+export interface RenderOptions {
   width: number;
   /** Whether long things are shown whole. */
   expanded: boolean;
-  /** Paths under it are shown without it. */
+  /** Paths inside this folder are shown relative to it. */
   cwd: string;
 }
 
-export function callLines(call: ToolCall, output: ToolOutput | undefined, look: Look): Line[] {
+export function callLines(call: ToolCall, output: ToolOutput | undefined, look: RenderOptions): Line[] {
   const mark = !output
     ? span("○ ", DIM)
     : span(output.isError ? "✗ " : "● ", { color: output.isError ? "red" : "green" });
   const named =
     call.input.command ?? call.input.skill ?? call.input.task_id ?? formatCall(call).slice(call.name.length);
   const subject = (named || call.name.startsWith("mcp__") ? String(named || JSON.stringify(call.input)) : "").trim();
-  const title = [brief(call.name, BOLD), span(" ")];
+  const title = [oneLineSpan(call.name, BOLD), span(" ")];
   const shown = subject.replaceAll(`${look.cwd}/`, "");
   const head = look.expanded
     ? wrap([...title, span(shown)], look.width - 2)
-    : [truncate([...title, brief(shown)], look.width - 2)];
+    : [truncate([...title, oneLineSpan(shown)], look.width - 2)];
   const body = output ? resultLines(call, output, { ...look, width: look.width - 4 }) : [];
-  return [...hang(mark, head), ...hang(span("  └ ", DIM), body)];
+  return [...prefixLines(mark, head), ...prefixLines(span("  └ ", DIM), body)];
 }
 
-function resultLines({ name, input }: ToolCall, output: ToolOutput, look: Look): Line[] {
+function resultLines({ name, input }: ToolCall, output: ToolOutput, look: RenderOptions): Line[] {
   const text = textOf(output.content).trimEnd();
   if (output.isError) return foldedText(text, FOLDED.output, look, { color: "red" });
   const change = changeOf(name, input);
@@ -48,7 +48,7 @@ function resultLines({ name, input }: ToolCall, output: ToolOutput, look: Look):
   return foldedText(text, FOLDED.output, look, DIM);
 }
 
-/** What an Edit or a Write puts in place of what. */
+/** The old and the new text of an Edit or a Write. */
 export function changeOf(tool: string, input: unknown): { path: string; before: string; after: string } | undefined {
   const edit = tool === "Edit" ? toolInputs.Edit.safeParse(input).data : undefined;
   if (edit) return { path: edit.file_path, before: edit.old_string, after: edit.new_string };
@@ -59,18 +59,18 @@ export function changeOf(tool: string, input: unknown): { path: string; before: 
 export function todoLines(todos: unknown, width: number): Line[] {
   return (toolInputs.TodoWrite.safeParse({ todos }).data?.todos ?? []).map(({ content, status }) => {
     const [mark = "", style] = TODO_STYLES[status] ?? [];
-    return truncate([span(mark, style), brief(content, style)], width);
+    return truncate([span(mark, style), oneLineSpan(content, style)], width);
   });
 }
 
 /** Only what will be shown is wrapped, however long the text is. */
-export function foldedText(text: string, most: number, look: Look, style?: Style): Line[] {
+export function foldedText(text: string, most: number, look: RenderOptions, style?: Style): Line[] {
   const start = look.expanded ? text : text.slice(0, (most + 2) * look.width * 2);
   const unwrapped = start.length < text.length ? text.slice(start.length).split("\n").length - 1 : 0;
   return fold(wrap([span(start, style)], look.width), most, look, unwrapped);
 }
 
-function fold(lines: Line[], most: number, { expanded, width }: Look, more = 0): Line[] {
+function fold(lines: Line[], most: number, { expanded, width }: RenderOptions, more = 0): Line[] {
   if (expanded || lines.length + more <= most + 1) return lines;
   const rest = plural(lines.length + more - most, "more line");
   return [...lines.slice(0, most), truncate([span(`… ${rest} (ctrl+o)`, DIM)], width)];

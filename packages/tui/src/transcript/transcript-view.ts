@@ -1,16 +1,27 @@
 import type { AgentSummary } from "@covey/contracts";
-import type { LiveItem, SessionWatch, Tone } from "@covey/services";
-import { ACCENT, BOLD, brief, DIM, hang, type Line, type Style, span, spread, truncate } from "../text/line.js";
+import type { LiveItem, SessionView, Tone } from "@covey/services";
+import {
+  ACCENT,
+  BOLD,
+  DIM,
+  justify,
+  type Line,
+  oneLineSpan,
+  prefixLines,
+  type Style,
+  span,
+  truncate,
+} from "../text/line.js";
 import { GrowingMarkdown, markdown } from "../text/markdown.js";
 import { paragraph } from "../text/wrap.js";
 import { agentFigures, agentTitle } from "./agent-lines.js";
-import { callLines, foldedText, type Look } from "./call-lines.js";
+import { callLines, foldedText, type RenderOptions } from "./call-lines.js";
 import { Viewport } from "./viewport.js";
 
 const FOLDED_PROMPT = 12;
-const THOUGHT: Style = { dimColor: true, italic: true };
-/** Below this a child's row leaves its figures to the sidebar. */
-const ROOM_FOR_FIGURES = 72;
+const REASONING_STYLE: Style = { dimColor: true, italic: true };
+/** In a narrower pane, a child's time, tokens and cost are shown only in the sidebar. */
+const MIN_WIDTH_FOR_FIGURES = 72;
 const TONES: Record<Tone, [string, Style]> = {
   info: ["· ", DIM],
   success: ["✓ ", { color: "green" }],
@@ -22,19 +33,19 @@ const TONES: Record<Tone, [string, Style]> = {
 export class TranscriptView {
   readonly agentId: string;
   readonly viewport = new Viewport();
-  readonly #watch: SessionWatch;
+  readonly #sessionView: SessionView;
   readonly #heading: (width: number) => Line[];
   readonly #growing = new GrowingMarkdown();
   readonly #rendered = new Map<string, { stamp: string; lines: Line[] }>();
 
-  constructor(watch: SessionWatch, agentId: string, heading: (width: number) => Line[] = () => []) {
-    this.#watch = watch;
+  constructor(sessionView: SessionView, agentId: string, heading: (width: number) => Line[] = () => []) {
+    this.#sessionView = sessionView;
     this.agentId = agentId;
     this.#heading = heading;
   }
 
   /** The visible rows, each with the child that it stands for, if any. */
-  rows(look: Look, height: number): { line: Line; childId?: string }[] {
+  rows(look: RenderOptions, height: number): { line: Line; childId?: string }[] {
     const items = this.#items();
     const made = new Map<number, Line[]>();
     const lines = (index: number): Line[] => {
@@ -50,8 +61,8 @@ export class TranscriptView {
 
   /** What is stored, then the reply that is streaming, then the prompts that wait for it. */
   #items(): readonly LiveItem[] {
-    const { items } = this.#watch.transcript(this.agentId);
-    const partial = this.#watch.partial(this.agentId);
+    const { items } = this.#sessionView.transcript(this.agentId);
+    const partial = this.#sessionView.partial(this.agentId);
     if (!partial) return items;
     const streaming = (["reasoning", "text"] as const)
       .filter((kind) => partial[kind].trim())
@@ -61,10 +72,10 @@ export class TranscriptView {
   }
 
   #childOf(item: LiveItem | undefined): AgentSummary | undefined {
-    return item?.kind === "call" ? this.#watch.childOf(this.agentId, item.call.id, item.at) : undefined;
+    return item?.kind === "call" ? this.#sessionView.childOf(this.agentId, item.call.id, item.at) : undefined;
   }
 
-  #block(item: LiveItem, previous: LiveItem | undefined, look: Look): Line[] {
+  #block(item: LiveItem, previous: LiveItem | undefined, look: RenderOptions): Line[] {
     const child = this.#childOf(item);
     if (child) return [...(this.#childOf(previous) ? [] : [[]]), this.#childRow(child, look.width)];
     const gap = item.kind === "remark" && previous?.kind === "remark" ? [] : [[]];
@@ -84,46 +95,47 @@ export class TranscriptView {
   }
 
   #childRow(child: AgentSummary, width: number): Line {
-    const action = `${child.background && child.status === "running" ? "background · " : ""}${this.#watch.action(child)}`;
-    const left = [...agentTitle(child), span(" · ", DIM), brief(action, DIM)];
-    if (width < ROOM_FOR_FIGURES) return truncate(left, width);
-    return spread(left, [span(agentFigures(child, Date.now()).join(" · "), DIM)], width);
+    const action = `${child.background && child.status === "running" ? "background · " : ""}${this.#sessionView.action(child)}`;
+    const left = [...agentTitle(child), span(" · ", DIM), oneLineSpan(action, DIM)];
+    if (width < MIN_WIDTH_FOR_FIGURES) return truncate(left, width);
+    return justify(left, [span(agentFigures(child, Date.now()).join(" · "), DIM)], width);
   }
 
-  #render(item: LiveItem, look: Look): Line[] {
+  #render(item: LiveItem, look: RenderOptions): Line[] {
     const inner = { ...look, width: look.width - 2 };
     switch (item.kind) {
       case "prompt": {
         const lines = foldedText(item.text, FOLDED_PROMPT, inner, item.waiting ? DIM : BOLD);
-        const note = truncate([span("queued for the next step", THOUGHT)], inner.width);
-        return hang(span("❯ ", ACCENT), item.waiting ? [...lines, note] : lines);
+        const note = truncate([span("queued for the next step", REASONING_STYLE)], inner.width);
+        return prefixLines(span("❯ ", ACCENT), item.waiting ? [...lines, note] : lines);
       }
       case "text":
-        return hang(
+        return prefixLines(
           span("● "),
           item.key ? markdown(item.text, inner.width) : this.#growing.lines(item.text, inner.width),
         );
       case "reasoning": {
-        if (look.expanded) return hang(span("∴ ", DIM), paragraph(item.text.trim(), inner.width, THOUGHT));
-        const latest = paragraph(item.text.trim().split("\n").at(-1)?.slice(-4000) ?? "", inner.width, THOUGHT);
-        return hang(
+        if (look.expanded)
+          return prefixLines(span("∴ ", DIM), paragraph(item.text.trim(), inner.width, REASONING_STYLE));
+        const latest = paragraph(item.text.trim().split("\n").at(-1)?.slice(-4000) ?? "", inner.width, REASONING_STYLE);
+        return prefixLines(
           span("∴ ", DIM),
-          item.key ? [truncate([brief(item.text, THOUGHT)], inner.width)] : latest.slice(-1),
+          item.key ? [truncate([oneLineSpan(item.text, REASONING_STYLE)], inner.width)] : latest.slice(-1),
         );
       }
       case "call":
         return callLines(item.call, item.output, look);
       case "report": {
-        const from = this.#watch.session.agent(item.from);
+        const from = this.#sessionView.agent(item.from);
         const title = truncate(
-          [brief(`Message from ${from?.name ?? from?.description ?? item.from}`, BOLD)],
+          [oneLineSpan(`Message from ${from?.name ?? from?.description ?? item.from}`, BOLD)],
           inner.width,
         );
-        return hang(span("← ", ACCENT), [title, ...foldedText(item.text, FOLDED_PROMPT, inner)]);
+        return prefixLines(span("← ", ACCENT), [title, ...foldedText(item.text, FOLDED_PROMPT, inner)]);
       }
       case "remark": {
         const [mark, style] = TONES[item.tone];
-        return hang(span(mark, style), foldedText(item.text, FOLDED_PROMPT, inner, style));
+        return prefixLines(span(mark, style), foldedText(item.text, FOLDED_PROMPT, inner, style));
       }
     }
   }

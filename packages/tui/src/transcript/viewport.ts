@@ -14,7 +14,7 @@ interface Place {
 /** A window on a transcript. It follows the end, or once scrolled stays on its place while the transcript grows. */
 export class Viewport {
   #top: Place | undefined;
-  /** Lines to move by at the next frame, which knows the sizes. */
+  /** Lines still to scroll. The next frame applies them, since only it knows the blocks' heights. */
   #moved = 0;
   #height = 1;
 
@@ -40,7 +40,7 @@ export class Viewport {
     const last = move(blocks, { block: blocks.count, line: 0 }, -height);
     const top = move(blocks, this.#top ?? last, this.#moved);
     const isAtEnd = top.block > last.block || (top.block === last.block && top.line >= last.line);
-    // Only the person's own scrolling gives up a place: a taller window must not.
+    // Only scrolling changes the scroll position. Resizing the window must not.
     if (this.#moved !== 0) this.#top = isAtEnd ? undefined : top;
     this.#moved = 0;
     this.#height = height;

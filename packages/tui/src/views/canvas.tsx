@@ -19,8 +19,8 @@ export class Canvas {
   }
 
   sidebar(lines: readonly Line[], width: number, height: number, isFocused: boolean): Frame {
-    const filled = Array.from({ length: height }, (_, row) => lines[row] ?? []);
-    return { rows: (isFocused ? this.#focusedSidebar : this.#sidebar).rows(filled, width) };
+    const required = Array.from({ length: height }, (_, row) => lines[row] ?? []);
+    return { rows: (isFocused ? this.#focusedSidebar : this.#sidebar).rows(required, width) };
   }
 
   dialog(dialog: Dialog, color: string, width: number, height: number): Frame {
@@ -35,7 +35,7 @@ export class Canvas {
   }
 }
 
-/** One below the other. The first cursor counts. */
+/** Stacks frames vertically. The first one that has a cursor keeps it. */
 export function stack(...parts: readonly (Frame | undefined)[]): Frame {
   const rows: string[] = [];
   let cursor: Frame["cursor"];
@@ -47,7 +47,7 @@ export function stack(...parts: readonly (Frame | undefined)[]): Frame {
 }
 
 /** Exactly this high: blank rows are added below, or rows are cut above. */
-export function fitted({ rows, cursor }: Frame, height: number): Frame {
+export function fitHeight({ rows, cursor }: Frame, height: number): Frame {
   const cut = Math.max(0, rows.length - height);
   return {
     rows: Array.from({ length: height }, (_, row) => rows[row + cut] ?? ""),

@@ -74,7 +74,7 @@ export function switchAgents(cli: Cli, names: string[], enabled: boolean, flags:
     const chosen = names.map((name) => services.findAgent(profiles, name));
     for (const { name } of chosen) await services.setAgentEnabled(name, enabled, paths.coveyHome);
     if (enabled) {
-      // What is still off says so in its own file, as OpenCode's profiles can.
+      // If it is still disabled, its own file has `disable: true`, as OpenCode's profiles can.
       for (const profile of await reloaded(covey, chosen)) {
         if (!profile.enabled) await services.editProfile(profile, { fields: { disable: null } });
       }

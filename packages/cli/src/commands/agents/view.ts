@@ -1,8 +1,8 @@
 import { type Diagnostic, messageOf, type Profile } from "@covey/contracts";
+import { formatDiagnostic, plural } from "@covey/internal";
 import { findAgent } from "@covey/services";
-import { type Cli, formatDiagnostic } from "../../cli.js";
+import type { Cli } from "../../cli.js";
 import type { ConfigurationFlags } from "../../flags.js";
-import { plural } from "../../format.js";
 import { formatTable } from "../../table.js";
 import { withSummaries } from "./summaries.js";
 import { printVerdict } from "./verdict.js";

@@ -1,7 +1,7 @@
-import type { SessionEvent, Totals } from "@covey/contracts";
+import type { SessionEvent, Totals, UsagePause } from "@covey/contracts";
+import { formatCost, formatDuration, formatPause, formatReset, formatTokens, plural } from "@covey/internal";
 import type { BatchProgress, BatchRow } from "@covey/services";
 import type { Cli } from "../../cli.js";
-import { formatCost, formatDuration, formatTokens, plural } from "../../format.js";
 import { cut, oneLine } from "../../table.js";
 
 const REDRAW_MS = 200;
@@ -21,6 +21,7 @@ export class BatchReport {
   #progress: BatchProgress;
   #costUsd: number | null = 0;
   #worktrees = 0;
+  #pause: UsagePause | undefined;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(cli: Cli, total: number) {
@@ -33,6 +34,11 @@ export class BatchReport {
     return this.#progress.completed === this.#progress.total;
   }
 
+  /** Whether a usage limit that is not being waited for has stopped the batch. */
+  get isPaused(): boolean {
+    return this.#pause?.waiting === false;
+  }
+
   /** `costUsd` is what earlier runs spent. */
   begin(costUsd: number | null): void {
     this.#costUsd = costUsd;
@@ -41,6 +47,9 @@ export class BatchReport {
 
   note(event: SessionEvent): void {
     if (event.type === "denied") this.#deniedTools.add(event.tool);
+    if (event.type === "unpaused") this.#pause = undefined;
+    if (event.type === "paused") this.#pause = { ...event.pause, waiting: event.waiting };
+    if (event.type === "paused" && event.waiting) this.warn(`${formatPause(event.pause)} Waiting until then.`);
     if (event.type !== "entry" || !("costUsd" in event.entry) || this.#costUsd === null) return;
     this.#costUsd = event.entry.costUsd === null ? null : this.#costUsd + event.entry.costUsd;
   }
@@ -67,6 +76,7 @@ export class BatchReport {
     const { total, completed, failed, earlier, halted } = this.#progress;
     const left = total - completed - failed;
     const { name } = this.#cli;
+    const pause = this.#pause;
     const lines = [
       this.#line(),
       usage.cacheRead > 0 &&
@@ -79,15 +89,21 @@ export class BatchReport {
       failed > 0 && `${plural(failed, "item")} did not complete:`,
       ...this.#failures,
       failed > MAX_FAILURES_SHOWN && `  and ${failed - MAX_FAILURES_SHOWN} more`,
-      halted && left > 0 && `No more were started: ${halted}`,
+      pause ? formatPause(pause) : halted && left > 0 && `No more were started: ${halted}`,
       !this.isComplete && `Run the same command again for the ${plural(total - completed, "item")} left.`,
+      pause?.resetsAt !== undefined &&
+        !pause.waiting &&
+        "Add --wait-for-limits to wait for the reset and go on unattended.",
     ];
     for (const line of lines) if (line) this.#cli.warn(line);
   }
 
   #draw(): void {
-    if (this.#isLive) process.stderr.write(ERASE_LINE + cut(this.#line(), (process.stderr.columns || 80) - 1));
-    else this.#cli.warn(this.#line());
+    const resetsAt = this.#pause?.waiting ? this.#pause.resetsAt : undefined;
+    const waiting = resetsAt === undefined ? "" : ` · goes on ${formatReset(resetsAt)}`;
+    if (this.#isLive)
+      process.stderr.write(ERASE_LINE + cut(this.#line() + waiting, (process.stderr.columns || 80) - 1));
+    else if (!this.#pause) this.#cli.warn(this.#line());
   }
 
   #erase(): void {

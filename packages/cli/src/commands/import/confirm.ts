@@ -2,7 +2,7 @@ import { createInterface } from "node:readline";
 
 export const canAsk = (): boolean => Boolean(process.stdin.isTTY && process.stderr.isTTY);
 
-/** Anything but yes, the end of input and Ctrl-C included, is no. */
+/** Only yes confirms. The end of input and Ctrl-C count as no. */
 export function confirm(question: string): Promise<boolean> {
   const lines = createInterface({ input: process.stdin, output: process.stderr });
   return new Promise((resolve) => {

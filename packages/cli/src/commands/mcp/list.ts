@@ -1,5 +1,6 @@
 import type { Configuration, McpServerConfig, McpServerStatus } from "@covey/contracts";
-import { type Cli, formatDiagnostic } from "../../cli.js";
+import { formatDiagnostic } from "@covey/internal";
+import type { Cli } from "../../cli.js";
 import type { ConfigurationFlags } from "../../flags.js";
 import { formatTable } from "../../table.js";
 

@@ -1,6 +1,6 @@
 import { Console } from "node:console";
 import type { Covey, Session, SessionEvent } from "@covey/contracts";
-import { type Cli, EXIT, formatDiagnostic } from "../../cli.js";
+import { type Cli, EXIT } from "../../cli.js";
 import type { RunFlags } from "../../flags.js";
 import { assertHasModel } from "../../session-options.js";
 import { onTermination } from "../../signals.js";
@@ -28,7 +28,7 @@ async function serveClient(cli: Cli, covey: Covey, { model, permissionMode }: Ru
     end.abort();
   });
   const onEvent = (event: SessionEvent): void => {
-    if (event.type === "diagnostic") cli.warn(formatDiagnostic(event.diagnostic));
+    cli.warnOfEvent(event);
     if (event.type !== "fatal") return;
     cli.warn(`${cli.name}: ${event.message}`);
     cli.exitCode = EXIT.failure;

@@ -1,14 +1,14 @@
 import { CoveyError, messageOf } from "@covey/contracts";
+import { plural } from "@covey/internal";
 import * as services from "@covey/services";
 import { type Cli, EXIT } from "../../cli.js";
-import { plural } from "../../format.js";
 import { formatTable } from "../../table.js";
 import { withSummaries } from "../agents/summaries.js";
 import { warnOf } from "../agents/verdict.js";
-import { type JsonFlag, rowOf, shortPin, surroundingsOf } from "./report.js";
+import { installContextOf, type JsonFlag, rowOf, shortPin } from "./report.js";
 
 export async function add(cli: Cli, source: string, { json, force }: JsonFlag & { force?: boolean }): Promise<void> {
-  const { marketplace, diagnostics } = await services.addMarketplace(source, surroundingsOf(cli), { force });
+  const { marketplace, diagnostics } = await services.addMarketplace(source, installContextOf(cli), { force });
   if (json) return cli.printJson({ ...jsonOf(marketplace), diagnostics }, 2);
   const { name, plugins } = marketplace;
   cli.print(`Added ${name}, with ${plural(plugins.length, "plugin")}.`);
@@ -18,7 +18,7 @@ export async function add(cli: Cli, source: string, { json, force }: JsonFlag & 
 }
 
 export async function list(cli: Cli, name: string | undefined, { json }: JsonFlag): Promise<void> {
-  const { marketplaces: all, diagnostics } = await services.listMarketplaces(surroundingsOf(cli).paths.coveyHome);
+  const { marketplaces: all, diagnostics } = await services.listMarketplaces(installContextOf(cli).paths.coveyHome);
   const marketplaces = all.filter((marketplace) => name === undefined || marketplace.name === name);
   const [first] = marketplaces;
   if (name !== undefined && !first) {
@@ -41,12 +41,12 @@ export async function list(cli: Cli, name: string | undefined, { json }: JsonFla
 }
 
 export async function update(cli: Cli, only: string | undefined, { json }: JsonFlag): Promise<void> {
-  const surroundings = surroundingsOf(cli);
-  const { marketplaces } = await services.listMarketplaces(surroundings.paths.coveyHome);
+  const context = installContextOf(cli);
+  const { marketplaces } = await services.listMarketplaces(context.paths.coveyHome);
   const results: object[] = [];
   for (const name of only === undefined ? marketplaces.map((marketplace) => marketplace.name) : [only]) {
     try {
-      const { marketplace, previous } = await services.updateMarketplace(name, surroundings);
+      const { marketplace, previous } = await services.updateMarketplace(name, context);
       const status = previous?.pin === marketplace.pin ? "unchanged" : "updated";
       results.push({ ...jsonOf(marketplace), status });
       const state = status === "updated" ? `is now at ${shortPin(marketplace.pin)}` : "is up to date";
@@ -62,7 +62,7 @@ export async function update(cli: Cli, only: string | undefined, { json }: JsonF
 }
 
 export async function remove(cli: Cli, name: string, { json }: JsonFlag): Promise<void> {
-  const plugins = await services.removeMarketplace(name, surroundingsOf(cli).paths.coveyHome);
+  const plugins = await services.removeMarketplace(name, installContextOf(cli).paths.coveyHome);
   if (json) return cli.printJson({ name, status: "removed", stillInstalled: plugins }, 2);
   const staying = plugins.length > 0 ? ` These stay installed, and no longer update: ${plugins.join(", ")}.` : "";
   return cli.print(`Removed ${name}.${staying}`);

@@ -1,20 +1,20 @@
+import { plural } from "@covey/internal";
 import * as services from "@covey/services";
 import { type Cli, EXIT } from "../../cli.js";
-import { plural } from "../../format.js";
 import { formatTable } from "../../table.js";
 import { withSummaries } from "../agents/summaries.js";
 import { printVerdict, warnOf } from "../agents/verdict.js";
 import { checkCode } from "./check-code.js";
-import { describeContents, type JsonFlag, rowOf, shortPin, surroundingsOf } from "./report.js";
+import { describeContents, installContextOf, type JsonFlag, rowOf, shortPin } from "./report.js";
 
 export async function install(cli: Cli, source: string, flags: JsonFlag & { force?: boolean }): Promise<void> {
-  const change = await services.installPlugin(source, surroundingsOf(cli), { force: flags.force });
+  const change = await services.installPlugin(source, installContextOf(cli), { force: flags.force });
   if (flags.json) cli.printJson(jsonOf(change), 2);
   else printChange(cli, change);
 }
 
 export async function list(cli: Cli, { json }: JsonFlag): Promise<void> {
-  const { plugins, diagnostics } = await services.listInstalledPlugins(surroundingsOf(cli).paths.coveyHome);
+  const { plugins, diagnostics } = await services.listInstalledPlugins(installContextOf(cli).paths.coveyHome);
   if (json) return cli.printJson({ plugins: plugins.map(rowOf), diagnostics }, 2);
   warnOf(cli, diagnostics);
   if (plugins.length === 0) return cli.print(`No plugin is installed. Install one: ${cli.name} plugin install SOURCE`);
@@ -29,7 +29,7 @@ export async function list(cli: Cli, { json }: JsonFlag): Promise<void> {
 
 export async function update(cli: Cli, name: string | undefined, { json }: JsonFlag): Promise<void> {
   const results: object[] = [];
-  for await (const result of services.updatePlugins(surroundingsOf(cli), name)) {
+  for await (const result of services.updatePlugins(installContextOf(cli), name)) {
     if (result.status === "failed") cli.exitCode = EXIT.failure;
     results.push(result.status === "failed" ? result : jsonOf(result));
     if (json) continue;
@@ -41,16 +41,16 @@ export async function update(cli: Cli, name: string | undefined, { json }: JsonF
 }
 
 export async function remove(cli: Cli, typed: string, { json }: JsonFlag): Promise<void> {
-  const name = await services.removePlugin(typed, surroundingsOf(cli).paths.coveyHome);
+  const name = await services.removePlugin(typed, installContextOf(cli).paths.coveyHome);
   if (json) cli.printJson({ name, status: "removed" }, 2);
   else cli.print(`Removed ${name}.`);
 }
 
 export async function validate(cli: Cli, target: string, { json, code }: JsonFlag & { code: boolean }): Promise<void> {
-  const { diagnostics, ...found } = await services.validatePlugin(target, surroundingsOf(cli).paths);
+  const { diagnostics, ...found } = await services.validatePlugin(target, installContextOf(cli).paths);
   for (const { name, folder, contents } of found.plugins) {
     if (!contents.code) continue;
-    // A marketplace holds many people's code, which nobody has chosen to run.
+    // A marketplace's plugins are not loaded, since the user has not chosen to run their code.
     if (code && !found.marketplace) diagnostics.push(...(await checkCode(cli, folder, contents.code)));
     else diagnostics.push({ path: folder, severity: "info", message: `The code of ${name} was not run or checked.` });
   }

@@ -1,14 +1,14 @@
 import { findPaths } from "@covey/bootstrap";
-import { describeSource, type Installed, type PluginContents, type Surroundings } from "@covey/services";
+import { plural } from "@covey/internal";
+import { describeSource, type InstallContext, type Installed, type PluginContents } from "@covey/services";
 import type { Cli } from "../../cli.js";
-import { plural } from "../../format.js";
 
 export interface JsonFlag {
   json?: boolean;
 }
 
 /** Loads no settings and no plugin's code, so that a broken one can still be removed. */
-export function surroundingsOf({ cwd, env }: Cli): Surroundings {
+export function installContextOf({ cwd, env }: Cli): InstallContext {
   return { paths: findPaths(cwd, env), env };
 }
 
@@ -32,7 +32,7 @@ export function describeContents({ agents, skills, commands, hooks, mcpServers, 
   ];
 }
 
-/** A commit or a digest by its start; a package's version whole. */
+/** Shortens a commit or a digest, and leaves a version as it is. */
 export function shortPin(pin: string): string {
   return pin.replace(/^((?:sha256:)?[0-9a-f]{10})[0-9a-f]+$/, "$1");
 }

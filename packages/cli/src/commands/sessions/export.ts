@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
 import { join, resolve } from "node:path";
-import { apiMessage, userMessage } from "@covey/bootstrap";
 import type { AgentSummary, SessionInfo, Store } from "@covey/contracts";
+import { apiMessage, plural, userMessage } from "@covey/internal";
 import { readOverview, type TranscriptItem, transcriptOf } from "@covey/services";
 import type { Cli } from "../../cli.js";
-import { plural } from "../../format.js";
 import { writeOutput } from "./write.js";
 
 export async function exportSession(

@@ -1,7 +1,8 @@
 import type { Covey } from "@covey/contracts";
+import { formatTime } from "@covey/internal";
 import type { Cli } from "../../cli.js";
 import { formatTable, oneLine } from "../../table.js";
-import { formatTime, sessionJson } from "./describe.js";
+import { sessionJson } from "./describe.js";
 
 export const DEFAULT_LIMIT = 50;
 

@@ -1,7 +1,7 @@
 import { type Covey, CoveyError, type Session } from "@covey/contracts";
+import { formatTime, oneLine } from "@covey/internal";
 import type { Cli } from "../../cli.js";
-import { formatTable, oneLine } from "../../table.js";
-import { formatTime } from "./describe.js";
+import { formatTable } from "../../table.js";
 
 type Point = Awaited<ReturnType<Session["rewindPoints"]>>[number];
 
@@ -13,7 +13,7 @@ export async function rewindSession(
   id: string,
   { number, json }: { number?: number; json?: boolean },
 ): Promise<void> {
-  const session = await covey.openSession({ resume: id });
+  const session = await covey.openSession({ resume: id, onEvent: (event) => cli.warnOfEvent(event) });
   const points = await session.rewindPoints();
   if (number === undefined) {
     if (json) return cli.printJson({ session_id: id, points: points.map((point, i) => pointJson(point, i + 1)) }, 2);
@@ -26,19 +26,18 @@ export async function rewindSession(
   if (!point) throw new CoveyError(`There is no prompt ${number}.\n${listing(points)}`, { code: "usage" });
   await session.rewind(point.seq);
   if (json) return cli.printJson({ session_id: id, rewound_to: pointJson(point, number) }, 2);
-  cli.print(`Rewound to before prompt ${number}: ${startOf(point.text)}`);
+  cli.print(`Rewound to before prompt ${number}: ${oneLine(point.text, SHOWN_CHARACTERS)}`);
   cli.print(`Files stay as they are. To go on: ${cli.name} -p "prompt" --resume ${id}`);
 }
 
 function listing(points: readonly Point[]): string {
   if (points.length === 0) return "This session has no prompt to go back to.";
-  const rows = points.map(({ at, text }, index) => [String(index + 1), formatTime(at), startOf(text)]);
+  const rows = points.map(({ at, text }, index) => [
+    String(index + 1),
+    formatTime(at),
+    oneLine(text, SHOWN_CHARACTERS),
+  ]);
   return formatTable([["N", "SENT", "PROMPT"], ...rows]);
-}
-
-function startOf(text: string): string {
-  const line = oneLine(text);
-  return line.length > SHOWN_CHARACTERS ? `${line.slice(0, SHOWN_CHARACTERS).toWellFormed()}…` : line;
 }
 
 function pointJson({ at, text }: Point, number: number): object {

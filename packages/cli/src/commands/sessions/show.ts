@@ -1,13 +1,11 @@
 import { resolve } from "node:path";
-import { apiUsage } from "@covey/bootstrap";
 import { type AgentSummary, type SessionInfo, type Store, totalTokens } from "@covey/contracts";
-import { readOverview, type SessionOverview } from "@covey/services";
+import { apiUsage, formatCost, formatDuration, formatTime, formatTokens } from "@covey/internal";
+import { readOverview, type SessionOverview, sessionPage, storedStatus, treeRows } from "@covey/services";
 import type { Cli } from "../../cli.js";
-import { formatCost, formatDuration, formatTokens } from "../../format.js";
-import { branches, closingLines, doing, STATUS_MARKS } from "../../headless/tree.js";
+import { activityText, closingLines, STATUS_MARKS } from "../../headless/tree.js";
 import { formatTable, oneLine } from "../../table.js";
-import { formatTime, sessionJson, statusOf } from "./describe.js";
-import { sessionPage } from "./page/page.js";
+import { sessionJson } from "./describe.js";
 import { writeOutput } from "./write.js";
 
 export interface ShowFlags {
@@ -31,14 +29,14 @@ function printTree(cli: Cli, { session, agents, totals, durationMs }: SessionOve
   cli.print([formatTime(session.createdAt), session.cwd, root?.model].filter(Boolean).join(" · "));
   if (!root) return;
 
-  const tree = [{ agent: root, prefix: "" }, ...branches(agents)];
+  const tree = [{ agent: root, prefix: "" }, ...treeRows(agents)];
   const rows = tree.map(({ agent, prefix }) => rowOf(agent, prefix, session));
   cli.print(`\n${formatTable([["AGENT", "ID", "STATUS", "TIME", "TOKENS", "COST", "SAVED"], ...rows])}\n`);
   for (const line of closingLines({ durationMs, totals }, agents.length - 1)) cli.print(line);
   for (const { agent } of tree) {
-    if (agent.status !== "running" && agent.outcome?.cause) cli.print(oneLine(`${agent.id} ${doing(agent)}`));
+    if (agent.status !== "running" && agent.outcome?.cause) cli.print(oneLine(`${agent.id} ${activityText(agent)}`));
   }
-  if (agents.some((agent) => statusOf(agent, session) === "unfinished")) {
+  if (agents.some((agent) => storedStatus(agent, session) === "unfinished")) {
     cli.print(`To carry on: ${cli.name} -p --resume ${session.id}`);
   }
 }
@@ -47,7 +45,7 @@ function rowOf(agent: AgentSummary, prefix: string, session: SessionInfo): strin
   return [
     `${prefix}${STATUS_MARKS[agent.status]} ${oneLine(`${agent.type} ${agent.description}`)}`,
     agent.id,
-    statusOf(agent, session),
+    storedStatus(agent, session),
     formatDuration(agent.elapsedMs),
     formatTokens(totalTokens(agent.usage)),
     agent.costUsd === null ? "unknown" : formatCost(agent.costUsd),

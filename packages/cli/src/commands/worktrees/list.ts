@@ -1,48 +1,32 @@
-import { type KeptWorktree, messageOf, type WorktreeChanges } from "@covey/contracts";
-import { plural } from "../../format.js";
+import { formatTime, plural } from "@covey/internal";
+import type { WorktreeActions, WorktreeReport } from "@covey/services";
+import type { Cli } from "../../cli.js";
 import { formatTable, oneLine } from "../../table.js";
-import { formatTime } from "../sessions/describe.js";
-import { isInUse, type Keeper } from "./keeper.js";
 
 export interface ListFlags {
   all?: boolean;
   json?: boolean;
 }
 
-interface Row extends Partial<WorktreeChanges> {
-  worktree: KeptWorktree;
-  inUse: boolean;
-  task: string | undefined;
-  error?: string;
-}
-
-export async function listWorktrees(keeper: Keeper, flags: ListFlags): Promise<void> {
-  const { cli, kept, cwd } = keeper;
-  const rows = await Promise.all((await kept.list(flags.all ? undefined : cwd)).map((each) => rowOf(keeper, each)));
+export async function listWorktrees(cli: Cli, actions: WorktreeActions, flags: ListFlags): Promise<void> {
+  const rows = await actions.list(flags);
   if (flags.json) return cli.printJson({ worktrees: rows.map(rowJson) }, 2);
   if (rows.length === 0) return cli.print(`No worktrees are kept${flags.all ? "" : " for this repository"}.`);
   cli.print(formatTable([["ID", "MADE", "CHANGES", "TASK", "PATH"], ...rows.map(cells)]));
   for (const { worktree, error } of rows) if (error) cli.warn(`warning: ${worktree.id}: ${error}`);
 }
 
-async function rowOf(keeper: Keeper, worktree: KeptWorktree): Promise<Row> {
-  const changes = await keeper.kept.changes(worktree).catch((error) => ({ error: messageOf(error) }));
-  const [first] = worktree.sessionId ? await keeper.store.read(worktree.sessionId, worktree.id, 1) : [];
-  const task = first?.entry.type === "created" ? first.entry.spec.description : undefined;
-  return { worktree, inUse: await isInUse(keeper, worktree), task, ...changes };
-}
-
-function cells({ worktree, inUse, task = "", files, leftOut = [] }: Row): string[] {
+function cells({ worktree, inUse, description = "", files, leftOut = [] }: WorktreeReport): string[] {
   const changes = [
     files ? plural(files.length, "file") : "unknown",
     ...(leftOut.length > 0 ? [`${leftOut.length} ignored`] : []),
     ...(inUse ? ["in use"] : []),
   ];
   const place = worktree.present ? worktree.path : `(gone; see the branch ${worktree.branch})`;
-  return [worktree.id, formatTime(worktree.createdAt), changes.join(", "), oneLine(task), place];
+  return [worktree.id, formatTime(worktree.createdAt), changes.join(", "), oneLine(description), place];
 }
 
-function rowJson({ worktree, inUse, task, files, leftOut, error }: Row): object {
+function rowJson({ worktree, inUse, description, files, leftOut, error }: WorktreeReport): object {
   const { id, path, branch, base, origin, present, sessionId, createdAt } = worktree;
   const times = { session_id: sessionId, created_at: new Date(createdAt).toISOString() };
   return {
@@ -54,7 +38,7 @@ function rowJson({ worktree, inUse, task, files, leftOut, error }: Row): object 
     present,
     in_use: inUse,
     ...times,
-    description: task,
+    description,
     files,
     left_out: leftOut,
     error,

@@ -1,16 +1,17 @@
 import { type AgentSummary, totalTokens } from "@covey/contracts";
-import type { SessionOverview, Span } from "@covey/services";
-import { formatCost, formatDuration, formatTokens } from "../../../format.js";
+import { formatCost, formatDuration, formatTokens } from "@covey/internal";
+import type { SessionOverview } from "../overview.js";
+import type { Span } from "../spans.js";
 import { type Html, html } from "./html.js";
 
-export interface Lane {
+export interface TimelineRow {
   agent: AgentSummary;
   status: string;
   spans: Span[];
 }
 
 /** A row for each agent, with its figures and a bar for each of its runs. */
-export function timeline(lanes: readonly Lane[], { busy, durationMs }: SessionOverview): Html {
+export function timeline(rows: readonly TimelineRow[], { busy, durationMs }: SessionOverview): Html {
   // Time in which no agent ran is left out, or a session resumed the next day would be two slivers.
   const busyBefore = (at: number): number =>
     busy.reduce((sum, { from, to }) => sum + Math.max(0, Math.min(at, to) - from), 0);
@@ -22,10 +23,10 @@ export function timeline(lanes: readonly Lane[], { busy, durationMs }: SessionOv
 <h2>Timeline</h2><div class="timeline"><table>
 <tr><th>Agent</th><th>Status</th><th class="axis">0s<span>${formatDuration(durationMs)}</span></th>
 ${["Time", "Tokens", "Cost", "Context saved"].map((name) => html`<th class="number">${name}</th>`)}</tr>
-${lanes.map((lane) => row(lane, lane.spans.map(bar)))}</table></div>`;
+${rows.map((each) => row(each, each.spans.map(bar)))}</table></div>`;
 }
 
-function row({ agent, status }: Lane, bars: Html[]): Html {
+function row({ agent, status }: TimelineRow, bars: Html[]): Html {
   const figures = [
     formatDuration(agent.elapsedMs),
     formatTokens(totalTokens(agent.usage)),

@@ -1,13 +1,16 @@
 import {
   type AgentSummary,
+  type ClientEvent,
   CoveyError,
+  type LogRecord,
   messageOf,
   type Session,
-  type SessionEvent,
+  type SessionClient,
+  type SessionState,
   type ToolCall,
 } from "@covey/contracts";
-import { type ChildRow, childTree, ENDED_PAGE, MOST_ENDED } from "./child-tree.js";
-import { formatCall, formatDuration, plural } from "./format.js";
+import { formatCall, formatDuration, plural } from "@covey/internal";
+import { type ChildRow, childTree, ENDED_PAGE, MAX_ENDED } from "./child-tree.js";
 import { LiveTranscript } from "./live-transcript.js";
 
 /** Children's transcripts that stay in memory after they were last looked at. */
@@ -22,12 +25,18 @@ interface PartialReply {
 
 const WRITING = { text: "writing", reasoning: "thinking", call: "preparing a call" };
 
+/** The part of a `SessionClient` that a view needs. */
+interface Source extends Pick<SessionClient, "agent" | "on"> {
+  readonly state: Pick<SessionState, "agents" | "approvals"> & Partial<Pick<SessionState, "pause">>;
+  request(method: "log", params: { agentId: string }): Promise<LogRecord[]>;
+}
+
 /** Folds a session's events into what a view shows. It reads and never acts, and it keeps no timer. */
-export class SessionWatch {
-  readonly session: Session;
+export class SessionView {
   readonly rootId: string;
   /** Stops watching. */
   readonly close: () => void;
+  readonly #client: Source;
   readonly #onChange: () => void;
   readonly #transcripts = new Map<string, LiveTranscript>();
   readonly #partials = new Map<string, PartialReply>();
@@ -35,14 +44,14 @@ export class SessionWatch {
   readonly #calls = new Map<string, Map<string, ToolCall>>();
   readonly #endedAt = new Map<string, number>();
   #endedShown = ENDED_PAGE;
-  #agents: AgentSummary[] | undefined;
+  #agents: readonly AgentSummary[] | undefined;
   #tree: ReturnType<typeof childTree> | undefined;
 
-  constructor(session: Session, onChange: () => void) {
-    this.session = session;
+  constructor(client: Source, onChange: () => void) {
+    this.#client = client;
     this.rootId = this.root.id;
     this.#onChange = onChange;
-    this.close = session.on((event) => {
+    this.close = client.on((event) => {
       this.#fold(event);
       onChange();
     });
@@ -50,8 +59,12 @@ export class SessionWatch {
 
   /** The root, then the others in order of creation. */
   get agents(): readonly AgentSummary[] {
-    this.#agents ??= this.session.agents();
+    this.#agents ??= this.#client.state.agents;
     return this.#agents;
+  }
+
+  agent(id: string): AgentSummary | undefined {
+    return this.#client.agent(id);
   }
 
   get root(): AgentSummary {
@@ -65,11 +78,11 @@ export class SessionWatch {
     const endedAt = ({ id, createdAt, elapsedMs }: AgentSummary): number =>
       this.#endedAt.get(id) ?? createdAt + elapsedMs;
     this.#tree ??= childTree(this.agents, this.#endedShown, endedAt);
-    return { ...this.#tree, more: this.#tree.hidden > 0 && this.#endedShown < MOST_ENDED };
+    return { ...this.#tree, more: this.#tree.hidden > 0 && this.#endedShown < MAX_ENDED };
   }
 
   showMoreEnded(): void {
-    this.#endedShown = Math.min(MOST_ENDED, this.#endedShown + ENDED_PAGE);
+    this.#endedShown = Math.min(MAX_ENDED, this.#endedShown + ENDED_PAGE);
     this.#tree = undefined;
     this.#onChange();
   }
@@ -90,12 +103,13 @@ export class SessionWatch {
   action({ id, status, activity, progress, outcome }: AgentSummary): string {
     if (status === "failed" && outcome?.cause) return `failed: ${outcome.cause.message}`;
     if (status !== "running") return outcome?.warnings?.length ? `${status}, with a warning` : status;
-    if (this.session.approvals().some(({ origin }) => origin.agentId === id)) return "needs you";
+    if (this.#client.state.approvals.some(({ origin }) => origin.agentId === id)) return "needs you";
     if (activity === "queued") return "queued";
     const calls = [...(this.#calls.get(id)?.values() ?? [])];
     const call = calls.findLast(({ name }) => name !== "Agent" && name !== "Task");
     if (call) return formatCall(call);
     if (calls.length > 0) return `waiting for ${plural(calls.length, "agent")}`;
+    if (activity === "waiting" && this.#client.state.pause) return "paused";
     const idle = activity === "waiting" ? "waiting for its tasks" : "thinking";
     return progress ?? this.#partials.get(id)?.action ?? idle;
   }
@@ -103,7 +117,7 @@ export class SessionWatch {
   /** Starts to load it, if need be. `onChange` tells when it is there. */
   transcript(agentId: string): LiveTranscript {
     const known = this.#transcripts.get(agentId);
-    const transcript = known ?? new LiveTranscript();
+    const transcript = known ?? new LiveTranscript((id) => this.#client.agent(id));
     this.#transcripts.delete(agentId);
     this.#transcripts.set(agentId, transcript);
     if (known) return known;
@@ -116,7 +130,7 @@ export class SessionWatch {
 
   async #load(agentId: string, transcript: LiveTranscript): Promise<void> {
     try {
-      transcript.load(await this.session.log(agentId));
+      transcript.load(await this.#client.request("log", { agentId }));
     } catch (error) {
       transcript.load([]);
       transcript.remark(`The transcript cannot be read: ${messageOf(error)}`, "error");
@@ -124,7 +138,7 @@ export class SessionWatch {
     this.#onChange();
   }
 
-  #fold(event: SessionEvent): void {
+  #fold(event: ClientEvent): void {
     if (event.type === "entry" || event.type === "activity") this.#agents = this.#tree = undefined;
     if (event.type === "entry") {
       const { agentId, entry, at } = event;
@@ -148,5 +162,28 @@ export class SessionWatch {
       else calls.set(event.id, event.call);
       this.#calls.set(event.agentId, calls);
     }
+  }
+}
+
+/** @deprecated Use `new SessionView(sessionClient(covey, session), onChange)`. */
+export class SessionWatch extends SessionView {
+  readonly session: Session;
+
+  constructor(session: Session, onChange: () => void) {
+    const source: Source = {
+      state: {
+        get agents() {
+          return session.agents();
+        },
+        get approvals() {
+          return session.approvals();
+        },
+      },
+      agent: (id) => session.agent(id),
+      on: (listener) => session.on(listener),
+      request: (_method, { agentId }) => session.log(agentId),
+    };
+    super(source, onChange);
+    this.session = session;
   }
 }

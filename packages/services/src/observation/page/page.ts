@@ -1,11 +1,12 @@
 import { type AgentSummary, type Store, totalTokens } from "@covey/contracts";
-import { type SessionOverview, transcriptOf } from "@covey/services";
-import { formatCost, formatDuration, formatTokens } from "../../../format.js";
-import { branches } from "../../../headless/tree.js";
-import { formatTime, statusOf } from "../describe.js";
+import { formatCost, formatDuration, formatTime, formatTokens } from "@covey/internal";
+import type { SessionOverview } from "../overview.js";
+import { storedStatus } from "../resume.js";
+import { transcriptOf } from "../transcript.js";
+import { treeRows } from "../tree.js";
 import { type Html, html } from "./html.js";
 import { STYLE } from "./style.js";
-import { type Lane, timeline } from "./timeline.js";
+import { type TimelineRow, timeline } from "./timeline.js";
 import { transcript } from "./transcript.js";
 
 /** Whatever a transcript holds, the page runs no script and fetches nothing. */
@@ -14,18 +15,18 @@ const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 /** One self-contained page, in pieces, so that only one agent's log is in memory at a time. */
 export async function* sessionPage(store: Store, overview: SessionOverview): AsyncGenerator<string> {
   const { session, agents, spans } = overview;
-  const inTreeOrder = [...agents.slice(0, 1), ...branches(agents).map(({ agent }) => agent)];
-  const lanes = inTreeOrder.map((agent) => ({
+  const inTreeOrder = [...agents.slice(0, 1), ...treeRows(agents).map(({ agent }) => agent)];
+  const rows = inTreeOrder.map((agent) => ({
     agent,
-    status: statusOf(agent, session),
+    status: storedStatus(agent, session),
     spans: spans.get(agent.id) ?? [],
   }));
 
-  yield html`${opening(overview)}${timeline(lanes, overview)}<h2>Transcripts</h2>`.source;
-  for (const lane of lanes) {
-    const items = transcriptOf(await store.read(session.id, lane.agent.id));
-    const children = agents.filter(({ parentId }) => parentId === lane.agent.id);
-    yield section(lane, transcript(items, children)).source;
+  yield html`${opening(overview)}${timeline(rows, overview)}<h2>Transcripts</h2>`.source;
+  for (const row of rows) {
+    const items = transcriptOf(await store.read(session.id, row.agent.id));
+    const children = agents.filter(({ parentId }) => parentId === row.agent.id);
+    yield section(row, transcript(items, children)).source;
   }
   yield "</body></html>\n";
 }
@@ -49,7 +50,7 @@ function opening({ session, agents, totals, durationMs }: SessionOverview): Html
 <dl class="totals">${Object.entries(figures).map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;
 }
 
-function section({ agent, status }: Lane, body: Html): Html {
+function section({ agent, status }: TimelineRow, body: Html): Html {
   // The target of links lies inside, so that following one opens the section.
   return html`
 <details class="agent"${agent.parentId === null && html` open`}><summary><b>${agent.type}</b> ${agent.description}

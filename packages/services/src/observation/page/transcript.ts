@@ -1,10 +1,10 @@
 import { type AgentSummary, type Block, type Outcome, type ReplyPart, totalTokens } from "@covey/contracts";
-import type { TranscriptItem } from "@covey/services";
-import { formatCall, formatCost, formatTokens } from "../../../format.js";
+import { formatCall, formatCost, formatTokens } from "@covey/internal";
+import type { TranscriptItem } from "../transcript.js";
 import { type Html, html } from "./html.js";
 
-const MAIL = { prompt: "Prompt", notice: "Notification", report: "Message from a child", reminder: "Reminder" };
-const STANDING = { current: "", rewound: "rewound", waiting: "not yet seen" };
+const MAIL_LABELS = { prompt: "Prompt", notice: "Notification", report: "Message from a child", reminder: "Reminder" };
+const STANDING_LABELS = { current: "", rewound: "rewound", waiting: "not yet seen" };
 
 /** What is known of an agent's calls, by their ids. */
 interface Calls {
@@ -22,11 +22,11 @@ export function transcript(items: readonly TranscriptItem[], children: readonly 
 function content({ entry, at, standing }: TranscriptItem, calls: Calls): Html {
   const heading = (name: string, ...notes: string[]): Html => {
     const time = new Date(at).toTimeString().slice(0, 8);
-    return html`<h3>${name} <span class="faint">${[time, ...notes, STANDING[standing]].filter(Boolean).join(" · ")}</span></h3>`;
+    return html`<h3>${name} <span class="faint">${[time, ...notes, STANDING_LABELS[standing]].filter(Boolean).join(" · ")}</span></h3>`;
   };
   switch (entry.type) {
     case "mail":
-      return html`${heading(MAIL[entry.mail.kind])}${entry.mail.content.map((each) => block(each, "prose"))}`;
+      return html`${heading(MAIL_LABELS[entry.mail.kind])}${entry.mail.content.map((each) => block(each, "prose"))}`;
     case "reply": {
       const spent = [`${formatTokens(totalTokens(entry.usage))} tokens`, formatCost(entry.costUsd)];
       return html`${heading("Reply", ...spent)}${entry.parts.map((each) => part(each, calls))}`;

@@ -1,11 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { ripgrepStatus } from "@covey/bootstrap";
-import type { Covey } from "@covey/contracts";
-import { type Cli, formatDiagnostic } from "../../cli.js";
-import { plural } from "../../format.js";
-import { howToSetAModel } from "../../session-options.js";
+import { type Configuration, type Covey, type McpServerStatus, messageOf, type Shell } from "@covey/contracts";
+import { formatDiagnostic, plural } from "@covey/internal";
 
-export interface Finding {
+export interface SetupFinding {
+  name: string;
   /** With `warning`, Covey works but something is weaker or missing. */
   status: "ok" | "warning" | "error";
   found: string;
@@ -13,10 +11,36 @@ export interface Finding {
   advice?: string;
 }
 
+export interface SetupCheckOptions {
+  /** The command's name, for advice. */
+  command: string;
+  /** How a person without a key gets a model. */
+  modelAdvice: string;
+  /** These two are the adapters', which this package does not load. */
+  probeRipgrep(shell: Shell): Promise<{ ok: true; version: string } | { ok: false; reason: string }>;
+  probeServers(configuration: Configuration): Promise<{ servers: readonly McpServerStatus[] }>;
+}
+
+type Finding = Omit<SetupFinding, "name">;
+type Runtime = Pick<Covey, "configuration" | "ports" | "providers" | "checkModel">;
+
 const MAX_SHOWN = 5;
 
-export const CHECKS: Record<string, (covey: Covey, cli: Cli) => Finding | Promise<Finding>> = {
-  providers(covey, cli) {
+/** Checks everything that a run depends on, and calls no model. A check that throws is a finding too. */
+export function checkSetup(covey: Runtime, options: SetupCheckOptions): Promise<SetupFinding[]> {
+  return Promise.all(
+    Object.entries(CHECKS).map(async ([name, check]) => {
+      try {
+        return { name, ...(await check(covey, options)) };
+      } catch (error) {
+        return { name, status: "error", found: messageOf(error) };
+      }
+    }),
+  );
+}
+
+const CHECKS: Record<string, (covey: Runtime, options: SetupCheckOptions) => Finding | Promise<Finding>> = {
+  providers(covey, { modelAdvice }) {
     const { model, subagentModel } = covey.configuration.settings;
     for (const name of [model, subagentModel]) if (name) covey.checkModel(name);
     const providers = covey.providers();
@@ -29,7 +53,7 @@ export const CHECKS: Record<string, (covey: Covey, cli: Cli) => Finding | Promis
       };
     const ready = providers.filter(({ unavailable, defaultModel }) => !unavailable && defaultModel);
     const chosen = model ?? (ready[0] && `${ready[0].name}/${ready[0].defaultModel}`);
-    if (!chosen) return { status: "warning", found: "No provider has a key.", advice: howToSetAModel(cli) };
+    if (!chosen) return { status: "warning", found: "No provider has a key.", advice: modelAdvice };
     const names = ready.map(({ name }) => name).join(", ");
     return { status: "ok", found: `The model is ${chosen}.${names && ` Set up, but not contacted: ${names}.`}` };
   },
@@ -58,32 +82,32 @@ export const CHECKS: Record<string, (covey: Covey, cli: Cli) => Finding | Promis
     return { status: "warning", found: top.stderr.trim(), advice: "Worktrees need a repository: run `git init`." };
   },
 
-  async ripgrep({ ports }) {
-    const ripgrep = await ripgrepStatus(ports.shell);
+  async ripgrep({ ports }, { probeRipgrep }) {
+    const ripgrep = await probeRipgrep(ports.shell);
     if (ripgrep.ok) return { status: "ok", found: ripgrep.version };
     return { status: "error", found: "Glob and Grep cannot work.", advice: ripgrep.reason };
   },
 
-  profiles({ configuration: { profiles, skills, diagnostics } }, cli) {
+  profiles({ configuration: { profiles, skills, diagnostics } }, { command }) {
     const found = `${plural(profiles.filter(({ enabled }) => enabled).length, "profile")} and ${plural(skills.length, "skill")}.`;
     const faults = diagnostics.filter(({ severity }) => severity !== "info");
     if (faults.length === 0) return { status: "ok", found };
     const status = faults.some(({ severity }) => severity === "error") ? "error" : "warning";
-    const more = faults.length > MAX_SHOWN ? [`Run \`${cli.name} agents validate\` to see all ${faults.length}.`] : [];
+    const more = faults.length > MAX_SHOWN ? [`Run \`${command} agents validate\` to see all ${faults.length}.`] : [];
     return { status, found, advice: [...faults.slice(0, MAX_SHOWN).map(formatDiagnostic), ...more].join("\n") };
   },
 
-  trust({ configuration: { awaitingTrust } }, cli) {
+  trust({ configuration: { awaitingTrust } }, { command }) {
     if (awaitingTrust.length === 0) return { status: "ok", found: "Nothing in this project waits for trust." };
     const found = ["These are ignored, since the project is not trusted:", ...awaitingTrust.slice(0, MAX_SHOWN)].join(
       "\n",
     );
-    return { status: "warning", found, advice: `Review them with \`${cli.name} trust\`.` };
+    return { status: "warning", found, advice: `Review them with \`${command} trust\`.` };
   },
 
-  async MCP({ configuration }, cli) {
+  async MCP({ configuration }, { probeServers }) {
     if (Object.keys(configuration.mcpServers).length === 0) return { status: "ok", found: "No server is set up." };
-    const { servers } = await (await import("@covey/mcp")).probeServers(configuration, { env: cli.env });
+    const { servers } = await probeServers(configuration);
     const failed = servers.filter(({ status }) => status === "failed");
     const found = `${servers.length - failed.length} of ${plural(servers.length, "server")} connected.`;
     if (failed.length === 0) return { status: "ok", found };

@@ -1,0 +1,3 @@
+export { type SessionConnection, serveSession } from "./serve.js";
+export { sessionClient } from "./session-client.js";
+export { knownModels } from "./slash-commands.js";

@@ -1,0 +1,172 @@
+import {
+  type ClientEvent,
+  type ClientMessage,
+  CoveyError,
+  codeOf,
+  type LogRecord,
+  messageOf,
+  PROTOCOL_VERSION,
+  protocolSchemas,
+  type ServerMessage,
+  type SessionClient,
+  type SessionState,
+} from "@covey/contracts";
+import { abortController } from "@covey/internal";
+
+export interface SessionConnection {
+  /** Takes one parsed message from the front end, and resolves once that is answered. It never rejects. */
+  receive(message: unknown): Promise<void>;
+  /** Sends no more. The session goes on. */
+  close(): void;
+}
+
+/** If it gives a promise, the next event waits for that. If it fails, the connection is closed. */
+type Send = (message: ServerMessage) => unknown;
+
+/** Serves a session to one front end, over any channel that carries JSON values in order. */
+export function serveSession(client: SessionClient, send: Send): SessionConnection {
+  return new Connection(client, send);
+}
+
+class Connection implements SessionConnection {
+  readonly #client: SessionClient;
+  readonly #channel: Send;
+  readonly #closed = abortController();
+  readonly #changedAgents = new Set<string>();
+  /** The state's other fields as last sent, in JSON. */
+  readonly #sentState = new Map<string, string>();
+  /** By agent, the last entry that was sent. */
+  readonly #sentSeqs = new Map<string, number>();
+  #latestEntry: LogRecord | undefined;
+  #waiting: (() => void)[] = [];
+  #isStreaming = false;
+  #stateTimer: NodeJS.Immediate | undefined;
+  #unsubscribe: (() => void) | undefined;
+
+  constructor(client: SessionClient, channel: Send) {
+    this.#client = client;
+    this.#channel = channel;
+  }
+
+  async receive(raw: unknown): Promise<void> {
+    if (this.#closed.signal.aborted) return;
+    try {
+      const message = parse(raw);
+      if (message.type === "attach") return this.#attach(message);
+      if (!this.#unsubscribe) throw usage('Send an "attach" message first.');
+      const result = await this.#client.request(message.method, message.params);
+      await this.#entriesSent();
+      this.#sendState();
+      await this.#send({ type: "response", id: message.id, result });
+    } catch (error) {
+      const { id } = Object(raw);
+      await this.#sendError(error, typeof id === "string" || typeof id === "number" ? id : undefined);
+    }
+  }
+
+  close(): void {
+    this.#closed.abort();
+    this.#unsubscribe?.();
+    clearImmediate(this.#stateTimer);
+  }
+
+  #attach({ version, after }: Extract<ClientMessage, { type: "attach" }>): void {
+    if (this.#unsubscribe) throw usage("This connection is attached already.");
+    if (version !== PROTOCOL_VERSION) {
+      const message = `The front end speaks version ${version} of the protocol, and this session speaks ${PROTOCOL_VERSION}.`;
+      throw new CoveyError(`${message} Use the same release of Covey for both.`, { code: "protocol_version" });
+    }
+    this.#unsubscribe = this.#client.on((event) => this.#noteChange(event));
+    this.#changedFields();
+    this.#send({ type: "attached", version, state: { ...this.#client.state } });
+    this.#stream(after);
+  }
+
+  async #stream(after: string | undefined): Promise<void> {
+    this.#isStreaming = true;
+    try {
+      for await (const event of this.#client.follow({ after, signal: this.#closed.signal })) {
+        await this.#send({ type: "event", event });
+        if (event.type !== "entry") continue;
+        this.#sentSeqs.set(event.agentId, event.seq);
+        this.#wake();
+      }
+    } catch (error) {
+      // It may attach again, with another cursor.
+      this.#unsubscribe?.();
+      this.#unsubscribe = undefined;
+      await this.#sendError(error);
+    }
+    this.#isStreaming = false;
+    this.#wake();
+  }
+
+  /** A response follows the entries that led to it. */
+  async #entriesSent(): Promise<void> {
+    const { agentId = "", seq = 0 } = this.#latestEntry ?? {};
+    while (this.#isStreaming && (this.#sentSeqs.get(agentId) ?? 0) < seq)
+      await new Promise<void>((resolve) => this.#waiting.push(resolve));
+  }
+
+  #wake(): void {
+    for (const resolve of this.#waiting.splice(0)) resolve();
+  }
+
+  #noteChange(event: ClientEvent): void {
+    if (event.type === "delta") return;
+    if (event.type === "entry") this.#latestEntry = event;
+    if (event.type === "entry" || event.type === "activity") this.#changedAgents.add(event.agentId);
+    this.#stateTimer ??= setImmediate(() => this.#sendState());
+  }
+
+  #sendState(): void {
+    clearImmediate(this.#stateTimer);
+    this.#stateTimer = undefined;
+    const agents = [...this.#changedAgents].flatMap((id) => this.#client.agent(id) ?? []);
+    this.#changedAgents.clear();
+    const state = { ...this.#changedFields(), ...(agents.length > 0 && { agents }) };
+    if (Object.keys(state).length > 0) this.#send({ type: "state", state });
+  }
+
+  #changedFields(): Partial<SessionState> {
+    const { state } = this.#client;
+    const names = Object.keys(state).filter((name) => name !== "agents") as (keyof SessionState)[];
+    const changed = names.flatMap((name) => {
+      const value = state[name];
+      const json = JSON.stringify(value);
+      if (json === this.#sentState.get(name)) return [];
+      this.#sentState.set(name, json);
+      return [[name, value]];
+    });
+    return Object.fromEntries(changed);
+  }
+
+  #sendError(error: unknown, id?: string | number): Promise<void> {
+    return this.#send({ type: "error", id, code: codeOf(error) ?? "error", message: messageOf(error) });
+  }
+
+  async #send(message: ServerMessage): Promise<void> {
+    if (this.#closed.signal.aborted) return;
+    try {
+      await this.#channel(message);
+    } catch {
+      // The front end has gone, and nobody is left to tell.
+      this.close();
+    }
+  }
+}
+
+function parse(raw: unknown): ClientMessage {
+  const { clientMessage, methods } = protocolSchemas();
+  const { data, error } = clientMessage.safeParse(raw);
+  if (data) return data;
+  const faults = error.issues.map(({ path, message }) => {
+    const place = path.join(".") || "message";
+    return `${place}: ${place === "method" ? `it must be one of ${Object.keys(methods).join(", ")}` : message}`;
+  });
+  throw usage(`The message cannot be read (${faults.join("; ")}).`);
+}
+
+function usage(message: string): CoveyError {
+  return new CoveyError(message, { code: "usage" });
+}

@@ -1,0 +1,184 @@
+import { join } from "node:path";
+import {
+  type AgentSummary,
+  type ClientEvent,
+  type Covey,
+  CoveyError,
+  decodeText,
+  type Method,
+  type MethodParams,
+  type MethodResult,
+  type Session,
+  type SessionClient,
+  type SessionState,
+  type UsagePause,
+} from "@covey/contracts";
+import { abortController } from "@covey/internal";
+import { readItems } from "../batch/items.js";
+import { runBatch } from "../batch/run-batch.js";
+import { itemText } from "../batch/template.js";
+import { follow } from "./follow.js";
+import { listCommands, runCommand } from "./slash-commands.js";
+import { commandTask, TaskTracker } from "./tasks.js";
+
+const OUTPUT_TAIL_BYTES = 8000;
+
+type Runtime = Pick<Covey, "ports" | "providers">;
+type Handlers = { [M in Method]: (params: MethodParams<M>) => MethodResult<M> | Promise<MethodResult<M>> };
+
+/** An open session, as a front end in this process sees it. Nothing is copied or validated on the way. */
+export function sessionClient(covey: Runtime, session: Session): SessionClient {
+  return new LocalClient(covey, session);
+}
+
+class LocalClient implements SessionClient {
+  readonly state: SessionState;
+  readonly #covey: Runtime;
+  readonly #session: Session;
+  readonly #batchListeners = new Set<(event: ClientEvent) => void>();
+  readonly #closed = abortController();
+  #pause: UsagePause | null = null;
+  #batch: AbortController | undefined;
+
+  constructor(covey: Runtime, session: Session) {
+    this.#covey = covey;
+    this.#session = session;
+    this.state = liveState(session, () => this.#pause);
+    session.on((event) => {
+      if (event.type === "paused") this.#pause = { ...event.pause, waiting: event.waiting };
+      else if (event.type === "unpaused") this.#pause = null;
+      else if (event.type === "closed") this.#closed.abort();
+    });
+  }
+
+  agent = (id: string): AgentSummary | undefined => this.#session.agent(id);
+
+  async request<M extends Method>(method: M, params: MethodParams<M>): Promise<MethodResult<M>> {
+    return this.#handlers[method](params);
+  }
+
+  on = (listener: (event: ClientEvent) => void): (() => void) => {
+    const tasks = this.#tracker(this.state.agents.flatMap(({ id, status }) => (status === "running" ? id : [])));
+    const unsubscribe = this.#session.on((event) => {
+      const task = event.type === "entry" && tasks.apply(event);
+      listener(task ? { ...event, task } : event);
+    });
+    this.#batchListeners.add(listener);
+    return () => {
+      unsubscribe();
+      this.#batchListeners.delete(listener);
+    };
+  };
+
+  async *follow(options: { after?: string; signal?: AbortSignal } = {}): AsyncGenerator<ClientEvent> {
+    const session = this.#session;
+    // A cursor read from the store may be ahead of the session's events. Reading a log waits until they are out.
+    if (options.after && !this.#closed.signal.aborted) await session.log(this.state.agents[0]?.id ?? "");
+    const { store } = this.#covey.ports;
+    const source = { store, sessionId: session.id, on: this.on, newTracker: () => this.#tracker() };
+    yield* follow(source, { ...options, closed: this.#closed.signal });
+  }
+
+  readonly #handlers: Handlers = {
+    send: ({ prompt, until }) => this.#session.send(prompt, { until }),
+    carryOn: ({ until }) => this.#session.carryOn({ until }),
+    interrupt: () => done(this.#session.interrupt()),
+    answer: ({ requestId, answer }) => done(this.#session.answer(requestId, answer)),
+    message: ({ agentId, text }) => this.#session.message(agentId, text),
+    stop: ({ taskId }) => done(this.#session.stop(taskId)),
+    moveToBackground: ({ agentId }) => done(this.#session.moveToBackground(agentId)),
+    setMode: ({ mode }) => done(this.#session.setMode(mode)),
+    log: ({ agentId }) => this.#session.log(agentId),
+    contextWindow: () => this.#session.contextWindow(),
+    taskOutput: ({ taskId }) => this.#taskOutput(taskId),
+    commands: () => listCommands(this.#session.configuration.skills),
+    command: ({ name, argument = "" }) =>
+      runCommand({ covey: this.#covey, session: this.#session, state: this.state }, name, argument.trim()),
+    batch: (params) => this.#runBatch(params),
+    stopBatch: () => done(this.#batch?.abort()),
+    close: () => done(this.#session.close()),
+  };
+
+  #tracker(running?: string[]): TaskTracker {
+    const folder = join(this.#session.configuration.paths.coveyHome, "sessions", this.#session.id);
+    return new TaskTracker(this.agent, folder, running);
+  }
+
+  async #taskOutput(taskId: string): Promise<string> {
+    const job = this.#session.jobs().find(({ id }) => id === taskId);
+    if (!job) throw new CoveyError(`No background command "${taskId}" is running.`);
+    const { files } = this.#covey.ports;
+    const size = (await files.stat(job.outputFile))?.size ?? 0;
+    const range = { start: Math.max(0, size - OUTPUT_TAIL_BYTES), length: OUTPUT_TAIL_BYTES };
+    return size > 0 ? decodeText(await files.read(job.outputFile, range)) : "";
+  }
+
+  async #runBatch({ glob, prompt, agent }: MethodParams<"batch">): Promise<MethodResult<"batch">> {
+    if (this.#batch) throw new CoveyError("A batch is running. Wait for it, or stop it.");
+    this.#batch = abortController();
+    try {
+      const { total, completed, failed, halted } = await runBatch(this.#session, {
+        prompt,
+        agent,
+        signal: this.#batch.signal,
+        items: await readItems({ each: [glob] }, this.state.cwd),
+        window: this.#session.configuration.settings.subagents.maxConcurrent,
+        onRow: ({ item, status, result, error }, { total, completed, failed }) => {
+          const text = error ?? (typeof result === "string" ? result : JSON.stringify(result));
+          const counts = { total, completed, failed };
+          for (const listener of this.#batchListeners)
+            listener({ type: "batch_item", item: itemText(item), status, text, counts });
+        },
+      });
+      return { total, completed, failed, halted };
+    } finally {
+      this.#batch = undefined;
+    }
+  }
+}
+
+/** JSON has no `undefined`. */
+async function done(work: unknown): Promise<null> {
+  await work;
+  return null;
+}
+
+function liveState(session: Session, pause: () => UsagePause | null): SessionState {
+  return {
+    id: session.id,
+    cwd: session.configuration.paths.cwd,
+    get model() {
+      return session.describe().model;
+    },
+    get mode() {
+      return session.describe().mode;
+    },
+    get tools() {
+      return session.describe().prompt.tools.map(({ name }) => name);
+    },
+    get mcpServers() {
+      return session.describe().mcpServers;
+    },
+    get profiles() {
+      return session.configuration.profiles.filter(({ enabled }) => enabled).map(({ name }) => name);
+    },
+    get skills() {
+      return session.configuration.skills.map(({ name }) => name);
+    },
+    get agents() {
+      return session.agents();
+    },
+    get jobs() {
+      return session.jobs().map((job) => commandTask(job, job.agentId, "running"));
+    },
+    get approvals() {
+      return session.approvals();
+    },
+    get totals() {
+      return session.totals();
+    },
+    get pause() {
+      return pause();
+    },
+  };
+}

@@ -1,0 +1,194 @@
+// The slash commands that mean the same in every front end. Each gives data, and the front end draws it.
+import {
+  type AgentSummary,
+  type CommandResult,
+  type Covey,
+  CoveyError,
+  type Session,
+  type SessionState,
+  type Skill,
+  type SlashCommand,
+  textOf,
+  totalTokens,
+} from "@covey/contracts";
+import { formatCost, formatTokens, oneLine, plural } from "@covey/internal";
+import { findSession } from "../observation/sessions.js";
+import { transcriptOf } from "../observation/transcript.js";
+
+const MAX_SESSIONS_LISTED = 200;
+const LABEL_LENGTH = 60;
+const TIME_UNITS = [
+  ["day", 86_400_000],
+  ["hour", 3_600_000],
+  ["minute", 60_000],
+] as const;
+
+interface Context {
+  covey: Pick<Covey, "ports" | "providers">;
+  session: Session;
+  state: SessionState;
+}
+
+interface BuiltIn extends Omit<SlashCommand, "source"> {
+  run(context: Context, argument: string): CommandResult | Promise<CommandResult>;
+}
+
+const BUILT_IN: readonly BuiltIn[] = [
+  { name: "model", description: "Change the model", argumentHint: "[provider/model]", run: changeModel },
+  { name: "cost", description: "Show tokens and cost, by kind of agent", run: costReport },
+  { name: "resume", description: "Switch to an earlier session", argumentHint: "[id]", run: resume },
+  { name: "rewind", description: "Go back to before one of your prompts", argumentHint: "[number]", run: rewind },
+  { name: "retry", description: "Try again now, after a usage limit", run: retry },
+  { name: "clear", aliases: ["new"], description: "Start a new session", run: clear },
+  { name: "mcp", description: "Show the MCP servers", run: serverReport },
+];
+
+function builtIn(typed: string): BuiltIn | undefined {
+  return BUILT_IN.find(({ name, aliases }) => name === typed || aliases?.includes(typed));
+}
+
+export function listCommands(skills: readonly Skill[]): SlashCommand[] {
+  return [
+    ...BUILT_IN.map(({ run: _run, ...command }) => ({ ...command, source: "built-in" as const })),
+    ...skills
+      .filter(({ name, userInvocable }) => userInvocable !== false && !builtIn(name))
+      .map(({ name, description, argumentHint }) => ({ name, description, argumentHint, source: "skill" as const })),
+  ];
+}
+
+export async function runCommand(context: Context, name: string, argument: string): Promise<CommandResult> {
+  const command = builtIn(name);
+  if (command) return command.run(context, argument);
+  const names = BUILT_IN.map((each) => each.name).join(", ");
+  throw new CoveyError(`"${name}" is not a built-in command. Those are ${names}. A skill is sent as a prompt.`, {
+    code: "usage",
+  });
+}
+
+/** The models that the settings name, and the default of each provider that can be used. */
+export function knownModels(covey: Pick<Covey, "configuration" | "providers">): string[] {
+  const { model, providers, modelAliases } = covey.configuration.settings;
+  const offered = covey
+    .providers()
+    .filter(({ unavailable }) => !unavailable)
+    .flatMap(({ name, defaultModel }) =>
+      [defaultModel ?? [], Object.keys(providers[name]?.models ?? {})].flat().map((id) => `${name}/${id}`),
+    );
+  return [...new Set([model ?? [], offered, Object.values(modelAliases)].flat())];
+}
+
+async function changeModel({ covey, session, state }: Context, model: string): Promise<CommandResult> {
+  if (model) {
+    await session.setModel(model);
+    return { kind: "done", text: `The model is now ${state.model}.` };
+  }
+  const others = knownModels({ configuration: session.configuration, providers: () => covey.providers() }).filter(
+    (each) => each !== state.model,
+  );
+  const options = [
+    { label: state.model, detail: "in use", value: state.model },
+    ...others.map((value) => ({ label: value, value })),
+  ];
+  return { kind: "choice", title: "Model", options, other: "provider/model, with $level for reasoning" };
+}
+
+async function retry({ session, state }: Context): Promise<CommandResult> {
+  if (!state.pause) return { kind: "nothing", text: "Nothing is paused." };
+  // Setting the model lets held agents try again. `carryOn` would also restart a root that the person had interrupted.
+  await session.setModel(state.model);
+  return { kind: "done", text: "Trying again." };
+}
+
+function costReport({ state: { agents, totals } }: Context): CommandResult {
+  const kindOf = ({ parentId, type }: AgentSummary): string => (parentId ? type : "main");
+  const rows = [...new Set(agents.map(kindOf))].map((kind) => {
+    const ofKind = agents.filter((agent) => kindOf(agent) === kind);
+    return costRow(kind, ofKind);
+  });
+  const { usage, savedUsd, contextSavedTokens } = totals;
+  const notes = [
+    `Input ${formatTokens(usage.input)}, output ${formatTokens(usage.output)}, cache read ${formatTokens(usage.cacheRead)}, cache written ${formatTokens(usage.cacheWrite)}.`,
+    savedUsd > 0 && `The cache saved ${formatCost(savedUsd)}.`,
+    contextSavedTokens > 0 && `Children kept ${formatTokens(contextSavedTokens)} tokens out of their parents' context.`,
+  ];
+  const table = [["kind", "agents", "tokens", "cost"], ...rows, costRow("total", agents)];
+  return { kind: "report", title: "Cost of this session", table, text: notes.filter(Boolean).join("\n") };
+}
+
+function costRow(name: string, agents: readonly AgentSummary[]): string[] {
+  const sum = (of: (agent: AgentSummary) => number): number => agents.reduce((total, agent) => total + of(agent), 0);
+  const cost = agents.some(({ costUsd }) => costUsd === null) ? null : sum(({ costUsd }) => costUsd ?? 0);
+  return [name, String(agents.length), formatTokens(sum(({ usage }) => totalTokens(usage))), formatCost(cost)];
+}
+
+function serverReport({ state }: Context): CommandResult {
+  const lines = state.mcpServers.map(({ name, status, tools, error }) =>
+    status === "connected" ? `✓ ${name}: ${plural(tools, "tool")}` : `✗ ${name}: ${error ?? status}`,
+  );
+  const text = lines.join("\n") || "None is set up. Add one to .mcp.json, or pass --mcp-config.";
+  return { kind: "report", title: "MCP servers", text };
+}
+
+async function resume({ covey: { ports }, state }: Context, typed: string): Promise<CommandResult> {
+  if (typed) {
+    const { id } = await findSession(ports.store, typed);
+    if (id === state.id) return { kind: "nothing", text: "That is this session." };
+    return { kind: "switch", options: { resume: id }, running: runningTasks(state) };
+  }
+  const options = (await ports.store.list({ cwd: state.cwd, limit: MAX_SESSIONS_LISTED }))
+    .filter(({ id }) => id !== state.id)
+    .map(({ id, title, updatedAt, live }) => ({
+      label: oneLine(title, LABEL_LENGTH) || "(untitled)",
+      detail: `${ago(ports.clock.now() - updatedAt)} · ${id.slice(0, 8)}${live ? " · open elsewhere" : ""}`,
+      value: id,
+    }));
+  if (options.length === 0) return { kind: "nothing", text: "This folder has no other session." };
+  return { kind: "choice", title: "Resume a session", options };
+}
+
+function clear({ state }: Context): CommandResult {
+  return { kind: "switch", options: { model: state.model, permissionMode: state.mode }, running: runningTasks(state) };
+}
+
+function runningTasks({ agents, jobs }: SessionState): number {
+  return agents.filter(({ status }) => status === "running").length + jobs.length;
+}
+
+async function rewind({ covey, session, state }: Context, number: string): Promise<CommandResult> {
+  const points = await session.rewindPoints();
+  if (points.length === 0) return { kind: "nothing", text: "There is no prompt to go back to." };
+  // A point's own text also holds what hooks and reminders added, in the blocks after the first.
+  const prompts = transcriptOf(await session.log(state.agents[0]?.id ?? "")).flatMap(({ seq, entry }) =>
+    entry.type === "mail" && entry.mail.kind === "prompt" ? { seq, text: textOf(entry.mail.content.slice(0, 1)) } : [],
+  );
+  const typedAt = (at: number): string => prompts.flatMap(({ seq, text }) => (seq === at ? text : [])).join("\n");
+  if (!number) {
+    const options = points.map(({ seq, at }, index) => ({
+      label: oneLine(typedAt(seq), LABEL_LENGTH),
+      detail: ago(covey.ports.clock.now() - at),
+      value: String(index + 1),
+    }));
+    const text = "What was started since is stopped. Files stay as they are.";
+    return { kind: "choice", title: "Rewind to before which prompt?", text, options: options.reverse() };
+  }
+  const point = points[Number(number) - 1];
+  if (!point) {
+    throw new CoveyError(
+      `There is no prompt "${number}". Give a number from 1 to ${points.length}, or none to choose.`,
+      {
+        code: "usage",
+      },
+    );
+  }
+  await session.rewind(point.seq);
+  return {
+    kind: "done",
+    text: "The conversation was rewound. Files are as they were left.",
+    draft: typedAt(point.seq),
+  };
+}
+
+function ago(ms: number): string {
+  const unit = TIME_UNITS.find(([, length]) => ms >= length);
+  return unit ? `${plural(Math.floor(ms / unit[1]), unit[0])} ago` : "just now";
+}
