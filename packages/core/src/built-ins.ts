@@ -13,9 +13,10 @@ import { retriesPlugin } from "./plugins/retries/plugin.js";
 import { reviewPlugin } from "./plugins/review/plugin.js";
 import { skillsPlugin } from "./plugins/skills/plugin.js";
 import { slipsPlugin } from "./plugins/slips/plugin.js";
+import { smallWindowPlugin } from "./plugins/small-window/plugin.js";
 import { typedResultsPlugin } from "./plugins/typed-results/plugin.js";
 import { worktreesPlugin } from "./plugins/worktrees/plugin.js";
-import { smallWindowPlugin } from "./prompts/small-window.js";
+import { SHORT_ROLES } from "./prompts/roles.js";
 
 /**
  * Core's own plugins, in the order in which their middleware must nest: the first is the outermost.
@@ -35,7 +36,7 @@ export function corePlugins(adapters: readonly Plugin[] = []): Plugin[] {
     delegationPlugin(),
     repeatsPlugin(),
     slipsPlugin(),
-    smallWindowPlugin(),
+    smallWindowPlugin(SHORT_ROLES),
     compactionPlugin(),
     cachePlugin(),
     retriesPlugin(),

@@ -11,7 +11,10 @@ interface PromptFacts {
   now: number;
 }
 
-/** What changes least comes first, and nothing here differs between siblings, so that they share a cached prefix. */
+/**
+ * What changes least comes first, and nothing here differs between siblings, so that they share a cached prefix.
+ * plugins/small-window/sections.ts reads this layout.
+ */
 export function systemPrompt({ draft, tools, cwd, gitStatus, instructions, now }: PromptFacts): string {
   const { memory, skills, ...others } = draft.sections;
   const isRoot = draft.depth === 0;
@@ -22,8 +25,8 @@ export function systemPrompt({ draft, tools, cwd, gitStatus, instructions, now }
     draft.profile?.prompt ?? (coordinates ? undefined : ROOT),
     coordinates ? COORDINATOR : undefined,
     isRoot && delegates ? DELEGATING : undefined,
-    memory,
     ...Object.values(others),
+    memory,
     isRoot ? undefined : WORKING_NOTES,
     [`# Environment\nWorking folder: ${cwd}\nPlatform: ${process.platform}`, gitStatus].filter(Boolean).join("\n"),
     ...instructions.map(({ path, text }) => `# Instructions from ${path}\n${text}`),

@@ -1,6 +1,7 @@
 import {
   type Agent,
   CoveyError,
+  defineNote,
   definePlugin,
   type Message,
   type Middleware,
@@ -16,7 +17,6 @@ import { repeatReminder } from "./prompts.js";
 const REMIND_AT = 5;
 const DEFAULT_LIMIT = 25;
 const CODE = "max_repeats";
-const NOTE = "repeats";
 
 /** Replies in a row with the same calls and results. `callId` marks the last one counted. */
 const streakSchema = z.object({
@@ -25,9 +25,9 @@ const streakSchema = z.object({
   print: z.string(),
   tools: z.string(),
   count: z.number(),
-  before: z.number(),
 });
 type Streak = z.infer<typeof streakSchema>;
+const STREAK = defineNote("repeats", streakSchema.nullable(), { mirror: true });
 
 /** Reminds, and then ends, an agent that keeps making the same call with the same result. */
 export function repeatsPlugin(): Plugin {
@@ -36,6 +36,7 @@ export function repeatsPlugin(): Plugin {
 
   const middleware: Middleware = {
     name: "repeats",
+    phase: "result",
     async model(call, next) {
       const { agent, host, request } = call;
       const limit = host.configuration.settings.maxRepeats ?? DEFAULT_LIMIT;
@@ -43,20 +44,18 @@ export function repeatsPlugin(): Plugin {
       const streak = advance(agent, latest.has(agent) ? latest.get(agent) : recovered(agent));
       latest.set(agent, streak);
       if (!streak || streak.count < 2) {
-        if (agent.state.notes.get(NOTE)) agent.note(NOTE, null);
+        if (STREAK.get(agent)) STREAK.set(agent, null);
         return next(call);
       }
-      agent.note(NOTE, streak);
+      STREAK.set(agent, streak);
 
-      const { tools, count, before, callId } = streak;
-      // Many equal calls in one reply do not end an agent that has had no reminder.
-      const isDue = count >= REMIND_AT && before < REMIND_AT && limit > REMIND_AT;
-      if (count >= limit && !isDue) {
+      const { tools, count, callId } = streak;
+      if (count >= limit) {
         const message = `It made the same call (${tools}) ${count} times in a row, with the same result (maxRepeats is ${limit}).`;
         throw new CoveyError(message, { code: CODE });
       }
-      if (!isDue) return next(call);
-      const id = `repeats:${callId}:${agent.state.lastReply?.seq}`;
+      if (count !== REMIND_AT) return next(call);
+      const id = `repeats:${callId}`;
       agent.post({ id, kind: "reminder", content: [{ type: "text", text: repeatReminder(tools, count) }] });
       if (agent.state.inbox.has(id)) await agent.append({ type: "delivered", only: [id] });
       return next({ ...call, request: { ...request, messages: [...agent.messages] } });
@@ -66,15 +65,14 @@ export function repeatsPlugin(): Plugin {
       return outcome.cause?.code === CODE ? { ...outcome, status: "partial" } : outcome;
     },
   };
-  return definePlugin({ name: "covey:repeats", middleware: [middleware] });
+  return definePlugin({ name: "covey:repeats", required: true, notes: [STREAK], middleware: [middleware] });
 }
 
 /** What an earlier process knew: its note, or else the reply before the last. */
 function recovered(agent: Agent): Streak | undefined {
   const { messages, state } = agent;
   if (!state.lastReply) return undefined;
-  const noted = streakSchema.safeParse(state.notes.get(NOTE)).data;
-  return noted ?? streakAt(agent, messages.findLastIndex(isReply) - 2);
+  return STREAK.get(agent) ?? streakAt(agent, messages.findLastIndex(isReply) - 2);
 }
 
 /** Counts the last reply, once. Only the end of the conversation is looked at. */
@@ -86,7 +84,7 @@ function advance(agent: Agent, known: Streak | undefined): Streak | undefined {
   const earlier = known?.run === state.runs ? known : undefined;
   const last = streakAt(agent, at);
   if (!last || last.callId === earlier?.callId) return earlier;
-  return last.print === earlier?.print ? { ...last, count: earlier.count + last.count, before: earlier.count } : last;
+  return last.print === earlier?.print ? { ...last, count: earlier.count + 1 } : last;
 }
 
 /** The reply at an index as a streak of its own; undefined if it made no call, or only waited. */
@@ -106,8 +104,7 @@ function streakAt({ messages, state }: Agent, at: number): Streak | undefined {
     callId: first.id,
     print: digest([...prints].sort()),
     tools: [...new Set(calls.map(({ name }) => name.slice(0, 64)))].slice(0, 5).join(", "),
-    count: prints.size === 1 ? calls.length : 1,
-    before: 0,
+    count: 1,
   };
 }
 

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import {
   type Agent,
+  defineNote,
   definePlugin,
   type Host,
   type Middleware,
@@ -17,18 +18,20 @@ import { CALL_IN_TEXT, NO_ANSWER, unknownTool } from "./prompts.js";
 import { splitThinking } from "./thinking.js";
 
 const MAX_CORRECTIONS = 3;
-const NOTE = "slips";
 
 /** The slips in a row with which a run stands now, and what to say about the last. */
-const slipsSchema = z.object({ run: z.number(), count: z.number(), correction: z.string() });
+const SLIPS = defineNote("slips", z.object({ run: z.number(), count: z.number(), correction: z.string() }).nullable(), {
+  mirror: true,
+});
 
 /** Mends what small models get wrong in a reply, before it is stored and so before hooks and the gate see it. */
 export function slipsPlugin(): Plugin {
-  return definePlugin({ name: "covey:slips", middleware: [slips] });
+  return definePlugin({ name: "covey:slips", required: true, notes: [SLIPS], middleware: [slips] });
 }
 
 const slips: Middleware = {
   name: "slips",
+  phase: "result",
   async model(call, next) {
     const given = await next(call);
     const reply = withThinkingApart(given);
@@ -43,13 +46,14 @@ const slips: Middleware = {
     const isOnlyThought = reply !== given && reply.stop === "end" && !parts.some(isSaid);
     if (isSlip || isOnlyThought) {
       const correction = isSlip ? correctionFor(verdict.unknownTool, offer) : NO_ANSWER;
-      agent.note(NOTE, { run: agent.state.runs, count: count + 1, correction });
-    } else if (count > 0) agent.note(NOTE, null);
+      SLIPS.set(agent, { run: agent.state.runs, count: count + 1, correction });
+    } else if (count > 0) SLIPS.set(agent, null);
     return { ...reply, parts: parts.map((part) => (part.type === "call" ? offer.mend(part) : part)) };
   },
 
   async run(run, next) {
     const { agent, host } = run;
+    if (agent.state.spec.driver) return next(run);
     for (;;) {
       const outcome = await next(run);
       const slipped = slipsOf(agent);
@@ -113,8 +117,7 @@ function offerOf({ state }: Agent, host: Host): Offer {
   return new Offer(state.spec.prompt.tools, host.tools());
 }
 
-function slipsOf({ state }: Agent): z.infer<typeof slipsSchema> | undefined {
-  const note = state.notes.get(NOTE);
-  const slipped = note ? slipsSchema.safeParse(note).data : undefined;
-  return slipped?.run === state.runs ? slipped : undefined;
+function slipsOf(agent: Agent): ReturnType<typeof SLIPS.get> {
+  const slipped = SLIPS.get(agent);
+  return slipped?.run === agent.state.runs ? slipped : undefined;
 }

@@ -1,7 +1,7 @@
-import { WORKING_NOTES } from "./roles.js";
+// Takes a system prompt apart. The shapes here are those of prompts/system-prompt.ts, and of stored sessions.
 
 interface Sections {
-  /** The first line, the profile's text and the notes on how to work. */
+  /** The first line, the profile's text, plugins' sections and the notes on how to work. */
   role: string;
   memory?: { folder: string; index: string };
   environment: string;
@@ -18,12 +18,13 @@ const LAYOUT =
   /^(.*?)\n\n# Environment\n(Working folder: [^\n]*\nPlatform: \w+)\n?(.*?)\n\n(Today's date is \d{4}-\d\d-\d\d\.)(.*)$/s;
 const MEMORY =
   /\n\n# Memory\nYou have a memory [^\n]*? in the folder ([^\n]*?)\. You may use .*?\n## MEMORY\.md\n(.*)$/s;
+const WORKING_NOTES = /\n\n# Working notes(?:\n- .*)+$/;
 const SKILLS = /^\n\n# Skills\n.*?(?=\n\n|$)/s;
 
-/** Takes apart what `systemPrompt` has joined, now or in an earlier release. Text of another shape is all `role`. */
+/** Text of another shape is all `role`. */
 export function sectionsOf(system: string): Sections {
   const [, start = system, environment = "", project = "", date = "", end = ""] = LAYOUT.exec(system) ?? [];
-  const notes = start.endsWith(WORKING_NOTES) ? `\n\n${WORKING_NOTES}` : "";
+  const notes = WORKING_NOTES.exec(start)?.[0] ?? "";
   const own = start.slice(0, start.length - notes.length);
   const memory = MEMORY.exec(own);
   const [gitStatus = "", ...files] = project.split(/\n\n?# Instructions from /);

@@ -1,12 +1,13 @@
 import { definePlugin, type ModelCall, modelName, type Plugin, type Prompt, ProviderError } from "@covey/contracts";
-import { shortPrompt } from "./short-prompt.js";
+import { type ShortRoles, shortPrompt } from "./short-prompt.js";
 
 const SMALL_WINDOW = 32_000;
 
 /** Sends a model with a small window the short form of an agent's prompt. The stored prompt stays whole, for a larger model. */
-export function smallWindowPlugin(): Plugin {
+export function smallWindowPlugin(shortRoles: ShortRoles): Plugin {
   return definePlugin({
     name: "covey:small-window",
+    required: true,
     setup(host) {
       const shortened = new WeakMap<Prompt, Prompt>();
       const foundSmall = new Set<string>();
@@ -17,7 +18,7 @@ export function smallWindowPlugin(): Plugin {
         told.add(message);
       };
       const shorten = ({ prompt: full, model }: ModelCall["request"]): Prompt => {
-        const { prompt, cuts, isOver } = shortPrompt(full);
+        const { prompt, cuts, isOver } = shortPrompt(full, shortRoles);
         const because = `Its window is under ${SMALL_WINDOW.toLocaleString("en-US")} tokens`;
         if (cuts.length > 0) warn(modelName(model), `${because}, so these are cut or left out: ${cuts.join("; ")}.`);
         if (isOver) warn(modelName(model), `${because}, and a long profile or many tools take over 2,000 of them.`);
@@ -33,6 +34,7 @@ export function smallWindowPlugin(): Plugin {
         middleware: [
           {
             name: "small window",
+            phase: "context",
             async model(call, next) {
               if (call.purpose !== "turn") return next(call);
               const model = modelName(call.request.model);

@@ -1,8 +1,8 @@
 // Makes a prompt's short form from the prompt alone, so that it works for any stored agent whatever model it was made for.
 import type { Prompt, ToolSpec } from "@covey/contracts";
 import { oneLine } from "@covey/internal";
+import { cutNotes, SHORT_SKILLS, SHORT_TOOLS, SPARE_TOOLS, shortMemory } from "./prompts.js";
 import { sectionsOf } from "./sections.js";
-import { cutNotes, SHORT_ROLES, SHORT_SKILLS, SHORT_TOOLS, SPARE_TOOLS, shortMemory } from "./short-texts.js";
 
 /** Of a first request's 2,000 tokens, the rest is for the task and for the server's chat template. */
 const PROMPT_TOKENS = 1780;
@@ -14,7 +14,9 @@ const STATUS_TOKENS = 80;
 const LINE_LENGTHS = [200, 100, 60, 0];
 const FOREIGN_DESCRIPTION_LENGTH = 80;
 
-export interface ShortPrompt {
+export type ShortRoles = readonly (readonly [full: string, short: string])[];
+
+interface ShortPrompt {
   prompt: Prompt;
   /** What the user wrote or installed, and the model is not shown in full. */
   cuts: string[];
@@ -31,9 +33,9 @@ interface Elastic {
   within(tokens: number): string;
 }
 
-export function shortPrompt({ system, tools }: Prompt): ShortPrompt {
+export function shortPrompt({ system, tools }: Prompt, shortRoles: ShortRoles): ShortPrompt {
   const { role, memory, environment, gitStatus, instructions, date, skills, rest } = sectionsOf(system);
-  const shortRole = SHORT_ROLES.reduce((text, [full, short]) => text.replace(full, short), role);
+  const shortRole = shortRoles.reduce((text, [full, short]) => text.replace(full, short), role);
   const types = tools.find(({ name }) => name === "Agent")?.description.match(/^- .*/gm) ?? [];
   const elastic = {
     types: listing("the list of agent types", "", types.map(firstSentence)),
@@ -65,7 +67,7 @@ export function shortPrompt({ system, tools }: Prompt): ShortPrompt {
   return {
     prompt: Object.freeze({ system: systemWith(textOf), tools: offered.map(withTypes) }),
     cuts: [...parts.filter((part) => textOf(part) !== part.whole).map(({ name }) => name), ...cuts],
-    isOver: sum([...texts.values()].map(tokensIn)) > room,
+    isOver: room < LEAST_ROOM && sum([...texts.values()].map(tokensIn)) > room,
   };
 }
 
