@@ -1,2 +1,3 @@
 export { type McpOptions, mcpPlugin, probeServers } from "./plugin.js";
-export { type ServeOptions, serveMcp } from "./serve/serve.js";
+export { serveMcp } from "./serve/serve.js";
+export type { ServeOptions } from "./serve/server.js";

@@ -46,10 +46,5 @@ export function workspacePlugin({ env }: { env: Environment }): Plugin {
       todoWriteTool(),
     ],
     middleware: [releaseProcesses],
-    setup: (host) => ({
-      async close() {
-        await Promise.all([...host.agents()].map((agent) => host.ports.shell.release(agent.id)));
-      },
-    }),
   });
 }

@@ -10,7 +10,8 @@ import { unlessAborted } from "@covey/internal";
 import type { Limits } from "../limits.js";
 import { Link, type ServerResult } from "./link.js";
 import type { ServerTool } from "./list-tools.js";
-import { createTransport, type TransportOptions } from "./transport.js";
+import { ProcessTransport } from "./process-transport.js";
+import type { ServerTransport, TransportOptions } from "./transport.js";
 
 export interface ConnectionOptions extends TransportOptions {
   limits: Limits;
@@ -112,4 +113,10 @@ export class Connection {
     if (this.closed) return;
     this.options.report({ path: this.config.source, severity, message: `MCP server "${this.name}" ${problem}` });
   }
+}
+
+async function createTransport(config: McpServerConfig, options: TransportOptions): Promise<ServerTransport> {
+  if (config.type === "stdio") return new ProcessTransport(config, options);
+  const { HttpTransport } = await import("./http-transport.js");
+  return new HttpTransport(config, options.env);
 }

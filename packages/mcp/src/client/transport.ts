@@ -1,7 +1,5 @@
-import type { McpServerConfig } from "@covey/contracts";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { Environment } from "../limits.js";
-import { ProcessTransport } from "./process-transport.js";
 
 /** A transport whose `close` may be called again, and resolves once nothing of the connection is left. */
 export interface ServerTransport extends Transport {
@@ -16,10 +14,4 @@ export interface ServerTransport extends Transport {
 export interface TransportOptions {
   env: Environment;
   cwd: string;
-}
-
-export async function createTransport(config: McpServerConfig, options: TransportOptions): Promise<ServerTransport> {
-  if (config.type === "stdio") return new ProcessTransport(config, options);
-  const { HttpTransport } = await import("./http-transport.js");
-  return new HttpTransport(config, options.env);
 }

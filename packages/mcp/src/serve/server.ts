@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
+import type { Readable, Writable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type Block, CoveyError, type Session, type SessionEvent, textOf } from "@covey/contracts";
+import { type Block, CoveyError, type Session, type SessionEvent, type SessionOptions, textOf } from "@covey/contracts";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import {
@@ -15,12 +16,21 @@ import { IDENTITY } from "../identity.js";
 import { ApprovalRelay } from "./approvals.js";
 import { followProgress } from "./progress.js";
 import { INSTRUCTIONS, NO_NOTIFICATION, pauseNotice } from "./prompts.js";
-import type { ServeOptions } from "./serve.js";
 
 /** A session offers `AgentSearch` only when it has more profiles than the description of `Agent` can list. */
 const SERVED = ["Agent", "AgentSearch", "SendMessage", "TaskOutput", "TaskStop"];
 const READ_ONLY = ["AgentSearch", "TaskOutput"];
 const START_BACKGROUND_WORK = ["Agent", "SendMessage"];
+
+export interface ServeOptions {
+  /** Called when the client first needs a session. The session must be opened with these options. */
+  openSession(options: Pick<SessionOptions, "coordinator" | "onApproval">): Promise<Session>;
+  input: Readable;
+  /** Nothing else may write to it. */
+  output: Writable;
+  /** Ends the service, as the end of `input` does. */
+  signal?: AbortSignal;
+}
 
 interface Status {
   /** What to tell the client while a usage limit holds the session. */

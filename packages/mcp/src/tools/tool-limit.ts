@@ -1,4 +1,5 @@
 import { type Host, type Middleware, type ModelCall, modelName, type Prompt, ProviderError } from "@covey/contracts";
+import { diagnose } from "@covey/internal";
 
 const LIMIT = 128;
 
@@ -48,7 +49,7 @@ function withinLimit({ request: { prompt, model }, host }: ModelCall): Prompt {
   const message =
     `${modelName(model)} takes ${LIMIT} tools at most, so these are left out: ${[...dropped].sort().join(", ")}. ` +
     "To choose for yourself, hide tools with --disallowedTools, or give profiles their own mcpServers.";
-  if (dropped.size > 0) host.emit({ type: "diagnostic", diagnostic: { path: "MCP", severity: "warning", message } });
+  if (dropped.size > 0) diagnose(host, "warning", "MCP", message);
   return { ...prompt, tools: prompt.tools.filter((tool) => !dropped.has(tool.name)) };
 }
 
