@@ -57,7 +57,7 @@ const moreSpec = {
   memoryFolder: text,
 };
 const subject = fc.oneof(
-  shape({ kind: oneOf("permission"), tool: text, input: json, reason: text, rules: list(text) }),
+  shape({ kind: oneOf("permission"), tool: text, reason: text, rules: list(text) }, { input: json }),
   shape({ kind: oneOf("plan"), plan: text }),
 );
 
@@ -82,7 +82,7 @@ const RELEASED: Record<string, [Fields, Fields?]> = {
   intent: [{ callId: text }],
   result: [
     { callId: text, content, isError: flag },
-    { takes: text, ends: shape({ value: json }) },
+    { takes: text, ends: shape({}, { value: json }) },
   ],
   compacted: [
     {},
@@ -93,7 +93,7 @@ const RELEASED: Record<string, [Fields, Fields?]> = {
       summary: shape({ before: whole, keep: list(whole), text }),
     },
   ],
-  note: [{ name: text, value: json }],
+  note: [{ name: text }, { value: json }],
   job: [{ job: shape({ id: text, callId: text, description: text, outputFile: text }) }],
   asked: [
     {
@@ -127,8 +127,7 @@ test.each(Object.entries(RELEASED))(
       fc.property(shape(required, optional), (fields) => {
         const stored = JSON.parse(JSON.stringify({ ...fields, type }));
         expect(entrySchema.parse(stored)).toEqual(stored);
-        // A field that may hold anything may be undefined, which JSON leaves out.
-        for (const name of Object.keys(required).filter((each) => required[each] !== json)) {
+        for (const name of Object.keys(required)) {
           const { [name]: _, ...damaged } = stored;
           expect(entrySchema.safeParse(damaged).error?.issues[0]?.path).toEqual([name]);
         }

@@ -12,7 +12,8 @@ function decodeBytes(bytes: Uint8Array): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
+    // Unless it streams, Node 20 decodes this as Latin-1, which has no curly quotes, dashes or euro sign.
+    return new TextDecoder("windows-1252").decode(bytes, { stream: true });
   }
 }
 
