@@ -34,7 +34,7 @@ describe("the cache planner", () => {
   });
 
   test("lets each turn read all that the last one sent, however many results came between", async () => {
-    const reads = together(...markers(30).map(() => read()));
+    const reads = together(...range(30).map((n) => call("Read", { file_path: "README.md", limit: n + 1 })));
     const model = await play({ root: [reads, reads, "ok"] });
     const usages = model.of("root").map(({ usage }) => usage);
     const sent = usages.map(({ input, cacheRead, cacheWrite }) => input + cacheRead + cacheWrite);
