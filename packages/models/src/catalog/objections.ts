@@ -4,7 +4,7 @@ import { bareId, claudeVersion, gptVersion, isOpenAiReasoner, versionOf } from "
 import { levelFor } from "./levels.js";
 
 /** Why a model cannot be sent each of a request's settings. A reason completes "..., since". */
-export type Objections = Partial<Record<"temperature" | "topP" | "toolChoice", string | false>>;
+type Objections = Partial<Record<"temperature" | "topP" | "toolChoice", string | false>>;
 
 const WHILE_THINKING = "the model does not take it while it thinks";
 const NEVER = "the model does not take it";
