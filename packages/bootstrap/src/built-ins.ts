@@ -1,24 +1,19 @@
-import { type Configuration, CoveyError, definePlugin, type Plugin, type Provider } from "@covey/contracts";
+import { CoveyError, definePlugin, type Plugin, type Provider } from "@covey/contracts";
 import { corePlugins, tracingPlugin } from "@covey/core";
 import { workspacePlugin } from "@covey/workspace";
 import { remoteOnUse } from "./remote.js";
-import type { Env, Secrets } from "./secrets.js";
+import type { Secrets } from "./secrets.js";
 
 export const MCP = "covey:mcp";
 const PROVIDERS = "covey:providers";
 
-/** Settings are read with the built-in plugins at hand, so these get what comes of them late. */
-export interface Late {
-  configuration: Configuration;
-  secrets: Secrets;
-}
-
-export function builtInPlugins(env: Env, late: () => Late, without: readonly string[]): Plugin[] {
+export function builtInPlugins(secrets: Secrets, without: readonly string[]): Plugin[] {
+  const { env } = secrets;
   const all = [
     tracingPlugin(env),
-    ...corePlugins([remoteOnUse(env, late), workspacePlugin({ env })]),
-    mcpOnUse(late),
-    definePlugin({ name: PROVIDERS }),
+    ...corePlugins([remoteOnUse(secrets), workspacePlugin({ env })]),
+    mcpOnUse(secrets),
+    definePlugin({ name: PROVIDERS, required: true }),
   ];
   const names = all.map(({ name }) => name);
   const unknown = without.find((name) => !names.includes(name));
@@ -32,13 +27,14 @@ export function withProviders(builtIns: readonly Plugin[], providers: readonly P
 }
 
 /** The SDK takes longer to load than all the rest, so only a session that has servers loads it. */
-function mcpOnUse(late: () => Late): Plugin {
+function mcpOnUse(secrets: Secrets): Plugin {
   return definePlugin({
     name: MCP,
+    required: true,
     async setup(host) {
       if (Object.keys(host.configuration.mcpServers).length === 0) return {};
       const { mcpPlugin } = await import("@covey/mcp");
-      return (await mcpPlugin({ env: late().secrets.envWithout }).setup?.(host)) ?? {};
+      return (await mcpPlugin({ env: secrets.envWithout }).setup?.(host)) ?? {};
     },
   });
 }

@@ -19,8 +19,7 @@ export class Folder {
   private constructor(options: FolderOptions, shared: Shared) {
     this.#options = options;
     this.#shared = shared;
-    const late = () => ({ configuration: this.configuration, secrets: shared.secrets });
-    this.#builtIns = builtInPlugins(options.env, late, options.without);
+    this.#builtIns = builtInPlugins(shared.secrets, options.without);
   }
 
   static async open(options: FolderOptions, shared: Shared): Promise<Folder> {

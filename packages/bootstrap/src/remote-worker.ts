@@ -31,7 +31,7 @@ export async function runWorker(options: RunWorkerOptions): Promise<void> {
       usable.map(({ name }) => name),
     );
     await transport.runWorker({
-      ...poolOptions(env, { configuration, secrets }),
+      ...poolOptions(env, configuration, secrets),
       folder: join(configuration.paths.coveyHome, "remote"),
       take: (assignment) => takeAssignment(environment, limits, assignment),
       ...{ concurrency, draining, drainMs, log },

@@ -1,21 +1,18 @@
-import { CoveyError, codeOf, type Plugin } from "@covey/contracts";
+import { type Configuration, CoveyError, codeOf, type Plugin } from "@covey/contracts";
 import { type PoolOptions, remotePlugin, type Transport } from "@covey/core";
-import type { Late } from "./built-ins.js";
-import { saveAllowRules } from "./configuration/index.js";
-import type { Env } from "./secrets.js";
+import type { Env, Secrets } from "./secrets.js";
 
 const PACKAGE = "@covey/temporal";
 
 /** Temporal's SDK is larger than all the rest, so it is installed apart and loaded when a child first needs it. */
-export function remoteOnUse(env: Env, late: () => Late): Plugin {
+export function remoteOnUse(secrets: Secrets): Plugin {
   return remotePlugin({
-    connect: async () => (await loadTransport()).connectPool(poolOptions(env, late())),
-    saveAllowRules: (rules) => saveAllowRules(late().configuration, rules),
-    secrets: () => late().secrets.values(),
+    connect: async ({ configuration }) =>
+      (await loadTransport()).connectPool(poolOptions(secrets.env, configuration, secrets)),
   });
 }
 
-export function poolOptions(env: Env, { configuration, secrets }: Late): PoolOptions {
+export function poolOptions(env: Env, configuration: Configuration, secrets: Secrets): PoolOptions {
   return {
     settings: configuration.settings.remote ?? {},
     env,

@@ -1,19 +1,7 @@
-import { ProviderError, type ProviderSettings } from "@covey/contracts";
+import { ProviderError } from "@covey/contracts";
 import { prefersResponses } from "../catalog/families.js";
 import { type Api, endpointUrl, parseAddress, withPath } from "./address.js";
-import type { Endpoint, Env, Target } from "./endpoint.js";
-
-/** A platform whose address depends on the account, and whose protocol depends on the model. */
-export interface Cloud {
-  hosts: RegExp;
-  /** The settings that it alone reads. */
-  fields: readonly (keyof ProviderSettings)[];
-  /** What to say, besides the variable, to someone who has no key. */
-  keyAdvice: string;
-  /** What is missing or wrong in its address, and what to do. */
-  fault(endpoint: Endpoint, env: Env): string | undefined;
-  target(endpoint: Endpoint, env: Env, modelId: string): Target | undefined;
-}
+import type { Cloud, Endpoint, Env, Target } from "./types.js";
 
 /** A part of an address, and the variables that give it when settings do not. */
 const PARTS = {

@@ -1,9 +1,10 @@
 import type { ProviderSettings, Settings } from "@covey/contracts";
-import { type Api, localAddress, parseAddress } from "./address.js";
+import { localAddress, parseAddress } from "./address.js";
 import { runKeyCommand } from "./key-command.js";
-import { FIRST_PRESETS, LATER_PRESETS, PRESETS, type Preset } from "./presets.js";
+import { FIRST_PRESETS, LATER_PRESETS, PRESETS } from "./presets.js";
+import type { Credential, Endpoint, Env, Preset } from "./types.js";
 
-export type Env = Readonly<Record<string, string | undefined>>;
+export type { Endpoint };
 
 export interface ProviderSources {
   settings: Pick<Settings, "providers">;
@@ -12,34 +13,6 @@ export interface ProviderSources {
   storedKeys?: ReadonlyMap<string, string>;
   /** Where each provider's `apiKeyCommand` runs. The process's folder if absent. */
   commandFolders?: ReadonlyMap<string, string>;
-}
-
-/** How one model of an endpoint is called. */
-export interface Target {
-  api: Api;
-  url: URL;
-  /** In lower case, if it is not the API's usual one. */
-  keyHeader?: string;
-  /** Put over the request's top-level fields. Undefined removes one. */
-  bodyFields?: Record<string, unknown>;
-}
-
-interface Credential {
-  key: ProviderSettings["apiKey"];
-  /** The setting, variable or command that gives the key. */
-  keySource: string;
-  keyHeader?: string;
-}
-
-/** A preset or named endpoint, with its settings and environment variables applied. */
-export interface Endpoint extends Preset, Credential, Pick<Target, "bodyFields"> {
-  name: string;
-  own: ProviderSettings;
-  /** The setting or variable that gives the address. */
-  addressSource: string;
-  needsKey: boolean;
-  /** With lower-case names. */
-  headers: Record<string, string>;
 }
 
 export const CREDENTIAL_HEADER = /authorization|key|token|secret/;

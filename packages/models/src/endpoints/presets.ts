@@ -1,31 +1,6 @@
-import type { ProviderSettings } from "@covey/contracts";
 import { isClaude, isGemini, isOpenAi } from "../catalog/families.js";
-import type { DialectName } from "../chat/dialects.js";
-import { azure, bedrock, type Cloud, vertex } from "./clouds.js";
-import type { ServerKind } from "./served-models.js";
-
-export interface Preset {
-  /** Absent where it depends on the model. */
-  api?: ProviderSettings["api"];
-  baseUrl?: string;
-  baseUrlEnv?: string;
-  /** The variables that may hold its key. The first that is set wins. */
-  keyVariables?: readonly string[];
-  /** One more, whose value is sent as a bearer token. */
-  tokenVariable?: string;
-  defaultModel?: string;
-  dialect?: DialectName;
-  /** Its id in genai-prices. */
-  catalog?: string;
-  unmetered?: boolean;
-  defaultWindow?: number;
-  /** It runs on the user's machine, and works without a key. */
-  server?: ServerKind;
-  cloud?: Cloud;
-  /** Its addresses as its console shows them, at which a plain endpoint would find no API. */
-  bareAddress?: RegExp;
-  owns?(modelId: string): boolean;
-}
+import { azure, bedrock, vertex } from "./clouds.js";
+import type { Preset } from "./types.js";
 
 /** A colon marks one of Ollama's tags, and a slash a model that someone else hosts. */
 const family = (prefix: string) => (modelId: string) => new RegExp(`^(?:${prefix})-[^:/]*$`, "i").test(modelId);

@@ -13,11 +13,12 @@ import { modelUrl } from "../gemini/address.js";
 import { openRoute, type Route } from "../http/route.js";
 import { endpointUrl, isSelfHosted, parseAddress } from "./address.js";
 import { Channel } from "./channel.js";
-import { cleanKey, type Endpoint, type Env, type ProviderSources, resolveEndpoints, type Target } from "./endpoint.js";
+import { cleanKey, type ProviderSources, resolveEndpoints } from "./endpoint.js";
 import { type ProviderKeys, providerKeys, RenewableKey } from "./keys.js";
 import { once } from "./once.js";
 import { PRESETS } from "./presets.js";
 import { ServedModels, type WithKey } from "./served-models.js";
+import type { Endpoint, Env, Target } from "./types.js";
 
 /** How long a server's word on its window is kept. It may load the model again with another. */
 const SERVED_WINDOW_TTL_MS = 10_000;

@@ -4,10 +4,8 @@ import { codeOf, messageOf, ProviderError } from "@covey/contracts";
 import { openRoute } from "../http/route.js";
 import { isObject, type JsonObject, parseJson } from "../wire/json.js";
 import { basePath, withPath } from "./address.js";
-import type { Endpoint, Env } from "./endpoint.js";
 import { once } from "./once.js";
-
-export type ServerKind = "ollama" | "lmstudio" | "llamacpp";
+import type { Endpoint, Env, ServerKind } from "./types.js";
 
 const ANSWER_LIMIT_MS = 3000;
 const LOAD_LIMIT_MS = 120_000;

@@ -29,12 +29,13 @@ export async function readDefinitions(
   const found: Definitions = { profiles: [], skills: [], diagnostics: [] };
   const toolNames = plugins.flatMap(({ tools = [] }) => tools.map(({ name }) => name));
   const isPluginTool = (name: string): boolean => toolNames.includes(name);
-  await add(found, { agents: userProfiles }, { path: "profiles", source: "user", isPluginTool });
+  const isolations = plugins.flatMap((plugin) => plugin.isolations ?? []).map(({ name }) => name);
+  await add(found, { agents: userProfiles }, { path: "profiles", source: "user", isPluginTool, isolations });
   for (const plugin of plugins) {
     const owner = isBuiltIn(plugin)
       ? { source: "built-in" as const }
       : { source: "plugin" as const, pluginName: plugin.name };
-    await add(found, plugin, { ...owner, path: `plugin ${plugin.name}`, isPluginTool });
+    await add(found, plugin, { ...owner, path: `plugin ${plugin.name}`, isPluginTool, isolations });
   }
   const errors = found.diagnostics.filter(({ severity }) => severity === "error");
   if (errors.length > 0) throw new CoveyError(errors.map(({ path, message }) => `${path}: ${message}`).join("\n"));

@@ -1,4 +1,12 @@
-import { CoveyError, type Diagnostic, messageOf, PLUGIN_API_VERSION, type Plugin, type Tool } from "@covey/contracts";
+import {
+  CoveyError,
+  type Diagnostic,
+  messageOf,
+  PHASES,
+  PLUGIN_API_VERSION,
+  type Plugin,
+  type Tool,
+} from "@covey/contracts";
 import type { PluginTools } from "@covey/core";
 import { z } from "zod";
 import { isRecord } from "../files.js";
@@ -6,6 +14,8 @@ import { isRecord } from "../files.js";
 const isText = (value: unknown): boolean => typeof value === "string" && value.trim() !== "";
 const isFunction = (value: unknown): boolean => typeof value === "function";
 const isNamed = (item: unknown): item is Record<string, unknown> => isRecord(item) && isText(item.name);
+const hasOptionalFunctions = (item: Record<string, unknown>, ...keys: string[]): boolean =>
+  keys.every((key) => item[key] === undefined || isFunction(item[key]));
 
 /** For each list of a plugin: what its items must be, and how to tell. */
 const LISTS: Readonly<Record<string, [what: string, fits: (item: unknown) => boolean]>> = {
@@ -20,11 +30,23 @@ const LISTS: Readonly<Record<string, [what: string, fits: (item: unknown) => boo
     (item) => isNamed(item) && isFunction(item.describe) && isFunction(item.stream),
   ],
   middleware: [
-    "{name, and functions such as model or tool}",
+    `{name, and functions such as model or tool}, with no phase or one of ${PHASES.join(", ")}`,
     (item) =>
       isNamed(item) &&
-      ["model", "tool", "run", "prompt", "prepare"].every((key) => item[key] === undefined || isFunction(item[key])),
+      hasOptionalFunctions(item, "model", "tool", "run", "prompt", "prepare") &&
+      (item.phase === undefined || PHASES.some((phase) => phase === item.phase)),
   ],
+  drivers: ["{name, run}", (item) => isNamed(item) && isFunction(item.run)],
+  isolations: [
+    "{name, description, prepare}",
+    (item) =>
+      isNamed(item) && isText(item.description) && isFunction(item.prepare) && hasOptionalFunctions(item, "discard"),
+  ],
+  sections: [
+    "{name, and the functions text or restate}",
+    (item) => isNamed(item) && hasOptionalFunctions(item, "text", "restate"),
+  ],
+  notes: ["notes from defineNote", (item) => isNamed(item) && isFunction(item.covers)],
 };
 
 /** Admits plugins one by one, and keeps out those that are malformed or that clash with an earlier one. */
@@ -80,8 +102,7 @@ export class PluginRoster {
     const setup = (): never => {
       throw new CoveyError(reason, { code: "plugin" });
     };
-    const standIn = { name, apiVersion: PLUGIN_API_VERSION, required: true, setup };
-    this.admitted.unshift(standIn);
+    this.admitted.unshift({ name, apiVersion: PLUGIN_API_VERSION, required: true, setup });
   }
 
   /** A plugin's `setup` may add tools of any name, which cannot be known until a session starts. */
@@ -89,21 +110,24 @@ export class PluginRoster {
     const names = [...this.#builtIns, ...this.admitted].flatMap(({ tools = [] }) => tools.map(({ name }) => name));
     return {
       isPluginTool: (name) => names.includes(name),
+      isolations: this.admitted.flatMap(({ isolations = [] }) => isolations.map(({ name }) => name)),
       keepsUnknownTools: this.admitted.some((plugin) => plugin.setup),
     };
   }
 }
 
 /** A mistyped value counts, so that a slip does not drop a policy. */
-export function saysRequired(plugin: unknown): boolean {
+function saysRequired(plugin: unknown): boolean {
   return isRecord(plugin) && Boolean(plugin.required);
 }
 
-function namesOf({ name, tools = [], providers = [] }: Plugin): string[] {
+function namesOf({ name, tools = [], providers = [], drivers = [], isolations = [] }: Plugin): string[] {
   return [
     `name ${name}`,
     ...tools.flatMap((tool) => [tool.name, ...(tool.aliases ?? [])]).map((each) => `tool name ${each}`),
     ...providers.map((provider) => `provider name ${provider.name}`),
+    ...drivers.map((driver) => `driver name ${driver.name}`),
+    ...isolations.map((isolation) => `isolation name ${isolation.name}`),
   ];
 }
 
@@ -116,7 +140,8 @@ function shapeFault(plugin: unknown): string | undefined {
   if (plugin.apiVersion !== PLUGIN_API_VERSION) {
     return `it was built for plugin API version ${String(plugin.apiVersion)}, and this Covey has version ${PLUGIN_API_VERSION}. Update the older of the two`;
   }
-  if (plugin.required !== undefined && typeof plugin.required !== "boolean") return "required must be true or false";
+  const flag = ["required", "runsOnWorkers"].find((key) => !["undefined", "boolean"].includes(typeof plugin[key]));
+  if (flag) return `${flag} must be true or false`;
   if (plugin.setup !== undefined && !isFunction(plugin.setup)) return "setup must be a function";
   for (const [key, [what, fits]] of Object.entries(LISTS)) {
     const list = plugin[key] ?? [];

@@ -6,7 +6,7 @@ import { definitionsOf } from "../definitions/given.js";
 import { collect, type Definitions, type Discovery, type Owner, readDefinitions } from "../definitions/read.js";
 import { isRecord } from "../files.js";
 import type { DeclaredServer } from "../mcp-servers.js";
-import { type PluginRoster, saysRequired } from "./check.js";
+import type { PluginRoster } from "./check.js";
 import { importCodeEntry } from "./code-entry.js";
 
 /** A plugin given in code, one in a folder, or one in a folder with a code entry. */
@@ -32,7 +32,7 @@ export interface PluginContents extends Definitions {
 export function admitGiven(plugins: readonly Plugin[], roster: PluginRoster): LoadedPlugin[] {
   return plugins.flatMap((plugin, at) => {
     const code = roster.admit(plugin, `plugins[${at}]`);
-    return code ? [{ name: code.name, code, isRequired: saysRequired(code) }] : [];
+    return code ? [{ name: code.name, code, isRequired: code.required }] : [];
   });
 }
 
@@ -79,7 +79,7 @@ export async function loadFolders(
     const code =
       main && entry?.status === "fulfilled" ? roster.admit(entry.value, main, required ? name : undefined) : undefined;
     if (main && !code) return [];
-    const isRequired = required || saysRequired(code);
+    const isRequired = required || code?.required;
     if (isRequired) stopAtError(roster, name, problems);
     return [{ name, folder, code, isRequired }];
   });
