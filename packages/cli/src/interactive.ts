@@ -1,10 +1,10 @@
 import { trustProject } from "@covey/bootstrap";
 import { type Covey, CoveyError } from "@covey/contracts";
+import { formatDiagnostic, plural } from "@covey/internal";
 import type { Farewell, TerminalUi } from "@covey/tui";
-import { type Cli, formatDiagnostic } from "./cli.js";
+import type { Cli } from "./cli.js";
 import { runDemo } from "./commands/demo.js";
 import type { SessionFlags } from "./flags.js";
-import { plural } from "./format.js";
 import { askForModel, askForTrust } from "./interactive/first-questions.js";
 import { hasTerminal, withUi } from "./interactive/with-ui.js";
 import { hasModel, sessionOptions } from "./session-options.js";

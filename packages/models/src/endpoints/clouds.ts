@@ -1,7 +1,7 @@
 import { ProviderError } from "@covey/contracts";
 import { prefersResponses } from "../catalog/families.js";
 import { type Api, endpointUrl, parseAddress, withPath } from "./address.js";
-import type { Cloud, Endpoint, Env, Target } from "./types.js";
+import type { Cloud, Endpoint, Env } from "./types.js";
 
 /** A part of an address, and the variables that give it when settings do not. */
 const PARTS = {

@@ -129,3 +129,8 @@ test("fails a test whose plugin makes an illegal request, or does not load", asy
   const throwing = definePlugin({ name: "bad", setup: () => Promise.reject(new Error("no database")) });
   await expect(open({ plugins: [throwing] })).rejects.toThrow("no database");
 });
+
+test("a session option that needs real folders or servers is refused, not ignored", async () => {
+  const session = { interactive: true, cwd: "/elsewhere" };
+  await expect(testCovey({ session })).rejects.toThrow("session.cwd");
+});
