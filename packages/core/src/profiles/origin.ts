@@ -19,8 +19,8 @@ export interface PluginTools {
   isPluginTool?: ((name: string) => boolean) | undefined;
   /** Whether there may be more, whose names are not known until a session starts. */
   keepsUnknownTools?: boolean | undefined;
-  /** The kinds of isolation that plugins add. */
-  isolations?: readonly string[] | undefined;
+  /** The kinds of isolation that plugins add. With `any`, the caller checks the name once those are known. */
+  isolations?: readonly string[] | "any" | undefined;
 }
 
 /** Checks a name, and gives it its plugin's prefix. */

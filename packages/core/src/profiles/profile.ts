@@ -174,7 +174,8 @@ function readMode(reader: FieldReader, source: Source): PermissionMode | undefin
 }
 
 function readIsolation(reader: FieldReader, { isolations = [] }: Origin): Profile["isolation"] {
-  const isolation = reader.choice("isolation", ["worktree", "remote", ...isolations, "none"]);
+  const added = isolations === "any" ? (/^[\w-]+$/.exec(String(reader.value("isolation"))) ?? []) : isolations;
+  const isolation = reader.choice("isolation", ["worktree", "remote", "none", ...added]);
   return isolation === "none" ? undefined : isolation;
 }
 
