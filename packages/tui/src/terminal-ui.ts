@@ -4,6 +4,7 @@ import { Chat } from "./chat/chat.js";
 import { handleKey } from "./chat/key-map.js";
 import { drawChat } from "./chat/layout.js";
 import type { ChatOptions } from "./chat/options.js";
+import { commandHints, findCommand } from "./commands/commands.js";
 import { History } from "./input/history.js";
 import { Screen } from "./screen.js";
 import type { TerminalOptions } from "./terminal/terminal.js";
@@ -95,6 +96,9 @@ export class TerminalUi {
       ...options,
       screen: this.#screen,
       history,
+      configuration: () => session.configuration,
+      commandHints,
+      findCommand,
       quit: () => this.quit(),
       switchTo: async (next) => {
         await this.#open(options, history, { ...options.session, id: undefined, resume: undefined, ...next });

@@ -1,5 +1,12 @@
 import { resolve } from "node:path";
-import { type ApprovalAnswer, type ApprovalRequest, type ApprovalSubject, decodeText } from "@covey/contracts";
+import {
+  type ApprovalAnswer,
+  type ApprovalRequest,
+  type ApprovalSubject,
+  decodeText,
+  type Files,
+  type SessionClient,
+} from "@covey/contracts";
 import type { Dialogs } from "../dialogs/dialogs.js";
 import type { MenuSpec, Option } from "../dialogs/menu.js";
 import { diff } from "../text/diff.js";
@@ -9,7 +16,12 @@ import { markdown } from "../text/markdown.js";
 import { paragraph, wrap } from "../text/wrap.js";
 import { colorOf } from "../transcript/agent-lines.js";
 import { changeOf } from "../transcript/call-lines.js";
-import type { Chat } from "./chat.js";
+
+export interface ApprovalContext {
+  client: SessionClient;
+  /** For showing what a Write would replace. */
+  files: Files;
+}
 
 type Subject<Kind> = Extract<ApprovalSubject, { kind: Kind }>;
 type Choice = ApprovalAnswer | "explain";
@@ -18,22 +30,22 @@ const DENY: ApprovalAnswer = { decision: "deny" };
 const MAX_COMPARED_BYTES = 1_000_000;
 
 export async function askPerson(
-  chat: Chat,
+  context: ApprovalContext,
   dialogs: Dialogs,
   { origin, subject }: ApprovalRequest,
 ): Promise<ApprovalAnswer> {
-  const who = asker(chat, origin.agentId);
+  const who = asker(context.client, origin.agentId);
   if (subject.kind === "questions") return askQuestions(dialogs, who, subject);
   if (subject.kind === "plan") return decide(dialogs, planMenu(subject));
-  const replaced = subject.tool === "Write" ? await replacedText(chat, origin.agentId, subject) : undefined;
+  const replaced = subject.tool === "Write" ? await replacedText(context, origin.agentId, subject) : undefined;
   return decide(dialogs, permissionMenu(who, subject, replaced));
 }
 
 /** Such as `Explore "find it" (under Plan "design it")`. */
-function asker(chat: Chat, agentId: string): Line {
-  const agent = chat.client.agent(agentId);
+function asker(client: SessionClient, agentId: string): Line {
+  const agent = client.agent(agentId);
   if (!agent?.parentId) return [span("The main agent", BOLD)];
-  const parent = chat.client.agent(agent.parentId);
+  const parent = client.agent(agent.parentId);
   const under = parent?.parentId ? [span(" "), oneLineSpan(`(under "${parent.description.slice(0, 40)}")`, DIM)] : [];
   const type = oneLineSpan(agent.type, { color: colorOf(agent), bold: true });
   return [type, span(" "), oneLineSpan(`"${agent.description.slice(0, 60)}"`, BOLD), ...under];
@@ -87,14 +99,13 @@ function inputLines({ tool, input }: Subject<"permission">, replaced: string | u
 
 /** What a Write would replace, if that can be read. */
 async function replacedText(
-  chat: Chat,
+  { client, files }: ApprovalContext,
   agentId: string,
   { tool, input }: Subject<"permission">,
 ): Promise<string | undefined> {
-  const { files } = chat.covey.ports;
   try {
-    const [first] = await chat.client.request("log", { agentId });
-    const cwd = first?.entry.type === "created" ? first.entry.spec.cwd : chat.cwd;
+    const [first] = await client.request("log", { agentId });
+    const cwd = first?.entry.type === "created" ? first.entry.spec.cwd : client.state.cwd;
     const path = resolve(cwd, changeOf(tool, input)?.path ?? "");
     const info = await files.stat(path);
     return info?.kind === "file" && info.size <= MAX_COMPARED_BYTES ? decodeText(await files.read(path)) : undefined;

@@ -1,38 +1,45 @@
 import type { ApprovalRequest } from "@covey/contracts";
 import type { Dialog } from "../dialogs/dialog.js";
 import { Dialogs } from "../dialogs/dialogs.js";
-import { askPerson } from "./approval-dialogs.js";
-import type { Chat } from "./chat.js";
+import type { Screen } from "../screen.js";
+import { type ApprovalContext, askPerson } from "./approval-dialogs.js";
+
+interface QueueContext extends ApprovalContext {
+  screen: Screen;
+  /** Runs an action, and tells the person if it fails. */
+  runAction(action: () => Promise<void>): void;
+  onEmpty(): void;
+}
 
 /** Puts the session's approvals to the person one at a time, oldest first. */
 export class ApprovalQueue {
-  readonly #chat: Chat;
+  readonly #context: QueueContext;
   #asking: { id: string; dialogs: Dialogs } | undefined;
 
-  constructor(chat: Chat) {
-    this.#chat = chat;
+  constructor(context: QueueContext) {
+    this.#context = context;
   }
 
   get dialog(): Dialog | undefined {
     return this.#asking?.dialogs.current;
   }
 
-  /** A request that is no longer waiting loses its dialog, whatever step that had reached. */
+  /** Shows the oldest request. One that no longer waits loses its dialog, whatever step that had reached. */
   update(): void {
-    const chat = this.#chat;
-    const [first] = chat.client.state.approvals;
+    const { client, screen, onEmpty } = this.#context;
+    const [first] = client.state.approvals;
     if (first?.id === this.#asking?.id) return;
-    if (!this.#asking) chat.context.screen.terminal.bell();
-    if (!first) chat.isAnswering = false;
+    if (!this.#asking) screen.terminal.bell();
+    if (!first) onEmpty();
     this.#asking = first && this.#ask(first);
   }
 
   #ask(request: ApprovalRequest): { id: string; dialogs: Dialogs } {
-    const chat = this.#chat;
-    const dialogs = new Dialogs(() => chat.context.screen.frames.now());
-    chat.runAction(async () => {
-      const answer = await askPerson(chat, dialogs, request);
-      await chat.client.request("answer", { requestId: request.id, answer });
+    const { client, screen, runAction } = this.#context;
+    const dialogs = new Dialogs(() => screen.frames.now());
+    runAction(async () => {
+      const answer = await askPerson(this.#context, dialogs, request);
+      await client.request("answer", { requestId: request.id, answer });
     });
     return { id: request.id, dialogs };
   }

@@ -1,6 +1,7 @@
 import {
   type BatchCounts,
   type ClientEvent,
+  type Configuration,
   type Covey,
   codeOf,
   messageOf,
@@ -10,8 +11,8 @@ import {
 } from "@covey/contracts";
 import { formatPause } from "@covey/internal";
 import { SessionView, type Tone, unfinishedAgents } from "@covey/services";
-import { commandHints, findCommand } from "../commands/commands.js";
 import type { Dialogs } from "../dialogs/dialogs.js";
+import type { CommandHint } from "../input/completion.js";
 import { Composer } from "../input/composer.js";
 import type { History } from "../input/history.js";
 import { projectFiles } from "../input/project-files.js";
@@ -26,6 +27,10 @@ import { welcomeLines } from "./welcome.js";
 interface ChatContext extends ChatOptions {
   screen: Screen;
   history: History;
+  /** The open session's, which may be of another folder than the Covey's own. */
+  configuration(): Configuration;
+  commandHints(chat: Chat): CommandHint[];
+  findCommand(chat: Chat, text: string): (() => unknown) | undefined;
   quit(): void;
   switchTo(options: SessionOptions): Promise<void>;
 }
@@ -66,13 +71,21 @@ export class Chat {
     this.mayBypass = client.state.mode === "bypassPermissions";
     this.sessionView = new SessionView(client, this.changed);
     this.children = new ChildList(this.sessionView);
-    this.approvals = new ApprovalQueue(this);
+    this.approvals = new ApprovalQueue({
+      client,
+      screen,
+      files: covey.ports.files,
+      runAction: (action) => this.runAction(action),
+      onEmpty: () => {
+        this.isAnswering = false;
+      },
+    });
     this.main = new TranscriptView(this.sessionView, this.sessionView.rootId, (width): Line[] =>
       welcomeLines(context, this.cwd, width),
     );
     this.composer = new Composer({
       history,
-      commands: () => commandHints(this),
+      commands: () => context.commandHints(this),
       files: () => projectFiles(covey.ports.shell, this.cwd),
       submit: (text) => this.#submit(text),
       changed: () => screen.frames.now(),
@@ -81,6 +94,10 @@ export class Chat {
 
   get covey(): Covey {
     return this.context.covey;
+  }
+
+  get configuration(): Configuration {
+    return this.context.configuration();
   }
 
   get dialogs(): Dialogs {
@@ -164,7 +181,7 @@ export class Chat {
   }
 
   #submit(text: string): void {
-    const command = findCommand(this, text);
+    const command = this.context.findCommand(this, text);
     this.main.viewport.jump("end");
     this.runAction(() => (command ? command() : this.#send(text)));
   }

@@ -5,11 +5,11 @@ import { paragraph, wrap } from "../text/wrap.js";
 import { createAgent, profileActions } from "./profile-actions.js";
 
 export async function browseAgents(chat: Chat): Promise<void> {
-  const { covey, dialogs } = chat;
+  const { dialogs } = chat;
   let name: string | null | undefined;
   do {
     await chat.reload();
-    const profiles = covey.configuration.profiles.map((profile) => ({
+    const profiles = chat.configuration.profiles.map((profile) => ({
       label: [oneLineSpan(profile.name, profile.enabled ? {} : DIM)],
       detail: [profile.source, !profile.enabled && "disabled", profile.model, profile.description]
         .filter(Boolean)
@@ -26,7 +26,7 @@ export async function browseAgents(chat: Chat): Promise<void> {
 /** Stays open, showing each change, until the person goes back or the profile is gone. */
 async function showProfile(chat: Chat, name: string, fault?: string): Promise<void> {
   await chat.reload();
-  const { profiles, diagnostics } = chat.covey.configuration;
+  const { profiles, diagnostics } = chat.configuration;
   const profile = profiles.find((each) => each.name === name);
   if (!profile) return;
   const faults = [

@@ -7,7 +7,7 @@ import { paragraph } from "../text/wrap.js";
 /** `/batch GLOB PROMPT`. What is left out is asked for. */
 export async function startBatch(chat: Chat, typed: string): Promise<void> {
   if (chat.batch) throw new CoveyError("A batch is running. Wait for it, or stop it with esc.");
-  const { dialogs, covey } = chat;
+  const { dialogs } = chat;
   const [, glob, given] = /^(\S+)\s*(.*)$/s.exec(typed) ?? [];
   const find = async (pattern: string): Promise<{ glob: string; count: number }> => ({
     glob: pattern,
@@ -24,7 +24,7 @@ export async function startBatch(chat: Chat, typed: string): Promise<void> {
     title: `Run ${plural(files.count, "child", "children")}, of which profile?`,
     body: (width) => paragraph(prompt, width).slice(0, 3),
     kind: "search",
-    options: covey.configuration.profiles
+    options: chat.configuration.profiles
       .filter(({ enabled }) => enabled)
       .map(({ name, description }) => ({ label: name, detail: description, value: name })),
     initial: "general-purpose",

@@ -36,8 +36,8 @@ export function profileActions(chat: Chat, profile: Profile): Option<() => Promi
 
 /** Gives the new profile's name. */
 export async function createAgent(chat: Chat): Promise<string | undefined> {
-  const { covey, dialogs } = chat;
-  const { paths, profiles } = covey.configuration;
+  const { dialogs } = chat;
+  const { paths, profiles } = chat.configuration;
   const scope = await dialogs.choose({
     title: "Where should the profile be kept?",
     options: [
@@ -69,11 +69,11 @@ function required(text: string): string {
   return text;
 }
 
-async function toggle({ covey }: Chat, profile: Profile): Promise<void> {
-  await services.setAgentEnabled(profile.name, !profile.enabled, covey.configuration.paths.coveyHome);
-  await covey.reload();
+async function toggle(chat: Chat, profile: Profile): Promise<void> {
+  await services.setAgentEnabled(profile.name, !profile.enabled, chat.configuration.paths.coveyHome);
+  await chat.reload();
   // If it is still disabled, its own file has `disable: true`, as OpenCode's profiles can.
-  if (!profile.enabled && !services.findAgent(covey.configuration.profiles, profile.name).enabled) {
+  if (!profile.enabled && !services.findAgent(chat.configuration.profiles, profile.name).enabled) {
     await services.editProfile(profile, { fields: { disable: null } });
   }
 }
@@ -84,7 +84,7 @@ function setModel(chat: Chat, profile: Profile): Promise<void> {
   const other = "provider/model, with $level for reasoning";
   return offerChoice(chat, { title: `Model of ${profile.name}`, options, other }, (model) => {
     chat.covey.checkModel(model);
-    return services.setAgentModel(profile, model, chat.covey.configuration.paths.coveyHome);
+    return services.setAgentModel(profile, model, chat.configuration.paths.coveyHome);
   });
 }
 
@@ -102,6 +102,6 @@ async function editFile({ covey, dialogs, context: { screen } }: Chat, profile: 
 
 async function remove(chat: Chat, profile: Profile): Promise<void> {
   if (!(await chat.dialogs.confirm({ title: `Remove ${profile.name}?` }, "Remove it"))) return;
-  const copy = services.removeProfile(profile, chat.covey.configuration.paths.coveyHome);
+  const copy = services.removeProfile(profile, chat.configuration.paths.coveyHome);
   chat.remark(`Removed ${profile.name}. A copy is at ${copy}`);
 }
