@@ -1,6 +1,6 @@
 import type { Settings } from "@covey/contracts";
 import { describe, expect, test } from "vitest";
-import { ask, failure, greet, KEY, providerNamed, serve } from "../../test/harness.js";
+import { ask, failure, greet, KEY, providerNamed, respond, serve } from "../../test/harness.js";
 import { createProviders } from "../index.js";
 import { endpointUrl, localAddress } from "./address.js";
 import { type Endpoint, resolveEndpoints } from "./endpoint.js";
@@ -233,4 +233,15 @@ test.each([
   ["https://box.test", "https://box.test"],
 ])("OLLAMA_HOST=%s is %s", (text, expected) => {
   expect(localAddress(text, "http://localhost:11434/v1")).toBe(expected);
+});
+
+test("gemini is sent GEMINI_API_KEY before GOOGLE_API_KEY, in Google's header alone", async () => {
+  const { url, received } = await serve(respond(500, {}));
+  const env = { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: KEY, GOOGLE_API_KEY: "for-maps" };
+  await failure(providerNamed("gemini", { env }), { id: "gemini-3.8-flash" });
+  expect(received[0]).toMatchObject({
+    url: "/v1beta/models/gemini-3.8-flash:streamGenerateContent?alt=sse",
+    headers: { "x-goog-api-key": KEY },
+  });
+  expect(received[0]?.headers.authorization).toBeUndefined();
 });
