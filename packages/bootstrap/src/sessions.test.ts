@@ -4,7 +4,7 @@ import { runInNewContext } from "node:vm";
 import { definePlugin, type Host, type Session, type SessionEvent } from "@covey/contracts";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { MODELS, Repository } from "../test/repository.js";
-import { type CoveyOptions, createCovey, storeKey } from "./index.js";
+import { type CoveyOptions, createCovey, storeKey, trustProject } from "./index.js";
 
 const BYPASS = { permissionMode: "bypassPermissions" } as const;
 const DENY = { permissions: { deny: ["Read(secret.txt)"] } };
@@ -229,4 +229,22 @@ test.each([
 ])("a plugin with %j is left out, saying %s", async (fields: object, reason) => {
   const { covey } = await start({}, { plugins: [definePlugin({ name: "kit", ...fields })] });
   expect(covey.configuration.diagnostics[0]?.message).toContain(reason);
+});
+
+test("a project's profile may name the isolation of the project's plugin, once that is trusted", async () => {
+  const hooks = "hooks: { Stop: [{ hooks: [{ type: command, command: pwd }] }] }";
+  const { repo, covey } = await start({
+    ".covey/agents/boxed.md": `---\nname: boxed\ndescription: Boxed\nisolation: box\n${hooks}\n---\nWork.`,
+    ".covey/agents/apart.md": "---\nname: apart\ndescription: Apart\nisolation: Worktree\n---\nWork.",
+    ".covey/plugins/kit/.covey-plugin/plugin.json": { name: "kit", main: "main.mjs" },
+    ".covey/plugins/kit/main.mjs":
+      "export default { name: 'kit', apiVersion: 1, isolations: [{ name: 'box', description: 'A box', prepare() {} }] }",
+  });
+  const isolations = () =>
+    covey.configuration.profiles.flatMap(({ source, isolation }) => (source === "project" ? isolation : []));
+  expect(isolations()).toEqual(["worktree"]);
+  expect(covey.configuration.diagnostics[0]?.message).toContain('"box"');
+  await trustProject(repo);
+  await covey.reload();
+  expect(isolations()).toEqual(["worktree", "box"]);
 });

@@ -87,7 +87,8 @@ export async function loadConfiguration(
   const builtIns = await Promise.all(
     options.builtIns.map((plugin) => definitionsOf(plugin, { source: "built-in" }, discovery())),
   );
-  const groups = [await readFlagAgents(options.agents, discovery()), ...found.definitions, ...contents, ...builtIns];
+  const own = found.definitions.map((group) => withKnownIsolations(group, roster.admitted, diagnostics));
+  const groups = [await readFlagAgents(options.agents, discovery()), ...own, ...contents, ...builtIns];
   const layers = [...found.layers, ...flagLayers];
   const settings = mergeSettings(layers);
   const storedKeys = options.discover === false ? new Map<string, string>() : readStoredKeys(paths, diagnostics);
@@ -110,6 +111,17 @@ export async function loadConfiguration(
     plugins: roster.admitted,
     keySources: { storedKeys, commandFolders: commandFolders(layers) },
   };
+}
+
+function withKnownIsolations(group: Definitions, plugins: readonly Plugin[], diagnostics: Diagnostic[]): Definitions {
+  const known = ["worktree", "remote", ...plugins.flatMap(({ isolations = [] }) => isolations.map(({ name }) => name))];
+  const profiles = group.profiles.filter(({ name, path = name, isolation }) => {
+    if (isolation === undefined || known.includes(isolation)) return true;
+    const message = `isolation is ${JSON.stringify(isolation)}, which no loaded plugin adds. Use one of ${known.join(", ")}, none.`;
+    diagnostics.push({ path, severity: "error", message });
+    return false;
+  });
+  return { ...group, profiles };
 }
 
 /** `--plugin-dir` comes first, so that an author's working copy replaces the installed one. */

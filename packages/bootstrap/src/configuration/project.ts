@@ -33,7 +33,12 @@ export async function readProject(discovery: Discovery, user: Settings): Promise
   const shelf = join(paths.projectRoot, ".covey", "plugins");
   const pluginFolders = isWithin(realPath(shelf), paths.coveyHome) ? [] : foldersIn(shelf);
   // The project's own plugins load only once it is known to be trusted, and its profiles may name their tools.
-  const pluginTools = { ...discovery.pluginTools, ...(pluginFolders.length > 0 && { keepsUnknownTools: true }) };
+  // What is claimed must not depend on which plugins are loaded, so isolations are checked later.
+  const pluginTools = {
+    ...discovery.pluginTools,
+    isolations: "any" as const,
+    ...(pluginFolders.length > 0 && { keepsUnknownTools: true }),
+  };
   const found = await readDefinitions(projectPlaces(paths), { source: "project" }, { ...discovery, pluginTools });
   const profiles = found.profiles.map(guardProfile);
   const skills = found.skills.map((skill) => guardLinked(guardSkill(skill), paths));
