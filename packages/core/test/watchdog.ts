@@ -6,8 +6,8 @@ import { afterEach, beforeEach, expect, onTestFinished, vi } from "vitest";
 
 /** Sessions here run in virtual time, and the slowest test takes under a second. */
 const LIMIT_MS = 10_000;
-/** The busiest tick of any test makes under a tenth of this. */
-const MAX_PROMISES_PER_TICK = 250_000;
+/** The busiest tick of any test makes under a fifth of this. */
+const MAX_PROMISES_PER_TICK = 100_000;
 
 /** Kept on the process, since this file is loaded anew for each test file. */
 const worker = process as { hasTimedOut?: boolean };
