@@ -97,8 +97,6 @@ export class Cli {
   }
 }
 
-export { formatDiagnostic };
-
 const MAX_WARNINGS = 8;
 
 function configurationWarnings({ diagnostics, awaitingTrust }: Covey["configuration"], command: string): string[] {

@@ -25,6 +25,8 @@ export class TerminalUi {
   readonly #ended: Promise<undefined>;
   #end: (error?: Error) => void = () => {};
   #chat: Chat | undefined;
+  /** The session that was left last. It holds its lease until this settles. */
+  #closing: Promise<void> | undefined;
 
   constructor(options: TerminalOptions) {
     this.#ended = new Promise((resolve, reject) => {
@@ -81,6 +83,7 @@ export class TerminalUi {
 
   /** The old session is closed only once the new one is open, so a failure costs nothing. */
   async #open(options: ChatOptions, history: History, sessionOptions: SessionOptions, task?: string): Promise<Chat> {
+    await this.#closing?.catch(() => {});
     // These are the events from before there is a client to hear them, such as a plugin's fault at start.
     let early: SessionEvent[] | undefined = [];
     const onEvent = (event: SessionEvent): void => {
@@ -113,7 +116,8 @@ export class TerminalUi {
       handle: (key) => handleKey(opened, key),
       draw: (width, height) => drawChat(opened, width, height),
     });
-    await this.#closeChat(previous, (diagnostic) => opened.handleEvent({ type: "diagnostic", diagnostic }));
+    this.#closing = this.#closeChat(previous, (diagnostic) => opened.handleEvent({ type: "diagnostic", diagnostic }));
+    await this.#closing;
     return opened;
   }
 
