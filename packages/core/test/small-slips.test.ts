@@ -79,7 +79,7 @@ test("a call that the output limit cut in two is neither run nor the answer", as
 });
 
 test("leaked thinking is not the answer", async () => {
-  const run = await play({ root: ({ attempt }) => `<think>Hm.</think>${attempt > 0 ? "\n\nFour." : ""}` });
+  const run = await play({ root: ["<think>Hm.</think>", "<think>Surely.</think>\n\nFour."] });
   expect(run.result.text).toBe("Four.");
 });
 

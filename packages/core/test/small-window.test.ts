@@ -37,6 +37,7 @@ test.each([
   const run = await play({ root }, { ...SMALL, ...options });
   for (const agent of ["root", ...TYPES]) expect(tokensOf(run.of(agent)[0]), agent).toBeLessThan(1900);
   expect(run.of("root")[0]?.tools.find(({ name }) => name === "Agent")?.description).toContain("Explore");
+  expect(run.of("root")[1]?.latest).toMatch(/agentId: \w+\n\(An agent's words[^<]*$/);
 });
 
 test("the model and the user are told what was cut", async () => {

@@ -1,13 +1,15 @@
 // Decides what the text of a reply without calls is: an answer, calls to run, or a slip to send back.
 import type { Fields } from "./literal.js";
 import type { Offer } from "./mend.js";
+import { CALL_IN_TEXT, NO_ANSWER, unknownTool } from "./prompts.js";
 import { findTextCalls, proseOf, type TextCall } from "./text-calls.js";
+import { splitThinking } from "./thinking.js";
 
 /** `doubt` may be a quotation: it is sent back once, and stands if the model keeps to it. */
 export type Verdict =
   | { is: "answer" }
   | { is: "calls"; calls: { name: string; input: Fields }[] }
-  | { is: "slip" | "doubt"; unknownTool?: string };
+  | { is: "slip" | "doubt"; correction: string };
 
 const NEARBY_CHARS = 300;
 const ANNOUNCES =
@@ -15,22 +17,30 @@ const ANNOUNCES =
 const EXPLAINS =
   /\b(?:examples?|for instance|e\.g|formats?|syntax|notation|looks? like|such as|pars(?:e[sdr]?|ing)|templates?|fixtures?|writes|emits|quot(?:e[sd]?|ing))\b/i;
 
-export function judgeText(text: string, offer: Offer): Verdict {
+export function judgeReply(whole: string, reasoning: string, offer: Offer): Verdict {
+  const leaked = splitThinking(whole);
+  const text = leaked?.text ?? whole;
+  if (text.trim()) return offer.specs.length > 0 ? judgeText(text, offer) : { is: "answer" };
+  const verdict = judgeThought(leaked?.thought ?? reasoning, offer);
+  return verdict.is === "answer" && leaked ? { is: "slip", correction: NO_ANSWER } : verdict;
+}
+
+function judgeText(text: string, offer: Offer): Verdict {
   const found = findTextCalls(text, offer);
   if (found.length === 0) return { is: "answer" };
   const gaps = gapsAround(found, text);
   if (gaps.every((gap) => !gap)) return asCalls(found, offer);
   const verdicts = found.map((call, at) => amongProse(call, gaps[at] ?? "", gaps[at + 1] ?? "", offer));
   const is = (["slip", "doubt"] as const).find((verdict) => verdicts.includes(verdict));
-  return is ? { is } : { is: "answer" };
+  return is ? { is, correction: CALL_IN_TEXT } : { is: "answer" };
 }
 
 /** For a reply with no text. Calls that end the thinking were meant; one that it goes on from was only weighed. */
-export function judgeThought(thought: string, offer: Offer): Verdict {
+function judgeThought(thought: string, offer: Offer): Verdict {
   const found = findTextCalls(thought, offer);
   if (found.length === 0) return { is: "answer" };
   const [, ...later] = gapsAround(found, thought);
-  return later.every((gap) => !gap) ? asCalls(found, offer) : { is: "slip" };
+  return later.every((gap) => !gap) ? asCalls(found, offer) : { is: "slip", correction: NO_ANSWER };
 }
 
 /** What a slip says before its first call. */
@@ -46,7 +56,8 @@ function gapsAround(found: readonly TextCall[], text: string): string[] {
 function asCalls(found: readonly TextCall[], offer: Offer): Verdict {
   const calls = found.flatMap(({ name, input }) => (name && input && offer.find(name) ? { name, input } : []));
   if (calls.length === found.length) return { is: "calls", calls };
-  return { is: "slip", unknownTool: found.find(({ name }) => name && !offer.find(name))?.name };
+  const unknown = found.find(({ name }) => name && !offer.find(name))?.name;
+  return { is: "slip", correction: unknown ? unknownTool(unknown, offer.specs) : CALL_IN_TEXT };
 }
 
 function amongProse(call: TextCall, before: string, after: string, offer: Offer): "answer" | "slip" | "doubt" {

@@ -59,7 +59,10 @@ export function mendInput(input: Fields, { name, inputSchema }: ToolSpec): Field
   // Covey's own tools pass over a parameter that they do not know. To another, it may mean something.
   const context = { root: inputSchema, isClosed: Object.hasOwn(toolInputs, name) };
   const mended = mendValue(unwrapped(input, inputSchema), inputSchema, context, 0);
-  return isFields(mended) ? mended : input;
+  if (!isFields(mended)) return input;
+  // Some servers parse the text of a JSON file, however often the model tries again.
+  const isParsed = name === "Write" && typeof mended.content === "object" && mended.content !== null;
+  return isParsed ? { ...mended, content: `${JSON.stringify(mended.content, null, 2)}\n` } : mended;
 }
 
 interface Context {

@@ -12,9 +12,9 @@ import {
   textOf,
 } from "@covey/contracts";
 import { z } from "zod";
-import { judgeText, judgeThought, type Verdict, wordsBefore } from "./judge.js";
+import { judgeReply, type Verdict, wordsBefore } from "./judge.js";
 import { Offer } from "./mend.js";
-import { CALL_IN_TEXT, NO_ANSWER, unknownTool } from "./prompts.js";
+import { CALL_IN_TEXT } from "./prompts.js";
 import { splitThinking } from "./thinking.js";
 
 const MAX_CORRECTIONS = 3;
@@ -33,20 +33,16 @@ const slips: Middleware = {
   name: "slips",
   phase: "result",
   async model(call, next) {
-    const given = await next(call);
-    const reply = withThinkingApart(given);
-    if (call.purpose !== "turn") return reply;
+    const reply = await next(call);
+    if (call.purpose !== "turn") return { ...reply, parts: reply.parts.map(withoutThinking) };
     const { agent, host } = call;
     const offer = offerOf(agent, host);
     const verdict = judge(reply, call, offer);
     const parts = verdict.is === "calls" ? withCalls(reply.parts, verdict.calls) : reply.parts;
 
     const count = slipsOf(agent)?.count ?? 0;
-    const isSlip = verdict.is === "slip" || (verdict.is === "doubt" && count === 0);
-    const isOnlyThought = reply !== given && reply.stop === "end" && !parts.some(isSaid);
-    if (isSlip || isOnlyThought) {
-      const correction = isSlip ? correctionFor(verdict.unknownTool, offer) : NO_ANSWER;
-      SLIPS.set(agent, { run: agent.state.runs, count: count + 1, correction });
+    if (verdict.is === "slip" || (verdict.is === "doubt" && count === 0)) {
+      SLIPS.set(agent, { run: agent.state.runs, count: count + 1, correction: verdict.correction });
     } else if (count > 0) SLIPS.set(agent, null);
     return { ...reply, parts: parts.map((part) => (part.type === "call" ? offer.mend(part) : part)) };
   },
@@ -55,7 +51,9 @@ const slips: Middleware = {
     const { agent, host } = run;
     if (agent.state.spec.driver) return next(run);
     for (;;) {
-      const outcome = await next(run);
+      const given = await next(run);
+      if ("value" in given) return given;
+      const outcome = { ...given, text: answerIn(given.text) };
       const slipped = slipsOf(agent);
       if (!slipped) return outcome;
       if (outcome.status === "completed" && slipped.count <= MAX_CORRECTIONS) {
@@ -72,45 +70,34 @@ const slips: Middleware = {
 };
 
 function judge({ parts, stop }: ModelReply, { agent, request }: ModelCall, offer: Offer): Verdict {
-  if (stop !== "end" || offer.specs.length === 0 || parts.some(({ type }) => type === "call")) return { is: "answer" };
+  if (stop !== "end" || parts.some(({ type }) => type === "call")) return { is: "answer" };
   const { lastReply } = agent.state;
   const begun = lastReply?.stop === "length" ? lastReply.text : "";
-  const text = begun + textOf(parts);
-  const thought = (): string => parts.flatMap((part) => (part.type === "reasoning" ? part.text : [])).join("\n");
-  const verdict = text.trim() ? judgeText(text, offer) : judgeThought(thought(), offer);
+  const reasoning = parts.flatMap((part) => (part.type === "reasoning" ? part.text : [])).join("\n");
+  const verdict = judgeReply(begun + textOf(parts), reasoning, offer);
   // A call that the output limit cut in two may not have been taken up where it broke off.
-  return verdict.is === "calls" && (begun || request.toolChoice === "none") ? { is: "slip" } : verdict;
+  const mayRun = !begun && request.toolChoice !== "none";
+  return verdict.is === "calls" && !mayRun ? { is: "slip", correction: CALL_IN_TEXT } : verdict;
 }
 
-function withThinkingApart(reply: ModelReply): ModelReply {
-  const at = reply.parts.findIndex(({ type }) => type === "text");
-  const part = reply.parts[at];
-  const split = part?.type === "text" && splitThinking(part.text);
-  if (!split) return reply;
-  const apart: ReplyPart[] = [
-    // It is of no model, so it is shown and never sent back.
-    { type: "reasoning", model: "", text: split.thought, data: null },
-    { type: "text", text: split.text },
-  ];
-  return { ...reply, parts: reply.parts.toSpliced(at, 1, ...apart.filter((each) => "text" in each && each.text)) };
+function withoutThinking(part: ReplyPart): ReplyPart {
+  return part.type === "text" ? { type: "text", text: answerIn(part.text) } : part;
 }
 
+function answerIn(text: string): string {
+  return splitThinking(text)?.text ?? text;
+}
+
+/** Thinking that came before the calls stays in the text, since some models need it back. */
 function withCalls(parts: readonly ReplyPart[], calls: Extract<Verdict, { is: "calls" }>["calls"]): ReplyPart[] {
-  const made = calls.map((call) => ({
-    type: "call" as const,
-    id: `call_${randomUUID().replaceAll("-", "")}`,
-    ...call,
-  }));
-  return [...parts.filter(({ type }) => type !== "text"), ...made];
-}
-
-function isSaid(part: ReplyPart): boolean {
-  return part.type === "call" || (part.type === "text" && part.text.trim() !== "");
-}
-
-function correctionFor(unknown: string | undefined, { specs }: Offer): string {
-  const names = specs.map(({ name }) => name);
-  return unknown ? unknownTool(unknown, names) : CALL_IN_TEXT;
+  const whole = textOf(parts);
+  const written = answerIn(whole);
+  const text = written.trim() ? whole.slice(0, whole.lastIndexOf(written)).trim() : "";
+  return [
+    ...parts.filter(({ type }) => type !== "text"),
+    ...(text ? [{ type: "text" as const, text }] : []),
+    ...calls.map((call) => ({ type: "call" as const, id: `call_${randomUUID().replaceAll("-", "")}`, ...call })),
+  ];
 }
 
 function offerOf({ state }: Agent, host: Host): Offer {

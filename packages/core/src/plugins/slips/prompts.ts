@@ -3,6 +3,7 @@ export const CALL_IN_TEXT =
 
 export const NO_ANSWER = "Your reply held only thinking, so nothing was run. Call a tool, or give your answer.";
 
-export function unknownTool(name: string, offered: readonly string[]): string {
-  return `Nothing was run: you have no tool named ${JSON.stringify(name)}. Call one of ${offered.join(", ")}, or give your answer.`;
+export function unknownTool(name: string, offered: readonly { name: string }[]): string {
+  const names = offered.map((tool) => tool.name).join(", ") || "none";
+  return `Nothing was run: you have no tool named ${JSON.stringify(name)}. Your tools are: ${names}.`;
 }

@@ -2,7 +2,7 @@ import { type ToolSpec, toolInputs } from "@covey/contracts";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { judgeText, judgeThought } from "./judge.js";
+import { judgeReply } from "./judge.js";
 import { parseLiteral } from "./literal.js";
 import { mendInput, Offer } from "./mend.js";
 import { splitThinking } from "./thinking.js";
@@ -15,6 +15,7 @@ const spec = (name: string, inputSchema: object): ToolSpec => ({
 });
 const specs = Object.entries(toolInputs).map(([name, input]) => spec(name, z.toJSONSchema(input, { io: "input" })));
 const offer = new Offer(specs, [{ name: "Agent", aliases: ["Task"] }, { name: "write" }]);
+const judgeText = (text: string) => judgeReply(text, "", offer);
 const json = JSON.stringify;
 const fence = (text: string, language = "json"): string => `\`\`\`${language}\n${text}\n\`\`\``;
 
@@ -74,7 +75,7 @@ const PIECES = ["\n", " ", '"', "'", "\\", "{", "}", "```", "<b>", "é😀", "1"
 const contents = fc.array(fc.constantFrom(...PIECES), { maxLength: 12 }).map((pieces) => pieces.join(""));
 
 function callsIn(text: string): unknown {
-  const verdict = judgeText(text, offer);
+  const verdict = judgeText(text);
   return verdict.is === "calls" ? verdict.calls.map(({ name, input }) => [offer.find(name)?.name, input]) : verdict;
 }
 
@@ -94,10 +95,9 @@ describe.each(Object.entries(NOTATIONS))("%s", (_, write) => {
 
   test("is never run with part of a value, or beside prose", () => {
     const text = write("Write", WRITE);
-    for (let end = 0; end < text.indexOf("hi") + 2; end++)
-      expect(judgeText(text.slice(0, end), offer).is).not.toBe("calls");
-    expect(judgeText(`Do not run this:\n${text}`, offer).is).not.toBe("calls");
-    expect(judgeText(`I'll write the file.\n\n${text}`, offer).is).toBe("slip");
+    for (let end = 0; end < text.indexOf("hi") + 2; end++) expect(judgeText(text.slice(0, end)).is).not.toBe("calls");
+    expect(judgeText(`Do not run this:\n${text}`).is).not.toBe("calls");
+    expect(judgeText(`I'll write the file.\n\n${text}`).is).toBe("slip");
   });
 });
 
@@ -118,7 +118,7 @@ test.each([
   `<tool_call>${object("delete_all", {})}</tool_call>`,
   "<tool_call>",
 ])("is sent back: %j", (text) => {
-  expect(judgeText(text, offer).is).toMatch(/slip|doubt/);
+  expect(judgeText(text).is).toMatch(/slip|doubt/);
 });
 
 test.each([
@@ -135,19 +135,19 @@ test.each([
   `The code is:\n${fence('Agent(name="helper", model="x")\nread()', "python")}`,
   '{"verdict": "cut',
 ])("stands as an answer: %j", (text) => {
-  expect(judgeText(text, offer)).toEqual({ is: "answer" });
+  expect(judgeText(text)).toEqual({ is: "answer" });
 });
 
 test("a call in the thinking is run only if the thinking ends with it", () => {
-  expect(judgeThought(`The file is missing.\n${HERMES}`, offer).is).toBe("calls");
-  expect(judgeThought(`${HERMES}\nNo, that would be wrong.`, offer).is).toBe("slip");
+  expect(judgeReply("", `The file is missing.\n${HERMES}`, offer).is).toBe("calls");
+  expect(judgeReply("", `${HERMES}\nNo, that would be wrong.`, offer).is).toBe("slip");
 });
 
 test("long runs of any notation's signs are got through", () => {
   const signs = ["<tool_call>", '{"name":"', '{"a":', "<function=Read><parameter=a>", "`", " ", "\n", "[", "Read(a="];
   for (const sign of [...signs, "<think>", "to=functions.a", "<Read><a>", "<tool_call>\n", '{"a":1}\n']) {
     const text = sign.repeat(200_000 / sign.length);
-    expect(judgeText(splitThinking(text)?.text ?? text, offer).is).not.toBe("calls");
+    expect(judgeText(text).is).not.toBe("calls");
   }
 });
 
@@ -216,6 +216,7 @@ describe("arguments", () => {
   test("get their names, and lose a null that means nothing", () => {
     expect(mended("Read", { filePath: "a", Limit: "5", offset: null })).toEqual({ file_path: "a", limit: 5 });
     expect(mended("Grep", { pattern: "1", "-i": "True" })).toEqual({ pattern: "1", "-i": true });
+    expect(mended("Write", { file_path: "a", content: [] })).toEqual({ file_path: "a", content: "[]\n" });
   });
 
   test.each([

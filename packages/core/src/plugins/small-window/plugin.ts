@@ -1,7 +1,19 @@
-import { definePlugin, type ModelCall, modelName, type Plugin, type Prompt, ProviderError } from "@covey/contracts";
+import {
+  type Block,
+  definePlugin,
+  type Message,
+  type ModelCall,
+  modelName,
+  type Plugin,
+  type Prompt,
+  ProviderError,
+} from "@covey/contracts";
 import { type ShortRoles, shortPrompt } from "./short-prompt.js";
 
 const SMALL_WINDOW = 32_000;
+const CHILD_USAGE = /\n<usage>total_tokens: [^<]*<\/usage>$/;
+
+const trimmed = new WeakMap<Message, Message>();
 
 /** Sends a model with a small window the short form of an agent's prompt. The stored prompt stays whole, for a larger model. */
 export function smallWindowPlugin(shortRoles: ShortRoles): Plugin {
@@ -30,15 +42,26 @@ export function smallWindowPlugin(shortRoles: ShortRoles): Plugin {
         return { ...call, request: { ...request, prompt: shortened.get(request.prompt) ?? shorten(request) } };
       };
 
+      const isSmall = ({ purpose, info, request }: ModelCall): boolean =>
+        purpose === "turn" && (info.contextWindow < SMALL_WINDOW || foundSmall.has(modelName(request.model)));
+
       return {
         middleware: [
+          {
+            name: "small window's results",
+            // Compaction reads the conversation anew, so this lies inside it.
+            phase: "retry",
+            model(call, next) {
+              if (!isSmall(call)) return next(call);
+              return next({ ...call, request: { ...call.request, messages: call.request.messages.map(withoutUsage) } });
+            },
+          },
           {
             name: "small window",
             phase: "context",
             async model(call, next) {
               if (call.purpose !== "turn") return next(call);
-              const model = modelName(call.request.model);
-              if (call.info.contextWindow < SMALL_WINDOW || foundSmall.has(model)) return next(short(call));
+              if (isSmall(call)) return next(short(call));
               try {
                 return await next(call);
               } catch (error) {
@@ -46,7 +69,7 @@ export function smallWindowPlugin(shortRoles: ShortRoles): Plugin {
                 const cause = error instanceof Error ? error.cause : undefined;
                 const window = ProviderError.is(cause) ? cause.details.contextLimit : undefined;
                 if (!window || window >= SMALL_WINDOW) throw error;
-                foundSmall.add(model);
+                foundSmall.add(modelName(call.request.model));
                 return next(short({ ...call, request: { ...call.request, messages: [...call.agent.messages] } }));
               }
             },
@@ -55,4 +78,17 @@ export function smallWindowPlugin(shortRoles: ShortRoles): Plugin {
       };
     },
   });
+}
+
+/** A small model tends to pass on the figures that end a child's result, in place of its answer. */
+function withoutUsage(message: Message): Message {
+  if (message.role !== "user") return message;
+  const trim = (block: Block): Block =>
+    block.type === "text" ? { ...block, text: block.text.replace(CHILD_USAGE, "") } : block;
+  const known = trimmed.get(message) ?? {
+    ...message,
+    parts: message.parts.map((part) => (part.type === "result" ? { ...part, content: part.content.map(trim) } : part)),
+  };
+  trimmed.set(message, known);
+  return known;
 }
