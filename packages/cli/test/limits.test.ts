@@ -100,11 +100,11 @@ describe("the terminal UI", () => {
 
   test("with no reset it says how to go on, and can be interrupted", async () => {
     const ws = workspace();
-    const model = await ws.model({ root: SPENT });
+    const model = await ws.model({ root: [delegate("a")], a: SPENT });
     const tui = new Tui(ws, [...OPENAI, "[[root]] go"]);
-    await tui.sees("No credit left", "no reset time given", "/retry to try now");
+    await tui.sees("task a · paused", "no reset time given", "/retry to try now");
     await tui.send("/retry");
-    await until(() => model.requests.length === 2, "the second try");
+    await until(() => model.of("a").length === 2, "the second try");
     await tui.sees("Trying again.", "/retry to try now");
     tui.type(KEY.escape);
     await tui.sees("interrupted", "Give a task");

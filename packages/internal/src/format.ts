@@ -45,8 +45,8 @@ export function formatReset(resetsAt: number, now = Date.now()): string {
   return `${when}, in ${left}`;
 }
 
-/** Which limit was reached, in the provider's words too, and when it resets. */
-export function formatPause({ provider, message, resetsAt }: Pause, now = Date.now()): string {
-  const reset = resetsAt === undefined ? "It gave no time for the reset" : `It resets ${formatReset(resetsAt, now)}`;
-  return `Paused by a usage limit of ${provider}: ${message.trim().replace(/\.$/, "")}. ${reset}.`;
+/** Which limit was reached, and when it resets. */
+export function formatPause({ message, resetsAt }: Pause, now = Date.now()): string {
+  const reset = resetsAt === undefined ? "No time was given for the reset" : `It resets ${formatReset(resetsAt, now)}`;
+  return `Paused at a usage limit. ${message.trim().replace(/\.$/, "")}. ${reset}.`;
 }

@@ -20,6 +20,8 @@ export interface Frame {
   cwd: string;
   /** Why an agent's model call is being tried again, by the agent's id. */
   retries: ReadonlyMap<string, string>;
+  /** The provider whose usage limit holds its agents. */
+  pausedProvider?: string;
 }
 
 export function frameLines(agents: readonly AgentSummary[], frame: Frame): string[] {
@@ -56,7 +58,8 @@ function cellsOf(agent: AgentSummary, prefix: string, action: string): string[] 
   ];
 }
 
-function actionOf(agent: AgentSummary, { cwd, retries }: Frame): string {
+function actionOf(agent: AgentSummary, { cwd, retries, pausedProvider }: Frame): string {
+  if (pausedProvider && agent.activity === "working" && agent.model.startsWith(`${pausedProvider}/`)) return "paused";
   const retry = agent.status === "running" && retries.get(agent.id);
   return retry ? `retrying: ${retry}` : activityText(agent).replaceAll(` ${cwd}/`, " ");
 }

@@ -84,7 +84,9 @@ class LiveTree {
 
   #draw(maxChildren: number): void {
     const size = { width: columns() - 1, maxChildren };
-    this.#show(frameLines(this.#client.state.agents, { ...this.#appearance, ...size, retries: this.#retries }));
+    const { agents, pause } = this.#client.state;
+    const delays = { retries: this.#retries, pausedProvider: pause?.provider };
+    this.#show(frameLines(agents, { ...this.#appearance, ...size, ...delays }));
   }
 
   #show(lines: string[]): void {

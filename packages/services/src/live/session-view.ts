@@ -100,7 +100,7 @@ export class SessionView {
   }
 
   /** What an agent is doing, in a few words, or how it ended. */
-  action({ id, status, activity, progress, outcome }: AgentSummary): string {
+  action({ id, model, status, activity, progress, outcome }: AgentSummary): string {
     if (status === "failed" && outcome?.cause) return `failed: ${outcome.cause.message}`;
     if (status !== "running") return outcome?.warnings?.length ? `${status}, with a warning` : status;
     if (this.#client.state.approvals.some(({ origin }) => origin.agentId === id)) return "needs you";
@@ -109,7 +109,9 @@ export class SessionView {
     const call = calls.findLast(({ name }) => name !== "Agent" && name !== "Task");
     if (call) return formatCall(call);
     if (calls.length > 0) return `waiting for ${plural(calls.length, "agent")}`;
-    if (activity === "waiting" && this.#client.state.pause) return "paused";
+    const { pause } = this.#client.state;
+    const isHeld = pause && activity !== "waiting" && model.startsWith(`${pause.provider}/`);
+    if (isHeld && !this.#partials.get(id)?.text) return "paused";
     const idle = activity === "waiting" ? "waiting for its tasks" : "thinking";
     return progress ?? this.#partials.get(id)?.action ?? idle;
   }

@@ -10,23 +10,21 @@ import { activityLines, SPIN_MS, statusLine, suggestionLines } from "./status-li
 
 /** In a narrower window, the tree takes the transcript's place while it has the focus. */
 const MIN_WIDTH_FOR_SIDEBAR = 76;
+/** A pause may last hours, and shows a countdown in place of the spinner. */
 const COUNTDOWN_MS = 1000;
 const NOTICE = { color: "yellow" };
 
 export function drawChat(chat: Chat, width: number, height: number): Frame {
   const bottom = drawBottom(chat, width, height);
   const room = height - bottom.rows.length;
-  const { pause } = chat.client.state;
-  if (isMoving(chat)) chat.context.screen.frames.after(SPIN_MS);
-  else if (pause?.resetsAt !== undefined) chat.context.screen.frames.after(COUNTDOWN_MS);
+  if (isMoving(chat)) chat.context.screen.frames.after(chat.client.state.pause ? COUNTDOWN_MS : SPIN_MS);
   return stack(room > 0 ? drawPanes(chat, width, room) : undefined, bottom);
 }
 
-/** A tree that only waits, for the person or for a usage limit, needs no spinner. */
-function isMoving({ sessionView, approvals, client }: Chat): boolean {
-  const isHeldUp = approvals.dialog || client.state.pause;
+/** A tree that only waits for the person needs no timer. */
+function isMoving({ sessionView, approvals }: Chat): boolean {
   return sessionView.agents.some(
-    ({ status, activity }) => status === "running" && (!isHeldUp || activity === "working"),
+    ({ status, activity }) => status === "running" && (!approvals.dialog || activity === "working"),
   );
 }
 
