@@ -3,6 +3,8 @@ import { z } from "zod";
 import { questionsSchema } from "./approvals.js";
 
 const filePath = z.string().min(1).describe("Absolute, or relative to the working folder");
+/** Not a pattern: llama.cpp refuses a request whose schemas hold one that it cannot turn into a grammar. */
+const words = z.string().refine((text) => text.trim() !== "", "must not be blank");
 const count = z.number().int().min(0);
 
 export const toolInputs = {
@@ -65,7 +67,7 @@ export const toolInputs = {
   AskUserQuestion: z.object({ questions: questionsSchema }),
   Agent: z.object({
     description: z.string().describe("The task in three to five words"),
-    prompt: z.string().regex(/\S/, "must not be blank").describe("The whole task, with all that the agent must know"),
+    prompt: words.describe("The whole task, with all that the agent must know"),
     subagent_type: z.string().optional().describe("Which kind of agent"),
     run_in_background: z.boolean().optional().describe("Return at once; you are notified when it ends"),
     name: z.string().optional().describe("A name to address it by in SendMessage"),
@@ -74,9 +76,9 @@ export const toolInputs = {
   AgentSearch: z.object({ query: z.string().min(1).describe("Words that describe the task") }),
   SendMessage: z.object({
     to: z.string().min(1).describe("The agent's id or name"),
-    message: z.string().regex(/\S/, "must not be blank"),
+    message: words,
   }),
-  RespondToCoordinator: z.object({ message: z.string().regex(/\S/, "must not be blank") }),
+  RespondToCoordinator: z.object({ message: words }),
   TaskOutput: z.object({
     task_id: z.string().min(1),
     block: z.boolean().optional().describe("Wait for the task to end; default true"),

@@ -110,3 +110,8 @@ test("a window that is only learnt from a refusal gets the short form too", asyn
   expect((await run()).status).toBe("completed");
   expect(tokensOf(model.requests.at(-1))).toBeLessThan(1900);
 });
+
+test("no built-in tool's schema has a pattern, which llama.cpp may refuse", async () => {
+  const run = await play({ root: [delegate("a"), "ok"] }, CROWDED);
+  expect(JSON.stringify(run.requests.map(({ tools }) => tools))).not.toContain('"pattern":"');
+});
