@@ -119,8 +119,8 @@ export interface Host {
   readonly canAsk: boolean;
   /** Asks the root's person, durably: the same call and subject after a crash finds the earlier answer. */
   askPerson(agent: Agent, callId: string, subject: ApprovalSubject, signal: AbortSignal): Promise<ApprovalAnswer>;
-  /** What the plugins' prompt sections say that an agent must still know after compaction. Empty if nothing. */
-  restate(agent: Agent): Promise<string>;
+  /** What the plugins' prompt sections say that an agent must still know after compaction. Each is cut fairly to fit. */
+  restate(agent: Agent, maxBytes?: number): Promise<string>;
   /** Holds an agent that has met a usage limit, and resolves when it should try again. */
   pause(agent: Agent, pause: Pause, signal: AbortSignal): Promise<void>;
   /** Resolves when all that was appended so far is durable. */

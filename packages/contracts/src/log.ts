@@ -113,6 +113,8 @@ export const entrySchema = z.discriminatedUnion("type", [
     stop: stopReasonSchema,
     /** Why the provider refused, if it said. */
     refusal: z.string().optional(),
+    /** Its text is no answer. */
+    sentBack: z.boolean().optional(),
     ...spending,
   }),
   /** A model call outside the conversation, or one that broke off. */
@@ -129,6 +131,8 @@ export const entrySchema = z.discriminatedUnion("type", [
     clearBefore: z.number().optional(),
     /** Any text but a task's is cut to this many characters. */
     clipTo: z.number().optional(),
+    /** `clipTo` also applies to replies and their calls' arguments, and to the tasks before this. */
+    clipAllBefore: z.number().optional(),
     /** The messages before `before`, but for those in `keep`, give way to `text`. */
     summary: z.object({ before: z.number(), keep: z.array(z.number()), text: z.string() }).optional(),
     /** What plugins say that the agent must still know. It joins the end, in place of any earlier restatement. */

@@ -12,6 +12,8 @@ export interface ModelCall extends StreamOptions {
   purpose: string;
   request: ModelRequest;
   info: ModelInfo;
+  /** Called with what an attempt that broke off has cost, as that is logged. Null if the price is unknown. */
+  onBroken?(costUsd: number | null): void;
 }
 
 export interface ToolInvocation extends ToolContext {

@@ -54,6 +54,8 @@ export const stopReasonSchema = z.enum(["end", "length", "pause", "refusal"]);
 export interface ModelReply {
   parts: ReplyPart[];
   stop: z.infer<typeof stopReasonSchema>;
+  /** Set by middleware that sends the reply back, so that its text is never passed on as an answer. */
+  sentBack?: boolean;
   /** With the stop `refusal`, the reason if the provider gave one. */
   refusal?: string;
   usage: Usage;
@@ -66,8 +68,8 @@ export interface Delta {
 
 export interface StreamOptions {
   signal: AbortSignal;
-  /** Called whenever bytes of a successful reply arrive, keep-alives included. */
-  onActivity(): void;
+  /** Called whenever bytes of a successful reply arrive. Say if they were only a keep-alive, which counts as silence. */
+  onActivity(kind?: "keep-alive"): void;
   onDelta(delta: Delta): void;
   /** Says that a part of the request, such as a setting that the model does not take, was left out. */
   onWarning?(message: string): void;

@@ -11,7 +11,9 @@ export type Delivery = "steered" | "queued" | "resumed_background";
 export interface Tasks {
   /** The child that was spawned with this key, if there is one. */
   spawned(parent: Agent, key: string): Agent | undefined;
-  /** Finds a child by id or name, among those that the parent's conversation knows. Throws, listing them, if none fits. */
+  /** The children that the parent's conversation knows: not those made from code, nor those rewound away. */
+  children(parent: Agent): Agent[];
+  /** Finds a child by id or name. Throws, listing them, if none fits. */
   child(parent: Agent, idOrName: string): Agent;
   job(agent: Agent, id: string): JobRecord | undefined;
   isBackground(child: Agent): boolean;

@@ -1,4 +1,5 @@
 import type { Plugin } from "@covey/contracts";
+import { answersPlugin } from "./plugins/answers/plugin.js";
 import { budgetPlugin } from "./plugins/budget/plugin.js";
 import { profilesPlugin } from "./plugins/built-in-profiles/plugin.js";
 import { cachePlugin } from "./plugins/cache/plugin.js";
@@ -19,12 +20,13 @@ import { worktreesPlugin } from "./plugins/worktrees/plugin.js";
 import { SHORT_ROLES } from "./prompts/roles.js";
 
 /**
- * Core's own plugins, in the order in which their middleware must nest: the first is the outermost.
+ * Core's own plugins, in the order in which their middleware nests within each phase: the first is the outermost.
  * `adapters` give an agent its hands, so they lie inside what watches over its work and outside its waiting for its tasks.
  */
 export function corePlugins(adapters: readonly Plugin[] = []): Plugin[] {
   return [
     profilesPlugin(),
+    answersPlugin(),
     memoryPlugin(),
     worktreesPlugin(),
     reviewPlugin(),

@@ -10,12 +10,12 @@ test("mail that comes while middleware is finishing is answered before the child
   const plugins = wrapping(async (run, next) => {
     const outcome = await next(run);
     if (outcome.text === "EARLY")
-      await run.agent.post({ id: "late", kind: "prompt", content: [{ type: "text", text: "more" }] });
+      await run.agent.post({ id: "late", kind: "prompt", from: "root", content: [{ type: "text", text: "more" }] });
     return outcome;
   });
   const run = await play({ root: [delegate("a"), "ok"], a: ["EARLY", "WHOLE"] }, { plugins });
-  expect(run.resultsOf("root")[0]?.text).toMatch(/^WHOLE/);
-  expect(["EARLY", "WHOLE"].map((text) => count(run.heardBy("root"), text))).toEqual([0, 1]);
+  expect(run.resultsOf("root")[0]?.text).toMatch(/^EARLY\n\nWHOLE/);
+  expect(["EARLY", "WHOLE"].map((text) => count(run.heardBy("root"), text))).toEqual([1, 1]);
 });
 
 test("closing a session gives middleware no outcome to clean up after", async () => {

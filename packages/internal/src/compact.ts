@@ -1,5 +1,5 @@
 // What a `compacted` entry does to a conversation. The texts here are part of the stored format.
-import { type Block, cutToBytes, type Entry, type Message } from "@covey/contracts";
+import { type Block, cutToBytes, type Entry, type Message, type ReplyPart } from "@covey/contracts";
 
 type Compaction = Omit<Extract<Entry, { type: "compacted" }>, "type">;
 
@@ -9,15 +9,14 @@ const CLEARED = text("[This result was cleared to make room. Repeat the call if 
 const RESTATED = "<system-reminder>The conversation was shortened to make room. This still holds:\n\n";
 
 export function compact(messages: readonly Message[], compaction: Compaction): Message[] {
-  const { clearBefore = 0, clipTo, summary, allReasoning, restated } = compaction;
+  const { clearBefore = 0, clipTo, clipAllBefore, summary, allReasoning, restated } = compaction;
   const shrunk = messages.map((message, index): Message => {
     if (message.role === "assistant") {
-      return {
-        ...message,
-        parts: message.parts.filter((part) => part.type !== "reasoning" || (part.portable && !allReasoning)),
-      };
+      const parts = message.parts.filter((part) => part.type !== "reasoning" || (part.portable && !allReasoning));
+      const clipsReplies = clipAllBefore !== undefined && clipTo !== undefined;
+      return { ...message, parts: clipsReplies ? parts.flatMap((part) => clipReplyPart(part, clipTo)) : parts };
     }
-    if (message.isTask) return message;
+    if (message.isTask && index >= (clipAllBefore ?? 0)) return message;
     const parts = message.parts.map((part) => {
       if (part.type !== "result") return clip(part, clipTo);
       return { ...part, content: index < clearBefore ? CLEARED : part.content.map((block) => clip(block, clipTo)) };
@@ -44,8 +43,25 @@ function isRestatement(message: Message): boolean {
 function clip(block: Block, limit: number | undefined): Block {
   if (limit === undefined) return block;
   if (block.type === "image") return { type: "text", text: "[An image was left out to make room.]" };
-  if (block.text.length <= limit) return block;
+  return block.text.length <= limit ? block : { type: "text", text: clipText(block.text, limit) };
+}
+
+function clipReplyPart(part: ReplyPart, limit: number): ReplyPart[] {
+  if (part.type === "text") return [{ ...part, text: clipText(part.text, limit) }];
+  if (part.type === "reasoning") return part.text.length <= limit ? [part] : [];
+  const clipValue = (value: unknown): unknown => {
+    const whole = typeof value === "string" ? value : (JSON.stringify(value) ?? "");
+    return whole.length <= limit ? value : clipText(whole, limit);
+  };
+  const input = Object.fromEntries(Object.entries(part.input).map(([name, value]) => [name, clipValue(value)]));
+  // Thousands of small arguments are as bad as one large one.
+  const isStillLong = JSON.stringify(input).length > 8 * limit;
+  return [{ ...part, input: isStillLong ? { arguments: clipValue(input) } : input }];
+}
+
+function clipText(whole: string, limit: number): string {
+  if (whole.length <= limit) return whole;
   // The end is kept too: it is where a result names its agent or its file.
-  const end = block.text.slice(-Math.floor(limit / 4)).toWellFormed();
-  return { type: "text", text: `${cutToBytes(block.text, limit / 2)}\n[Cut to make room.]\n${end}` };
+  const end = whole.slice(-Math.floor(limit / 4)).toWellFormed();
+  return `${cutToBytes(whole, limit / 2)}\n[Cut to make room.]\n${end}`;
 }

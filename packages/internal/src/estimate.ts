@@ -9,7 +9,11 @@ const PART_TOKENS = 12;
 const measured = new WeakMap<Message | Prompt, number>();
 
 export function estimateText(text: string): number {
-  return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+  return tokensInBytes(Buffer.byteLength(text));
+}
+
+export function tokensInBytes(bytes: number): number {
+  return Math.ceil(bytes / BYTES_PER_TOKEN);
 }
 
 export function estimatePrompt(prompt: Prompt): number {
@@ -28,15 +32,25 @@ export function estimateRequest({ prompt, messages }: Pick<ModelRequest, "prompt
   return estimatePrompt(prompt) + estimateMessages(messages);
 }
 
-/** A call's input. The provider's count of the agent's last request is trusted; the rest is estimated, times `margin`. */
-export function requestSize({ agent, purpose, request }: ModelCall, margin = 1): number {
+/** A call's input. The provider's count of the agent's last request is trusted, and the rest is estimated. */
+export function requestSize(call: ModelCall): number {
+  const { counted, prompt, messages } = uncountedPart(call);
+  return counted + (prompt ? estimatePrompt(prompt) : 0) + estimateMessages(messages);
+}
+
+/** The tokens of a call's input that the provider has counted already, and what is left. */
+export function uncountedPart({ agent, purpose, request }: ModelCall): {
+  counted: number;
+  prompt?: Prompt;
+  messages: readonly Message[];
+} {
   const { contextTokens } = agent.state;
-  if (contextTokens === 0 || purpose !== "turn") return margin * estimateRequest(request);
-  const { messages } = request;
-  return (
-    contextTokens +
-    margin * estimateMessages(messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1))
-  );
+  const { prompt, messages } = request;
+  if (contextTokens === 0 || purpose !== "turn") return { counted: 0, prompt, messages };
+  return {
+    counted: contextTokens,
+    messages: messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1),
+  };
 }
 
 function measure(message: Message): number {

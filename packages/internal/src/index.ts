@@ -12,6 +12,7 @@ export * from "./json.js";
 export * from "./mail.js";
 export * from "./names.js";
 export * from "./outcome.js";
+export * from "./past-calls.js";
 export * from "./paths.js";
 export * from "./redact.js";
 export * from "./render.js";

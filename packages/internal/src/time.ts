@@ -38,3 +38,14 @@ export function unlessIgnored<T>(clock: Clock, signal: AbortSignal, graceMs: num
     });
   });
 }
+
+/** The cause of a call that failed because the machine slept, which says nothing about the provider. */
+export const ASLEEP = "asleep";
+
+/**
+ * How long to wait on the way to a time of day. Timers stand still while a machine sleeps, so the time is read anew on
+ * each full minute, by all who wait together.
+ */
+export function waitToward(deadline: number, clock: Clock): number {
+  return Math.min(deadline - clock.now(), 60_000 - (clock.now() % 60_000));
+}

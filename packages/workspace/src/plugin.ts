@@ -6,6 +6,7 @@ import { editTool } from "./files/edit.js";
 import { readTool } from "./files/read.js";
 import { writeTool } from "./files/write.js";
 import { FILES_SEEN, SHELL, TODOS } from "./notes.js";
+import { WORKSPACE_SECTIONS } from "./restate.js";
 import { globTool } from "./search/glob.js";
 import { grepTool } from "./search/grep.js";
 import { searchers } from "./search/searchers.js";
@@ -45,6 +46,7 @@ export function workspacePlugin({ env }: { env: Environment }): Plugin {
       webSearchTool(env),
       todoWriteTool(),
     ],
+    sections: WORKSPACE_SECTIONS,
     middleware: [releaseProcesses],
   });
 }

@@ -107,6 +107,8 @@ function endRun(state: State, at: number): void {
   state.runningSince = undefined;
   state.stopping = undefined;
   state.verdict = undefined;
+  state.replies = [];
+  state.steering = [];
 }
 
 function silence(state: State, applies: (mail: Mail) => boolean): void {
@@ -123,6 +125,7 @@ function deliver(state: State, { only }: EntryOf<"delivered">, seq: number): voi
   for (const item of mail) {
     state.messages.push(mailMessage(item));
     state.inbox.delete(item.id);
+    if (item.kind === "prompt" && !item.from && state.parentId !== null) state.steering.push(textOf(item.content));
   }
   state.heard = state.awaitsReply = true;
   state.verdict = undefined;
@@ -135,14 +138,18 @@ function spend(state: State, { usage, costUsd, savedUsd = 0 }: EntryOf<"reply" |
   state.savedUsd += savedUsd;
 }
 
-function takeReply(state: State, { parts, stop, usage, refusal }: EntryOf<"reply">, seq: number): void {
+function takeReply(state: State, { parts, stop, usage, refusal, sentBack }: EntryOf<"reply">, seq: number): void {
   const size = totalTokens(usage);
   state.workedTokens += state.contextTokens ? Math.max(0, size - state.contextTokens) : usage.output;
   state.contextTokens = size;
   state.turns++;
 
   // An answer that the output limit cut is one text with what follows it.
-  const text = (state.lastReply?.stop === "length" ? state.lastReply.text : "") + textOf(parts);
+  const begun = state.lastReply?.stop === "length" ? state.lastReply.text : undefined;
+  const text = (begun ?? "") + textOf(parts);
+  if (begun !== undefined) state.replies.pop();
+  const tools = parts.flatMap((part) => (part.type === "call" ? [part.name] : []));
+  state.replies.push({ text: sentBack ? "" : text, tools });
   state.lastReply = { text, stop, seq, ...(refusal && { refusal }) };
   if (text.trim()) state.lastText = text;
 
@@ -165,6 +172,7 @@ function takeResult(state: State, result: EntryOf<"result">): void {
   if (!open || open.result) return;
   open.result = result;
   if (!result.isError) state.toolsUsed.add(open.call.name);
+  if (result.ends && !state.verdict) state.replies.push({ text: JSON.stringify(result.ends.value) ?? "", tools: [] });
   state.verdict ??= result.ends;
   if (--state.unanswered > 0) return;
   state.messages.push(resultsMessage([...state.open.values()].flatMap((each) => each.result ?? [])));

@@ -31,6 +31,8 @@ export interface State extends Writable<AgentState> {
   jobs: Map<string, Job>;
   notes: Map<string, unknown>;
   approvals: Map<string, { request: ApprovalRequest; answer?: ApprovalAnswer }>;
+  replies: AgentState["replies"][number][];
+  steering: string[];
   messages: Message[];
   /** The calls of the last reply, until all have results. */
   open: Map<string, OpenCall>;
@@ -85,6 +87,8 @@ export function initialState({ entry, at }: LogRecord, inherited: Message[] = []
     stopping: undefined,
     verdict: undefined,
     lastText: "",
+    replies: [],
+    steering: [],
     toolsUsed: new Set(),
     workedTokens: 0,
     rewindPoints: new Map(),

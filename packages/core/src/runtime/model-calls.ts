@@ -8,12 +8,14 @@ import {
   type ModelReply,
   type ModelRequest,
   modelName,
+  NO_USAGE,
   ProviderError,
   type SideCall,
   type Usage,
 } from "@covey/contracts";
-import { diagnose, unlessIgnored } from "@covey/internal";
+import { diagnose, requestSize, tokensInBytes, unlessIgnored } from "@covey/internal";
 import type { LiveAgent } from "../kernel/agent.js";
+import { withoutDeepJson } from "./deep-json.js";
 import { compose } from "./middleware.js";
 import { settingsFor } from "./model-settings.js";
 import { limitIn } from "./pauses.js";
@@ -53,8 +55,15 @@ export class ModelCalls {
       const call = await this.#prepare(agent, "turn", content, signal);
       Object.assign(call.request, settingsFor(agent.state, call.info));
       call.onDelta = (delta) => this.#runtime.emit({ type: "delta", agentId: agent.id, ...delta });
-      const { parts, stop, usage, refusal } = await this.#send(call);
-      return { type: "reply", parts, stop, ...(refusal && { refusal }), ...spending(call, usage) };
+      const { parts, stop, usage, refusal, sentBack } = await this.#send(call);
+      return {
+        type: "reply",
+        parts,
+        stop,
+        ...(refusal && { refusal }),
+        ...(sentBack && { sentBack }),
+        ...spending(call, usage),
+      };
     });
   }
 
@@ -119,17 +128,44 @@ export class ModelCalls {
   }
 
   async #attempt(call: ModelCall): Promise<ModelReply> {
-    const { request, signal, onActivity, onDelta, onWarning, apiKey } = call;
+    const { request, signal, onWarning, apiKey } = call;
     signal.throwIfAborted();
+    const received = { hasBegun: false, bytes: 0 };
+    const onActivity: ModelCall["onActivity"] = (kind) => {
+      received.hasBegun = true;
+      call.onActivity(kind);
+    };
+    const onDelta: ModelCall["onDelta"] = (delta) => {
+      received.bytes += Buffer.byteLength(delta.text);
+      call.onDelta(delta);
+    };
     try {
       const provider = this.#runtime.models.provider(request.model.provider);
-      return await provider.stream(request, { signal, onActivity, onDelta, onWarning, apiKey });
+      return withoutDeepJson(await provider.stream(request, { signal, onActivity, onDelta, onWarning, apiKey }));
     } catch (error) {
-      const usage = ProviderError.is(error) && error.details.usage;
-      if (usage) call.agent.append({ type: "spent", purpose: "broken reply", ...spending(call, usage) });
+      const usage = usageOfBroken(call, error, received);
+      if (usage) {
+        const spent = spending(call, usage);
+        call.agent.append({ type: "spent", purpose: "broken reply", ...spent });
+        call.onBroken?.(spent.costUsd);
+      }
       throw error;
     }
   }
+}
+
+/** Providers bill what they have sent, but count the output only at the end, so that is estimated from what arrived. */
+function usageOfBroken(
+  call: ModelCall,
+  error: unknown,
+  received: { hasBegun: boolean; bytes: number },
+): Usage | undefined {
+  const said = ProviderError.is(error) ? error : undefined;
+  const wasRefused = said !== undefined && said.fault !== "transient" && received.bytes === 0;
+  if (!said?.details.usage && (!received.hasBegun || wasRefused)) return undefined;
+  const usage = said?.details.usage ?? { ...NO_USAGE, input: Math.ceil(requestSize(call)) };
+  const streamed = Math.min(tokensInBytes(received.bytes), call.request.maxOutputTokens);
+  return { ...usage, output: Math.max(usage.output, streamed) };
 }
 
 function spending({ info, request }: ModelCall, usage: Usage): Omit<ReplyEntry, "type" | "parts" | "stop"> {

@@ -1,11 +1,9 @@
 import { type Agent, type Outcome, type Pause, type Paused, ProviderError } from "@covey/contracts";
-import { isUsageLimit, pause as sleep } from "@covey/internal";
+import { isUsageLimit, pause as sleep, unlessAborted, waitToward } from "@covey/internal";
 import type { SessionCore } from "./session-core.js";
 
 /** A reset that has passed already must not make a busy loop. */
 const MIN_WAIT_MS = 1000;
-/** Timers stand still while a machine sleeps, so the time is read anew this often. */
-const CHECK_EVERY_MS = 30_000;
 
 interface Hold {
   agent: Agent;
@@ -31,28 +29,30 @@ export class Pauses {
     runtime.on(({ type }) => (type === "activity" || type === "entry") && this.#checkSoon());
   }
 
+  get isPaused(): boolean {
+    return this.#holds.size > 0;
+  }
+
   async hold(agent: Agent, pause: Pause, signal: AbortSignal): Promise<void> {
     const { clock } = this.#runtime.ports;
     const waiting = this.#endsByItself(pause);
     const isNews = ![...this.#holds].some((each) => each.pause.provider === pause.provider);
     let isReleased = false;
-    let wake = (): void => {};
-    const release = (): void => {
-      isReleased = true;
-      wake();
-    };
+    let release = (): void => {};
+    const released = new Promise<void>((resolve) => {
+      release = () => {
+        isReleased = true;
+        resolve();
+      };
+    });
     const hold = { agent, pause, release };
     this.#holds.add(hold);
     if (isNews) this.#runtime.emit({ type: "paused", pause, waiting });
     this.#checkSoon();
     const until = Math.max(pause.resetsAt ?? 0, clock.now() + MIN_WAIT_MS);
     try {
-      while (!isReleased && (!waiting || clock.now() < until)) {
-        const woken = new Promise<void>((resolve) => {
-          wake = resolve;
-        });
-        await sleep(clock, waiting ? Math.min(until - clock.now(), CHECK_EVERY_MS) : CHECK_EVERY_MS, signal, woken);
-      }
+      if (!waiting) await unlessAborted(released, signal);
+      while (!isReleased && clock.now() < until) await sleep(clock, waitToward(until, clock), signal, released);
     } finally {
       this.#forget(hold);
     }

@@ -119,7 +119,7 @@ export class Runtime implements SessionCore {
   notes: Host["notes"] = () => this.registry.notes;
   provide: Host["provide"] = (service, value) => this.registry.provide(service, value);
   use: Host["use"] = (service) => this.registry.use(service);
-  restate: Host["restate"] = (agent) => restate(agent, this.registry.sections, this);
+  restate: Host["restate"] = (agent, maxBytes) => restate(agent, this.registry.sections, this, maxBytes);
   pause: Host["pause"] = (agent, pause, signal) => this.pauses.hold(agent, pause, signal);
   flush: Host["flush"] = () => this.tree.durable;
   profile: Host["profile"] = (name) => findProfile(this.configuration.profiles, name);

@@ -20,6 +20,7 @@ import type { z } from "zod";
 import { delegate, typedAnswer } from "./delegate.js";
 import { callAsRoot } from "./direct-call.js";
 import { ROOT_ID } from "./drafts.js";
+import { updateChildModels } from "./resumed-models.js";
 import { rewind, rewindPoints } from "./rewind.js";
 import type { Runtime } from "./runtime.js";
 import { summaryOf, totalsOf } from "./summaries.js";
@@ -128,7 +129,11 @@ export class LiveSession implements Session {
     const { root, models } = this.#runtime;
     const model = models.resolve(text);
     models.assertUsable(model);
-    await root.append({ type: "changed", spec: { model } });
+    const was = root.state.spec.model;
+    root.append({ type: "changed", spec: { model } });
+    // Children that share a spent model with the root would keep it waiting.
+    if (this.#runtime.pauses.isPaused) updateChildModels(this.#runtime, root, was);
+    await this.#runtime.flush();
     this.#runtime.pauses.resume();
   };
 

@@ -15,6 +15,7 @@ import {
 } from "@covey/contracts";
 import { copyAsJson, digest, unlessIgnored } from "@covey/internal";
 import { createGate } from "../authority/index.js";
+import { isTooDeep, TOO_DEEP } from "./deep-json.js";
 import { compose } from "./middleware.js";
 import type { SessionCore } from "./session-core.js";
 
@@ -54,6 +55,11 @@ export class ToolCalls {
   async #invoke(call: ToolCall, context: CallContext): Promise<ToolOutput> {
     const host = this.#runtime;
     const tool = this.#offered(context.agent, call.name);
+    if (call.malformed === TOO_DEEP || isTooDeep(call.input)) {
+      throw new CoveyError(
+        `The arguments of ${tool.name} cannot be used ${TOO_DEEP}. Call it again with flatter ones.`,
+      );
+    }
     if (call.malformed !== undefined) {
       throw new CoveyError(`The arguments of ${tool.name} were not a JSON object. Call it again with valid JSON.`);
     }

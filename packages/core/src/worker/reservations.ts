@@ -1,4 +1,4 @@
-import { type ModelCall, type ModelReply, modelName, ProviderError } from "@covey/contracts";
+import { type ModelCall, type ModelReply, modelName } from "@covey/contracts";
 import { quoteFor } from "../plugins/budget/quote.js";
 import type { Link } from "./link.js";
 
@@ -11,21 +11,19 @@ export async function callWithReservation(
   const { request, signal } = call;
   const id = link.newId();
   const wanted = { model: modelName(request.model), quote: quoteFor(call), maxOutputTokens: request.maxOutputTokens };
-  let hasBegun = false;
-  const onActivity = (): void => {
-    hasBegun = true;
-    call.onActivity();
+  let isBilled = false;
+  const onBroken = (): void => {
+    isBilled = true;
   };
   try {
     const maxOutputTokens = await link.ask<number>({ for: "budget", ...wanted }, signal, id);
-    const reply = await next({ ...call, onActivity, request: { ...request, maxOutputTokens } });
+    const reply = await next({ ...call, onBroken, request: { ...request, maxOutputTokens } });
     // With the entry that says what it cost, so that the money is never both free and spent.
     link.sendWithCommit({ kind: "repay", id, end: reply.stop === "length" ? "cut" : "used" });
     return reply;
   } catch (error) {
-    const isBilled = ProviderError.is(error) && error.details.usage !== undefined;
     if (isBilled) await call.host.flush();
-    link.tell({ kind: "repay", id, end: hasBegun && !isBilled ? "lost" : "used" });
+    link.tell({ kind: "repay", id, end: "used" });
     throw error;
   }
 }

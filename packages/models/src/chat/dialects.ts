@@ -32,7 +32,7 @@ export interface Dialect {
 
 /** What is known beforehand of a server, whichever protocol it is spoken to in. */
 export function quirksOfDialect(name: DialectName | undefined): Quirk[] {
-  if (name === "llamacpp" || name === "lmstudio") return ["noNamedChoice"];
+  if (name === "llamacpp" || name === "lmstudio") return ["noNamedChoice", "noPatterns"];
   if (name === "moonshot") return ["plainSchemas"];
   return name === "mistral" ? ["noStreamOptions", "alternatingRoles"] : [];
 }

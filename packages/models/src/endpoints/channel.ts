@@ -14,6 +14,7 @@ import { ANTHROPIC_IMAGES, OPENAI_IMAGES } from "../wire/images.js";
 import { CALL_IDS } from "../wire/names.js";
 import type { Protocol, ReplyReader } from "../wire/protocol.js";
 import { type Quirk, type Quirks, quirkIn } from "../wire/quirks.js";
+import { withoutPatterns } from "../wire/tools.js";
 import { completeReply } from "../wire/usage.js";
 import type { Api } from "./address.js";
 import type { Endpoint } from "./endpoint.js";
@@ -70,7 +71,8 @@ export class Channel {
     const { quirks, protocol } = this.#speech;
     const reader = protocol.reader(options.onDelta);
     const { limits } = this.#images;
-    const sent = this.#send(quirks.has("noNamedChoice") ? withOnlyNamedTool(request) : request, key, reader, options);
+    const fitted = quirks.has("noPatterns") ? { ...request, prompt: withoutPatterns(request.prompt) } : request;
+    const sent = this.#send(quirks.has("noNamedChoice") ? withOnlyNamedTool(fitted) : fitted, key, reader, options);
     try {
       await sent;
       return completeReply(request, reader.finish());

@@ -199,3 +199,36 @@ describe("a server's quirk", () => {
     expect(received[0]?.body.stream_options).toBeUndefined();
   });
 });
+
+test("a pattern that llama.cpp cannot turn into a grammar is left out, and a parameter of that name is not", async () => {
+  const said = "JSON schema conversion failed:\nPattern must start with '^' and end with '$'";
+  const { provider, received } = await preset("openai", refusing(/"pattern":"/, said), "chat");
+  const inputSchema = { type: "object", properties: { pattern: { type: "string", pattern: "\\S" } } };
+  await ask(provider, { prompt: { system: "", tools: [{ name: "Find", description: "", inputSchema }] } });
+  expect(received.at(-1)?.raw).toContain('"properties":{"pattern":{"type":"string"}}');
+});
+
+test("pings, comments and empty chunks are keep-alives, and a reply's own events are not", async () => {
+  const chunk = (delta: object, more = {}) =>
+    `data: ${JSON.stringify({ id: Math.random(), choices: [{ delta, ...more }] })}\n\n`;
+  const pieces = [
+    ": wait\n\n",
+    "event: ping\ndata: {}\n\n",
+    chunk({}),
+    chunk({ content: "" }),
+    chunk({ content: "hi" }),
+  ];
+  const kinds: unknown[] = [];
+  let send = () => {};
+  const { provider } = await preset("groq", (response) => {
+    response.writeHead(200, { "content-type": "text/event-stream" }).flushHeaders();
+    const rest = [...pieces];
+    send = () => {
+      const piece = rest.shift();
+      if (piece) response.write(piece);
+      else if (!response.writableEnded) response.end(`${chunk({}, { finish_reason: "stop" })}data: [DONE]\n\n`);
+    };
+  });
+  await ask(provider, { onActivity: (kind) => kinds.push(kind) && send() });
+  expect(kinds.slice(1, 6)).toEqual(["keep-alive", "keep-alive", "keep-alive", "keep-alive", undefined]);
+});

@@ -75,7 +75,12 @@ export function exchange({ route, headers, body, reader, signal, onActivity }: E
   });
 }
 
-function readReply(response: IncomingMessage, body: ReplyBody, onActivity: () => void, ending: Ending): void {
+function readReply(
+  response: IncomingMessage,
+  body: ReplyBody,
+  onActivity: StreamOptions["onActivity"],
+  ending: Ending,
+): void {
   let failed = false;
   const guarded = (step: () => void): void => {
     if (failed) return;
@@ -88,8 +93,9 @@ function readReply(response: IncomingMessage, body: ReplyBody, onActivity: () =>
   };
   response.on("data", (text: string) =>
     guarded(() => {
-      onActivity();
+      const { news } = body;
       body.feed(text);
+      onActivity(body.news > news ? undefined : "keep-alive");
       // Waiting for the end lets the socket serve the next call.
       if (body.done) ending.linger(LINGER_MS.reply, ending.succeed);
     }),

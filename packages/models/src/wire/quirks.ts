@@ -14,6 +14,8 @@ const SIGNS = {
   /** It can be made to call a tool, but not told which. */
   noNamedChoice: /Invalid tool_choice type/i,
   noCallIds: /Unknown name \W*id\W* at \W*contents/,
+  /** llama.cpp turns schemas into a grammar, and refuses the request for a pattern that it cannot turn. */
+  noPatterns: /Pattern must start with|failed to parse grammar/i,
   plainSchemas: /moonshot flavored json schema|JSON schema conversion failed/i,
   /** DeepSeek and Kimi, behind a gateway. */
   needsReasoning: /reasoning_content.{0,40}(?:is missing|must be passed back)|missing `?reasoning_content/i,

@@ -1,3 +1,4 @@
+import type { Prompt } from "@covey/contracts";
 import { ProviderError, type ToolSpec } from "@covey/contracts";
 import { isObject, type JsonObject } from "./json.js";
 import { legalToolName } from "./names.js";
@@ -101,4 +102,17 @@ function withItems(schema: JsonObject): JsonObject {
 function mend(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(mend);
   return isObject(value) ? withItems(value) : value;
+}
+
+const patternless = new WeakMap<Prompt, Prompt>();
+
+/** The tool still checks its input against the pattern. A property that is named `pattern` is a schema, so it stays. */
+export function withoutPatterns(prompt: Prompt): Prompt {
+  const isPattern = (key: string, value: unknown): boolean => key === "pattern" && typeof value === "string";
+  const known = patternless.get(prompt) ?? {
+    ...prompt,
+    tools: JSON.parse(JSON.stringify(prompt.tools), (key, value) => (isPattern(key, value) ? undefined : value)),
+  };
+  patternless.set(prompt, known);
+  return known;
 }

@@ -7,13 +7,14 @@ import {
   type ModelReply,
   modelName,
   NO_USAGE,
-  ProviderError,
 } from "@covey/contracts";
-import { onAbort } from "@covey/internal";
-import { freeIn, type Ledger, runLedger, treeLedger } from "./ledger.js";
+import { diagnose, onAbort, requestSize, tokensInBytes } from "@covey/internal";
+import { freeIn, type Ledger, overshootOf, runLedger, treeLedger } from "./ledger.js";
 import { IN_FLIGHT, LIMIT } from "./notes.js";
 import { mostFor, quoteFor } from "./quote.js";
 
+/** How much of a streamed reply a crash can hide from the budget. */
+const NOTE_EVERY_BYTES = 4000;
 /** A reply with less room than this is not worth its input. */
 const MIN_OUTPUT_TOKENS = 128;
 
@@ -78,20 +79,28 @@ export class Budget {
       request.maxOutputTokens,
       call.signal,
     );
+    const model = modelName(request.model);
+    const inputUsd = info.cost({ ...NO_USAGE, input: requestSize(call) }) ?? quote.inputUsd;
     let spentUsd = 0;
-    const onActivity = (): void => {
-      spentUsd = quote.inputUsd;
-      call.onActivity();
+    let [bytes, notedBytes] = [0, 0];
+    const onDelta: ModelCall["onDelta"] = (delta) => {
+      bytes += Buffer.byteLength(delta.text);
+      if (bytes - notedBytes >= NOTE_EVERY_BYTES) {
+        notedBytes = bytes;
+        IN_FLIGHT.set(agent, { model, costUsd: inputUsd + tokensInBytes(bytes) * quote.perOutputTokenUsd });
+      }
+      call.onDelta(delta);
+    };
+    const onBroken = (costUsd: number | null): void => {
+      spentUsd = costUsd ?? 0;
+      call.onBroken?.(costUsd);
     };
     try {
-      await IN_FLIGHT.set(agent, { model: modelName(request.model), costUsd: quote.inputUsd });
-      const reply = await next({ ...call, onActivity, request: { ...request, maxOutputTokens } });
+      await IN_FLIGHT.set(agent, { model, costUsd: inputUsd });
+      const reply = await next({ ...call, onDelta, onBroken, request: { ...request, maxOutputTokens } });
       spentUsd = info.cost(reply.usage) ?? 0;
       if (reply.stop === "length") fallShort();
       return reply;
-    } catch (error) {
-      if (ProviderError.is(error) && error.details.usage) spentUsd = info.cost(error.details.usage) ?? 0;
-      throw error;
     } finally {
       IN_FLIGHT.set(agent, null);
       release(spentUsd);
@@ -119,10 +128,26 @@ export class Budget {
     return (spentUsd) => {
       for (const ledger of ledgers) {
         ledger.reservedUsd = --ledger.calls === 0 ? 0 : ledger.reservedUsd - amountUsd;
-        ledger.spentUsd += spentUsd;
       }
+      this.charge(ledgers, spentUsd);
       for (const wake of [...this.#queue]) wake();
     };
+  }
+
+  /** A provider can bill more than was reserved, by ignoring the output limit, say. That is never kept quiet. */
+  charge(ledgers: readonly Ledger[], costUsd: number): void {
+    for (const ledger of ledgers) {
+      const wasOver = overshootOf(ledger) !== undefined;
+      ledger.spentUsd += costUsd;
+      const overshoot = overshootOf(ledger);
+      if (overshoot && !wasOver) diagnose(this.#host, "warning", "budget", overshoot);
+    }
+  }
+
+  /** Says so, if the limit that ends with this agent's run has been passed: the tree's for the root, and its profile's. */
+  overshoots(agent: Agent): string[] {
+    const own = [agent.parent ? undefined : this.#tree, this.#runLedgers.get(agent)?.ledger];
+    return own.flatMap((ledger) => (ledger && overshootOf(ledger)) || []);
   }
 
   #nextRelease(signal: AbortSignal): Promise<void> {

@@ -14,6 +14,11 @@ export function freeIn({ limitUsd, spentUsd, reservedUsd }: Ledger): number {
   return limitUsd - spentUsd - reservedUsd;
 }
 
+export function overshootOf({ limitUsd, spentUsd }: Ledger): string | undefined {
+  if (spentUsd <= limitUsd + 1e-9) return undefined;
+  return `The limit of $${limitUsd} was exceeded: $${Number(spentUsd.toPrecision(4))} has been spent.`;
+}
+
 export function treeLedger(limitUsd: number, agents: Iterable<Agent>): Ledger {
   const exhausted = `The budget of $${limitUsd} is used up, or too nearly so for another call. Go on with a higher --max-budget-usd.`;
   return { limitUsd, spentUsd: costOf([...agents]), reservedUsd: 0, calls: 0, exhausted };

@@ -22,7 +22,10 @@ export function budgetPlugin(): Plugin {
           return next(submission);
         },
         async run(run, next) {
-          const outcome = await next(run);
+          const ended = await next(run);
+          const overshoots = budget.overshoots(run.agent);
+          const outcome =
+            overshoots.length > 0 ? { ...ended, warnings: [...overshoots, ...(ended.warnings ?? [])] } : ended;
           if (outcome.cause?.code === "max_budget") return { ...outcome, status: "partial" };
           // The root may have had enough left to answer, but on work that the budget cut short.
           if (run.agent.parent || !budget.shortfall || outcome.status === "stopped") return outcome;

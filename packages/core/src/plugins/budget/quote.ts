@@ -1,13 +1,12 @@
 import type { CallQuote } from "@covey/contracts";
 import { CoveyError, type ModelCall, modelName, NO_USAGE } from "@covey/contracts";
 import { requestSize } from "@covey/internal";
-
-/** Text that no provider has counted yet is taken at two bytes a token, about twice what prose comes to. */
-const UNCOUNTED_MARGIN = 1.75;
+import { mostInputTokens } from "./most-tokens.js";
 
 export function quoteFor(call: ModelCall): CallQuote {
   const { info, request } = call;
-  const tokens = Math.ceil(requestSize(call, UNCOUNTED_MARGIN));
+  // A request that is larger than the window is refused, and costs nothing.
+  const tokens = Math.min(mostInputTokens(call), Math.max(info.contextWindow, requestSize(call)));
   const fresh = info.cost({ ...NO_USAGE, input: tokens });
   const written = info.cost({ ...NO_USAGE, cacheWrite: tokens });
   const whole = info.cost({ ...NO_USAGE, input: tokens, output: request.maxOutputTokens });

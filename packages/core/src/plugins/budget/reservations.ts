@@ -45,7 +45,7 @@ export class Reservations implements BudgetService {
   }
 
   charge(agent: Agent, costUsd: number): void {
-    for (const ledger of this.#budget.ledgersOver(agent)) ledger.spentUsd += costUsd;
+    this.#budget.charge(this.#budget.ledgersOver(agent), costUsd);
   }
 
   release(agent: Agent, id: string, end: "used" | "cut" | "lost"): void {

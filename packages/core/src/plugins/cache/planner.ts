@@ -48,10 +48,10 @@ export function cachePlanner(clock: Clock): Middleware {
           };
         });
       }
-      const onActivity = (): void => {
+      const onActivity: ModelCall["onActivity"] = (kind) => {
         prefix.warmUntil = clock.now() + WARM_FOR_MS;
         release?.();
-        call.onActivity();
+        call.onActivity(kind);
       };
       return next({ ...planned, onActivity }).finally(() => release?.());
     },

@@ -9,12 +9,10 @@ export const lifetimes: Middleware = {
     const { agent } = run;
     if (!agent.parent) return next(run);
     try {
-      for (let text = ""; ; ) {
+      for (;;) {
         const outcome = await next(run);
-        // News of a task may find it with nothing to add to its answer.
-        text = outcome.text.trim() ? outcome.text : text;
         const isAnswer = outcome.status === "completed" && !("value" in outcome);
-        if (!isAnswer || !hasTasks(agent)) return { ...outcome, text };
+        if (!isAnswer || !hasTasks(agent)) return outcome;
         await waitForNews(run);
       }
     } finally {

@@ -4,6 +4,7 @@ import { forks } from "./fork.js";
 import { lifetimes } from "./lifetimes.js";
 import { messageTools } from "./messages.js";
 import { progressSummaries } from "./progress.js";
+import { tasksSection } from "./restate.js";
 import { taskTools } from "./task-tools.js";
 
 /** `Agent` and the tools that manage what it starts. */
@@ -11,6 +12,7 @@ export function delegationPlugin(): Plugin {
   return definePlugin({
     name: "covey:delegation",
     required: true,
+    sections: [tasksSection],
     middleware: [forks, progressSummaries, lifetimes],
     tools: [...agentTools(), ...messageTools(), ...taskTools()],
   });

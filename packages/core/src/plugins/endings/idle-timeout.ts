@@ -1,5 +1,9 @@
-import { CoveyError, DEFAULT_SETTINGS, type Middleware } from "@covey/contracts";
-import { onAbort } from "@covey/internal";
+import { CoveyError, DEFAULT_SETTINGS, type Middleware, type ModelCall, ProviderError } from "@covey/contracts";
+import { ASLEEP, onAbort, waitToward } from "@covey/internal";
+
+/** A timer that fires this much later than it was set for shows that the machine slept. */
+const LATE_MS = 2000;
+const GRACE_AFTER_SLEEP_MS = 15_000;
 
 /** Fails a call whose model is silent for too long. It lies inside the queues and back-offs, so those do not count. */
 export const idleTimeout: Middleware = {
@@ -11,31 +15,55 @@ export const idleTimeout: Middleware = {
     // The setting is for children, but the root must not wait for ever either.
     const limit = call.agent.parent ? idleTimeoutMs : Math.max(idleTimeoutMs, DEFAULT_SETTINGS.subagents.idleTimeoutMs);
     const controller = new AbortController();
-    let heardAt = clock.now();
+    let deadline = clock.now() + limit;
+    let dueAt = 0;
+    let hasSlept = false;
+    let cancelTimer = (): void => {};
 
-    const check = (): void => {
-      const left = heardAt + limit - clock.now();
-      if (left > 0) cancelTimer = clock.after(left, check);
-      else
-        controller.abort(
-          new CoveyError(`The model sent nothing for ${limit / 1000} seconds (subagents.idleTimeoutMs).`, {
-            code: "idle",
-          }),
-        );
+    const isLate = (): boolean => clock.now() - dueAt > LATE_MS;
+    function watch(): void {
+      const wait = waitToward(deadline, clock);
+      dueAt = clock.now() + wait;
+      cancelTimer = clock.after(wait, check);
+    }
+    function check(): void {
+      // The connection has most likely died meanwhile, but it gets a moment to show that it has not.
+      if (isLate()) [hasSlept, deadline] = [true, clock.now() + Math.min(limit, GRACE_AFTER_SLEEP_MS)];
+      if (clock.now() < deadline) watch();
+      else controller.abort(hasSlept ? lostInSleep() : silentFor(limit));
+    }
+    function heard(): void {
+      [hasSlept, deadline] = [false, clock.now() + limit];
+    }
+    const onActivity: ModelCall["onActivity"] = (kind) => {
+      if (kind !== "keep-alive") heard();
+      call.onActivity(kind);
     };
-    let cancelTimer = clock.after(limit, check);
+
+    const onDelta: ModelCall["onDelta"] = (delta) => {
+      if (delta.text) heard();
+      call.onDelta(delta);
+    };
+
+    watch();
     const cancelLink = onAbort(call.signal, () => controller.abort(call.signal.reason));
-    const onActivity = (): void => {
-      heardAt = clock.now();
-      call.onActivity();
-    };
     try {
-      return await next({ ...call, signal: controller.signal, onActivity });
+      return await next({ ...call, signal: controller.signal, onActivity, onDelta });
     } catch (error) {
-      throw controller.signal.aborted ? controller.signal.reason : error;
+      if (controller.signal.aborted) throw controller.signal.reason;
+      const isLost = ProviderError.is(error) && ["transient", "unreachable"].includes(error.fault);
+      throw isLost && (hasSlept || isLate()) ? lostInSleep() : error;
     } finally {
       cancelTimer();
       cancelLink();
     }
   },
 };
+
+function silentFor(ms: number): CoveyError {
+  return new CoveyError(`The model sent nothing for ${ms / 1000} seconds (subagents.idleTimeoutMs).`, { code: "idle" });
+}
+
+function lostInSleep(): ProviderError {
+  return new ProviderError("transient", "The connection was lost while this machine slept.", { cause: ASLEEP });
+}

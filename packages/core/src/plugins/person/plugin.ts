@@ -13,6 +13,7 @@ import {
 } from "@covey/contracts";
 import { z } from "zod";
 import * as words from "./prompts.js";
+import { planSection } from "./restate.js";
 
 const MODE_BEFORE = defineNote("plan.modeBefore", z.enum(PERMISSION_MODES).nullable());
 /** Whether the root's model believes that it is in plan mode. */
@@ -71,6 +72,7 @@ export function personPlugin(): Plugin {
     required: true,
     notes: [MODE_BEFORE, TOLD],
     tools: [askUserQuestion, enterPlanMode, exitPlanMode],
+    sections: [planSection],
     middleware: [planReminder],
   });
 }

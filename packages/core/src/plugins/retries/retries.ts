@@ -1,5 +1,5 @@
 import { type Clock, CoveyError, type Middleware, ProviderError } from "@covey/contracts";
-import { isUsageLimit, pause } from "@covey/internal";
+import { ASLEEP, isUsageLimit, pause } from "@covey/internal";
 import { RateGate } from "./rate-gate.js";
 
 const MAX_ATTEMPTS = 10;
@@ -21,6 +21,7 @@ export function retries(clock: Clock): Middleware {
       const gate = gates.get(provider) ?? new RateGate(clock);
       gates.set(provider, gate);
       let failures = 0;
+      let hasSlept = false;
       let served = gate.served;
       let servedAt = clock.now();
 
@@ -36,19 +37,23 @@ export function retries(clock: Clock): Middleware {
             gate.leave();
             throw error;
           }
+          if (error.cause === ASLEEP) [hasSlept, failures, servedAt] = [true, 0, clock.now()];
           const isRefusal = error.fault === "rate_limit";
           // While others get through, a refusal only means that it is not yet this call's turn.
           failures = isRefusal && gate.served > served && attempt < 10 * MAX_ATTEMPTS ? 1 : failures + 1;
           if (attempt === 1 || gate.served > served) servedAt = clock.now();
           served = gate.served;
           const delayMs = delayAfter(error, failures, clock);
-          const final = reasonToGiveUp(error, failures, served, clock.now() - servedAt);
+          const final = reasonToGiveUp(error, failures, served > 0 || hasSlept, clock.now() - servedAt);
           gate.leave(isRefusal && !final ? delayMs : undefined);
           if (final) throw new CoveyError(`${error.message} ${final}`, { code: error.fault, cause: error });
 
           const { status } = error.details;
           call.host.emit({ type: "retry", agentId: call.agent.id, attempt, delayMs, status, error: error.message });
+          const dueAt = clock.now() + delayMs;
           await pause(clock, delayMs, call.signal);
+          // Time asleep is no outage, and the network needs a moment after it.
+          if (clock.now() - dueAt > MAX_DELAY_MS) [failures, servedAt] = [0, clock.now()];
         }
       }
     },
@@ -70,10 +75,10 @@ function delayAfter({ details }: ProviderError, failures: number, clock: Clock):
 function reasonToGiveUp(
   { fault }: ProviderError,
   failures: number,
-  served: number,
+  hasAnswered: boolean,
   outageMs: number,
 ): string | undefined {
-  const limit = fault === "unreachable" && served === 0 ? MAX_FIRST_CONTACT_ATTEMPTS : MAX_ATTEMPTS;
+  const limit = fault === "unreachable" && !hasAnswered ? MAX_FIRST_CONTACT_ATTEMPTS : MAX_ATTEMPTS;
   return failures >= limit || (failures > 2 && outageMs > MAX_OUTAGE_MS)
     ? `(Gave up after ${failures} attempts.)`
     : undefined;

@@ -1,4 +1,5 @@
 import { type AgentDraft, type Configuration, definePlugin, type Host, type Plugin } from "@covey/contracts";
+import { restateSkills } from "./restate.js";
 import { skillsSection } from "./section.js";
 import { skillTool } from "./skill-tool.js";
 import { expandSlashCommand } from "./slash-commands.js";
@@ -15,7 +16,11 @@ export function skillsPlugin(): Plugin {
       const sectionFor = sharedSections(host);
       return {
         sections: [
-          { name: "skills", text: (draft) => (host.configuration.skills.length > 0 ? sectionFor(draft) : undefined) },
+          {
+            name: "skills",
+            restate: restateSkills,
+            text: (draft) => (host.configuration.skills.length > 0 ? sectionFor(draft) : undefined),
+          },
         ],
         middleware: [
           {

@@ -15,6 +15,7 @@ export function childId(sessionId: string, parentId: string, key: string): strin
 export function createTasks(host: Host): Tasks {
   return {
     spawned: (parent, key) => host.agent(childId(host.sessionId, parent.id, key)),
+    children: knownChildren,
     child: (parent, idOrName) => findAgent(knownChildren(parent), idOrName, parent.state.jobs.values()),
     job: (agent, id) => agent.state.jobs.get(id) ?? ENDED_JOB.at(id).get(agent),
     isBackground: (child) => isBackground(child.state),

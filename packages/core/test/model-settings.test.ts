@@ -1,8 +1,8 @@
 import { z } from "@covey/contracts";
 import { call, delegate, scriptedModel } from "@covey/testing";
 import { expect, test } from "vitest";
-import { parseProfile } from "../../src/index.js";
-import { open, play, profile, read, wordy } from "../harness.js";
+import { parseProfile } from "../src/index.js";
+import { open, play, profile, read, wordy } from "./harness.js";
 
 const settingsOf = ({ raw: { temperature, topP, toolChoice, maxOutputTokens } }) => ({
   temperature,

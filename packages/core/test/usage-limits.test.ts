@@ -1,6 +1,6 @@
 import { delegate, together } from "@covey/testing";
 import { describe, expect, test } from "vitest";
-import { BYPASS, count, open, range, read, until } from "../harness.js";
+import { BYPASS, count, open, range, read, until } from "./harness.js";
 
 const HOUR = 3_600_000;
 const LONG_WAIT = { status: 429, message: "Usage limit reached", headers: { "retry-after": "7200" } };
@@ -88,6 +88,16 @@ test("a paused agent can be stopped, or given another model", async () => {
   await run();
   await session.setModel("scripted/other");
   expect((await session.carryOn()).text).toBe("ok");
+});
+
+test("held children that had the root's model follow it to another", async () => {
+  const { run, session } = await open({
+    script: { root: [delegate("a"), "ok"], a: ({ raw }) => (raw.model.id === "other" ? "FINE" : SPENT) },
+  });
+  await run();
+  await session.setModel("scripted/other");
+  expect((await session.carryOn()).text).toBe("ok");
+  expect(session.agents()[1].outcome?.text).toBe("FINE");
 });
 
 test("delegate comes back paused, and its key goes on with the same child", async () => {

@@ -1,7 +1,7 @@
 import { definePlugin, defineTool, z } from "@covey/contracts";
 import { bash, call } from "@covey/testing";
 import { describe, expect, test } from "vitest";
-import { once, open, read, until } from "../harness.js";
+import { once, open, read, until } from "./harness.js";
 
 const shell = () => "ran";
 const runs = (ports, line) => ports.shell.commands.filter(({ command }) => command === line).length;

@@ -2,8 +2,8 @@ import { defineNote, definePlugin, defineService, defineTool, type Middleware, P
 import { attempts, call, delegate, together } from "@covey/testing";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { inPhases } from "../../src/runtime/middleware.js";
-import { count, open, play, wordy } from "../harness.js";
+import { inPhases } from "../src/runtime/middleware.js";
+import { count, open, play, wordy } from "./harness.js";
 
 const tool = (name, run) => defineTool({ name, description: name, effect: "coordinate", input: z.object({}), run });
 const diagnostics = (events) => events.flatMap((event) => event.diagnostic?.message ?? []);

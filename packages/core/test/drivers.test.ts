@@ -1,7 +1,7 @@
 import { type Driver, definePlugin, type Isolation, textOf, z } from "@covey/contracts";
 import { delegate } from "@covey/testing";
 import { describe, expect, test } from "vitest";
-import { BYPASS, open, play, until } from "../harness.js";
+import { BYPASS, open, play, until } from "./harness.js";
 
 const driving = (run: Driver["run"]) =>
   definePlugin({

@@ -1,0 +1,60 @@
+import { type AgentState, definePlugin, type Middleware, type Outcome, type Plugin } from "@covey/contracts";
+import { oneLine } from "@covey/internal";
+
+/** Calls that close off work rather than do any, so that the text beside them may be the report. */
+const CLOSING_TOOLS = new Set(["TodoWrite", "TaskStop", "RespondToCoordinator"]);
+const MAX_QUOTE_CHARS = 600;
+
+/** An agent's report is not replaced by whatever it happens to say last. */
+export function answersPlugin(): Plugin {
+  return definePlugin({ name: "covey:answers", required: true, runsOnWorkers: false, middleware: [answers] });
+}
+
+const answers: Middleware = {
+  name: "answers",
+  // Outside all that can make an agent go on after an answer.
+  phase: "observe",
+  async run(run, next) {
+    const outcome = await next(run);
+    const { parent, state } = run.agent;
+    const all = answersIn(state.replies);
+    // The person has seen the root's earlier answers, so it needs one only when its last reply is empty.
+    if (!parent) return outcome.text.trim() ? outcome : { ...outcome, text: all.at(-1) ?? outcome.text };
+
+    // The last reply speaks through the outcome, which other middleware may have rewritten.
+    const endsInAnswer = state.replies.at(-1)?.text.trim() && state.replies.at(-1)?.text === all.at(-1);
+    const earlier = (endsInAnswer ? all.slice(0, -1) : all).filter((text) => text !== outcome.text);
+    const warnings = state.steering.map(steered);
+    if ("value" in outcome) return withWarnings(outcome, [...warnings, ...earlier.filter(isJson).map(replaced)]);
+    const text = [...new Set([...earlier, outcome.text])].filter((each) => each.trim()).join("\n\n");
+    return withWarnings({ ...outcome, text: earlier.length > 0 ? text : outcome.text }, warnings);
+  },
+};
+
+/** Each reply that called nothing, with the text of the closing calls just before it. */
+function answersIn(replies: AgentState["replies"]): string[] {
+  const found: string[] = [];
+  let closing: string[] = [];
+  for (const { text, tools } of replies) {
+    if (!tools.every((name) => CLOSING_TOOLS.has(name))) closing = [];
+    else if (tools.length > 0) closing.push(text);
+    else found.push(...closing.splice(0), text);
+  }
+  return found.filter((text) => text.trim());
+}
+
+function withWarnings(outcome: Outcome, added: readonly string[]): Outcome {
+  return added.length === 0 ? outcome : { ...outcome, warnings: [...added, ...(outcome.warnings ?? [])] };
+}
+
+function steered(message: string): string {
+  return `The user steered this agent directly, which may have changed its task. ${oneLine(message, MAX_QUOTE_CHARS)}`;
+}
+
+function replaced(result: string): string {
+  return `It gave this result first, and was then asked to go on: ${result}`;
+}
+
+function isJson(text: string): boolean {
+  return /^\s*[[{]/.test(text);
+}

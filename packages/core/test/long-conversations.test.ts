@@ -1,0 +1,80 @@
+import { call, delegate, scriptedModel, together } from "@covey/testing";
+import { describe, expect, test } from "vitest";
+import { BYPASS, open, range, read, wordy } from "./harness.js";
+
+const isSummary = ({ tools }) => tools.length === 0;
+const model = { contextWindow: 40_000, contextLimit: 40_000 };
+
+/** Replies in order of arrival, since compaction changes the step that a list goes by. */
+function inOrder(steps, rest, summary = "THE_SUMMARY") {
+  return (request) => (isSummary(request) ? summary : (steps.shift() ?? rest(request)));
+}
+
+test("children, to-dos, the plan, changed files and skills are restated after a summary that names none", async () => {
+  const todos = [{ content: "THE_TODO", activeForm: "Doing", status: "pending" }];
+  const opening = [
+    call("ExitPlanMode", { plan: "THE_PLAN" }),
+    delegate("slow", { run_in_background: true, name: "scout" }),
+    together(call("TodoWrite", { todos }), call("Write", { file_path: "made.txt", content: "x" })),
+    call("Skill", { skill: "style" }),
+  ];
+  const skill = { name: "style", description: "d", body: "THE_SKILL", aliases: [], source: "user" };
+  const rest = inOrder(opening, wordy(14, 4000));
+  const covey = await open({
+    model,
+    script: { "*": (request) => (request.toolNames.includes("RespondToCoordinator") ? { hang: true } : rest(request)) },
+    configuration: { skills: [skill] },
+    session: { permissionMode: "plan", onApproval: () => ({ decision: "allow" }) },
+  });
+  await covey.session.send("[[root]] begin", { until: "turn" });
+  const { heard } = covey.model.requests.at(-1);
+  expect(heard).toContain("THE_SUMMARY");
+  const id = covey.session.agents()[1].id;
+  for (const kept of [`${id} (named scout`, "[pending] THE_TODO", "THE_PLAN", "- made.txt", "THE_SKILL"])
+    expect(heard.slice(heard.indexOf("This still holds"))).toContain(kept);
+});
+
+test("a summary that was cut short is not used", async () => {
+  const covey = await open({
+    model,
+    script: { "*": inOrder([], wordy(14, 4000), { text: "HALF_A_SUMM", stop: "length" }) },
+  });
+  expect((await covey.run()).text).toBe("END");
+  expect(covey.model.requests.some(isSummary)).toBe(true);
+  expect(covey.model.requests.at(-1).heard).not.toContain("HALF_A_SUMM");
+});
+
+describe("no single message blocks a session", () => {
+  const MEGABYTE = "word ".repeat(200_000);
+  const deep = `${"[".repeat(20_000)}${"]".repeat(20_000)}`;
+
+  test.each([
+    ["a 1 MB argument", call("Write", { file_path: "big.txt", content: MEGABYTE })],
+    ["a 1 MB list of arguments", call("Absent", Object.fromEntries(range(60_000).map((n) => [`key${n}`, n])))],
+    ["a 1 MB text beside a call", { text: MEGABYTE, ...read() }],
+    ["2,000 calls in one reply", together(...range(2000).map((n) => call("Absent", { n, note: "x".repeat(200) })))],
+    ["JSON nested 20,000 deep", { calls: [{ name: "Read", input: `{"file_path": ${deep}}` }] }],
+  ])("%s", { timeout: 60_000 }, async (_, reply) => {
+    const covey = await open({ ...BYPASS, model, script: { "*": inOrder([reply], () => "FITS") } });
+    expect((await covey.run()).text).toBe("FITS");
+    await covey.restart();
+    expect((await covey.run("[[again]] go")).text).toBe("FITS");
+  });
+
+  test("a prompt that can never fit fails alone, and costs the conversation nothing", async () => {
+    const covey = await open({ model, script: { "*": inOrder([read(), "FIRST"], () => "FITS") } });
+    await covey.run();
+    expect((await covey.run(MEGABYTE)).cause?.code).toBe("overflow");
+    expect((await covey.session.log("root")).some(({ entry }) => entry.type === "compacted")).toBe(false);
+    expect((await covey.run("[[again]] go")).text).toBe("FITS");
+  });
+
+  test("a body that a gateway refuses for its bytes is made smaller", async () => {
+    const write = call("Write", { file_path: "big.txt", content: MEGABYTE });
+    const root = inOrder([write], ({ raw }) =>
+      JSON.stringify(raw.messages).length > 400_000 ? { status: 413 } : "FITS",
+    );
+    const provider = scriptedModel({ "*": root }, { contextWindow: 1_000_000 });
+    expect((await (await open({ ...BYPASS, provider })).run()).text).toBe("FITS");
+  });
+});
