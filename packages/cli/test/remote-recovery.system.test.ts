@@ -123,3 +123,21 @@ test("a child whose worker is dead can be stopped, keeps its work, and does not 
   expect(model.heardBy("child")).toContain("outcome is unknown");
   expect(model.resultsOf("child", 2)[0]?.text.trim()).toBe("one");
 });
+
+test("a usage limit on a worker pauses the parent's session, and a resume goes on from the child's last step", async () => {
+  const project = pool.project();
+  let isLimited = true;
+  const limit = { status: 429, message: "Usage limit reached", headers: { "retry-after": "7200" } };
+  const model = await project.model({
+    root: [remote("child"), "Done."],
+    child: [bash("echo once >> log"), () => (isLimited ? limit : "Finished.")],
+  });
+  await pool.worker(model);
+  const paused = await project.start(project.headless(BYPASS)).done;
+  const { session_id, agents } = JSON.parse(paused.stdout);
+  expect([paused.code, agents[0].status]).toEqual([1, "running"]);
+  isLimited = false;
+  expect((await project.covey("-p", "--resume", session_id)).code).toBe(0);
+  expect(count(model.heardBy("root"), "Finished.")).toBe(1);
+  expect(project.git("show", `covey/${agents[0].id}:log`)).toBe("once\n");
+});
