@@ -132,8 +132,21 @@ describe("phases", () => {
 
   test("an unknown one is named", async () => {
     const plugins = [definePlugin({ name: "p", middleware: [{ name: "m", phase: "last" }] })];
-    await expect(open({ plugins })).rejects.toThrow('has the phase "last"');
+    await expect(open({ plugins })).rejects.toThrow("no phase or one of observe");
   });
+});
+
+test.each([{ middleware: [null] }, { sections: "text" }, { tools: [null] }, { drivers: [{ name: "d" }] }])(
+  "a plugin whose setup gives %j is left out by name",
+  async (parts) => {
+    const plugins = [definePlugin({ name: "odd", setup: () => parts })];
+    await expect(open({ plugins })).rejects.toThrow(`"odd" was left out: ${Object.keys(parts)[0]} must be a list of`);
+  },
+);
+
+test("model middleware that forgets its reply is named as the cause", async () => {
+  const plugins = [definePlugin({ name: "p", middleware: [{ name: "m", model: async () => {} }] })];
+  expect((await (await open({ plugins })).run()).cause?.message).toContain("must return what `next` gives");
 });
 
 test("a required plugin that fails keeps the session from opening", async () => {

@@ -14,6 +14,7 @@ export * from "./names.js";
 export * from "./outcome.js";
 export * from "./past-calls.js";
 export * from "./paths.js";
+export * from "./plugin-shape.js";
 export * from "./redact.js";
 export * from "./render.js";
 export * from "./rule-syntax.js";

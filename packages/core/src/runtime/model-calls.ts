@@ -1,6 +1,7 @@
 import {
   type Agent,
   type Configuration,
+  CoveyError,
   type Entry,
   type ModelCall,
   type ModelInfo,
@@ -119,12 +120,15 @@ export class ModelCalls {
     diagnose(this.#runtime, "warning", model, message);
   }
 
-  #send(call: ModelCall): Promise<ModelReply> {
+  async #send(call: ModelCall): Promise<ModelReply> {
     this.#chain ??= compose(
       this.#runtime.registry.middleware.map((each) => each.model),
       (inner) => this.#attempt(inner),
     );
-    return unlessIgnored(this.#runtime.ports.clock, call.signal, ABORT_GRACE_MS, this.#chain(call));
+    const reply = await unlessIgnored(this.#runtime.ports.clock, call.signal, ABORT_GRACE_MS, this.#chain(call));
+    if (!reply?.parts)
+      throw new CoveyError("A plugin's model middleware gave no reply. It must return what `next` gives.");
+    return reply;
   }
 
   async #attempt(call: ModelCall): Promise<ModelReply> {

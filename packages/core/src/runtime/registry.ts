@@ -8,14 +8,13 @@ import {
   type Middleware,
   messageOf,
   type Note,
-  PHASES,
   type Plugin,
   type PromptSection,
   type Service,
   type SessionParts,
   type Tool,
 } from "@covey/contracts";
-import { diagnose, within } from "@covey/internal";
+import { diagnose, listsFault, within } from "@covey/internal";
 import { inPhases } from "./middleware.js";
 
 /** How long a plugin that is not required has to set up, and any plugin to close. */
@@ -118,7 +117,9 @@ export class Registry {
     try {
       const setup = plugin.setup?.(this.#host);
       const parts = (setup && (await (plugin.required ? setup : this.#inTime("its setup", setup)))) ?? {};
-      for (const each of [plugin, parts]) each.middleware?.forEach(checkPhase);
+      const tools = typeof parts.tools === "function" ? undefined : parts.tools;
+      const fault = listsFault({ middleware: plugin.middleware }) ?? listsFault({ ...parts, tools });
+      if (fault) throw new CoveyError(fault);
       return parts;
     } catch (cause) {
       const reason = messageOf(cause);
@@ -154,9 +155,4 @@ export class Registry {
       for (const name of [tool.name, ...(tool.aliases ?? [])]) this.#byName.set(name, tool);
     }
   }
-}
-
-function checkPhase({ name, phase }: Middleware): void {
-  if (phase === undefined || PHASES.includes(phase)) return;
-  throw new CoveyError(`its middleware "${name}" has the phase "${phase}". Use one of ${PHASES.join(", ")}.`);
 }

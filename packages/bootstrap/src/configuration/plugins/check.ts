@@ -1,53 +1,8 @@
-import {
-  CoveyError,
-  type Diagnostic,
-  messageOf,
-  PHASES,
-  PLUGIN_API_VERSION,
-  type Plugin,
-  type Tool,
-} from "@covey/contracts";
+import { CoveyError, type Diagnostic, messageOf, PLUGIN_API_VERSION, type Plugin, type Tool } from "@covey/contracts";
 import type { PluginTools } from "@covey/core";
+import { isFunction, isNamed, isText, listsFault } from "@covey/internal";
 import { z } from "zod";
 import { isRecord } from "../files.js";
-
-const isText = (value: unknown): boolean => typeof value === "string" && value.trim() !== "";
-const isFunction = (value: unknown): boolean => typeof value === "function";
-const isNamed = (item: unknown): item is Record<string, unknown> => isRecord(item) && isText(item.name);
-const hasOptionalFunctions = (item: Record<string, unknown>, ...keys: string[]): boolean =>
-  keys.every((key) => item[key] === undefined || isFunction(item[key]));
-
-/** For each list of a plugin: what its items must be, and how to tell. */
-const LISTS: Readonly<Record<string, [what: string, fits: (item: unknown) => boolean]>> = {
-  agents: ["Markdown texts or {name, description, prompt}", (item) => isText(item) || isNamed(item)],
-  skills: [
-    "Markdown texts or {name, description, body}",
-    (item) => isText(item) || (isNamed(item) && isText(item.description) && isText(item.body)),
-  ],
-  tools: ["tools from defineTool", (item) => isRecord(item) && typeof item.name === "string"],
-  providers: [
-    "{name, describe, stream}",
-    (item) => isNamed(item) && isFunction(item.describe) && isFunction(item.stream),
-  ],
-  middleware: [
-    `{name, and functions such as model or tool}, with no phase or one of ${PHASES.join(", ")}`,
-    (item) =>
-      isNamed(item) &&
-      hasOptionalFunctions(item, "model", "tool", "run", "prompt", "prepare") &&
-      (item.phase === undefined || PHASES.some((phase) => phase === item.phase)),
-  ],
-  drivers: ["{name, run}", (item) => isNamed(item) && isFunction(item.run)],
-  isolations: [
-    "{name, description, prepare}",
-    (item) =>
-      isNamed(item) && isText(item.description) && isFunction(item.prepare) && hasOptionalFunctions(item, "discard"),
-  ],
-  sections: [
-    "{name, and the functions text or restate}",
-    (item) => isNamed(item) && hasOptionalFunctions(item, "text", "restate"),
-  ],
-  notes: ["notes from defineNote", (item) => isNamed(item) && isFunction(item.covers)],
-};
 
 /** Admits plugins one by one, and keeps out those that are malformed or that clash with an earlier one. */
 export class PluginRoster {
@@ -143,11 +98,7 @@ function shapeFault(plugin: unknown): string | undefined {
   const flag = ["required", "runsOnWorkers"].find((key) => !["undefined", "boolean"].includes(typeof plugin[key]));
   if (flag) return `${flag} must be true or false`;
   if (plugin.setup !== undefined && !isFunction(plugin.setup)) return "setup must be a function";
-  for (const [key, [what, fits]] of Object.entries(LISTS)) {
-    const list = plugin[key] ?? [];
-    if (!Array.isArray(list) || !list.every(fits)) return `${key} must be a list of ${what}`;
-  }
-  return undefined;
+  return listsFault(plugin);
 }
 
 /** One tool that a provider refuses would fail every request. */
