@@ -1,6 +1,6 @@
 import type { ApprovalAnswer, ApprovalRequest } from "./approvals.js";
 import type { Message, ToolCall, Usage } from "./conversation.js";
-import type { AgentSpec, Entry, Job, Mail, Outcome } from "./log.js";
+import type { AgentSpec, Entry, Job, Mail, Outcome, Receipt } from "./log.js";
 
 export type AgentStatus = "running" | Outcome["status"];
 
@@ -95,6 +95,8 @@ export interface AgentSummary {
   activity?: "queued" | "working" | "waiting";
   background: boolean;
   outcome?: Outcome;
+  /** As of its last run, for a child that has had one. */
+  receipt?: Receipt;
   lastCall?: ToolCall;
   /** A short model-written account of its progress, if those are on. */
   progress?: string;

@@ -9,12 +9,12 @@ import type { ModelInfo, ModelRef, ModelReply } from "./model.js";
 import type { Note } from "./notes.js";
 import type { Permissions } from "./permissions.js";
 import type { Ports } from "./ports/ports.js";
-import type { Profile } from "./profile.js";
+import type { Profile, Terms } from "./profile.js";
 import type { Service } from "./services.js";
 import type { Tasks } from "./tasks.js";
 import type { Tool } from "./tool.js";
 
-export interface SpawnRequest {
+export interface SpawnRequest extends Terms {
   parent: Agent;
   /** The child's id derives from its parent and this, so asking twice finds the same child. */
   key: string;
@@ -24,6 +24,8 @@ export interface SpawnRequest {
   description: string;
   prompt: string;
   name?: string;
+  /** Any model or alias. It goes over the profile's, and `subagentModel` goes over it. */
+  model?: string;
   isolation?: IsolationName;
   outputSchema?: Record<string, unknown>;
   /** It starts from its parent's conversation, with its parent's prompt and model. */

@@ -37,12 +37,41 @@ const agentSpecSchema = z.object({
 });
 export type AgentSpec = z.infer<typeof agentSpecSchema>;
 
+const receiptFileSchema = z.object({
+  /** From the root of the project or worktree. Absolute if it lies elsewhere. */
+  path: z.string(),
+  status: z.enum(["added", "modified", "deleted", "renamed"]),
+  /** Lines. Both are 0 if `uncounted`. */
+  added: z.number(),
+  removed: z.number(),
+  /** The path that a renamed file had. */
+  from: z.string().optional(),
+  uncounted: z.enum(["binary", "large"]).optional(),
+});
+export type ReceiptFile = z.infer<typeof receiptFileSchema>;
+
+/** What a child and its own children did in all its runs so far, as the runtime saw it. */
+const receiptSchema = z.object({
+  files: z.array(receiptFileSchema),
+  /** `attempts` counts the times that it ran in the last run, which is 0 if the child never came to answer. */
+  check: z.object({ command: z.string(), passed: z.boolean(), attempts: z.number() }).nullable(),
+  /** Calls that were refused. */
+  denied: z.number(),
+  /** Changed paths in its worktree that `writes` does not cover. They keep it from landing. */
+  outside: z.array(z.string()).optional(),
+  /** Paths that changed while its commands and another agent's ran at once, so that either may have done it. */
+  unattributed: z.array(z.string()).optional(),
+  /** Why `files` may lack something. */
+  incomplete: z.string().optional(),
+});
+export type Receipt = z.infer<typeof receiptSchema>;
+
 /** How one run of an agent ended. */
 const outcomeSchema = z.object({
   status: z.enum(["completed", "partial", "failed", "stopped"]),
   /** Its last text. */
   text: z.string(),
-  /** Why it did not complete. `code` is `max_turns`, `max_budget`, `stopped` or an error's code. */
+  /** Why it did not complete. `code` is `max_turns`, `max_budget`, `check_failed`, `check_refused`, `stopped` or an error's code. */
   cause: z.object({ code: z.string(), message: z.string() }).optional(),
   /** A typed result. */
   value: z.unknown().optional(),
@@ -50,6 +79,8 @@ const outcomeSchema = z.object({
   warnings: z.array(z.string()).optional(),
   /** Shown to the parent below the text, as `name: value` lines. */
   facts: z.record(z.string(), z.string()).optional(),
+  /** A child's. It is not stored if there is nothing to say. */
+  receipt: receiptSchema.optional(),
 });
 export type Outcome = z.infer<typeof outcomeSchema>;
 

@@ -5,8 +5,16 @@ import type { ModelSettings, ReasoningLevel } from "./model.js";
 
 export type Source = "built-in" | "user" | "project" | "plugin" | "flag";
 
+/** What an agent is held to. Where both a profile and a call set a term, both hold. */
+export interface Terms {
+  /** A command that must pass before the agent completes. It runs as the agent's own Bash call. */
+  check?: string;
+  /** Globs, from the working folder: the only paths that it and its children may change. An empty list allows none. */
+  writes?: readonly string[];
+}
+
 /** A kind of agent, as a plugin or `--agents` defines it. */
-export interface ProfileDefinition extends ModelSettings {
+export interface ProfileDefinition extends ModelSettings, Terms {
   name: string;
   description: string;
   /** The body of its system prompt. */

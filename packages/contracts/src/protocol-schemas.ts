@@ -102,6 +102,7 @@ function stateSchema({ outcome, status, spending, call, activity, mode, pause, t
     activity: activity.optional(),
     background: z.boolean(),
     outcome: outcome.optional(),
+    receipt: outcome.shape.receipt,
     lastCall: call.optional(),
     progress: text.optional(),
     toolUses: z.number(),

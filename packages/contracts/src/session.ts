@@ -8,6 +8,7 @@ import type { IsolationName } from "./driver.js";
 import type { Denial, Pause, SessionEvent } from "./events.js";
 import type { Job, LogRecord, Outcome, ToolOutput } from "./log.js";
 import type { ModelSettings, Prompt } from "./model.js";
+import type { Terms } from "./profile.js";
 import type { Delivery } from "./tasks.js";
 
 /** Its model settings are the root's. On resume, each that is given replaces the stored one. */
@@ -71,11 +72,13 @@ export interface RunResult extends Outcome, Paused {
 }
 
 /** Its model settings go over the profile's. */
-export interface DelegateOptions extends ModelSettings {
+export interface DelegateOptions extends ModelSettings, Terms {
   /** A profile's name; `general-purpose` if absent. */
   agent?: string;
   prompt: string;
   description?: string;
+  /** Any model or alias. It goes over the profile's, and `subagentModel` goes over it. */
+  model?: string;
   isolation?: IsolationName;
   /** A JSON Schema for the outcome's `value`. */
   outputSchema?: Record<string, unknown>;

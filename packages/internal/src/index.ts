@@ -2,6 +2,7 @@
 export * from "./abort.js";
 export * from "./agents.js";
 export * from "./api-messages.js";
+export * from "./check.js";
 export * from "./compact.js";
 export * from "./digest.js";
 export * from "./estimate.js";
@@ -21,3 +22,4 @@ export * from "./rule-syntax.js";
 export * from "./time.js";
 export * from "./usage-limit.js";
 export * from "./worktree-spec.js";
+export * from "./writes.js";
