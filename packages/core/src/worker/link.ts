@@ -53,7 +53,7 @@ export class Link {
     return epoch <= this.#epoch && !revoked && !ended;
   }
 
-  /** Hears all that the parent has said and will say. */
+  /** Gives the listener the parent's messages: first those that have arrived, then each new one. */
   listen(listener: (item: FromParent) => void): void {
     this.#listener = listener;
     for (const item of this.#unheard.splice(0)) listener(item);
@@ -67,11 +67,11 @@ export class Link {
     if (this.isHeld) await this.#channel.send(redact(frame, this.#secrets()));
   }
 
-  /** Rejects unless the items count and the child is still this worker's, so that nothing is done on a void intent. */
+  /** Rejects if another worker has taken the child over, so that no call runs on an intent that was not stored. */
   async commit(gather: () => Promise<FromWorker[]>): Promise<void> {
     const extra = this.#withCommit.splice(0);
     const items = await gather();
-    // The parent ends the remote run on hearing an outcome, so that comes last.
+    // The parent ends the remote run when it reads an outcome, so that comes last.
     const isOutcome = (item: FromWorker): boolean => item.kind === "record" && item.record.entry.type === "settled";
     await this.send([...items.filter((item) => !isOutcome(item)), ...extra, ...items.filter(isOutcome)]);
     if (!this.isHeld) throw new CoveyError("This worker no longer holds the agent.", { code: "session_busy" });

@@ -54,7 +54,7 @@ export class PathMap {
     return this.#aliases.flatMap((alias) => transplant(path, alias, this.root) ?? [])[0] ?? path;
   }
 
-  /** The name of a copy is one of a kind, so it can be replaced in any text. The parent's path cannot. */
+  /** A copy's path is unique, so it is safe to replace in any text. The parent's path is not. */
   #withoutEarlier(text: string): string {
     return this.#earlier.reduce((moved, copy) => moved.replaceAll(copy, () => this.root), text);
   }

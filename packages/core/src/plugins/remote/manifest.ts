@@ -52,7 +52,7 @@ export function offeredTools({ agent, host }: AgentRun): Tool[] {
   return host.tools().filter(({ name }) => names.has(name));
 }
 
-/** On a worker the child stands right under a root, so it takes along the approvals of the agents between. */
+/** On a worker the child has no ancestors but a stand-in root, so its mode includes their profiles' approvals. */
 function specForWorker(agent: Agent, host: Host): AgentSpec {
   const { userHome } = host.configuration.paths;
   const { maxBudgetUsd: _keptHere, driver: _driver, ceiling, extras, ...spec } = agent.state.spec;

@@ -32,7 +32,7 @@ export interface RunManifest {
   worktree: { path: string; branch: string };
   snapshot: Bundle;
   settings: Pick<Settings, "prices" | "subagents" | "sandbox">;
-  /** The tools that it is offered. It borrows those that only the parent can run, and any that the worker lacks. */
+  /** The tools that it is offered. The parent runs those marked `isParents`, and any that the worker lacks. */
   tools: (Pick<Tool, "name" | "effect" | "server"> & { isParents: boolean })[];
   terms: Policy;
 }
@@ -121,8 +121,8 @@ const frameSchema = z.discriminatedUnion("by", [
 export type Frame = z.infer<typeof frameSchema>;
 
 /**
- * Says which frames count. Everyone reads the same frames in the same order, and so agrees on who held the child when:
- * what a worker sends after a later one's claim is void, however alive it turns out to be.
+ * Drops the frames of a worker that has been replaced, even if it is still alive. Every reader sees the same frames in
+ * the same order, so all agree on which worker held the child at each point.
  */
 export class EpochFence {
   epoch = 0;

@@ -153,7 +153,7 @@ export class Relay {
     return `${this.#run.agent.id}:${this.#number}:${id}`;
   }
 
-  /** Hearing its own first message tells the relay that it has read all that came before. */
+  /** Sends the worker new mail and policy. Once its first message comes back, the relay has read all earlier ones. */
   async #keepInformed(): Promise<void> {
     const { agent, host } = this.#run;
     const cancel = host.on((event) => {

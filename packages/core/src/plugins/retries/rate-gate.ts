@@ -4,7 +4,7 @@ import { onAbort } from "@covey/internal";
 /** Each stretch of this length with no refusal doubles the calls allowed at once. */
 const RELAX_MS = 5000;
 
-/** One provider's door, shared by the tree. A refusal pauses every caller, and narrows it to what the provider was serving. */
+/** Limits the tree's calls to one provider. A rate limit pauses every caller, and lowers the limit to the calls in flight. */
 export class RateGate {
   /** Calls that have succeeded. */
   served = 0;
