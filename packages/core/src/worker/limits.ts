@@ -35,7 +35,7 @@ export function configurationHere(own: Configuration, manifest: RunManifest, ter
   const denials = own.rules
     .filter(({ behavior }) => behavior === "deny")
     .map((rule) => rebased(rule, own, projectRoot));
-  const { subagents, prices, sandbox } = manifest.settings;
+  const { subagents, prices, sandbox, maxRepeats } = manifest.settings;
   const isOpenHere = (folder: string): boolean => own.settings.sandbox.writable.some((open) => isWithin(folder, open));
   return {
     ...own,
@@ -43,6 +43,7 @@ export function configurationHere(own: Configuration, manifest: RunManifest, ter
     settings: {
       ...own.settings,
       subagents,
+      maxRepeats,
       prices: { ...own.settings.prices, ...prices },
       permissions: { defaultMode: "default", additionalDirectories: [] },
       sandbox: { writable: sandbox.writable.filter(isOpenHere) },

@@ -20,7 +20,12 @@ export async function manifestFor(run: AgentRun, worktree: Worktree, snapshot: B
     origin: worktree.origin,
     worktree: { path: worktree.path, branch: worktree.branch },
     snapshot,
-    settings: { prices: settings.prices, subagents: settings.subagents, sandbox: settings.sandbox },
+    settings: {
+      prices: settings.prices,
+      subagents: settings.subagents,
+      sandbox: settings.sandbox,
+      maxRepeats: settings.maxRepeats,
+    },
     tools: offeredTools(run).map(({ name, effect, server, scope }) => {
       return { name, effect, server, isParents: server !== undefined || scope === "root" || SESSION_TOOLS.has(name) };
     }),

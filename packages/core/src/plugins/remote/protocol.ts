@@ -31,7 +31,7 @@ export interface RunManifest {
   origin: string;
   worktree: { path: string; branch: string };
   snapshot: Bundle;
-  settings: Pick<Settings, "prices" | "subagents" | "sandbox">;
+  settings: Pick<Settings, "prices" | "subagents" | "sandbox" | "maxRepeats">;
   /** The tools that it is offered. The parent runs those marked `isParents`, and any that the worker lacks. */
   tools: (Pick<Tool, "name" | "effect" | "server"> & { isParents: boolean })[];
   terms: Policy;

@@ -21,7 +21,7 @@ export class Relay {
   readonly #fence = new EpochFence();
   readonly #over = abortController();
   /** Requests with no answer in the channel, and the means to withdraw those that are being served. */
-  readonly #requests = new Map<string, { request: Request; serving?: AbortController }>();
+  readonly #requests = new Map<string, { request: Request; isOld: boolean; serving?: AbortController }>();
   readonly #sentMail = new Set<string>();
   #sentPolicy: Policy | undefined;
   #channel: Channel | undefined;
@@ -101,7 +101,7 @@ export class Relay {
         if (this.#caughtUp || this.#isNews) this.#mirror.show(item.event);
         break;
       case "request":
-        this.#requests.set(item.id, { request: item.request });
+        this.#requests.set(item.id, { request: item.request, isOld: !this.#caughtUp });
         break;
       case "withdraw":
         this.#withdraw(item.id);
@@ -125,12 +125,21 @@ export class Relay {
       if (open.serving) continue;
       open.serving = abortController();
       const cancel = onAbort(this.#over.signal, () => this.#withdraw(id));
-      this.#answer(id, open.request, open.serving.signal).finally(cancel);
+      this.#answer(id, open, open.serving.signal).finally(cancel);
     }
   }
 
-  async #answer(id: string, request: Request, signal: AbortSignal): Promise<void> {
-    const answer = await serve(this.#fullId(id), request, { ...this.#run, signal }).then(
+  async #answer(
+    id: string,
+    { request, isOld }: { request: Request; isOld: boolean },
+    signal: AbortSignal,
+  ): Promise<void> {
+    // A resume tries a usage limit again, so one that was met before it does not hold the child.
+    const served =
+      request.for === "pause" && isOld
+        ? Promise.resolve(true)
+        : serve(this.#fullId(id), request, { ...this.#run, signal });
+    const answer = await served.then(
       (value) => ({ value }),
       (error) => ({ error: { code: codeOf(error), message: messageOf(error) } }),
     );
