@@ -20,15 +20,14 @@ test("Explore runs any program unasked, which can neither write nor read a denie
   expect(app.git("status", "--porcelain")).toBe("");
 });
 
-test.each([
-  ["auto", "general-purpose"],
-  ["default", "Verification"],
-  ["bypassPermissions", "Verification"],
-])("in %s mode %s builds in the workspace, and nowhere else", async (mode, agent) => {
+test("in auto mode a child builds in the workspace, and nowhere else", async () => {
   const app = project({ ".covey/settings.json": {} });
   const targets = ["built", "~/outside", ".covey/settings.local.json", ".git/hooks/pre-commit"];
   const calls = together(...targets.map((name) => save(app.path(name))));
-  await app.run({ root: via(agent), a: [calls], "*": "No concern." }, { session: { permissionMode: mode } });
+  await app.run(
+    { root: via("general-purpose"), a: [calls], "*": "No concern." },
+    { session: { permissionMode: "auto" } },
+  );
   expect(targets.filter((name) => app.has(name))).toEqual(["built"]);
   expect(app.git("status", "--porcelain")).toBe("?? built\n");
 });
@@ -47,7 +46,7 @@ test("a sandboxed command changes no nested repository's settings, and no folder
   app.env.PATH = [app.path("tools"), app.path("node_modules/.bin"), app.env.PATH].join(":");
   const targets = ["nested/built", "nested/.git/hooks/pre-commit", "tools/ls", "node_modules/.bin/ls"];
   const calls = [bash("mkdir -p node_modules/.bin"), ...targets.map(save)];
-  await app.run({ root: via("Verification"), a: [together(...calls)] });
+  await app.run({ root: [together(...calls), "ok"] }, { session: { permissionMode: "auto" } });
   expect(targets.filter((name) => app.has(name))).toEqual(["nested/built"]);
 });
 

@@ -12,10 +12,22 @@ export const ceilingSchema = z.object({
   readOnly: z.boolean(),
   /** Bound to plan mode, whatever the session's mode is. */
   plan: z.boolean(),
-  /** Its shell may write only to its workspace and a private temp folder. */
+  /** Its shell may write only to a throwaway view of its workspace, or its own worktree, and a private temp folder. */
   sandboxed: z.boolean(),
   /** An isolated agent writes under `root` alone; its shell also to `gitWritable`, which is what a commit needs. */
-  confinedTo: z.object({ root: z.string(), gitWritable: z.array(z.string()) }).optional(),
+  confinedTo: z
+    .object({
+      root: z.string(),
+      gitWritable: z.array(z.string()),
+      /** What else its shell must see, though it may lie in the home folder. */
+      readable: z.array(z.string()).optional(),
+    })
+    .optional(),
+  /**
+   * One list of globs, from the working folder, for each call or profile above that set `writes`. A change must pass every list.
+   * `atLanding` marks those set outside its worktree: commands there are free, and what strays does not land.
+   */
+  writes: z.array(z.object({ globs: z.array(z.string()), atLanding: z.boolean().optional() })).optional(),
   /** The only MCP servers and skills that it sees; absent means all. */
   mcpServers: z.array(z.string()).optional(),
   skills: z.array(z.string()).optional(),
@@ -35,19 +47,36 @@ export interface PermissionRule {
 /** What a call will touch, as the gate judges it. Paths are absolute; `..` and symlinks are not yet resolved. */
 export type Access =
   | { kind: "read"; path: string }
-  | { kind: "write"; path: string }
+  /** With `ofLink`, a symlink at the path is itself changed, and is not followed. */
+  | { kind: "write"; path: string; ofLink?: boolean }
   | { kind: "shell"; command: string; cwd: string; leaveSandbox?: boolean }
   | { kind: "fetch"; url: string }
   | { kind: "agent"; name: string }
   | { kind: "skill"; name: string };
 
-/** What the OS lets a command do. It can read everything but `hidden`, and write to a private temp folder. */
+/** A folder, and where the copy is kept that an agent's commands work on in its place. */
+export interface View {
+  folder: string;
+  copy: string;
+}
+
+/**
+ * What the OS lets a command do. It can read everything but `hidden`, and write to a private temp folder.
+ * The optional fields only add to that, so a shell that ignores them confines more, never less.
+ */
 export interface Sandbox {
   writable: readonly string[];
   /** Paths inside `writable` that stay read-only, whether or not they exist yet. */
   protected: readonly string[];
   hidden: readonly string[];
   network: boolean;
+  /** Paths inside `hidden` folders that can be read all the same. */
+  readable?: readonly string[];
+  /**
+   * Folders that seem writable, while the changes go to a copy without the hidden paths. An owner's first command makes
+   * the copy. It is removed when the owner is released, or comes with other views.
+   */
+  views?: readonly View[];
 }
 
 /** The terms on which the gate let a call through. The tool must keep to them. */
@@ -56,4 +85,8 @@ export interface Confinement {
   sandbox?: Sandbox;
   /** Whether a search may show this real, absolute path. Absent when no rule hides any. */
   canRead?(path: string): boolean;
+  /** The real paths that the call changes, each with what lies below it. Absent unless the gate knows them all. */
+  changes?: readonly string[];
+  /** Where the agent's commands leave their changes, if not in the workspace. A copy may not exist yet. */
+  views?: readonly View[];
 }

@@ -73,7 +73,7 @@ export interface Settings {
   /** Its rule lists are in `Configuration.rules`. Folders are absolute. */
   permissions: { defaultMode: PermissionMode; additionalDirectories: string[] };
   /** Folders are absolute. */
-  sandbox: { writable: string[] };
+  sandbox: { writable: string[]; readable?: string[] };
   memory: { enabled: boolean; use: boolean };
   webSearch?: { backend: "brave" | "searxng" | "tavily"; url?: string; apiKeyEnv?: string };
   remote?: { address?: string; queue?: string; namespace?: string };

@@ -1,6 +1,7 @@
 import type { Agent } from "./agent.js";
 import type { PermissionMode } from "./authority.js";
 import type { AgentDraft } from "./host.js";
+import type { AgentSpec } from "./log.js";
 import type { ToolInvocation } from "./middleware.js";
 import type { Tool } from "./tool.js";
 
@@ -10,8 +11,17 @@ export interface Permissions {
   admits(tool: Pick<Tool, "name" | "effect" | "scope" | "server">, draft: Pick<AgentDraft, "spec" | "depth">): boolean;
   /** What the settings say of a call that is written like a rule, such as `Agent(Explore)`. Nothing is run. */
   explain(call: string): Promise<{ decision: "allow" | "ask" | "deny"; reason: string }>;
+  /** What the gate would say of a call now. Nobody is asked, and no event is sent. */
+  assess(
+    call: Pick<ToolInvocation, "agent" | "tool" | "input" | "advice">,
+  ): Promise<{ decision: "allow" | "ask" | "deny"; reason: string }>;
   /** Whether a rule speaks of a call. It is matched as a deny rule would be. */
   matches(rule: string, call: Pick<ToolInvocation, "agent" | "tool" | "input">): Promise<boolean>;
+  /**
+   * Says of an absolute path, which need not exist, whether a `Read` deny rule of the settings or of this ceiling names
+   * it. A rule about the project covers the ceiling's worktree too.
+   */
+  deniedFiles(spec: Pick<AgentSpec, "ceiling">): Promise<(path: string) => boolean>;
   /** The most that the profiles of the agent, and of the children above it, have approved. */
   standingMode(agent: Agent): PermissionMode;
   /** Approves rules for one agent until its run ends. It lifts no ceiling, and no deny or ask rule. */

@@ -1,6 +1,6 @@
 // The real gate on a real folder, with just enough of a session around it.
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { readdir, readlink, stat } from "node:fs/promises";
+import { readdir, readFile, readlink, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import {
@@ -11,10 +11,12 @@ import {
   type ApprovalSubject,
   type Configuration,
   DEFAULT_SETTINGS,
+  type Files,
   type Host,
   type PermissionMode,
   type Profile,
   type SessionEvent,
+  type ShellCommand,
   type Tool,
   type ToolInvocation,
   textOf,
@@ -93,6 +95,7 @@ async function realPath(path: string): Promise<string> {
 
 const files = {
   realPath,
+  read: (path: string) => readFile(path),
   list: (path: string) => readdir(path),
   stat: (path: string) =>
     stat(path).then(
@@ -107,6 +110,12 @@ export interface RigOptions {
   ask?: string[];
   deny?: string[];
   sandbox?: boolean;
+  /** Its sandbox knows none of the optional fields. */
+  releasedShell?: boolean;
+  /** What `env` prints. */
+  environment?: string;
+  /** Replaces methods of the files port. */
+  disk?: Partial<Files>;
   project?: string;
   files?: Record<string, string>;
   configuration?: Partial<Configuration>;
@@ -148,11 +157,18 @@ export function rig(options: RigOptions = {}) {
   const questions: ApprovalSubject[] = [];
   const events: SessionEvent[] = [];
   const saved: string[] = [];
+  const supports = options.releasedShell ? undefined : ["readable", "views"];
+  const shell = {
+    sandboxStatus: async () => ({ kind: options.sandbox ? "bubblewrap" : "none", supports }),
+    run: async ({ command }: ShellCommand) => ({ stdout: command[0] === "env" ? (options.environment ?? "") : "" }),
+  };
   const host = {
     configuration,
     root,
     folder: join(home, ".covey/sessions/s"),
-    ports: { files, shell: { sandboxStatus: async () => ({ kind: options.sandbox ? "bubblewrap" : "none" }) } },
+    sessionId: "s",
+    ports: { files: { ...files, ...options.disk }, shell },
+    agents: () => [],
     agent: () => undefined,
     canAsk: options.person !== null,
     emit: (event: SessionEvent) => events.push(event),

@@ -19,3 +19,9 @@ export function inFolder(folder: string, path: string): string {
   if (path.startsWith("/")) return path;
   return folder === "/" ? `/${path}` : `${folder}/${path}`;
 }
+
+/** Those of the paths that lie in no other, each once. */
+export function outermost(paths: readonly string[]): string[] {
+  const all = [...new Set(paths)];
+  return all.filter((path) => !all.some((other) => other !== path && isWithin(path, other)));
+}

@@ -47,6 +47,8 @@ export interface SandboxStatus {
   kind: "bubblewrap" | "seatbelt" | "none";
   /** With `none`: why, and what to do. */
   reason?: string;
+  /** The optional fields of `Sandbox` that it obeys. */
+  supports?: readonly ("readable" | "views")[];
 }
 
 /** No process that it starts outlives it, even if Covey is killed outright. */

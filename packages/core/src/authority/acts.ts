@@ -45,9 +45,13 @@ export interface FileAct {
   named?: string;
   /** In a worktree: the same file in the project, which is what rules speak of. */
   original?: string;
+  /** It changes a symlink that may be there, and not what that leads to. */
+  ofLink?: boolean;
   zone: Zone;
   /** A write to settings, profiles, hooks or `.git`. */
   guarded: boolean;
+  /** In `auto` mode: a command's read of something in the home folder that the sandbox would hide. */
+  personal?: boolean;
   command?: CommandAct;
 }
 
@@ -57,6 +61,8 @@ export interface UnknownAct {
   of: "command" | "read" | "write";
   text: string;
   via?: Via;
+  /** Why the search of a folder for restricted files did not finish. */
+  unfinished?: string;
   command?: CommandAct;
 }
 

@@ -29,7 +29,7 @@ describe("the sandbox", () => {
     const { sandbox } = await call(bash("make"));
     expect(sandbox).toMatchObject({
       writable: [cwd],
-      hidden: [join(home, ".covey/settings.json"), join(cwd, "src/.env")],
+      hidden: [join(home, ".covey/settings.json"), join(cwd, "src/.env"), home, join(home, ".covey")],
     });
     expect(sandbox?.protected).toEqual(
       expect.arrayContaining([".git", ".covey", "dist"].map((name) => join(cwd, name))),
@@ -42,15 +42,15 @@ describe("the sandbox", () => {
     const sandboxIn = async (options: Parameters<typeof rig>[0], source: Profile["source"] = "built-in") => {
       const { call, child } = rig({ sandbox: true, ...options });
       const { decision, sandbox } = await call(bash("make > log"), child({ sandboxed: true, source }));
-      return [decision, sandbox?.writable.length];
+      return [decision, sandbox && [sandbox.writable.length, sandbox.views?.length]];
     };
-    expect(await sandboxIn({})).toEqual(["allow", 1]);
+    expect(await sandboxIn({})).toEqual(["allow", [0, 1]]);
     expect(await sandboxIn({ ask: ["Bash(make)"] })).toEqual(["ask", undefined]);
     expect(await sandboxIn({ mode: "plan", allow: ["Bash"] })).toEqual(["deny", undefined]);
     expect(await sandboxIn({ ...BYPASS, sandbox: false })).toEqual(["ask", undefined]);
     expect(await sandboxIn({}, "project")).toEqual(["ask", undefined]);
     expect(await sandboxIn({}, "plugin")).toEqual(["ask", undefined]);
-    expect(await sandboxIn({ mode: "acceptEdits" }, "project")).toEqual(["allow", 1]);
+    expect(await sandboxIn({ mode: "acceptEdits" }, "project")).toEqual(["allow", [0, 1]]);
   });
 
   test("an isolated agent's commands run unasked in its sandbox, and its file tools keep to the mode", async () => {
@@ -68,7 +68,7 @@ describe("the sandbox", () => {
   test("nested repositories and settings are guarded, and git asks in a repository that came later", async () => {
     const files = { "libs/a/.git/config": "", "libs/b/.git": "", "app/.claude/settings.json": "" };
     const { call, decide, child, cwd } = rig({ sandbox: true, files });
-    expect((await call(bash("make"), child({ sandboxed: true }))).sandbox?.protected).toEqual(
+    expect((await call(bash("make"), child({ permissionMode: "auto" }))).sandbox?.protected).toEqual(
       expect.arrayContaining(["libs/a/.git", "libs/b/.git", "app/.claude"].map((name) => join(cwd, name))),
     );
     mkdirSync(join(cwd, "src/.git"));
@@ -108,10 +108,13 @@ describe("the sandbox", () => {
   });
 
   test("a search through denied files runs with them hidden", async () => {
-    const { call, cwd } = rig({ sandbox: true, deny: ["Read(private/**)"] });
-    expect((await call(bash("grep -r x ."))).sandbox).toMatchObject({ writable: [], hidden: [join(cwd, "private")] });
+    const { call, cwd, home } = rig({ sandbox: true, deny: ["Read(private/**)"] });
+    expect((await call(bash("grep -r x ."))).sandbox).toMatchObject({
+      writable: [],
+      hidden: [join(cwd, "private"), home],
+    });
     expect(await call(bash("grep -r x src"))).toMatchObject({ decision: "allow", sandbox: undefined });
-    expect((await call(bash("git ls-files | xargs wc -l"))).sandbox?.hidden).toEqual([join(cwd, "private")]);
+    expect((await call(bash("git ls-files | xargs wc -l"))).sandbox?.hidden).toEqual([join(cwd, "private"), home]);
     expect((await call(bash("cat $f"))).decision).toBe("ask");
     const wide = rig({ ...BYPASS, sandbox: true, deny: ["Read(//**/notes.txt)"] });
     expect((await wide.call(bash("grep -r x .."))).sandbox?.hidden).toEqual([join(wide.home, "notes.txt")]);

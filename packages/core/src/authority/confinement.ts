@@ -1,15 +1,15 @@
-import { join } from "node:path";
-import type { Confinement, Sandbox } from "@covey/contracts";
-import { isWithin } from "@covey/internal";
+import { basename, join } from "node:path";
+import { type Confinement, CoveyError, type Sandbox, type Shell, type View } from "@covey/contracts";
+import { isWithin, outermost } from "@covey/internal";
 import type { Call } from "./acts.js";
-import type { Walls } from "./judgement/walls.js";
 import { type Lookup, restrictedPatterns } from "./resolution/files.js";
-import { scan } from "./resolution/scan.js";
+import type { Scan } from "./resolution/scan.js";
 import { findRule } from "./rules/match.js";
 import { matchesPath } from "./rules/path-pattern.js";
+import { type Admitted, visibility } from "./visibility.js";
 
-/** In the user's home. A read-only command runs unasked and has no use for them. */
-const CREDENTIALS = [".ssh", ".aws", ".gnupg", ".netrc", ".git-credentials", ".claude/.credentials.json"];
+/** Past this many protected files among installed packages, all of their folder is protected. */
+const MAX_IN_PACKAGES = 100;
 
 /** Which paths a search may show. A file cannot be asked about on the way, so ask rules hide too, unless just approved. */
 export function searchFilter(calls: readonly Call[], lookup: Lookup): Confinement["canRead"] {
@@ -24,39 +24,66 @@ export function searchFilter(calls: readonly Call[], lookup: Lookup): Confinemen
 }
 
 /** Tells the OS what the rules and the ceiling say. */
-export async function sandboxFor(walls: Walls, calls: readonly Call[], lookup: Lookup): Promise<Sandbox> {
-  const { authority, configuration, locations } = lookup;
-  const { paths } = configuration;
+export async function sandboxFor(admitted: Admitted, lookup: Lookup, shell: Shell): Promise<Sandbox> {
+  const { authority, locations } = lookup;
+  const { supports = [] } = await shell.sandboxStatus();
+  const acts = admitted.calls.flatMap((call) => call.acts);
+  for (const act of acts) if (act.kind === "unknown") finished({ found: [], unfinished: act.unfinished });
+  const met = acts.flatMap((act) => (act.kind === "read" && act.via === "descent" ? act.path : []));
   const workspace = await locations.workspace(authority);
-  const secrets = ["settings.json", "credentials"].map((name) => join(paths.coveyHome, name));
-  if (walls === "read-only") secrets.push(...CREDENTIALS.map((name) => join(paths.userHome, name)));
-  const met = calls.flatMap(({ acts }) =>
-    acts.flatMap((act) => (act.kind === "read" && act.via === "descent" ? act.path : [])),
-  );
-  const hidden = await existing([...secrets, ...met, ...(await restrictedPaths("read", workspace, lookup))], lookup);
-  if (walls !== "workspace") return { writable: [], protected: [], hidden, network: false };
+  const inPlace = await locations.workspace({ ceiling: { ...authority.ceiling, confinedTo: undefined } });
+  const shown = outermost([...workspace, ...inPlace, ...(await wholeProject(lookup))]);
+  const denied = [...met, ...(await restrictedPaths("read", [...workspace, ...shown], lookup))];
+  const seen = await visibility(admitted, { shown, denied, hasExceptions: supports.includes("readable") }, lookup);
+  if (admitted.walls !== "workspace") return { writable: [], protected: [], ...seen, network: false };
 
-  const writable = [...workspace, ...(await extraWritable(lookup))];
+  const views = authority.viewFolder === undefined ? undefined : await viewsFor(lookup);
+  const own = views ? [] : workspace;
+  const kept = views ? [...workspace, ...views.map(({ folder }) => folder)] : [];
+  const extra = (await extraWritable(lookup)).filter((path) => !kept.some((folder) => isWithin(path, folder)));
+  const writable = [...own, ...extra];
   const guarded = [
-    ...(await Promise.all(workspace.map((folder) => locations.guardedIn(folder)))).flat(),
+    ...kept,
+    ...(await Promise.all(own.map((folder) => locations.guardedIn(folder)))).flatMap(finished),
     ...(await locations.guardedPaths()),
-    ...(await restrictedPaths("write", workspace, lookup)),
+    ...(await restrictedPaths("write", own, lookup)),
   ];
-  const reachable = [...new Set(guarded)].filter((path) => writable.some((folder) => isWithin(path, folder)));
-  const outermost = reachable.filter((path) => !reachable.some((other) => other !== path && isWithin(path, other)));
-  const gitWritable = authority.ceiling.confinedTo?.gitWritable ?? [];
+  const reachable = guarded.filter((path) => writable.some((folder) => isWithin(path, folder)));
+  const gitWritable = views ? [] : (authority.ceiling.confinedTo?.gitWritable ?? []);
   return {
     writable: [...writable, ...gitWritable],
-    protected: [...outermost, ...gitPointers(gitWritable)],
-    hidden,
+    protected: [...outermost(reachable), ...gitPointers(gitWritable)],
+    ...seen,
     network: false,
+    ...(views && supports.includes("views") && { views }),
   };
+}
+
+/** The folders that an agent's commands get copies of. A home folder is too much to copy, and stays read-only. */
+export async function viewsFor(lookup: Lookup): Promise<View[]> {
+  const { authority, configuration, locations } = lookup;
+  if (authority.viewFolder === undefined) return [];
+  const [home, copies] = await Promise.all([
+    locations.real(configuration.paths.userHome),
+    locations.real(authority.viewFolder),
+  ]);
+  const project = authority.ceiling.confinedTo ? [] : await wholeProject(lookup);
+  const folders = [...project, ...(await locations.workspace(authority))].filter((folder) => !isWithin(home, folder));
+  return outermost(folders).map((folder, index) => ({ folder, copy: join(copies, String(index), basename(folder)) }));
+}
+
+/** Git and builds need the whole project, also from a subfolder of it. Not so a repository of the home folder's files. */
+async function wholeProject({ configuration: { paths }, locations }: Lookup): Promise<string[]> {
+  const [root, home] = await Promise.all([locations.real(paths.projectRoot), locations.real(paths.userHome)]);
+  return isWithin(home, root) ? [] : [root];
 }
 
 /** These tell git where its settings, hooks and objects are, so the user's next git command would obey a change to one. */
 function gitPointers([own, objects]: readonly string[]): string[] {
   if (own === undefined || objects === undefined) return [];
-  return [...["commondir", "gitdir", "config.worktree"].map((name) => join(own, name)), join(objects, "info")];
+  const ofRepository = objects === join(own, "objects") ? ["config", "hooks"] : [];
+  const names = ["commondir", "gitdir", "config.worktree", ...ofRepository];
+  return [...names.map((name) => join(own, name)), join(objects, "info")];
 }
 
 /** `sandbox.writable`, but for what would let an isolated agent into its parent's checkout. */
@@ -76,16 +103,20 @@ async function restrictedPaths(
   const patterns = restrictedPatterns(kind, lookup);
   const roots = patterns.flatMap((pattern) => pattern.roots);
   const apart = roots.filter((root) => !workspace.some((folder) => isWithin(folder, root)));
-  const { found } = await scan(patterns, [...workspace, ...apart], lookup.files);
+  const found = finished(await lookup.locations.scanner.scan(patterns, [...workspace, ...apart]));
   if (kind === "read") return found;
   // What must not be written must not be made either.
   const unmade = patterns.flatMap(({ rest, roots }) => (rest ? [] : roots));
-  const named = [...found, ...unmade];
+  const packagesOf = (path: string): string | undefined => /^.*?\/node_modules(?=\/)/.exec(path)?.[0];
+  const areMany = found.filter(packagesOf).length > MAX_IN_PACKAGES;
+  const named = [...new Set(areMany ? found.map((path) => packagesOf(path) ?? path) : found), ...unmade];
   return [...named, ...(await Promise.all(named.map((path) => lookup.locations.real(path))))];
 }
 
-async function existing(paths: readonly string[], { files, locations }: Lookup): Promise<string[]> {
-  const real = async (path: string): Promise<string[]> =>
-    (await files.stat(path).catch(() => undefined)) ? [await locations.real(path)] : [];
-  return [...new Set((await Promise.all(paths.map(real))).flat())];
+function finished({ found, unfinished }: Scan): string[] {
+  if (unfinished === undefined) return found;
+  throw new CoveyError(
+    `the search for files that the sandbox must hide or protect could not finish (${unfinished}). Use Read, Glob and Grep, or ask the user to start in a smaller folder or to narrow the rules that have wildcards`,
+    { code: "denied" },
+  );
 }

@@ -1,14 +1,17 @@
 import {
   type Access,
+  type Ceiling,
   CoveyError,
+  codeOf,
   type Host,
   type Middleware,
+  messageOf,
   type ToolInvocation,
   type ToolOutput,
   textOutput,
 } from "@covey/contracts";
 import { askWhileOpen } from "./asking.js";
-import { type Assessment, Assessor } from "./assessor.js";
+import { type Assessment, assessorOf } from "./assessor.js";
 import { declinedMessage, nobodyToAsk, refusedMessage, SANDBOX_NEEDED } from "./messages.js";
 import { standingOf } from "./standing.js";
 
@@ -23,7 +26,6 @@ export function createGate(host: Host): NonNullable<Middleware["tool"]> {
 
 class Gate {
   readonly #host: Host;
-  #assessor?: Assessor;
 
   constructor(host: Host) {
     this.#host = host;
@@ -39,7 +41,11 @@ class Gate {
     const admission = await this.#admit(invocation, tool.access?.(input, invocation) ?? [], approved);
     if (typeof admission === "string") return textOutput(admission, true);
 
-    const confinement = await admission.confinement();
+    const confinement = await admission.confinement().catch((error: unknown) => {
+      if (codeOf(error) !== "denied") throw error;
+      return this.#refuse(invocation, refusedMessage(messageOf(error)));
+    });
+    if (typeof confinement === "string") return textOutput(confinement, true);
     const authorize = async (access: Access): Promise<void> => {
       // A hook spoke of the input, not of what turned up later.
       const later = await this.#admit({ ...invocation, advice: undefined }, [access], approved, access);
@@ -71,13 +77,15 @@ class Gate {
     return this.#admit(invocation, accesses, approved, found);
   }
 
-  #assess({ agent, tool, advice }: ToolInvocation, accesses: Access[], approved: string[]): Promise<Assessment> {
+  #assess(invocation: ToolInvocation, accesses: Access[], approved: string[]): Promise<Assessment> {
     const host = this.#host;
-    if (this.#assessor?.configuration !== host.configuration)
-      this.#assessor = new Assessor(host.configuration, host.ports, host);
-    const standing = standingOf(agent, host);
+    const { agent, tool, advice, confinedTo } = invocation as ToolInvocation & Pick<Ceiling, "confinedTo">;
+    const own = standingOf(agent, host);
+    const standing = confinedTo
+      ? { ...own, ceiling: { ...own.ceiling, confinedTo }, builds: true, viewFolder: undefined }
+      : own;
     const grants = [...standing.grants, ...approved.map((rule) => ({ rule, source: "the answer to this call" }))];
-    return this.#assessor.assess({ ...standing, grants }, tool, accesses, advice);
+    return assessorOf(host).assess({ ...standing, grants }, tool, accesses, advice);
   }
 
   #refuse({ agent, callId, tool, input }: ToolInvocation, reason: string): string {

@@ -1,7 +1,7 @@
 import type { AgentSpec, Ceiling, Configuration } from "@covey/contracts";
 import { parseRule, toolOf } from "@covey/internal";
 import type { ToolFacts } from "./acts.js";
-import { namesTool } from "./rules/tool-names.js";
+import { mayNameTool, namesTool } from "./rules/tool-names.js";
 
 /** What an agent with a memory folder gets for that folder, whatever its ceiling. */
 export const MEMORY_TOOLS: ReadonlySet<string> = new Set(["Read", "Write", "Edit"]);
@@ -41,5 +41,5 @@ export function whyWithheld(
 }
 
 function removes(rule: string, tool: ToolFacts): boolean {
-  return namesTool(toolOf(rule), tool) && parseRule(rule).specifier === undefined;
+  return mayNameTool(toolOf(rule), tool) && parseRule(rule).specifier === undefined;
 }

@@ -1,10 +1,11 @@
 import { type Host, messageOf, type PermissionMode, type Permissions } from "@covey/contracts";
 import { diagnose } from "@covey/internal";
+import { assessorOf } from "./assessor.js";
 import { ruleCovers } from "./condition.js";
 import { explainPermission } from "./explain.js";
 import { latitudeOf } from "./judgement/authority.js";
 import { isOfferable } from "./offer.js";
-import { approveForRun, approveForSession } from "./standing.js";
+import { approveForRun, approveForSession, standingOf } from "./standing.js";
 
 /** `saveAllowRules` keeps the rules that the person has approved for always. */
 export function createPermissions(host: Host, saveAllowRules: (rules: string[]) => Promise<void>): Permissions {
@@ -12,6 +13,12 @@ export function createPermissions(host: Host, saveAllowRules: (rules: string[]) 
     admits: (tool, { spec, depth }) => isOfferable(tool, spec, depth, host.configuration),
     explain: (call) => explainPermission(call, { configuration: host.configuration, ports: host.ports }),
     matches: (rule, call) => ruleCovers(rule, { ...call, host }),
+    deniedFiles: ({ ceiling }) => assessorOf(host).deniedFiles(ceiling),
+    async assess({ agent, tool, input, advice }) {
+      const accesses = tool.access?.(input, { agent, host }) ?? [];
+      const { decision, reason } = await assessorOf(host).assess(standingOf(agent, host), tool, accesses, advice);
+      return { decision, reason };
+    },
     approveForRun,
     standingMode(agent) {
       const modes: (PermissionMode | undefined)[] = [];

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { type Agent, type AgentSpec, defineNote, type Host, type Profile } from "@covey/contracts";
 import { parseRule } from "@covey/internal";
 import { z } from "zod";
@@ -27,11 +28,20 @@ export function standingOf(agent: Agent, host: Host): Standing {
     latitude: latitudeOf(modes),
     planning: modes[0] === "plan",
     builds: ceiling.confinedTo !== undefined || (ceiling.sandboxed && host.configuration.profiles.some(isBuilder)),
+    viewFolder: worksOnView(lineage)
+      ? join(host.configuration.paths.coveyHome, "views", `${host.sessionId}-${agent.id}-${agent.state.runs}`)
+      : undefined,
     grants: [
       ...sessionGrants(host.root).map((rule) => ({ rule, source: "this session's approvals" })),
       ...runGrants(agent).map((rule) => ({ rule, source: "a skill's allowed-tools" })),
     ],
   };
+}
+
+/** A sandboxed agent changes no files that were another's first: only a worktree made for it, or below it, is its own. */
+function worksOnView(lineage: readonly AgentSpec[]): boolean {
+  const first = lineage.findIndex(({ ceiling }) => ceiling.sandboxed);
+  return first >= 0 && lineage[first - 1]?.ceiling.confinedTo?.root === lineage.at(-1)?.ceiling.confinedTo?.root;
 }
 
 /** Resolves when the session's mode or its grants are no longer what they are now. */

@@ -14,6 +14,7 @@ import {
 import { descriptions } from "../descriptions.js";
 import { callName, outputFile } from "../output-file.js";
 import type { Caller } from "../paths.js";
+import { copyOf, originalOf } from "../views.js";
 import { reportOn } from "./report.js";
 import { dropSandboxedState, type ShellState, saveShellState, shellState } from "./shell-state.js";
 
@@ -83,8 +84,10 @@ function isSandboxedState(input: Input, { confinement }: ToolContext): boolean {
   return confinement.sandbox !== undefined && !input.dangerouslyDisableSandbox;
 }
 
-async function usableFolder(cwd: string, { agent, host }: ToolContext): Promise<string> {
-  const info = await host.ports.files.stat(cwd).catch(() => undefined);
+async function usableFolder(cwd: string, { agent, host, confinement }: ToolContext): Promise<string> {
+  const view = confinement.sandbox?.views?.find((each) => copyOf(cwd, [each]));
+  const isCopied = view && (await host.ports.files.stat(view.copy));
+  const info = await host.ports.files.stat((isCopied && copyOf(cwd, [view])) || cwd).catch(() => undefined);
   return info?.kind === "folder" ? cwd : agent.state.spec.cwd;
 }
 
@@ -115,10 +118,10 @@ async function runNow(command: ShellCommand, context: ToolContext): Promise<Tool
   const result = await context.host.ports.shell.run(command);
   let report = reportOn(result, command);
   if (result.state) {
-    const cwd = await usableFolder(result.state.cwd, context);
+    const left = originalOf(result.state.cwd, command.sandbox?.views);
+    const cwd = await usableFolder(left, context);
     saveShellState(context.agent, command.sandbox !== undefined, { cwd, variables: result.state.variables });
-    if (cwd !== result.state.cwd)
-      report += `\n[Your next command cannot start in ${result.state.cwd}, so you are back in ${cwd}]`;
+    if (cwd !== left) report += `\n[Your next command cannot start in ${left}, so you are back in ${cwd}]`;
   }
   return textOutput(report, result.exitCode !== 0);
 }

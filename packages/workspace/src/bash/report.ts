@@ -6,11 +6,17 @@ import { shownSize } from "../wording.js";
 const SANDBOX_SYMPTOMS =
   /read-only file system|operation not permitted|resource busy|network is unreachable|could not resolve|name resolution|EROFS|ENETUNREACH|EAI_AGAIN/i;
 
+const HIDDEN =
+  "The sandbox hides most of the home folder, and files that rules deny. The user can show a folder with the setting sandbox.readable.";
+
 /** A command's output and how it ended, for the model. */
 export function reportOn(result: ShellResult, command: ShellCommand): string {
   const output = outputOf(result, command);
   const blocked = command.sandbox && result.exitCode !== 0 && SANDBOX_SYMPTOMS.test(output);
-  const remarks = [endingOf(result, command), blocked ? sandboxLimits(command) : ""].filter(Boolean);
+  const missed = result.exitCode !== 0 && missedInHome(output, command);
+  const remarks = [endingOf(result, command), blocked ? sandboxLimits(command) : "", missed ? HIDDEN : ""].filter(
+    Boolean,
+  );
   return [output, ...remarks.map((remark) => `[${remark}]`)].filter(Boolean).join("\n") || "[No output.]";
 }
 
@@ -40,8 +46,17 @@ function endingOf({ exitCode, timedOut }: ShellResult, { timeoutMs, signal }: Sh
   return exitCode === 0 ? "" : `Exit code ${exitCode}`;
 }
 
+/** Whether it complains of a path that may be missing only because it is hidden. */
+function missedInHome(output: string, { sandbox }: ShellCommand): boolean {
+  if (!sandbox) return false;
+  const complaints = output.split("\n").filter((line) => /no such file|not found|cannot find|ENOENT/i.test(line));
+  const names = (line: string, paths: readonly string[] = []): boolean => paths.some((path) => line.includes(path));
+  return complaints.some((line) => names(line, sandbox.hidden) && !names(line, sandbox.readable));
+}
+
 function sandboxLimits({ sandbox }: ShellCommand): string {
-  const places = [...(sandbox?.writable.slice(0, 5) ?? []), "$TMPDIR"].join(", ");
-  const guarded = sandbox?.writable.length ? ", and not to settings or git's own files" : "";
+  const copies = (sandbox?.views ?? []).map(({ folder }) => `a throwaway copy of ${folder}`);
+  const places = [...copies, ...(sandbox?.writable.slice(0, 5) ?? []), "$TMPDIR"].join(", ");
+  const guarded = places !== "$TMPDIR" ? ", and not to settings or git's own files" : "";
   return `It ran in a sandbox that ${sandbox?.network ? "" : "has no network and "}can write only to ${places}${guarded}.`;
 }

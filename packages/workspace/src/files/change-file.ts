@@ -1,5 +1,6 @@
 import { CoveyError, type ToolContext } from "@covey/contracts";
 import { pathToOpen, shownPath } from "../paths.js";
+import { writeToView } from "../views.js";
 import { explainingFailure } from "./failures.js";
 import { fingerprintOf, MAX_WHOLE_BYTES, noteSeen, requireSeen, type Snapshot, takeSnapshot } from "./freshness.js";
 
@@ -43,6 +44,7 @@ async function checkAndWrite(real: string, context: ToolContext, change: Change)
   const { bytes, report } = change(old, shown);
   context.signal.throwIfAborted();
   await files.write(real, bytes);
+  await writeToView(real, bytes, context).catch(() => {});
   if (bytes.length <= MAX_WHOLE_BYTES) noteSeen(context.agent, real, fingerprintOf(bytes));
   return report;
 }

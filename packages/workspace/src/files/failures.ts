@@ -1,4 +1,5 @@
 import { CoveyError, codeOf } from "@covey/contracts";
+import { whenDescriptorsAllow } from "../shell/descriptors.js";
 
 const CAUSES: Readonly<Record<string, string>> = {
   EACCES: "permission is denied",
@@ -13,10 +14,10 @@ const CAUSES: Readonly<Record<string, string>> = {
   ERR_INVALID_ARG_VALUE: "a path cannot hold a NUL character",
 };
 
-/** Puts the system's errors into plain words. */
+/** Puts the system's errors into plain words. Work that found no file descriptor is done again. */
 export async function explainingFailure<T>(verb: "read" | "write", path: string, work: () => Promise<T>): Promise<T> {
   try {
-    return await work();
+    return await whenDescriptorsAllow(work);
   } catch (error) {
     const code = codeOf(error);
     const cause = code && CAUSES[code];

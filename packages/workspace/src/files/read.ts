@@ -10,6 +10,7 @@ import {
 } from "@covey/contracts";
 import { descriptions } from "../descriptions.js";
 import { absolutePath, pathToOpen } from "../paths.js";
+import { asCommandsSee } from "../views.js";
 import { counted, shownSize } from "../wording.js";
 import { asBuffer, createDecoder, detectEncoding, type Encoding } from "./encoding.js";
 import { explainingFailure } from "./failures.js";
@@ -37,8 +38,9 @@ export function readTool(): Tool<Input> {
 async function read(input: Input, context: ToolContext): Promise<string | ToolOutput> {
   const { files } = context.host.ports;
   const name = input.file_path;
-  const path = await pathToOpen(name, context);
-  if (context.confinement.canRead?.(path) === false) throw new CoveyError(`A rule forbids reading ${name}.`);
+  const real = await pathToOpen(name, context);
+  if (context.confinement.canRead?.(real) === false) throw new CoveyError(`A rule forbids reading ${name}.`);
+  const path = await newerOf(real, await asCommandsSee(real, context), context);
   const info = await files.stat(path);
   if (!info) throw new CoveyError(`${path} does not exist. ${await adviceOnMissing(path, context)}`);
   if (info.kind === "folder")
@@ -47,7 +49,7 @@ async function read(input: Input, context: ToolContext): Promise<string | ToolOu
     throw new CoveyError(`${name} is a pipe, socket or device. Read takes only regular files.`);
 
   const snapshot = await takeSnapshot(files, path, info);
-  noteSeen(context.agent, path, snapshot.fingerprint);
+  noteSeen(context.agent, real, snapshot.fingerprint);
   const imageType = imageTypeOfFile(snapshot.bytes);
   if (imageType) return { content: [imageBlock(name, imageType, snapshot.bytes, info.size)], isError: false };
   if (asBuffer(snapshot.bytes).toString("latin1", 0, 5) === "%PDF-") {
@@ -63,6 +65,13 @@ async function read(input: Input, context: ToolContext): Promise<string | ToolOu
     : { byte: encoding.markBytes, linesBefore: 0 };
   const window = new LineWindow(first, input.limit || DEFAULT_LINES, from.linesBefore);
   return numberedLines(textPieces(path, snapshot, encoding, from.byte, context), window);
+}
+
+/** A file that changed in the workspace after it was copied is read there, or it could never be edited. */
+async function newerOf(real: string, copy: string, { host }: ToolContext): Promise<string> {
+  if (copy === real) return real;
+  const [original, copied] = await Promise.all([real, copy].map((path) => host.ports.files.stat(path)));
+  return original && copied && original.modifiedAt > copied.modifiedAt + 1 ? real : copy;
 }
 
 /** Whether the file is large, and each LF byte in it ends a line. */

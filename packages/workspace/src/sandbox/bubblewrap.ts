@@ -8,6 +8,10 @@ import { type Protection, protect, restoreLink } from "./placeholders.js";
 /** Replaced by private folders: `/tmp` so that it can be written to, `/run` since its sockets lead out of the sandbox. */
 const REPLACED = ["/tmp", "/run"];
 
+/** bubblewrap takes 9,000 arguments. */
+const MAX_MOUNTS = 2500;
+
+/** Here and below, only flags that bubblewrap 0.6 has. */
 export const ISOLATION_FLAGS = [
   "--die-with-parent",
   "--new-session",
@@ -54,26 +58,36 @@ export function prepareBubblewrap(
       const protection = protect(zone.path, processes);
       if (protection) protections.push(protection);
     }
-    const kept = keptFolders([cwd, ...visible, ...layout.zones.filter(isWritable).map(({ path }) => path)]);
+    const kept = keptFolders([cwd, ...visible, ...layout.zones.filter(isShownZone).map(({ path }) => path)]);
     const isShown = (path: string): boolean =>
       !REPLACED.some((folder) => isWithin(path, folder)) ||
       kept.some((folder) => isWithin(path, folder)) ||
       accessAt(layout.zones, path) === "writable";
     const hidden = [
       ...layout.zones.filter(({ access }) => access === "hidden").map(({ path }) => path),
-      ...listeningSockets().filter((path) => accessAt(layout.zones, path) !== "hidden"),
-    ].filter((path) => existsSync(path) && (isShown(path) || kept.some((folder) => isWithin(folder, path))));
+      ...listeningSockets().filter((path) => !["hidden", "view"].includes(accessAt(layout.zones, path))),
+    ].filter(
+      (path) =>
+        !REPLACED.includes(path) &&
+        existsSync(path) &&
+        (isShown(path) || kept.some((folder) => isWithin(folder, path))),
+    );
     const isProtected = (path: string): boolean => protections.some((protection) => isWithin(path, protection.path));
     const mounts: Mount[] = [
       { path: "/tmp", flags: ["--bind", tempFolder, "/tmp"] },
       ...(existsSync("/run") ? [{ path: "/run", flags: ["--tmpfs", "/run"] }] : []),
       ...kept.filter((path) => !layout.zones.some((zone) => isWithin(path, zone.path))).map(bound("--ro-bind-try")),
-      ...layout.zones.filter(isWritable).map(({ path }) => bound("--bind-try")(path)),
+      ...layout.zones.flatMap(shown),
+      ...layout.shownLinks.map(({ path, target }) => ({ path, flags: ["--symlink", target, path] })),
+      // The shell may have been left in a folder that is hidden now.
+      ...(accessAt(layout.zones, cwd) === "hidden" ? [{ path: `${cwd}/`, flags: ["--dir", cwd] }] : []),
       ...layout.pinned.filter((path) => !isProtected(path)).map(bound("--bind-try")),
       ...protections.map(({ path }) => bound("--ro-bind")(path)),
       ...hidden.map(masked),
       bound("--bind")(tempFolder),
     ].sort((a, b) => a.path.length - b.path.length);
+    if (mounts.length > MAX_MOUNTS)
+      throw new Error(`rules cover ${mounts.length} separate files, which is more than bubblewrap can hide or protect`);
     const args = [
       ...ISOLATION_FLAGS,
       ...(layout.network ? [] : ["--unshare-net"]),
@@ -89,8 +103,13 @@ export function prepareBubblewrap(
   }
 }
 
-function isWritable(zone: Zone): boolean {
-  return zone.access === "writable";
+function isShownZone({ access }: Zone): boolean {
+  return access !== "hidden" && access !== "protected";
+}
+
+function shown(zone: Zone): Mount[] {
+  if (zone.access === "view") return [{ path: zone.path, flags: ["--bind", zone.copy, zone.path] }];
+  return isShownZone(zone) ? [bound(zone.access === "writable" ? "--bind-try" : "--ro-bind-try")(zone.path)] : [];
 }
 
 function isFolder(path: string): boolean {

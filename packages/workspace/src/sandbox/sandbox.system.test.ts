@@ -27,7 +27,7 @@ function sandboxed(files: Record<string, string>, given: Partial<Sandbox> = {}) 
 }
 
 test("bubblewrap works here", async () => {
-  expect(await bench().host.ports.shell.sandboxStatus()).toEqual({ kind: "bubblewrap" });
+  expect(await bench().host.ports.shell.sandboxStatus()).toMatchObject({ kind: "bubblewrap" });
 });
 
 test("a read-only sandbox sees the workspace and the home folder, and changes neither", async () => {

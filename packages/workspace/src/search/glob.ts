@@ -3,6 +3,7 @@ import { CoveyError, defineTool, type Tool, type ToolContext, type ToolInput, to
 import { descriptions } from "../descriptions.js";
 import { explainingFailure } from "../files/failures.js";
 import { absolutePath, type Caller, shownPath } from "../paths.js";
+import { asCommandsSee, originalOf } from "../views.js";
 import { Page } from "./page.js";
 import type { SearcherFor } from "./searchers.js";
 
@@ -39,14 +40,14 @@ async function glob(searcherFor: SearcherFor, input: Input, context: ToolContext
   if (/(^|[/{,])\.\.($|[/},])/.test(rest)) {
     throw new CoveyError("A pattern cannot have .. after a wildcard. Give the folder to search as path.");
   }
-  const folder = await files.realPath(base);
+  const folder = await asCommandsSee(await files.realPath(base), context);
   if ((await files.stat(folder))?.kind !== "folder") throw new CoveyError(`There is no folder ${folder} to search.`);
 
   const matches = await matcherFor(rest);
   const page = new Page(0, MAX_FILES);
   const onFile = (found: string): boolean => {
     if (!matches(found)) return true;
-    const path = join(folder, found);
+    const path = originalOf(join(folder, found), context.confinement.views);
     return context.confinement.canRead?.(path) === false || page.add(shownPath(path, context));
   };
   const searcher = await searcherFor(context);

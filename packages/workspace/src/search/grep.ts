@@ -3,6 +3,7 @@ import { CoveyError, defineTool, type Tool, type ToolContext, type ToolInput, to
 import { descriptions } from "../descriptions.js";
 import { explainingFailure } from "../files/failures.js";
 import { absolutePath, privatePaths, shownPath } from "../paths.js";
+import { asCommandsSee, originalOf } from "../views.js";
 import { counted } from "../wording.js";
 import { Page } from "./page.js";
 import type { SearcherFor } from "./searchers.js";
@@ -29,14 +30,15 @@ async function grep(searcherFor: SearcherFor, input: Input, context: ToolContext
   const page = new Page(input.offset ?? 0, (input.head_limit ?? DEFAULT_LIMIT) || Number.POSITIVE_INFINITY);
   const format = formatFor(input);
   const whyPrivate = await privatePaths(context);
-  const mayRead = (path: string): boolean => context.confinement.canRead?.(path) !== false && !whyPrivate(path);
+  const { canRead, views } = context.confinement;
+  const mayRead = (path: string): boolean => canRead?.(originalOf(path, views)) !== false && !whyPrivate(path);
   const onLine = (line: string): boolean => {
     // A line without a NUL is ripgrep's remark on a binary file, worth showing only if that file was asked for.
     const [name = "", ...rest] = line.split("\0");
     if (rest.length === 0 && !target.file) return true;
     const path = join(target.folder, target.file ?? name);
     if (!mayRead(path)) return true;
-    const file = shownPath(path, context);
+    const file = shownPath(originalOf(path, views), context);
     return (rest.length > 0 ? format(file, rest.join("")) : [`${file}: binary file matches`]).every((text) =>
       page.add(text),
     );
@@ -48,7 +50,7 @@ async function grep(searcherFor: SearcherFor, input: Input, context: ToolContext
 
 async function findTarget(input: Input, context: ToolContext): Promise<{ folder: string; file?: string }> {
   const { files } = context.host.ports;
-  const path = await files.realPath(absolutePath(input.path ?? "", context));
+  const path = await asCommandsSee(await files.realPath(absolutePath(input.path ?? "", context)), context);
   const info = await files.stat(path);
   if (!info) throw new CoveyError(`${path} does not exist. path takes one file or folder; patterns go in glob.`);
   if (info.kind === "other") throw new CoveyError(`${path} is a pipe, socket or device, which cannot be searched.`);

@@ -4,6 +4,7 @@ import { Duplex, Readable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { CoveyError, codeOf, type Files, messageOf, type ShellCommand, type ShellResult } from "@covey/contracts";
 import type { Environment } from "../environment.js";
+import { holdingDescriptors, requireDescriptors } from "./descriptors.js";
 import { KeptOutput, SavedOutput } from "./output.js";
 import type { ProcessTracker } from "./process-tracker.js";
 import { parseState } from "./script.js";
@@ -29,6 +30,15 @@ export interface Launch {
 export async function execute(command: ShellCommand, launch: Launch, processes: ProcessTracker): Promise<ShellResult> {
   const env = { ...launch.env, [processes.variable]: launch.tag };
   const child = await start(command, launch, env, processes);
+  return holdingDescriptors(follow(child, command, { ...launch, env }, processes));
+}
+
+async function follow(
+  child: ChildProcess,
+  command: ShellCommand,
+  launch: Launch,
+  processes: ProcessTracker,
+): Promise<ShellResult> {
   const streams = new Streams(child, command, launch);
   const exited = new Promise<void>((done) => child.once("exit", () => done()));
   const stop = stopWhenDue(command, () => processes.kill(launch.tag));
@@ -41,7 +51,7 @@ export async function execute(command: ShellCommand, launch: Launch, processes: 
 
   const { stdout, stderr, report, status } = streams;
   const exitCode = launch.script ? Number.parseInt(status.text(), 10) : child.exitCode;
-  const state = command.variables && !stop.cause ? parseState(report.text(), env, launch.secrets) : undefined;
+  const state = command.variables && !stop.cause ? parseState(report.text(), launch.env, launch.secrets) : undefined;
   const overflow = stdout instanceof SavedOutput ? stdout.overflow() : undefined;
   return {
     exitCode: stop.cause || Number.isNaN(exitCode) ? null : exitCode,
@@ -63,6 +73,7 @@ async function start(
   const [program = "", ...args] = launch.argv;
   const extra = launch.script ? (["pipe", "pipe"] as const) : [];
   try {
+    requireDescriptors();
     processes.ensureWatchdog();
     const child = spawn(program, args, {
       cwd: command.cwd,

@@ -9,6 +9,7 @@ import {
 } from "@covey/contracts";
 import type { Environment } from "../environment.js";
 import { Sandboxes } from "../sandbox/sandboxes.js";
+import { requireDescriptors, whenDescriptorsAllow } from "./descriptors.js";
 import { execute, type Launch } from "./execution.js";
 import { ProcessTracker } from "./process-tracker.js";
 import { findProgram, helperPath } from "./programs.js";
@@ -43,6 +44,10 @@ interface Owner {
 
 const NOT_RUN: ShellResult = { exitCode: null, stdout: "", stderr: "", timedOut: false, truncated: false };
 
+function isCancelled({ signal }: ShellCommand, owner: Owner): boolean {
+  return owner.released || signal?.aborted === true;
+}
+
 class LocalShell implements Shell {
   readonly #options: ShellOptions;
   readonly #processes: ProcessTracker;
@@ -62,7 +67,10 @@ class LocalShell implements Shell {
     if (this.#closing) throw new CoveyError("Cannot start the command: Covey is closing.");
     const owner = this.#owners.get(command.owner) ?? { tag: `${this.#serial++}_`, released: false, running: new Set() };
     this.#owners.set(command.owner, owner);
-    const result = this.#run(command, owner);
+    const result = whenDescriptorsAllow(() => this.#run(command, owner)).catch((error: unknown) => {
+      if (isCancelled(command, owner)) return { ...NOT_RUN };
+      throw error;
+    });
     owner.running.add(result);
     return result.finally(() => owner.running.delete(result));
   }
@@ -75,7 +83,7 @@ class LocalShell implements Shell {
     const owner = this.#owners.get(name);
     if (!owner) return;
     this.#owners.delete(name);
-    owner.released = true;
+    this.#dismiss(owner);
     await this.#processes.kill(owner.tag);
     await Promise.allSettled(owner.running);
     await this.#sandboxes.release(owner.tag);
@@ -89,30 +97,37 @@ class LocalShell implements Shell {
   async #close(): Promise<void> {
     const owners = [...this.#owners.values()];
     this.#owners.clear();
-    for (const owner of owners) owner.released = true;
+    for (const owner of owners) this.#dismiss(owner);
     if (owners.some((owner) => owner.running.size > 0)) await this.#processes.kill("");
     await Promise.allSettled(owners.flatMap((owner) => [...owner.running]));
     await this.#processes.close();
   }
 
+  #dismiss(owner: Owner): void {
+    owner.released = true;
+    this.#sandboxes.stop(owner.tag);
+  }
+
   async #run(command: ShellCommand, owner: Owner): Promise<ShellResult> {
+    if (isCancelled(command, owner)) return { ...NOT_RUN };
+    requireDescriptors();
     const text = command.command;
     const script =
       typeof text === "string" ? { input: scriptInput(text, command.variables), endMark: randomUUID() } : undefined;
     const program = typeof text === "string" ? bashArguments(this.#findPrograms().bash) : text;
     const sandbox = command.sandbox && (await this.#sandboxes.prepare(command.sandbox, command, owner.tag));
     try {
-      if (owner.released || command.signal?.aborted) return { ...NOT_RUN };
+      if (isCancelled(command, owner)) return { ...NOT_RUN };
       const confined = [...(sandbox?.prefix ?? []), ...program];
       const launch: Launch = {
         argv: script ? supervised(confined, command, this.#findPrograms().cat, script.endMark) : confined,
-        env: { ...this.#options.env, ...command.env, ...sandbox?.env, PWD: command.cwd },
+        env: { ...this.#options.env, ...command.env, PWD: command.cwd, ...sandbox?.env },
         tag: `${owner.tag}${this.#serial++}_`,
         script,
         secrets: this.#options.secrets?.() ?? [],
         files: this.#options.files,
       };
-      return await execute(command, launch, this.#processes);
+      return await execute({ ...command, cwd: sandbox?.cwd ?? command.cwd }, launch, this.#processes);
     } finally {
       await sandbox?.cleanUp();
     }

@@ -60,7 +60,11 @@ export async function readLayer(source: JsonSource, context: LayerContext): Prom
         defaultMode: permissions.defaultMode,
         additionalDirectories: folders(permissions.additionalDirectories),
       },
-      sandbox: { writable: folders(sandbox.writable) },
+      sandbox: {
+        writable: folders(sandbox.writable),
+        // A symlink is shown along with its target, so it is kept as it was named.
+        readable: sandbox.readable?.map((path) => expandPath(path, context.base, context.userHome)),
+      },
     },
     rules: readRules(source, ["allow", "ask", "deny"], context.ruleBase ?? context.base),
     hooks: parsed.hooks,

@@ -69,7 +69,7 @@ export const settingsSchema = group({
     defaultMode: oneOf(PERMISSION_MODES),
     additionalDirectories: texts,
   }),
-  sandbox: group({ writable: texts }),
+  sandbox: group({ writable: texts, readable: texts }),
   memory: group({ enabled: flag, use: flag }),
   webSearch: z.strictObject(
     { backend: oneOf(["brave", "searxng", "tavily"]), url: url.optional(), apiKeyEnv: text.optional() },

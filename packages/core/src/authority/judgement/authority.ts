@@ -14,6 +14,8 @@ export interface Standing {
   planning: boolean;
   /** Whether its commands run unasked inside its sandbox, in every mode. */
   builds: boolean;
+  /** If its commands work on a throwaway view of the workspace: the folder for this run's copies. */
+  viewFolder?: string;
   /** What the person, or a skill in use, has approved. */
   grants: readonly { rule: string; source: string }[];
 }

@@ -4,7 +4,7 @@ import { type Authority, isConfined, isPlanning, type Latitude, restrictionsOf }
 
 /**
  * The sandbox that a line runs in.
- * `veil` is a read-only one whose sole purpose is to hide denied files from a search; it approves nothing.
+ * `veil` is a read-only one whose sole purpose is to hide denied files and the home folder from a search; it approves nothing.
  */
 export type Walls = "read-only" | "workspace" | "veil";
 
@@ -19,12 +19,20 @@ export function wallsFor(call: Call, authority: Authority): Walls | undefined {
   if (!call.shell?.sandboxExists) return undefined;
   if (authority.ceiling.readOnly) return "read-only";
   if (isConfined(authority)) return isPlanning(authority) ? "read-only" : "workspace";
-  if (call.shell.leaveSandbox) return undefined;
+  const isReading = call.acts.every(onlyReads);
+  const mayStray = isReading && authority.latitude !== "bypassPermissions" && call.acts.some(isUnseenDescent);
+  // Only in auto mode is the person asked about leaving.
+  if (call.shell.leaveSandbox) return mayStray && authority.latitude !== "auto" ? "veil" : undefined;
   if (authority.latitude === "auto" && !isPlanning(authority)) return "workspace";
   const restrictions = restrictionsOf(authority);
   const mayMeetRestricted = (act: Act): boolean =>
     isLeftToSandbox(act) && (findRule(restrictions, act, call) ?? findPossibleRule(restrictions, act)) !== undefined;
-  return call.acts.every(onlyReads) && call.acts.some(mayMeetRestricted) ? "veil" : undefined;
+  return mayStray || (isReading && call.acts.some(mayMeetRestricted)) ? "veil" : undefined;
+}
+
+/** As in `grep -R` or `find | xargs cat`, where a symlink may lead out of the workspace. */
+function isUnseenDescent(act: Act): boolean {
+  return act.kind === "unknown" && act.via === "descent";
 }
 
 /** Files that a line does not name. A sandbox hides or protects the restricted ones, so the line need not be refused. */

@@ -13,8 +13,9 @@ export async function resolveCall(access: Access, lookup: Lookup, shell: Shell):
   const { tool, configuration } = lookup;
   switch (access.kind) {
     case "read":
+      return { tool, acts: [await fileAct("read", "tool", access.path, lookup)] };
     case "write":
-      return { tool, acts: [await fileAct(access.kind, "tool", access.path, lookup)] };
+      return { tool, acts: [await fileAct("write", "tool", access.path, lookup, access.ofLink)] };
     case "fetch":
       return { tool, acts: [fetchAct(access.url)] };
     case "agent":

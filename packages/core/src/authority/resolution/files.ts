@@ -17,15 +17,24 @@ export interface Lookup {
   files: Files;
 }
 
-export async function fileAct(kind: FileAct["kind"], via: Via, named: string, lookup: Lookup): Promise<FileAct> {
+export async function fileAct(
+  kind: FileAct["kind"],
+  via: Via,
+  named: string,
+  lookup: Lookup,
+  ofLink = false,
+): Promise<FileAct> {
   const { authority, locations, configuration } = lookup;
-  const path = await locations.real(named);
+  const path = await (ofLink ? locations.ofLink(named) : locations.real(named));
   const zone = await locations.zoneOf(path, authority);
   const act: FileAct = { kind, via, path, zone, guarded: false };
+  if (ofLink) act.ofLink = true;
   if (named !== path) act.named = join(named);
   const [own] = authority.ceiling.confinedTo ? await locations.workspace(authority) : [];
   const worktree = locations.worktreeAround(path) ?? own;
   if (worktree) act.original = transplant(path, worktree, configuration.paths.projectRoot);
+  if (kind === "read" && via === "argument" && zone === "outside" && authority.latitude === "auto")
+    act.personal = await locations.isPersonal(path);
   if (kind === "write") {
     act.guarded =
       (await locations.isGuarded(path, authority)) || (await locations.isGuarded(act.named ?? path, authority));

@@ -1,8 +1,10 @@
 import { basename, dirname, join } from "node:path";
-import type { AgentSpec, Configuration, Files, Host } from "@covey/contracts";
+import type { Configuration, Host, Ports } from "@covey/contracts";
 import { below, isWithin } from "@covey/internal";
 import type { Zone } from "../acts.js";
-import { scan } from "./scan.js";
+import type { Standing } from "../judgement/authority.js";
+import { type Scan, Scanner } from "./scan.js";
+import { findSurroundings, type Surroundings } from "./surroundings.js";
 
 const CLIENT_FOLDERS = [".covey", ".claude", ".zcode", ".gemini", ".opencode"];
 /** Whoever writes to one of these decides what later runs may do. */
@@ -10,22 +12,29 @@ const GUARDED_NAMES: readonly string[] = [".git", ".mcp.json", ...CLIENT_FOLDERS
 /** Parts of a client's folder that people keep elsewhere and link to. */
 const LINKED_PARTS = ["", "agents", "skills", "commands", "hooks", "settings.json", "settings.local.json"];
 
-export type SessionFolders = Pick<Host, "folder" | "agent">;
-type Position = Pick<AgentSpec, "ceiling" | "memoryFolder">;
+const MAX_WORKTREE_FOLDERS = 600;
+/** A worktree's dependencies are links to those of the checkout. */
+const DEPENDENCIES = /\/(node_modules|\.?venv)(\/|$)/;
+
+export type SessionFolders = Pick<Host, "folder" | "agent" | "agents">;
+type Position = Pick<Standing, "ceiling" | "memoryFolder" | "viewFolder">;
 
 /** Says what kind of place a path is in. Each list is looked up when it is first needed. */
 export class Locations {
+  readonly scanner: Scanner;
   readonly #configuration: Configuration;
-  readonly #files: Files;
+  readonly #ports: Pick<Ports, "files" | "shell">;
   readonly #session: SessionFolders | undefined;
-  readonly #nested = new Map<string, Promise<string[]>>();
+  readonly #nested = new Map<string, Promise<Scan>>();
   #workspace?: Promise<string[]>;
   #readable?: Promise<string[]>;
+  #surroundings?: Promise<Surroundings>;
   #guarded?: Promise<string[]>;
 
-  constructor(configuration: Configuration, files: Files, session?: SessionFolders) {
+  constructor(configuration: Configuration, ports: Pick<Ports, "files" | "shell">, session?: SessionFolders) {
     this.#configuration = configuration;
-    this.#files = files;
+    this.#ports = ports;
+    this.scanner = new Scanner(ports.files);
     this.#session = session;
   }
 
@@ -39,9 +48,47 @@ export class Locations {
     if (position.memoryFolder !== undefined && holds(await this.#memory(position.memoryFolder))) return "memory";
     if ((await this.workspace(position)).some(holds)) return "workspace";
     if (position.ceiling.confinedTo && (await this.#sessionWorkspace()).some(holds)) return "readable";
+    const isDependency = holds(this.#configuration.paths.projectRoot) && DEPENDENCIES.test(path);
+    if (position.ceiling.confinedTo && isDependency) return "readable";
     if (this.worktreeAround(path)) return "readable";
-    this.#readable ??= this.#findReadable();
-    return (await this.#readable).some(holds) ? "readable" : "outside";
+    if (position.viewFolder !== undefined && holds(await this.real(position.viewFolder))) return "readable";
+    return (await this.#sessionReadable()).some(holds) ? "readable" : "outside";
+  }
+
+  /** The real folders that an agent reads unasked. */
+  async openTo(position: Position): Promise<string[]> {
+    // Each folder costs every command a mount, so an isolated agent, of which there may be hundreds, is not shown the others.
+    const agents = position.ceiling.confinedTo ? [] : [...(this.#session?.agents() ?? [])];
+    const worktrees = agents.flatMap(({ state }) => {
+      const { confinedTo } = state.spec.ceiling;
+      return confinedTo ? [confinedTo.root, ...confinedTo.gitWritable] : [];
+    });
+    return [
+      ...(await this.workspace(position)),
+      ...(await this.#sessionWorkspace()),
+      ...(await this.#sessionReadable()),
+      ...(position.memoryFolder === undefined ? [] : [await this.#memory(position.memoryFolder)]),
+      ...[...new Set(worktrees)].slice(-MAX_WORKTREE_FOLDERS),
+    ];
+  }
+
+  /** The folders that hold what is the person's own. A sandbox shows only parts of them. */
+  async homes(): Promise<string[]> {
+    const { userHome, coveyHome } = this.#configuration.paths;
+    return (await this.#allReal([userHome, coveyHome])).filter((home) => home !== "/");
+  }
+
+  surroundings(): Promise<Surroundings> {
+    this.#surroundings ??= findSurroundings(this.#configuration, this.#ports);
+    return this.#surroundings;
+  }
+
+  /** Whether a real path lies in the part of a home folder that no sandbox shows of itself. */
+  async isPersonal(path: string): Promise<boolean> {
+    const holds = (folder: string): boolean => isWithin(path, folder);
+    if (!(await this.homes()).some(holds)) return false;
+    const { readable = [], writable } = this.#configuration.settings.sandbox;
+    return !(await this.#allReal([...(await this.surroundings()).needed, ...readable, ...writable])).some(holds);
   }
 
   /** The worktree of one of this session's agents that holds a real path. Each is named after its agent. */
@@ -66,30 +113,42 @@ export class Locations {
   }
 
   /** What a sandbox must guard in a folder that it can write to. Nested ones are looked for once, before its first command. */
-  async guardedIn(folder: string): Promise<string[]> {
-    const pattern = { roots: [folder], rest: hasGuardedName, absolute: true, ignoreCase: false };
-    const nested = this.#nested.get(folder) ?? scan([pattern], [folder], this.#files).then(({ found }) => found);
+  async guardedIn(folder: string): Promise<Scan> {
+    const pattern = { text: "", roots: [folder], rest: hasGuardedName, absolute: true, ignoreCase: false };
+    const nested = this.#nested.get(folder) ?? this.scanner.scan([pattern], [folder], ["node_modules"]);
     this.#nested.set(folder, nested);
-    return [...GUARDED_NAMES.map((name) => join(folder, name)), ...(await nested)];
+    const { found, unfinished } = await nested;
+    if (unfinished !== undefined) this.#nested.delete(folder);
+    return { found: [...GUARDED_NAMES.map((name) => join(folder, name)), ...found], unfinished };
   }
 
   /** Whether this guarded path lies where sandboxed commands have been able to write it. */
   async cameUnguarded(path: string): Promise<boolean> {
     for (const folder of this.#nested.keys()) {
-      if (isWithin(path, folder) && !(await this.guardedIn(folder)).includes(path)) return true;
+      if (isWithin(path, folder) && !(await this.guardedIn(folder)).found.includes(path)) return true;
     }
     return false;
   }
 
+  /** Where a path lies, if its last name is not followed. */
+  async ofLink(path: string): Promise<string> {
+    return /\/\.{0,2}$/.test(path) ? this.real(path) : join(await this.real(dirname(path)), basename(path));
+  }
+
   /** The real path, or the path itself if it leads nowhere, in which case nothing can use it either. */
   real(path: string): Promise<string> {
-    return this.#files.realPath(path).catch(() => join(path));
+    return this.#ports.files.realPath(path).catch(() => join(path));
   }
 
   #sessionWorkspace(): Promise<string[]> {
     const { paths, settings } = this.#configuration;
     this.#workspace ??= this.#allReal([paths.cwd, ...settings.permissions.additionalDirectories]);
     return this.#workspace;
+  }
+
+  #sessionReadable(): Promise<string[]> {
+    this.#readable ??= this.#findReadable();
+    return this.#readable;
   }
 
   /** A memory folder that a project has made a symlink could lead anywhere, so only the user's own is followed. */

@@ -1,41 +1,104 @@
 import { basename } from "node:path";
-import type { Files } from "@covey/contracts";
+import { codeOf, type Files, messageOf } from "@covey/contracts";
 import { inFolder, isWithin } from "@covey/internal";
 import { matchesPath, type PathPattern } from "../rules/path-pattern.js";
 
-interface Scan {
-  /** Files and folders that match. What lies in a matching folder is not listed. */
+export interface Scan {
+  /** Files and folders that match, and folders that cannot be listed. What lies in those is not listed. */
   found: string[];
-  complete: boolean;
+  /** Why the search did not finish, if it did not. */
+  unfinished?: string;
 }
 
-const MAX_ENTRIES = 50_000;
-/** Large, and not where people keep what a wildcard rule is meant for. */
-const NOT_ENTERED = new Set([".git", "node_modules"]);
+/** What one folder holds, for one set of patterns. */
+interface Listing {
+  modifiedAt: number;
+  size: number;
+  found: string[];
+  folders: string[];
+}
 
-/** What exists in these real folders and matches a pattern. */
-export async function scan(patterns: readonly PathPattern[], folders: readonly string[], files: Files): Promise<Scan> {
-  const roots = patterns.flatMap((pattern) => pattern.roots);
-  const seen = new Set(roots.flatMap((root) => folders.flatMap((folder) => overlap(root, folder))));
-  const found: string[] = [];
+const MAX_ENTRIES = 2_000_000;
+/** Up to here every search looks afresh. Past it, a folder is listed again only if it has changed. */
+const FRESH_ENTRIES = 10_000;
+/** A folder that changed this lately may change again and keep its time. */
+const SETTLING_MS = 2000;
 
-  const enter = async (path: string): Promise<string[]> => {
-    if (patterns.some((pattern) => matchesPath(pattern, path))) {
-      if (await files.stat(path)) found.push(path);
-      return [];
-    }
-    if (NOT_ENTERED.has(basename(path)) || (await files.stat(path))?.kind !== "folder") return [];
-    return (await files.realPath(path)) === path ? (await files.list(path)).map((name) => inFolder(path, name)) : [];
-  };
+/** Finds what rules cover, and remembers the folders of large trees from one command to the next. */
+export class Scanner {
+  readonly #files: Files;
+  readonly #listings = new Map<string, Map<string, Listing>>();
 
-  let level = [...seen];
-  while (level.length > 0 && seen.size <= MAX_ENTRIES) {
-    // What Covey cannot enter, a command cannot either.
-    const entries = await Promise.all(level.map((path) => enter(path).catch(() => [])));
-    level = entries.flat().filter((path) => !seen.has(path));
-    for (const path of level) seen.add(path);
+  constructor(files: Files) {
+    this.#files = files;
   }
-  return { found: found.sort(), complete: level.length === 0 };
+
+  /** What exists in these real folders and matches a pattern. */
+  async scan(patterns: readonly PathPattern[], folders: readonly string[], notEntered = [".git"]): Promise<Scan> {
+    const matches = (path: string): boolean => patterns.some((pattern) => matchesPath(pattern, path));
+    const key = JSON.stringify(patterns.map(({ roots, text }) => [roots, text]));
+    const known = this.#listings.get(key) ?? new Map<string, Listing>();
+    this.#listings.set(key, known);
+    const roots = patterns.flatMap((pattern) => pattern.roots);
+    const starts = [...new Set(roots.flatMap((root) => folders.flatMap((folder) => overlap(root, folder))))];
+    const found = new Set<string>();
+    let entries = 0;
+    let pause = FRESH_ENTRIES;
+    try {
+      const first = await this.#sort(starts, matches);
+      for (const path of first.found) found.add(path);
+      // A set visits what is added to it on the way.
+      const queue = new Set(first.folders);
+      for (const folder of queue) {
+        const listing = await this.#list(folder, matches, entries < FRESH_ENTRIES ? undefined : known);
+        for (const path of listing.found) found.add(path);
+        for (const path of listing.folders) if (!notEntered.includes(basename(path))) queue.add(path);
+        entries += listing.size;
+        if (entries > MAX_ENTRIES) throw new Error(`there are over ${MAX_ENTRIES.toLocaleString("en")} entries`);
+        if (entries < pause) continue;
+        // The files port may never yield, and other agents must go on meanwhile.
+        await new Promise((resume) => setTimeout(resume));
+        pause = entries + FRESH_ENTRIES;
+      }
+      return { found: [...found].sort() };
+    } catch (error) {
+      return { found: [...found].sort(), unfinished: messageOf(error) };
+    }
+  }
+
+  async #list(folder: string, matches: (path: string) => boolean, known?: Map<string, Listing>): Promise<Listing> {
+    const modifiedAt = (await this.#files.stat(folder).catch(unlessOutOfReach))?.modifiedAt ?? Number.NaN;
+    const before = known?.get(folder);
+    if (before?.modifiedAt === modifiedAt) return before;
+    const isSettled = modifiedAt > 0 && modifiedAt < Date.now() - SETTLING_MS;
+    try {
+      const paths = (await this.#files.list(folder)).map((name) => inFolder(folder, name));
+      // A folder can be listed and yet not be entered.
+      await this.#files.stat(`${folder}/.`);
+      const listing = { modifiedAt, size: paths.length, ...(await this.#sort(paths, matches)) };
+      if (isSettled) known?.set(folder, listing);
+      return listing;
+    } catch (error) {
+      unlessOutOfReach(error);
+      // A command could still open a file in it by name, or unlock it first.
+      return { modifiedAt, size: 0, found: codeOf(error) === "EACCES" ? [folder] : [], folders: [] };
+    }
+  }
+
+  async #sort(paths: string[], matches: (path: string) => boolean): Promise<Pick<Listing, "found" | "folders">> {
+    const sorted = { found: [] as string[], folders: [] as string[] };
+    for (const path of paths) {
+      const info = await this.#files.stat(path).catch(unlessOutOfReach);
+      if (info && matches(path)) sorted.found.push(path);
+      else if (info?.kind === "folder" && (await this.#files.realPath(path)) === path) sorted.folders.push(path);
+    }
+    return sorted;
+  }
+}
+
+/** Any other failure leaves it open what is there. */
+function unlessOutOfReach(error: unknown): undefined {
+  if (!["ENOENT", "ENOTDIR", "ELOOP", "EACCES", "EPERM"].includes(codeOf(error) ?? "")) throw error;
 }
 
 function overlap(one: string, other: string): string[] {

@@ -1,10 +1,10 @@
-import { basename, dirname } from "node:path";
-import { inFolder, isWithin } from "@covey/internal";
-import type { Act, FileAct, UnknownAct } from "../acts.js";
+import { basename, dirname, resolve as resolvePath } from "node:path";
+import { inFolder, isWithin, transplant } from "@covey/internal";
+import { type Act, type FileAct, isFileAct, onlyReads, type UnknownAct } from "../acts.js";
+import { matchesPath } from "../rules/path-pattern.js";
 import type { ShellFile } from "../shell/commands.js";
 import { fileAct, type Lookup, restrictedPatterns } from "./files.js";
 import { expandGlob } from "./globs.js";
-import { scan } from "./scan.js";
 import { distrustTransfers, landingsOf } from "./transfers.js";
 
 const HARMLESS_DEVICE = /^\/dev\/(null|zero|u?random|std(in|out|err)|fd\/\d+)$/;
@@ -12,12 +12,15 @@ const HARMLESS_DEVICE = /^\/dev\/(null|zero|u?random|std(in|out|err)|fd\/\d+)$/;
 const RELATIVE_TO_PROCESS = /^\/(proc\/(self|thread-self)|dev\/fd)\//;
 const MAX_PATH_LENGTH = 4096;
 
+/** A child can leave a repository with settings of its own in its worktree, and git would run the programs that they name. */
+const CHILDS_REPOSITORY: UnknownAct = { kind: "unknown", of: "read", via: "descent", text: "a child's repository" };
+const UNSANDBOXED_GIT: UnknownAct = { kind: "unknown", of: "command", text: "git in a child's worktree" };
+
 /** The acts of a shell line: its commands, and the files that they name as those are now. */
 export async function shellActs(line: string, cwd: string, lookup: Lookup): Promise<Act[]> {
   const { readLine } = await import("../shell/script.js");
   const { acts, files } = readLine(line, cwd, lookup.configuration.paths.userHome);
-  const mentionsMatter = restrictedPatterns("read", lookup).length > 0;
-  const relevant = files.filter(({ via }) => via !== "mention" || mentionsMatter);
+  const relevant = files.filter(({ kind, via }) => via !== "mention" || restrictedPatterns(kind, lookup).length > 0);
   const resolve = async (chosen: ShellFile[]): Promise<Act[]> =>
     (await Promise.all(chosen.flatMap((file) => file.folders.map((folder) => actsOn(file, folder, lookup))))).flat();
 
@@ -27,7 +30,31 @@ export async function shellActs(line: string, cwd: string, lookup: Lookup): Prom
   const listed = relevant.filter(isListed).map((file): ShellFile => (staysInside ? { ...file, via: "descent" } : file));
   const all = [...acts, ...named, ...(await resolve(listed))];
   await distrustTransfers(all, lookup.files);
-  return all;
+  const throughLinks = await Promise.all(files.map((file) => actsThroughLink(file, all, lookup)));
+  // Only a line that changes nothing can be put in a sandbox for git's sake.
+  const isReading = all.every(onlyReads);
+  const settled = all.map((act): Act => (act === CHILDS_REPOSITORY && !isReading ? UNSANDBOXED_GIT : act));
+  return [...settled, ...throughLinks.flat()];
+}
+
+/** A symlink that the line makes is not there to be followed yet. */
+async function actsThroughLink(link: ShellFile, acts: readonly Act[], lookup: Lookup): Promise<Act[]> {
+  const { linksTo, word, command } = link;
+  if (!linksTo) return [];
+  const others = acts.filter(isFileAct).filter((act) => act.command !== command);
+  const places = link.folders.flatMap((folder) => (folder ? inFolder(folder, word.value) : []));
+  const reached = (await Promise.all(places.map((place) => lookup.locations.ofLink(place)))).flatMap((place) =>
+    others.flatMap((act) => {
+      const path = transplant(act.path, place, resolvePath(dirname(place), linksTo.value));
+      return path === undefined || act.ofLink ? [] : [{ act, path }];
+    }),
+  );
+  return Promise.all(
+    reached.map(async ({ act, path }) => ({
+      ...(await fileAct(act.kind, act.via, path, lookup)),
+      command: act.command,
+    })),
+  );
 }
 
 function isListed({ word, kind, via }: ShellFile): boolean {
@@ -57,23 +84,41 @@ async function actsOn(file: ShellFile, folder: string | undefined, lookup: Looku
 async function actsOnPath(file: ShellFile, path: string, lookup: Lookup): Promise<Act[]> {
   const { kind, via, descends, command } = file;
   const info = await lookup.files.stat(path).catch(() => undefined);
-  if (!info && via === "mention") return [];
+  if (!info && via === "mention" && kind === "read") return [];
   // Nothing is there to read, unless the line makes it first: restrictions still look.
-  const act = { ...(await fileAct(kind, !info && kind === "read" ? "mention" : via, path, lookup)), command };
+  const act = {
+    ...(await fileAct(kind, !info && kind === "read" ? "mention" : via, path, lookup, file.ofLink)),
+    command,
+  };
+  if (file.unnamed) return mayChangeRestricted(act, lookup);
+  // It is a guess that the program writes there, so it counts only against a rule.
+  if (via === "mention" && kind === "write")
+    return restrictedPatterns(kind, lookup, [act.path]).some((pattern) => matchesPath(pattern, act.path)) ? [act] : [];
+  if (file.seeksRepository && lookup.locations.worktreeAround(act.path)) return [act, CHILDS_REPOSITORY];
   if (file.seeksRepository && (await isInForeignRepository(act.path, lookup))) {
     return [act, { kind: "unknown", of: "command", text: command?.typed ?? "git" }];
   }
-  return descends && info?.kind === "folder" ? [act, ...(await actsBelow(act, lookup))] : [act];
+  const isEntered = descends && info?.kind === "folder" && (await lookup.locations.real(path)) === act.path;
+  return isEntered ? [act, ...(await actsBelow(act, lookup))] : [act];
+}
+
+function mayChangeRestricted({ path, command }: FileAct, lookup: Lookup): UnknownAct[] {
+  const roots = restrictedPatterns("write", lookup, [path]).flatMap((pattern) => pattern.roots);
+  const overlaps = roots.some((root) => isWithin(root, path) || isWithin(path, root));
+  return overlaps ? [{ kind: "unknown", of: "write", via: "descent", text: `files in ${path}`, command }] : [];
 }
 
 /** What is restricted or guarded in a folder that a program goes through. */
 async function actsBelow({ kind, path, command }: FileAct, lookup: Lookup): Promise<Act[]> {
-  const { found, complete } = await scan(restrictedPatterns(kind, lookup, [path]), [path], lookup.files);
+  const { found, unfinished } = await lookup.locations.scanner.scan(restrictedPatterns(kind, lookup, [path]), [path]);
   for (const guarded of kind === "write" ? await lookup.locations.guardedPaths() : []) {
-    if (isWithin(guarded, path) && (await lookup.files.stat(guarded).catch(() => undefined))) found.push(guarded);
+    const isSpared = command?.synonyms[0]?.startsWith("git ") && /\/\.git(\/|$)/.test(guarded);
+    if (!isSpared && isWithin(guarded, path) && (await lookup.files.stat(guarded).catch(() => undefined)))
+      found.push(guarded);
   }
   const acts: Act[] = await Promise.all(found.map((inside) => fileAct(kind, "descent", inside, lookup)));
-  return complete ? acts : [...acts, { kind: "unknown", of: kind, via: "descent", text: `all of ${path}`, command }];
+  if (unfinished === undefined) return acts;
+  return [...acts, { kind: "unknown", of: kind, via: "descent", text: `all of ${path}`, command, unfinished }];
 }
 
 /**

@@ -1,7 +1,9 @@
 import type { Files, PermissionRule } from "@covey/contracts";
 import { looseName, parseRule } from "@covey/internal";
 import { type Anchors, type PathPattern, pathPattern } from "./path-pattern.js";
-import { type TextPattern, textPattern } from "./text-pattern.js";
+import { looksAbsolute, readingsOf } from "./readings.js";
+import { commandRestriction, type TextPattern, textPattern } from "./text-pattern.js";
+import { scopeKindOf } from "./tool-names.js";
 
 /** The acts that a rule speaks of, whichever tool does them. */
 type Scope =
@@ -20,19 +22,6 @@ export interface CompiledRule {
   scope?: Scope;
 }
 
-const SCOPE_KINDS: ReadonlyMap<string, Scope["kind"]> = new Map([
-  ["Read", "read"],
-  ["Grep", "read"],
-  ["Glob", "read"],
-  ["Edit", "write"],
-  ["Write", "write"],
-  ["MultiEdit", "write"],
-  ["Bash", "command"],
-  ["WebFetch", "fetch"],
-  ["Agent", "agent"],
-  ["Skill", "skill"],
-]);
-
 /** In settings these names alone stand for a whole kind of act. In a profile, a name is just that tool. */
 const EVERYTHING: ReadonlyMap<string, string> = new Map([
   ["Read", "//**"],
@@ -41,19 +30,28 @@ const EVERYTHING: ReadonlyMap<string, string> = new Map([
   ["WebFetch", "domain:*"],
 ]);
 
+/** One for an approval. A restriction gives one for each thing that it may mean. */
 export function compileRule(
   { behavior, rule: text, source, base }: PermissionRule,
   folders: Omit<Anchors, "base">,
   origin: "settings" | "profile",
-): CompiledRule {
+): CompiledRule[] {
   const { tool, specifier } = parseRule(text);
   const restricts = behavior !== "allow";
-  const kind = SCOPE_KINDS.get(tool);
-  const narrowing = specifier ?? (origin === "settings" ? EVERYTHING.get(tool) : undefined);
-  // A restriction whose argument means nothing to Covey must not fail open.
-  const whole = specifier === undefined || (restricts && !kind);
+  const kind = scopeKindOf(tool);
+  const { others, fault } = restricts ? readingsOf(text) : { others: [] };
+  // A restriction that means nothing to Covey must not fail open. One that begins with ! only tries to make an exception.
+  const whole = specifier === undefined || (fault !== undefined && !specifier.startsWith("!"));
   const rule = { text, source, restricts, tool, whole };
-  return kind && narrowing ? { ...rule, scope: scopeOf(kind, narrowing, { ...folders, base }, restricts) } : rule;
+  const written = whole ? [origin === "settings" || fault ? EVERYTHING.get(tool) : undefined] : [specifier, ...others];
+  const isPath = kind === "read" || kind === "write";
+  // Few know that one slash starts at the settings' folder, so `/etc/passwd` is taken both ways.
+  const specifiers = written.flatMap((each) =>
+    restricts && isPath && looksAbsolute(each ?? "", [base, folders.userHome]) ? [each, `/${each}`] : [each],
+  );
+  return specifiers.map((each) =>
+    kind && each ? { ...rule, scope: scopeOf(kind, each, { ...folders, base }, restricts) } : rule,
+  );
 }
 
 /** Lets a path rule follow the symlinks in its own text. One in the project could lead anywhere, so it widens no approval. */
@@ -72,7 +70,7 @@ function scopeOf(kind: Scope["kind"], specifier: string, anchors: Anchors, restr
     case "write":
       return { kind, pattern: pathPattern(specifier, anchors, restricts) };
     case "command":
-      return { kind, pattern: textPattern(restricts ? specifier.replace(/\s+/g, " ") : specifier) };
+      return { kind, pattern: restricts ? commandRestriction(specifier) : textPattern(specifier) };
     case "fetch":
       return { kind, pattern: textPattern(hostOf(specifier)) };
     case "agent":

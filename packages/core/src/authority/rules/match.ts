@@ -3,7 +3,7 @@ import { type Act, type Call, type CommandAct, type FileAct, isFileAct, type Too
 import type { CompiledRule } from "./compile.js";
 import { matchesPath, type PathPattern } from "./path-pattern.js";
 import type { TextPattern } from "./text-pattern.js";
-import { namesTool } from "./tool-names.js";
+import { mayNameTool, namesTool } from "./tool-names.js";
 
 /** The first rule that covers this act of the call. */
 export function findRule(rules: readonly CompiledRule[], act: Act, call: Call): CompiledRule | undefined {
@@ -32,7 +32,7 @@ export function pathPatterns(rules: readonly CompiledRule[], kind: FileAct["kind
 }
 
 function coversCall(rule: CompiledRule, call: Call): boolean {
-  if (rule.whole && namesTool(rule.tool, call.tool)) return true;
+  if (rule.whole && (rule.restricts ? mayNameTool : namesTool)(rule.tool, call.tool)) return true;
   if (!call.shell || rule.scope?.kind !== "command") return false;
   return rule.restricts ? rule.scope.pattern.matches(call.shell.line) : spellsOut(rule, call);
 }

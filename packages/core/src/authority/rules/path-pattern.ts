@@ -12,6 +12,8 @@ export interface Anchors {
 
 /** A gitignore pattern, cut where its first wildcard is. */
 export interface PathPattern {
+  /** As it was written. */
+  text: string;
   /** All that it matches lies in one of these: the folder as named and, once looked up, where that leads. */
   roots: readonly string[];
   /** What must match below a root. Absent if everything does. */
@@ -29,7 +31,12 @@ export function pathPattern(specifier: string, anchors: Anchors, ignoreCase: boo
   while (segments.at(-1) === "**") segments.pop();
   const wild = segments.findIndex((segment) => WILDCARD.test(segment));
   const plain = (wild < 0 ? segments : segments.slice(0, wild)).map((segment) => segment.replace(/\\(.)/gs, "$1"));
-  const found = { roots: [resolve(start, ...plain)], absolute: /^(\/\/|~)/.test(specifier), ignoreCase };
+  const found = {
+    text: specifier,
+    roots: [resolve(start, ...plain)],
+    absolute: /^(\/\/|~)/.test(specifier),
+    ignoreCase,
+  };
   if (wild < 0) return found;
   const matcher = ignore({ ignoreCase, allowRelativePaths: true }).add(`/${segments.slice(wild).join("/")}`);
   return { ...found, rest: (relative) => relative !== "" && matcher.ignores(relative) };

@@ -11,11 +11,11 @@ export interface TextPattern {
 
 /** `ls *` and `ls:*` match `ls` and `ls -l`, but not `lsof`. A backslash makes `*`, `(`, `)` or itself plain. */
 export function textPattern(source: string): TextPattern {
-  const pieces = splitAtStars(source.replace(/:\*$/, " *"));
+  const pieces = splitAtStars(source.replace(/ ?:\*(?= |$)/g, " *"));
   const head = pieces[0] ?? "";
   const exact = pieces.length === 1;
   // People write `npm run test:*` for `npm run test:unit` too.
-  const literally = / .*:\*$/s.test(source) ? splitAtStars(source) : undefined;
+  const literally = / .*:\*( |$)/s.test(source) ? splitAtStars(source) : undefined;
   const spellings = [pieces, dropOpenEnd(pieces), literally].filter((each) => each !== undefined);
   return {
     head,
@@ -26,6 +26,22 @@ export function textPattern(source: string): TextPattern {
       spellings.some(
         ([first = "", ...rest]) => first.startsWith(start) || (rest.length > 0 && start.startsWith(first)),
       ),
+  };
+}
+
+/**
+ * The pattern of a deny or ask rule. A star between words may stand for no word, and an option after such a star may
+ * stand anywhere: `git push * --force` also covers `git push --force origin`.
+ */
+export function commandRestriction(source: string): TextPattern {
+  const written = source.replace(/\s+/g, " ");
+  const spaced = written.replace(/ ?:\*(?= )/g, " *");
+  const open = / \* (\S+ )*-[^\s*]+$/.test(spaced) ? `${spaced} *` : spaced;
+  const patterns = [...new Set([written, open, open.replaceAll(" * ", " ")])].map(textPattern);
+  return {
+    ...textPattern(written),
+    matches: (text) => patterns.some((pattern) => pattern.matches(text)),
+    couldMatch: (start) => patterns.some((pattern) => pattern.couldMatch(start)),
   };
 }
 

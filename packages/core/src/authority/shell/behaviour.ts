@@ -9,6 +9,12 @@ export interface FileUse {
   descends?: boolean;
   /** It is copied or moved to this path, or into it if that is a folder. */
   goesTo?: Argument;
+  /** It may change files in this folder that the line does not name, as a patch or an archive does. */
+  unnamed?: boolean;
+  /** If it is a symlink, the link is changed and not what it leads to. */
+  ofLink?: boolean;
+  /** It becomes a symlink with this text. */
+  linksTo?: Argument;
   /** Git looks for its repository from here upwards. */
   seeksRepository?: boolean;
 }
@@ -33,6 +39,11 @@ export const HERE: Argument = plainArgument(".");
 
 export function uses(kind: FileUse["kind"], via: Via, words: readonly Argument[], descends = false): FileUse[] {
   return words.map((word) => ({ kind, via, word, descends }));
+}
+
+/** Changes somewhere in these folders, to files that the line does not name. */
+export function changesIn(folders: readonly Argument[]): FileUse[] {
+  return uses("write", "descent", folders).map((use) => ({ ...use, unnamed: true }));
 }
 
 /** Each word, and each path that it may carry: `--file=x`, `-fx`, `@x`, `HEAD:x`, `file://x`. */

@@ -1,4 +1,5 @@
 import { type Behaviour, type FileUse, HERE, mentions, uses } from "./behaviour.js";
+import { gitWrites } from "./git-writes.js";
 import { type Arguments, hasOption, names, optionsNamed, readArguments, valuesOf } from "./options.js";
 import { type Argument, isKnown, plainArgument } from "./words.js";
 
@@ -56,7 +57,8 @@ export function gitBehaviour(words: Argument[]): Behaviour {
   if (name === "diff" && hasOption(found, ["--no-index"]))
     files.push(...uses("read", "argument", found.operands, true));
   if (name === "config" && !reads(name, found)) files.push(...settingWrite(found));
-  const movesTo = valuesOf(optionsNamed(own, ["-C"]));
+  if (!readOnly) files.push(...gitWrites(name, rest));
+  const movesTo = valuesOf(optionsNamed(own, ["-C", "--work-tree"]));
   return { readOnly, files, runsUnknown, movesTo, plainly: own.operands };
 }
 

@@ -88,16 +88,22 @@ export interface Handler {
   changes: "all" | "last" | "none";
   /** Whether it reads them, folders and all. */
   reads: boolean;
+  /** It changes a symlink itself. */
+  ofLinks?: boolean;
+  /** Options with which it removes what it has copied. */
+  removesWith?: string;
 }
 
 export const HANDLERS: ReadonlyMap<string, Handler> = new Map<string, Handler>([
-  ...each<Handler>("rm rmdir unlink shred touch mkdir tee truncate chmod chown chgrp", {
+  ...each<Handler>("rm unlink", { changes: "all", reads: false, ofLinks: true }),
+  ...each<Handler>("rmdir shred touch mkdir tee truncate chmod chown chgrp", {
     changes: "all",
     reads: false,
   }),
-  ...each<Handler>("mv ln gzip gunzip", { changes: "all", reads: true }),
-  ...each<Handler>("cp install rsync scp", { changes: "last", reads: true }),
-  ...each<Handler>("tar zip less more bat zcat ag ack", { changes: "none", reads: true }),
+  ...each<Handler>("mv gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd compress", { changes: "all", reads: true }),
+  ...each<Handler>("cp install scp", { changes: "last", reads: true }),
+  ["rsync", { changes: "last", reads: true, removesWith: "--remove-source-files" }],
+  ...each<Handler>("tar zip unzip less more bat zcat ag ack", { changes: "none", reads: true }),
 ]);
 
 /** Plain file commands, and the options with which they stay so. None of these takes a value. */

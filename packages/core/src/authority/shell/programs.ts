@@ -1,4 +1,4 @@
-import { type Behaviour, type FileUse, HERE, mentions, uses } from "./behaviour.js";
+import { type Behaviour, changesIn, type FileUse, HERE, mentions, uses } from "./behaviour.js";
 import { findBehaviour } from "./find.js";
 import { gitBehaviour } from "./git.js";
 import {
@@ -13,6 +13,7 @@ import {
 import { hasOption, names, optionsNamed, readArguments, tailOf, valuesOf } from "./options.js";
 import { awkBehaviour, sedBehaviour } from "./stream-editors.js";
 import { type Argument, isKnown, unknownArgument } from "./words.js";
+import { archiveWrites, likelyWrites, linkBehaviour, patchBehaviour } from "./writers.js";
 
 const SPECIAL: ReadonlyMap<string, (words: Argument[]) => Behaviour> = new Map([
   ["git", gitBehaviour],
@@ -22,6 +23,9 @@ const SPECIAL: ReadonlyMap<string, (words: Argument[]) => Behaviour> = new Map([
   ["gawk", awkBehaviour],
   ["mawk", awkBehaviour],
   ["date", dateBehaviour],
+  ["ln", linkBehaviour],
+  ["link", linkBehaviour],
+  ["patch", patchBehaviour],
   ["dd", ddBehaviour],
   ["set", setBehaviour],
   ["export", variablesBehaviour],
@@ -37,8 +41,13 @@ export function behaviourOf(program: string, words: Argument[]): Behaviour {
   const reader = READERS.get(program);
   if (reader) return readerBehaviour(reader, words);
   const handler = HANDLERS.get(program);
-  if (handler) return { ...handlerBehaviour(handler, words), edits: isPlainEdit(program, words) };
-  return SPECIAL.get(program)?.(words) ?? { readOnly: false, files: mentions(words) };
+  if (handler) {
+    const files = [...handledFiles(handler, words), ...archiveWrites(program, words)];
+    return { readOnly: false, files, edits: isPlainEdit(program, words) };
+  }
+  return (
+    SPECIAL.get(program)?.(words) ?? { readOnly: false, files: [...mentions(words), ...likelyWrites(program, words)] }
+  );
 }
 
 function readerBehaviour(reader: Reader, words: Argument[]): Behaviour {
@@ -80,7 +89,7 @@ function readerBehaviour(reader: Reader, words: Argument[]): Behaviour {
   };
 }
 
-function handlerBehaviour({ changes, reads }: Handler, words: Argument[]): Behaviour {
+function handledFiles({ changes, reads, ofLinks, removesWith = "" }: Handler, words: Argument[]): FileUse[] {
   const found = readArguments(words, changes === "none" ? [] : ["-t", "--target-directory"]);
   const { operands } = found;
   const folders = valuesOf(optionsNamed(found, ["-t", "--target-directory"]));
@@ -88,17 +97,17 @@ function handlerBehaviour({ changes, reads }: Handler, words: Argument[]): Behav
   const sources = changes === "none" || folders.length > 0 ? operands : operands.slice(0, -1);
   const read = uses("read", "argument", reads ? sources : [], true);
   if (reads && hasOption(found, ["-L", "-h", "--dereference"])) read.push(LINKED_FILES);
-  if (changes === "none" || !target) return { readOnly: false, files: [...read, ...mentions(words)] };
+  if (changes === "none" || !target) return [...read, ...mentions(words)];
 
-  const changed = changes === "all" ? sources : [];
-  return {
-    readOnly: false,
-    files: [
-      ...read.map((use) => ({ ...use, goesTo: target })),
-      ...uses("write", "argument", changed, true),
-      ...uses("write", "argument", [target], !reads),
-    ],
-  };
+  const changed = changes === "all" || hasOption(found, names(removesWith)) ? sources : [];
+  // With `src/`, `-T` or `--delete`, it is the target's own content that changes.
+  const fillsTarget = hasOption(found, ["-T", "--no-target-directory"]) || removesWith !== "";
+  const writes = [...uses("write", "argument", changed, true), ...uses("write", "argument", [target], !reads)];
+  return [
+    ...read.map((use) => ({ ...use, goesTo: target })),
+    ...writes.map((use) => ({ ...use, ofLink: ofLinks })),
+    ...(fillsTarget ? changesIn([target]) : []),
+  ];
 }
 
 function isPlainEdit(program: string, words: Argument[]): boolean {
