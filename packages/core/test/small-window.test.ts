@@ -40,6 +40,13 @@ test.each([
   expect(run.of("root")[1]?.latest).toMatch(/agentId: \w+\n\(An agent's words[^<]*$/);
 });
 
+test("a few agent types are a list to choose from, and many are not", async () => {
+  const schemaIn = async (options: TestCoveyOptions) =>
+    (await play({}, { ...SMALL, ...options })).requests[0]?.tools.find(({ name }) => name === "Agent")?.inputSchema;
+  expect(await schemaIn({})).toMatchObject({ properties: { subagent_type: { enum: [...TYPES, "fork"] } } });
+  expect(await schemaIn(CROWDED)).not.toHaveProperty("properties.subagent_type.enum");
+});
+
 test("the model and the user are told what was cut", async () => {
   const run = await play({}, { ...SMALL, ...CROWDED });
   const { system = "", tools = [] } = run.requests[0] ?? {};

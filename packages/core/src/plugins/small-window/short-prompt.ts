@@ -12,6 +12,7 @@ const TOOL_TOKENS = 14;
 const LEAST_ROOM = 250;
 const STATUS_TOKENS = 80;
 const LINE_LENGTHS = [200, 100, 60, 0];
+const MAX_NAMED_TYPES = 12;
 const FOREIGN_DESCRIPTION_LENGTH = 80;
 
 export type ShortRoles = readonly (readonly [full: string, short: string])[];
@@ -36,7 +37,7 @@ interface Elastic {
 export function shortPrompt({ system, tools }: Prompt, shortRoles: ShortRoles): ShortPrompt {
   const { role, memory, environment, gitStatus, instructions, date, skills, rest } = sectionsOf(system);
   const shortRole = shortRoles.reduce((text, [full, short]) => text.replace(full, short), role);
-  const types = tools.find(({ name }) => name === "Agent")?.description.match(/^- .*/gm) ?? [];
+  const types = typesIn(tools.find(({ name }) => name === "Agent")?.description ?? "");
   const elastic = {
     types: listing("the list of agent types", "", types.map(firstSentence)),
     memory: clipped("the memory's index", memory?.index ?? "", cutNotes.file("MEMORY.md")),
@@ -103,23 +104,34 @@ function shortTool(tool: ToolSpec): ToolSpec {
   const [description, ...optional] = short;
   const { properties = {}, required } = tool.inputSchema as { properties?: object; required?: string[] };
   const shown = Object.entries(properties).filter(([key]) => required?.includes(key) || optional.includes(key));
-  const schema = { ...tool.inputSchema, properties: Object.fromEntries(shown) };
+  const schema = { ...tool.inputSchema, properties: { ...Object.fromEntries(shown), ...typeChoice(tool) } };
   const bounds = ["pattern", "minLength", "minimum", "maximum", "minItems", "maxItems", "default"];
-  return { name: tool.name, description, inputSchema: without(["description", ...bounds], schema) };
+  return { name: tool.name, description, inputSchema: withoutKeywords(["description", ...bounds], schema) };
+}
+
+/** A small model asks for "Explorer", unless its server holds it to a list. */
+function typeChoice({ name, description }: ToolSpec): object | undefined {
+  const types = name === "Agent" ? typesIn(description).map((line) => line.slice(2).split(": ", 1)[0]) : [];
+  if (types.length === 0 || types.length > MAX_NAMED_TYPES) return undefined;
+  return { subagent_type: { type: "string", enum: types } };
+}
+
+function typesIn(agentDescription: string): string[] {
+  return agentDescription.match(/^- .*/gm) ?? [];
 }
 
 function shortForeignTool({ name, description, inputSchema }: ToolSpec): ToolSpec {
   return {
     name,
     description: oneLine(firstSentence(description), FOREIGN_DESCRIPTION_LENGTH),
-    inputSchema: without(["description", "title", "examples", "$schema"], inputSchema),
+    inputSchema: withoutKeywords(["description", "title", "examples", "$schema"], inputSchema),
   };
 }
 
-/** A schema without these keywords. A parameter of the same name stays, and so do literal values. */
-function without(keywords: readonly string[], schema: object): Record<string, unknown> {
+/** A JSON Schema without these keywords. A parameter of the same name stays, and so do literal values. */
+function withoutKeywords(keywords: readonly string[], schema: object): Record<string, unknown> {
   const inner = (value: unknown): unknown =>
-    Array.isArray(value) ? value.map(inner) : value instanceof Object ? without(keywords, value) : value;
+    Array.isArray(value) ? value.map(inner) : value instanceof Object ? withoutKeywords(keywords, value) : value;
   const entries = Object.entries(schema).filter(([key]) => !keywords.includes(key));
   return Object.fromEntries(
     entries.map(([key, value]) => {
