@@ -75,7 +75,9 @@ export class Channel {
     const sent = this.#send(quirks.has("noNamedChoice") ? withOnlyNamedTool(fitted) : fitted, key, reader, options);
     try {
       await sent;
-      return completeReply(request, reader.finish());
+      const reply = completeReply(request, reader.finish());
+      const { api, endpoint } = this.#to;
+      return api === "responses" && endpoint.dialect === "llamacpp" ? withCutShown(request, reply) : reply;
     } catch (error) {
       options.signal.throwIfAborted();
       const failure = explain(error, { ...this.#site(key), model: request.model.id, usage: reader.usage() });
@@ -144,6 +146,13 @@ function protocolFor({ api, endpoint }: Destination, model: ModelRef, quirks: Qu
   if (api === "responses") return responsesProtocol(model, quirks);
   if (api === "gemini") return geminiProtocol(model, quirks);
   return chatProtocol(model, dialectFor(endpoint.dialect ?? "standard", model.id, quirks), quirks);
+}
+
+/** llama.cpp's Responses API calls a reply completed even when the output limit has cut it. */
+function withCutShown({ maxOutputTokens }: ModelRequest, reply: ModelReply): ModelReply {
+  if (reply.stop !== "end" || reply.usage.output < maxOutputTokens) return reply;
+  const parts = reply.parts.at(-1)?.type === "call" ? reply.parts.slice(0, -1) : reply.parts;
+  return { ...reply, parts, stop: "length" };
 }
 
 /** Requiring a call, with one tool on offer, comes to the same as naming that tool. */

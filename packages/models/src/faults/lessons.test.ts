@@ -114,6 +114,12 @@ describe("settings", () => {
     expect(received[0]?.raw).toContain("Grep");
   });
 
+  test("show by the count that llama.cpp's Responses API has cut a reply", async () => {
+    const { provider } = await preset("llamacpp", greet, "responses");
+    const { stop, usage } = await ask(provider);
+    expect([stop, (await ask(provider, { maxOutputTokens: usage.output })).stop]).toEqual(["end", "length"]);
+  });
+
   test.each([
     [/temperature/, "Unsupported parameter: 'temperature'", "temperature is not sent"],
     [/top_p/, "`temperature` and `top_p` cannot both be specified", "topP is not sent"],
