@@ -77,7 +77,9 @@ async function trial() {
     );
     if (!options.unaided) help.push("That template puts worked examples, on made-up files, before each conversation.");
   }
-  console.log(`Model: ${model.name}, with a window of ${WINDOW} tokens, temperature 0, threads ${options.threads}`);
+  console.log(
+    `Model: ${model.name}, with a window of ${WINDOW} tokens, temperature 0, no thinking, threads ${options.threads}`,
+  );
   console.log(`Server: llama.cpp ${server.props.build_info}\nRepository: ${options.repo}`);
   console.log(["Help given:", ...help].join("\n- "));
 

@@ -55,7 +55,6 @@ function fromDisk(path, setup) {
 
 async function fromHub(name, file, setup) {
   const folder = `${file}.source`;
-  mkdirSync(folder, { recursive: true });
   const get = async (part, { optional = false } = {}) => {
     const path = join(folder, basename(part));
     if (existsSync(path)) return path;
@@ -63,6 +62,7 @@ async function fromHub(name, file, setup) {
     if (!response.ok && optional) return undefined;
     if (!response.ok) throw new Error(`${HUB} answered ${response.status} for ${part}.`);
     if (part.endsWith(".safetensors")) console.error(`Downloading ${name}/${part}`);
+    mkdirSync(folder, { recursive: true });
     await pipeline(response.body, createWriteStream(`${path}.part`));
     renameSync(`${path}.part`, path);
     return path;

@@ -44,7 +44,7 @@ export async function startServer({ program, file, threads, template, examples, 
   await once(relay, "listening");
   const port = await freePort();
   const args = ["-m", file, "--alias", "trial", "--host", "127.0.0.1", "--port", port, "-t", threads, "-c", WINDOW];
-  args.push("-np", 1, "--jinja", "--temp", 0, "--seed", 1);
+  args.push("-np", 1, "--jinja", "--temp", 0, "--seed", 1, "--reasoning", "off");
   // conda-forge builds for the oldest processors, on which attention in 16 bits is several times slower.
   args.push("-fa", "off", "-ctk", "f32", "-ctv", "f32");
   if (template) args.push("--chat-template-file", template, "--chat-template-kwargs", JSON.stringify({ examples }));

@@ -91,3 +91,8 @@ test("a typed result's encoded fields are mended", async () => {
   );
   expect(run.children[0]?.outcome?.value).toEqual({ lines: [1], id: "7" });
 });
+
+test("a child's result holds only the answer that followed its corrections", async () => {
+  const run = await play({ root: [delegate("a"), "ok"], a: [SLIP, "<think>Hm.</think>", "<think>So.</think>Four."] });
+  expect(run.children[0]?.outcome?.text).toBe("Four.");
+});

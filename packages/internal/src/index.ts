@@ -19,6 +19,7 @@ export * from "./plugin-shape.js";
 export * from "./redact.js";
 export * from "./render.js";
 export * from "./rule-syntax.js";
+export * from "./thinking.js";
 export * from "./time.js";
 export * from "./usage-limit.js";
 export * from "./worktree-spec.js";

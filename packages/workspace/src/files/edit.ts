@@ -35,7 +35,11 @@ function editing(input: Input): Change {
     const plain = withLf(text.units);
     const starts = search === undefined ? [] : occurrences(plain, search);
     if (search === undefined || starts.length === 0) {
-      throw new CoveyError(`old_string was not found in ${shown}. ${adviceOnMiss(plain, search ?? before, before)}`);
+      const advice = adviceOnMiss(plain, search ?? before, before);
+      // A small model makes its edit again, and again when it is told to copy more exactly.
+      const made =
+        after.trim() && plain.includes(after) ? " The file holds new_string, so this may be done already." : "";
+      throw new CoveyError(`old_string was not found in ${shown}. ${advice}${made}`);
     }
     const ambiguous = starts.length > 1 || plain.lastIndexOf(search) !== starts[0];
     if (ambiguous && !input.replace_all) {

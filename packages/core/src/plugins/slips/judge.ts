@@ -1,9 +1,10 @@
 // Decides what the text of a reply without calls is: an answer, calls to run, or a slip to send back.
+
+import { splitThinking } from "@covey/internal";
 import type { Fields } from "./literal.js";
 import type { Offer } from "./mend.js";
 import { CALL_IN_TEXT, NO_ANSWER, unknownTool } from "./prompts.js";
 import { findTextCalls, proseOf, type TextCall } from "./text-calls.js";
-import { splitThinking } from "./thinking.js";
 
 /** `doubt` may be a quotation: it is sent back once, and stands if the model keeps to it. */
 export type Verdict =

@@ -11,11 +11,11 @@ import {
   type ReplyPart,
   textOf,
 } from "@covey/contracts";
+import { answerIn } from "@covey/internal";
 import { z } from "zod";
 import { judgeReply, type Verdict, wordsBefore } from "./judge.js";
 import { Offer } from "./mend.js";
 import { CALL_IN_TEXT } from "./prompts.js";
-import { splitThinking } from "./thinking.js";
 
 const MAX_CORRECTIONS = 3;
 
@@ -43,7 +43,9 @@ const slips: Middleware = {
     const count = slipsOf(agent)?.count ?? 0;
     if (verdict.is === "slip" || (verdict.is === "doubt" && count === 0)) {
       SLIPS.set(agent, { run: agent.state.runs, count: count + 1, correction: verdict.correction });
-    } else if (count > 0) SLIPS.set(agent, null);
+      return { ...reply, sentBack: true };
+    }
+    if (count > 0) SLIPS.set(agent, null);
     return { ...reply, parts: parts.map((part) => (part.type === "call" ? offer.mend(part) : part)) };
   },
 
@@ -82,10 +84,6 @@ function judge({ parts, stop }: ModelReply, { agent, request }: ModelCall, offer
 
 function withoutThinking(part: ReplyPart): ReplyPart {
   return part.type === "text" ? { type: "text", text: answerIn(part.text) } : part;
-}
-
-function answerIn(text: string): string {
-  return splitThinking(text)?.text ?? text;
 }
 
 /** Thinking that came before the calls stays in the text, since some models need it back. */

@@ -1,11 +1,11 @@
 import { type ToolSpec, toolInputs } from "@covey/contracts";
+import { splitThinking } from "@covey/internal";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { judgeReply } from "./judge.js";
 import { parseLiteral } from "./literal.js";
 import { mendInput, Offer } from "./mend.js";
-import { splitThinking } from "./thinking.js";
 
 const SEEDED = { seed: 13, numRuns: 200 };
 const spec = (name: string, inputSchema: object): ToolSpec => ({

@@ -29,6 +29,10 @@ export function splitThinking(whole: string): { thought: string; text: string } 
   return { thought: thoughts.join("\n\n"), text: text.trimStart() };
 }
 
+export function answerIn(text: string): string {
+  return splitThinking(text)?.text ?? text;
+}
+
 /** Some chat templates write the opening tag themselves, so that only the closing one arrives. */
 function unopened(text: string): ReturnType<typeof splitThinking> {
   const end = /(?<! )<\/think>(?!`)/.exec(text);
