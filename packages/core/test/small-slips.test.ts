@@ -96,3 +96,24 @@ test("a child's result holds only the answer that followed its corrections", asy
   const run = await play({ root: [delegate("a"), "ok"], a: [SLIP, "<think>Hm.</think>", "<think>So.</think>Four."] });
   expect(run.children[0]?.outcome?.text).toBe("Four.");
 });
+
+test("leaked thinking is also kept out of an answer that a child gave earlier in its run", async () => {
+  const again = definePlugin({
+    name: "again",
+    middleware: [
+      {
+        name: "again",
+        phase: "policy",
+        async run(run, next) {
+          if (!run.agent.parent) return next(run);
+          await next(run);
+          await run.agent.post({ id: "again", kind: "reminder", content: [{ type: "text", text: "More." }] });
+          return next(run);
+        },
+      },
+    ],
+  });
+  const a = ["<think>Hm.</think>Four.", "<think>So.</think>Five."];
+  const run = await play({ root: [delegate("a"), "ok"], a }, { plugins: [again] });
+  expect(run.children[0]?.outcome?.text).toBe("Four.\n\nFive.");
+});

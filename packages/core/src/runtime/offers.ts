@@ -2,7 +2,7 @@ import type { AgentDraft, Host, Tool, ToolSpec } from "@covey/contracts";
 import { isCoordinator, jsonSchemaOf } from "@covey/internal";
 import { isOfferable } from "../authority/index.js";
 
-const COORDINATOR_TOOLS = new Set(["Agent", "AgentSearch", "SendMessage", "TaskOutput", "TaskStop"]);
+const COORDINATOR_TOOLS = new Set(["Agent", "AgentSearch", "SendMessage", "TaskOutput", "TaskStop", "Land"]);
 
 /** Decides which tools an agent's model is shown. The ceiling is not narrowed by this. */
 export class Offers {

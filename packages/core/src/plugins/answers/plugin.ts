@@ -1,5 +1,5 @@
 import { type AgentState, definePlugin, type Middleware, type Outcome, type Plugin } from "@covey/contracts";
-import { oneLine } from "@covey/internal";
+import { answerIn, oneLine } from "@covey/internal";
 
 /** Calls that close off work rather than do any, so that the text beside them may be the report. */
 const CLOSING_TOOLS = new Set(["TodoWrite", "TaskStop", "RespondToCoordinator"]);
@@ -17,12 +17,13 @@ const answers: Middleware = {
   async run(run, next) {
     const outcome = await next(run);
     const { parent, state } = run.agent;
-    const all = answersIn(state.replies);
+    const replies = state.replies.map((reply) => ({ ...reply, text: answerIn(reply.text) }));
+    const all = answersIn(replies);
     // The person has seen the root's earlier answers, so it needs one only when its last reply is empty.
     if (!parent) return outcome.text.trim() ? outcome : { ...outcome, text: all.at(-1) ?? outcome.text };
 
     // The last reply speaks through the outcome, which other middleware may have rewritten.
-    const endsInAnswer = state.replies.at(-1)?.text.trim() && state.replies.at(-1)?.text === all.at(-1);
+    const endsInAnswer = replies.at(-1)?.text.trim() && replies.at(-1)?.text === all.at(-1);
     const earlier = (endsInAnswer ? all.slice(0, -1) : all).filter((text) => text !== outcome.text);
     const warnings = state.steering.map(steered);
     if ("value" in outcome) return withWarnings(outcome, [...warnings, ...earlier.filter(isJson).map(replaced)]);
