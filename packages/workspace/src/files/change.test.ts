@@ -65,6 +65,7 @@ describe("Edit", () => {
     ["text\n", "1\ttext", /line numbers/],
     ["text\n", "", /old_string is empty/],
     ["new", "new", /the same/],
+    ["a new text", "old", /may be done already/],
     ["\0\0\0", "a", /binary/],
   ])("explains why %j cannot have %j replaced", async (content, search, message) => {
     expect(await edit(content, search, "new")).toMatchObject({
