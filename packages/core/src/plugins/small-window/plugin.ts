@@ -11,7 +11,7 @@ import {
 import { type ShortRoles, shortPrompt } from "./short-prompt.js";
 
 const SMALL_WINDOW = 32_000;
-const CHILD_USAGE = /\n<usage>total_tokens: [^<]*<\/usage>$/;
+const CHILD_USAGE = /\n<usage>total_tokens: [^<]*<\/usage>(?=\n<receipt>|$)/;
 
 const trimmed = new WeakMap<Message, Message>();
 
