@@ -170,7 +170,7 @@ test("one budget holds across a batch of remote children", async () => {
 });
 
 test("files and a log past the limits of one payload and one workflow go through", async () => {
-  const project = pool.project({ "large.bin": randomBytes(5_000_000) });
+  const project = pool.project({ "large.bin": randomBytes(5_000_000) }, { maxRepeats: false });
   const model = await project.model({
     root: [remote("child"), "Done."],
     child: ({ step }) => {

@@ -50,6 +50,7 @@ export interface SubagentSettings {
   maxTurns: number;
   maxConcurrent: number;
   maxPerSession: number;
+  checkAttempts?: number;
   idleTimeoutMs: number;
   autoBackgroundMs?: number;
   implicitFork: boolean;
@@ -74,6 +75,8 @@ export interface Settings {
   permissions: { defaultMode: PermissionMode; additionalDirectories: string[] };
   /** Folders are absolute. */
   sandbox: { writable: string[]; readable?: string[] };
+  /** Commands: `setup` runs in each new worktree, and `check` is the default check of isolated children and landings. */
+  worktrees?: { setup?: string; check?: string };
   memory: { enabled: boolean; use: boolean };
   webSearch?: { backend: "brave" | "searxng" | "tavily"; url?: string; apiKeyEnv?: string };
   remote?: { address?: string; queue?: string; namespace?: string };

@@ -7,12 +7,13 @@ type Env = Readonly<Record<string, string | undefined>>;
 type Input = string | AsyncIterable<Uint8Array>;
 
 /** Git sets these for its hooks and aliases. If Covey runs in one, they would aim every command at the user's repository. */
-const INHERITED = [
+export const LOCATION_VARIABLES = [
   "GIT_DIR",
   "GIT_WORK_TREE",
   "GIT_INDEX_FILE",
   "GIT_COMMON_DIR",
   "GIT_OBJECT_DIRECTORY",
+  "GIT_ALTERNATE_OBJECT_DIRECTORIES",
   "GIT_NAMESPACE",
   "GIT_PREFIX",
   "GIT_LITERAL_PATHSPECS",
@@ -49,6 +50,8 @@ export interface GitOptions {
   options?: readonly string[];
   /** Added to the environment, such as `GIT_INDEX_FILE`. */
   variables?: Readonly<Record<string, string>>;
+  /** Its standard input. */
+  input?: string;
 }
 
 export interface GitResult {
@@ -65,6 +68,8 @@ export abstract class Git {
   constructor(where: GitOptions) {
     this.where = where;
   }
+
+  abstract with(changes: Partial<GitOptions>): Git;
 
   /** Resolves whatever the exit code is. Rejects if git cannot start, or its output is too long to hold. */
   abstract attempt(...args: string[]): Promise<GitResult>;
@@ -98,12 +103,6 @@ export abstract class Git {
     return this.run("commit-tree", "--no-gpg-sign", ...(parent ? ["-p", parent] : []), "-m", message, tree);
   }
 
-  /** The paths of the submodules in the index. */
-  async submodules(): Promise<string[]> {
-    const entries = await this.fields("ls-files", "-z", "--stage");
-    return entries.filter((entry) => entry.startsWith("160000 ")).map((entry) => entry.slice(entry.indexOf("\t") + 1));
-  }
-
   failure(args: readonly string[], { stderr, exitCode }: Omit<GitResult, "stdout">): CoveyError {
     const cause = stderr.trim().slice(-2000) || (exitCode === null ? "it was killed" : `exit code ${exitCode}`);
     return new CoveyError(`git ${args[0]} failed in ${this.where.cwd}: ${cause}`, { code: "git" });
@@ -116,26 +115,37 @@ export abstract class Git {
 
 /** Runs git through the shell port, so that it ends when Covey does. */
 export class ShellGit extends Git {
-  readonly #shell: Shell;
+  readonly shell: Shell;
 
   constructor(shell: Shell, where: GitOptions) {
     super(where);
-    this.#shell = shell;
+    this.shell = shell;
   }
 
   with(changes: Partial<GitOptions>): ShellGit {
-    return new ShellGit(this.#shell, { ...this.where, ...changes });
+    return new ShellGit(this.shell, { ...this.where, ...changes });
   }
 
-  async attempt(...args: string[]): Promise<GitResult> {
+  attempt(...args: string[]): Promise<GitResult> {
+    return this.#start([], args);
+  }
+
+  /** Gives the command a file as its input, since the port's own input is text. */
+  async feedFile(args: readonly string[], path: string): Promise<void> {
+    const result = await this.#start(["/bin/sh", "-c", 'exec "$@" < "$0"', path], args);
+    if (result.exitCode !== 0) throw this.failure(args, result);
+  }
+
+  async #start(prefix: readonly string[], args: readonly string[]): Promise<GitResult> {
     // The port can add variables but not remove them, so `env` does that.
-    const unset = INHERITED.flatMap((name) => ["-u", name]);
+    const unset = LOCATION_VARIABLES.flatMap((name) => ["-u", name]);
     const set = Object.entries(this.where.variables ?? {}).map(([name, value]) => `${name}=${value}`);
-    const result = await this.#shell.run({
-      command: ["env", ...unset, ...set, "git", ...this.allArguments(args)],
+    const result = await this.shell.run({
+      command: [...prefix, "env", ...unset, ...set, "git", ...this.allArguments(args)],
       cwd: this.where.cwd,
       owner: "worktrees",
       env: VARIABLES,
+      stdin: this.where.input,
       maxOutputBytes: MAX_OUTPUT_BYTES,
     });
     if (result.exitCode === NOT_FOUND) throw new CoveyError("Worktrees need git, which is not on PATH. Install it.");
@@ -157,13 +167,17 @@ export class ProcessGit extends Git {
 
   constructor(env: Env, options: ProcessGitOptions) {
     super(options);
-    const inherited = Object.entries(env).filter(([name]) => !INHERITED.includes(name));
-    this.#env = { ...Object.fromEntries(inherited), ...VARIABLES, ...options.variables };
+    const inherited = Object.entries(env).filter(([name]) => !LOCATION_VARIABLES.includes(name));
+    this.#env = { ...Object.fromEntries(inherited), ...VARIABLES };
     this.#options = options;
   }
 
+  with(changes: Partial<GitOptions>): ProcessGit {
+    return new ProcessGit(this.#env, { ...this.#options, ...changes });
+  }
+
   async attempt(...args: string[]): Promise<GitResult> {
-    const { stdout, ended, stop } = this.#start(args, "");
+    const { stdout, ended, stop } = this.#start(args, this.where.input ?? "");
     try {
       const [output, end] = await Promise.all([textOf(stdout, args), ended]);
       return { ...end, stdout: output };
@@ -190,8 +204,9 @@ export class ProcessGit extends Git {
   }
 
   #start(args: readonly string[], input: Input) {
-    const { cwd, foreground, timeoutMs } = this.#options;
-    const child = spawn("git", this.allArguments(args), { cwd, env: this.#env, detached: !foreground });
+    const { cwd, foreground, timeoutMs, variables } = this.#options;
+    const env = { ...this.#env, ...variables };
+    const child = spawn("git", this.allArguments(args), { cwd, env, detached: !foreground });
     const exited = new Promise<number | null>((resolve, reject) => {
       child.on("close", resolve).on("error", (cause) => reject(this.#cannotStart(args, cause)));
     });

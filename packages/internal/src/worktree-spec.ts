@@ -1,10 +1,14 @@
 // How an agent's spec records the worktree that it works in. Local and remote isolation both use one.
-import type { Agent, AgentDraft, Host, Worktree } from "@covey/contracts";
+import type { Agent, AgentDraft, AgentSpec, Ceiling, Host, Worktree, WorktreeOptions } from "@covey/contracts";
 
 export function moveInto(spec: AgentDraft["spec"], worktree: Worktree): void {
   spec.extras.worktree = worktree;
   spec.cwd = worktree.cwd;
-  spec.ceiling = { ...spec.ceiling, confinedTo: { root: worktree.path, gitWritable: worktree.gitWritable } };
+  spec.ceiling = confinedIn(spec.ceiling, worktree);
+}
+
+export function confinedIn(ceiling: Ceiling, { path, gitWritable, readable }: Worktree): Ceiling {
+  return { ...ceiling, confinedTo: { root: path, gitWritable, ...(readable && { readable }) } };
 }
 
 /** For an agent that `moveInto` has placed. */
@@ -12,6 +16,16 @@ export function worktreeOf({ state }: Agent): Worktree {
   return state.spec.extras.worktree as Worktree;
 }
 
-export async function discardWorktree({ spec }: AgentDraft, { ports }: Host): Promise<void> {
-  await ports.worktrees.removeIfUnchanged(spec.extras.worktree as Worktree);
+/** The terms on which an agent's worktree is made, looked into and committed. */
+export async function worktreeOptions(
+  spec: Pick<AgentSpec, "ceiling" | "extras">,
+  host: Host,
+): Promise<WorktreeOptions> {
+  const filesOnly = spec.extras.remote === true;
+  const hasSetup = !filesOnly && host.configuration.settings.worktrees?.setup !== undefined;
+  return { isDenied: await host.permissions.deniedFiles(spec), filesOnly, hasSetup };
+}
+
+export async function discardWorktree({ spec }: AgentDraft, host: Host): Promise<void> {
+  await host.ports.worktrees.removeIfUnchanged(spec.extras.worktree as Worktree, await worktreeOptions(spec, host));
 }

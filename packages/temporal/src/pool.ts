@@ -41,8 +41,8 @@ export async function connectPool(options: PoolOptions): Promise<Pool> {
       return answer;
     },
     errand: (id) => remoteRunOn(server, id, discarding),
-    async pack(worktree, pristine) {
-      const snapshot = await transfer.pack(worktree, pristine);
+    async pack(worktree, pristine, isDenied) {
+      const snapshot = await transfer.pack(worktree, pristine, isDenied);
       return { commit: snapshot.commit, parcel: snapshot };
     },
     unpack: (worktree, commit, checkpoints) => transfer.unpack(worktree, commit, checkpoints as Checkpoint[]),

@@ -1,15 +1,13 @@
 import { mkdir, readdir, realpath, rm } from "node:fs/promises";
-import { hostname } from "node:os";
 import { join } from "node:path";
-import { codeOf } from "@covey/contracts";
+import { isOfEndedProcess, machineName } from "@covey/internal/temporary";
 
 /** Makes this process's folder in `parent`, and removes those that killed workers on this machine left there. */
 export async function claimFolder(parent: string): Promise<string> {
-  const prefix = `${hostname().replace(/[^\w.-]/g, "_")}-`;
+  const prefix = `${machineName()}-`;
   await mkdir(parent, { recursive: true, mode: 0o700 });
   for (const name of await readdir(parent)) {
-    const pid = name.startsWith(prefix) ? Number(name.slice(prefix.length)) : 0;
-    if (pid > 0 && !isAlive(pid)) await removeFolder(join(parent, name));
+    if (isOfEndedProcess(name, prefix)) await removeFolder(join(parent, name));
   }
   const folder = join(await realpath(parent), prefix + process.pid);
   await mkdir(folder, { recursive: true });
@@ -19,12 +17,4 @@ export async function claimFolder(parent: string): Promise<string> {
 /** What cannot be removed is only clutter, and the next worker tries again. */
 export function removeFolder(folder: string): Promise<void> {
   return rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) !== "ESRCH";
-  }
 }

@@ -1,3 +1,5 @@
+import type { ReceiptFile } from "../log.js";
+
 export interface Worktree {
   path: string;
   branch: string;
@@ -7,25 +9,61 @@ export interface Worktree {
   origin: string;
   /** The child's working folder: the parent's, at the same place inside the worktree. */
   cwd: string;
-  /**
-   * The folders in `.git` that a commit writes to: the worktree's own folder first, then `objects`, then those that
-   * hold its branch.
-   */
+  /** The folders that the child's git writes to: its git folder first, then its objects, then any that hold its branch. */
   gitWritable: string[];
   /** The session whose agent works in it. */
   sessionId?: string;
+  /** The root of the person's checkout. It is not `origin` if the worktree was made from another child's. */
+  checkout?: string;
+  /** The person's `.git` folder, in which it is registered. */
+  repository?: string;
+  /** Folders that its git and its dependencies read from, which a sandbox must show. */
+  readable?: string[];
+  /** The ignored paths that it was given, such as `node_modules`, from its root. */
+  provided?: string[];
+  /** What does not work as it does in the checkout. Each is a sentence for both the child and its parent. */
+  shortfalls?: string[];
+  /** Present until its setup has run. `trusted` is false if a child has written any of its files. */
+  awaitsSetup?: { trusted: boolean };
+}
+
+export interface WorktreeOptions {
+  /** Whether a rule denies reading this absolute path. Such a file is not copied or committed, unless git tracks it. */
+  isDenied?(path: string): boolean;
+  /** No command will run in it, so it needs only the files that git knows of. */
+  filesOnly?: boolean;
+  /** A setup command will run in it, perhaps outside the sandbox, so its dependencies are copies and not links. */
+  hasSetup?: boolean;
+}
+
+export interface CommitOptions extends Pick<WorktreeOptions, "isDenied"> {
+  message: string;
+  /** The child will go on, so its own view of git is left as it is. */
+  unfinished?: boolean;
 }
 
 export interface Worktrees {
   /** Makes `covey/<id>` from the present state of the checkout around `cwd`. Asking twice gives the same worktree. */
-  create(id: string, cwd: string, sessionId?: string): Promise<Worktree>;
+  create(id: string, cwd: string, sessionId?: string, options?: WorktreeOptions): Promise<Worktree>;
   /**
-   * Recreates the worktree if it is gone. `from` says whether it was still there, or was made from its branch or from
-   * the parent's files.
+   * Makes it ready for its child to run, and recreates it if it is gone. `from` says whether it was still there, or was
+   * made from its branch or from the parent's files.
    */
-  restore(worktree: Worktree): Promise<{ worktree: Worktree; from: "present" | "branch" | "parent" }>;
+  restore(
+    worktree: Worktree,
+    options?: WorktreeOptions,
+  ): Promise<{ worktree: Worktree; from: "present" | "branch" | "parent" }>;
   /** Removes it and its branch if it is proved unchanged, and says whether it did. */
-  removeIfUnchanged(worktree: Worktree): Promise<boolean>;
+  removeIfUnchanged(worktree: Worktree, options?: WorktreeOptions): Promise<boolean>;
+  /**
+   * Puts the child's commits on its branch, and then one with all that it left uncommitted. Until the next `restore` it
+   * is an ordinary worktree of the repository. The warnings say what is not on the branch.
+   */
+  commit?(worktree: Worktree, options: CommitOptions): Promise<{ warnings: string[] }>;
+  /** Ends `awaitsSetup`. What the setup wrote does not count as the child's work. */
+  finishSetup?(worktree: Worktree, options?: WorktreeOptions): Promise<Worktree>;
+  /** Git's lock files in the repository around `cwd`, such as a killed command leaves. */
+  locks?(cwd: string): Promise<string[]>;
   /** For `covey worktrees`. Agents need none of it. */
   readonly kept?: KeptWorktrees;
 }
@@ -47,14 +85,16 @@ export interface ChangedFile {
 /** What a child did since `base`, committed or not. */
 export interface WorktreeChanges {
   files: ChangedFile[];
-  /** What a patch cannot carry: ignored files and nested repositories. */
+  /** What a patch cannot carry: ignored and denied files, and nested repositories. */
   leftOut: string[];
 }
 
 export interface KeptWorktrees {
   /** Those of the repository around `cwd`, or without it of every repository. Oldest first. */
   list(cwd?: string): Promise<KeptWorktree[]>;
-  changes(worktree: Worktree): Promise<WorktreeChanges>;
+  changes(worktree: Worktree, options?: WorktreeOptions): Promise<WorktreeChanges>;
+  /** The same changes, with line counts and renames. */
+  tally?(worktree: Worktree, options?: WorktreeOptions): Promise<ReceiptFile[]>;
   /** The changes as a patch that `git apply` takes, binary files included. */
   diff(worktree: Worktree): Promise<Uint8Array>;
   /**

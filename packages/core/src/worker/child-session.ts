@@ -99,7 +99,9 @@ export class ChildSession {
   #environment(): Environment {
     const { environment, limits, manifest, link, copy } = this.#options;
     const spec = { ...manifest.spec, cwd: this.#pathMap.cwd, ceiling: ceilingHere(manifest, copy, limits) };
-    const store = channelStore(logsHere(manifest, link, spec, this.#pathMap, environment.plugins), link, copy);
+    const checkpoint = async () => copy.checkpoint(await this.#host?.permissions.deniedFiles(spec));
+    const logs = logsHere(manifest, link, spec, this.#pathMap, environment.plugins);
+    const store = channelStore(logs, link, { ...copy, checkpoint });
     const configuration = (): Configuration => this.#configuration;
     return {
       get configuration() {

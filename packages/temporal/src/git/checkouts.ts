@@ -1,15 +1,26 @@
 import { constants } from "node:fs";
-import { cp, mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { cp, mkdir, mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { CoveyError } from "@covey/contracts";
 import type { Checkout, PoolOptions } from "@covey/core";
 import { ProcessGit } from "@covey/internal/git";
+import {
+  addedBy,
+  listFiles,
+  type Place,
+  POINTER_FILES,
+  readSettings,
+  type Source,
+  stageAll,
+  withFiles,
+  writeFiles,
+} from "@covey/internal/git-files";
+import { readRefs } from "@covey/internal/git-refs";
 import { download } from "../history/blobs.js";
 import { REMOTE } from "../server.js";
 import { type Checkpoint, type Sender, type Snapshot, sendPack } from "./packs.js";
 
 const KEPT_SNAPSHOTS = 8;
-const WORKTREE = "files";
 
 type Env = PoolOptions["env"];
 
@@ -38,36 +49,39 @@ export class Checkouts {
     if (!/^covey\/\w[\w-]*$/.test(branch) || ![head, files, snapshot.commit].every((id) => /^[\da-f]+$/.test(id))) {
       throw new CoveyError("The run's manifest names no branch or commit of Covey's.", REMOTE);
     }
-    const repository = join(folder, "git");
-    const root = join(folder, WORKTREE);
+    const root = join(folder, "files");
+    const own = join(folder, "git");
+    const repository = join(folder, "trusted");
     // Copied, not linked, since the child may write to its objects.
-    await cp(await this.#repositoryWith(snapshot), repository, { recursive: true, mode: constants.COPYFILE_FICLONE });
-    await writeFile(join(repository, "shallow"), `${snapshot.commit}\n`);
+    await cp(await this.#repositoryWith(snapshot), own, { recursive: true, mode: constants.COPYFILE_FICLONE });
+    writeFiles(own, { shallow: `${snapshot.commit}\n` });
+    await cp(own, repository, { recursive: true, filter: (path) => path !== join(own, "objects") });
+    writeFiles(repository, { "objects/info/alternates": `${join(own, "objects")}\n` });
     const git = new ProcessGit(this.#env, { cwd: repository, variables: { GIT_DIR: repository } });
+    const theirs = git.with({ variables: { GIT_DIR: own } });
     for (const pack of [snapshot.own, ...checkpoints.map((each) => each.pack)]) {
-      await git.feed(["unpack-objects", "-q"], download(this.#sender.server, pack, signal));
+      await theirs.feed(["unpack-objects", "-q"], download(this.#sender.server, pack, signal));
     }
-    await git.run("worktree", "add", "--quiet", "-b", branch, root, head);
-    const own = join(repository, "worktrees", WORKTREE);
-    const gitWritable = [
-      own,
-      ...["objects", "refs/heads/covey", "logs/refs/heads/covey"].map((name) => join(repository, name)),
-    ];
-    // The sandbox can only mount paths that exist.
-    await Promise.all(gitWritable.map((path) => mkdir(path, { recursive: true })));
-    await writeFile(join(own, "config.worktree"), "");
+    await theirs.run("config", "core.bare", "false");
+    await mkdir(join(own, "objects/info"), { recursive: true });
+    writeFiles(own, { ...POINTER_FILES, HEAD: `ref: refs/heads/${branch}\n`, [`refs/heads/${branch}`]: `${head}\n` });
+    writeFiles(root, { ".git": `gitdir: ${own}\n` });
 
-    const index = join(folder, "index");
-    await cp(join(own, "index"), index, { preserveTimestamps: true });
-    // Checkpoints use a separate index and the main repository, since the child can write to its own index and git
-    // folder.
-    const trusted = new ProcessGit(this.#env, {
-      cwd: root,
-      variables: { GIT_DIR: repository, GIT_WORK_TREE: root, GIT_INDEX_FILE: index },
+    // From here on git runs only in `repository`, which the child cannot write. None of the worker's filters applies.
+    const settings = Object.entries(await readSettings(git)).filter(([key]) => !key.startsWith("filter."));
+    const source = { root: repository, repository, git, settings: Object.fromEntries(settings) };
+    const place = { root, index: join(folder, "index") };
+    await withFiles(source, place, head, async (trusted) => {
+      await trusted.run("read-tree", "--reset", "-u", head);
+      await cp(place.index, join(own, "index"), { preserveTimestamps: true });
+      if (files !== head) await trusted.run("read-tree", "--reset", "-u", files);
     });
-    if (files !== head) await trusted.run("read-tree", "--reset", "-u", files);
-    const checkpointer = new Checkpointer(trusted, { ...this.#sender, signal }, { head, files });
-    return { root, gitWritable, checkpoint: () => checkpointer.checkpoint() };
+    const checkpointer = new Checkpointer({ source, place, own }, { ...this.#sender, signal }, { head, files });
+    return {
+      root,
+      gitWritable: [own, join(own, "objects")],
+      checkpoint: (isDenied) => checkpointer.checkpoint(isDenied),
+    };
   }
 
   #repositoryWith(snapshot: Snapshot): Promise<string> {
@@ -100,27 +114,37 @@ export class Checkouts {
   }
 }
 
+interface Copy {
+  source: Source<ProcessGit>;
+  place: Place;
+  /** The child's git folder. */
+  own: string;
+}
+
 class Checkpointer {
-  readonly #git: ProcessGit;
+  readonly #copy: Copy;
   readonly #sender: Sender;
   #last: Pick<Checkpoint, "head" | "files">;
 
-  constructor(git: ProcessGit, sender: Sender, start: Pick<Checkpoint, "head" | "files">) {
-    this.#git = git;
+  constructor(copy: Copy, sender: Sender, start: Pick<Checkpoint, "head" | "files">) {
+    this.#copy = copy;
     this.#sender = sender;
     this.#last = start;
   }
 
-  async checkpoint(): Promise<Checkpoint | undefined> {
-    const git = this.#git;
+  async checkpoint(isDenied?: (path: string) => boolean): Promise<Checkpoint | undefined> {
+    const { source, place } = this.#copy;
+    const { git } = source;
     const last = this.#last;
-    const tip = `worktrees/${WORKTREE}/HEAD`;
-    const resolve = async (name: string): Promise<string[]> =>
-      (await git.run("rev-parse", name, `${name}^{tree}`, `${last.files}^{tree}`)).split("\n");
-    // On a new branch with no commit, HEAD names nothing.
-    const [head = "", headTree, lastTree] = await resolve(tip).catch(() => resolve(last.head));
-    if (head !== last.head) await git.run("read-tree", "--reset", head);
-    const tree = await this.#presentTree();
+    const isWithheld = (name: string): boolean => isDenied?.(join(place.root, name)) === true;
+    const head = await this.#head(isWithheld);
+    const [headTree, lastTree] = (await git.run("rev-parse", `${head}^{tree}`, `${last.files}^{tree}`)).split("\n");
+    const tree = await withFiles(source, place, head, async (files) => {
+      if (head !== last.head) await files.run("read-tree", "--reset", head);
+      const listing = await listFiles(files);
+      await stageAll(files, listing, listing.untracked.filter(isWithheld));
+      return files.run("write-tree");
+    });
     if (head === last.head && tree === lastTree) return undefined;
     const files = tree === headTree ? head : await git.commit(tree, head, "Work of a remote agent");
     const pack = await sendPack(git, this.#sender, [files, `^${last.files}`, `^${last.files}^{tree}`]);
@@ -128,12 +152,13 @@ class Checkpointer {
     return { head, files, pack };
   }
 
-  async #presentTree(): Promise<string> {
-    const git = this.#git;
-    // Git would run a command in each submodule, under settings that the child may have written.
-    const excluded = (await git.submodules()).map((path) => `:(exclude,literal)${path}`);
-    // A path that git cannot add, such as an empty nested repository, must not stop the rest.
-    await git.ask("add", "--all", "--ignore-errors", "--", ".", ...excluded);
-    return git.run("write-tree");
+  /** The child's last commit. If its new ones are damaged or add a denied file, only its files go back. */
+  async #head(isWithheld: (name: string) => boolean): Promise<string> {
+    const { source, own } = this.#copy;
+    const last = this.#last.head;
+    const head = readRefs(own).get("HEAD") ?? last;
+    if (head === last) return last;
+    const listed = await source.git.attempt("rev-list", `${head}^{commit}`, `^${last}`, "--");
+    return listed.exitCode === 0 && !(await addedBy(source.git, listed.stdout.trim())).some(isWithheld) ? head : last;
   }
 }

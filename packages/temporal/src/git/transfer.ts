@@ -1,10 +1,12 @@
+import { basename, dirname, join, resolve } from "node:path";
 import type { Worktree } from "@covey/contracts";
 import type { PoolOptions } from "@covey/core";
-import { ProcessGit } from "@covey/internal/git";
+import { type Git, ProcessGit } from "@covey/internal/git";
+import { listFiles, readSettings, stageAll, withFiles } from "@covey/internal/git-files";
+import { OBJECT_ID } from "@covey/internal/git-refs";
 import { type Blob, download } from "../history/blobs.js";
 import { type Checkpoint, type Sender, type Snapshot, sendPack } from "./packs.js";
 
-const OBJECT_ID = /^[\da-f]{40,64}$/;
 /** How long an upload is reused. The server keeps it well beyond that. */
 const REUSE_MS = 86_400_000;
 
@@ -20,9 +22,10 @@ export class WorktreeTransfer {
     this.#env = env;
   }
 
-  async pack({ path, base }: Worktree, pristine: boolean): Promise<Snapshot> {
+  async pack(worktree: Worktree, pristine: boolean, isDenied?: (path: string) => boolean): Promise<Snapshot> {
+    const { path, base } = worktree;
     const git = new ProcessGit(this.#env, { cwd: path });
-    const commit = pristine ? base : await commitPresent(git);
+    const commit = pristine ? base : await this.#commitPresent(worktree, isDenied);
     return cached(this.#snapshots, commit, async () => {
       const tree = await git.run("rev-parse", `${base}^{tree}`);
       const files = await cached(this.#trees, tree, () => sendPack(git, this.#sender, [tree]));
@@ -31,7 +34,8 @@ export class WorktreeTransfer {
     });
   }
 
-  async unpack({ path, branch }: Worktree, commit: string, checkpoints: readonly Checkpoint[]): Promise<void> {
+  async unpack(worktree: Worktree, commit: string, checkpoints: readonly Checkpoint[]): Promise<void> {
+    const { path, branch } = worktree;
     const { server, signal } = this.#sender;
     const git = new ProcessGit(this.#env, { cwd: path });
     const tip = checkpoints.at(-1)?.files ?? commit;
@@ -41,19 +45,39 @@ export class WorktreeTransfer {
     const ref = `refs/heads/${branch}`;
     // Neither step overwrites what somebody has done here meanwhile, and both can be repeated after a crash.
     if ((await git.run("rev-parse", ref)) !== tip) await git.run("update-ref", ref, tip, commit);
-    await git.ask("update-index", "-q", "--refresh");
-    await git.run("read-tree", "-m", "-u", commit, tip);
+    await this.#withFiles(worktree, tip, async (files) => {
+      await files.ask("update-index", "-q", "--ignore-submodules", "--refresh");
+      await files.run("read-tree", "-m", "-u", commit, tip);
+    });
   }
-}
 
-async function commitPresent(git: ProcessGit): Promise<string> {
-  await git.run("add", "--all");
-  const [head = "", committed] = (await git.run("rev-parse", "HEAD", "HEAD^{tree}")).split("\n");
-  const tree = await git.run("write-tree");
-  if (tree === committed) return head;
-  const commit = await git.commit(tree, head, "Changes made in the worktree");
-  await git.run("update-ref", "HEAD", commit, head);
-  return commit;
+  async #commitPresent(worktree: Worktree, isDenied?: (path: string) => boolean): Promise<string> {
+    const git = new ProcessGit(this.#env, { cwd: worktree.path });
+    const [head = "", committed] = (await git.run("rev-parse", "HEAD", "HEAD^{tree}")).split("\n");
+    const tree = await this.#withFiles(worktree, head, async (files) => {
+      const listing = await listFiles(files);
+      await stageAll(
+        files,
+        listing,
+        listing.untracked.filter((name) => isDenied?.(join(worktree.path, name))),
+      );
+      return files.run("write-tree");
+    });
+    if (tree === committed) return head;
+    const commit = await git.commit(tree, head, "Changes made in the worktree");
+    await git.run("update-ref", "HEAD", commit, head);
+    return commit;
+  }
+
+  /** A remote child cannot touch the git folder here, but the files are its own, attributes and scripts included. */
+  async #withFiles<T>({ path, checkout }: Worktree, commit: string, use: (files: Git) => Promise<T>): Promise<T> {
+    const here = new ProcessGit(this.#env, { cwd: path });
+    const found = await here.run("rev-parse", "--git-common-dir", "--git-path", "index");
+    const [repository = "", index = ""] = found.split("\n").map((each) => resolve(path, each));
+    const root = checkout ?? (basename(repository) === ".git" ? dirname(repository) : repository);
+    const git = here.with({ cwd: root });
+    return withFiles({ root, repository, git, settings: await readSettings(git) }, { root: path, index }, commit, use);
+  }
 }
 
 type Cache<T> = Map<string, { at: number; value: Promise<T> }>;

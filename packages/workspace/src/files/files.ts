@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import {
   closeSync,
   constants,
@@ -12,9 +11,10 @@ import {
   statSync,
 } from "node:fs";
 import { access, appendFile, type FileHandle, mkdir, open, rename, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { CoveyError, codeOf, type FileInfo, type Files } from "@covey/contracts";
+import { clearLeftovers, withDraft } from "@covey/internal/temporary";
 import { realPath, unlessMissing } from "./real-path.js";
 
 const READ_STEP = 1024 * 1024;
@@ -24,6 +24,7 @@ const READ_STEP = 1024 * 1024;
  * pool costs several times as much, which adds up over a thousand agents.
  */
 export function createFiles(): Files {
+  clearLeftovers();
   return { ...LOCAL_DISK };
 }
 
@@ -93,15 +94,11 @@ async function write(path: string, data: string | Uint8Array): Promise<void> {
     // A rename would replace a read-only file without complaint.
     await access(target, constants.W_OK);
   }
-  const draft = join(dirname(target), `.covey-${randomUUID()}.tmp`);
-  const file = await makingFolders(draft, () => open(draft, "wx", old ? 0o600 : 0o666));
-  try {
+  await withDraft(dirname(target), async (draft) => {
+    const file = await makingFolders(draft, () => open(draft, "wx", old ? 0o600 : 0o666));
     await fill(file, data, old).finally(() => file.close());
     await rename(draft, target);
-  } catch (error) {
-    await rm(draft, { force: true });
-    throw error;
-  }
+  });
 }
 
 async function fill(file: FileHandle, data: string | Uint8Array, old: Stats | undefined): Promise<void> {

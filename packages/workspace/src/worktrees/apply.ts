@@ -1,6 +1,5 @@
 import { type ChangedFile, CoveyError } from "@covey/contracts";
-import type { ShellGit } from "@covey/internal/git";
-import { type Checkout, presentTree } from "./checkout.js";
+import type { Git, ShellGit } from "@covey/internal/git";
 import { changedFiles, withPatch } from "./inspect.js";
 
 const USAGE_ERROR = 129;
@@ -13,14 +12,21 @@ interface Applied {
   conflicts: string[];
 }
 
-/** Brings what changed from `base` to `tree` into the checkout's files, all or none. Its index stays as it is. */
-export async function applyChanges(checkout: Checkout, base: string, tree: string): Promise<Applied> {
-  const { git } = checkout;
-  const present = await presentTree(checkout);
+/** The files that changes go to. */
+export interface Target {
+  /** Their tree as they are now. */
+  present: string;
+  /** Works on them. */
+  files: Git;
+}
+
+/** Brings what changed from `base` to `tree` into the target's files, all or none. Its index stays as it is. */
+export async function applyChanges(git: ShellGit, target: Target, base: string, tree: string): Promise<Applied> {
+  const { present } = target;
   const [ours, theirs] = await Promise.all([changedFiles(git, base, present), changedFiles(git, base, tree)]);
-  if (!overlap(ours, theirs)) return patch(git, base, tree);
+  if (!overlap(ours, theirs)) return patch(git, target, base, tree);
   const { merged, conflicts } = await merge(git, base, [present, tree]);
-  return merged ? patch(git, present, merged) : { files: [], conflicts };
+  return merged ? patch(git, target, present, merged) : { files: [], conflicts };
 }
 
 /** Whether both sides changed one path, or one has a file where the other has a folder. */
@@ -49,12 +55,12 @@ async function merge(git: ShellGit, base: string, trees: string[]): Promise<{ me
   );
 }
 
-async function patch(git: ShellGit, from: string, to: string): Promise<Applied> {
+async function patch(git: ShellGit, target: Target, from: string, to: string): Promise<Applied> {
   const files = await changedFiles(git, from, to);
   if (files.length === 0) return { files, conflicts: [] };
   return withPatch(git, from, to, async (path) => {
     const args = ["apply", "--whitespace=nowarn", path];
-    const result = await git.attempt(...args);
+    const result = await target.files.attempt(...args);
     if (result.exitCode === 0) return { files, conflicts: [] };
     const conflicts = Array.from(result.stderr.matchAll(OBSTACLE), ([, name = ""]) => name);
     if (conflicts.length === 0) throw git.failure(args, result);

@@ -1,14 +1,17 @@
 import { existsSync, readFileSync } from "node:fs";
-import { appendFile, mkdir, rm } from "node:fs/promises";
+import { chmod, mkdir, readdir, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CoveyError, type Shell } from "@covey/contracts";
+import { CoveyError, codeOf, type Shell } from "@covey/contracts";
 import { ShellGit } from "@covey/internal/git";
-import { unlessMissing } from "../files/real-path.js";
+import { withFiles, writeFiles } from "@covey/internal/git-files";
+import { realPath, unlessMissing } from "../files/real-path.js";
+import { type Checkout, copyIndex } from "./checkout.js";
 import { limit } from "./concurrency.js";
-import { WHOLE_CHECKOUT } from "./inspect.js";
-import { gitFolderOf, isPresent, type Records, type WorktreeRecord } from "./records.js";
+import { placeOf } from "./inspect.js";
+import { gitFolderOf, isPresent, type Records, stateFolderOf, type WorktreeRecord } from "./records.js";
 
+const WHOLE_CHECKOUT = ["-c", "core.sparseCheckout=false"];
 const MAX_ATTEMPTS = 6;
 const RETRY_MS = 50;
 
@@ -28,28 +31,19 @@ export class Folders {
     return new ShellGit(this.#shell, { cwd: repository, options: [...WHOLE_CHECKOUT, `--git-dir=${repository}`] });
   }
 
-  /** Checks out its branch, which is made at `base` if it is missing. */
-  async make(record: WorktreeRecord): Promise<void> {
-    const { path, branch, base, cwd } = record.worktree;
-    const git = this.gitOf(record);
+  /** Checks out `commit`, where its branch is or is made. The record stays not ready, for the caller to finish. */
+  async make(checkout: Checkout, record: WorktreeRecord, commit: string, hasBranch: boolean): Promise<void> {
+    const { worktree, sparse } = record;
     await this.#records.save({ ...record, ready: false });
-    const ref = `refs/heads/${branch}`;
-    if (!(await git.resolve(ref))) await git.run("update-ref", ref, base, "");
+    if (!hasBranch) await this.gitOf(record).run("update-ref", `refs/heads/${worktree.branch}`, commit, "");
     await this.#oneAtATime(() => this.#register(record));
-    await git.with({ cwd: path, options: WHOLE_CHECKOUT }).run("read-tree", "--reset", "-u", "HEAD");
-    await mkdir(cwd, { recursive: true });
-    await this.prepareForSandbox(record);
-    await this.#records.save({ ...record, ready: true });
-  }
-
-  /**
-   * Creates the paths that the sandbox mounts, since it can only mount what exists. `git pack-refs` removes some of
-   * them.
-   */
-  async prepareForSandbox(record: WorktreeRecord): Promise<void> {
-    if (!existsSync(gitFolderOf(record))) return;
-    await Promise.all(record.worktree.gitWritable.map((folder) => mkdir(folder, { recursive: true })));
-    await appendFile(join(gitFolderOf(record), "config.worktree"), "");
+    const place = placeOf(record);
+    await mkdir(stateFolderOf(worktree), { recursive: true });
+    await Promise.all([place.index, `${place.index}.lock`].map((path) => rm(path, { force: true })));
+    await withFiles(checkout, place, commit, (git) => git.run("read-tree", "--reset", "-u", commit));
+    await copyIndex(place.index, join(gitFolderOf(record), "index"));
+    if (sparse) writeFiles(gitFolderOf(record), { "info/sparse-checkout": sparse.patterns });
+    if (realPath(worktree.cwd) === worktree.cwd) await mkdir(worktree.cwd, { recursive: true });
   }
 
   /** With `onlyAt`, the branch goes only if it is still at that commit. */
@@ -59,7 +53,8 @@ export class Folders {
     const hasRepository = existsSync(record.repository);
     if (hasRepository && !(onlyAt && isPresent(record))) await this.#assertNotInUse(record, ref);
     await this.#records.save({ ...record, ready: false });
-    await rm(record.worktree.path, { recursive: true, force: true });
+    await removeFolder(record.worktree.path);
+    await removeFolder(stateFolderOf(record.worktree));
     await this.#oneAtATime(() => this.#unregister(record));
     if (hasRepository && (await git.resolve(ref))) await git.run("update-ref", "-d", ref, ...(onlyAt ? [onlyAt] : []));
     await this.#records.remove(record);
@@ -102,5 +97,18 @@ export class Folders {
       if (place !== path && rest.includes(`branch ${ref}`))
         throw new CoveyError(`${branch} is checked out in ${place}. Switch to another branch there first.`);
     }
+  }
+}
+
+/** Some tools, such as Go's, leave folders that their owner may not write to. */
+async function removeFolder(path: string): Promise<void> {
+  try {
+    await rm(path, { recursive: true, force: true });
+  } catch (error) {
+    if (codeOf(error) !== "EACCES") throw error;
+    await chmod(path, 0o700);
+    for (const entry of await readdir(path, { withFileTypes: true }))
+      if (entry.isDirectory()) await removeFolder(join(path, entry.name));
+    await rm(path, { recursive: true, force: true });
   }
 }

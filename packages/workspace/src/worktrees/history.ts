@@ -1,21 +1,33 @@
 // A child may reset its branch, or leave it for another or for a detached head.
 import type { ShellGit } from "@covey/internal/git";
+import { bringOver, NOT_KNOWN } from "./bring-over.js";
+import type { Checkout } from "./checkout.js";
+import { childGitOf, type History, hasChildGit, readChildGit } from "./child-git.js";
 import { idOf, type WorktreeRecord } from "./records.js";
 
 const SHORT_HASH = 8;
 
-export interface History {
-  /** Where its branch is. */
-  tip: string;
-  /** What it has checked out. Git remembers that after the folder is deleted. */
-  head: string;
-}
-
-/** `git` runs in the shared repository. */
-export async function historyOf(git: ShellGit, { worktree, ready }: WorktreeRecord): Promise<History> {
+/** As the person's repository has it, which remembers `head` after the folder is deleted. */
+export async function registeredHistory(git: ShellGit, { worktree, ready }: WorktreeRecord): Promise<History> {
   const tip = (await git.resolve(`refs/heads/${worktree.branch}`)) ?? worktree.base;
   const head = ready ? await git.resolve(`worktrees/${idOf(worktree)}/HEAD`) : undefined;
   return { tip, head: head ?? tip };
+}
+
+/** With the child's commits, which are brought over for it. If they cannot be, `refusal` says why. */
+export async function historyOf(
+  checkout: Checkout,
+  record: WorktreeRecord,
+  isDenied: (name: string) => boolean,
+): Promise<History & { refusal?: string }> {
+  const { git } = checkout;
+  if (!hasChildGit(record)) return registeredHistory(git, record);
+  const claimed = readChildGit(record);
+  const tip = claimed.tip ?? claimed.head ?? (await registeredHistory(git, record)).tip;
+  const head = claimed.head ?? tip;
+  const moved = [...new Set([tip, head])].filter((commit) => commit !== record.worktree.base);
+  const refusal = moved.length > 0 && (await bringOver(checkout, childGitOf(record.worktree), moved, isDenied));
+  return refusal ? { ...(await registeredHistory(git, record)), refusal } : { tip, head };
 }
 
 /**
@@ -33,15 +45,23 @@ export async function isSplit(git: ShellGit, base: string, { tip, head }: Histor
   return tip !== head && (await git.run("rev-list", "-1", tip, `^${head}`, `^${base}`, "--")) !== "";
 }
 
+/** Gives a commit a branch beside the worktree's, unless some branch or tag has it. */
+export async function keepCommit(git: ShellGit, branch: string, id: string): Promise<string | undefined> {
+  const commit = await git.run("rev-list", "-1", "--topo-order", id, ...NOT_KNOWN);
+  if (commit === "") return undefined;
+  const name = `${branch}-${commit.slice(0, SHORT_HASH)}`;
+  await git.run("update-ref", `refs/heads/${name}`, commit);
+  return name;
+}
+
 /**
  * Recreating a worktree loses its `HEAD`, so commits reachable only from there are saved first: on the worktree's
  * branch if they extend it, else on a new branch.
  */
 export async function keepHead(git: ShellGit, record: WorktreeRecord): Promise<void> {
-  const { tip, head } = await historyOf(git, record);
+  const { tip, head } = await registeredHistory(git, record);
   if (head === tip) return;
-  const ref = `refs/heads/${record.worktree.branch}`;
-  if ((await git.ask("merge-base", tip, head)) === tip) await git.run("update-ref", ref, head);
-  else if (await git.run("rev-list", "-1", head, "--not", "--branches", "--remotes", "--tags", "--"))
-    await git.run("update-ref", `${ref}-${head.slice(0, SHORT_HASH)}`, head);
+  const { branch } = record.worktree;
+  if ((await git.ask("merge-base", tip, head)) === tip) await git.run("update-ref", `refs/heads/${branch}`, head);
+  else await keepCommit(git, branch, head);
 }

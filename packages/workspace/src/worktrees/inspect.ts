@@ -1,53 +1,113 @@
-// Finds out what a child did. It could write to its own index and to its folder in `.git`, so git is run from the
-// shared repository with a fresh index: nothing that the child left there is obeyed, or can hide a change.
-import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
+// Finds out what a child did. Git gets Covey's own index of the files, so nothing that the child left can hide a change.
+import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { ChangedFile } from "@covey/contracts";
-import type { ShellGit } from "@covey/internal/git";
+import { isWithin } from "@covey/internal";
+import type { Git, ShellGit } from "@covey/internal/git";
+import { type Listing, listFiles, type Place, stageAll, withFiles } from "@covey/internal/git-files";
+import { commitsIn, textOf } from "@covey/internal/git-refs";
+import { isDraft, withScratch } from "@covey/internal/temporary";
 import { unlessMissing } from "../files/real-path.js";
-import { addAll, withScratchFile } from "./checkout.js";
-import { historyOf } from "./history.js";
-import { gitFolderOf, isPresent, type WorktreeRecord } from "./records.js";
+import { objectFilesIn } from "./bring-over.js";
+import { type Checkout, copyIndex } from "./checkout.js";
+import { childGitOf, hasChildGit, hasEarlierGit, readChildGit } from "./child-git.js";
+import { gitFolderOf, isPresent, stateFolderOf, type WorktreeRecord } from "./records.js";
+import { changedSubmodules } from "./submodules.js";
 
-export const WHOLE_CHECKOUT = ["-c", "core.sparseCheckout=false"];
 const DIFF = ["diff-tree", "-r", "--no-renames", "--ignore-submodules"];
+
+/** A worktree, with what it takes to look into it. */
+export interface Subject {
+  checkout: Checkout;
+  record: WorktreeRecord;
+  /** Takes a path from the worktree's root. */
+  isDenied(name: string): boolean;
+}
 
 export interface Work {
   /** Its files as they are now, or as last committed if its folder is gone. */
   tree: string;
-  leftOut: string[];
+  /** Untracked files that a rule denies. */
+  withheld: string[];
+  /** Submodules and other repositories that hold changes. */
+  repositories: string[];
+  ignored: string[];
+  drafts: string[];
 }
 
-/** `git` runs in the shared repository. */
-export async function workIn(git: ShellGit, record: WorktreeRecord): Promise<Work> {
-  const { path } = record.worktree;
-  const { head } = await historyOf(git, record);
-  if (!isPresent(record)) return { tree: await git.run("rev-parse", `${head}^{tree}`), leftOut: [] };
+/** The worktree's files, and the index that Covey keeps of them. One of the first release has none yet. */
+export function placeOf({ worktree, sparse }: WorktreeRecord): Place {
+  return { root: worktree.path, index: join(stateFolderOf(worktree), "index"), sparse };
+}
 
-  return withScratchFile(async (index) => {
-    const options = [...WHOLE_CHECKOUT, `--git-dir=${record.repository}`, `--work-tree=${path}`];
-    const files = git.with({ cwd: path, options, variables: { GIT_INDEX_FILE: index } });
-    await files.run("read-tree", head);
-    // Git would run a command in each submodule, under settings that the child may have written.
-    const modules = await files.submodules();
-    if (modules.length > 0) await files.run("update-index", "--skip-worktree", "--", ...modules);
-    const repositories = await addAll(files);
-    const ignored = await files.fields("ls-files", "-z", "--others", "--directory", "--no-empty-directory");
-    const filled = modules.filter((name) => holdsAnything(join(path, name)));
-    const leftOut = new Set([...ignored, ...repositories, ...filled.map((name) => `${name}/`)]);
-    return { tree: await files.run("write-tree"), leftOut: [...leftOut] };
+/** Gives a git for the worktree's files, with `head` read into an index that is thrown away afterwards. */
+export function withWorktree<T>(
+  { checkout, record }: Subject,
+  head: string,
+  use: (git: Git, index: string) => Promise<T>,
+): Promise<T> {
+  return withScratch(async (folder) => {
+    const place = placeOf(record);
+    const index = join(folder, "index");
+    await copyIndex(place.index, index);
+    return withFiles(checkout, { ...place, index }, head, async (git) => {
+      await git.run("read-tree", "--reset", head);
+      return use(git, index);
+    });
   });
 }
 
+/** `keepIndex` gets the index of `tree`. */
+export async function workIn(
+  subject: Subject,
+  head: string,
+  keepIndex?: (path: string) => Promise<void>,
+): Promise<Work> {
+  const { checkout, record, isDenied } = subject;
+  if (!isPresent(record)) {
+    const tree = await checkout.git.run("rev-parse", `${head}^{tree}`);
+    return { tree, withheld: [], repositories: [], ignored: [], drafts: [] };
+  }
+  return withWorktree(subject, head, async (git, index) => {
+    const listing = await listFiles(git);
+    const { dependencies = [] } = record;
+    // The child may have changed `.gitignore`, and what it was given must still not be committed.
+    const given = (record.worktree.provided ?? []).filter((folder) =>
+      listing.untracked.some((name) => isWithin(name, folder)),
+    );
+    const withheld = listing.untracked.filter(
+      (name) => !given.some((folder) => isWithin(name, folder)) && isDenied(name),
+    );
+    await stageAll(git, listing, [...withheld, ...given], record.sparse !== undefined);
+    const repositories = [...listing.repositories, ...(await nestedRepositories(subject, git, listing))];
+    const others = await git.fields("ls-files", "-z", "--others", "--directory", "--no-empty-directory");
+    const ignored = others.filter(
+      (name) =>
+        !repositories.includes(name) &&
+        !withheld.includes(name) &&
+        holdsWork(record, name.replace(/\/$/, ""), dependencies),
+    );
+    const tree = await git.run("write-tree");
+    await keepIndex?.(index);
+    return { tree, withheld, repositories, ignored, drafts: listing.drafts };
+  });
+}
+
+export function leftOutOf({ ignored, withheld, repositories }: Work): string[] {
+  return [...ignored, ...withheld, ...repositories];
+}
+
 /** True only if the worktree is proved unchanged. A git command that fails throws. */
-export async function isUnchanged(git: ShellGit, record: WorktreeRecord): Promise<boolean> {
+export async function isUnchanged(subject: Subject): Promise<boolean> {
+  const { checkout, record } = subject;
+  const { git } = checkout;
   const { branch, base } = record.worktree;
   const tip = await git.resolve(`refs/heads/${branch}`);
   if (tip !== undefined && tip !== base) return false;
   if (record.ready && !(await isHistoryUntouched(git, record))) return false;
   if (!isPresent(record)) return true;
-  const { tree, leftOut } = await workIn(git, record);
-  return leftOut.length === 0 && tree === (await git.resolve(`${base}^{tree}`));
+  const work = await workIn(subject, base);
+  return leftOutOf(work).length === 0 && work.tree === (await git.resolve(`${base}^{tree}`));
 }
 
 export async function changedFiles(git: ShellGit, from: string, to: string): Promise<ChangedFile[]> {
@@ -60,23 +120,56 @@ export async function changedFiles(git: ShellGit, from: string, to: string): Pro
 
 /** Writes the patch to a temporary file, since it need not be valid UTF-8. */
 export function withPatch<T>(git: ShellGit, from: string, to: string, use: (path: string) => Promise<T>): Promise<T> {
-  return withScratchFile(async (path) => {
+  return withScratch(async (folder) => {
+    const path = join(folder, "patch");
     await git.run(...DIFF, "--patch", "--binary", `--output=${path}`, from, to);
     return use(path);
   });
 }
 
-/** Work can exist in git and not in the files: staged and then reverted in the file, or committed on another branch. */
+/** Work can exist in git and not in the files: staged and then reverted in the file, stashed, or on another branch. */
 async function isHistoryUntouched(git: ShellGit, record: WorktreeRecord): Promise<boolean> {
-  const folder = gitFolderOf(record);
-  if (!existsSync(folder)) return true;
-  const read = (name: string): string => unlessMissing(() => readFileSync(join(folder, name), "utf8")) ?? "";
   const { branch, base } = record.worktree;
-  const visited = read("logs/HEAD").match(/(?<=^[\da-f]+ )[\da-f]+/gm) ?? [];
-  const hasMoved = visited.some((commit) => commit !== base && !/^0+$/.test(commit));
-  if (read("HEAD").trim() !== `ref: refs/heads/${branch}` || hasMoved) return false;
+  if (hasEarlierGit(record)) return false;
+  const isOwn = hasChildGit(record);
+  const folder = isOwn ? childGitOf(record.worktree) : gitFolderOf(record);
+  if (!existsSync(folder)) return true;
+  if (isOwn) {
+    const { tip, own } = readChildGit(record);
+    if (tip !== base || Object.values(own.refs).some((id) => id !== base)) return false;
+  }
+  const hasMoved = commitsIn(textOf(join(folder, "logs/HEAD"))).some((commit) => commit !== base);
+  if (textOf(join(folder, "HEAD")).trim() !== `ref: refs/heads/${branch}` || hasMoved) return false;
+  // Whatever is staged and not in the person's repository already is an object of the child's.
+  if (isOwn && objectFilesIn(folder).length === 0) return true;
+  if (!unlessMissing(() => lstatSync(join(folder, "index")))?.isFile()) return false;
   const staged = git.with({ variables: { GIT_INDEX_FILE: join(folder, "index") } });
   return (await staged.ask("diff-index", "--cached", "--quiet", base, "--")) !== undefined;
+}
+
+/** The submodules that hold changes. One that the child made of a repository of its own is taken out of the index. */
+async function nestedRepositories(subject: Subject, git: Git, { submodules }: Listing): Promise<string[]> {
+  const { checkout, record } = subject;
+  const { path, base } = record.worktree;
+  const filled = (record.submodules ?? []).map((each) => each.path);
+  const unknown = submodules.filter((name) => !filled.includes(name) && holdsAnything(join(path, name)));
+  for (const name of unknown) {
+    // The person's `git status` would go into it, and obey its settings.
+    const isNew = (await git.run("--literal-pathspecs", "ls-tree", base, "--", name)) === "";
+    if (isNew) await git.run("update-index", "--force-remove", "--", name);
+  }
+  return [...unknown, ...(await changedSubmodules(checkout, record))].map((name) => `${name}/`);
+}
+
+/** Whether an ignored path holds a file that the child wrote, outside the installed packages. */
+function holdsWork(record: WorktreeRecord, name: string, dependencies: readonly string[]): boolean {
+  const path = join(record.worktree.path, name);
+  const found = unlessMissing(() => lstatSync(path));
+  // A name that is not UTF-8 cannot be looked up.
+  if (!found) return true;
+  if (dependencies.includes(name) || isDraft(name)) return false;
+  if (!found.isDirectory()) return found.ctimeMs >= (record.handedOverAt ?? 0);
+  return readdirSync(path).some((inner) => holdsWork(record, `${name}/${inner}`, dependencies));
 }
 
 /** True for a folder that is not empty, and for a file or symlink. */

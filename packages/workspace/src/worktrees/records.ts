@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, relative } from "node:path";
 import { CoveyError, type Worktree } from "@covey/contracts";
 import { z } from "zod";
 import { createFiles } from "../files/files.js";
+import { realPath } from "../files/real-path.js";
 
 const recordSchema = z.object({
   worktree: z.object({
@@ -13,8 +14,25 @@ const recordSchema = z.object({
     cwd: z.string(),
     gitWritable: z.array(z.string()),
     sessionId: z.string().optional(),
+    repository: z.string().optional(),
+    checkout: z.string().optional(),
+    readable: z.array(z.string()).optional(),
+    provided: z.array(z.string()).optional(),
+    shortfalls: z.array(z.string()).optional(),
+    awaitsSetup: z.object({ trusted: z.boolean() }).optional(),
   }),
   repository: z.string(),
+  sparse: z.object({ patterns: z.string(), cone: z.boolean() }).optional(),
+  /** The folders of installed packages that it was given. What happens in them is not work. */
+  dependencies: z.array(z.string()).optional(),
+  /** The submodules that were filled in, at any depth, and the commit of the files that each got. */
+  submodules: z.array(z.object({ path: z.string(), commit: z.string() })).optional(),
+  /** By the file system's clock. An ignored file that is older was given to the child. */
+  handedOverAt: z.number().optional(),
+  /** The denied files that were kept off its branch. */
+  withheld: z.array(z.string()).optional(),
+  /** The child's other branches, its tags and its stash, for its next run. */
+  ownRefs: z.object({ refs: z.record(z.string(), z.string()), stashLog: z.string() }).optional(),
   createdAt: z.number(),
   /** False while the folder is being created or removed. Its files are then not a child's work. */
   ready: z.boolean(),
@@ -32,6 +50,11 @@ export function isPresent({ worktree, ready }: WorktreeRecord): boolean {
 /** Git's own folder for the worktree, with its `HEAD` and index. */
 export function gitFolderOf({ repository, worktree }: WorktreeRecord): string {
   return join(repository, "worktrees", idOf(worktree));
+}
+
+/** Covey's folder for the worktree, beside it. Only `child` in it is open to the child. */
+export function stateFolderOf({ path }: Pick<Worktree, "path">): string {
+  return `${path}.git`;
 }
 
 /**
@@ -54,6 +77,12 @@ export class Records {
     } catch (cause) {
       throw new CoveyError(`${path} is damaged. Remove that file; the worktree and its branch will stay.`, { cause });
     }
+  }
+
+  /** The worktree that holds a real path. */
+  async around(path: string): Promise<WorktreeRecord | undefined> {
+    const [id] = relative(realPath(this.#folder), path).split("/");
+    return id && id !== ".." ? this.find(id) : undefined;
   }
 
   async all(): Promise<WorktreeRecord[]> {

@@ -105,7 +105,7 @@ describe("making one", () => {
     user.git("commit", "-qm", "more");
     user.git("sparse-checkout", "set", "in");
     const { has, worktree } = await child();
-    expect(has("out/b.txt")).toBe(true);
+    expect([has("in/a.txt"), has("out/b.txt")]).toEqual([true, false]);
     expect(await worktrees.removeIfUnchanged(worktree)).toBe(true);
   });
 
@@ -191,10 +191,10 @@ describe("proof that nothing changed", () => {
   });
 
   test("a git command that fails is an error, and removes nothing", async () => {
-    const { child, user, worktrees } = site();
-    const { has, worktree } = await child();
-    user.write(".git/worktrees/one/index", "damaged");
-    await expect(worktrees.removeIfUnchanged(worktree)).rejects.toThrow(/git diff-index failed/);
+    const { child, worktrees } = site();
+    const { has, worktree, write } = await child();
+    write("../one.git/index", "damaged");
+    await expect(worktrees.removeIfUnchanged(worktree)).rejects.toThrow(/git read-tree failed/);
     expect(has("README.md")).toBe(true);
   });
 });
@@ -205,11 +205,15 @@ test("one that is gone is made again from its branch, or else from the parent's 
   write("work.txt", "committed");
   git("add", "-A");
   git("commit", "-qm", "work");
+  remove(".");
+  expect(await worktrees.removeIfUnchanged(worktree)).toBe(false);
+  expect(await worktrees.restore(worktree)).toEqual({ worktree, from: "branch" });
   fs.rmSync(join(root, "the trees"), { recursive: true });
   expect(await worktrees.removeIfUnchanged(worktree)).toBe(false);
   expect(await worktrees.restore(worktree)).toEqual({ worktree, from: "branch" });
   expect(read("work.txt")).toBe("committed");
 
+  await worktrees.commit(worktree, { message: "The rest" });
   remove(".");
   user.git("update-ref", "-d", "refs/heads/covey/one");
   user.write("later.txt", "");

@@ -56,6 +56,7 @@ export const settingsSchema = group({
     maxTurns: whole(1),
     maxConcurrent: whole(1),
     maxPerSession: whole(0),
+    checkAttempts: whole(1),
     idleTimeoutMs: duration(1),
     autoBackgroundMs: durationOrOff,
     implicitFork: flag,
@@ -70,6 +71,7 @@ export const settingsSchema = group({
     additionalDirectories: texts,
   }),
   sandbox: group({ writable: texts, readable: texts }),
+  worktrees: group({ setup: text, check: text }),
   memory: group({ enabled: flag, use: flag }),
   webSearch: z.strictObject(
     { backend: oneOf(["brave", "searxng", "tavily"]), url: url.optional(), apiKeyEnv: text.optional() },

@@ -7,7 +7,7 @@ import {
   type Plugin,
   type SessionParts,
 } from "@covey/contracts";
-import { discardWorktree, moveInto } from "@covey/internal";
+import { discardWorktree, moveInto, worktreeOptions } from "@covey/internal";
 import { CALL_BEGUN, REMOTE_RUN } from "./notes.js";
 import type { Pool } from "./ports.js";
 import { remotePlace } from "./prompts.js";
@@ -32,12 +32,12 @@ const isolation: Isolation = {
   driver: DRIVER,
   async prepare({ id, spec, preface }, host) {
     await (await host.use(POOL)?.())?.ready();
-    const worktree = await host.ports.worktrees.create(id, spec.cwd, host.sessionId);
-    moveInto(spec, worktree);
     spec.extras.remote = true;
+    const worktree = await host.ports.worktrees.create(id, spec.cwd, host.sessionId, await worktreeOptions(spec, host));
+    moveInto(spec, worktree);
     // A child of its own would live on one worker, where nobody could watch, stop or resume it.
     spec.ceiling.deny = [...new Set([...spec.ceiling.deny, "Agent", "AgentSearch", "SendMessage"])];
-    preface.push(remotePlace(worktree));
+    preface.push(remotePlace(worktree), ...(worktree.shortfalls ?? []));
   },
   discard: discardWorktree,
 };

@@ -32,7 +32,11 @@ export interface Pool {
   ready(): Promise<void>;
   errand(id: string): RemoteRun;
   /** Puts a worktree's state where workers can get it. If it is not `pristine`, what is uncommitted is committed first. */
-  pack(worktree: Worktree, pristine: boolean): Promise<{ commit: string; parcel: Bundle }>;
+  pack(
+    worktree: Worktree,
+    pristine: boolean,
+    isDenied?: (path: string) => boolean,
+  ): Promise<{ commit: string; parcel: Bundle }>;
   /** Moves a worktree and its branch from the commit that was packed to the last of the checkpoints. */
   unpack(worktree: Worktree, commit: string, checkpoints: readonly Bundle[]): Promise<void>;
   close(): Promise<void>;
@@ -42,8 +46,8 @@ export interface Pool {
 export interface Checkout {
   root: string;
   gitWritable: string[];
-  /** What has changed since the last checkpoint, if anything has. */
-  checkpoint(): Promise<Bundle | undefined>;
+  /** What has changed since the last checkpoint, if anything has. Denied files that are new are left out. */
+  checkpoint(isDenied?: (path: string) => boolean): Promise<Bundle | undefined>;
 }
 
 /** One worker's turn at a remote run. */

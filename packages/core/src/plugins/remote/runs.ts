@@ -74,7 +74,7 @@ async function start(run: AgentRun, pool: Pool, remoteRun: RemoteRun, { number }
     host.ports.clock,
     signal,
     0,
-    pool.pack(worktreeOf(agent), number === 1),
+    pool.pack(worktreeOf(agent), number === 1, await host.permissions.deniedFiles(agent.state.spec)),
   );
   await remoteRun.start(host.redact(await manifestFor(run, worktreeOf(agent), parcel)), signal);
   return commit;

@@ -1,12 +1,23 @@
+import { basename } from "node:path";
 import type { Worktree } from "@covey/contracts";
 
-export function pathMapping({ path, branch, origin, cwd }: Worktree): string {
+const MAX_NAMES = 8;
+
+export function pathMapping({ path, branch, origin, cwd, provided = [], shortfalls = [] }: Worktree): string {
   return [
     `You work in a git worktree of your own, on the branch ${branch}. Your working folder is ${cwd}, whatever is said above.`,
-    `The worktree is a copy of ${origin} as it was when you started, with its uncommitted and untracked files, but without ignored ones such as installed packages.`,
+    `The worktree is a copy of ${origin} as it was when you started, with its uncommitted and untracked files.`,
+    ignoredFiles(provided),
     `A path under ${origin} that you are given means the same path under ${path}: use that one, and read a file there before you edit it.`,
     "You cannot write to the original. Your changes are kept for your parent, whether or not you commit them.",
+    ...shortfalls,
   ].join(" ");
+}
+
+function ignoredFiles(provided: readonly string[]): string {
+  if (provided.length === 0) return "Ignored files, such as installed packages and build output, were not copied.";
+  const names = [...new Set(provided.map((path) => basename(path)))].slice(0, MAX_NAMES).join(", ");
+  return `Of the ignored files it has ${names}, but no build output. Installed packages are ready, and may be read-only: use the worktree's own, and do not install them again.`;
 }
 
 const SOURCES = {
@@ -14,6 +25,15 @@ const SOURCES = {
   parent: "your parent's present files. Any changes that you made before are not in it",
 };
 
-export function madeAgain({ path }: Worktree, from: keyof typeof SOURCES): string {
-  return `<system-reminder>Your worktree ${path} was gone, and has been made again from ${SOURCES[from]}. Read files again before you rely on them.</system-reminder>`;
+export function madeAgain({ path, shortfalls = [] }: Worktree, from: keyof typeof SOURCES): string {
+  const made = `Your worktree ${path} was gone, and has been made again from ${SOURCES[from]}. Read files again before you rely on them.`;
+  return [made, ...shortfalls].join(" ");
+}
+
+export function reminder(text: string): string {
+  return `<system-reminder>${text.replaceAll("</system-reminder", "<\\/system-reminder")}</system-reminder>`;
+}
+
+export function lockLeft(path: string): string {
+  return `Git has a lock in your repository, perhaps from a command that was killed. If no git is running, remove ${path}.`;
 }

@@ -1,0 +1,213 @@
+// Runs git on files that a child could write. Nothing there is obeyed: git gets a throwaway git folder with the
+// person's settings, the person's own attributes choose each file's filter, and filters run in the person's checkout.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { type Git, LOCATION_VARIABLES } from "./git.js";
+import { DRAFT_GLOB, isDraft, withScratch } from "./temporary.js";
+
+const FILTER_COMMAND = /^filter\..+\.(clean|smudge|process)$/;
+/** Restated in a new git folder, since they may come from an include that depends on where the git folder is. */
+const RESTATED = /^(core|user|filter)\./;
+const OF_ONE_FOLDER = /^core\.(bare|worktree|repositoryformatversion|sharedrepository|hookspath|fsmonitor)$/;
+const SUBMODULE = /^\S 160000 \w+ \d\t/;
+
+type Settings = Readonly<Record<string, string>>;
+
+/** A checkout whose settings, attributes and filters are the person's own. */
+export interface Source<Runner extends Git = Git> {
+  root: string;
+  /** The `.git` folder that all worktrees of the repository share. */
+  repository: string;
+  settings: Settings;
+  /** Runs in `root`. */
+  git: Runner;
+}
+
+export interface Sparse {
+  patterns: string;
+  cone: boolean;
+}
+
+/** A folder of files, and an index of it that no child can write. */
+export interface Place {
+  root: string;
+  index: string;
+  sparse?: Sparse;
+}
+
+/** The settings in force, by their keys as git prints them. */
+export async function readSettings(git: Git): Promise<Settings> {
+  const entries = (await git.fields("config", "--list", "-z")).map((entry) => {
+    const [key = "", ...value] = entry.split("\n");
+    return [key, value.length > 0 ? value.join("\n") : "true"] as const;
+  });
+  // The last of these is Covey's own.
+  const own = entries.findLastIndex(([key]) => key === "core.hookspath");
+  return Object.fromEntries(entries.filter((_, index) => index !== own));
+}
+
+/** Writes a git folder with no refs that reads the source's objects and settings. */
+export function writeGitFolder(folder: string, source: Source, sparse: Sparse | undefined, more: Settings = {}): void {
+  const { repository, settings } = source;
+  const entries = Object.entries(settings);
+  const config = [
+    ["core.repositoryformatversion", "1"],
+    ...entries.filter(([key]) => /^extensions\.(objectformat|partialclone)$/.test(key)),
+    ["include.path", join(repository, "config")],
+    ...entries.filter(([key]) => RESTATED.test(key) && !OF_ONE_FOLDER.test(key)),
+    ...Object.entries({
+      "core.bare": "false",
+      "core.fsmonitor": "false",
+      "core.splitindex": "false",
+      "core.sparsecheckout": String(sparse !== undefined),
+      "core.sparsecheckoutcone": String(sparse?.cone === true),
+      "index.sparse": "false",
+      ...more,
+    }),
+  ];
+  mkdirSync(join(folder, "refs"), { recursive: true });
+  writeFiles(folder, {
+    HEAD: "ref: refs/heads/none\n",
+    config: config.map(([key = "", value = ""]) => configEntry(key, value)).join(""),
+    "objects/info/alternates": `${join(repository, "objects")}\n`,
+    "info/exclude": bytesOf(join(repository, "info/exclude")),
+    "info/attributes": bytesOf(join(repository, "info/attributes")),
+    "info/sparse-checkout": sparse?.patterns ?? "",
+    ...(existsSync(join(repository, "shallow")) && { shallow: bytesOf(join(repository, "shallow")) }),
+  });
+}
+
+export function writeFiles(folder: string, files: Readonly<Record<string, string | Uint8Array>>): void {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+}
+
+/**
+ * Gives a git for the index and files of `place`. It has the source's objects but no refs, so commits go by their ids.
+ * `commit` is the one that will be read into the index.
+ */
+export function withFiles<T>(source: Source, place: Place, commit: string, use: (git: Git) => Promise<T>): Promise<T> {
+  return withScratch(async (folder) => {
+    writeGitFolder(folder, source, place.sparse);
+    const options = filtersRunIn(source);
+    const variables = {
+      GIT_DIR: folder,
+      GIT_WORK_TREE: place.root,
+      GIT_INDEX_FILE: place.index,
+      GIT_OBJECT_DIRECTORY: join(source.repository, "objects"),
+      // A file that the person never fetched stays a pointer, as it is in their checkout.
+      GIT_LFS_SKIP_DOWNLOAD_ERRORS: "1",
+    };
+    const git = source.git.with({ cwd: place.root, options, variables });
+    // This file outranks every `.gitattributes`.
+    const chosen = options.length > 0 ? await filterAttributes(source, git, commit) : [];
+    writeFileSync(join(folder, "info/attributes"), `\n* !filter\n${chosen.join("")}`, { flag: "a" });
+    return use(git);
+  });
+}
+
+export interface Listing {
+  untracked: string[];
+  /** Untracked repositories, each with a "/" at its end. */
+  repositories: string[];
+  submodules: string[];
+  /** What a killed write left. */
+  drafts: string[];
+}
+
+export async function listFiles(git: Git): Promise<Listing> {
+  const entries = await git.fields("ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard");
+  const others = entries.filter((entry) => entry.startsWith("? ")).map((entry) => entry.slice(2));
+  return {
+    untracked: others.filter((name) => !name.endsWith("/") && !isDraft(name)),
+    repositories: others.filter((name) => name.endsWith("/")),
+    submodules: [
+      ...new Set(entries.filter((entry) => SUBMODULE.test(entry)).map((entry) => entry.replace(SUBMODULE, ""))),
+    ],
+    drafts: others.filter(isDraft),
+  };
+}
+
+/**
+ * Stages every file but those `withheld`. Nested repositories are passed over: git refuses one with no commit, and in a
+ * submodule it would run a command under that repository's settings.
+ */
+export async function stageAll(git: Git, listing: Listing, withheld: readonly string[], sparse = false): Promise<void> {
+  const skipped = [...withheld, ...listing.repositories];
+  const pathspecs = [".", `:(exclude,glob)${DRAFT_GLOB}`, ...skipped.map((name) => `:(exclude,literal)${name}`)];
+  const { submodules } = listing;
+  if (submodules.length > 0) await git.run("update-index", "--assume-unchanged", "--", ...submodules);
+  const add = (...flags: string[]): Promise<string> =>
+    git.with({ input: pathspecs.join("\0") }).run("add", ...flags, "--pathspec-from-file=-", "--pathspec-file-nul");
+  if (sparse) {
+    // Outside the sparse patterns a new file counts, but a missing one was not deleted.
+    await add("--sparse", "--ignore-removal");
+    await git.run("add", "--update");
+  } else await add("--all");
+  if (submodules.length > 0) await git.run("update-index", "--no-assume-unchanged", "--", ...submodules);
+}
+
+/** The paths that these commits add, one id to a line. A merge adds only what none of its parents has. */
+export async function addedBy(git: Git, commits: string): Promise<string[]> {
+  const flags = ["-z", "-r", "-c", "--root", "--no-commit-id", "--name-only", "--diff-filter=A"];
+  return [...new Set(await git.with({ input: `${commits}\n` }).fields("diff-tree", "--stdin", ...flags))];
+}
+
+/** Settings for a child's own git folder. Its sandbox has no signing key, and keeps the settings read-only. */
+export function childSettings({ settings }: Source): Settings {
+  return {
+    "user.name": settings["user.name"] ?? "Covey",
+    "user.email": settings["user.email"] ?? "covey@localhost",
+    "commit.gpgsign": "false",
+    "tag.gpgsign": "false",
+    "branch.autosetupmerge": "false",
+    "gc.auto": "0",
+    "maintenance.auto": "false",
+    "lfs.storage": "lfs",
+  };
+}
+
+/** The sandbox can keep a file read-only only if it is there. */
+export const POINTER_FILES = { commondir: ".\n", gitdir: "", "config.worktree": "", "hooks/.keep": "" };
+
+/** A filter such as `./scripts/clean` must be the person's file. LFS and git-crypt find their stores from there too. */
+function filtersRunIn({ root, settings }: Source): string[] {
+  return Object.entries(settings).flatMap(([key, command]) => {
+    if (!FILTER_COMMAND.test(key) || command === "") return [];
+    const folder = `'${root.replaceAll("'", "'\\''")}'`;
+    const literal = key.endsWith(".process") ? folder : folder.replaceAll("%", "%%");
+    return [
+      "-c",
+      `${key}=unset ${LOCATION_VARIABLES.join(" ")} GIT_CONFIG_PARAMETERS; cd ${literal} || exit; ${command}`,
+    ];
+  });
+}
+
+/** A line for each file that the source's attributes give a filter. Names stay quoted, since they need not be UTF-8. */
+async function filterAttributes(source: Source, git: Git, commit: string): Promise<string[]> {
+  const quoted = ["-c", "core.quotePath=true"];
+  const names = await git.run(...quoted, "ls-files", "-co", "--exclude-standard", `--with-tree=${commit}`);
+  const answers = await source.git.with({ input: names }).run(...quoted, "check-attr", "--stdin", "filter");
+  return Array.from(
+    answers.matchAll(/^"?(.+?)"?: filter: (?!(?:unspecified|unset|set)$)(\S+)$/gm),
+    ([, name, filter]) => {
+      const pattern = name?.replace(/\\.|[*?[]/g, (part) =>
+        part.length === 1 || part === "\\\\" ? `\\\\${part}` : part,
+      );
+      return `"/${pattern}" filter=${filter}\n`;
+    },
+  );
+}
+
+function configEntry(key: string, value: string): string {
+  const quote = (text: string): string => `"${text.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
+  const [section, ...rest] = key.split(".");
+  const name = rest.pop();
+  return `[${section}${rest.length > 0 ? ` ${quote(rest.join("."))}` : ""}]\n\t${name} = ${quote(value)}\n`;
+}
+
+function bytesOf(path: string): Uint8Array | string {
+  return existsSync(path) ? readFileSync(path) : "";
+}

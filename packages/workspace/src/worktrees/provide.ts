@@ -1,0 +1,73 @@
+// Makes a freshly checked-out worktree ready for work.
+import { statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf, type Worktree, type WorktreeOptions } from "@covey/contracts";
+import { someOf } from "./commit.js";
+import { carryOut, type Plan } from "./dependencies.js";
+import { stateFolderOf, type WorktreeRecord } from "./records.js";
+import type { Snapshot } from "./snapshots.js";
+import { fillSubmodules } from "./submodules.js";
+
+/** Adds submodules, dependencies and included files. What it cannot add is a shortfall, and the child still runs. */
+export async function provide(
+  record: WorktreeRecord,
+  snapshot: Snapshot,
+  options: WorktreeOptions,
+): Promise<WorktreeRecord> {
+  const { isDenied, filesOnly, hasSetup } = options;
+  const { path } = record.worktree;
+  const shortfalls: string[] = [];
+  const tell = (names: readonly string[], sentence: (list: string) => string): void => {
+    if (names.length > 0) shortfalls.push(sentence(someOf(names)));
+  };
+  const attempt = <T>(what: string, work: Promise<T[]>): Promise<T[]> =>
+    work.catch((error) => {
+      shortfalls.push(`The worktree lacks some of ${what}: ${messageOf(error)}`);
+      return [];
+    });
+  const give = async (what: string, plan: Plan): Promise<string[]> => {
+    if (filesOnly || plan.roots.length === 0) return [];
+    const copy = hasSetup || (await snapshot.checkout.git.shell.sandboxStatus()).kind === "none";
+    return attempt(what, carryOut(plan, path, { isDenied, copy }));
+  };
+
+  const submodules = await attempt("the submodules", fillSubmodules(record, snapshot.submodules));
+  const dependencies = await give("the installed packages", snapshot.dependencies);
+  const included = await give("the files in .worktreeinclude", snapshot.included);
+  const denied = snapshot.included.roots.filter((name) => isDenied?.(join(snapshot.root, name)));
+  tell([...snapshot.withheld, ...denied], (list) => `The worktree lacks ${list}, since a rule denies reading there.`);
+  tell(
+    snapshot.repositories,
+    (list) => `The worktree lacks ${list}, since git does not track a repository inside another.`,
+  );
+  tell(
+    submodules.map((each) => each.path),
+    (list) =>
+      `The worktree has the files of the submodule ${list}, but changes to a submodule cannot be committed or brought back.`,
+  );
+
+  const provided = [...dependencies, ...included];
+  return {
+    ...record,
+    worktree: { ...record.worktree, provided, shortfalls },
+    dependencies,
+    submodules: submodules.map((each) => ({ path: each.path, commit: each.commit })),
+    handedOverAt: included.length > 0 ? await nextTick(record.worktree) : undefined,
+  };
+}
+
+/** A time that is later than that of every file so far. The file system's clock moves in steps, and may be a server's. */
+export async function nextTick(worktree: Worktree): Promise<number> {
+  const path = join(stateFolderOf(worktree), "clock");
+  const now = (): number => {
+    writeFileSync(path, "tick");
+    return statSync(path).ctimeMs;
+  };
+  const before = now();
+  for (;;) {
+    const time = now();
+    if (time !== before) return time;
+    await sleep(2);
+  }
+}
