@@ -2,12 +2,12 @@
 // is a real folder, so caches can be written there, and holds a symlink for each package. Whatever leads to the
 // checkout's own code, such as a workspace package or an editable install, is made to lead to the copy's.
 import * as fs from "node:fs";
-import { cp } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Shell } from "@covey/contracts";
-import { isWithin } from "@covey/internal";
+import { isWithin, outermost } from "@covey/internal";
 import { type Git, ShellGit } from "@covey/internal/git";
 import { realPath, unlessMissing } from "../files/real-path.js";
+import { copyTree } from "../sandbox/copy-tree.js";
 
 const CACHE = /^(\.cache|\.te?mp|\.vite.*|\.astro|\.mf|\.ignored.*|__pycache__)$/;
 /** Where pnpm, Bun, Deno and Yarn keep the packages that `node_modules` links to. */
@@ -55,8 +55,7 @@ export async function listIgnored(git: Git): Promise<string[]> {
 export function planDependencies(from: string, ignored: readonly string[]): Plan {
   const isRoot = (name: string): boolean =>
     basename(name) === "node_modules" || name.endsWith(".egg-info") || fs.existsSync(join(from, name, "pyvenv.cfg"));
-  const found = ignored.filter(isRoot);
-  const roots = found.filter((name) => !found.some((other) => other !== name && isWithin(name, other)));
+  const roots = outermost(ignored.filter(isRoot));
   const steps = roots.flatMap((name): Step[] => {
     const kind = kindOf(from, name);
     if (kind !== "folder") return kind ? [{ kind: kind === "file" ? "copy" : kind, name }] : [];
@@ -97,16 +96,8 @@ export async function carryOut({ from, roots, steps }: Plan, to: string, options
     } else if (kind === "symlink") fs.symlinkSync(linkInCopy(from, target, name), path);
     else if (kind === "script") copyScript(from, target, name);
     else if (kind === "package" && !copy) fs.symlinkSync(source, path);
-    else {
-      const filter = (each: string): boolean => !isDenied(each) && kindOf(each, "") !== undefined;
-      await cp(source, path, {
-        recursive: true,
-        verbatimSymlinks: true,
-        preserveTimestamps: true,
-        mode: fs.constants.COPYFILE_FICLONE,
-        filter,
-      });
-    }
+    else if (kindOf(from, name) === "folder") await copyTree(source, path, { skip: isDenied });
+    else fs.copyFileSync(source, path, fs.constants.COPYFILE_FICLONE);
   }
   return made;
 }

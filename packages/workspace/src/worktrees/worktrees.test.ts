@@ -1,50 +1,9 @@
-import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { worktreesConformance } from "@covey/testing";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { LINES, site } from "../../test/repository.js";
 import { createFiles } from "../files/files.js";
-import { createShell } from "../shell/shell.js";
-import { createWorktrees } from "./worktrees.js";
-
-const IDENTITY = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
-const LINES = "one\ntwo\nthree\nfour\nfive\nsix\nseven\neight\n";
-
-/** A repository with spaces in its path, on a machine with no git identity. */
-function site({ commits = true, env: more = (_repository: string): Record<string, string> => ({}) } = {}) {
-  const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "covey trees ")));
-  const repository = join(root, "my repo");
-  const env = { PATH: process.env.PATH, HOME: root, GIT_CONFIG_NOSYSTEM: "1" };
-  const shell = createShell({ env: { ...env, ...more(repository) } });
-  onTestFinished(() => shell.close().then(() => fs.rmSync(root, { recursive: true, force: true })));
-  const at = (folder: string) => ({
-    git: (...args: string[]) =>
-      execFileSync("git", [...IDENTITY, ...args], { cwd: folder, env, encoding: "utf8", stdio: "pipe" }),
-    read: (name: string) => fs.readFileSync(join(folder, name), "utf8"),
-    has: (name: string) => fs.existsSync(join(folder, name)),
-    remove: (name: string) => fs.rmSync(join(folder, name), { recursive: true }),
-    write(name: string, content: string | Uint8Array) {
-      fs.mkdirSync(dirname(join(folder, name)), { recursive: true });
-      fs.writeFileSync(join(folder, name), content);
-    },
-  });
-  const user = at(repository);
-  user.write("README.md", LINES);
-  user.write(".gitignore", "*.log\nbuild/\n");
-  user.git("init", "-q", "-b", "main");
-  if (commits) {
-    user.git("add", "-A");
-    user.git("commit", "-qm", "start");
-  }
-  const open = () => createWorktrees({ shell, folder: join(root, "the trees") });
-  const worktrees = open();
-  async function child(id = "one", cwd = repository) {
-    const worktree = await worktrees.create(id, cwd);
-    return { worktree, ...at(worktree.path) };
-  }
-  return { root, repository, user, worktrees, open, child };
-}
 
 describe("the port", () => {
   const checks = worktreesConformance(() => {
