@@ -31,6 +31,17 @@ export function hasChildGit({ worktree }: WorktreeRecord): boolean {
   return fs.existsSync(childGitOf(worktree));
 }
 
+/** Says where the child's git may write and what it must read. A worktree of the first release gets this when it runs. */
+export function withOwnGit(record: WorktreeRecord, { root, repository }: Checkout): WorktreeRecord {
+  const { worktree } = record;
+  const own = childGitOf(worktree);
+  const readable = [...new Set([root, repository, worktree.origin, stateFolderOf(worktree)])];
+  return {
+    ...record,
+    worktree: { ...worktree, checkout: root, repository, gitWritable: [own, join(own, "objects")], readable },
+  };
+}
+
 /** The person's branches and tags, in the format of `packed-refs`. */
 export async function listRefs({ git }: Checkout): Promise<string> {
   const refs = await git.run(

@@ -101,7 +101,7 @@ export class Folders {
 }
 
 /** Some tools, such as Go's, leave folders that their owner may not write to. */
-async function removeFolder(path: string): Promise<void> {
+export async function removeFolder(path: string): Promise<void> {
   try {
     await rm(path, { recursive: true, force: true });
   } catch (error) {

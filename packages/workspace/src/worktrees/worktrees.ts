@@ -15,7 +15,7 @@ import { tallyTrees } from "../changes/tally.js";
 import { realPath } from "../files/real-path.js";
 import { applyChanges } from "./apply.js";
 import { type Checkout, findCheckout, presentTree } from "./checkout.js";
-import { childGitOf, hasChildGit, listRefs, locksIn, openChildGit, pointAt } from "./child-git.js";
+import { childGitOf, hasChildGit, listRefs, locksIn, openChildGit, pointAt, withOwnGit } from "./child-git.js";
 import { commitWork } from "./commit.js";
 import { limit, sharedWork } from "./concurrency.js";
 import { Folders } from "./folders.js";
@@ -298,17 +298,6 @@ export class GitWorktrees implements Worktrees {
     const repository = worktree.repository ?? join(worktree.gitWritable[0] ?? "", "..", "..");
     return known ?? { worktree, repository, createdAt: Date.now(), ready: true };
   }
-}
-
-/** Says where the child's git may write and what it must read. A worktree of the first release gets this when it runs. */
-function withOwnGit(record: WorktreeRecord, { root, repository }: Checkout): WorktreeRecord {
-  const { worktree } = record;
-  const own = childGitOf(worktree);
-  const readable = [...new Set([root, repository, worktree.origin, stateFolderOf(worktree)])];
-  return {
-    ...record,
-    worktree: { ...worktree, checkout: root, repository, gitWritable: [own, join(own, "objects")], readable },
-  };
 }
 
 function branchLockOf({ repository, worktree }: WorktreeRecord): string {
