@@ -1,16 +1,16 @@
 import { type Configuration, CoveyError, type Plugin } from "@covey/contracts";
 import { createProviders } from "@covey/models";
 import { builtInPlugins, withProviders } from "./built-ins.js";
-import { type LoadOptions, loadConfiguration, type Shared } from "./configuration/index.js";
-
-export interface FolderOptions extends Omit<LoadOptions, "builtIns"> {
-  without: readonly string[];
-}
+import { loadConfiguration, type Shared } from "./configuration/index.js";
+import type { Sources } from "./configuration/load.js";
+import type { FolderOptions } from "./configuration/options.js";
+import { type Kept, withEntries } from "./resume/kept.js";
 
 /** The configuration and plugins of one working folder, which all its open sessions share. */
 export class Folder {
   configuration!: Configuration;
   plugins!: readonly Plugin[];
+  sources!: Sources;
   readonly #options: FolderOptions;
   readonly #shared: Shared;
   readonly #builtIns: readonly Plugin[];
@@ -38,12 +38,13 @@ export class Folder {
   async #read(): Promise<void> {
     const { env, without } = this.#options;
     const options = { ...this.#options, builtIns: this.#builtIns };
-    const { configuration, plugins, keySources } = await loadConfiguration(options, this.#shared);
+    const { configuration, plugins, keySources, sources } = await loadConfiguration(options, this.#shared);
     const { settings } = configuration;
     if (without.includes("covey:budget") && settings.maxBudgetUsd !== undefined)
       throw new CoveyError("A budget cannot be kept without covey:budget. Keep that plugin, or remove maxBudgetUsd.");
     const providers = createProviders({ settings, env, ...keySources, keys: this.#shared.secrets.keys });
     this.configuration = configuration;
+    this.sources = sources;
     this.plugins = [...plugins, ...withProviders(this.#builtIns, providers)];
   }
 }
@@ -57,26 +58,34 @@ export interface FolderUse {
 /** A Covey's own folder, and the others for as long as a session is open in them. */
 export class Folders {
   readonly own: Folder;
-  readonly #options: FolderOptions;
+  readonly options: FolderOptions;
   readonly #shared: Shared;
   readonly #others = new Map<string, { opened: Promise<Folder>; users: Set<object> }>();
 
   constructor(own: Folder, options: FolderOptions, shared: Shared) {
     this.own = own;
-    this.#options = options;
+    this.options = options;
     this.#shared = shared;
   }
 
-  /** `trust` is for this use alone. The Covey's own `trust` was a word on its project, and reaches no other. */
-  async use({ cwd, projectRoot }: { cwd: string; projectRoot: string }, asked?: boolean): Promise<FolderUse> {
+  /**
+   * `trust` is for this use alone. The Covey's own `trust` was a word on its project, and reaches no other.
+   * `kept` is what a stored session brings, in place of the Covey's options.
+   */
+  async use(
+    { cwd, projectRoot }: { cwd: string; projectRoot: string },
+    asked: boolean | undefined,
+    kept: Kept,
+  ): Promise<FolderUse> {
     const { origin } = this.#shared;
-    const { trust: ownTrust = false } = this.#options;
+    const { trust: ownTrust = false } = this.options;
     const trust = asked ?? (ownTrust && projectRoot === origin.projectRoot);
-    if (cwd === origin.cwd && trust === ownTrust) return { folder: this.own, release() {} };
+    const isPlain = Object.keys(kept).length === 0;
+    if (cwd === origin.cwd && trust === ownTrust && isPlain) return { folder: this.own, release() {} };
 
-    const key = `${trust} ${cwd}`;
+    const key = JSON.stringify([trust, cwd, kept]);
     const entry = this.#others.get(key) ?? {
-      opened: Folder.open({ ...this.#options, cwd, trust }, this.#shared),
+      opened: Folder.open({ ...withEntries(this.options, kept), cwd, trust }, this.#shared),
       users: new Set(),
     };
     const user = {};

@@ -1,17 +1,22 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   type Configuration,
   CoveyError,
+  type Diagnostic,
   type OpenSessionOptions,
   type Ports,
   type Session,
-  type Store,
 } from "@covey/contracts";
 import { type Environment, openSession } from "@covey/core";
 import { MCP } from "./built-ins.js";
 import { saveAllowRules } from "./configuration/index.js";
 import { givenServers } from "./configuration/mcp-servers.js";
 import { expandPath, isFolder, pathsIn, realPath } from "./configuration/paths.js";
-import type { Folder, Folders } from "./folders.js";
+import { storedKeyRules } from "./configuration/stored-keys.js";
+import type { Folder, Folders, FolderUse } from "./folders.js";
+import { givenIn } from "./resume/kept.js";
+import { Resumption } from "./resume/resumption.js";
+import { readStored } from "./resume/stored.js";
 import type { Secrets } from "./secrets.js";
 
 /** What all the sessions of one Covey share. */
@@ -28,11 +33,18 @@ export function environmentOf(
   mcpServers?: Configuration["mcpServers"],
 ): Environment {
   const extended = new WeakMap<Configuration, Configuration>();
+  // The folder of keys may have been made since the configuration was read, for this session's secrets.
+  const { paths, rules } = folder.configuration;
+  const keyRules = storedKeyRules(paths).filter((rule) => !rules.some((other) => isDeepStrictEqual(other, rule)));
   return {
     get configuration() {
       const base = folder.configuration;
-      if (!mcpServers) return base;
-      const own = extended.get(base) ?? { ...base, mcpServers: { ...base.mcpServers, ...mcpServers } };
+      if (!mcpServers && keyRules.length === 0) return base;
+      const own = extended.get(base) ?? {
+        ...base,
+        rules: [...base.rules, ...keyRules],
+        mcpServers: { ...base.mcpServers, ...mcpServers },
+      };
       extended.set(base, own);
       return own;
     },
@@ -45,47 +57,78 @@ export function environmentOf(
   };
 }
 
-/** Opens a session under the configuration of the folder that it works in. */
+/** Opens a session under the configuration of the folder that it works in, and with what it was started with. */
 export async function openInFolder(
   assembled: Assembled,
   options: OpenSessionOptions,
   onClosed: () => void,
 ): Promise<Session> {
   const { folders, ports, secrets } = assembled;
-  const { cwd, trust, mcpServers, ...rest } = options;
+  const { cwd, trust, resume, like, keep, onEvent } = options;
+  checkOptions(options);
   const origin = folders.own.configuration.paths;
-  if (cwd !== undefined && (typeof cwd !== "string" || cwd.trim() === ""))
-    throw new CoveyError("A session's cwd must be the path of a folder.", { code: "usage" });
   const asked = cwd === undefined ? origin.cwd : expandPath(cwd, origin.cwd, origin.userHome);
-  const stored = rest.resume ? await storedFolder(ports.store, rest.resume) : undefined;
-  const paths = pathsIn(stored ?? asked, origin);
+  const earlier = resume ?? like;
+  const stored = earlier ? await readStored(ports.store, earlier) : undefined;
+  if (like && !stored) throw new CoveyError(`There is no session ${like}.`, { code: "usage" });
+  const paths = pathsIn(stored && (resume || cwd === undefined) && isFolder(stored.cwd) ? stored.cwd : asked, origin);
   // Trust that was meant for one folder is not given to another.
   const isElsewhere = cwd !== undefined && realPath(asked) !== paths.cwd;
-  const { folder, release } = await folders.use(paths, isElsewhere && trust ? undefined : trust);
+  const runs = keep !== "none";
+  const resumption = new Resumption(
+    runs ? stored : undefined,
+    givenIn(folders.options, options, origin),
+    options,
+    paths,
+  );
+  const { mcpServers = options.mcpServers, waitForLimits, ...kept } = resumption.kept;
+  let use: FolderUse | undefined;
   try {
-    if (isElsewhere) {
-      const message = `The session goes on in ${paths.cwd}, where it began.`;
-      rest.onEvent?.({ type: "diagnostic", diagnostic: { path: asked, severity: "warning", message } });
-    }
-    const servers = mcpServers && givenServers(mcpServers, paths, secrets, rest.onEvent);
+    use = await folders.use(paths, isElsewhere && trust ? undefined : trust, kept);
+    const { folder, release } = use;
+    const report = (diagnostic: Diagnostic): void => onEvent?.({ type: "diagnostic", diagnostic });
+    if (isElsewhere)
+      report({ path: asked, severity: "warning", message: `The session goes on in ${paths.cwd}, where it began.` });
+    const servers = mcpServers === undefined ? undefined : givenServers(mcpServers, paths, secrets, onEvent);
     if (Object.keys(servers ?? {}).length > 0 && !folder.plugins.some(({ name }) => name === MCP))
       throw new CoveyError(`mcpServers needs the plugin ${MCP}, which was left out.`, { code: "usage" });
-    return await openSession(environmentOf(folder, assembled, servers), rest, () => {
+    const environment = environmentOf(folder, assembled, servers);
+    if (runs) environment.admit = (opening) => resumption.admit(folder.configuration, folder.sources, opening);
+    const session = await openSession(environment, resumption.sessionOptions(), () => {
       release();
       onClosed();
     });
+    if (Object.keys(kept).length > 0) newFaults(folder.configuration, folders.own.configuration).forEach(report);
+    return runs ? session : withoutRunning(session);
   } catch (error) {
-    release();
-    throw error;
+    use?.release();
+    throw resumption.explain(error);
   }
 }
 
-/** Where a stored session works, unless that folder is gone. The store has where it began, and the log any move since. */
-async function storedFolder(store: Store, sessionId: string): Promise<string | undefined> {
-  const found = await store.find(sessionId);
-  if (!found) return undefined;
-  const log = await store.read(sessionId, "root");
-  const moves = log.flatMap(({ entry }) => (entry.type === "changed" && entry.spec?.cwd) || []);
-  const cwd = moves.at(-1) ?? found.cwd;
-  return isFolder(cwd) ? cwd : undefined;
+function checkOptions({ cwd, resume, like, keep = "unless-given", drop = [] }: OpenSessionOptions): void {
+  const faults = [
+    cwd !== undefined && (typeof cwd !== "string" || !cwd.trim()) && "A session's cwd must be the path of a folder.",
+    !["unless-given", "all", "none"].includes(keep) && 'keep must be "unless-given", "all" or "none".',
+    !(Array.isArray(drop) && drop.every((name) => typeof name === "string")) && "drop must be a list of names.",
+    resume && like && "Give resume or like, not both.",
+    keep === "none" && !resume && 'keep: "none" needs resume.',
+  ];
+  const fault = faults.find(Boolean);
+  if (fault) throw new CoveyError(fault, { code: "usage" });
+}
+
+/** Those of the kept options, which the Covey's own configuration does not show. */
+function newFaults({ diagnostics }: Configuration, known: Configuration): Diagnostic[] {
+  return diagnostics.filter(
+    (each) => each.severity !== "info" && !known.diagnostics.some((other) => isDeepStrictEqual(other, each)),
+  );
+}
+
+/** A session that lacks its guards must not work. */
+function withoutRunning(session: Session): Session {
+  const refuse = (): Promise<never> =>
+    Promise.reject(new CoveyError('A session that was opened with keep: "none" runs nothing.', { code: "usage" }));
+  const calls = ["send", "carryOn", "delegate", "ask", "callTool", "message", "answer"] satisfies (keyof Session)[];
+  return Object.assign(session, Object.fromEntries(calls.map((name) => [name, refuse])));
 }

@@ -1,5 +1,5 @@
 // Runs Covey in this process as an app would, on real files, git, shell and SQLite, with the model scripted over HTTP.
-import type { AgentSummary, Diagnostic, RunResult, Session, SessionEvent, SessionOptions } from "@covey/contracts";
+import type { AgentSummary, Diagnostic, RunResult, Session, SessionEvent, OpenSessionOptions } from "@covey/contracts";
 import type { ProviderServer, ProviderServerOptions, Script, ServerRequest } from "@covey/testing";
 import { expect } from "vitest";
 import { type CoveyOptions, createCovey } from "../src/index.js";
@@ -14,7 +14,7 @@ export const BYPASS = { session: { permissionMode: "bypassPermissions" } } as co
 interface OpenOptions extends CoveyOptions {
   /** Picks the model. A new session takes Anthropic's if absent, and a resumed one keeps its own. */
   wire?: keyof typeof MODELS;
-  session?: SessionOptions;
+  session?: OpenSessionOptions;
   /** Resumes the session that was opened last. */
   resume?: boolean;
 }

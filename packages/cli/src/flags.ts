@@ -21,6 +21,7 @@ export interface RunFlags extends ConfigurationFlags {
 }
 
 export interface SessionFlags extends RunFlags {
+  drop?: string[];
   print?: boolean;
   outputFormat: "text" | "json" | "stream-json";
   includePartialMessages?: boolean;
@@ -75,7 +76,12 @@ export function addSessionFlags(command: Command): Command {
       new Option("--session-id <uuid>", "the id of the new session").argParser(uuid).conflicts(["resume", "continue"]),
     )
     .addOption(new Option("-r, --resume <id>", "carry on a stored session").argParser(notBlank).conflicts("continue"))
-    .option("-c, --continue", "carry on this folder's latest session");
+    .option("-c, --continue", "carry on this folder's latest session")
+    .addOption(dropOption());
+}
+
+export function dropOption(): Option {
+  return new Option("--drop <names...>", "go on without a flag or a guard that the session was started with");
 }
 
 export function positiveInteger(text: string): number {

@@ -1,12 +1,14 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Covey, CoveyError, type SessionOptions } from "@covey/contracts";
+import { type Covey, CoveyError, type OpenSessionOptions } from "@covey/contracts";
 import { findSession, sessionToResume } from "@covey/services";
 import type { Cli } from "./cli.js";
 import type { RunFlags, SessionFlags } from "./flags.js";
 
-export async function sessionOptions(covey: Covey, flags: SessionFlags): Promise<SessionOptions> {
-  const { model, permissionMode, agent, maxTurns, coordinator, sessionId, waitForLimits } = flags;
+export async function sessionOptions(covey: Covey, flags: SessionFlags): Promise<OpenSessionOptions> {
+  const { model, permissionMode, agent, maxTurns, coordinator, sessionId, waitForLimits, drop } = flags;
+  if (drop && !flags.resume && !flags.continue)
+    throw new CoveyError("--drop needs --resume or --continue.", { code: "usage" });
   return {
     id: sessionId,
     resume: (await sessionToResume(covey, flags))?.id,
@@ -16,6 +18,7 @@ export async function sessionOptions(covey: Covey, flags: SessionFlags): Promise
     maxTurns,
     coordinator,
     waitForLimits,
+    drop,
   };
 }
 

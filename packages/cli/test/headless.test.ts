@@ -95,12 +95,14 @@ describe("a run that cannot work says why, without a stack", () => {
   });
 });
 
-test("--max-turns ends the run as error_max_turns, and a resume goes on without that limit", async () => {
+test("--max-turns ends the run as error_max_turns, and a resume keeps that limit until it is dropped", async () => {
   const ws = workspace();
   await ws.model({ root: [read, read, read, "END"] });
   const first = await ws.start(ws.headless({ args: ["--max-turns", "1"] })).done;
   expect([first.code, JSON.parse(first.stdout)]).toMatchObject([1, { subtype: "error_max_turns", num_turns: 1 }]);
-  expect((await ws.covey("-p", "--continue")).stdout).toBe("END\n");
+  const again = await ws.covey("-p", "--continue", "--output-format", "json");
+  expect(JSON.parse(again.stdout)).toMatchObject({ subtype: "error_max_turns", num_turns: 1 });
+  expect((await ws.covey("-p", "--continue", "--drop", "max-turns")).stdout).toBe("END\n");
 });
 
 test("resuming a finished session prints its answer and calls no model", async () => {

@@ -17,8 +17,19 @@ export interface OpenSessionOptions extends SessionOptions {
   cwd?: string;
   /** Trusts that folder's project for this session. A Covey's own `trust` covers its own project alone. */
   trust?: boolean;
-  /** For this session alone, over the folder's servers of the same names. They are not stored: give them again to resume. */
+  /** For this session alone, over the folder's servers of the same names. */
   mcpServers?: Readonly<Record<string, McpServerInput>>;
+  /** A new session starts with what this stored one was started with, as if it were resumed. */
+  like?: string;
+  /**
+   * What stays of the options that a stored session was started with.
+   * - `unless-given`, the default: each, unless it is given again, here or to the Covey.
+   * - `all`: what is given is added. Lists add up, and the lower limit and the stricter mode hold.
+   * - `none`: the session can be read and rewound, and runs nothing. What is stored stays for the next resume.
+   */
+  keep?: "unless-given" | "all" | "none";
+  /** Stored options and guards to go on without, from now on. The error for a lost guard gives its name. */
+  drop?: readonly string[];
 }
 
 export interface ProviderModels {

@@ -1,4 +1,4 @@
-import { CoveyError, type Diagnostic, type SessionEvent, type SessionOptions } from "@covey/contracts";
+import { CoveyError, type Diagnostic, type OpenSessionOptions, type SessionEvent } from "@covey/contracts";
 import { sessionClient, unfinishedAgents } from "@covey/services";
 import { Chat } from "./chat/chat.js";
 import { handleKey } from "./chat/key-map.js";
@@ -82,7 +82,12 @@ export class TerminalUi {
   }
 
   /** The old session is closed only once the new one is open, so a failure costs nothing. */
-  async #open(options: ChatOptions, history: History, sessionOptions: SessionOptions, task?: string): Promise<Chat> {
+  async #open(
+    options: ChatOptions,
+    history: History,
+    sessionOptions: OpenSessionOptions,
+    task?: string,
+  ): Promise<Chat> {
     await this.#closing?.catch(() => {});
     // These are the events from before there is a client to hear them, such as a plugin's fault at start.
     let early: SessionEvent[] | undefined = [];
@@ -104,7 +109,10 @@ export class TerminalUi {
       findCommand,
       quit: () => this.quit(),
       switchTo: async (next) => {
-        await this.#open(options, history, { ...options.session, id: undefined, resume: undefined, ...next });
+        const { id, resume, drop, ...flags } = options.session;
+        // A new session takes this one's mode, and so must take its rules and guards too.
+        const like = next.resume ? undefined : session.id;
+        await this.#open(options, history, { ...flags, ...next, like, keep: "all" });
       },
     });
     this.#chat = opened;

@@ -8,10 +8,11 @@ import { type Definitions, type Discovery, readDefinitions } from "./definitions
 import { type Instruction, readUserInstructions, withoutRepeats } from "./instructions.js";
 import { nameServers, resolveServers } from "./mcp-servers.js";
 import type { LoadOptions } from "./options.js";
-import { findPaths, pathsIn } from "./paths.js";
+import { expandPath, findPaths, pathsIn, realPath } from "./paths.js";
 import { PluginRoster } from "./plugins/check.js";
 import {
   admitGiven,
+  type LoadedPlugin,
   loadFolders,
   type PluginContents,
   type PluginPlace,
@@ -39,8 +40,16 @@ interface KeySources {
   commandFolders: ReadonlyMap<string, string>;
 }
 
+/** Where the parts that may guard a session came from. */
+export interface Sources {
+  plugins: (LoadedPlugin & { from?: "pluginDirs" | "trust" })[];
+  projectFiles: string[];
+  /** What the project asks for, a line each, but for what only allows more. */
+  guardsNeedingTrust: string[];
+}
+
 /** What the files of the user and the project hold. */
-interface Found {
+interface Found extends Omit<Sources, "plugins"> {
   layers: Layer[];
   /** In order of precedence. */
   definitions: Definitions[];
@@ -58,7 +67,7 @@ interface Found {
 export async function loadConfiguration(
   options: LoadOptions,
   { origin, secrets }: Shared = { origin: findPaths(options.cwd, options.env), secrets: new Secrets(options.env) },
-): Promise<{ configuration: Configuration; plugins: Plugin[]; keySources: KeySources }> {
+): Promise<{ configuration: Configuration; plugins: Plugin[]; keySources: KeySources; sources: Sources }> {
   const paths = pathsIn(options.cwd, origin);
   const diagnostics: Diagnostic[] = [];
   const roster = new PluginRoster(options.builtIns, diagnostics);
@@ -110,7 +119,19 @@ export async function loadConfiguration(
     configuration: withOwnServerNames(configuration, servers),
     plugins: roster.admitted,
     keySources: { storedKeys, commandFolders: commandFolders(layers) },
+    sources: {
+      plugins: plugins.map((plugin) => ({ ...plugin, from: sourceOf(plugin, options, origin, found) })),
+      projectFiles: found.projectFiles,
+      guardsNeedingTrust: found.guardsNeedingTrust,
+    },
   };
+}
+
+function sourceOf({ folder }: LoadedPlugin, options: LoadOptions, origin: Paths, found: Found) {
+  const isIt = (path: string): boolean =>
+    folder !== undefined && realPath(expandPath(path, origin.cwd, origin.userHome)) === realPath(folder.folder);
+  if (options.pluginDirs?.some(isIt)) return "pluginDirs";
+  return found.pluginFolders.some(isIt) ? "trust" : undefined;
 }
 
 function withKnownIsolations(group: Definitions, plugins: readonly Plugin[], diagnostics: Diagnostic[]): Definitions {
@@ -135,7 +156,17 @@ async function pluginFolders(options: LoadOptions, paths: Paths, diagnostics: Di
 
 function nothingFound({ trust = false }: LoadOptions): Found {
   const state = { disabled: new Set<string>(), models: new Map<string, string>() };
-  return { layers: [], definitions: [], instructions: [], pluginFolders: [], state, trusted: trust, awaitingTrust: [] };
+  return {
+    layers: [],
+    definitions: [],
+    instructions: [],
+    pluginFolders: [],
+    state,
+    trusted: trust,
+    awaitingTrust: [],
+    projectFiles: [],
+    guardsNeedingTrust: [],
+  };
 }
 
 async function discover({ trust = false }: LoadOptions, discovery: Discovery): Promise<Found> {
@@ -152,5 +183,7 @@ async function discover({ trust = false }: LoadOptions, discovery: Discovery): P
     state: await readAgentState(paths.coveyHome),
     trusted,
     awaitingTrust: trusted ? [] : project.claims.map((claim) => describeClaim(claim, paths)),
+    projectFiles: parts.layers.map(({ path }) => path),
+    guardsNeedingTrust: project.claims.flatMap((claim) => (claim.onlyGrants ? [] : describeClaim(claim, paths))),
   };
 }

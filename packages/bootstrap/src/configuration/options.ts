@@ -26,3 +26,7 @@ export interface LoadOptions {
   /** If false, no file of the user or the project is looked for. */
   discover?: boolean;
 }
+
+export interface FolderOptions extends Omit<LoadOptions, "builtIns"> {
+  without: readonly string[];
+}

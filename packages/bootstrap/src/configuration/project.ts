@@ -7,7 +7,7 @@ import { type Instruction, readProjectInstructions } from "./instructions.js";
 import { realPath } from "./paths.js";
 import type { Layer } from "./settings/layer.js";
 import { readProjectLayers } from "./settings/sources.js";
-import { type Claim, claim, type Guarded } from "./trust/claims.js";
+import { type Claim, type Guarded, grantClaim } from "./trust/claims.js";
 import { folderClaim, foldersIn, guardProfile, guardSkill, snapshotClaims } from "./trust/guard-files.js";
 import { guardLayer } from "./trust/guard-settings.js";
 import { readTrustRecord } from "./trust/record.js";
@@ -69,7 +69,11 @@ function guardLinked(skill: Guarded<Skill>, paths: Paths): Guarded<Skill | undef
   const real = realPath(path);
   const isShared = isWithin(real, paths.projectRoot) || /[\\/](skills?|commands?)[\\/]|[\\/]skill\.md$/i.test(real);
   if (isShared && /\.(md|markdown)$/i.test(real)) return skill;
-  return { ...skill, untrusted: undefined, claims: [...skill.claims, claim(path, `/${name} is read from ${real}`)] };
+  return {
+    ...skill,
+    untrusted: undefined,
+    claims: [...skill.claims, grantClaim(path, `/${name} is read from ${real}`)],
+  };
 }
 
 /** One line, harmless to a terminal. */

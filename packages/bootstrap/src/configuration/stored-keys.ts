@@ -16,6 +16,11 @@ function fileOf({ coveyHome }: Home, provider: string): string {
   return join(coveyHome, FOLDER, encodeURIComponent(provider) + SUFFIX);
 }
 
+/** The key to the secrets in sessions' stored options. */
+export function sessionsKeyFile({ coveyHome }: Home): string {
+  return join(coveyHome, FOLDER, "sessions.secret");
+}
+
 /** The keys that `covey login` stored, by provider. A file that others could read is made private. */
 export function readStoredKeys(home: Home, diagnostics: Diagnostic[]): Map<string, string> {
   const keys = new Map<string, string>();

@@ -3,7 +3,7 @@ import { formatDiagnostic } from "@covey/internal";
 import { type BatchOptions, batchSession, type ItemSource, readItems, readSchema, runBatch } from "@covey/services";
 import { type Command, Option } from "commander";
 import { type Cli, EXIT } from "../cli.js";
-import { addRunFlags, type RunFlags } from "../flags.js";
+import { addRunFlags, dropOption, type RunFlags } from "../flags.js";
 import { assertHasModel } from "../session-options.js";
 import { onTermination } from "../signals.js";
 import { earlierChildrenEnded } from "./batch/earlier-children.js";
@@ -18,6 +18,7 @@ interface BatchFlags extends RunFlags {
   remote?: boolean;
   schema?: string;
   fresh?: boolean;
+  drop?: string[];
   waitForLimits?: boolean;
 }
 
@@ -37,6 +38,7 @@ export function define(command: Command, cli: Cli): void {
     .option("--fresh", "start anew, whatever earlier runs of this batch have done")
     .option("--wait-for-limits", "wait for a usage limit to reset, and then go on");
   addRunFlags(command)
+    .addOption(dropOption())
     .addHelpText("after", "\nRun the same command again to do only what is left, and to retry what failed.")
     .action(async (flags: BatchFlags) => {
       const batch = await batchOf(cli, flags);
@@ -55,14 +57,13 @@ async function batchOf({ cwd }: Cli, flags: BatchFlags): Promise<Batch> {
 async function run(cli: Cli, covey: Covey, batch: Batch, flags: BatchFlags): Promise<void> {
   cli.warnOfConfiguration(covey);
   assertHasModel(covey, flags, cli);
-  const { permissions, subagents } = covey.configuration.settings;
   const report = new BatchReport(cli, batch.items.length);
   const session = await covey.openSession({
     ...(await batchSession(covey, { ...batch, fresh: flags.fresh })),
     model: flags.model,
     waitForLimits: flags.waitForLimits,
-    // A resumed batch must not keep the mode of its earlier run.
-    permissionMode: flags.permissionMode ?? permissions.defaultMode,
+    permissionMode: flags.permissionMode,
+    drop: flags.drop,
     onEvent(event: SessionEvent) {
       if (event.type === "diagnostic") report.warn(formatDiagnostic(event.diagnostic));
       else report.note(event);
@@ -77,7 +78,7 @@ async function run(cli: Cli, covey: Covey, batch: Batch, flags: BatchFlags): Pro
 
   report.begin(session.totals().costUsd);
   try {
-    const window = subagents.maxConcurrent;
+    const window = session.configuration.settings.subagents.maxConcurrent;
     await runBatch(session, { ...batch, window, onRow: (row, progress) => report.row(row, progress) });
     if (!report.isPaused) await earlierChildrenEnded(session, interruption.signal);
   } catch (error) {

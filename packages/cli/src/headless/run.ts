@@ -4,11 +4,11 @@ import {
   codeOf,
   messageOf,
   NO_USAGE,
+  type OpenSessionOptions,
   type Pause,
   type RunResult,
   type SessionClient,
   type SessionEvent,
-  type SessionOptions,
 } from "@covey/contracts";
 import { formatDiagnostic, formatDuration, formatPause, plural } from "@covey/internal";
 import { sessionClient, unfinishedAgents } from "@covey/services";
@@ -30,7 +30,9 @@ export async function runHeadless(cli: Cli, argument: string, flags: SessionFlag
   const task = [argument, piped].filter((text) => text.trim()).join("\n\n");
   if (!task && !resumes) {
     const hint =
-      flags.allowedTools || flags.disallowedTools || flags.addDir ? " Put it before flags that take a list." : "";
+      flags.allowedTools || flags.disallowedTools || flags.addDir || flags.drop
+        ? " Put it before flags that take a list."
+        : "";
     throw new CoveyError(`Give a task, as ${cli.name} -p "task" or on standard input.${hint}`, { code: "usage" });
   }
   try {
@@ -52,7 +54,7 @@ export async function runHeadless(cli: Cli, argument: string, flags: SessionFlag
 export async function runTask(
   cli: Cli,
   covey: Covey,
-  { task, options, flags }: { task: string; options: SessionOptions; flags: OutputFlags },
+  { task, options, flags }: { task: string; options: OpenSessionOptions; flags: OutputFlags },
 ): Promise<void> {
   let client: SessionClient | undefined;
   let progress: Progress | undefined;

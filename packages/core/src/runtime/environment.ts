@@ -1,4 +1,12 @@
-import type { Configuration, Plugin, Ports } from "@covey/contracts";
+import type { Agent, Configuration, Middleware, Plugin, Ports } from "@covey/contracts";
+
+/** A session whose plugins are set up, and in which nothing has been changed or run. */
+export interface Opening {
+  /** The stored ones. */
+  agents: readonly Agent[];
+  /** Undefined if the plugin could not be set up. */
+  middlewareOf(plugin: string): readonly Middleware[] | undefined;
+}
 
 /** All that sessions are made from. */
 export interface Environment {
@@ -11,6 +19,8 @@ export interface Environment {
   readonly isWorker?: boolean;
   /** Provider keys, which are taken out of all that is logged or that a tool returns. */
   secrets?(): readonly string[];
+  /** Throws to keep a session from opening. It gives notes for the root, which are stored before anything else. */
+  admit?(opening: Opening): Record<string, unknown>;
   /** Keeps the rules that a person allowed for always. */
   saveAllowRules(rules: string[]): Promise<void>;
 }

@@ -27,7 +27,11 @@ export async function openSession(
     await runtime.tree.load();
     await runtime.registry.load(environment.plugins);
     const modelWas = runtime.agent(ROOT_ID)?.state.spec.model;
-    await prepareRoot(runtime, options);
+    const notes = environment.admit?.({
+      agents: [...runtime.agents()],
+      middlewareOf: (plugin) => runtime.registry.middlewareOf(plugin),
+    });
+    await prepareRoot(runtime, options, notes);
     runtime.jobs.reportLost(runtime.agents());
     await runtime.registry.start();
     if (modelWas) updateChildModels(runtime, runtime.root, modelWas);

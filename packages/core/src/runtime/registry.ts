@@ -86,6 +86,12 @@ export class Registry {
     throw new CoveyError(`This Covey has no plugin for the driver "${name}".`, { code: "driver" });
   }
 
+  /** Undefined if the plugin was left out. */
+  middlewareOf(name: string): Middleware[] | undefined {
+    const found = this.#loaded.find(({ plugin }) => plugin.name === name);
+    return found && [found.plugin, found.parts].flatMap(({ middleware = [] }) => middleware);
+  }
+
   mcpServers(): McpServerStatus[] {
     return this.#loaded.flatMap(({ parts }) => parts.mcpServers?.() ?? []);
   }

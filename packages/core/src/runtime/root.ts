@@ -6,13 +6,17 @@ import { assertChoiceIsOffered, mergeSettings } from "./model-settings.js";
 import type { Runtime } from "./runtime.js";
 
 /** Makes the root, or applies to a stored one what the options ask for anew. */
-export async function prepareRoot(runtime: Runtime, options: SessionOptions): Promise<void> {
+export async function prepareRoot(
+  runtime: Runtime,
+  options: SessionOptions,
+  notes: Record<string, unknown> = {},
+): Promise<void> {
   const { tree, drafts } = runtime;
   const stored = tree.agents.get(ROOT_ID);
   if (!stored) {
     const draft = drafts.root(options);
     const spec = await drafts.finish(draft);
-    tree.create(ROOT_ID, { type: "created", parentId: null, spec, notes: draft.notes });
+    tree.create(ROOT_ID, { type: "created", parentId: null, spec, notes: { ...draft.notes, ...notes } });
     return tree.durable;
   }
 
@@ -28,14 +32,15 @@ export async function prepareRoot(runtime: Runtime, options: SessionOptions): Pr
     model: options.model ? runtime.models.resolve(options.model) : was.model,
     modelSettings: mergeSettings(changesRole ? role.modelSettings : was.modelSettings, options),
     mode: options.permissionMode ?? was.mode,
-    // A limit on turns belongs to the command that set it.
-    maxTurns: options.maxTurns ?? (was.type === "root" && was.maxTurns ? Number.MAX_SAFE_INTEGER : was.maxTurns),
+    maxTurns: options.maxTurns ?? was.maxTurns,
   };
   assertChoiceIsOffered({ ...was, ...wanted });
   if (was.modelSettings) wanted.modelSettings ??= {};
   const changes = Object.entries(wanted).filter(
     ([key, value]) => !isDeepStrictEqual(value, was[key as keyof AgentSpec]),
   );
+  for (const [name, value] of Object.entries(notes))
+    if (!isDeepStrictEqual(stored.state.notes.get(name), value)) stored.append({ type: "note", name, value });
   if (changes.length > 0) stored.append({ type: "changed", spec: Object.fromEntries(changes) });
   await tree.durable;
 }

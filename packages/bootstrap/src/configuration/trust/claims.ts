@@ -9,6 +9,8 @@ export interface Claim {
   summary: string;
   /** Changes whenever what is asked for does. */
   digest: string;
+  /** It only allows more, so a session is no less safe without it. */
+  onlyGrants?: boolean;
 }
 
 /** What a project holds, with and without the parts that need trust. */
@@ -20,6 +22,10 @@ export interface Guarded<Value> {
 
 export function claim(path: string, summary: string, detail?: unknown): Claim {
   return { path, summary, digest: sha256(JSON.stringify([path, summary, detail], sortKeys)) };
+}
+
+export function grantClaim(path: string, summary: string, detail?: unknown): Claim {
+  return { ...claim(path, summary, detail), onlyGrants: true };
 }
 
 export function sha256(content: string | Uint8Array): string {
@@ -37,5 +43,5 @@ export function hookClaim(hook: HookBinding): Claim {
 }
 
 export function allowClaim(path: string, rule: string): Claim {
-  return claim(path, `allow rule: ${rule}`);
+  return grantClaim(path, `allow rule: ${rule}`);
 }

@@ -3,13 +3,13 @@ import { basename, join, relative, sep } from "node:path";
 import type { Diagnostic, Paths, Profile, Skill } from "@covey/contracts";
 import { walkFiles } from "../files.js";
 import { isFolder } from "../paths.js";
-import { type Claim, claim, type Guarded, hookClaim, sha256 } from "./claims.js";
+import { type Claim, claim, type Guarded, grantClaim, hookClaim, sha256 } from "./claims.js";
 
 export function guardProfile(profile: Profile): Guarded<Profile> {
   const { hooks = [], ...untrusted } = profile;
   const claims = hooks.map(hookClaim);
   if (profile.memory === "user") {
-    claims.push(claim(profile.path ?? "", `agent ${profile.name} uses your own memory folder (memory: user)`));
+    claims.push(grantClaim(profile.path ?? "", `agent ${profile.name} uses your own memory folder (memory: user)`));
     delete untrusted.memory;
   }
   return { claims, trusted: profile, untrusted };
@@ -19,15 +19,16 @@ export function guardSkill(skill: Skill): Guarded<Skill> {
   const { allowedTools, ...untrusted } = skill;
   // Its text decides what is done with the approvals, so a change to it asks again.
   const claims = allowedTools
-    ? [claim(skill.path ?? "", `/${skill.name} may use unasked: ${allowedTools.join(", ")}`, skill.body)]
+    ? [grantClaim(skill.path ?? "", `/${skill.name} may use unasked: ${allowedTools.join(", ")}`, skill.body)]
     : [];
   return { claims, trusted: skill, untrusted };
 }
 
 export function snapshotClaims({ projectRoot }: Paths, diagnostics: Diagnostic[]): Claim[] {
-  return foldersIn(join(projectRoot, ".covey", "agent-memory-snapshots")).map((folder) =>
-    folderClaim(folder, `memory snapshot for ${basename(folder)}`, diagnostics),
-  );
+  return foldersIn(join(projectRoot, ".covey", "agent-memory-snapshots")).map((folder) => ({
+    ...folderClaim(folder, `memory snapshot for ${basename(folder)}`, diagnostics),
+    onlyGrants: true,
+  }));
 }
 
 export function foldersIn(parent: string): string[] {

@@ -3,7 +3,10 @@ import { isRecord } from "../files.js";
 import type { DeclaredServer } from "../mcp-servers.js";
 import type { Layer } from "../settings/layer.js";
 import type { SettingsInput } from "../settings/schema.js";
-import { allowClaim, type Claim, claim, type Guarded, hookClaim } from "./claims.js";
+import { allowClaim, type Claim, claim, type Guarded, grantClaim, hookClaim } from "./claims.js";
+
+/** With the mode, which a session keeps by itself. */
+const GRANTS = /^(permissions\.|sandbox\.(writable|readable)|memory\.|maxBudgetUsd|prices\.)/;
 
 /**
  * Parts a project's layer from what it may not do untrusted. `approved` holds the digests of the allow rules that the
@@ -22,7 +25,9 @@ export function guardLayer(layer: Layer, user: Settings, approved: ReadonlySet<s
       ...layer.hooks.map(hookClaim),
       ...layer.servers.map(serverClaim),
       ...layer.rules.filter((rule) => !rules.includes(rule)).map(({ rule }) => allowClaim(path, rule)),
-      ...withheld(values, safe).map(([key, value]) => claim(path, `${key}: ${shown(value)}`, value)),
+      ...withheld(values, safe).map(([key, value]) =>
+        (GRANTS.test(key) ? grantClaim : claim)(path, `${key}: ${shown(value)}`, value),
+      ),
     ],
   };
 }

@@ -13,7 +13,7 @@ export async function rewindSession(
   id: string,
   { number, json }: { number?: number; json?: boolean },
 ): Promise<void> {
-  const session = await covey.openSession({ resume: id, onEvent: (event) => cli.warnOfEvent(event) });
+  const session = await covey.openSession({ resume: id, keep: "none", onEvent: (event) => cli.warnOfEvent(event) });
   const points = await session.rewindPoints();
   if (number === undefined) {
     if (json) return cli.printJson({ session_id: id, points: points.map((point, i) => pointJson(point, i + 1)) }, 2);
