@@ -1,5 +1,5 @@
 // Runs Covey in this process as an app would, on real files, git, shell and SQLite, with the model scripted over HTTP.
-import type { AgentSummary, Diagnostic, RunResult, Session, SessionEvent, OpenSessionOptions } from "@covey/contracts";
+import type { AgentSummary, Diagnostic, OpenSessionOptions, RunResult, Session, SessionEvent } from "@covey/contracts";
 import type { ProviderServer, ProviderServerOptions, Script, ServerRequest } from "@covey/testing";
 import { expect } from "vitest";
 import { type CoveyOptions, createCovey } from "../src/index.js";

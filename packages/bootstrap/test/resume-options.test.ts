@@ -10,8 +10,13 @@ import { type App, BYPASS, profile, project } from "./app.js";
 
 type Options = NonNullable<Parameters<App["open"]>[0]>;
 
-const REFUSING = { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: "echo GUARDED >&2; exit 2" }] }] };
-const GUARD_FOLDER = { "guard/.claude-plugin/plugin.json": { name: "guard" }, "guard/hooks/hooks.json": { hooks: REFUSING } };
+const REFUSING = {
+  PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: "echo GUARDED >&2; exit 2" }] }],
+};
+const GUARD_FOLDER = {
+  "guard/.claude-plugin/plugin.json": { name: "guard" },
+  "guard/hooks/hooks.json": { hooks: REFUSING },
+};
 const refusing: Middleware = { name: "refusing", tool: async () => textOutput("GUARDED", true) };
 
 async function begin(app: App, options: Options = {}): Promise<void> {
@@ -87,7 +92,9 @@ describe("options", () => {
 
   test("settings are replaced one by one, and a deny rule that goes is named", async () => {
     const app = project();
-    await begin(app, { settings: { permissions: { deny: ["Bash"] }, subagents: { maxDepth: 3, maxTurns: 9 } } });
+    await begin(app, {
+      settings: { permissions: { deny: ["Bash(echo:*)"] }, subagents: { maxDepth: 3, maxTurns: 9 } },
+    });
     const first = await resume(app, { settings: { subagents: { maxTurns: 4 }, permissions: { allow: ["Edit"] } } });
     expect(first).toMatchObject({ ran: false, settings: { subagents: { maxDepth: 3, maxTurns: 4 } } });
     const second = await resume(app, { settings: { permissions: { deny: ["WebFetch"] } } });
@@ -97,9 +104,17 @@ describe("options", () => {
   test("tools that were left out stay out, and hooks that were left out come back", async () => {
     const app = project();
     await begin(app, { without: ["covey:workspace"] });
-    expect((await resume(app).catch(() => ({ ran: false }))).ran).toBe(false);
+    const run = await app.run({}, { resume: true });
+    expect(run.requests[0].toolNames).not.toContain("Bash");
     await begin(app, { without: ["covey:hooks"], settings: { hooks: REFUSING } });
     expect((await resume(app)).ran).toBe(false);
+  });
+
+  test("a default gives way to what the session kept, and holds for a new one", async () => {
+    const app = project();
+    const defaults = { maxBudgetUsd: 100, subagents: { maxConcurrent: 3 } };
+    await begin(app, { defaults, settings: { maxBudgetUsd: 1 } });
+    expect((await resume(app, { defaults })).settings).toMatchObject({ ...defaults, maxBudgetUsd: 1 });
   });
 
   test("with keep all, the stricter mode and the lower limit hold", async () => {
@@ -188,25 +203,83 @@ describe("a guard that is lost stops the session, until it is dropped", () => {
     "guard/a.mjs": `export default { name: "guard", apiVersion: 1, middleware: [{ name: "no", tool: async () => ({ content: [], isError: true }) }] };`,
   };
   const fromFolder = { pluginDirs: ["guard"] };
-  const shelved = Object.fromEntries(Object.entries(GUARD_FOLDER).map(([name, text]) => [`.covey/plugins/${name}`, text]));
+  const shelved = Object.fromEntries(
+    Object.entries(GUARD_FOLDER).map(([name, text]) => [`.covey/plugins/${name}`, text]),
+  );
   const breakCode = (required: boolean) => (app: App) => {
     app.write("guard/.covey-plugin/plugin.json", { name: "guard", main: "b.mjs", required });
     app.write("guard/b.mjs", "throw new Error('BROKEN')");
   };
 
   test.each<[string, Record<string, object | string>, Options, (app: App) => void, RegExp, string]>([
-    ["a plugin's folder is gone", GUARD_FOLDER, fromFolder, remove("guard"), /plugin guard, from .* gone/, "plugin:guard"],
-    ["its hooks are gone", GUARD_FOLDER, fromFolder, remove("guard/hooks"), /hooks of the plugin guard/, "plugin:guard"],
+    [
+      "a plugin's folder is gone",
+      GUARD_FOLDER,
+      fromFolder,
+      remove("guard"),
+      /plugin guard, from .* gone/,
+      "plugin:guard",
+    ],
+    [
+      "its hooks are gone",
+      GUARD_FOLDER,
+      fromFolder,
+      remove("guard/hooks"),
+      /hooks of the plugin guard/,
+      "plugin:guard",
+    ],
     ["its code no longer loads", withCode, fromFolder, breakCode(false), /BROKEN/, "plugin:guard"],
     ["and it is required", withCode, fromFolder, breakCode(true), /BROKEN/, "plugin-dir"],
     ["a plugin in code is absent", {}, inCode({ middleware: [refusing] }), nothing, /plugin policy/, "plugin:policy"],
-    ["one that guards from setup", {}, inCode({ setup: () => ({ middleware: [refusing] }) }), nothing, /policy/, "plugin:policy"],
-    ["a project's hook had --trust", { ".covey/settings.json": { hooks: REFUSING } }, { trust: true }, nothing, /PreToolUse.*needs trust/, "trust"],
+    [
+      "one that guards from setup",
+      {},
+      inCode({ setup: () => ({ middleware: [refusing] }) }),
+      nothing,
+      /policy/,
+      "plugin:policy",
+    ],
+    [
+      "a project's hook had --trust",
+      { ".covey/settings.json": { hooks: REFUSING } },
+      { trust: true },
+      nothing,
+      /PreToolUse.*needs trust/,
+      "trust",
+    ],
     ["a project's plugin had --trust", shelved, { trust: true }, nothing, /plugin guard.*needs trust/, "trust"],
-    ["the root's profile had --trust", { ".covey/agents/guarded.md": guarded }, { trust: true, session: { agent: "guarded" } }, nothing, /guarded\.md.*needs trust/, "trust"],
-    ["and its file is gone", { ".covey/agents/guarded.md": guarded }, { trust: true, session: { agent: "guarded" } }, remove(".covey"), /agent guarded.*needs trust/, "trust"],
-    ["a project's profile now hides the root's", { "~/.covey/agents/guarded.md": guarded }, { session: { agent: "guarded" } }, (app) => app.write(".covey/agents/guarded.md", profile("guarded")), /hooks of the agent guarded/, "agent:guarded"],
-    ["the file of a hook is gone", { "~/.covey/settings.json": { hooks: REFUSING } }, {}, remove("~/.covey/settings.json"), /PreToolUse hooks in .*settings.json/, "hooks"],
+    [
+      "the root's profile had --trust",
+      { ".covey/agents/guarded.md": guarded },
+      { trust: true, session: { agent: "guarded" } },
+      nothing,
+      /guarded\.md.*needs trust/,
+      "trust",
+    ],
+    [
+      "and its file is gone",
+      { ".covey/agents/guarded.md": guarded },
+      { trust: true, session: { agent: "guarded" } },
+      remove(".covey"),
+      /agent guarded.*needs trust/,
+      "trust",
+    ],
+    [
+      "a project's profile now hides the root's",
+      { "~/.covey/agents/guarded.md": guarded },
+      { session: { agent: "guarded" } },
+      (app) => app.write(".covey/agents/guarded.md", profile("guarded")),
+      /hooks of the agent guarded/,
+      "agent:guarded",
+    ],
+    [
+      "the file of a hook is gone",
+      { "~/.covey/settings.json": { hooks: REFUSING } },
+      {},
+      remove("~/.covey/settings.json"),
+      /PreToolUse hooks in .*settings.json/,
+      "hooks",
+    ],
   ])("%s", async (_, files, options, lose, named, name) => {
     const app = project(files);
     await begin(app, options);

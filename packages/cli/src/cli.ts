@@ -1,4 +1,4 @@
-import { type CoveyOptions, createCovey } from "@covey/bootstrap";
+import { type CoveyOptions, createCovey, type SettingsInput } from "@covey/bootstrap";
 import { type Covey, printable, type SessionEvent } from "@covey/contracts";
 import { formatDiagnostic } from "@covey/internal";
 import type { ConfigurationFlags } from "./flags.js";
@@ -72,7 +72,8 @@ export class Cli {
 
   coveyOptions(flags: ConfigurationFlags, more: CoveyOptions = {}): CoveyOptions {
     const { plugins = [], ports, without = [], settings = {} } = this.#options;
-    const { subagentModel, maxBudgetUsd, maxConcurrentAgents: maxConcurrent } = flags;
+    // A distribution's value for a flag is a default, which must not replace the flag of a session that is resumed.
+    const { subagentModel, maxBudgetUsd, subagents: { maxConcurrent, ...subagents } = {}, ...fixed } = settings;
     return {
       cwd: this.cwd,
       env: this.env,
@@ -84,17 +85,23 @@ export class Cli {
       allowedTools: flags.allowedTools,
       disallowedTools: flags.disallowedTools,
       addDirs: flags.addDir,
-      settings: {
-        ...settings,
-        ...(subagentModel && { subagentModel }),
-        ...(maxBudgetUsd && { maxBudgetUsd }),
-        ...(maxConcurrent && { subagents: { ...settings.subagents, maxConcurrent } }),
-      },
+      defaults: flagSettings({}, { subagentModel, maxBudgetUsd, maxConcurrentAgents: maxConcurrent }),
+      settings: flagSettings({ ...fixed, ...(settings.subagents && { subagents }) }, flags),
       ...more,
       plugins: [...(more.plugins ?? []), ...plugins],
       without: [...without, ...(more.without ?? [])],
     };
   }
+}
+
+function flagSettings(settings: SettingsInput, flags: ConfigurationFlags): SettingsInput {
+  const { subagentModel, maxBudgetUsd, maxConcurrentAgents: maxConcurrent } = flags;
+  return {
+    ...settings,
+    ...(subagentModel !== undefined && { subagentModel }),
+    ...(maxBudgetUsd !== undefined && { maxBudgetUsd }),
+    ...(maxConcurrent !== undefined && { subagents: { ...settings.subagents, maxConcurrent } }),
+  };
 }
 
 const MAX_WARNINGS = 8;

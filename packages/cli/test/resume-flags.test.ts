@@ -31,7 +31,11 @@ test("a lost guard stops --continue before any call; a rewind works without it, 
   expect((await ws.covey("sessions", "rewind", json.session_id, "1")).code).toBe(0);
   const model = await ws.model({ next: [bash("rm keep.txt")] });
   const stopped = await ws.covey("-p", "[[next]] go", "--continue");
-  expect([stopped.code, stopped.stderr, model.requests]).toEqual([1, expect.stringContaining("--drop plugin:guard"), []]);
+  expect([stopped.code, stopped.stderr, model.requests]).toEqual([
+    1,
+    expect.stringContaining("--drop plugin:guard"),
+    [],
+  ]);
   expect((await ws.covey("-p", "[[next]] go", "--continue", "--drop", "plugin:guard")).code).toBe(0);
   expect([model.resultsOf("next")[0].isError, ws.has("keep.txt")]).toEqual([true, true]);
   expect((await ws.covey("-p", "go", "--drop", "trust")).code).toBe(2);

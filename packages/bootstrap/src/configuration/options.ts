@@ -13,6 +13,8 @@ export interface LoadOptions {
   plugins?: readonly Plugin[];
   /** The top layer, from code and flags. */
   settings?: SettingsInput;
+  /** Just below `settings`. A session does not keep these, and what it has kept goes over them. */
+  defaults?: SettingsInput;
   /** Trusts the project for this run. */
   trust?: boolean;
   /** The JSON of `--agents`. */

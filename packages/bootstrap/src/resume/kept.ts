@@ -3,8 +3,8 @@ import { relative } from "node:path";
 import type { OpenSessionOptions, Paths } from "@covey/contracts";
 import { isWithin, oneLine } from "@covey/internal";
 import { isRecord } from "../configuration/files.js";
-import { expandPath } from "../configuration/paths.js";
 import type { FolderOptions } from "../configuration/options.js";
+import { expandPath } from "../configuration/paths.js";
 
 /** By an option's name, or by `settings.` and a setting's, such as `settings.subagents.maxDepth`. */
 export type Kept = Record<string, unknown>;

@@ -95,9 +95,13 @@ export async function readFlagLayers(
     if (!source) throw new CoveyError(`--mcp-config: there is no file ${path}.`, { code: "usage" });
     flags.servers.push(...serversIn(source, cwd));
   }
-  if (!options.settings || Object.keys(options.settings).length === 0) return [flags];
   const context = { base: cwd, ruleBase: paths.cwd, userHome, diagnostics };
-  return [flags, await readLayer(givenJson(options.settings, "settings"), context)];
+  const layers = [flags];
+  for (const name of ["defaults", "settings"] as const) {
+    const values = options[name] ?? {};
+    if (Object.keys(values).length > 0) layers.push(await readLayer(givenJson(values, name), context));
+  }
+  return layers;
 }
 
 function flagRules(
