@@ -7,7 +7,7 @@ export * from "./plugins/memory/index.js";
 export * from "./plugins/remote/index.js";
 export { tracingPlugin } from "./plugins/tracing/plugin.js";
 export * from "./profiles/index.js";
-export type { Environment, Opening } from "./runtime/environment.js";
+export type { Environment } from "./runtime/environment.js";
 export { checkModel } from "./runtime/models.js";
 export { openSession, previewPrompt } from "./runtime/open-session.js";
 export { readTree, totalsOf } from "./runtime/summaries.js";

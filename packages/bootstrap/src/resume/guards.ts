@@ -1,8 +1,10 @@
 // What guards a session, and what of that a resume has lost.
 import type { Agent, Configuration, HookBinding, Middleware } from "@covey/contracts";
-import type { Opening } from "@covey/core";
+import type { Environment } from "@covey/core";
 import { z } from "zod";
 import type { Sources } from "../configuration/load.js";
+
+export type Opening = Parameters<NonNullable<Environment["admit"]>>[0];
 
 export const TRUST = "trust";
 

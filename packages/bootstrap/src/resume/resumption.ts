@@ -12,11 +12,10 @@ import {
   type PermissionMode,
   type SessionOptions,
 } from "@covey/contracts";
-import type { Opening } from "@covey/core";
 import { formatDiagnostic, isWithin } from "@covey/internal";
 import type { Sources } from "../configuration/load.js";
 import { isFolder, realPath } from "../configuration/paths.js";
-import { type Guard, lostProfileHooks, presentGuards, TRUST } from "./guards.js";
+import { type Guard, lostProfileHooks, type Opening, presentGuards, TRUST } from "./guards.js";
 import { addedTo, afterMove, describeEntry, isInlineJson, type Kept, listOf, nameOf, storable } from "./kept.js";
 import { unseal } from "./seal.js";
 import { START, type Start, type StoredSession, storedOptions } from "./stored.js";

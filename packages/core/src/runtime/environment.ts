@@ -1,7 +1,7 @@
 import type { Agent, Configuration, Middleware, Plugin, Ports } from "@covey/contracts";
 
 /** A session whose plugins are set up, and in which nothing has been changed or run. */
-export interface Opening {
+interface Opening {
   /** The stored ones. */
   agents: readonly Agent[];
   /** Undefined if the plugin could not be set up. */
