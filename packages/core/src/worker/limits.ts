@@ -46,7 +46,7 @@ export function configurationHere(own: Configuration, manifest: RunManifest, ter
       maxRepeats,
       prices: { ...own.settings.prices, ...prices },
       permissions: { defaultMode: "default", additionalDirectories: [] },
-      sandbox: { writable: sandbox.writable.filter(isOpenHere) },
+      sandbox: { writable: sandbox.writable.filter(isOpenHere), readable: own.settings.sandbox.readable },
     },
     rules: [...terms.rules, ...denials],
     hooks: own.hooks.filter(({ event }) => event === "PreToolUse" || event === "PostToolUse"),
