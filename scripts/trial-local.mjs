@@ -136,6 +136,8 @@ function report(rows) {
     );
   }
 
+  if (rows.length > 1) console.log("The protocols share one server, so only the first started with an empty cache.");
+
   const faults = [
     all.accounts.some(({ isRefused }) => isRefused) && "the server refused a request",
     !all.results.some(({ kind, isRight }) => kind === "delegation" && isRight) && "no delegated answer came back right",
