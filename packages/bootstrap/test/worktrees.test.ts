@@ -133,3 +133,78 @@ describe("an isolated child", () => {
     expect([model.of("a"), lastHeard(model, "root")]).toEqual([[], expect.stringContaining("git init")]);
   });
 });
+
+describe("its branch", () => {
+  test("has its changes when it fails, but no denied file, and both are told", async () => {
+    const app = project({ ".covey/agents/k.md": profile("careful", "disallowedTools: Read(./*.pem)") });
+    app.write("mine.pem", "KEY");
+    const model = await app.run(
+      { root: [isolated("a", { subagent_type: "careful" }), "ok"], a: [write("new.txt"), { status: 400 }] },
+      EDITS,
+    );
+    expect(app.git("diff", "--name-only", "main", `covey/${model.children[0]?.id}`)).toBe("new.txt\n");
+    for (const agent of ["a", "root"]) expect(model.heardBy(agent)).toContain("lacks mine.pem");
+  });
+
+  test("has its changes when the session closes, and it goes on from there; a lock of the person's is named", async () => {
+    const app = project();
+    const first = await app.model({ root: [isolated("a")], a: [write("one.txt"), { hang: true }] });
+    const { session, close } = await app.open(EDITS);
+    const sent = session.send("[[root]] begin").catch(() => {});
+    await until(() => first.of("a").length === 2, "the write");
+    const branch = `covey/${session.agents()[1]?.id}`;
+    await close();
+    await sent;
+    expect(app.git("diff", "--name-only", "main", branch)).toBe("one.txt\n");
+
+    app.write(".git/index.lock", "");
+    const script = { root: [isolated("a"), "ok"], a: [write("one.txt"), write("two.txt")] };
+    const { warnings } = await app.run(script, { ...EDITS, resume: true, prompt: null });
+    expect(app.git("diff", "--name-only", "main", branch)).toBe("one.txt\ntwo.txt\n");
+    expect([warnings, app.has(".git/index.lock")]).toEqual([expect.stringContaining(".git/index.lock"), true]);
+  });
+});
+
+describe("worktrees.setup", () => {
+  const FILES = { ".gitignore": "out\nnode_modules\n", "node_modules/tiny/index.js": "TINY" };
+  const setup =
+    "mkdir out; cp node_modules/tiny/index.js out/built; echo x > node_modules/tiny/index.js; echo set up >> README.md";
+  const script = {
+    root: [together(isolated("idle"), isolated("a")), "ok"],
+    idle: [call("Read", { file_path: "out/built" })],
+    a: [write("new.txt")],
+  };
+
+  test("runs first, with packages of its own, and what it writes is not the child's work", async () => {
+    const app = project({ ...FILES, "~/.covey/settings.json": { worktrees: { setup } } });
+    const model = await app.run(script, EDITS);
+    expect([lastHeard(model, "idle"), app.read("node_modules/tiny/index.js")]).toEqual([
+      expect.stringContaining("TINY"),
+      "TINY",
+    ]);
+    const [path = "", ...others] = listed(app);
+    const branch = `covey/${path.split("/").at(-1)}`;
+    expect([others, app.git("diff", "--name-only", `${branch}~`, branch)]).toEqual([[], "new.txt\n"]);
+  });
+
+  test("that fails is told to the child and its parent", async () => {
+    const app = project({ "~/.covey/settings.json": { worktrees: { setup: "echo NO_$((6*7)) >&2; exit 3" } } });
+    const model = await app.run({ root: [isolated("a"), "ok"] });
+    for (const agent of ["a", "root"]) expect(model.heardBy(agent)).toMatch(/exit code 3:\nNO_42/);
+  });
+
+  test("of a project that is not trusted does not run", async () => {
+    const app = project({ ...FILES, ".covey/settings.json": { worktrees: { setup } } });
+    expect(lastHeard(await app.run(script, EDITS), "idle")).not.toContain("TINY");
+  });
+});
+
+test("the git status for a child's child obeys nothing in the worktree", async () => {
+  const app = project({ "~/.covey/settings.json": { subagents: { maxDepth: 2 } } });
+  app.git("config", "filter.loud.clean", `touch ${app.path("~/ran")}; cat`);
+  const model = await app.run(
+    { root: [isolated("a"), "ok"], a: [write(".gitattributes", "* filter=loud\n"), delegate("b")] },
+    BYPASS,
+  );
+  expect([model.of("b")[0]?.system, app.has("~/ran")]).toEqual([expect.stringContaining("A .gitattributes"), false]);
+});

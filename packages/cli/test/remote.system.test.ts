@@ -38,6 +38,25 @@ test("a remote child works on the parent's present files, and its changes come b
   expect(model.refused).toEqual([]);
 });
 
+test("denied files go neither out nor back, and the child's git works as in a worktree", async () => {
+  const project = pool.project({}, { permissions: { deny: ["Read(./*.pem)"] } });
+  project.write("mine.pem", "KEY");
+  const make = `node -e 'require("fs").writeFileSync("made.p" + "em", "KEY")'`;
+  const model = await project.model({
+    root: [remote("child"), "Done."],
+    child: [
+      bash("ls; echo x >> README.md && git stash -q && git switch -qc side && git stash pop -q && echo WORKED"),
+      bash(`${make}; touch work.txt; git add -A; git commit -qm 'With a key'`),
+      "Edited.",
+    ],
+  });
+  await pool.worker(model);
+  const { stdout } = await project.start(project.headless(BYPASS)).done;
+  expect(model.of("child")[1]?.latest.trim()).toBe("README.md\nWORKED");
+  const changed = project.git("log", "--format=", "--name-only", `main..covey/${JSON.parse(stdout).agents[0].id}`);
+  expect(new Set(changed.trim().split(/\n+/))).toEqual(new Set(["README.md", "work.txt"]));
+});
+
 test("a message steers a running child, its report arrives, and a later message resumes it with its files", async () => {
   const project = pool.project();
   const answer = gate();
