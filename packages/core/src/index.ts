@@ -11,5 +11,4 @@ export type { Environment } from "./runtime/environment.js";
 export { checkModel } from "./runtime/models.js";
 export { openSession, previewPrompt } from "./runtime/open-session.js";
 export { readTree, totalsOf } from "./runtime/summaries.js";
-export { takeAssignment } from "./worker/assignment.js";
-export type { WorkerLimits } from "./worker/limits.js";
+export { takeAssignment, type WorkerLimits } from "./worker/index.js";

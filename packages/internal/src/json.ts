@@ -2,6 +2,7 @@ import { CoveyError, messageOf, z } from "@covey/contracts";
 
 /** `value` as it would be read back from storage. Throws, naming it as `what`, if JSON cannot hold it. */
 export function copyAsJson<Value>(value: Value, what: string): Value {
+  if (typeof value === "string" || typeof value === "boolean") return value;
   try {
     const text = JSON.stringify(value, refuseCollections);
     return text === undefined ? (undefined as Value) : JSON.parse(text);

@@ -21,8 +21,19 @@ const PRIVATE_FOLDERS = Object.entries({
   credentials: "holds the keys that `covey login` stored.",
 });
 
+type WhyPrivate = (real: string) => string | undefined;
+
+/** Every read asks, so the folders are looked up once for each session. */
+const known = new WeakMap<Caller["host"], WhyPrivate>();
+
 /** Gives a function that says why a real path must not be opened, if it must not. */
-export async function privatePaths({ host }: Caller): Promise<(real: string) => string | undefined> {
+export async function privatePaths({ host }: Caller): Promise<WhyPrivate> {
+  const whyPrivate = known.get(host) ?? (await findPrivate(host));
+  known.set(host, whyPrivate);
+  return whyPrivate;
+}
+
+async function findPrivate(host: Caller["host"]): Promise<WhyPrivate> {
   const { ports, configuration } = host;
   const folders = await Promise.all(
     PRIVATE_FOLDERS.map(async ([name, why]) => ({

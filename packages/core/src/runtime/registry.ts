@@ -31,7 +31,9 @@ export class Registry {
   readonly #ownTools: readonly Tool[];
   readonly #loaded: { plugin: Plugin; parts: SessionParts }[] = [];
   readonly #services = new Map<string, unknown>();
-  #lists: (readonly Tool[] | undefined)[] = [];
+  /** How many plugins had been loaded when the tools were last indexed. */
+  #indexed = -1;
+  #changing: { list: readonly Tool[]; read(): readonly Tool[] }[] = [];
   #tools: Tool[] = [];
   #byName = new Map<string, Tool>();
 
@@ -145,14 +147,19 @@ export class Registry {
     return within(this.#host.ports.clock, TIME_LIMIT_MS, Promise.resolve(work), late);
   }
 
+  /** Runs for every call, so it looks only at the lists that can change. */
   #refresh(): void {
-    const lists = this.#loaded.flatMap(({ plugin, parts: { tools } }) => [
-      plugin.tools,
-      typeof tools === "function" ? tools() : tools,
-    ]);
+    const isCurrent = this.#indexed === this.#loaded.length;
+    if (isCurrent && this.#changing.every(({ list, read }) => read() === list)) return;
+    this.#indexed = this.#loaded.length;
+    this.#changing = [];
+    const lists = this.#loaded.flatMap(({ plugin, parts: { tools } }) => {
+      if (typeof tools !== "function") return [plugin.tools, tools];
+      const list = tools();
+      this.#changing.push({ list, read: tools });
+      return [plugin.tools, list];
+    });
     lists.push(this.#ownTools);
-    if (lists.length === this.#lists.length && lists.every((list, index) => list === this.#lists[index])) return;
-    this.#lists = lists;
     this.#tools = [];
     this.#byName = new Map();
     for (const tool of lists.flatMap((list) => list ?? [])) {

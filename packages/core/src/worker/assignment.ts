@@ -8,8 +8,7 @@ import { ChildSession } from "./child-session.js";
 import type { WorkerLimits } from "./limits.js";
 import { Link } from "./link.js";
 
-/** Runs a remote child on this worker, from its last step, until it ends or the worker lets go of it. */
-export async function takeAssignment(
+export async function runAssignment(
   environment: Environment,
   limits: WorkerLimits,
   assignment: Assignment,
