@@ -9,6 +9,7 @@ const FILTER_COMMAND = /^filter\..+\.(clean|smudge|process)$/;
 /** Restated in a new git folder, since they may come from an include that depends on where the git folder is. */
 const RESTATED = /^(core|user|filter)\./;
 const OF_ONE_FOLDER = /^core\.(bare|worktree|repositoryformatversion|sharedrepository|hookspath|fsmonitor)$/;
+const HOOKS = "core.hookspath";
 const SUBMODULE = /^\S 160000 \w+ \d\t/;
 
 type Settings = Readonly<Record<string, string>>;
@@ -42,8 +43,13 @@ export async function readSettings(git: Git): Promise<Settings> {
     return [key, value.length > 0 ? value.join("\n") : "true"] as const;
   });
   // The last of these is Covey's own.
-  const own = entries.findLastIndex(([key]) => key === "core.hookspath");
-  return Object.fromEntries(entries.filter((_, index) => index !== own));
+  const own = entries.findLastIndex(([key]) => key === HOOKS);
+  const settings = Object.fromEntries(entries.filter((_, index) => index !== own));
+  if (!settings[HOOKS]?.startsWith("~")) return settings;
+  return {
+    ...settings,
+    [HOOKS]: await git.run("-c", `covey.path=${settings[HOOKS]}`, "config", "--path", "covey.path"),
+  };
 }
 
 /** Writes a git folder with no refs that reads the source's objects and settings. */
@@ -132,21 +138,27 @@ export async function listFiles(git: Git): Promise<Listing> {
 
 /**
  * Stages every file but those `withheld`. Nested repositories are passed over: git refuses one with no commit, and in a
- * submodule it would run a command under that repository's settings.
+ * submodule it would run a command under that repository's settings. A file that git cannot add does not stop the rest,
+ * and git's complaint is returned.
  */
-export async function stageAll(git: Git, listing: Listing, withheld: readonly string[], sparse = false): Promise<void> {
+export async function stageAll(
+  git: Git,
+  listing: Listing,
+  withheld: readonly string[],
+  sparse = false,
+): Promise<string | undefined> {
   const skipped = [...withheld, ...listing.repositories];
   const pathspecs = [".", `:(exclude,glob)${DRAFT_GLOB}`, ...skipped.map((name) => `:(exclude,literal)${name}`)];
   const { submodules } = listing;
   if (submodules.length > 0) await git.run("update-index", "--assume-unchanged", "--", ...submodules);
-  const add = (...flags: string[]): Promise<string> =>
-    git.with({ input: pathspecs.join("\0") }).run("add", ...flags, "--pathspec-from-file=-", "--pathspec-file-nul");
-  if (sparse) {
-    // Outside the sparse patterns a new file counts, but a missing one was not deleted.
-    await add("--sparse", "--ignore-removal");
-    await git.run("add", "--update");
-  } else await add("--all");
+  // Outside the sparse patterns a new file counts, but a missing one was not deleted.
+  const flags = sparse ? ["--sparse", "--ignore-removal"] : ["--all"];
+  const args = ["add", ...flags, "--ignore-errors", "--pathspec-from-file=-", "--pathspec-file-nul"];
+  const added = await git.with({ input: pathspecs.join("\0") }).attempt(...args);
+  if (added.exitCode !== 0 && added.exitCode !== 1) throw git.failure(args, added);
+  if (sparse) await git.ask("add", "--update", "--ignore-errors");
   if (submodules.length > 0) await git.run("update-index", "--no-assume-unchanged", "--", ...submodules);
+  return added.exitCode === 0 ? undefined : git.failure(args, added).message;
 }
 
 /** The paths that these commits add, one id to a line. A merge adds only what none of its parents has. */

@@ -42,7 +42,8 @@ export function presentTree(checkout: Checkout, listing: Listing, withheld: read
     const index = join(folder, "index");
     await copyIndex(join(checkout.gitFolder, "index"), index);
     const git = checkout.git.with({ variables: { GIT_INDEX_FILE: index } });
-    await stageAll(git, listing, withheld, checkout.sparse !== undefined);
+    const fault = await stageAll(git, listing, withheld, checkout.sparse !== undefined);
+    if (fault) throw new CoveyError(fault, { code: "git" });
     // This reads which commit each submodule is at, and runs nothing in it.
     const filled = listing.submodules.filter((name) => existsSync(join(checkout.root, name, ".git")));
     if (filled.length > 0) await git.run("update-index", "--", ...filled);

@@ -3,6 +3,7 @@
 import * as fs from "node:fs";
 import { join, resolve } from "node:path";
 import type { Worktree } from "@covey/contracts";
+import { outermost } from "@covey/internal";
 import { childSettings, POINTER_FILES, writeFiles, writeGitFolder } from "@covey/internal/git-files";
 import { filesIn, packedRefs, readRefs, textOf } from "@covey/internal/git-refs";
 import { unlessMissing } from "../files/real-path.js";
@@ -32,10 +33,12 @@ export function hasChildGit({ worktree }: WorktreeRecord): boolean {
 }
 
 /** Says where the child's git may write and what it must read. A worktree of the first release gets this when it runs. */
-export function withOwnGit(record: WorktreeRecord, { root, repository }: Checkout): WorktreeRecord {
+export function withOwnGit(record: WorktreeRecord, checkout: Checkout): WorktreeRecord {
+  const { root, repository } = checkout;
   const { worktree } = record;
   const own = childGitOf(worktree);
-  const readable = [...new Set([root, repository, worktree.origin, stateFolderOf(worktree)])];
+  const hooks = [hooksOf(checkout)].filter((path) => fs.statSync(path, { throwIfNoEntry: false })?.isDirectory());
+  const readable = outermost([root, repository, worktree.origin, stateFolderOf(worktree), ...hooks]);
   return {
     ...record,
     worktree: { ...worktree, checkout: root, repository, gitWritable: [own, join(own, "objects")], readable },
@@ -57,7 +60,6 @@ export async function listRefs({ git }: Checkout): Promise<string> {
 /** Starts from the registered worktree's state. */
 export function openChildGit(checkout: Checkout, record: WorktreeRecord, refs: string, { tip, head }: History): void {
   const { worktree, ownRefs } = record;
-  const { repository } = checkout;
   const draft = `${childGitOf(worktree)}.new`;
   fs.rmSync(draft, { recursive: true, force: true });
   writeGitFolder(draft, checkout, record.sparse, { ...childSettings(checkout), "core.hookspath": hooksOf(checkout) });
@@ -70,14 +72,19 @@ export function openChildGit(checkout: Checkout, record: WorktreeRecord, refs: s
     ...(ownRefs?.stashLog && { [STASH_LOG]: ownRefs.stashLog }),
     ...POINTER_FILES,
   });
-  if (fs.existsSync(join(repository, "git-crypt")))
-    fs.symlinkSync(join(repository, "git-crypt"), join(draft, "git-crypt"));
+  linkKeys(checkout, draft);
   const registered = gitFolderOf(record);
   for (const name of namesIn(registered).filter((each) => OPERATION.test(each) || /^(index$|sharedindex\.)/.test(each)))
     fs.cpSync(join(registered, name), join(draft, name), { recursive: true, preserveTimestamps: true });
   fs.writeFileSync(join(stateFolderOf(worktree), "given-refs"), refs);
   fs.renameSync(draft, childGitOf(worktree));
   pointAt(worktree, childGitOf(worktree));
+}
+
+/** git-crypt looks for its keys in each worktree's own git folder. */
+export function linkKeys({ gitFolder, repository }: Checkout, folder: string): void {
+  const keys = [gitFolder, repository].map((each) => join(each, "git-crypt")).find((path) => fs.existsSync(path));
+  if (keys) fs.symlinkSync(keys, join(folder, "git-crypt"));
 }
 
 /** Makes it an ordinary worktree again. With `keep`, the child's repository is set aside until the worktree is removed. */
@@ -130,8 +137,7 @@ function namesIn(folder: string): string[] {
 
 /** The checkout's own hooks, since a folder such as `.husky/_` is ignored and so not in the worktree. */
 function hooksOf({ root, repository, settings }: Checkout): string {
-  const path = settings["core.hookspath"] ?? join(repository, "hooks");
-  return path.startsWith("~") ? path : resolve(root, path);
+  return resolve(root, settings["core.hookspath"] ?? join(repository, "hooks"));
 }
 
 /** A ref's name becomes a path again in the child's next run. */

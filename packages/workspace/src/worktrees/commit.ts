@@ -67,11 +67,15 @@ async function keepOwnRefs({ checkout, record, isDenied }: Subject, warnings: st
   return own;
 }
 
-async function warningsAbout({ checkout, record }: Subject, { withheld, repositories, tree }: Work): Promise<string[]> {
+async function warningsAbout(
+  { checkout, record }: Subject,
+  { withheld, repositories, tree, fault }: Work,
+): Promise<string[]> {
   const warnings: string[] = [];
   const stay = (names: readonly string[], why: string): void => {
     if (names.length > 0) warnings.push(`Only its worktree has its changes to ${someOf(names)}, since ${why}.`);
   };
+  if (fault) warnings.push(`Some of its files are only in its worktree: ${fault}`);
   stay(withheld, "a rule denies reading there");
   stay(repositories, "a branch cannot hold the files of a submodule or another repository");
   if (Object.keys(checkout.settings).some((key) => key.startsWith("filter."))) {

@@ -7,6 +7,7 @@ import { ShellGit } from "@covey/internal/git";
 import { withFiles, writeFiles } from "@covey/internal/git-files";
 import { realPath, unlessMissing } from "../files/real-path.js";
 import { type Checkout, copyIndex } from "./checkout.js";
+import { linkKeys } from "./child-git.js";
 import { limit } from "./concurrency.js";
 import { placeOf } from "./inspect.js";
 import { gitFolderOf, isPresent, type Records, stateFolderOf, type WorktreeRecord } from "./records.js";
@@ -36,13 +37,20 @@ export class Folders {
     const { worktree, sparse } = record;
     await this.#records.save({ ...record, ready: false });
     if (!hasBranch) await this.gitOf(record).run("update-ref", `refs/heads/${worktree.branch}`, commit, "");
-    await this.#oneAtATime(() => this.#register(record));
+    if (checkout.settings["extensions.refstorage"] === "reftable")
+      await this.#oneAtATime(() => this.#registerByGit(record));
+    else await this.#register(record);
+    linkKeys(checkout, gitFolderOf(record));
     const place = placeOf(record);
     await mkdir(stateFolderOf(worktree), { recursive: true });
     await Promise.all([place.index, `${place.index}.lock`].map((path) => rm(path, { force: true })));
     await withFiles(checkout, place, commit, (git) => git.run("read-tree", "--reset", "-u", commit));
     await copyIndex(place.index, join(gitFolderOf(record), "index"));
-    if (sparse) writeFiles(gitFolderOf(record), { "info/sparse-checkout": sparse.patterns });
+    if (sparse)
+      writeFiles(gitFolderOf(record), {
+        "info/sparse-checkout": sparse.patterns,
+        "config.worktree": `[core]\n\tsparseCheckout = true\n\tsparseCheckoutCone = ${sparse.cone}\n`,
+      });
     if (realPath(worktree.cwd) === worktree.cwd) await mkdir(worktree.cwd, { recursive: true });
   }
 
@@ -60,8 +68,30 @@ export class Folders {
     await this.#records.remove(record);
   }
 
-  /** Retries, since git fails for a moment while another process adds a worktree. */
+  /**
+   * Writes the files that gitrepository-layout(5) describes. `git worktree add` reads every other worktree, so it slows
+   * as they grow in number, and two cannot run at once.
+   */
   async #register(record: WorktreeRecord): Promise<void> {
+    const { path, branch } = record.worktree;
+    const folder = gitFolderOf(record);
+    await removeFolder(path);
+    await this.#unregister(record);
+    if (existsSync(folder))
+      throw new CoveyError(`${folder} belongs to another worktree. Remove or move that one first.`);
+    writeFiles(path, { ".git": `gitdir: ${folder}\n` });
+    // `locked` holds off `git worktree prune`, and other commands pass over the folder until it has `gitdir`.
+    writeFiles(folder, {
+      locked: "initializing",
+      commondir: "../..\n",
+      HEAD: `ref: refs/heads/${branch}\n`,
+      gitdir: `${path}/.git\n`,
+    });
+    await rm(join(folder, "locked"));
+  }
+
+  /** For refs that are not files. Retries, since git fails for a moment while another process adds a worktree. */
+  async #registerByGit(record: WorktreeRecord): Promise<void> {
     const { path, branch } = record.worktree;
     for (let attempt = 1; ; attempt++) {
       await rm(path, { recursive: true, force: true });

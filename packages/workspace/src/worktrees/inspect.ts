@@ -33,6 +33,8 @@ export interface Work {
   repositories: string[];
   ignored: string[];
   drafts: string[];
+  /** Why `tree` lacks some change, such as an unreadable file. */
+  fault?: string;
 }
 
 /** The worktree's files, and the index that Covey keeps of them. One of the first release has none yet. */
@@ -78,7 +80,7 @@ export async function workIn(
     const withheld = listing.untracked.filter(
       (name) => !given.some((folder) => isWithin(name, folder)) && isDenied(name),
     );
-    await stageAll(git, listing, [...withheld, ...given], record.sparse !== undefined);
+    const fault = await stageAll(git, listing, [...withheld, ...given], record.sparse !== undefined);
     const repositories = [...listing.repositories, ...(await nestedRepositories(subject, git, listing))];
     const others = await git.fields("ls-files", "-z", "--others", "--directory", "--no-empty-directory");
     const ignored = others.filter(
@@ -89,7 +91,7 @@ export async function workIn(
     );
     const tree = await git.run("write-tree");
     await keepIndex?.(index);
-    return { tree, withheld, repositories, ignored, drafts: listing.drafts };
+    return { tree, withheld, repositories, ignored, drafts: listing.drafts, fault };
   });
 }
 
@@ -107,7 +109,7 @@ export async function isUnchanged(subject: Subject): Promise<boolean> {
   if (record.ready && !(await isHistoryUntouched(git, record))) return false;
   if (!isPresent(record)) return true;
   const work = await workIn(subject, base);
-  return leftOutOf(work).length === 0 && work.tree === (await git.resolve(`${base}^{tree}`));
+  return !work.fault && leftOutOf(work).length === 0 && work.tree === (await git.resolve(`${base}^{tree}`));
 }
 
 export async function changedFiles(git: ShellGit, from: string, to: string): Promise<ChangedFile[]> {
