@@ -44,14 +44,19 @@ export function addSourceFlags(command: Command): Command {
     .option("--trust", "trust this project's hooks, servers and allow rules for this run");
 }
 
+export function addPermissionFlags(command: Command): Command {
+  return command
+    .addOption(new Option("--permission-mode <mode>", "what runs unasked").choices(PERMISSION_MODES))
+    .option("--allowed-tools, --allowedTools <rules...>", "allow without asking, such as Edit 'Bash(npm test)'")
+    .option("--disallowed-tools, --disallowedTools <rules...>", "deny, to every agent");
+}
+
 /** For any command that runs agents. Includes the source flags. */
 export function addRunFlags(command: Command): Command {
   command
     .option("--model <model>", "provider/model, with $level for reasoning", notBlank)
-    .option("--subagent-model <model>", "the model of every child but a fork", notBlank)
-    .addOption(new Option("--permission-mode <mode>", "what runs unasked").choices(PERMISSION_MODES))
-    .option("--allowed-tools, --allowedTools <rules...>", "allow without asking, such as Edit 'Bash(npm test)'")
-    .option("--disallowed-tools, --disallowedTools <rules...>", "deny, to every agent")
+    .option("--subagent-model <model>", "the model of every child but a fork", notBlank);
+  addPermissionFlags(command)
     .option("--add-dir <folders...>", "add folders to the workspace")
     .option("--max-budget-usd <dollars>", "the most that the whole tree may spend", positiveNumber)
     .option("--max-concurrent-agents <count>", "children at work at once", positiveInteger);
@@ -100,7 +105,7 @@ function uuid(text: string): string {
   throw new InvalidArgumentError("It must be a UUID.");
 }
 
-function notBlank(text: string): string {
+export function notBlank(text: string): string {
   if (text.trim()) return text.trim();
   throw new InvalidArgumentError("It must not be empty.");
 }

@@ -5,6 +5,7 @@ import type { Message } from "./conversation.js";
 import type { Isolation, IsolationName } from "./driver.js";
 import type { Pause, SessionEvent } from "./events.js";
 import type { AgentSpec, Job, LogRecord, ToolOutput } from "./log.js";
+import type { ToolInvocation } from "./middleware.js";
 import type { ModelInfo, ModelRef, ModelReply } from "./model.js";
 import type { Note } from "./notes.js";
 import type { Permissions } from "./permissions.js";
@@ -63,6 +64,11 @@ export interface SideCall {
   signal: AbortSignal;
 }
 
+export interface StepOptions extends Pick<ToolInvocation, "callId" | "signal" | "wait" | "advice" | "confinedTo"> {
+  /** Skips middleware, for a step that hooks have seen in another form. */
+  gateOnly?: boolean;
+}
+
 export interface JobEnd {
   status: "completed" | "failed" | "stopped";
   /** How it ended, and the end of its output. */
@@ -117,6 +123,11 @@ export interface Host {
     signal: AbortSignal,
     callId?: string,
   ): Promise<ToolOutput>;
+  /**
+   * Runs one step of a larger call as `agent`, through middleware and the gate. The tool need not be listed or offered.
+   * No entry or `tool` event records the step, so the larger call must be safe to repeat.
+   */
+  runStep<Input>(agent: Agent, tool: Tool<Input>, input: Input, options: StepOptions): Promise<ToolOutput>;
   /** Whether there is a person to ask. */
   readonly canAsk: boolean;
   /** Asks the root's person, durably: the same call and subject after a crash finds the earlier answer. */

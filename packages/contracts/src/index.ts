@@ -14,6 +14,7 @@ export * from "./errors.js";
 export type * from "./events.js";
 export * from "./hooks.js";
 export type * from "./host.js";
+export * from "./landing.js";
 export * from "./log.js";
 export * from "./middleware.js";
 export type * from "./model.js";

@@ -1,4 +1,5 @@
 import type { Agent } from "./agent.js";
+import type { Ceiling } from "./authority.js";
 import type { Block } from "./conversation.js";
 import type { AgentDraft, Host } from "./host.js";
 import type { Outcome, ToolOutput } from "./log.js";
@@ -24,6 +25,8 @@ export interface ToolInvocation extends ToolContext {
   repeatable: boolean;
   /** A hook's say. `allow` never lifts the ceiling, or a deny or ask rule. */
   advice?: { decision: "allow" | "ask"; reason?: string };
+  /** It is judged, and confined, as the call of a child that is isolated there. */
+  confinedTo?: Ceiling["confinedTo"];
 }
 
 export interface AgentRun {

@@ -9,6 +9,7 @@ import type { Denial, Pause, SessionEvent } from "./events.js";
 import type { Job, LogRecord, Outcome, ToolOutput } from "./log.js";
 import type { ModelSettings, Prompt } from "./model.js";
 import type { Terms } from "./profile.js";
+import type { Service } from "./services.js";
 import type { Delivery } from "./tasks.js";
 
 /** Its model settings are the root's. On resume, each that is given replaces the stored one. */
@@ -108,6 +109,9 @@ export interface Session {
     input: Record<string, unknown>,
     options?: { signal?: AbortSignal; callId?: string },
   ): Promise<ToolOutput>;
+
+  /** What one of its plugins offers, such as `LANDING`. Children that it sends work to will run. */
+  use<Value>(service: Service<Value>): Value | undefined;
 
   on(listener: (event: SessionEvent) => void): () => void;
   /** The root, then the others in order of creation. */

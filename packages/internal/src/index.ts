@@ -10,6 +10,7 @@ export * from "./find-profile.js";
 export * from "./format.js";
 export * from "./inbox.js";
 export * from "./json.js";
+export * from "./landing.js";
 export * from "./mail.js";
 export * from "./names.js";
 export * from "./outcome.js";

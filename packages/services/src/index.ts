@@ -53,4 +53,4 @@ export { describeSource, type PluginSource } from "./plugins/source.js";
 export { type PluginUpdate, updatePlugins } from "./plugins/update.js";
 export { type Validation, validatePlugin } from "./plugins/validate.js";
 export type { Surroundings } from "./surroundings.js";
-export { type PrunedWorktree, WorktreeActions, type WorktreeReport } from "./worktrees/worktrees.js";
+export { type LandOptions, type PrunedWorktree, WorktreeActions, type WorktreeReport } from "./worktrees/worktrees.js";

@@ -1,7 +1,9 @@
 import { WorktreeActions } from "@covey/services";
 import type { Command } from "commander";
 import type { Cli } from "../cli.js";
+import { addPermissionFlags, notBlank } from "../flags.js";
 import { applyWorktree, diffWorktree } from "./worktrees/changes.js";
+import { INTO_FLAG, type LandFlags, landWorktrees } from "./worktrees/land.js";
 import { type ListFlags, listWorktrees } from "./worktrees/list.js";
 import { type PruneFlags, pruneWorktrees } from "./worktrees/prune.js";
 
@@ -25,6 +27,18 @@ export function define(command: Command, cli: Cli): void {
     .argument("<worktree>", NAME)
     .action((name: string) => withActions((actions) => diffWorktree(cli, actions, name)));
 
+  const land = command
+    .command("land")
+    .description("merge children's changes into your files or onto a branch, if the check passes on the result")
+    .argument("[worktrees...]", `in the order to merge, each by ${NAME}`)
+    .option("--all", "all of this repository's that have not landed, oldest first")
+    .option("--check <command>", "must pass on the merged result (default: the setting worktrees.check)", notBlank)
+    .option(...INTO_FLAG, notBlank)
+    .option("--json", "print JSON");
+  addPermissionFlags(land)
+    .option("--trust", "trust this project's settings and hooks for this run")
+    .action((names: string[], flags: LandFlags) => landWorktrees(cli, names, flags));
+
   command
     .command("apply")
     .description("merge a child's changes into your files; on any conflict, nothing is changed")
@@ -33,7 +47,7 @@ export function define(command: Command, cli: Cli): void {
 
   command
     .command("prune")
-    .description("remove the worktrees that hold no changes and are not in use, with their branches")
+    .description("remove the worktrees that have landed or hold no changes, and are not in use, with their branches")
     .argument("[worktrees...]", "only these")
     .option("--force", "remove the named ones even with changes, or in use")
     .option(...ALL_FLAG)

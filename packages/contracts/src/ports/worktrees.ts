@@ -1,3 +1,5 @@
+import type { Landings } from "../landing.js";
+
 import type { ReceiptFile } from "../log.js";
 
 export interface Worktree {
@@ -66,6 +68,8 @@ export interface Worktrees {
   locks?(cwd: string): Promise<string[]>;
   /** For `covey worktrees`. Agents need none of it. */
   readonly kept?: KeptWorktrees;
+  /** Without it and `kept`, there is no `Land`. */
+  readonly landings?: Landings;
 }
 
 export interface KeptWorktree extends Worktree {

@@ -148,6 +148,8 @@ export class Runtime implements SessionCore {
     return output;
   }
 
+  runStep: Host["runStep"] = (...step) => this.#toolCalls.step(...step);
+
   needsModel({ driver }: Pick<AgentSpec, "driver">): boolean {
     return !driver || this.registry.driver(driver).needsModel === true;
   }

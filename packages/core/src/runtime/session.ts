@@ -82,6 +82,11 @@ export class LiveSession implements Session {
 
   callTool: Session["callTool"] = (...call) => callAsRoot(this.#runtime, ...call);
 
+  use: Session["use"] = (service) => {
+    this.#runtime.tree.resume();
+    return this.#runtime.use(service);
+  };
+
   on: Session["on"] = (listener) => this.#runtime.on(listener);
   agents: Session["agents"] = () => [...this.#runtime.tree.agents.values()].map(summaryOf);
   log: Session["log"] = (agentId) => this.#runtime.log(agentId);

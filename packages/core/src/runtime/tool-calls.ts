@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import {
   type Agent,
@@ -5,6 +6,7 @@ import {
   cutToBytes,
   type Middleware,
   messageOf,
+  type StepOptions,
   type Tool,
   type ToolCall,
   type ToolInvocation,
@@ -24,12 +26,13 @@ const MAX_OUTPUT_BYTES = 400_000;
 const ABORT_GRACE_MS = 3000;
 const INTERRUPTED = "This call was interrupted. It may have had part of its effect.";
 
+type Chain = (invocation: ToolInvocation) => Promise<ToolOutput>;
 type CallContext = Pick<ToolInvocation, "agent" | "key" | "signal" | "wait">;
 
 /** Runs every tool call of a session: middleware, then the gate, then the tool. */
 export class ToolCalls {
   readonly #runtime: SessionCore;
-  #chain: ((invocation: ToolInvocation) => Promise<ToolOutput>) | undefined;
+  #chain: Chain | undefined;
   readonly #checked = new WeakSet<object>();
 
   constructor(runtime: SessionCore) {
@@ -52,8 +55,31 @@ export class ToolCalls {
     return output;
   }
 
-  async #invoke(call: ToolCall, context: CallContext): Promise<ToolOutput> {
+  step<Input>(
+    agent: Agent,
+    tool: Tool<Input>,
+    input: Input,
+    { gateOnly, ...options }: StepOptions,
+  ): Promise<ToolOutput> {
+    return this.#run({ ...options, agent, tool, input, key: randomUUID(), repeatable: true }, gateOnly);
+  }
+
+  #run(call: Omit<ToolInvocation, "host" | "confinement" | "authorize">, gateOnly = false): Promise<ToolOutput> {
     const host = this.#runtime;
+    const gated = (middleware: Middleware["tool"][]): Chain =>
+      compose([...middleware, this.#recheck, createGate(host)], async (invocation) =>
+        host.redact(await execute(invocation)),
+      );
+    this.#chain ??= gated(host.registry.middleware.map((each) => each.tool));
+    return (gateOnly ? gated([]) : this.#chain)({
+      ...call,
+      host,
+      confinement: {},
+      authorize: () => Promise.reject(new CoveyError("Only a tool that has passed the gate can ask for more.")),
+    });
+  }
+
+  async #invoke(call: ToolCall, context: CallContext): Promise<ToolOutput> {
     const tool = this.#offered(context.agent, call.name);
     if (call.malformed === TOO_DEEP || isTooDeep(call.input)) {
       throw new CoveyError(
@@ -63,19 +89,12 @@ export class ToolCalls {
     if (call.malformed !== undefined) {
       throw new CoveyError(`The arguments of ${tool.name} were not a JSON object. Call it again with valid JSON.`);
     }
-    this.#chain ??= compose(
-      [...host.registry.middleware.map((each) => each.tool), this.#recheck, createGate(host)],
-      async (invocation) => host.redact(await execute(invocation)),
-    );
-    const output = await this.#chain({
+    const output = await this.#run({
       ...context,
-      host,
       tool,
       callId: call.id,
       input: this.#parse(tool, call.input),
       repeatable: (tool.effect ?? "write") !== "write",
-      confinement: {},
-      authorize: () => Promise.reject(new CoveyError("Only a tool that has passed the gate can ask for more.")),
     });
     const checked = toolOutputSchema.safeParse(output, { jitless: true });
     if (!checked.success) throw new CoveyError(`${tool.name} returned neither text nor a tool output.`);

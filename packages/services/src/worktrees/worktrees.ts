@@ -1,15 +1,21 @@
 // What a person can do with the worktrees that isolated children have left.
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import {
   type Covey,
   CoveyError,
   type KeptWorktree,
   type KeptWorktrees,
+  LANDING,
+  type LandingReport,
+  type LandingRequest,
+  type LandingStatus,
   messageOf,
+  type Session,
   type WorktreeChanges,
 } from "@covey/contracts";
+import { readChild } from "@covey/internal";
 
-export interface WorktreeReport extends Partial<WorktreeChanges> {
+export interface WorktreeReport extends Partial<WorktreeChanges>, LandingStatus {
   worktree: KeptWorktree;
   /** A process holds its session, so its child may still be at work. */
   inUse: boolean;
@@ -23,6 +29,8 @@ export type PrunedWorktree = { worktree: KeptWorktree } & (
   | { status: "removed" | "in_use" | "changed" }
   | { status: "failed"; error: string }
 );
+
+export type LandOptions = Pick<LandingRequest, "check" | "into" | "signal" | "onProgress">;
 
 /** A worktree is named by its agent's id or the start of that, by its branch, or by its path. */
 export class WorktreeActions {
@@ -65,7 +73,34 @@ export class WorktreeActions {
   }
 
   /**
-   * Removes those that are unchanged and not in use, or with `force` the named ones whatever they hold.
+   * Lands the named ones, in that order, as the root of `session`, whose rules and hooks judge them. What conflicts or
+   * fails goes back to its child if that is the root's own. `"all"` is this repository's finished work, oldest first.
+   */
+  async land(session: Session, names: readonly string[] | "all", options: LandOptions = {}): Promise<LandingReport> {
+    const landing = session.use(LANDING);
+    if (!landing) throw new CoveyError(`This ${this.#command} cannot land changes.`);
+    const { children, unfinished } =
+      names === "all" ? await this.#unlanded() : { children: await this.#idsOf(names, session), unfinished: [] };
+    const report = await landing.land({ ...options, children, approved: true });
+    return { ...report, left: [...report.left, ...unfinished] };
+  }
+
+  /** Throws, saying why, if nothing could land there. */
+  async assertDestination(into?: string): Promise<void> {
+    await this.#ports.worktrees.landings?.open({ cwd: this.#cwd, branch: into, worktrees: [] }, async () => {});
+  }
+
+  /** Removes one with all that it holds. Refuses while its child is at work. */
+  async discard(name: string): Promise<KeptWorktree> {
+    const worktree = await this.#find(name);
+    if ((await this.#isInUse(worktree)) && (await readChild(this.#ports.store, worktree))?.status === "running")
+      throw new CoveyError(`The child of ${worktree.id} is still at work. Stop it first.`, { code: "in_use" });
+    await this.#remove(worktree, true);
+    return worktree;
+  }
+
+  /**
+   * Removes those that are not in use and are unchanged or have landed, or with `force` the named ones whatever they hold.
    * Every name is checked first, so that one mistake removes nothing.
    */
   async *prune(names: readonly string[], { force = false, all = false } = {}): AsyncGenerator<PrunedWorktree> {
@@ -83,10 +118,39 @@ export class WorktreeActions {
   }
 
   async #remove(worktree: KeptWorktree, force: boolean): Promise<"removed" | "in_use" | "changed"> {
-    if (force) await this.#kept.remove(worktree);
-    else if (await this.#isInUse(worktree)) return "in_use";
-    else if (!(await this.#ports.worktrees.removeIfUnchanged(worktree))) return "changed";
+    const { worktrees } = this.#ports;
+    if (!force && (await this.#isInUse(worktree))) return "in_use";
+    if (force || (await this.#hasLandedWhole(worktree))) await this.#kept.remove(worktree);
+    else if (!(await worktrees.removeIfUnchanged(worktree))) return "changed";
+    await worktrees.landings?.forget(worktree);
     return "removed";
+  }
+
+  async #hasLandedWhole(worktree: KeptWorktree): Promise<boolean> {
+    const status = await this.#ports.worktrees.landings?.status(worktree).catch(() => undefined);
+    return status?.removable === true && (await readChild(this.#ports.store, worktree))?.status !== "running";
+  }
+
+  /** What a child's own children did is that child's to land. Work that was broken off lands only by name. */
+  async #unlanded(): Promise<{ children: string[]; unfinished: LandingReport["left"] }> {
+    const children: string[] = [];
+    const unfinished: LandingReport["left"] = [];
+    for (const { worktree, state, description, files } of await this.list()) {
+      const { id, origin, path } = worktree;
+      if (state === "landed" || dirname(origin) === dirname(path) || (files?.length === 0 && state !== "working"))
+        continue;
+      const { status = "completed" } = (state === "ready" && (await readChild(this.#ports.store, worktree))) || {};
+      const reason = `Its child did not complete its task (${status}). To land it as it is, name it.`;
+      if (status === "completed") children.push(id);
+      else unfinished.push({ id, description, state, reason, files: files ?? [] });
+    }
+    return { children, unfinished };
+  }
+
+  /** A child of the session needs no worktree: it may have changed nothing. */
+  async #idsOf(names: readonly string[], session: Session): Promise<string[]> {
+    const own = new Set(session.agents().flatMap(({ id, parentId }) => (parentId ? id : [])));
+    return Promise.all(names.map(async (name) => (own.has(name) ? name : (await this.#find(name)).id)));
   }
 
   async #find(given: string): Promise<KeptWorktree> {
@@ -104,9 +168,13 @@ export class WorktreeActions {
 
   async #report(worktree: KeptWorktree): Promise<WorktreeReport> {
     const changes = await this.#kept.changes(worktree).catch((error) => ({ error: messageOf(error) }));
-    const [first] = worktree.sessionId ? await this.#ports.store.read(worktree.sessionId, worktree.id, 1) : [];
-    const description = first?.entry.type === "created" ? first.entry.spec.description : undefined;
-    return { worktree, inUse: await this.#isInUse(worktree), description, ...changes };
+    const child = await readChild(this.#ports.store, worktree);
+    const landing = await this.#ports.worktrees.landings?.status(worktree).catch(() => undefined);
+    const status: LandingStatus =
+      child?.status === "running"
+        ? { state: "working" }
+        : { state: landing?.state ?? "ready", reason: landing?.reason };
+    return { worktree, inUse: await this.#isInUse(worktree), description: child?.description, ...status, ...changes };
   }
 
   async #isInUse({ sessionId }: KeptWorktree): Promise<boolean> {

@@ -10,17 +10,18 @@ import {
   type WorktreeOptions,
   type Worktrees,
 } from "@covey/contracts";
-import { listFiles, readSettings } from "@covey/internal/git-files";
+import { readSettings } from "@covey/internal/git-files";
 import { tallyTrees } from "../changes/tally.js";
 import { realPath } from "../files/real-path.js";
-import { applyChanges } from "./apply.js";
-import { type Checkout, findCheckout, presentTree } from "./checkout.js";
+import { applyChanges } from "../landing/apply.js";
+import { landingsOnUse } from "../landing/on-use.js";
+import { type Checkout, findCheckout } from "./checkout.js";
 import { childGitOf, hasChildGit, listRefs, locksIn, openChildGit, pointAt, withOwnGit } from "./child-git.js";
 import { commitWork } from "./commit.js";
 import { limit, sharedWork } from "./concurrency.js";
 import { Folders } from "./folders.js";
 import { historyOf, isSplit, keepHead, registeredHistory, startOf } from "./history.js";
-import { changedFiles, isUnchanged, leftOutOf, type Subject, withPatch, withWorktree, workIn } from "./inspect.js";
+import { changedFiles, isUnchanged, leftOutOf, type Subject, withPatch, workIn } from "./inspect.js";
 import { nextTick, provide } from "./provide.js";
 import { gitFolderOf, idOf, isPresent, Records, stateFolderOf, type WorktreeRecord } from "./records.js";
 import { type Origin, type Snapshot, Snapshots, subjectOf } from "./snapshots.js";
@@ -38,6 +39,7 @@ export interface WorktreesOptions {
 /** Git worktrees. The index, stash, branch and files of the checkout that one is made from are only read. */
 export function createWorktrees(options: WorktreesOptions): Required<Worktrees> {
   const worktrees = new GitWorktrees(options);
+  const landings = landingsOnUse(options.shell, options.folder, worktrees);
   return {
     create: (...args) => worktrees.create(...args),
     restore: (...args) => worktrees.restore(...args),
@@ -45,11 +47,12 @@ export function createWorktrees(options: WorktreesOptions): Required<Worktrees> 
     commit: (...args) => worktrees.commit(...args),
     finishSetup: (...args) => worktrees.finishSetup(...args),
     locks: (cwd) => worktrees.locks(cwd),
-    kept: worktrees.kept,
+    kept: { ...worktrees.kept, apply: (worktree, cwd) => applyChanges(landings, worktree, cwd) },
+    landings,
   };
 }
 
-export class GitWorktrees implements Worktrees {
+export class GitWorktrees implements Omit<Worktrees, "kept"> {
   readonly #options: WorktreesOptions;
   readonly records: Records;
   readonly #folders: Folders;
@@ -127,7 +130,7 @@ export class GitWorktrees implements Worktrees {
     return locks.filter((path) => !own.includes(path));
   }
 
-  readonly kept: KeptWorktrees = {
+  readonly kept: Omit<KeptWorktrees, "apply"> = {
     list: async (cwd) => {
       const here = cwd === undefined ? undefined : (await this.originOf(cwd)).checkout;
       return (await this.records.all())
@@ -148,25 +151,6 @@ export class GitWorktrees implements Worktrees {
     diff: async (worktree) => {
       const { git, base, tree } = await this.inspect(worktree);
       return withPatch(git, base, tree, (path) => readFile(path));
-    },
-    apply: async (worktree, cwd) => {
-      const { checkout, record } = await this.originOf(cwd);
-      const root = record?.worktree.path ?? checkout.root;
-      if (root === worktree.path || checkout.repository !== (await this.#recordOf(worktree)).repository)
-        throw new CoveyError(`Its changes cannot be applied in ${root}. Run this in ${worktree.origin}.`);
-      const { base, tree, leftOut } = await this.inspect(worktree);
-      const { git } = checkout;
-      if (!record) {
-        const present = await presentTree(checkout, await listFiles(git), []);
-        return { ...(await applyChanges(git, { present, files: git }, base, tree)), leftOut };
-      }
-      const target = subjectOf(checkout, record);
-      const { head } = await historyOf(checkout, record, target.isDenied);
-      const { tree: present } = await workIn(target, head);
-      return {
-        ...(await withWorktree(target, tree, (files) => applyChanges(git, { present, files }, base, tree))),
-        leftOut,
-      };
     },
     remove: async (worktree) => this.#folders.remove(await this.#recordOf(worktree)),
   };

@@ -24,7 +24,7 @@ export async function applyWorktree(cli: Cli, actions: WorktreeActions, name: st
   );
   warnOfLeftOut(cli, worktree, leftOut);
   if (inUse) cli.warn("Its session is still open, so the child may change more.");
-  else cli.warn(`The worktree is kept. To remove it: ${cli.name} worktrees prune --force ${worktree.id}`);
+  else cli.warn(`The worktree is kept. To remove it: ${cli.name} worktrees prune ${worktree.id}`);
 }
 
 function warnOfLeftOut(cli: Cli, { path }: KeptWorktree, leftOut: readonly string[]): void {

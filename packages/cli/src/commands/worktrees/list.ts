@@ -12,21 +12,21 @@ export async function listWorktrees(cli: Cli, actions: WorktreeActions, flags: L
   const rows = await actions.list(flags);
   if (flags.json) return cli.printJson({ worktrees: rows.map(rowJson) }, 2);
   if (rows.length === 0) return cli.print(`No worktrees are kept${flags.all ? "" : " for this repository"}.`);
-  cli.print(formatTable([["ID", "MADE", "CHANGES", "TASK", "PATH"], ...rows.map(cells)]));
+  cli.print(formatTable([["ID", "MADE", "STATE", "CHANGES", "TASK", "PATH"], ...rows.map(cells)]));
   for (const { worktree, error } of rows) if (error) cli.warn(`warning: ${worktree.id}: ${error}`);
 }
 
-function cells({ worktree, inUse, description = "", files, leftOut = [] }: WorktreeReport): string[] {
+function cells({ worktree, inUse, state, description = "", files, leftOut = [] }: WorktreeReport): string[] {
   const changes = [
     files ? plural(files.length, "file") : "unknown",
     ...(leftOut.length > 0 ? [`${leftOut.length} ignored`] : []),
     ...(inUse ? ["in use"] : []),
   ];
   const place = worktree.present ? worktree.path : `(gone; see the branch ${worktree.branch})`;
-  return [worktree.id, formatTime(worktree.createdAt), changes.join(", "), oneLine(description), place];
+  return [worktree.id, formatTime(worktree.createdAt), state, changes.join(", "), oneLine(description), place];
 }
 
-function rowJson({ worktree, inUse, description, files, leftOut, error }: WorktreeReport): object {
+function rowJson({ worktree, inUse, state, reason, description, files, leftOut, error }: WorktreeReport): object {
   const { id, path, branch, base, origin, present, sessionId, createdAt } = worktree;
   const times = { session_id: sessionId, created_at: new Date(createdAt).toISOString() };
   return {
@@ -37,6 +37,8 @@ function rowJson({ worktree, inUse, description, files, leftOut, error }: Worktr
     origin,
     present,
     in_use: inUse,
+    state,
+    reason,
     ...times,
     description,
     files,

@@ -6,7 +6,7 @@ export interface PruneFlags {
   all?: boolean;
 }
 
-const REASONS = { in_use: "its session is running", changed: "it holds changes" };
+const REASONS = { in_use: "its session is running", changed: "it holds changes that have not landed" };
 
 export async function pruneWorktrees(
   cli: Cli,

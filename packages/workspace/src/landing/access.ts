@@ -1,0 +1,98 @@
+// What landing needs of worktrees: to read a child's work, to reach a checkout's files, and to give a worktree others.
+import { existsSync } from "node:fs";
+import { mkdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { Worktree, WorktreeOptions } from "@covey/contracts";
+import type { Git } from "@covey/internal/git";
+import { withFiles } from "@covey/internal/git-files";
+import { copyIndex } from "../worktrees/checkout.js";
+import { closeChildGit } from "../worktrees/child-git.js";
+import { placeOf, type Subject } from "../worktrees/inspect.js";
+import { gitFolderOf, idOf, isPresent, type Records, stateFolderOf } from "../worktrees/records.js";
+import { type Origin, type Snapshot, Snapshots } from "../worktrees/snapshots.js";
+
+export interface Inspection {
+  git: Git;
+  repository: string;
+  /** The commit that its changes count from, and the one that it has checked out. */
+  base: string;
+  head: string;
+  /** Its files, committed or not. */
+  tree: string;
+  leftOut: string[];
+}
+
+/** The person's checkout, or a child's worktree. */
+export interface Site {
+  root: string;
+  repository: string;
+  /** Runs in the person's checkout, so it obeys nothing that a child wrote. */
+  git: Git;
+  snapshot(): Promise<Snapshot>;
+  /** The quoted names of tracked files whose changes git does not see. */
+  unwatched(): Promise<string[]>;
+  withFiles<T>(index: string, commit: string, use: (git: Git) => Promise<T>): Promise<T>;
+}
+
+export interface Internals {
+  records: Records;
+  originOf(cwd: string): Promise<Origin>;
+  subjectOf(worktree: Worktree): Promise<Subject>;
+  inspect(worktree: Worktree, options?: WorktreeOptions): Promise<Omit<Inspection, "repository">>;
+}
+
+export class WorktreeAccess {
+  readonly #worktrees: Internals;
+  readonly #snapshots = new Snapshots();
+
+  constructor(worktrees: Internals) {
+    this.#worktrees = worktrees;
+  }
+
+  async inspect(worktree: Worktree, options?: WorktreeOptions): Promise<Inspection> {
+    const { record } = await this.#worktrees.subjectOf(worktree);
+    return { ...(await this.#worktrees.inspect(worktree, options)), repository: record.repository };
+  }
+
+  async site(cwd: string, options: WorktreeOptions): Promise<Site> {
+    const origin = await this.#worktrees.originOf(cwd);
+    const { checkout, record } = origin;
+    const { git, repository } = checkout;
+    return {
+      root: record?.worktree.path ?? checkout.root,
+      repository,
+      git,
+      snapshot: () => this.#snapshots.take(origin, options),
+      async unwatched() {
+        const index = record ? git.with({ variables: { GIT_INDEX_FILE: placeOf(record).index } }) : git;
+        const listed = await index.run("-c", "core.quotePath=true", "ls-files", "-v");
+        return listed.match(/(?<=^[a-zS] ).+/gm) ?? [];
+      },
+      withFiles: (index, commit, use) =>
+        record
+          ? withFiles(checkout, { ...placeOf(record), index }, commit, use)
+          : use(git.with({ variables: { GIT_INDEX_FILE: index } })),
+    };
+  }
+
+  /** Puts an ended child's branch and files at `commit`, with `base` as its start. It is safe to repeat. */
+  async moveTo(worktree: Worktree, { commit, base }: { commit: string; base: string }): Promise<void> {
+    const { checkout, record } = await this.#worktrees.subjectOf(worktree);
+    const { git } = checkout;
+    const ref = `refs/heads/${worktree.branch}`;
+    const place = placeOf(record);
+    const registered = gitFolderOf(record);
+    const locks = [place.index, join(record.repository, ref), join(registered, "HEAD")];
+    await Promise.all(locks.map((path) => rm(`${path}.lock`, { force: true })));
+    closeChildGit(record, true);
+    await git.run("update-ref", "-m", "Covey: brought up to date", ref, commit);
+    if (existsSync(registered)) await git.run("symbolic-ref", `worktrees/${idOf(worktree)}/HEAD`, ref);
+    await this.#worktrees.records.save({ ...record, worktree: { ...record.worktree, base } });
+    if (!isPresent(record)) return;
+    await mkdir(stateFolderOf(worktree), { recursive: true });
+    // A worktree of the first release has only the index that git keeps for it.
+    if (!existsSync(place.index)) await copyIndex(join(registered, "index"), place.index);
+    await withFiles(checkout, place, commit, (files) => files.run("read-tree", "--reset", "-u", commit));
+    if (existsSync(registered)) await copyIndex(place.index, join(registered, "index"));
+  }
+}

@@ -1,0 +1,155 @@
+// Lands in a checkout's files. Its index, branch and stash are only read.
+import { chmodSync } from "node:fs";
+import { join, relative } from "node:path";
+import { CoveyError, type LandingStep } from "@covey/contracts";
+import type { Git } from "@covey/internal/git";
+import { withScratch } from "@covey/internal/temporary";
+import { realPath } from "../files/real-path.js";
+import type { Site } from "./access.js";
+import { Folder } from "./folder.js";
+import { Journal } from "./journal.js";
+import type { Ledger, Receipt } from "./ledger.js";
+import type { Obstacle, Target, Written } from "./target.js";
+import { type Difference, differences, NO_FILE, SUBMODULE } from "./trees.js";
+
+const PROGRAM = "100755";
+
+export class FilesTarget implements Target {
+  readonly #site: Site;
+  readonly #files: Folder;
+  readonly #journal: Journal;
+  #touched: readonly Difference[] = [];
+  #start = "";
+  /** Files whose changes git does not see: those outside a sparse checkout, or marked as unchanged. */
+  #unwatched = new Set<string>();
+
+  constructor(site: Site, cwd: string, folder: string, ledger: Ledger) {
+    this.#site = site;
+    this.#files = new Folder(site.root);
+    const inside = Buffer.from(relative(site.root, realPath(cwd))).toString("latin1");
+    this.#journal = new Journal(join(folder, "journal"), this.#files, inside, ledger);
+  }
+
+  recover(): Promise<void> {
+    return this.#journal.recover();
+  }
+
+  async holds(): Promise<boolean> {
+    return true;
+  }
+
+  async read(touched: readonly Difference[]): Promise<string> {
+    this.#touched = touched.filter(({ oldMode }) => oldMode !== NO_FILE && oldMode !== SUBMODULE);
+    this.#start = await this.#snapshot();
+    return this.#start;
+  }
+
+  async obstacle(changes: readonly Difference[], onto: string): Promise<Obstacle | undefined> {
+    for (const { path, quoted, mode, oldMode } of changes) {
+      if (mode === SUBMODULE || oldMode === SUBMODULE)
+        return { path, obstacle: "is a submodule, and only a landing on a branch can move one" };
+      if (this.#unwatched.has(quoted))
+        return { path, obstacle: "lies outside the sparse checkout, or git has been told not to look at it" };
+    }
+    const standing = this.#inTheWay(changes);
+    if (standing.length === 0) return undefined;
+    // An earlier change of this landing may delete it.
+    const going = [...changes, ...(await differences(this.#site.git, this.#start, onto))];
+    const [name] = this.#inTheWay(changes, going);
+    if (name === undefined) return undefined;
+    return { path: Folder.shown(name), obstacle: "is in the way, and git does not track it. Move it away" };
+  }
+
+  async write(steps: readonly LandingStep[], receipts: Receipt[]): Promise<Written | undefined> {
+    const { git } = this.#site;
+    const tree = steps.at(-1)?.tree ?? this.#start;
+    const changes = await differences(git, this.#start, tree);
+    const names = changes.map(({ quoted }) => Folder.nameOf(quoted));
+    const tip = await git.commit(tree, this.#start, "Work that has landed");
+    try {
+      const before = this.#journal.begin(names);
+      if (await this.#hasMoved(changes)) return undefined;
+      await this.#stage(changes, tip, before);
+      return (await this.#journal.commit(names, receipts)) ? { tip, commits: [], warnings: [] } : undefined;
+    } finally {
+      this.#journal.discard();
+    }
+  }
+
+  /** Git's snapshot, with the files that it passes over read too if a child has changed them. */
+  async #snapshot(): Promise<string> {
+    const { git } = this.#site;
+    const [{ base: commit }, unwatched] = await Promise.all([this.#site.snapshot(), this.#site.unwatched()]);
+    this.#unwatched = new Set(unwatched);
+    const onDisk = this.#touched.filter(({ quoted }) => this.#isFile(Folder.nameOf(quoted)));
+    if (onDisk.length === 0) return commit;
+    const listed = await git.run("-c", "core.quotePath=true", "ls-tree", "-r", "--full-tree", "--name-only", commit);
+    const known = new Set(listed.split("\n"));
+    const missed = onDisk.flatMap(({ quoted }) => (this.#unwatched.has(quoted) || !known.has(quoted) ? quoted : []));
+    if (missed.length === 0) return commit;
+    for (const quoted of missed) this.#unwatched.delete(quoted);
+    const tree = await this.#withIndex(commit, async (files) => {
+      await files.with({ input: `${missed.join("\n")}\n` }).run("update-index", "--add", "--replace", "--stdin");
+      return files.run("write-tree");
+    });
+    return git.commit(tree, commit, "Files that git does not look at");
+  }
+
+  async #hasMoved(changes: readonly Difference[]): Promise<boolean> {
+    if (changes.length === 0) return false;
+    const edits = await differences(this.#site.git, this.#start, await this.#snapshot());
+    const edited = new Set(edits.map(({ quoted }) => quoted));
+    return changes.some(({ quoted }) => edited.has(quoted)) || this.#inTheWay(changes, changes).length > 0;
+  }
+
+  /** Git writes the new files aside, with the line ends and filters that they would get in the checkout. */
+  async #stage(changes: readonly Difference[], commit: string, before: Folder): Promise<void> {
+    const written = changes.filter(({ mode }) => mode !== NO_FILE);
+    if (written.length === 0) return;
+    const input = written.map(({ quoted }) => `${quoted}\n`).join("");
+    await this.#withIndex(commit, (files) =>
+      files.with({ input }).run("checkout-index", "--force", `--prefix=${this.#journal.stage}/`, "--stdin"),
+    );
+    const stage = new Folder(this.#journal.stage);
+    for (const { quoted, path, mode, oldMode } of written) {
+      const name = Folder.nameOf(quoted);
+      const [old, staged] = [before.stat(name), stage.stat(name)];
+      if (!staged) throw new CoveyError(`Nothing was landed, since git did not write ${path}.`);
+      if (!old?.isFile() || !staged.isFile()) continue;
+      // A private file stays private. Git knows only whether a file is a program.
+      const bits = old.mode & 0o777;
+      const switched = mode === PROGRAM ? bits | ((bits & 0o444) >> 2) : bits & ~0o111;
+      chmodSync(stage.path(name), mode === oldMode ? bits : switched);
+    }
+  }
+
+  /** What is on disk where new files are to go, and is not among those `going` to be replaced or deleted. */
+  #inTheWay(changes: readonly Difference[], going: readonly Difference[] = []): string[] {
+    const files = this.#files;
+    const known = going.filter(({ oldMode }) => oldMode !== NO_FILE).map(({ quoted }) => Folder.nameOf(quoted));
+    const byLowerCase = new Map(known.map((name) => [name.toLowerCase(), name]));
+    const exact = new Set(known);
+    // Where case is ignored, a file that is renamed from `a` to `A` is found under both names.
+    const isGoing = (name: string): boolean =>
+      exact.has(name) || files.stat(byLowerCase.get(name.toLowerCase()) ?? ".")?.ino === files.stat(name)?.ino;
+    return changes
+      .filter(({ oldMode }) => oldMode === NO_FILE)
+      .map(({ quoted }) => Folder.nameOf(quoted))
+      .flatMap((name) => files.blocker(name) ?? files.contents(name))
+      .filter((name) => !isGoing(name));
+  }
+
+  #isFile(name: string): boolean {
+    const stats = this.#files.stat(name);
+    return stats !== undefined && (stats.isFile() || stats.isSymbolicLink());
+  }
+
+  #withIndex<T>(commit: string, use: (files: Git) => Promise<T>): Promise<T> {
+    return withScratch((folder) =>
+      this.#site.withFiles(join(folder, "index"), commit, async (files) => {
+        await files.run("read-tree", commit);
+        return use(files);
+      }),
+    );
+  }
+}

@@ -1,0 +1,122 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import {
+  type Change,
+  CoveyError,
+  type Destination,
+  type DestinationOptions,
+  type LandingStatus,
+  type Landings,
+  messageOf,
+  type Shell,
+  type Worktree,
+} from "@covey/contracts";
+import { digest } from "@covey/internal";
+import { limit } from "../worktrees/concurrency.js";
+import { idOf } from "../worktrees/records.js";
+import type { Snapshot } from "../worktrees/snapshots.js";
+import { type Internals, type Site, WorktreeAccess } from "./access.js";
+import { BranchTarget } from "./branch-target.js";
+import { withCopy } from "./copy.js";
+import { GitDestination, type Parts, type Pending, pendingAt } from "./destination.js";
+import { FilesTarget } from "./files-target.js";
+import { Ledger } from "./ledger.js";
+import { withLock } from "./lock.js";
+import { Works } from "./work.js";
+
+const MAX_AT_ONCE = 4;
+
+/** Merges worktrees' changes with git. Its records are in `.landing`, in the `folder` of the worktrees. */
+export class GitLandings implements Landings {
+  readonly #shell: Shell;
+  readonly #folder: string;
+  readonly #access: WorktreeAccess;
+  readonly #ledger: Ledger;
+  readonly #works: Works;
+  readonly #limited = limit(MAX_AT_ONCE);
+
+  constructor(shell: Shell, folder: string, worktrees: Internals) {
+    this.#shell = shell;
+    this.#folder = join(folder, ".landing");
+    this.#access = new WorktreeAccess(worktrees);
+    this.#ledger = new Ledger(this.#folder);
+    this.#works = new Works(this.#access, this.#ledger);
+  }
+
+  async open<T>(options: DestinationOptions, use: (destination: Destination) => Promise<T>): Promise<T> {
+    const { cwd, branch, worktrees, signal } = options;
+    const site = await this.#access.site(cwd, options);
+    const name = branch === undefined ? site.root : `refs/heads/${branch}`;
+    const folder = join(this.#folder, digest(site.repository, name));
+    const ledger = this.#ledger;
+    const target =
+      branch === undefined
+        ? new FilesTarget(site, cwd, folder, ledger)
+        : new BranchTarget(site, this.#shell, branch, folder, ledger);
+    let snapshot: Promise<Snapshot> | undefined;
+    const copy: Parts["copy"] = async (commit, inCopy) => {
+      snapshot ??= site.snapshot();
+      return withCopy({ ...options, folder: join(this.#folder, "copies"), snapshot: await snapshot, commit }, inCopy);
+    };
+    const parts = { git: site.git, root: site.root, name, target, works: this.#works, ledger, copy };
+    return withLock(join(folder, "lock"), signal, async () => {
+      await target.recover();
+      const read = await Promise.all(
+        worktrees.map((each) => this.#limited(() => this.#read(each, site, parts, options))),
+      );
+      const pending = read.filter((each) => "work" in each);
+      const unreadable = read.filter((each) => "id" in each);
+      const commit = await target.read(pending.flatMap(({ differences }) => differences));
+      const tree = await site.git.run("rev-parse", `${commit}^{tree}`);
+      return use(new GitDestination(parts, { commit, tree }, pending, unreadable));
+    });
+  }
+
+  async status(worktree: Worktree): ReturnType<Landings["status"]> {
+    const { tree, leftOut, landed, unresolved, held, left } = await this.#works.read(worktree);
+    const receipt = landed.findLast((each) => each.tree === tree);
+    if (receipt) {
+      const isNewer = (name: string): boolean =>
+        !receipt.leftOut.includes(name) || existsSync(join(worktree.path, name, ".git"));
+      return { state: "landed", removable: !leftOut.some(isNewer) };
+    }
+    const reason = `It has unresolved conflicts in ${unresolved.join(", ")}.`;
+    const status: LandingStatus = unresolved.length > 0 ? { state: "conflict", reason } : { state: "ready" };
+    return { ...(held ?? left ?? status), removable: false };
+  }
+
+  async hold(worktree: Worktree, status?: Required<LandingStatus>): Promise<void> {
+    const id = idOf(worktree);
+    if (!status && !this.#ledger.read(id).held) return;
+    await this.#ledger.change(id, { held: status && { ...status, tree: (await this.#access.inspect(worktree)).tree } });
+  }
+
+  forget(worktree: Worktree): Promise<void> {
+    return this.#ledger.remove(idOf(worktree));
+  }
+
+  /** One that cannot be read must not keep the others from landing. */
+  async #read(
+    worktree: Worktree,
+    site: Site,
+    parts: Parts,
+    { isDenied }: DestinationOptions,
+  ): Promise<Pending | Change> {
+    try {
+      await this.#works.finishUpdate(worktree);
+      const work = await this.#works.read(worktree, { isDenied });
+      if (work.repository !== site.repository || worktree.path === site.root)
+        throw new CoveyError(`Its changes cannot be applied in ${site.root}. Run this in ${worktree.origin}.`);
+      return await pendingAt(parts, work);
+    } catch (error) {
+      return {
+        id: idOf(worktree),
+        files: [],
+        leftOut: [],
+        landedBefore: false,
+        unresolved: [],
+        error: messageOf(error),
+      };
+    }
+  }
+}
