@@ -1,4 +1,5 @@
 import type { Configuration, Diagnostic, Paths, Plugin } from "@covey/contracts";
+import { reviewRules } from "@covey/core";
 import { type AgentState, listInstalledPlugins, readAgentState } from "@covey/services";
 import { Secrets } from "../secrets.js";
 import { userPlaces } from "./definitions/folders.js";
@@ -108,7 +109,15 @@ export async function loadConfiguration(
     trusted: found.trusted,
     awaitingTrust: found.awaitingTrust,
     settings,
-    rules: [...layers.flatMap((layer) => layer.rules), ...storedKeyRules(paths)],
+    rules: [
+      ...reviewRules(
+        layers.flatMap((layer) => layer.rules),
+        paths,
+        roster.tools(),
+        diagnostics,
+      ),
+      ...storedKeyRules(paths),
+    ],
     hooks: [...layers, ...contents].flatMap((source) => source.hooks),
     mcpServers: resolveServers(servers, { secrets, paths, diagnostics }),
     ...settle(groups, found.state, diagnostics),

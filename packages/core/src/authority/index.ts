@@ -4,4 +4,5 @@ export { explainPermission } from "./explain.js";
 export { createGate } from "./gate.js";
 export { isOfferable } from "./offer.js";
 export { createPermissions } from "./permissions.js";
+export { flawOf, looksAbsolute } from "./rules/readings.js";
 export { AUTHORITY_NOTES } from "./standing.js";

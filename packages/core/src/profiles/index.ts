@@ -3,5 +3,6 @@ export { type Frontmatter, type FrontmatterField, type FrontmatterProblem, split
 export { parseHooks } from "./hooks.js";
 export type { Origin, PluginTools } from "./origin.js";
 export { type ParsedProfile, parseProfile, readProfile } from "./profile.js";
+export { reviewRules } from "./review-rules.js";
 export { type ParsedSkill, parseSkill } from "./skill.js";
 export { MAX_DEFINITION_BYTES } from "./values.js";

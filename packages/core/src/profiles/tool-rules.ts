@@ -1,6 +1,6 @@
 import { messageOf } from "@covey/contracts";
 import { withinTypos } from "@covey/internal";
-import { parseRule, splitRules } from "../authority/index.js";
+import { flawOf, splitRules } from "../authority/index.js";
 import type { FieldReader } from "./field-reader.js";
 import type { PluginTools } from "./origin.js";
 import { BUILT_IN_TOOLS, toolNamed } from "./tool-names.js";
@@ -123,7 +123,9 @@ export function checked(reader: FieldReader, field: string, rules: readonly stri
   for (const rule of rules) {
     if (!rule.includes("(")) continue;
     try {
-      parseRule(rule);
+      const flaw = flawOf(rule, field === "disallowedTools");
+      if (flaw?.stops) reader.reject(field, `holds ${rule}, which ${flaw.text}`);
+      else if (flaw) reader.warn(field, `In ${field}, ${rule} ${flaw.text}${flaw.text.endsWith("?") ? "" : "."}`);
     } catch (error) {
       reader.reject(field, `cannot be read: ${messageOf(error).replace(/\.$/, "")}`);
     }

@@ -1,7 +1,9 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { existsSync, readdirSync, readlinkSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
+import { hostname } from "node:os";
+import { promisify } from "node:util";
 import type { Sandbox } from "@covey/contracts";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { bench, countRunning, scratchFolder, scratchShell, serve, uniqueSleep } from "../../test/bench.js";
@@ -155,19 +157,70 @@ test("processes end with their command, and at a timeout", async () => {
   expect([countRunning(sleep), readdirSync(cwd)]).toEqual([0, []]);
 });
 
-test("processes, placeholders and the temp folder go when the process is killed outright", async () => {
+test("processes, placeholders, views and the temp folder go when the process is killed outright", async () => {
   const [cwd, temp, sleep] = [scratchFolder(), scratchFolder(), uniqueSleep()];
-  const sandbox = { writable: [cwd], protected: [`${cwd}/it's\n.covey`], hidden: [], network: false };
+  const copies = scratchFolder();
+  const views = [{ folder: scratchFolder(), copy: `${copies}/run/0/app` }];
+  const sandbox = { writable: [cwd], protected: [`${cwd}/it's\n.covey`], hidden: [], network: false, views };
   const script = `const { createShell } = await import(${JSON.stringify(new URL("../../dist/index.js", import.meta.url).href)});
     await createShell({ env: process.env }).run(${JSON.stringify({ command: sleep, cwd, owner: "a", sandbox })});`;
   const child = spawn(process.execPath, ["--input-type=module", "-e", script], {
     env: { PATH: process.env.PATH, TMPDIR: temp },
   });
   onTestFinished(() => void child.kill("SIGKILL"));
-  const traces = () => [countRunning(sleep), readdirSync(cwd).length, readdirSync(temp).length];
-  await vi.waitFor(() => expect(traces()).toEqual([1, 1, 1]), PATIENTLY);
+  const traces = () => [countRunning(sleep), ...[cwd, temp, copies].map((folder) => readdirSync(folder).length)];
+  await vi.waitFor(() => expect(traces()).toEqual([1, 1, 1, 1]), PATIENTLY);
   child.kill("SIGKILL");
-  await vi.waitFor(() => expect(traces()).toEqual([0, 0, 0]), PATIENTLY);
+  await vi.waitFor(() => expect(traces()).toEqual([0, 0, 0, 0]), PATIENTLY);
+});
+
+test("a view keeps times, modes and links, leaves out what is hidden, and replaces an earlier or abandoned one", async () => {
+  const { sandbox, host, cwd, path, root, write } = sandboxed(
+    { "a\nb": "", key: "SECRET" },
+    { writable: [], hidden: ["key"] },
+  );
+  execFileSync(
+    "sh",
+    ["-c", "mkfifo pipe; ln -s missing link; touch -t 200101010000 old; chmod 751 old; touch $(printf '\\377')"],
+    { cwd },
+  );
+  write("../views/crashed/owner", `${2 ** 22 + 1} ${hostname()}`);
+  const run = async (name: string, command: string) => {
+    const views = [{ folder: cwd, copy: `${root}/views/${name}/0/repo` }];
+    return (await host.ports.shell.run({ command, cwd, owner: "a", sandbox: { ...sandbox, views } })).stdout;
+  };
+  expect(await run("first", "date -r old +%Y; stat -c %a old; readlink link; cat key; ls -q | wc -l; rm old")).toBe(
+    "2001\n751\nmissing\n4\n",
+  );
+  expect([await run("first", "ls old"), await run("second", "ls old")]).toEqual(["", "old\n"]);
+  expect([readdirSync(`${root}/views`), existsSync(path("old"))]).toEqual([["second"], true]);
+});
+
+test("no sandbox needs a flag that bubblewrap 0.6 lacks", async () => {
+  const known = `--die-with-parent --new-session --unshare-pid --unshare-ipc --unshare-net --as-pid-1 --cap-drop --chdir
+    --bind --bind-try --ro-bind --ro-bind-try --remount-ro --dev --proc --tmpfs --dir --symlink`.split(/\s+/);
+  const source = ["bubblewrap", "probe"]
+    .map((name) => readFileSync(new URL(`${name}.ts`, import.meta.url), "utf8"))
+    .join();
+  const used = new Set(source.match(/(?<=")--[\w-]+/g));
+  expect([...used].sort()).toEqual(known.sort());
+});
+
+test("commands wait for file descriptors, and name them when none come", async () => {
+  const cwd = scratchFolder();
+  const script = `const { createShell } = await import(${JSON.stringify(new URL("../../dist/index.js", import.meta.url).href)});
+    const { openSync } = await import("node:fs");
+    const shell = createShell({ env: process.env });
+    const sandbox = { writable: [], protected: [], hidden: [], network: false };
+    const run = (index) => shell.run({ command: "sleep 0.2; echo ok", cwd: ${JSON.stringify(cwd)}, owner: "a", ...(index % 4 ? {} : { sandbox }) });
+    const results = await Promise.all(Array.from({ length: 40 }, (_, index) => run(index)));
+    console.log(results.filter(({ stdout }) => stdout === "ok\\n").length);
+    try { for (;;) openSync("/dev/null", "r"); } catch {}
+    console.log(await run(1).catch((error) => error.message));
+    await shell.close();`;
+  const limited = ["-c", 'ulimit -n 80; exec "$@"', "sh", process.execPath, "--input-type=module", "-e", script];
+  const { stdout } = await promisify(execFile)("sh", limited, { env: { PATH: process.env.PATH } });
+  expect(stdout).toMatch(/^40\nCovey has run out of file descriptors.*ulimit -n/);
 });
 
 test("a command is not run when bubblewrap is missing or does not work", async () => {

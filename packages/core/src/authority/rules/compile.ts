@@ -1,7 +1,7 @@
 import type { Files, PermissionRule } from "@covey/contracts";
 import { looseName, parseRule } from "@covey/internal";
 import { type Anchors, type PathPattern, pathPattern } from "./path-pattern.js";
-import { looksAbsolute, readingsOf } from "./readings.js";
+import { looksAbsolute, type Readings, readingsOf } from "./readings.js";
 import { commandRestriction, type TextPattern, textPattern } from "./text-pattern.js";
 import { scopeKindOf } from "./tool-names.js";
 
@@ -39,11 +39,13 @@ export function compileRule(
   const { tool, specifier } = parseRule(text);
   const restricts = behavior !== "allow";
   const kind = scopeKindOf(tool);
-  const { others, fault } = restricts ? readingsOf(text) : { others: [] };
+  const { others, doubts = [], fault }: Readings = restricts ? readingsOf(text) : { others: [] };
   // A restriction that means nothing to Covey must not fail open. One that begins with ! only tries to make an exception.
   const whole = specifier === undefined || (fault !== undefined && !specifier.startsWith("!"));
   const rule = { text, source, restricts, tool, whole };
-  const written = whole ? [origin === "settings" || fault ? EVERYTHING.get(tool) : undefined] : [specifier, ...others];
+  const written = whole
+    ? [origin === "settings" || fault ? EVERYTHING.get(tool) : undefined]
+    : [specifier, ...others, ...doubts];
   const isPath = kind === "read" || kind === "write";
   // Few know that one slash starts at the settings' folder, so `/etc/passwd` is taken both ways.
   const specifiers = written.flatMap((each) =>

@@ -5,6 +5,8 @@ import { scopeKindOf } from "./tool-names.js";
 export interface Readings {
   /** Other specifiers that it may stand for. A restriction covers them too; an approval is never widened by a guess. */
   others: string[];
+  /** The same, where what is written makes sense too. */
+  doubts?: string[];
   /** Why it cannot mean anything as it is written, and what to write. */
   fault?: string;
 }
@@ -28,7 +30,27 @@ export function readingsOf(rule: string): Readings {
   others.delete(specifier);
   others.delete("");
   if (others.size > MAX_READINGS) return { others: [], fault: "it holds too many patterns. Write a rule for each" };
-  return { others: [...others], fault: readings.find((each) => each.fault)?.fault };
+  return {
+    others: [...others],
+    doubts: readings.flatMap(({ doubts = [] }) => doubts),
+    fault: readings.find((each) => each.fault)?.fault,
+  };
+}
+
+/** What is wrong with a rule, as the end of a sentence. A restriction that `stops` cannot be kept as it was meant. */
+export function flawOf(rule: string, restricts: boolean): { text: string; stops: boolean } | undefined {
+  const { tool, specifier = "" } = parseRule(rule);
+  const { others, fault } = readingsOf(rule);
+  if (fault) {
+    const stops = restricts && !specifier.startsWith("!") && scopeKindOf(tool) !== undefined;
+    const effect = restricts && !scopeKindOf(tool) ? `covers every call of ${tool}` : "matches nothing";
+    return { text: `${stops ? "cannot be understood" : effect}: ${fault}`, stops };
+  }
+  // A whole line or path, as an approval saves it, may hold any character. Agent and Skill take lists.
+  const isSpelledOut = !/(?<!\\)\*|^[\w.-]+:|^\$|\{.*,/.test(specifier) || tool === "Agent" || tool === "Skill";
+  if (restricts || isSpelledOut || others.length === 0) return undefined;
+  const guesses = others.map((other) => `${tool}(${other})`).join(" and ");
+  return { text: `approves only what it literally says. Did you mean ${guesses}?`, stops: false };
 }
 
 /** Whether a path with one leading slash, which starts at a settings folder, was meant to start at the root. */
@@ -38,9 +60,9 @@ export function looksAbsolute(specifier: string, folders: readonly string[]): bo
 
 /** `rm:*, mv:*` and `rm|mv`. A pipe with spaces around it is a pipeline. */
 function listed(specifier: string, isCommand: boolean): string[] {
-  const separator = isCommand ? /(?<=\*),\s*|,\s+|(?<=[\w*])\|(?=\w)/ : /\s*[,|]\s*(?![^{]*\})/;
+  const separator = isCommand ? /(?<=:\*)[,|]\s*|,\s+|(?<=^[\w|]+)\|(?=\w)/ : /\s*[,|]\s*(?![^{]*\})/;
   const isCode = isCommand && /["'`]/.test(specifier);
-  return isCode ? [] : specifier.split(separator);
+  return isCode ? [] : specifier.split(separator).filter((part) => /[^*\s]/.test(part));
 }
 
 /** Without quotes around it, or the name of the tool's field before it. */
@@ -74,7 +96,8 @@ function ofPath(written: string): Readings {
   const slashed = path.replace(/\\(?=[\w.]|\*\*)/g, "/");
   // As in app/[id]/page.tsx.
   const bracketed = path.replace(/(?<!\\)[[\]]/g, "\\$&");
-  return { others: [path, slashed, bracketed].flatMap((each) => withoutBraces(each)) };
+  const doubts = [slashed, bracketed].filter((each) => each !== path);
+  return { others: withoutBraces(path), doubts: doubts.flatMap((each) => withoutBraces(each)) };
 }
 
 function pathFault(path: string): string | undefined {

@@ -22,10 +22,7 @@ export function scopeKindOf(tool: string): ScopeKind | undefined {
 }
 
 /** Tools that come and go with another. */
-const COMPANIONS: ReadonlyMap<string, string> = new Map([
-  ["AgentSearch", "Agent"],
-  ["Land", "Edit"],
-]);
+const COMPANIONS: ReadonlyMap<string, string> = new Map([["AgentSearch", "Agent"]]);
 
 /** The same for a restriction, to which the case of a name makes no difference. */
 export function mayNameTool(pattern: string, tool: ToolFacts): boolean {
