@@ -1,6 +1,6 @@
 // Needs bubblewrap.
 import { execFileSync } from "node:child_process";
-import { chmodSync, readdirSync, symlinkSync } from "node:fs";
+import { chmodSync, readdirSync, renameSync, symlinkSync } from "node:fs";
 import { PERMISSION_MODES } from "@covey/contracts";
 import { bash, call, delegate, together } from "@covey/testing";
 import { expect, test } from "vitest";
@@ -171,3 +171,63 @@ test.each(PERMISSION_MODES)(
   },
   120_000,
 );
+
+test.each<[string, (app: App) => unknown]>([
+  [
+    "a linked worktree of a repository in the home folder",
+    (app) => {
+      app.git("clone", "-q", "--shared", ".", app.path("~/main"));
+      app.git("-C", app.path("~/main"), "worktree", "add", "-q", app.path("~/linked"));
+      return "~/linked";
+    },
+  ],
+  [
+    "a subfolder of a project in the home folder",
+    (app) => {
+      app.git("clone", "-q", ".", app.path("~/main"));
+      return "~/main/src";
+    },
+  ],
+  [
+    "a repository whose .git is a symlink",
+    (app) => {
+      renameSync(app.path(".git"), app.path("~/store.git"));
+      symlinkSync(app.path("~/store.git"), app.path(".git"));
+    },
+  ],
+  [
+    "a sparse checkout with linked hooks",
+    (app) => {
+      app.git("sparse-checkout", "set", "src");
+      renameSync(app.path(".git/hooks"), app.path("hooks"));
+      symlinkSync("../hooks", app.path(".git/hooks"));
+    },
+  ],
+  [
+    "a project in which a tracked file is denied",
+    (app) => {
+      app.write("~/.covey/settings.json", { permissions: { deny: ["Read(.env*)"] } });
+    },
+  ],
+])("git works in every sandbox in %s", async (_, arrange) => {
+  const app = project({ "src/a": "", ".env.example": "EXAMPLE" });
+  const cwd = String(arrange(app) ?? ".");
+  const look = [bash("node -e 0 && git status -s >/dev/null && git diff >/dev/null && git log --format=%s")];
+  const children = together(
+    delegate("a", { subagent_type: "Explore" }),
+    delegate("b", { subagent_type: "Verification" }),
+  );
+  const script = { root: [...look, children, "ok"], a: look, b: look, "*": "No concern." };
+  const run = await app.run(script, { cwd, session: { permissionMode: "auto" } });
+  expect(["root", "a", "b"].map((agent) => run.resultsOf(agent)[0]?.text)).toEqual(["start", "start", "start"]);
+});
+
+test("an isolated child's PATH and virtual environment lead into its own worktree", async () => {
+  const app = project({ ".venv/bin/which-copy": '#!/bin/sh\necho "$0 $VIRTUAL_ENV"' });
+  chmodSync(app.path(".venv/bin/which-copy"), 0o755);
+  app.git("commit", "-qam", "executable");
+  const env = { PATH: `${app.path(".venv/bin")}:${app.env.PATH}`, VIRTUAL_ENV: app.path(".venv") };
+  const line = 'test "$(which-copy)" = "$PWD/.venv/bin/which-copy $PWD/.venv" && echo OWN';
+  const run = await app.run({ root: [delegate("a", { isolation: "worktree" }), "ok"], a: [bash(line)] }, { env });
+  expect(run.resultsOf("a")[0]?.text).toBe("OWN");
+});

@@ -41,7 +41,7 @@ export function workspacePlugin({ env }: { env: Environment }): Plugin {
       editTool(changer),
       globTool(searcherFor),
       grepTool(searcherFor),
-      bashTool(),
+      bashTool(env),
       webFetchTool(),
       webSearchTool(env),
       todoWriteTool(),

@@ -88,7 +88,12 @@ export function bench(files: Record<string, string | Uint8Array> = {}, options: 
   function newAgent() {
     const notes = new Map<string, unknown>();
     const note = async (name: string, value: unknown) => void notes.set(name, value);
-    const agent = { id: randomUUID(), state: { spec: { cwd }, notes }, messages: [], note } as unknown as Agent;
+    const agent = {
+      id: randomUUID(),
+      state: { spec: { cwd, ceiling: {} }, notes },
+      messages: [],
+      note,
+    } as unknown as Agent;
     const access = (name: string, input: object) => tool(name).access?.(input, { agent, host });
     async function call(name: string, input: object, given: Partial<ToolContext> = {}) {
       const signal = new AbortController().signal;

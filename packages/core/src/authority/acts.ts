@@ -12,6 +12,8 @@ export interface CommandAct {
   typed: string;
   /** Other spellings, which only restrictions see: without the program's folder, or git's own options. */
   synonyms: readonly string[];
+  /** If its program is not known: the commands that its later words may be, and whether it is known to start others. */
+  inner?: { texts: readonly string[]; likely: boolean };
   /** The wrappers and assignments before it, and whether they can change what it does. */
   prefix: { text: string; matters: boolean };
   /** If a word is known only when it runs: the text up to there. */

@@ -11,7 +11,9 @@ import {
   textOutput,
   toolInputs,
 } from "@covey/contracts";
+import { isWithin, transplant } from "@covey/internal";
 import { descriptions } from "../descriptions.js";
+import type { Environment } from "../environment.js";
 import { callName, outputFile } from "../output-file.js";
 import type { Caller } from "../paths.js";
 import { copyOf, originalOf } from "../views.js";
@@ -36,7 +38,7 @@ const UNATTENDED = {
   PAGER: "cat",
 };
 
-export function bashTool(): Tool<Input> {
+export function bashTool(env: Environment): Tool<Input> {
   return defineTool({
     name: "Bash",
     description: descriptions.Bash,
@@ -52,7 +54,7 @@ export function bashTool(): Tool<Input> {
     ],
     async run(input, context) {
       const state = await startingState(input, context);
-      const command = commandFor(input, state, context);
+      const command = { ...commandFor(input, state, context), env: { ...UNATTENDED, ...inWorktree(env, context) } };
       return input.run_in_background ? startInBackground(input, command, context) : runNow(command, context);
     },
   });
@@ -91,6 +93,18 @@ async function usableFolder(cwd: string, { agent, host, confinement }: ToolConte
   return info?.kind === "folder" ? cwd : agent.state.spec.cwd;
 }
 
+/** With the checkout's activated `.venv` or `node_modules/.bin` as they are, a child would test its parent's code. */
+function inWorktree({ PATH = "", VIRTUAL_ENV = "" }: Environment, { agent, host }: Caller): Record<string, string> {
+  const worktree = agent.state.spec.ceiling.confinedTo?.root;
+  const { projectRoot, userHome } = host.configuration.paths;
+  if (worktree === undefined || isWithin(userHome, projectRoot)) return {};
+  const own = (path: string): string[] => [transplant(path, projectRoot, worktree) ?? []].flat();
+  const folders = PATH.split(":");
+  const path = folders.flatMap((folder) => [...own(folder), folder]);
+  const [venv] = own(VIRTUAL_ENV);
+  return { ...(path.length > folders.length && { PATH: path.join(":") }), ...(venv && { VIRTUAL_ENV: venv }) };
+}
+
 function commandFor(input: Input, { cwd, variables }: ShellState, context: ToolContext): ShellCommand {
   const { agent, host, confinement, signal } = context;
   const { paths, settings } = host.configuration;
@@ -99,7 +113,6 @@ function commandFor(input: Input, { cwd, variables }: ShellState, context: ToolC
     cwd,
     variables,
     owner: agent.id,
-    env: UNATTENDED,
     sandbox: confinement.sandbox,
     keepVisible: [
       agent.state.spec.cwd,

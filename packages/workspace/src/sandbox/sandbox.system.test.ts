@@ -209,16 +209,18 @@ test("no sandbox needs a flag that bubblewrap 0.6 lacks", async () => {
 test("commands wait for file descriptors, and name them when none come", async () => {
   const cwd = scratchFolder();
   const script = `const { createShell } = await import(${JSON.stringify(new URL("../../dist/index.js", import.meta.url).href)});
-    const { openSync } = await import("node:fs");
+    const { closeSync, openSync } = await import("node:fs");
+    const useUp = (taken = []) => { try { for (;;) taken.push(openSync("/dev/null", "r")); } catch { return taken; } };
+    useUp().slice(0, 60).forEach((descriptor) => closeSync(descriptor));
     const shell = createShell({ env: process.env });
     const sandbox = { writable: [], protected: [], hidden: [], network: false };
     const run = (index) => shell.run({ command: "sleep 0.2; echo ok", cwd: ${JSON.stringify(cwd)}, owner: "a", ...(index % 4 ? {} : { sandbox }) });
     const results = await Promise.all(Array.from({ length: 40 }, (_, index) => run(index)));
     console.log(results.filter(({ stdout }) => stdout === "ok\\n").length);
-    try { for (;;) openSync("/dev/null", "r"); } catch {}
+    useUp();
     console.log(await run(1).catch((error) => error.message));
     await shell.close();`;
-  const limited = ["-c", 'ulimit -n 80; exec "$@"', "sh", process.execPath, "--input-type=module", "-e", script];
+  const limited = ["-c", 'ulimit -n 1024; exec "$@"', "sh", process.execPath, "--input-type=module", "-e", script];
   const { stdout } = await promisify(execFile)("sh", limited, { env: { PATH: process.env.PATH } });
   expect(stdout).toMatch(/^40\nCovey has run out of file descriptors.*ulimit -n/);
 });

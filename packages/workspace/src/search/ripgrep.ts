@@ -1,4 +1,4 @@
-import { CoveyError, type Shell } from "@covey/contracts";
+import { CoveyError, codeOf, type Shell } from "@covey/contracts";
 import { CAVEATS, SEARCH_TIMEOUT_MS, type Search, type Searcher } from "./searcher.js";
 
 /** Searches have an owner of their own: they leave no process behind, so an agent that only searches has nothing to release. */
@@ -27,7 +27,9 @@ export async function ripgrepStatus(shell: Pick<Shell, "run">): Promise<RipgrepS
     () => [],
   );
   for (const path of [...packaged, "rg"]) {
-    const result = await shell.run({ command: [path, "--version"], cwd: "/", owner: OWNER }).catch(() => undefined);
+    const result = await shell.run({ command: [path, "--version"], cwd: "/", owner: OWNER }).catch((error) => {
+      if (codeOf(error) === "no_descriptors") throw error;
+    });
     const version = result?.exitCode === 0 && /^ripgrep (\S+)/.exec(result.stdout)?.[1];
     if (version) return { ok: true, path, version };
   }

@@ -7,10 +7,13 @@ import { CoveyError, codeOf } from "@covey/contracts";
 const HEADROOM = 24;
 /** How long to wait while no command runs, whose end would free some. */
 const PATIENCE_MS = 5000;
+/** How long to wait for one to end. Those in the background may never. */
+const LONGEST_WAIT_MS = 600_000;
 const RETRY_MS = 50;
 
 /** The descriptors are the process's, so all its shells share this count. */
 let running = 0;
+let lastEnd = 0;
 let chance: Promise<void> | undefined;
 
 export function isOutOfDescriptors(error: unknown): boolean {
@@ -32,22 +35,24 @@ export function requireDescriptors(): void {
 /** Counts a command as one whose end is worth waiting for. */
 export async function holdingDescriptors<T>(work: Promise<T>): Promise<T> {
   running++;
-  return work.finally(() => running--);
+  return work.finally(() => {
+    running--;
+    lastEnd = performance.now();
+  });
 }
 
 /** Tries again for as long as descriptors are all that is lacking, and some may yet be freed. */
-export async function whenDescriptorsAllow<T>(attempt: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-  let deadline = performance.now() + PATIENCE_MS;
+export async function whenDescriptorsAllow<T>(attempt: () => Promise<T>): Promise<T> {
+  const start = performance.now();
   for (;;) {
     try {
       return await attempt();
     } catch (error) {
       if (!isOutOfDescriptors(error)) throw error;
-      if (running > 0) deadline = performance.now() + PATIENCE_MS;
-      if (performance.now() > deadline) throw exhausted(error);
+      const waited = performance.now() - Math.max(start, lastEnd);
+      if (waited > (running > 0 ? LONGEST_WAIT_MS : PATIENCE_MS)) throw exhausted(error);
     }
     await nextChance();
-    signal?.throwIfAborted();
   }
 }
 

@@ -79,7 +79,10 @@ export class Locations {
   }
 
   surroundings(): Promise<Surroundings> {
-    this.#surroundings ??= findSurroundings(this.#configuration, this.#ports);
+    this.#surroundings ??= findSurroundings(this.#configuration, this.#ports).catch((error: unknown) => {
+      this.#surroundings = undefined;
+      throw error;
+    });
     return this.#surroundings;
   }
 

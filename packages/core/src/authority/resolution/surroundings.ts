@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import type { Configuration, Ports } from "@covey/contracts";
+import { type Configuration, codeOf, type Ports } from "@covey/contracts";
 import { isWithin } from "@covey/internal";
 import { CREDENTIALS, findToolchains, type Variables } from "./toolchains.js";
 
@@ -17,9 +17,12 @@ export async function findSurroundings(
   { paths }: Configuration,
   { files, shell }: Pick<Ports, "files" | "shell">,
 ): Promise<Surroundings> {
-  const ask = async (...command: string[]): Promise<string> =>
-    (await shell.run({ command, cwd: paths.cwd, owner: "surroundings", timeoutMs: 30_000 }).catch(() => undefined))
-      ?.stdout ?? "";
+  const ask = (...command: string[]): Promise<string> =>
+    shell.run({ command, cwd: paths.cwd, owner: "surroundings", timeoutMs: 30_000 }).then(
+      ({ stdout }) => stdout,
+      // Git may be missing. A passing failure must not be remembered as an answer.
+      (error: unknown) => (codeOf(error) === "no_descriptors" ? Promise.reject(error) : ""),
+    );
   const [home, environment, settings, repository] = await Promise.all([
     files.realPath(paths.userHome),
     ask("env"),

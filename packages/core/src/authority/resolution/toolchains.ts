@@ -29,8 +29,7 @@ const TOOLCHAIN_VARIABLES = names(`NVM_DIR FNM_DIR VOLTA_HOME PNPM_HOME COREPACK
 
 /** Hidden even where the folder around them is shown. */
 export const CREDENTIALS = names(`.ssh .aws .gnupg .netrc .git-credentials .config/git/credentials .npmrc .pypirc
-  .claude/.credentials.json .cargo/credentials .cargo/credentials.toml .gem/credentials .local/share/gem/credentials
-  .local/share/pypoetry/auth.toml .pub-cache/credentials.json .conda/.condarc`);
+  .claude/.credentials.json`);
 /** The same, in a toolchain's own folder, wherever that is. */
 const TOOLCHAIN_CREDENTIALS = names(
   "credentials credentials.toml credentials.json auth.toml .npmrc .condarc etc/npmrc",
@@ -57,7 +56,10 @@ export async function findToolchains(
     ...listed("GOPATH").flatMap((folder) => [join(folder, "bin"), join(folder, "pkg")]),
     ...onPath.flat(),
   ];
-  const installs = [...new Set([...moved, ...onPath.flat()])];
+  const kinds = await Promise.all(
+    folders.map(async (folder) => (await files.stat(folder).catch(() => undefined))?.kind),
+  );
+  const installs = [...new Set(folders.filter((_, index) => kinds[index] === "folder"))];
   return {
     folders: [...new Set(folders)],
     credentials: installs.flatMap((folder) => TOOLCHAIN_CREDENTIALS.map((name) => join(folder, name))),

@@ -68,8 +68,10 @@ function coversFile(pattern: PathPattern, { path, original, named }: FileAct, re
   return restricts && named !== undefined && matchesPath(pattern, named);
 }
 
-function forbids(pattern: TextPattern, { text, typed, synonyms, prefix }: CommandAct): boolean {
-  return [text, typed, prefix.text + text, ...synonyms].some(pattern.matches);
+function forbids(pattern: TextPattern, { text, typed, synonyms, prefix, inner }: CommandAct): boolean {
+  // After just any program, `git push` is a command, but `rm` may be a subcommand, as in `docker rm`.
+  const started = inner && (inner.likely || /\S \S/.test(pattern.head)) ? inner.texts : [];
+  return [text, typed, prefix.text + text, ...synonyms, ...started].some(pattern.matches);
 }
 
 function permits(pattern: TextPattern, { text, typed, prefix }: CommandAct): boolean {

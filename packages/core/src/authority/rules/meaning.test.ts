@@ -10,6 +10,8 @@ test.each<[string, Probe, Probe]>([
   ["Bash(git push * --force)", bash("git push --force origin"), bash("git push --force-with-lease")],
   ["Bash(git push :*)", bash("git push origin"), bash("git pull")],
   ["Bash(git:push:*)", bash("git push origin"), bash("git pull")],
+  ["Bash(git add -A*)", bash("./forward -q git add -A"), bash("echo git add -A")],
+  ["Bash(rm:*)", bash("uv run rm a"), bash("docker rm a")],
   ["Bash(rm:**)", bash("rm a"), bash("rmdir a")],
   ["Bash(^rm .*$)", bash("rm a"), bash("rmdir a")],
   ["Bash(rm:*, mv:*)", bash("mv a b"), bash("cp a b")],

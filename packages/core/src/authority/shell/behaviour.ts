@@ -27,6 +27,8 @@ export interface Behaviour {
   files: FileUse[];
   /** It starts something that cannot be seen from here. */
   runsUnknown?: boolean;
+  /** Nothing is known of the program, which may start the command that its arguments spell. */
+  unfamiliar?: boolean;
   /** Commands that it starts. */
   runs?: Argument[][];
   /** Folders that it moves to, one after the other, before it does anything. */

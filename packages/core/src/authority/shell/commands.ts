@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import type { CommandAct, UnknownAct } from "../acts.js";
 import { type FileUse, uses } from "./behaviour.js";
 import { type Folders, moved } from "./folders.js";
+import { LAUNCHERS } from "./known-programs.js";
 import { behaviourOf } from "./programs.js";
 import { type Argument, isKnown, plainArgument } from "./words.js";
 import { unwrap } from "./wrappers.js";
@@ -98,6 +99,10 @@ function noteProgram(words: Argument[], program: string, genuine: boolean, setti
   const behaviour = behaviourOf(program, words.slice(1));
   const effect = behaviour.readOnly ? "read" : behaviour.edits ? "edit" : "write";
   const act = noteAct(words, genuine ? effect : "write", setting, behaviour.plainly);
+  if (behaviour.unfamiliar) {
+    const texts = words.slice(1, MAX_DEPTH).map((_, index) => spoken(words.slice(index + 1)));
+    act.inner = { texts, likely: LAUNCHERS.test(act.synonyms[0] ?? "") };
+  }
   const folders = (behaviour.movesTo ?? []).reduce((from, to) => moved(from, to, "program"), setting.folders);
   noteFiles(behaviour.files, { ...setting, folders }, act);
   if (behaviour.runsUnknown) noteUnknown(act.typed, setting);

@@ -129,3 +129,7 @@ export const VERSIONED: ReadonlyMap<string, string> = new Map([
 /** Variables that do not change which program runs, or what it loads. Lower-case names are a script's own. */
 export const HARMLESS_VARIABLE =
   /^(?:(?!.*_proxy$|npm_|path$)[a-z_][a-z\d_]*|CI|NODE_ENV|DEBUG|TZ|LANG|LC_[A-Z]+|TERM|COLUMNS|NO_COLOR|FORCE_COLOR|RUST_LOG|RUST_BACKTRACE|PYTHONUNBUFFERED|PYTHONDONTWRITEBYTECODE|GOOS|GOARCH|CGO_ENABLED)$/;
+
+/** How commands begin that start the program named later in them. */
+export const LAUNCHERS =
+  /^(npx|bunx|uvx|taskset|chrt|unshare|nsenter|runuser|ltrace|valgrind|unbuffer|caffeinate|xvfb-run|dotenv|cross-env|(npm|pnpm|yarn|bundle|direnv|mise|asdf) (exec|dlx)|(uv|poetry|pipenv|pdm|conda|pipx) run) /;

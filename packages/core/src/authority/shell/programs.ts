@@ -46,7 +46,11 @@ export function behaviourOf(program: string, words: Argument[]): Behaviour {
     return { readOnly: false, files, edits: isPlainEdit(program, words) };
   }
   return (
-    SPECIAL.get(program)?.(words) ?? { readOnly: false, files: [...mentions(words), ...likelyWrites(program, words)] }
+    SPECIAL.get(program)?.(words) ?? {
+      readOnly: false,
+      unfamiliar: true,
+      files: [...mentions(words), ...likelyWrites(program, words)],
+    }
   );
 }
 
