@@ -212,7 +212,11 @@ test.each<[string, (app: App) => unknown]>([
 ])("git works in every sandbox in %s", async (_, arrange) => {
   const app = project({ "src/a": "", ".env.example": "EXAMPLE" });
   const cwd = String(arrange(app) ?? ".");
-  const look = [bash("node -e 0 && git status -s >/dev/null && git diff >/dev/null && git log --format=%s")];
+  const look = [
+    bash(
+      "node -e 0 && git status -s >/dev/null && git diff >/tmp/diff && ! grep EXAMPLE /tmp/diff && git log --format=%s",
+    ),
+  ];
   const children = together(
     delegate("a", { subagent_type: "Explore" }),
     delegate("b", { subagent_type: "Verification" }),

@@ -70,6 +70,8 @@ export interface Sandbox {
   protected: readonly string[];
   hidden: readonly string[];
   network: boolean;
+  /** Hidden files may seem empty in place of unreadable, which git copes with. Not for a command that can commit them. */
+  blanks?: boolean;
   /** Paths inside `hidden` folders that can be read all the same. */
   readable?: readonly string[];
   /**

@@ -52,7 +52,7 @@ test("after a resume every agent has the authority that it had: its ceiling, the
     });
     const covey = await open({
       plugins: [observer],
-      agents: lineage.map((fields, index) =>
+      profiles: lineage.map((fields, index) =>
         profile(
           `p${index}`,
           Object.entries(fields)
@@ -61,7 +61,7 @@ test("after a resume every agent has the authority that it had: its ceiling, the
         ),
       ),
       settings: { subagents: { maxDepth: 2 } },
-      configuration: { rules: deny.map((rule) => ({ behavior: "deny", rule, source: "the settings", base: "/" })) },
+      rules: { deny },
       script: {
         root: [delegate("a", { subagent_type: "p0" }), "ok"],
         a: [delegate("b", { subagent_type: "p1" })],

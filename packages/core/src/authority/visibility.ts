@@ -28,7 +28,7 @@ export async function visibility(
   admitted: Admitted,
   { shown, denied, hasExceptions }: Terms,
   lookup: Lookup,
-): Promise<Pick<Sandbox, "hidden" | "readable">> {
+): Promise<Pick<Sandbox, "hidden" | "readable" | "blanks">> {
   const { authority, configuration, locations } = lookup;
   const { needed, credentials } = await locations.surroundings();
   const { readable: added = [], writable } = configuration.settings.sandbox;
@@ -55,7 +55,8 @@ export async function visibility(
   const reals = open.map(({ real }) => real);
   const homes = (await existing(await locations.homes(), lookup)).map(({ real }) => real);
   const closed = homes.filter((home) => !reals.some((path) => isWithin(home, path)));
-  if (hasExceptions) return { hidden: [...hidden, ...closed], readable: open.map(({ named }) => named) };
+  const blanks = admitted.walls !== "workspace" || gitWritable.length === 0 || authority.viewFolder !== undefined;
+  if (hasExceptions) return { hidden: [...hidden, ...closed], readable: open.map(({ named }) => named), blanks };
   const parts = await Promise.all(outermost(closed).map((home) => allBut(reals, home, lookup)));
   return { hidden: [...hidden, ...parts.flat()] };
 }

@@ -35,6 +35,8 @@ export interface BubblewrapOptions {
   tempFolder: string;
   /** Paths that must stay readable even if they lie under `/tmp` or `/run`. */
   visible: readonly string[];
+  /** What covers a hidden file. By default it is covered by one that cannot be opened. */
+  emptyFile?: string;
 }
 
 interface Mount {
@@ -45,7 +47,7 @@ interface Mount {
 /** The arguments of `bwrap`, and what to call once its processes are gone. */
 export function prepareBubblewrap(
   layout: Layout,
-  { cwd, tempFolder, visible }: BubblewrapOptions,
+  { cwd, tempFolder, visible, emptyFile = "/dev/null" }: BubblewrapOptions,
   processes: ProcessTracker,
 ): { args: string[]; cleanUp(): void } {
   const protections: Protection[] = [];
@@ -83,7 +85,7 @@ export function prepareBubblewrap(
       ...(accessAt(layout.zones, cwd) === "hidden" ? [{ path: `${cwd}/`, flags: ["--dir", cwd] }] : []),
       ...layout.pinned.filter((path) => !isProtected(path)).map(bound("--bind-try")),
       ...protections.map(({ path }) => bound("--ro-bind")(path)),
-      ...hidden.map(masked),
+      ...hidden.map((path) => masked(path, emptyFile)),
       bound("--bind")(tempFolder),
     ].sort((a, b) => a.path.length - b.path.length);
     if (mounts.length > MAX_MOUNTS)
@@ -120,8 +122,8 @@ function bound(flag: string): (path: string) => Mount {
   return (path) => ({ path, flags: [flag, path, path] });
 }
 
-function masked(path: string): Mount {
-  return { path, flags: isFolder(path) ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path] };
+function masked(path: string, cover: string): Mount {
+  return { path, flags: isFolder(path) ? ["--tmpfs", path] : ["--ro-bind", cover, path] };
 }
 
 /**

@@ -8,6 +8,7 @@ import { whenDescriptorsAllow } from "../shell/descriptors.js";
 import type { ProcessTracker } from "../shell/process-tracker.js";
 import { foldersOf } from "../shell/programs.js";
 import { copyOf } from "../views.js";
+import { blanksFor } from "./blanks.js";
 import { prepareBubblewrap } from "./bubblewrap.js";
 import { layOut } from "./layout.js";
 import { type OwnedFolder, ownFolder } from "./owned-folder.js";
@@ -17,6 +18,9 @@ import { Views } from "./views.js";
 
 /** Downloads that tools look for in the cache folder, and could not fetch again in a sandbox. */
 const DOWNLOADS = { COREPACK_HOME: "node/corepack", PLAYWRIGHT_BROWSERS_PATH: "ms-playwright" };
+
+/** The owner of the folder for what all sandboxes share. It lasts as long as the shell. */
+const SHARED = "shared";
 
 /** A sandbox made ready for one command. */
 export interface PreparedSandbox {
@@ -68,11 +72,17 @@ export class Sandboxes {
         mountsGit: backend.kind === "bubblewrap",
         signal,
       });
-      const layout = layOut({ ...sandbox, protected: [...sandbox.protected, ...this.#programFolders(sandbox)] });
+      const makeFolder = (): string => this.#tempFolder(SHARED);
+      const blanks = sandbox.blanks ? blanksFor(sandbox.hidden, keepVisible, this.#env, makeFolder) : undefined;
+      const own = blanks ? [blanks.folder] : [];
+      const readable = [...(sandbox.readable ?? []), ...own];
+      const guarded = [...sandbox.protected, ...own, ...this.#programFolders(sandbox)];
+      const layout = layOut({ ...sandbox, readable, protected: guarded });
       const start = copyOf(cwd, sandbox.views) ?? cwd;
       // Build tools fail when their caches, in the home folder, are read-only.
       const env = {
         ...this.#downloads(),
+        ...blanks?.env,
         TMPDIR: tempFolder,
         XDG_CACHE_HOME: join(tempFolder, "cache"),
         npm_config_cache: join(tempFolder, "npm"),
@@ -82,13 +92,12 @@ export class Sandboxes {
         const args = seatbeltArguments(layout, { tempFolder, visible, takenPorts: await takenPorts() });
         return { prefix: [backend.program, ...args], env: { ...env, PWD: start }, cwd: start, cleanUp() {} };
       }
-      const visible = [
-        ...keepVisible,
-        ...(sandbox.readable ?? []),
-        ...foldersOf(this.#env.HOME),
-        ...foldersOf(this.#env.PATH),
-      ];
-      const { args, cleanUp } = prepareBubblewrap(layout, { cwd, tempFolder, visible }, this.#processes);
+      const visible = [...keepVisible, ...readable, ...foldersOf(this.#env.HOME), ...foldersOf(this.#env.PATH)];
+      const { args, cleanUp } = prepareBubblewrap(
+        layout,
+        { cwd, tempFolder, visible, emptyFile: blanks?.emptyFile },
+        this.#processes,
+      );
       return { prefix: [backend.program, ...args], env, cwd: existsSync(start) ? start : cwd, cleanUp };
     } catch (error) {
       throw new CoveyError(`The command was not run, since its sandbox could not be made: ${messageOf(error)}`, {

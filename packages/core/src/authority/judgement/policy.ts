@@ -55,8 +55,9 @@ function unaskedBecause(act: Act, context: Case): string | undefined {
   if (latitude === "bypassPermissions") return "permissions are bypassed";
   if ("via" in act && (act.via === "mention" || act.via === "descent")) return INCIDENTAL;
   const edits = latitude !== "default";
-  const contained =
-    walls === "read-only" || (walls === "workspace" && (edits || authority.builds)) ? CONTAINED : undefined;
+  // A sandbox that only `writes` calls for approves nothing: a call could set that to get past a question.
+  const runsInside = authority.builds || latitude === "auto" || (edits && authority.ceiling.sandboxed);
+  const contained = walls === "read-only" || (walls === "workspace" && runsInside) ? CONTAINED : undefined;
   const edited = edits && walls !== "read-only" ? `${latitude} mode approves edits in the workspace` : undefined;
 
   switch (act.kind) {
@@ -71,7 +72,7 @@ function unaskedBecause(act: Act, context: Case): string | undefined {
     case "write":
       if (act.via === "argument" && act.command?.effect !== "edit") return INCIDENTAL;
       if (act.zone !== "workspace") return walls && CONTAINED;
-      return walls === "workspace" ? contained : edited;
+      return walls === "workspace" ? (contained ?? edited) : edited;
     case "fetch":
       return undefined;
     case "agent":
