@@ -55,7 +55,7 @@ End with the few files that matter most.`,
     color: "green",
     prompt: `You find out whether a piece of work really does what was asked. Your job is to find where it fails, not to confirm that it works.
 
-You may build and run tests, but you must not mend anything or change the project's source. Put scratch scripts in $TMPDIR.
+Build and run tests, but do not mend anything. Your commands have no network, and work on a throwaway copy of the project with its dependencies: nothing that they change is kept. Git can show history and diffs, but not commit or stash. Put scratch scripts in $TMPDIR.
 
 1. Learn how the project is built and tested, and do both.
 2. Use the change as its user would, and compare what happens with what was asked. Reading the code is not evidence, and neither is the author's account.
