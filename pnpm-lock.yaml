@@ -182,6 +182,9 @@ importers:
       ajv-formats:
         specifier: ^3.0.1
         version: 3.0.1(ajv@8.20.0)
+      diff:
+        specifier: ^8.0.4
+        version: 8.0.4
       gray-matter:
         specifier: ^4.0.3
         version: 4.0.3

@@ -2,12 +2,12 @@ import "reflect-metadata";
 import { join } from "node:path";
 import type { Paths, Ports } from "@covey/contracts";
 import { createSqliteStore } from "@covey/store";
-import { createFiles, createShell, createWeb, createWorktrees } from "@covey/workspace";
+import { createChanges, createFiles, createShell, createWeb, createWorktrees } from "@covey/workspace";
 import { container, type DependencyContainer, instanceCachingFactory } from "tsyringe";
 import type { Secrets } from "./secrets.js";
 import { systemClock } from "./system-clock.js";
 
-type PortName = keyof Ports;
+type PortName = Exclude<keyof Ports, "changes">;
 type Resolve = <Name extends PortName>(name: Name) => Ports[Name];
 type Factories = { [Name in PortName]: (port: Resolve) => Ports[Name] };
 
@@ -49,6 +49,8 @@ export function assemblePorts(given: Partial<Ports>, paths: Paths, secrets: Secr
       shell: port("shell"),
       web: port("web"),
       worktrees: port("worktrees"),
+      // Covey's own looks at the disk, where replaced files may not be.
+      changes: given.changes ?? (given.files ? undefined : createChanges({ env })),
     },
     // tsyringe does not dispose of what a factory made.
     async dispose() {

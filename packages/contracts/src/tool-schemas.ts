@@ -72,6 +72,9 @@ export const toolInputs = {
     run_in_background: z.boolean().optional().describe("Return at once; you are notified when it ends"),
     name: z.string().optional().describe("A name to address it by in SendMessage"),
     isolation: z.enum(["worktree", "remote"]).optional().describe("Work on a separate copy of the repository"),
+    check: z.string().optional().describe("A command that must pass before it may finish, such as its tests"),
+    writes: z.array(z.string()).optional().describe("Globs: the only paths that it may change. Omit for no limit"),
+    model: z.string().optional().describe("One of the user's modelAliases"),
   }),
   AgentSearch: z.object({ query: z.string().min(1).describe("Words that describe the task") }),
   SendMessage: z.object({

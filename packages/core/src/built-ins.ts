@@ -16,6 +16,7 @@ import { reviewPlugin } from "./plugins/review/plugin.js";
 import { skillsPlugin } from "./plugins/skills/plugin.js";
 import { slipsPlugin } from "./plugins/slips/plugin.js";
 import { smallWindowPlugin } from "./plugins/small-window/plugin.js";
+import { checksPlugin, receiptsPlugin } from "./plugins/terms/plugin.js";
 import { typedResultsPlugin } from "./plugins/typed-results/plugin.js";
 import { worktreesPlugin } from "./plugins/worktrees/plugin.js";
 import { SHORT_ROLES } from "./prompts/roles.js";
@@ -28,12 +29,14 @@ export function corePlugins(adapters: readonly Plugin[] = []): Plugin[] {
   return [
     profilesPlugin(),
     answersPlugin(),
+    receiptsPlugin(),
     memoryPlugin(),
     worktreesPlugin(),
     reviewPlugin(),
     hooksPlugin(),
     personPlugin(),
     skillsPlugin(),
+    checksPlugin(),
     typedResultsPlugin(),
     ...adapters,
     delegationPlugin(),

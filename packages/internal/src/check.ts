@@ -8,6 +8,8 @@ export const CHECK = defineNote(
     attempts: z.number(),
     failures: z.number(),
     state: z.enum(["due", "running", "passed"]),
+    /** Why it will not be tried again in this run. */
+    cause: z.object({ code: z.string(), message: z.string() }).optional(),
   }),
   { mirror: true },
 );

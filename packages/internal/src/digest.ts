@@ -4,3 +4,8 @@ import { createHash } from "node:crypto";
 export function digest(...parts: readonly unknown[]): string {
   return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 14);
 }
+
+/** The same spawn always gives the same id, so one that is repeated after a crash finds its child. */
+export function childId(sessionId: string, parentId: string, key: string): string {
+  return `a${digest(sessionId, parentId, key)}`;
+}

@@ -38,7 +38,7 @@ export function resultJson(
     })),
     agents: agents
       .filter(({ parentId }) => parentId !== null)
-      .map(({ id, parentId, type, description, status, usage, costUsd }) => ({
+      .map(({ id, parentId, type, description, status, usage, costUsd, receipt }) => ({
         id,
         parent_id: parentId,
         type,
@@ -46,6 +46,7 @@ export function resultJson(
         status,
         usage: apiUsage(usage),
         cost_usd: costUsd,
+        receipt: receipt ?? null,
       })),
   };
 }

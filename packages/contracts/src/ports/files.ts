@@ -20,3 +20,24 @@ export interface Files {
   /** Removes a file or a whole folder, if it is there. */
   remove(path: string): Promise<void>;
 }
+
+/** A file's bytes. For one that is too large to hold, a text that differs whenever the file does. */
+export type FileContent = Uint8Array | string;
+
+export interface FileChange {
+  path: string;
+  /** Absent where there was no file. If the two are equal, its mode changed. */
+  before?: FileContent;
+  after?: FileContent;
+}
+
+export interface FolderWatch {
+  /** What has changed since the last call. The first gives nothing. Calls must not overlap. */
+  changes(): Promise<FileChange[]>;
+}
+
+/** Sees which files change in a folder, whoever changes them. It writes nothing. */
+export interface Changes {
+  /** With `useGit`, a repository there is trusted to say which files are ignored or as committed. */
+  watch(folder: string, options: { useGit: boolean }): FolderWatch;
+}

@@ -1,5 +1,5 @@
 import type { Clock } from "./clock.js";
-import type { Files } from "./files.js";
+import type { Changes, Files } from "./files.js";
 import type { Shell } from "./shell.js";
 import type { Store } from "./store.js";
 import type { Web } from "./web.js";
@@ -13,4 +13,6 @@ export interface Ports {
   shell: Shell;
   web: Web;
   worktrees: Worktrees;
+  /** Without it, a receipt lacks what commands changed outside a worktree, and says so. */
+  changes?: Changes;
 }

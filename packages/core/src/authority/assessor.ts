@@ -1,6 +1,6 @@
 import type { Access, Ceiling, Configuration, Confinement, Host, PermissionRule, Ports } from "@covey/contracts";
 import { onlyReads, type ToolFacts } from "./acts.js";
-import { sandboxFor, searchFilter, viewsFor } from "./confinement.js";
+import { knownChanges, sandboxFor, searchFilter, viewsFor } from "./confinement.js";
 import { type Authority, PROFILE_SOURCE, type Standing } from "./judgement/authority.js";
 import { type Advice, gravest, judge, type Ruling } from "./judgement/judge.js";
 import { resolveCall, wholeCall } from "./resolution/calls.js";
@@ -60,6 +60,7 @@ export class Assessor {
       harmless: calls.every((call) => call.shell && (walls === "read-only" || call.acts.every(onlyReads))),
       confinement: async () => ({
         canRead: searchFilter(calls, lookup),
+        changes: knownChanges(calls),
         sandbox: walls && (await sandboxFor({ walls, calls, asked: ruling.decision === "ask" }, lookup, shell)),
         ...(authority.viewFolder !== undefined && { views: await viewsFor(lookup) }),
       }),
@@ -89,7 +90,8 @@ export class Assessor {
     }
     const limits = this.#limits.get(standing.ceiling) ?? this.#compileLimits(standing.ceiling);
     this.#limits.set(standing.ceiling, limits);
-    return { ...standing, rules, limits: await limits, servers: this.configuration.mcpServers };
+    const cwd = standing.ceiling.writes && standing.cwd && (await this.#locations.real(standing.cwd));
+    return { ...standing, cwd, rules, limits: await limits, servers: this.configuration.mcpServers };
   }
 
   async #compileSettings(): Promise<Authority["rules"]> {

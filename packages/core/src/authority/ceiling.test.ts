@@ -1,4 +1,6 @@
-import { type Agent, type Configuration, PERMISSION_MODES, type Profile } from "@covey/contracts";
+import { join } from "node:path";
+import { type Agent, type Ceiling, type Configuration, PERMISSION_MODES, type Profile } from "@covey/contracts";
+import { isWithin } from "@covey/internal";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import {
@@ -17,14 +19,15 @@ import {
   write,
 } from "../../test/authority-rig.js";
 import { isOfferable, narrowCeiling, rootCeiling } from "./index.js";
+import { limitWrites } from "./write-limits.js";
 
 /** Each call, with every rule below that speaks of some part of it: written out here, so the gate is not its own judge. */
-const CALLS: { probe: Probe; coveredBy: string[]; changes?: true }[] = [
+const CALLS: { probe: Probe; coveredBy: string[]; changes?: true; path?: string }[] = [
   { probe: read("src/a.ts"), coveredBy: ["Read", "Read(src/**)"] },
   { probe: read("link.txt"), coveredBy: ["Read", "Read(private/**)"] },
   { probe: grep("src"), coveredBy: ["Grep", "Read(src/**)"] },
-  { probe: write("src/../a"), coveredBy: ["Write"], changes: true },
-  { probe: edit("src/a.ts"), coveredBy: ["Edit", "Edit(src/**)"], changes: true },
+  { probe: write("src/../a"), coveredBy: ["Write"], changes: true, path: "a" },
+  { probe: edit("src/a.ts"), coveredBy: ["Edit", "Edit(src/**)"], changes: true, path: "src/a.ts" },
   { probe: bash("git log"), coveredBy: ["Bash", "Bash(git:*)"] },
   { probe: bash("env git push && ls"), coveredBy: ["Bash", "Bash(git:*)", "Bash(git push:*)"], changes: true },
   { probe: bash("ls $(sh -c 'rm x')"), coveredBy: ["Bash", "Bash(rm *)"], changes: true },
@@ -42,6 +45,15 @@ const CALLS: { probe: Probe; coveredBy: string[]; changes?: true }[] = [
 ];
 const RULES = [...new Set(CALLS.flatMap(({ coveredBy }) => coveredBy))];
 
+/** Each glob of `writes`, with the paths above that it covers and the place, if any, that commands may have for it. */
+const GLOBS: Record<string, { paths: string[]; place?: string }> = {
+  "src/**": { paths: ["src/a.ts"], place: "src" },
+  "src/a.ts": { paths: ["src/a.ts"], place: "src/a.ts" },
+  "**/*.ts": { paths: ["src/a.ts"] },
+  "*": { paths: ["a"] },
+  "**": { paths: ["a", "src/a.ts"], place: "." },
+};
+
 const rules = (maxLength: number) => fc.uniqueArray(fc.constantFrom(...RULES), { maxLength });
 const rarely = fc.constantFrom(true, false, false, false, false);
 const profiles: fc.Arbitrary<Partial<Profile>> = fc.record(
@@ -52,6 +64,7 @@ const profiles: fc.Arbitrary<Partial<Profile>> = fc.record(
     source: fc.constantFrom("user", "project", "plugin", "flag"),
     readOnly: rarely,
     sandboxed: rarely,
+    writes: fc.oneof(fc.constant(undefined), fc.subarray(Object.keys(GLOBS))),
     mcpServers: fc.subarray(["s", "other"]),
     skills: fc.subarray(["lint", "other"]),
   },
@@ -75,10 +88,12 @@ test("no descendant may do what a deny rule or an ancestor's ceiling forbids, wh
     const lineages = new Map<Agent, Partial<Profile>[]>([[session.root, []]]);
     for (const [pick, fields] of tree) {
       const [parent, above] = [...lineages][pick % lineages.size] ?? [];
-      lineages.set(session.child(fields, parent), [...(above ?? []), fields]);
+      const from = parent?.state.spec ?? session.root.state.spec;
+      const { writes } = limitWrites(from, [fields.writes], { projectRoot: from.cwd });
+      lineages.set(session.child(fields, parent, { ceiling: { writes } as Ceiling }), [...(above ?? []), fields]);
     }
 
-    for (const { probe, coveredBy, changes } of CALLS) {
+    for (const { probe, coveredBy, changes, path } of CALLS) {
       const refused = new Set<Agent | undefined>();
       const covers = (list: readonly string[] = []) => list.some((rule) => coveredBy.includes(rule));
       for (const [agent, lineage] of lineages) {
@@ -93,7 +108,14 @@ test("no descendant may do what a deny rule or an ancestor's ceiling forbids, wh
         }
         const powerless = sandbox?.writable.length === 0;
         expect(covers(options.deny)).toBe(false);
-        for (const { tools, skills, disallowedTools, readOnly, sandboxed } of lineage) {
+        for (const { tools, skills, disallowedTools, readOnly, sandboxed, writes } of lineage) {
+          if (writes && path) expect(writes.some((glob) => GLOBS[glob]?.paths.includes(path))).toBe(true);
+          if (writes && changes && !path) {
+            const places = writes
+              .flatMap((glob) => GLOBS[glob]?.place ?? [])
+              .map((place) => join(agent.state.spec.cwd, place));
+            expect(sandbox?.writable.filter((open) => !places.some((place) => isWithin(open, place)))).toEqual([]);
+          }
           expect(covers(disallowedTools)).toBe(false);
           if (tools) expect(covers(skills?.length ? [...tools, "Skill"] : tools)).toBe(true);
           if (readOnly && changes) expect(powerless).toBe(true);

@@ -1,7 +1,9 @@
+import { randomUUID } from "node:crypto";
 import { basename, join } from "node:path";
 import { type Confinement, CoveyError, type Sandbox, type Shell, type View } from "@covey/contracts";
 import { isWithin, outermost } from "@covey/internal";
-import type { Call } from "./acts.js";
+import { type Act, type Call, type FileAct, onlyReads } from "./acts.js";
+import { commandPlaces, overlap, type Place } from "./judgement/writes.js";
 import { type Lookup, restrictedPatterns } from "./resolution/files.js";
 import type { Scan } from "./resolution/scan.js";
 import { findRule } from "./rules/match.js";
@@ -39,17 +41,24 @@ export async function sandboxFor(admitted: Admitted, lookup: Lookup, shell: Shel
 
   const views = authority.viewFolder === undefined ? undefined : await viewsFor(lookup);
   const own = views ? [] : workspace;
+  const places = views ? undefined : commandPlaces(authority);
   const kept = views ? [...workspace, ...views.map(({ folder }) => folder)] : [];
   const extra = (await extraWritable(lookup)).filter((path) => !kept.some((folder) => isWithin(path, folder)));
-  const writable = [...own, ...extra];
   const guarded = [
     ...kept,
     ...(await Promise.all(own.map((folder) => locations.guardedIn(folder)))).flatMap(finished),
     ...(await locations.guardedPaths()),
     ...(await restrictedPaths("write", own, lookup)),
   ];
+  const isApart = (path: string): boolean => !shown.some((folder) => isWithin(path, folder) || isWithin(folder, path));
+  const writable = places
+    ? [
+        ...(await openPlaces(places, { workspace, closed: [...guarded, ...denied], acts }, lookup)),
+        ...extra.filter(isApart),
+      ]
+    : [...own, ...extra];
   const reachable = guarded.filter((path) => writable.some((folder) => isWithin(path, folder)));
-  const gitWritable = views ? [] : (authority.ceiling.confinedTo?.gitWritable ?? []);
+  const gitWritable = views || places ? [] : (authority.ceiling.confinedTo?.gitWritable ?? []);
   return {
     writable: [...writable, ...gitWritable],
     protected: [...outermost(reachable), ...gitPointers(gitWritable)],
@@ -57,6 +66,39 @@ export async function sandboxFor(admitted: Admitted, lookup: Lookup, shell: Shel
     network: false,
     ...(views && supports.includes("views") && { views }),
   };
+}
+
+/** Those of the places that a command can be given. A folder is made if need be, since only what exists can be opened to it. */
+async function openPlaces(
+  places: readonly Place[],
+  { workspace, closed, acts }: { workspace: readonly string[]; closed: readonly string[]; acts: readonly Act[] },
+  { files, locations }: Lookup,
+): Promise<string[]> {
+  const open: string[] = [];
+  const folders = workspace.map((path) => ({ path, isFolder: true }));
+  for (const { path, isFolder } of overlap(places, folders)) {
+    // A link could lead anywhere, and the agent may have made it.
+    if (closed.some((other) => isWithin(path, other)) || (await locations.real(path)) !== path) continue;
+    if (isFolder && !acts.every(onlyReads) && !(await files.stat(path))) {
+      const placeholder = join(path, `.covey-${randomUUID()}`);
+      await files.write(placeholder, "");
+      await files.remove(placeholder);
+    }
+    open.push(path);
+  }
+  return open;
+}
+
+/** The paths that the calls change, if they can change no others. */
+export function knownChanges(calls: readonly Call[]): string[] | undefined {
+  const acts = calls.flatMap((call) => call.acts);
+  const isKnown = (act: Act): boolean =>
+    act.kind !== "tool" &&
+    (onlyReads(act) || act.kind === "write" || (act.kind === "command" && act.effect === "edit"));
+  if (!acts.every(isKnown)) return undefined;
+  // A command may change a link, where a file tool writes through it.
+  const pathsOf = ({ path, named, via }: FileAct): string[] => (named && via !== "tool" ? [path, named] : [path]);
+  return [...new Set(acts.flatMap((act) => (act.kind === "write" ? pathsOf(act) : [])))];
 }
 
 /** The folders that an agent's commands get copies of. A home folder is too much to copy, and stays read-only. */

@@ -24,6 +24,7 @@ export function standingOf(agent: Agent, host: Host): Standing {
   return {
     ceiling,
     memoryFolder,
+    cwd: agent.state.spec.cwd,
     depth: agent.depth,
     latitude: latitudeOf(modes),
     planning: modes[0] === "plan",

@@ -85,6 +85,9 @@ function readSimply({ name, lines, inline }: Span): Reading | undefined {
   const more = lines.slice(1);
   // In `Fixes issue #12` or `[file] [line]`, YAML would see a comment and a broken list.
   if (isProse && more.length === 0 && !/^["'&*|>]/.test(inline)) return { value: inline };
+  // In `**/*.md` and `[ -f done ]`, it would see an alias and a list.
+  const isText = name === "writes" ? /^[*{]/.test(inline) : name === "check" && !/^(["'|>#]|\[[^ [])/.test(inline);
+  if (isText && more.length === 0) return { value: inline };
   if (runsOn(more)) return isProse ? { value: readProse(inline, more) } : { unreadable: "unindented text follows it" };
   return readPlain(inline, more);
 }

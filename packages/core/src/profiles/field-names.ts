@@ -12,6 +12,8 @@ const RESTRICTIONS = [
   "mcpServers",
   "hooks",
   "isolation",
+  "check",
+  "writes",
   "maxTurns",
   "maxBudgetUsd",
   "disable",
@@ -25,6 +27,9 @@ const OTHER_FIELDS = [
   ...["driver", "temperature", "topP", "toolChoice", "maxOutputTokens"],
   ...["allowedTools", "whenToUse", "argumentHint", "userInvocable", "agent"],
 ];
+
+/** One letter from `writes`, and words in their own right. */
+const OWN_WORDS = ["write", "writer", "writers"];
 
 const SYNONYMS = {
   effort: "thoughtLevel",
@@ -55,6 +60,7 @@ export function isRestriction(name: string | undefined): boolean {
 /** The restriction that an unknown key is probably a misspelling of. */
 export function restrictionResembling(key: string): string | undefined {
   const loose = looseName(key);
+  if (OWN_WORDS.includes(loose)) return undefined;
   return [...RESTRICTIONS, "allowedTools"].find((name) =>
     withinTypos(loose, name.toLowerCase(), name.length > 9 ? 2 : 1),
   );

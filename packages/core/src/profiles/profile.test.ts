@@ -296,3 +296,26 @@ test("each key's lines are known, a run-on description's too", () => {
     ],
   });
 });
+
+describe("terms", () => {
+  test.each([
+    ["check: [ -f done ] && grep -q 'a: b #c' done", { check: "[ -f done ] && grep -q 'a: b #c' done" }],
+    ['check: "$CI" || npm test', undefined],
+    ["check: |\r\n  npm test\r\n  npm run lint", { check: "npm test\nnpm run lint" }],
+    ["check: [npm test, npm run lint]", undefined],
+    ["chek: npm test", undefined],
+    ["writes: **/*.{md,txt}, my docs/", { writes: ["**/*.{md,txt}", "my docs/"] }],
+    ['writes:\n  - src/**\n  - "*.md"', { writes: ["src/**", "*.md"] }],
+    ["writes: []", { writes: [] }],
+    ["writes: none", { writes: [] }],
+    ["writes:", undefined],
+    ["writes: false", undefined],
+    ['writes: ["!src"]', undefined],
+    ["wrties: src/**", undefined],
+    ["writer: Ann", { name: "x" }],
+  ])("%j gives %j", async (fields, expected) => {
+    const { profile } = await withFields(fields);
+    if (expected) expect(profile).toMatchObject(expected);
+    else expect(profile).toBeUndefined();
+  });
+});

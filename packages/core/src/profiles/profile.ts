@@ -2,12 +2,14 @@ import { basename } from "node:path";
 import {
   type Diagnostic,
   type HookBinding,
+  messageOf,
   PERMISSION_MODES,
   type PermissionMode,
   type Profile,
   REASONING_LEVELS,
   type Source,
 } from "@covey/contracts";
+import { normalizeGlobs } from "@covey/internal";
 import { readDocument } from "./document.js";
 import { isRestriction, restrictionResembling } from "./field-names.js";
 import { FieldReader, fieldsOf } from "./field-reader.js";
@@ -90,6 +92,8 @@ function assemble(reader: FieldReader, body: string, origin: Origin): ParsedProf
     permissionMode: readMode(reader, origin.source),
     readOnly: reader.flag("readOnly"),
     sandboxed: reader.flag("sandboxed"),
+    check: reader.text("check"),
+    writes: readWrites(reader),
     hooks: readHooks(reader, origin),
     memory: reader.choice("memory", ["user", "project", "local"]),
     isolation: readIsolation(reader, origin),
@@ -177,6 +181,24 @@ function readIsolation(reader: FieldReader, { isolations = [] }: Origin): Profil
   const added = isolations === "any" ? (/^[\w-]+$/.exec(String(reader.value("isolation"))) ?? []) : isolations;
   const isolation = reader.choice("isolation", ["worktree", "remote", "none", ...added]);
   return isolation === "none" ? undefined : isolation;
+}
+
+/** A list, or globs separated by commas. `none` and an empty list allow no change. */
+function readWrites(reader: FieldReader): string[] | undefined {
+  if (!reader.has("writes")) return undefined;
+  const value = reader.value("writes");
+  if (value === undefined)
+    return reader.failed ? undefined : reader.reject("writes", "is empty. List globs, or write none");
+  if (value === "none") return [];
+  const globs: unknown = typeof value === "string" ? value.split(/,(?![^{}]*\})/) : value;
+  if (!Array.isArray(globs) || !globs.every((glob) => typeof glob === "string"))
+    return reader.reject("writes", "must be a list of globs, such as [src/**, README.md]");
+  try {
+    normalizeGlobs(globs, "/");
+  } catch (error) {
+    return void reader.report("error", messageOf(error), reader.lineOf("writes"));
+  }
+  return globs.map((glob) => glob.trim());
 }
 
 function readHooks(reader: FieldReader, origin: Origin): HookBinding[] | undefined {

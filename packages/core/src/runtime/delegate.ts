@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Paused } from "@covey/contracts";
 import { CoveyError, type DelegateOptions, type Outcome } from "@covey/contracts";
-import { GENERAL_PURPOSE, onAbort } from "@covey/internal";
+import { GENERAL_PURPOSE, onAbort, receiptOf } from "@covey/internal";
 import type { z } from "zod";
 import { ESCALATION } from "./escalation.js";
 import { mergeSettings } from "./model-settings.js";
@@ -35,6 +35,9 @@ export async function delegate(
       prompt,
       description:
         options.description ?? prompt.trim().slice(0, DESCRIPTION_LENGTH).replace(/\s+/g, " ").toWellFormed(),
+      model: options.model,
+      check: options.check,
+      writes: options.writes,
       isolation: options.isolation ?? profile.isolation,
       outputSchema: options.outputSchema ?? profile.outputSchema,
       detached: true,
@@ -47,7 +50,8 @@ export async function delegate(
       if ("pause" in ended) return { ...pausedOutcome(child, ended.pause), agentId: child.id };
       const { outcome = { status: "failed", text: "" }, runs } = child.state;
       const faults = outcome.status === "completed" ? faultsIn(outcome.value, schema) : undefined;
-      if (!faults || runs > MAX_CORRECTIONS || signal?.aborted) return { ...outcome, agentId: child.id };
+      if (!faults || runs > MAX_CORRECTIONS || signal?.aborted)
+        return { ...outcome, receipt: receiptOf(outcome), agentId: child.id };
       await runtime.tasks.message(child, {
         id: `correction:${runs}`,
         from: runtime.root.id,

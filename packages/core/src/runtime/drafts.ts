@@ -1,6 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Agent, AgentDraft, AgentSpec, Prompt, SessionOptions, SpawnRequest } from "@covey/contracts";
+import {
+  type Agent,
+  type AgentDraft,
+  type AgentSpec,
+  CoveyError,
+  type Prompt,
+  type SessionOptions,
+  type SpawnRequest,
+} from "@covey/contracts";
 import { narrowCeiling, rootCeiling, standingMode } from "../authority/index.js";
+import { limitWrites, withWritesAtLanding } from "../authority/write-limits.js";
 import { GitStatuses } from "../prompts/git-status.js";
 import { systemPrompt } from "../prompts/system-prompt.js";
 import { assertChoiceIsOffered, mergeSettings } from "./model-settings.js";
@@ -25,6 +34,7 @@ export class Drafts {
 
   root(options: SessionOptions): AgentDraft {
     const { models, configuration } = this.#runtime;
+    const { paths } = configuration;
     const profile = options.agent === undefined ? undefined : this.#runtime.profile(options.agent);
     const model = options.model
       ? models.resolve(options.model)
@@ -35,12 +45,12 @@ export class Drafts {
       model,
       modelSettings: mergeSettings(profile, options),
       driver: profile?.driver,
-      ceiling: rootCeiling(profile),
+      ceiling: limitWrites({ ceiling: rootCeiling(profile), cwd: paths.cwd }, [profile?.writes], paths),
       mode:
         options.permissionMode ?? (profile && standingMode(profile)) ?? configuration.settings.permissions.defaultMode,
       maxTurns: options.maxTurns ?? profile?.maxTurns,
       maxBudgetUsd: profile?.maxBudgetUsd,
-      cwd: configuration.paths.cwd,
+      cwd: paths.cwd,
       extras: options.coordinator ? { coordinator: true } : {},
     };
     return { id: ROOT_ID, depth: 0, request: undefined, profile, spec, sections: {}, preface: [], notes: {} };
@@ -49,6 +59,8 @@ export class Drafts {
   child(id: string, request: SpawnRequest): AgentDraft {
     const { parent, profile, description, name, callId, detached } = request;
     const from = parent.state.spec;
+    const { paths, settings } = this.#runtime.configuration;
+    const ceiling = narrowCeiling(from.ceiling, profile);
     const spec = {
       type: profile.name,
       description,
@@ -60,9 +72,9 @@ export class Drafts {
       // A fork goes on from where its parent's forced choice was met.
       modelSettings: mergeSettings(request.fork ? { ...from.modelSettings, toolChoice: undefined } : profile),
       driver: profile.driver,
-      ceiling: narrowCeiling(from.ceiling, profile),
+      ceiling: limitWrites({ ceiling, cwd: from.cwd }, [profile.writes, request.writes], paths),
       mode: standingMode(profile),
-      maxTurns: profile.maxTurns ?? this.#runtime.configuration.settings.subagents.maxTurns,
+      maxTurns: profile.maxTurns ?? settings.subagents.maxTurns,
       maxBudgetUsd: profile.maxBudgetUsd,
       cwd: from.cwd,
       memoryFolder: request.fork ? from.memoryFolder : undefined,
@@ -87,7 +99,10 @@ export class Drafts {
   /** Lets the plugins shape the draft, then `isolate` move it, and gives it its prompt. */
   async finish(draft: AgentDraft, isolate?: () => Promise<void>): Promise<AgentSpec> {
     for (const { prepare } of this.#runtime.registry.middleware) if (prepare) await prepare(draft, this.#runtime);
+    const place = draft.spec.ceiling.confinedTo?.root;
     await isolate?.();
+    if (draft.spec.extras.worktree && draft.spec.ceiling.confinedTo?.root !== place)
+      draft.spec.ceiling = withWritesAtLanding(draft.spec.ceiling);
     const prompt = draft.request?.fork ? draft.request.parent.state.spec.prompt : await this.#prompt(draft);
     const spec = { ...draft.spec, prompt };
     assertChoiceIsOffered(spec);
@@ -100,12 +115,16 @@ export class Drafts {
     return Object.fromEntries(names.map((name) => [name, notes.get(name)]));
   }
 
-  #childModel({ parent, profile, fork }: SpawnRequest): AgentSpec["model"] {
+  #childModel({ parent, profile, fork, model }: SpawnRequest): AgentSpec["model"] {
     const runtime = this.#runtime;
     const inherited = runtime.modelOf(parent);
-    if (fork) return inherited;
+    if (fork) {
+      if (model === undefined || isDeepStrictEqual(runtime.models.resolve(model, inherited), inherited))
+        return inherited;
+      throw new CoveyError("A fork keeps its parent's model. Leave model out, or name another type of agent.");
+    }
     const override = runtime.oneOffs.get(parent)?.subagentModel ?? runtime.configuration.settings.subagentModel;
-    return runtime.models.resolve(override ?? profile.model ?? "inherit", inherited, profile.thoughtLevel);
+    return runtime.models.resolve(override ?? model ?? profile.model ?? "inherit", inherited, profile.thoughtLevel);
   }
 
   async #prompt(draft: AgentDraft): Promise<Prompt> {

@@ -7,11 +7,11 @@ import {
   messageOf,
   type SpawnRequest,
 } from "@covey/contracts";
-import { diagnose } from "@covey/internal";
+import { childId, diagnose } from "@covey/internal";
 import type { LiveAgent } from "../kernel/agent.js";
 import type { Drafts } from "./drafts.js";
 import type { SessionCore } from "./session-core.js";
-import { childId, TASK_MAIL } from "./tasks/tasks.js";
+import { TASK_MAIL } from "./tasks/tasks.js";
 
 /** Makes children. To spawn is to create an agent and send it its first message, in one commit. */
 export class Spawner {

@@ -1,5 +1,5 @@
 import { type AgentSummary, addUsage, modelName, NO_USAGE, type Store, type Totals } from "@covey/contracts";
-import { estimateText } from "@covey/internal";
+import { estimateText, receiptOf } from "@covey/internal";
 import type { LiveAgent } from "../kernel/agent.js";
 import { fold } from "../kernel/fold.js";
 import { isRunning, type State } from "../kernel/state.js";
@@ -27,6 +27,7 @@ export function summaryOf({
     activity: running ? activity : undefined,
     background: isBackground(state),
     outcome,
+    ...(outcome && state.parentId !== null && { receipt: receiptOf(outcome) }),
     lastCall: state.lastCall,
     progress: PROGRESS.get({ state }),
     toolUses: state.toolUses,

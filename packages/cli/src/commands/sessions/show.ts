@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type AgentSummary, type SessionInfo, type Store, totalTokens } from "@covey/contracts";
-import { apiUsage, formatCost, formatDuration, formatTime, formatTokens } from "@covey/internal";
+import { apiUsage, formatCost, formatDuration, formatTime, formatTokens, receiptLines } from "@covey/internal";
 import { readOverview, type SessionOverview, sessionPage, storedStatus, treeRows } from "@covey/services";
 import type { Cli } from "../../cli.js";
 import { activityText, closingLines, STATUS_MARKS } from "../../headless/tree.js";
@@ -35,6 +35,11 @@ function printTree(cli: Cli, { session, agents, totals, durationMs }: SessionOve
   for (const line of closingLines({ durationMs, totals }, agents.length - 1)) cli.print(line);
   for (const { agent } of tree) {
     if (agent.status !== "running" && agent.outcome?.cause) cli.print(oneLine(`${agent.id} ${activityText(agent)}`));
+  }
+  for (const { agent } of tree) {
+    const lines = agent.receipt ? receiptLines(agent.receipt) : [];
+    if (lines.length > 0)
+      cli.print([`\nReceipt of ${agent.id}`, ...lines.map((line) => `  ${oneLine(line)}`)].join("\n"));
   }
   if (agents.some((agent) => storedStatus(agent, session) === "unfinished")) {
     cli.print(`To carry on: ${cli.name} -p --resume ${session.id}`);
@@ -76,6 +81,7 @@ function overviewJson({ session, agents, totals, durationMs }: SessionOverview):
       usage: apiUsage(agent.usage),
       cost_usd: agent.costUsd,
       context_saved_tokens: agent.contextSavedTokens,
+      receipt: agent.receipt ?? null,
     })),
   };
 }

@@ -7,6 +7,8 @@ export type Latitude = Exclude<PermissionMode, "plan">;
 /** Where an agent stands at the moment of a call. */
 export interface Standing {
   ceiling: Ceiling;
+  /** Where the globs of its `writes` start. */
+  cwd?: string;
   depth: number;
   memoryFolder?: string;
   latitude: Latitude;
@@ -59,7 +61,7 @@ export function isPlanning({ planning, ceiling }: Standing): boolean {
 
 /** Whether the agent may write only in its workspace, whatever anyone approves. */
 export function isConfined({ ceiling }: Standing): boolean {
-  return ceiling.sandboxed || ceiling.confinedTo !== undefined;
+  return ceiling.sandboxed || ceiling.confinedTo !== undefined || ceiling.writes !== undefined;
 }
 
 /** Every deny and ask rule that binds the agent. */

@@ -4,6 +4,7 @@ import type { CompiledRule } from "../rules/compile.js";
 import { findPossibleRule, findRule } from "../rules/match.js";
 import { isConfined, isPlanning, PROFILE_SOURCE, type Verdict } from "./authority.js";
 import { type Case, isLeftToSandbox } from "./walls.js";
+import { whyNotWritable } from "./writes.js";
 
 /** The end of a sentence that refuses an act, and the rule behind it. */
 type Ground = { why: string; rule?: Verdict["rule"] } | undefined;
@@ -52,7 +53,11 @@ function beyondCeiling(act: Act, context: Case): Ground {
   const withheld = whyWithheld(call.tool, authority.ceiling, authority.depth, authority.servers);
   if (withheld) return { why: withheld, rule: PROFILE };
   return (
-    beyondLimits(act, context) ?? beyondSkills(act, context) ?? changeRefused(act, context) ?? beyondWalls(act, context)
+    beyondLimits(act, context) ??
+    beyondSkills(act, context) ??
+    changeRefused(act, context) ??
+    beyondWrites(act, context) ??
+    beyondWalls(act, context)
   );
 }
 
@@ -84,6 +89,11 @@ function changeRefused(act: Act, { authority, call, walls }: Case): Ground {
   const fallback =
     act.kind !== "write" && call.shell ? ", and with no sandbox only commands known to be read-only run" : "";
   return { why: `this agent is read-only${fallback}`, rule: PROFILE };
+}
+
+function beyondWrites(act: Act, context: Case): Ground {
+  const why = whyNotWritable(act, context);
+  return why ? { why, rule: PROFILE } : undefined;
 }
 
 function beyondWalls(act: Act, { authority, call, walls }: Case): Ground {

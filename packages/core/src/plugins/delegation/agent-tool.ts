@@ -11,7 +11,7 @@ import {
   toolInputs,
 } from "@covey/contracts";
 import { GENERAL_PURPOSE, isCoordinator, looseName, parseRule } from "@covey/internal";
-import { type AgentInput, agentInput, inputSchemaFor } from "./agent-input.js";
+import { type AgentInput, agentInput, allowedModel, inputSchemaFor } from "./agent-input.js";
 import { FORK } from "./fork.js";
 import { describeProfiles } from "./listing.js";
 import { AGENT_SEARCH_DESCRIPTION, agentToolDescription } from "./prompts.js";
@@ -94,6 +94,9 @@ function start(input: AgentInput, { agent: parent, host, key, callId }: ToolCont
     description: input.description,
     prompt: input.prompt,
     name: input.name?.trim() || undefined,
+    model: allowedModel(input, host),
+    check: input.check,
+    writes: input.writes,
     isolation: input.isolation ?? profile.isolation,
     outputSchema: profile.outputSchema,
     background,

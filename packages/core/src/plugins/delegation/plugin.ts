@@ -3,6 +3,7 @@ import { agentTools } from "./agent-tool.js";
 import { forks } from "./fork.js";
 import { lifetimes } from "./lifetimes.js";
 import { messageTools } from "./messages.js";
+import { overruledModels } from "./overruled-model.js";
 import { progressSummaries } from "./progress.js";
 import { tasksSection } from "./restate.js";
 import { taskTools } from "./task-tools.js";
@@ -13,7 +14,7 @@ export function delegationPlugin(): Plugin {
     name: "covey:delegation",
     required: true,
     sections: [tasksSection],
-    middleware: [forks, progressSummaries, lifetimes],
+    middleware: [forks, overruledModels, progressSummaries, lifetimes],
     tools: [...agentTools(), ...messageTools(), ...taskTools()],
   });
 }

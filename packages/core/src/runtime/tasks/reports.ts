@@ -10,6 +10,7 @@ import {
   type Outcome,
   totalTokens,
 } from "@covey/contracts";
+import { receiptLines } from "@covey/internal";
 import { NOT_FROM_USER, PEER_NOTE } from "../../prompts/reminders.js";
 
 const MAX_REPORT_BYTES = 120_000;
@@ -17,7 +18,7 @@ const MAX_REPORT_BYTES = 120_000;
 const ALWAYS_FITS_BYTES = 100_000;
 const MAX_DETAIL_BYTES = 3000;
 
-const WRAPPERS = "task-notification|subagent-message|system-reminder|usage";
+const WRAPPERS = "task-notification|subagent-message|system-reminder|usage|receipt";
 const FIELDS = "task-id|tool-use-id|output-file|status|summary|result|error";
 const tagsOf = (names: string): RegExp => new RegExp(`<(?=\\s*/?\\s*(?:${names})(?![\\w-]))`, "gi");
 const WRAPPER_TAGS = tagsOf(WRAPPERS);
@@ -44,7 +45,7 @@ export function noticeId(child: Agent, run: number): string {
 export function resultText(child: Agent, outcome: Outcome, outputFile: string): string {
   const { before, answer, after } = account(outcome);
   const head = escapeTags(before, WRAPPER_TAGS);
-  const tail = `${escapeTags(after, WRAPPER_TAGS)}\n\nagentId: ${child.id}\n${PEER_NOTE}\n<usage>${usageOf(child, child.state.elapsedMs)}</usage>`;
+  const tail = `${escapeTags(after, WRAPPER_TAGS)}\n\nagentId: ${child.id}\n${PEER_NOTE}\n<usage>${usageOf(child, child.state.elapsedMs)}</usage>${receiptBlock(outcome)}`;
   return fit(head, escapeTags(answer, WRAPPER_TAGS), tail, outputFile);
 }
 
@@ -71,7 +72,12 @@ export function childNotice(child: Agent, outcome: Outcome, host: Host): Mail | 
     outputFile: outputFileOf(host, child.id),
   };
   const usage = usageOf(child, state.elapsedMs + now - (state.runningSince ?? now));
-  const text = notification(task, outcome.status, { before, answer, after }, usage);
+  const text = notification(
+    task,
+    outcome.status,
+    { before, answer, after },
+    `<usage>${usage}</usage>${receiptBlock(outcome)}\n`,
+  );
   // Stopping what lies below a child that has ended must not start it again.
   const quiet = outcome.status === "stopped" && parent.parent !== undefined && !parent.active;
   return {
@@ -126,12 +132,7 @@ function account({ status, text, cause, warnings = [], facts = {} }: Outcome): A
   };
 }
 
-function notification(
-  task: Job,
-  status: Outcome["status"],
-  { before, answer, after }: Account,
-  usage?: string,
-): string {
+function notification(task: Job, status: Outcome["status"], { before, answer, after }: Account, closing = ""): string {
   const field = (name: string, value: string): string => `<${name}>${escapeTags(cutToBytes(value, 1000))}</${name}>\n`;
   const body = status === "failed" ? "error" : "result";
   const head = [
@@ -143,7 +144,7 @@ function notification(
     field("summary", `"${cutToBytes(task.description, 300)}" ${status === "partial" ? "ended partial" : status}`),
     `<${body}>${escapeTags(before)}`,
   ].join("");
-  const tail = `${escapeTags(after)}</${body}>\n${usage ? field("usage", usage) : ""}</task-notification>\n${NOT_FROM_USER}`;
+  const tail = `${escapeTags(after)}</${body}>\n${closing}</task-notification>\n${NOT_FROM_USER}`;
   return fit(head, escapeTags(answer), tail, task.outputFile);
 }
 
@@ -152,6 +153,11 @@ function fit(head: string, answer: string, tail: string, file: string): string {
   if (Buffer.byteLength(answer) <= room) return head + answer + tail;
   const pointer = `\n[Cut here. The whole answer is in ${file} ]`;
   return head + cutToBytes(answer, room - Buffer.byteLength(pointer)) + pointer + tail;
+}
+
+/** Paths and the check's command are the only words in it that a model chose. */
+function receiptBlock({ receipt }: Outcome): string {
+  return receipt ? `\n<receipt>\n${escapeTags(receiptLines(receipt).join("\n"))}\n</receipt>` : "";
 }
 
 function usageOf({ state }: Agent, durationMs: number): string {

@@ -1,16 +1,11 @@
 import { type Agent, CoveyError, type Host, type Tasks, textOutput } from "@covey/contracts";
-import { digest } from "@covey/internal";
+import { childId } from "@covey/internal";
 import { findAgent } from "./find.js";
 import { ABANDONED, BACKGROUND, ENDED_JOB, isBackground, PROGRESS } from "./notes.js";
 import { childMessage, noticeId, outputFileOf, parentMessage, resultText } from "./reports.js";
 
 /** The id of a child's first mail. */
 export const TASK_MAIL = "task";
-
-/** The same spawn always gives the same id, so one that is repeated after a crash finds its child. */
-export function childId(sessionId: string, parentId: string, key: string): string {
-  return `a${digest(sessionId, parentId, key)}`;
-}
 
 export function createTasks(host: Host): Tasks {
   return {

@@ -1,0 +1,46 @@
+// What `writes` lets a call change. A file tool is judged by its path. A command is held by the sandbox, which knows
+// folders and files but no patterns.
+import { coversPath, isWithin, wholePlace } from "@covey/internal";
+import { type Act, onlyReads } from "../acts.js";
+import type { Authority } from "./authority.js";
+import type { Case } from "./walls.js";
+
+export type Place = NonNullable<ReturnType<typeof wholePlace>>;
+
+/** Why `writes` refuses the act, if it does. */
+export function whyNotWritable(act: Act, { authority, call, walls }: Case): string | undefined {
+  const { ceiling, cwd = "/" } = authority;
+  if (!ceiling.writes) return undefined;
+  if (!call.shell) {
+    if (act.kind === "tool" && (call.tool.effect ?? "write") === "write")
+      return "this agent may change only certain paths, and the tool does not say what it changes";
+    const limit = act.kind === "write" && ceiling.writes.find(({ globs }) => !coversPath(globs, cwd, act.path));
+    return limit
+      ? `this agent may change ${limit.globs.length > 0 ? `only ${limit.globs.join(", ")}` : "no file"}`
+      : undefined;
+  }
+  const places = commandPlaces(authority);
+  if (!places || onlyReads(act) || (walls && authority.viewFolder !== undefined)) return undefined;
+  if (!walls)
+    return "this agent may change only certain paths, and with no sandbox its commands may only read. Use Edit and Write";
+  // The sandbox would stop the rest too, but with no word of why.
+  const isCertain =
+    act.kind === "write" && (act.via === "output" || (act.via === "argument" && act.command?.effect === "edit"));
+  if (!isCertain || act.zone === "outside" || places.some(({ path }) => isWithin(act.path, path))) return undefined;
+  const allowed =
+    places.length > 0 ? `only to ${places.map(({ path }) => path).join(", ")}` : "to none of the project's files";
+  return `this agent's commands may write ${allowed}. For other paths that it may change, use Edit and Write`;
+}
+
+/** The whole folders and files that every limit on its commands covers. Undefined if there is no such limit. */
+export function commandPlaces({ ceiling, cwd = "/" }: Authority): Place[] | undefined {
+  const lists = (ceiling.writes ?? []).filter(({ atLanding }) => !atLanding);
+  const [first, ...rest] = lists.map(({ globs }) => globs.flatMap((glob) => wholePlace(glob, cwd) ?? []));
+  return first && rest.reduce(overlap, first);
+}
+
+export function overlap(these: readonly Place[], those: readonly Place[]): Place[] {
+  const inside = (places: readonly Place[], others: readonly Place[]): Place[] =>
+    places.filter(({ path }) => others.some((other) => isWithin(path, other.path)));
+  return [...new Map([...inside(these, those), ...inside(those, these)].map((place) => [place.path, place])).values()];
+}
