@@ -152,3 +152,49 @@ test("bad input is a plain error before any model call, and stores no session", 
     expect(await ws.covey(...args)).toMatchObject({ code, stdout: "", stderr: expect.stringContaining(message) });
   expect([model.requests, (await ws.covey("sessions", "list")).stdout]).toEqual([[], "No sessions are stored yet.\n"]);
 });
+
+test("an item that was refused calls runs again when more is permitted, and only then", async () => {
+  const ws = workspace({ "items.txt": "writer\nreader" });
+  const write = call("Write", { file_path: "out.txt", content: "x\n" });
+  const model = await ws.model({
+    item: (request) => (request.step === 0 && itemOf(request) === "writer" ? write : "done"),
+  });
+  const run = async (...flags: string[]) => {
+    const { stdout, stderr } = await ws.covey(...FROM_FILE, ...flags);
+    const row = rowsOf(stdout).find(({ item }) => item === "writer");
+    return [row?.receipt, /denied in 1 item/.test(stderr), model.requests.length];
+  };
+  const refused = [{ files: [], check: null, denied: 1 }, true, 3];
+  const done = [
+    { files: [{ path: "out.txt", status: "added", added: 1, removed: 0 }], check: null, denied: 0 },
+    false,
+    5,
+  ];
+  expect(await run()).toEqual(refused);
+  expect(await run("--disallowedTools", "WebFetch")).toEqual(refused);
+  expect(await run("--allowedTools", "Write")).toEqual(done);
+  expect(await run()).toEqual(done);
+});
+
+test("--check and --writes take each item as text, whatever quotes are around it", async () => {
+  const items = ["plain", 'it\'s $(touch hacked) "x" `id`', "{a,b}*"];
+  const ws = workspace({ "items.txt": items.join("\n") });
+  const write = (file_path: string) => ({ name: "Write", input: { file_path, content: "x" } });
+  await ws.model({
+    item: (request) => (request.step === 0 ? { calls: [write(`${itemOf(request)}.txt`), write("a.txt")] } : "done"),
+  });
+  const check = `test -f {item}.txt && test -f "./{item}.txt" && test -f './{item}.txt'`;
+  const exit = await ws.covey(
+    ...FROM_FILE,
+    "--check",
+    check,
+    "--writes",
+    "{item}.txt",
+    "--permission-mode",
+    "bypassPermissions",
+  );
+  expect(rowsOf(exit.stdout)).toMatchObject(
+    items.map(() => ({ status: "completed", receipt: { check: { passed: true }, denied: 1 } })),
+  );
+  expect([exit.code, ws.has("hacked"), ws.has("a.txt")]).toEqual([0, false, false]);
+});

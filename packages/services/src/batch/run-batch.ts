@@ -1,16 +1,24 @@
 import { createHash } from "node:crypto";
-import { cutToBytes, type DelegateOptions, type Outcome, type Pause, type Session } from "@covey/contracts";
-import { formatPause } from "@covey/internal";
+import {
+  cutToBytes,
+  type DelegateOptions,
+  type Outcome,
+  type Pause,
+  type Receipt,
+  type Session,
+} from "@covey/contracts";
+import { childId, formatPause, hasWidened, LEEWAY, leewayOf, receiptOf } from "@covey/internal";
 import type { BatchItem } from "./parse-items.js";
-import { checkTemplate, fillTemplate, itemText } from "./template.js";
+import { checkTemplate, fillTemplate, fillTerms, itemText } from "./template.js";
 
 /** After one of these, every later item would fail in the same way. */
 const FATAL_CAUSES = new Set(["auth", "quota", "unreachable", "unpriced"]);
 const DESCRIPTION_BYTES = 80;
 
 /** What is done to each item. */
-export interface BatchTask extends Pick<DelegateOptions, "agent" | "isolation" | "outputSchema"> {
-  /** With `{item}` or `{item.field}`. */
+export interface BatchTask
+  extends Pick<DelegateOptions, "agent" | "isolation" | "outputSchema" | "model" | "check" | "writes"> {
+  /** With `{item}` or `{item.field}`, which `check` and `writes` may have too. */
   prompt: string;
 }
 
@@ -32,6 +40,7 @@ export interface BatchRow {
   warnings?: string[];
   agent_id: string;
   cost_usd: number | null;
+  receipt: Receipt;
   worktree_path?: string;
   worktree_branch?: string;
   /** It was completed by an earlier run. */
@@ -52,11 +61,12 @@ export interface BatchProgress {
 
 /**
  * Runs a child for each item. The session's log is the only record: in a session that has seen this batch before,
- * what completed is not run again, what was at work goes on, and what failed gets a new child.
+ * what completed is not run again, what was at work goes on, and what failed gets a new child. So does what was refused
+ * a call, once more is permitted.
  */
 export async function runBatch(session: Session, options: BatchOptions): Promise<BatchProgress> {
   const { items, window, signal, onRow } = options;
-  checkTemplate(options.prompt, items);
+  checkTemplate(options, items);
   const ended = new Set(session.agents().flatMap(({ id, status }) => (status === "running" ? [] : id)));
   const progress: BatchProgress = { total: items.length, completed: 0, failed: 0, earlier: 0 };
   const queue = keyed(options);
@@ -72,7 +82,11 @@ export async function runBatch(session: Session, options: BatchOptions): Promise
       const outcome = await session.delegate(requestFor(options, item, `${key}:${attempt}`));
       if (outcome.paused) return halt(outcome.paused);
       const isEarlier = ended.has(outcome.agentId);
-      if (isEarlier && outcome.status !== "completed") continue;
+      if (
+        isEarlier &&
+        (outcome.status !== "completed" || (await isOutdated(session, outcome, `${key}:${attempt + 1}`)))
+      )
+        continue;
       progress[outcome.status === "completed" ? "completed" : "failed"]++;
       if (isEarlier) progress.earlier++;
       if (failsEveryItem(session, outcome)) progress.halted ??= outcome.cause?.message;
@@ -97,9 +111,14 @@ export async function runBatch(session: Session, options: BatchOptions): Promise
 }
 
 /** Identifies a task together with its item or its source. */
-export function taskDigest({ prompt, agent, isolation, outputSchema }: BatchTask, subject: unknown): string {
+export function taskDigest(
+  { prompt, agent, isolation, outputSchema, check, writes }: BatchTask,
+  subject: unknown,
+): string {
+  // A batch with no terms keeps the digest that it is stored under.
+  const terms = check === undefined && writes === undefined ? [] : [check, writes];
   return createHash("sha256")
-    .update(JSON.stringify([prompt, agent, isolation, outputSchema, subject]))
+    .update(JSON.stringify([prompt, agent, isolation, outputSchema, subject, ...terms]))
     .digest("hex");
 }
 
@@ -114,13 +133,36 @@ function* keyed(options: BatchOptions): Generator<{ item: BatchItem; key: string
   }
 }
 
-function requestFor(
-  { prompt, agent, isolation, outputSchema, signal }: BatchOptions,
-  item: BatchItem,
-  key: string,
-): DelegateOptions {
+function requestFor(options: BatchOptions, item: BatchItem, key: string): DelegateOptions {
+  const { prompt, agent, model, isolation, outputSchema, signal } = options;
   const description = cutToBytes(itemText(item), DESCRIPTION_BYTES);
-  return { key, description, prompt: fillTemplate(prompt, item), agent, isolation, outputSchema, signal };
+  return {
+    key,
+    description,
+    prompt: fillTemplate(prompt, item),
+    agent,
+    model,
+    isolation,
+    outputSchema,
+    signal,
+    ...fillTerms(options, item),
+  };
+}
+
+/** Whether a child that was refused calls might now get further, or has already been replaced for that reason. */
+async function isOutdated(
+  session: Session,
+  { receipt, agentId }: Outcome & { agentId: string },
+  nextKey: string,
+): Promise<boolean> {
+  const agent = session.agent(agentId);
+  if (!receipt?.denied || !agent?.parentId) return false;
+  if (session.agent(childId(session.id, agent.parentId, nextKey))) return true;
+  const notes = (await session.log(agentId)).flatMap(({ entry }) =>
+    entry.type === "note" ? [[entry.name, entry.value] as const] : [],
+  );
+  const then = LEEWAY.get({ state: { notes: new Map(notes) } });
+  return then !== undefined && hasWidened(then, leewayOf(session.configuration, session.describe().mode, agent.type));
 }
 
 /** One child may use up a cap of its own. A budget that refuses even a first call will refuse the next child too. */
@@ -144,6 +186,7 @@ function rowOf(
     ...(warnings && { warnings }),
     agent_id: agentId,
     cost_usd: session.agent(agentId)?.costUsd ?? null,
+    receipt: receiptOf(outcome),
     ...(facts?.worktreePath && { worktree_path: facts.worktreePath }),
     ...(facts?.worktreeBranch && { worktree_branch: facts.worktreeBranch }),
     ...(isEarlier && { earlier: true }),

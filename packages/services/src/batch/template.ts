@@ -1,29 +1,59 @@
-import { CoveyError, cutToBytes } from "@covey/contracts";
+import { CoveyError, cutToBytes, type Terms } from "@covey/contracts";
+import { escapeGlob, normalizeGlobs } from "@covey/internal";
 import type { BatchItem } from "./parse-items.js";
 
 const PLACEHOLDER = /\{item((?:\.[^.{}\n]+)*)\}/g;
+
+/** Keeps a value from meaning anything at its place, which comes after `before`. */
+type AsText = (value: string, before: string) => string;
+
+const asWritten: AsText = (value) => value;
 
 export function itemText(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value);
 }
 
 /** Puts the item in for `{item}`, and its fields for `{item.field}`. What is put in is not looked at again. */
-export function fillTemplate(template: string, item: BatchItem): string {
-  return template.replace(PLACEHOLDER, (placeholder, path: string) => {
+export function fillTemplate(template: string, item: BatchItem, asText = asWritten): string {
+  return template.replace(PLACEHOLDER, (placeholder, path: string, at: number) => {
     const value = path.split(".").slice(1).reduce(fieldOf, item);
-    if (value !== undefined) return itemText(value);
-    throw new CoveyError(`The prompt uses ${placeholder}, which this item lacks: ${cutToBytes(itemText(item), 200)}`);
+    if (value !== undefined) return asText(itemText(value), template.slice(0, at));
+    throw new CoveyError(
+      `${asText === asWritten ? "The prompt" : "A term"} uses ${placeholder}, which this item lacks: ${cutToBytes(itemText(item), 200)}`,
+    );
   });
 }
 
-/** Throws unless every item gives a whole prompt. */
-export function checkTemplate(template: string, items: readonly BatchItem[]): void {
+/** One item's terms. The item stays one word in the command, and one path in a glob. */
+export function fillTerms({ check, writes }: Terms, item: BatchItem): Terms {
+  return {
+    check: check && fillTemplate(check, item, asShellWord),
+    writes: writes?.map((glob) => fillTemplate(glob, item, escapeGlob)),
+  };
+}
+
+function asShellWord(value: string, before: string): string {
+  if (/^[\w./@:+-]+$/.test(value)) return value;
+  const quoted = `'${value.replaceAll("'", "'\\''")}'`;
+  // A quote that is open there is closed around it.
+  const open = /['"]/.exec(before.replace(/\\.|'[^']*'|"(?:[^"\\]|\\.)*"|(['"]).*/gs, "$1"))?.[0] ?? "";
+  return open + quoted + open;
+}
+
+/** Throws unless every item gives a whole prompt, and terms that can be used. */
+export function checkTemplate(
+  { prompt: template, ...terms }: Terms & { prompt: string },
+  items: readonly BatchItem[],
+): void {
+  if (terms.check?.trim() === "") throw new CoveyError("The check is empty. Give a command.", { code: "usage" });
   if (template.search(PLACEHOLDER) < 0)
     throw new CoveyError("The prompt has no {item}, so every child would get the same task. Add it.", {
       code: "usage",
     });
-  for (const [index, item] of items.entries())
+  for (const [index, item] of items.entries()) {
     if (!fillTemplate(template, item).trim()) throw new CoveyError(`Item ${index + 1} gives an empty prompt.`);
+    normalizeGlobs(fillTerms(terms, item).writes ?? [], "/");
+  }
 }
 
 function fieldOf(value: unknown, name: string): unknown {

@@ -21,6 +21,9 @@ export class BatchReport {
   #progress: BatchProgress;
   #costUsd: number | null = 0;
   #worktrees = 0;
+  /** Items with refused calls, and with changes outside their `writes`. */
+  #refused = 0;
+  #strayed = 0;
   #pause: UsagePause | undefined;
   #timer: NodeJS.Timeout | undefined;
 
@@ -57,6 +60,8 @@ export class BatchReport {
   row(row: BatchRow, progress: BatchProgress): void {
     this.#progress = progress;
     if (row.worktree_path) this.#worktrees++;
+    if (row.receipt.denied > 0) this.#refused++;
+    if (row.receipt.outside) this.#strayed++;
     if (row.status !== "completed" && this.#failures.length < MAX_FAILURES_SHOWN) this.#failures.push(failureLine(row));
     if (process.stdout.isTTY) this.#erase();
     this.#cli.printJson(row);
@@ -77,6 +82,7 @@ export class BatchReport {
     const left = total - completed - failed;
     const { name } = this.#cli;
     const pause = this.#pause;
+    const tools = this.#deniedTools.size > 0 ? ` of ${[...this.#deniedTools].join(", ")}` : "";
     const lines = [
       this.#line(),
       usage.cacheRead > 0 &&
@@ -84,8 +90,9 @@ export class BatchReport {
       earlier > 0 &&
         `${earlier === total ? "All" : earlier} had completed in an earlier run. Add --fresh to do them again.`,
       this.#worktrees > 0 && `${plural(this.#worktrees, "worktree")} held changes: see \`${name} worktrees list\`.`,
-      this.#deniedTools.size > 0 &&
-        `Calls of ${[...this.#deniedTools].join(", ")} were denied. See --allowedTools and --permission-mode, then run with --fresh.`,
+      this.#strayed > 0 && `Warning: ${plural(this.#strayed, "item")} changed paths outside --writes, and cannot land.`,
+      this.#refused > 0 &&
+        `Warning: Calls${tools} were denied in ${plural(this.#refused, "item")}, whose work may not be done. Allow more with --allowedTools or --permission-mode, and the same command runs those again.`,
       failed > 0 && `${plural(failed, "item")} did not complete:`,
       ...this.#failures,
       failed > MAX_FAILURES_SHOWN && `  and ${failed - MAX_FAILURES_SHOWN} more`,
