@@ -17,6 +17,8 @@ interface BatchFlags extends RunFlags {
   worktree?: boolean;
   remote?: boolean;
   schema?: string;
+  check?: string;
+  writes?: string[];
   fresh?: boolean;
   drop?: string[];
   waitForLimits?: boolean;
@@ -35,6 +37,8 @@ export function define(command: Command, cli: Cli): void {
     .addOption(new Option("--worktree", "give each child a git worktree").conflicts("remote"))
     .option("--remote", "run the children on workers")
     .option("--schema <file or json>", "a JSON Schema that each result must fit")
+    .option("--check <command>", "a command that each child's work must pass; it may use {item}")
+    .option("--writes <globs...>", "the only paths that each child may change; they may use {item}")
     .option("--fresh", "start anew, whatever earlier runs of this batch have done")
     .option("--wait-for-limits", "wait for a usage limit to reset, and then go on");
   addRunFlags(command)
@@ -47,11 +51,11 @@ export function define(command: Command, cli: Cli): void {
 }
 
 async function batchOf({ cwd }: Cli, flags: BatchFlags): Promise<Batch> {
-  const { each, items: itemsFile, prompt, agent, schema } = flags;
+  const { each, items: itemsFile, prompt, agent, schema, check, writes } = flags;
   const outputSchema = schema === undefined ? undefined : await readSchema(schema, cwd);
   const items = await readItems({ each, itemsFile, input: itemsFile === "-" ? process.stdin : undefined }, cwd);
   const isolation = flags.worktree ? "worktree" : flags.remote ? "remote" : undefined;
-  return { each, itemsFile, items, prompt, agent, isolation, outputSchema };
+  return { each, itemsFile, items, prompt, agent, isolation, outputSchema, check, writes };
 }
 
 async function run(cli: Cli, covey: Covey, batch: Batch, flags: BatchFlags): Promise<void> {
