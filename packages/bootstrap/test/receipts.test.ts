@@ -182,3 +182,14 @@ test("a check starts in the child's folder with none of its variables, and leave
   expect(model.of("a")[3].latest).toBe("1 in sub");
   expect(model.children[0].receipt?.check).toEqual({ command: check, passed: true, attempts: 2 });
 });
+
+test("of siblings that make the same file at once, only the one that did has it", async () => {
+  const app = project();
+  const names = ["a", "b", "c", "d"];
+  const write = ({ agent, step }) => (step === 0 ? call("Write", { file_path: "same.txt", content: agent }) : "done");
+  const { children } = await app.run(
+    { root: [together(...names.map((name) => delegate(name))), "ok"], "*": write },
+    BYPASS,
+  );
+  expect(names.filter((name) => pathsOf(children, name)?.length)).toEqual([app.read("same.txt")]);
+});

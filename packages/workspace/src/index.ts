@@ -1,4 +1,4 @@
-export { createChanges } from "./changes/watch.js";
+export { createChanges } from "./changes/changes.js";
 export { createFiles } from "./files/files.js";
 export { workspacePlugin } from "./plugin.js";
 export { type RipgrepStatus, ripgrepStatus } from "./search/ripgrep.js";

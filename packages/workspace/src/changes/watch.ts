@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { type Changes, CoveyError, type FileChange, type FileContent, type FolderWatch } from "@covey/contracts";
+import { CoveyError, type FileChange, type FileContent, type FolderWatch } from "@covey/contracts";
 import type { Environment } from "../environment.js";
 import { type Committed, MAX_FILE_BYTES, MAX_HELD_BYTES, Repository } from "./repository.js";
 
@@ -35,22 +35,15 @@ interface Seen extends Version {
   isSettled: boolean;
 }
 
-export function createChanges({ env }: { env: Environment }): Changes {
-  return {
-    watch: (folder, { useGit }) =>
-      new Watch(folder, useGit && existsSync(join(folder, ".git")) ? new Repository(env, folder) : undefined),
-  };
-}
-
-class Watch implements FolderWatch {
+export class Watch implements FolderWatch {
   readonly #folder: string;
   readonly #repository: Repository | undefined;
   /** The paths that differed from `HEAD` at the last look. Undefined before the first. */
   #seen: Map<string, Seen | undefined> | undefined;
 
-  constructor(folder: string, repository: Repository | undefined) {
+  constructor(folder: string, { env, useGit }: { env: Environment; useGit: boolean }) {
     this.#folder = folder;
-    this.#repository = repository;
+    this.#repository = useGit && existsSync(join(folder, ".git")) ? new Repository(env, folder) : undefined;
   }
 
   async changes(): Promise<FileChange[]> {

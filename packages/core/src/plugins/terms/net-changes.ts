@@ -1,7 +1,7 @@
 // Folds the single changes to files into what differs in the end.
 import type { ReceiptFile } from "@covey/contracts";
 import type { Contents, Counts } from "./contents.js";
-import type { Step } from "./recorder.js";
+import type { Step } from "./notes.js";
 
 /** A file's steps, oldest first, as one. */
 type Net = Pick<Step, "path" | "before" | "after"> & Counts;
@@ -11,9 +11,10 @@ export async function netChanges(steps: readonly Step[], contents: Contents): Pr
   for (const step of steps) {
     const chains = byPath.get(step.path) ?? [];
     byPath.set(step.path, chains);
-    // A chain breaks where someone else changed the file, whose lines must not be counted.
     const chain = chains.at(-1);
-    if (chain?.at(-1)?.after === step.after && chain.at(-1)?.before === step.before && step.among) continue;
+    // Each of the agents that may have made a change has it on record.
+    if (chain?.at(-1)?.after === step.after && chain.at(-1)?.before === step.before) continue;
+    // A chain breaks where someone else changed the file, whose lines must not be counted.
     if (chain?.at(-1)?.after === step.before) chain.push(step);
     else chains.push([step]);
   }

@@ -1,8 +1,8 @@
 import { definePlugin, type Plugin } from "@covey/contracts";
 import { CHECK, LEEWAY } from "@covey/internal";
 import { checks } from "./check.js";
-import { Receipts } from "./receipts.js";
-import { CALL_CHANGES } from "./recorder.js";
+import { CALL_CHANGES } from "./notes.js";
+import { receipts } from "./receipts.js";
 import { noteRefusals, REFUSED } from "./refusals.js";
 
 /** Tells an agent its terms, and holds it to its check. It runs where the agent's files are, so on workers too. */
@@ -26,6 +26,6 @@ export function receiptsPlugin(): Plugin {
     required: true,
     runsOnWorkers: false,
     notes: [CALL_CHANGES],
-    setup: (host) => ({ middleware: new Receipts(host).middleware }),
+    setup: (host) => ({ middleware: receipts(host) }),
   });
 }

@@ -1,91 +1,90 @@
+// Makes a child's receipt from its log and its worktree. Nothing that the child says goes into it.
 import { join } from "node:path";
-import { type Agent, type Host, type Middleware, messageOf, type Outcome, type Receipt } from "@covey/contracts";
+import {
+  type Agent,
+  type AgentRun,
+  type Host,
+  type Middleware,
+  messageOf,
+  type Outcome,
+  type Receipt,
+  type Tool,
+  type ToolInvocation,
+} from "@covey/contracts";
 import { isClosing, mayWrite, outcomeOfError, worktreeOf, worktreeOptions } from "@covey/internal";
 import { checkOf } from "./check.js";
-import { Contents } from "./contents.js";
-import { netChanges } from "./net-changes.js";
-import { CALL_CHANGES, Recorder } from "./recorder.js";
+import { CALL_CHANGES } from "./notes.js";
+import type { Recorder } from "./recorder.js";
 import { countRefusals } from "./refusals.js";
+import { sharingWith } from "./sharing.js";
 
 type Changed = Omit<Receipt, "check" | "denied">;
 
-const CUT_SHORT = "Covey was stopped during one of its calls, and what that changed is not listed.";
+export function receipts(host: Host): Middleware[] {
+  let loading: Promise<Recorder> | undefined;
+  const recorder = (): Promise<Recorder> => {
+    loading ??= import("./recorder.js").then(({ Recorder }) => new Recorder(host));
+    return loading;
+  };
 
-/** Makes a child's receipt from its log and its worktree. Nothing that the child says goes into it. */
-export class Receipts {
-  readonly middleware: Middleware[];
-  readonly #host: Host;
-  readonly #contents = new Contents();
-  readonly #recorder: Recorder;
-
-  constructor(host: Host) {
-    this.#host = host;
-    this.#recorder = new Recorder(host, this.#contents);
-    this.middleware = [
-      { name: "receipts", phase: "workspace", run: this.#run },
-      { name: "changes", phase: "inner", tool: this.#recorder.tool },
-    ];
+  async function inPlace(agent: Agent): Promise<Changed> {
+    const agents = sharingWith(agent, host);
+    const hasWritten = agents.some(({ state }) => [...state.notes.keys()].some(CALL_CHANGES.covers));
+    return hasWritten ? (await recorder()).changesOf(agents) : { files: [] };
   }
 
-  readonly #run: NonNullable<Middleware["run"]> = async (run, next) => {
-    const { agent, signal } = run;
-    if (!agent.parent) return next(run);
-    // A driver's or a worker's own receipt is dropped.
-    const { receipt: _claimed, ...outcome } = await next(run).catch((error): Outcome => {
-      if (isClosing(signal)) throw error;
-      return outcomeOfError(agent.state, error);
-    });
+  async function withReceipt(
+    { agent, signal }: AgentRun,
+    { receipt: _claimed, ...outcome }: Outcome,
+  ): Promise<Outcome> {
     if (isClosing(signal)) return outcome;
     const { files, ...remarks } = await (agent.state.spec.extras.worktree
-      ? this.#inWorktree(agent, outcome)
-      : this.#inPlace(agent));
+      ? inWorktree(agent, outcome, host)
+      : inPlace(agent));
     const receipt = { files, check: checkOf(agent), denied: countRefusals(agent), ...remarks };
     const isEmpty = files.length === 0 && !receipt.check && receipt.denied === 0 && Object.keys(remarks).length === 0;
     return isEmpty ? outcome : { ...outcome, receipt };
+  }
+
+  const run: Middleware["run"] = (run, next) => {
+    if (!run.agent.parent) return next(run);
+    return next(run).then(
+      (outcome) => withReceipt(run, outcome),
+      (error) =>
+        isClosing(run.signal) ? Promise.reject(error) : withReceipt(run, outcomeOfError(run.agent.state, error)),
+    );
   };
 
-  async #inWorktree(agent: Agent, { facts }: Outcome): Promise<Changed> {
-    // It is kept unless it was proved unchanged.
-    if (facts?.worktreePath === undefined) return { files: [] };
-    const { kept } = this.#host.ports.worktrees;
-    const worktree = worktreeOf(agent);
-    try {
-      const files = await kept?.tally?.(worktree, await worktreeOptions(agent.state.spec, this.#host));
-      if (!files) return { files: [], incomplete: "This Covey cannot list a worktree's changes." };
-      const { ceiling, cwd } = agent.state.spec;
-      const paths = files.flatMap(({ path, from }) => (from === undefined ? path : [from, path]));
-      const outside = paths.filter((path) => !mayWrite(ceiling.writes, cwd, join(worktree.path, path)));
-      return { files, ...(outside.length > 0 && { outside }) };
-    } catch (error) {
-      return { files: [], incomplete: `Its worktree could not be read: ${messageOf(error)}` };
-    }
-  }
-
-  async #inPlace(agent: Agent): Promise<Changed> {
-    const agents = this.#sharingWith(agent);
-    await this.#recorder.finished(agents);
-    const records = agents.flatMap((each) =>
-      [...each.state.notes.keys()]
-        .filter(CALL_CHANGES.covers)
-        .flatMap((name) => CALL_CHANGES.at(name.slice(CALL_CHANGES.name.length + 1)).get(each) ?? []),
-    );
-    if (records.length === 0) return { files: [] };
-
-    const ids = new Set(agents.map(({ id }) => id));
-    const steps = records.sort((a, b) => a.at - b.at).flatMap((record) => record.steps ?? []);
-    const isOwn = ({ among = [] }: (typeof steps)[number]): boolean => among.every((id) => ids.has(id));
-    const unattributed = [...new Set(steps.flatMap((step) => (isOwn(step) ? [] : step.path)))].sort();
-    const incomplete = records.some((record) => !record.steps) ? CUT_SHORT : records.find(({ gap }) => gap)?.gap;
-    return {
-      files: await netChanges(steps.filter(isOwn), this.#contents),
-      ...(unattributed.length > 0 && { unattributed }),
-      ...(incomplete && { incomplete }),
+  // Only the gate knows which commands can change anything, so this wraps the tool itself, which the gate calls.
+  const tool: Middleware["tool"] = (invocation, next) => {
+    const { tool } = invocation;
+    if ((tool.effect ?? "write") !== "write") return next(invocation);
+    const run: Tool["run"] = (input, context) => {
+      const admitted = context as ToolInvocation;
+      const onlyReads = admitted.repeatable && tool.name === "Bash";
+      return onlyReads ? tool.run(input, context) : recorder().then((loaded) => loaded.run(tool, admitted));
     };
-  }
+    return next({ ...invocation, tool: { ...tool, access: tool.access?.bind(tool), run } });
+  };
 
-  /** The agent, and those below it in the same folder. An isolated one's changes are its own until they land. */
-  #sharingWith(agent: Agent): Agent[] {
-    const sharers = agent.children.filter((child) => this.#recorder.folderOf(child) === this.#recorder.folderOf(agent));
-    return [agent, ...sharers.flatMap((child) => this.#sharingWith(child))];
+  return [
+    { name: "receipts", phase: "workspace", run },
+    { name: "changes", phase: "inner", tool },
+  ];
+}
+
+async function inWorktree(agent: Agent, { facts }: Outcome, host: Host): Promise<Changed> {
+  // It is kept unless it was proved unchanged.
+  if (facts?.worktreePath === undefined) return { files: [] };
+  const worktree = worktreeOf(agent);
+  const { spec } = agent.state;
+  try {
+    const files = await host.ports.worktrees.kept?.tally?.(worktree, await worktreeOptions(spec, host));
+    if (!files) return { files: [], incomplete: "This Covey cannot list a worktree's changes." };
+    const paths = files.flatMap(({ path, from }) => (from === undefined ? path : [from, path]));
+    const outside = paths.filter((path) => !mayWrite(spec.ceiling.writes, spec.cwd, join(worktree.path, path)));
+    return { files, ...(outside.length > 0 && { outside }) };
+  } catch (error) {
+    return { files: [], incomplete: `Its worktree could not be read: ${messageOf(error)}` };
   }
 }

@@ -1,105 +1,92 @@
 // Notes in a child's log what each of its calls changes in a folder that it shares.
 import { relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import {
-  type Agent,
-  defineNote,
-  type FileChange,
-  type FileContent,
-  type Host,
-  type Middleware,
-  type Tool,
-  type ToolInvocation,
-  z,
-} from "@covey/contracts";
+import type { Agent, FileChange, FileContent, Host, Receipt, Tool, ToolInvocation } from "@covey/contracts";
 import { digest, isWithin } from "@covey/internal";
 import { type Findings, SharedFolder, type Writer } from "./attribution.js";
-import { type Contents, countLines } from "./contents.js";
+import { Contents, countLines } from "./contents.js";
+import { netChanges } from "./net-changes.js";
+import { CALL_CHANGES, type Step } from "./notes.js";
+import { folderOf } from "./sharing.js";
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
+const CUT_SHORT = "Covey was stopped during one of its calls, and what that changed is not listed.";
+/** If one of these fails it has written nothing, and a change to its file is a sibling's. */
+const ALL_OR_NOTHING = new Set(["Write", "Edit"]);
 const NOT_WATCHED = "This Covey cannot see what commands change.";
-
-const stepSchema = z.object({
-  path: z.string(),
-  /** The ids of its contents. Null where there is no file. */
-  before: z.string().nullable(),
-  after: z.string().nullable(),
-  added: z.number(),
-  removed: z.number(),
-  uncounted: z.enum(["binary", "large"]).optional(),
-  among: z.array(z.string()).optional(),
-});
-/** One change to one file. */
-export type Step = z.infer<typeof stepSchema>;
-
-/** One for each call that may change files. It has no `steps` until the call has ended. */
-export const CALL_CHANGES = defineNote(
-  "changes",
-  z.object({ at: z.number(), steps: z.array(stepSchema).optional(), gap: z.string().optional() }),
-);
 
 type End = () => Promise<Findings>;
 
 export class Recorder {
   readonly #host: Host;
-  readonly #contents: Contents;
+  readonly #contents = new Contents();
   readonly #folders = new Map<string, SharedFolder>();
   /** The records of background commands, which are finished when those end. */
   readonly #open = new Map<Promise<void>, Agent>();
   #time = 0;
 
-  constructor(host: Host, contents: Contents) {
+  constructor(host: Host) {
     this.#host = host;
-    this.#contents = contents;
   }
 
-  /** Only the gate knows which commands can change anything, so this wraps the tool itself, which the gate calls. */
-  readonly tool: NonNullable<Middleware["tool"]> = (invocation, next) => {
-    const { tool } = invocation;
-    if ((tool.effect ?? "write") !== "write") return next(invocation);
-    const run: Tool["run"] = (_, admitted) => this.#run(tool, admitted as ToolInvocation);
-    return next({ ...invocation, tool: { ...tool, access: tool.access?.bind(tool), run } });
-  };
-
-  /** The root of what the agent works on. */
-  folderOf({ state: { spec } }: Agent): string {
-    const { projectRoot } = this.#host.configuration.paths;
-    return spec.ceiling.confinedTo?.root ?? (isWithin(spec.cwd, projectRoot) ? projectRoot : spec.cwd);
-  }
-
-  /** Resolves when the commands of these agents that have ended are on record. */
-  async finished(agents: readonly Agent[]): Promise<void> {
+  /** What these agents, which share a folder, have changed between them. */
+  async changesOf(agents: readonly Agent[]): Promise<Omit<Receipt, "check" | "denied">> {
     const open = [...this.#open].filter(([, agent]) => agent.state.jobs.size === 0 && agents.includes(agent));
     await Promise.all(open.map(([record]) => record));
+    const records = agents.flatMap((each) =>
+      [...each.state.notes.keys()]
+        .filter(CALL_CHANGES.covers)
+        .flatMap((name) => CALL_CHANGES.at(name.slice(CALL_CHANGES.name.length + 1)).get(each) ?? []),
+    );
+    const ids = new Set(agents.map(({ id }) => id));
+    const steps = records.sort((a, b) => a.at - b.at).flatMap((record) => record.steps ?? []);
+    const isOwn = ({ among = [] }: Step): boolean => among.every((id) => ids.has(id));
+    const unattributed = [...new Set(steps.flatMap((step) => (isOwn(step) ? [] : step.path)))].sort();
+    const incomplete = records.some((record) => !record.steps) ? CUT_SHORT : records.find(({ gap }) => gap)?.gap;
+    return {
+      files: await netChanges(steps.filter(isOwn), this.#contents),
+      ...(unattributed.length > 0 && { unattributed }),
+      ...(incomplete && { incomplete }),
+    };
   }
 
-  async #run(tool: Tool, call: ToolInvocation): Promise<Awaited<ReturnType<Tool["run"]>>> {
+  /** Runs a call that the gate has admitted. */
+  async run(tool: Tool, call: ToolInvocation): Promise<Awaited<ReturnType<Tool["run"]>>> {
     const { agent, callId, input } = call;
     const end = await this.#begin(tool, call);
+    let isVoid = false;
     try {
       call.signal.throwIfAborted();
       return await tool.run(input, call);
+    } catch (error) {
+      isVoid = ALL_OR_NOTHING.has(tool.name);
+      throw error;
     } finally {
       const job = [...agent.state.jobs.values()].find((each) => each.callId === callId);
       if (end && job) {
         // The wait fails only when the session closes, and the record then stays unfinished.
-        const record = agent.until(() => !agent.state.jobs.has(job.id)).then(end, () => {});
+        const record = agent
+          .until(() => !agent.state.jobs.has(job.id))
+          .then(
+            () => end(false),
+            () => {},
+          );
         this.#open.set(record, agent);
         record.then(() => this.#open.delete(record));
-      } else await end?.();
+      } else await end?.(isVoid);
     }
   }
 
   /** Gives what to call when the call has ended, unless it can change nothing in the agent's folder. */
-  async #begin(tool: Tool, call: ToolInvocation): Promise<(() => void | Promise<void>) | undefined> {
+  async #begin(tool: Tool, call: ToolInvocation): Promise<((isVoid: boolean) => void | Promise<void>) | undefined> {
     const { agent, confinement } = call;
-    const root = this.folderOf(agent);
+    const root = folderOf(agent, this.#host);
     const accesses = tool.access?.(call.input, call) ?? [];
     const isCommand = accesses.some(({ kind }) => kind === "shell");
     const named = confinement.changes;
     const reach = named ?? confinement.sandbox?.writable;
     const reaches = reach?.some((place) => isWithin(place, root) || isWithin(root, place)) ?? true;
-    if (isCommand && (call.repeatable || !reaches)) return undefined;
+    if (isCommand && !reaches) return undefined;
 
     const writer: Writer = { agentId: agent.id, reach, named };
     const folder = this.#folder(root, agent);
@@ -111,12 +98,12 @@ export class Recorder {
     const comparing = named && (!isCommand || !folder) ? await this.#compare(named, writer, folder) : undefined;
     const end = comparing ?? (await folder?.observe(writer)) ?? (async () => ({ changes: [], gap: NOT_WATCHED }));
     await begun;
-    return async () => {
+    return async (isVoid) => {
       const { changes, gap } = await end();
       const at = this.#now();
       const { memoryFolder } = agent.state.spec;
       const steps: Step[] = [];
-      for (const change of changes) {
+      for (const change of isVoid ? [] : changes) {
         if (!memoryFolder || !isWithin(change.path, memoryFolder)) steps.push(await this.#step(change, root));
       }
       // It commits with the call's result.
