@@ -41,6 +41,16 @@ test("Verification builds and tests on a throwaway view, which its file tools se
   expect([app.has("node_modules/dep/cache"), readdirSync(app.path("~/.covey/views"))]).toEqual([false, []]);
 });
 
+test("a view holds no denied file, and is thrown away even inside a folder that settings make writable", async () => {
+  const app = project({ "app/.env": "CANARY" });
+  const script = { root: via("Verification"), a: [bash("rm README.md && echo GONE"), reading("app/.env")] };
+  app.write("~/.covey/settings.json", { sandbox: { writable: [app.root] } });
+  const run = await app.run(script, { disallowedTools: ["Read(.env)"] });
+  expect([run.resultsOf("a")[0]?.text, app.has("README.md")]).toEqual(["GONE", true]);
+  expect(run.heardBy("a")).not.toContain("CANARY");
+  expect((await app.run(script, { disallowedTools: ["Read(./**)"] })).heardBy("a")).not.toContain("CANARY");
+});
+
 test("what a sandboxed profile edits is real and its commands see it, and what they change is not", async () => {
   const app = project({ ".covey/agents/s.md": profile("boxed", "sandboxed: true") });
   const write = call("Write", { file_path: app.path("new.txt"), content: "EDITED" });

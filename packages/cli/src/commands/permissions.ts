@@ -42,7 +42,9 @@ function explainCall(cli: Cli, call: string, flags: Flags): Promise<void> {
       rule: found.rule,
       from: found.source,
       mode: found.mode,
-      sandbox: found.sandbox && SANDBOX[found.sandbox],
+      sandbox: found.throwaway
+        ? "it can write to a throwaway copy of the workspace"
+        : found.sandbox && SANDBOX[found.sandbox],
     };
     for (const [name, value] of Object.entries(details)) if (value) cli.print(`  ${name.padEnd(9)}${value}`);
   });

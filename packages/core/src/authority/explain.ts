@@ -17,6 +17,8 @@ export interface Explanation {
   mode: PermissionMode;
   /** What a command could write to. Null if it would not be in a sandbox. */
   sandbox: "read-only" | "workspace" | null;
+  /** Present if that workspace would be a throwaway copy. */
+  throwaway?: true;
 }
 
 export interface ExplainOptions {
@@ -62,6 +64,10 @@ export async function explainPermission(call: string, options: ExplainOptions): 
     source: (rule?.source === PROFILE_SOURCE ? profileSource : rule?.source) ?? null,
     mode: standing.planning || ceiling.plan ? "plan" : latitude,
     sandbox: decision === "deny" || !walls ? null : walls === "workspace" ? walls : "read-only",
+    ...(decision !== "deny" &&
+      walls === "workspace" &&
+      ceiling.sandboxed &&
+      !ceiling.confinedTo && { throwaway: true }),
   };
 }
 

@@ -36,14 +36,15 @@ export function layOut(sandbox: Sandbox): Layout {
     ...[...readable.map(({ real }) => real), ...gitFolders].map((path) => ({ path, access: "readable" as const })),
     ...writable.map((path) => ({ path, access: "writable" as const })),
     ...guarded.map(({ real }) => ({ path: real, access: "protected" as const })),
-    ...views.map(({ folder, copy }) => ({ path: folder, access: "view" as const, copy })),
     ...hidden.map(({ real }) => ({ path: real, access: "hidden" as const })),
+    ...views.map(({ folder, copy }) => ({ path: folder, access: "view" as const, copy })),
   ].sort((a, b) => a.path.length - b.path.length);
 
   const zones: Zone[] = [];
   for (const zone of all) {
     if (!changesAccess(zones, zone, gitFolders)) continue;
-    if (zones.at(-1)?.path === zone.path && zones.at(-1)?.access === "readable") zones.pop();
+    const same = zones.findIndex(({ path }) => path === zone.path);
+    if (same >= 0 && (zone.access === "view" || zones[same]?.access === "readable")) zones.splice(same, 1);
     zones.push(zone);
   }
   const isWritable = (path: string): boolean => accessAt(zones, path) === "writable";
@@ -73,7 +74,8 @@ function changesAccess(outer: readonly Zone[], { path, access }: Zone, gitFolder
   const present = accessAt(outer, path);
   // A copy is made without what is hidden, and needs no other guard.
   if (present === "view") return access === "readable" && gitFolders.includes(path);
-  if (access === "readable") return present === "hidden";
+  if (access === "view") return present !== "hidden";
+  if (access === "readable") return present === "hidden" && !gitFolders.includes(path);
   return access === "protected" ? present === "writable" : present !== access;
 }
 

@@ -66,19 +66,18 @@ export class Sandboxes {
     }
     try {
       const tempFolder = this.#tempFolder(owner);
-      const without = [...sandbox.hidden, tempFolder];
-      await this.#views.ensure(owner, sandbox.views ?? [], {
-        without,
-        mountsGit: backend.kind === "bubblewrap",
-        signal,
-      });
       const makeFolder = (): string => this.#tempFolder(SHARED);
       const blanks = sandbox.blanks ? blanksFor(sandbox.hidden, keepVisible, this.#env, makeFolder) : undefined;
       const own = blanks ? [blanks.folder] : [];
       const readable = [...(sandbox.readable ?? []), ...own];
       const guarded = [...sandbox.protected, ...own, ...this.#programFolders(sandbox)];
       const layout = layOut({ ...sandbox, readable, protected: guarded });
-      const start = copyOf(cwd, sandbox.views) ?? cwd;
+      const views = layout.zones.flatMap((zone) =>
+        zone.access === "view" ? { folder: zone.path, copy: zone.copy } : [],
+      );
+      const without = [...sandbox.hidden, tempFolder];
+      await this.#views.ensure(owner, views, { without, mountsGit: backend.kind === "bubblewrap", signal });
+      const start = copyOf(cwd, views) ?? cwd;
       // Build tools fail when their caches, in the home folder, are read-only.
       const env = {
         ...this.#downloads(),

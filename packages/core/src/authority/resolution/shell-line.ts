@@ -46,7 +46,7 @@ async function actsThroughLink(link: ShellFile, acts: readonly Act[], lookup: Lo
   const reached = (await Promise.all(places.map((place) => lookup.locations.ofLink(place)))).flatMap((place) =>
     others.flatMap((act) => {
       const path = transplant(act.path, place, resolvePath(dirname(place), linksTo.value));
-      return path === undefined || act.ofLink ? [] : [{ act, path }];
+      return path === undefined || (act.ofLink && act.path === place) ? [] : [{ act, path }];
     }),
   );
   return Promise.all(

@@ -84,5 +84,8 @@ test("a symlink is a write to the link, and does not lead past a Read deny rule"
   const confinedTo = { root: join(home, "w"), gitWritable: [] };
   const agent = child({}, root, { cwd: confinedTo.root, ceiling: { confinedTo } as never });
   expect(await decide(bash(`ln -s ${cwd}/src`), agent)).toBe("allow");
+  const guarded = rig({ ...BYPASS, deny: ["Edit(./private/**)"] });
+  expect(await guarded.decide(bash("ln -s private a && rm a/key.txt"))).toBe("deny");
+  expect(await guarded.decide(bash("ln -s private a && rm a"))).toBe("allow");
   expect(await decide(bash("ln -s ../private/key.txt src/a && cat src/a"))).toBe("deny");
 });
