@@ -76,9 +76,11 @@ async function openPlaces(
 ): Promise<string[]> {
   const open: string[] = [];
   const folders = workspace.map((path) => ({ path, isFolder: true }));
+  // A worktree itself lies in a guarded folder.
+  const shut = closed.filter((path) => workspace.some((folder) => isWithin(path, folder)));
   for (const { path, isFolder } of overlap(places, folders)) {
     // A link could lead anywhere, and the agent may have made it.
-    if (closed.some((other) => isWithin(path, other)) || (await locations.real(path)) !== path) continue;
+    if (shut.some((other) => isWithin(path, other)) || (await locations.real(path)) !== path) continue;
     if (isFolder && !acts.every(onlyReads) && !(await files.stat(path))) {
       const placeholder = join(path, `.covey-${randomUUID()}`);
       await files.write(placeholder, "");
@@ -86,7 +88,7 @@ async function openPlaces(
     }
     open.push(path);
   }
-  return open;
+  return outermost(open);
 }
 
 /** The paths that the calls change, if they can change no others. */
