@@ -96,10 +96,13 @@ export class Pauses {
     if (this.#holds.size === 0 || this.#isCheckDue) return;
     this.#isCheckDue = true;
     const check = (): void => {
-      this.#runtime.ports.clock.after(0, () => {
+      const { ports, tree } = this.#runtime;
+      const checkNow = (): void => {
         this.#isCheckDue = false;
         this.#check();
-      });
+      };
+      // A session that closes leaves no timer behind.
+      if (!tree.halted.aborted) sleep(ports.clock, 0, tree.halted).then(checkNow, () => {});
     };
     this.#runtime.tree.durable.then(check, check);
   }

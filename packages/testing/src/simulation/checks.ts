@@ -3,21 +3,22 @@
 import { textOf } from "@covey/contracts";
 import type { RequestLog } from "../script/player.js";
 import { INJECTED } from "./actor.js";
-import { History, type Times } from "./history.js";
+import { featureFindings } from "./feature-checks.js";
+import { answersIn, History, type Times } from "./history.js";
 import { ERRAND, ROOT } from "./plan.js";
-import type { Violation, World } from "./world.js";
-
-type Findings = Generator<[check: Violation["check"], message: string]>;
+import type { Findings, Violation, World } from "./world.js";
 
 export function checkHistory(world: World, model: RequestLog): void {
   for (const reason of model.refused) world.violate("requests are legal", reason);
   const agents = [...world.ids].map(([marker, id]) => new History(world, model, marker, id));
   for (const agent of agents) {
     const parent = agents.find(({ id }) => id === agent.parentId);
+    // The root hears no more of a child that was rewound away.
+    const listener = parent?.marker === ROOT && world.plan.abandoned.has(agent.marker) ? undefined : parent;
     const findings = [
-      ...(parent ? results(agent, parent) : []),
-      ...messages(agent, parent, agents, world),
-      ...steps(agent),
+      ...(listener ? results(agent, listener) : []),
+      ...messages(agent, listener, agents, world),
+      ...steps(agent, world),
       ...writes(agent, world),
       ...jobs(agent),
       ...failures(agent),
@@ -25,11 +26,14 @@ export function checkHistory(world: World, model: RequestLog): void {
     for (const [check, message] of findings) world.violate(check, message);
     tally(agent, parent, world);
   }
+  for (const finding of featureFindings(agents, model, world)) world.violate(...finding);
 }
 
 /** Once exactly; or not at all, for an agent that was cut short. */
 function* once(check: Violation["check"], what: string, to: History, times: Times): Findings {
-  const isLost = to.completed && times.unasked + times.lookedUp === 0;
+  // A typed result ends a run at once, unless a message is waiting.
+  const mustHear = to.completed && (what.startsWith("MESSAGE") || !("value" in (to.outcomes.at(-1) ?? {})));
+  const isLost = mustHear && times.unasked + times.lookedUp === 0;
   if (times.unasked > 1 || isLost) yield [check, `${what} reached ${to.marker} ${times.unasked} times`];
 }
 
@@ -51,10 +55,18 @@ function* results(child: History, parent: History): Findings {
     const mayWait = notice.quiet && notice.outcome?.status === "stopped" && parent.marker !== ROOT;
     if (!mayWait || times.unasked > 0) yield* once("results arrive once", `a notice of ${marker}`, parent, times);
   }
-  for (const { status, text } of outcomes) {
-    if (status !== "completed") continue;
-    if (text.startsWith(`ANSWER(${marker}.`)) yield* once("results arrive once", text, parent, parent.timesHeard(text));
-    else yield ["results arrive once", `${marker} completed with "${text}", which is not its answer`];
+  for (const { outcome, entries } of child.runs) {
+    if (outcome.status !== "completed") continue;
+    // A late message or a stop hook makes a child answer again, and its parent must get each answer.
+    const said = entries.flatMap((entry) => {
+      if (entry.type === "reply") return entry.parts.map((part) => (part.type === "text" ? part.text : ""));
+      return entry.type === "result" && entry.ends ? JSON.stringify(entry.ends) : [];
+    });
+    const answers = answersIn(said.join());
+    const given = answersIn([...(outcome.warnings ?? []), outcome.text].join());
+    if (answers.length === 0 || given.join() !== answers.join())
+      yield ["results arrive once", `${marker} answered [${answers}], and completed with [${given}]`];
+    for (const answer of given) yield* once("results arrive once", answer, parent, parent.timesHeard(answer));
   }
 }
 
@@ -72,9 +84,10 @@ function* messages(agent: History, parent: History | undefined, agents: readonly
   }
 }
 
-function* steps(agent: History): Findings {
+function* steps(agent: History, world: World): Findings {
   const places = agent.all("reply").map(({ parts }) => parts.find((part) => part.type === "reasoning")?.text);
-  if (places.some((place, step) => place !== `${agent.marker}.${step}`)) {
+  const isDriven = world.plan.traits.get(agent.marker)?.kind === "driven";
+  if (!isDriven && places.some((place, step) => place !== `${agent.marker}.${step}`)) {
     yield ["steps are taken once", `the replies of ${agent.marker} are ${places.join(", ")}`];
   }
   for (const { call, results } of agent.calls) {
@@ -123,5 +136,9 @@ function tally(agent: History, parent: History | undefined, world: World): void 
   if (parent.parentId !== null) world.count("children that are nested");
   if (agent.all("created")[0]?.forkAt !== undefined) world.count("children that are forks");
   if (agent.outcomes.length > 1) world.count("children that ran again");
-  for (const { status } of agent.outcomes) world.count(`results ${status}`);
+  for (const { status, cause, text } of agent.outcomes) {
+    world.count(`results ${status}`);
+    if (cause?.code === "max_budget") world.count("results that the budget cut short");
+    if (answersIn(text).length > 1) world.count("results with several answers");
+  }
 }

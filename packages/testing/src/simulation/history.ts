@@ -10,6 +10,11 @@ type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
 /** These may show a result again, when the model asks for it. */
 const LOOK_UPS = ["TaskOutput", "TaskStop"];
 
+/** The answers in a text, in order. */
+export function answersIn(text: string): string[] {
+  return text.match(/ANSWER\([\w.]+\)/g) ?? [];
+}
+
 export interface Times {
   unasked: number;
   lookedUp: number;
@@ -20,15 +25,18 @@ export class History {
   readonly id: string;
   readonly marker: string;
   readonly #entries: readonly Entry[];
-  readonly #requests: readonly ScriptedRequest[];
+  readonly #requests: readonly Pick<ScriptedRequest, "turns" | "heard">[];
 
   constructor(world: World, model: RequestLog, marker: string, id: string) {
     this.id = id;
     this.marker = marker;
-    this.#entries = world.logOf(marker).map(({ entry }) => entry);
+    this.#entries = world.conversationOf(marker).map(({ entry }) => entry);
     const requests = model.of(marker).filter((request) => !isChore(request));
     // The last request holds all that the agent ever heard, unless its conversation was compacted.
-    this.#requests = this.all("compacted").length > 0 ? requests : requests.slice(-1);
+    this.#requests = [
+      ...(this.all("compacted").length > 0 ? requests : requests.slice(-1)),
+      ...world.driverPrompts.flatMap((each) => (each.marker === marker ? { turns: [], heard: each.prompt } : [])),
+    ];
   }
 
   all<Type extends Entry["type"]>(type: Type): EntryOf<Type>[] {
@@ -41,6 +49,18 @@ export class History {
 
   get outcomes(): Outcome[] {
     return this.all("settled").map(({ outcome }) => outcome);
+  }
+
+  /** Each run that has ended. */
+  get runs(): { outcome: Outcome; entries: Entry[] }[] {
+    let entries: Entry[] = [];
+    return this.#entries.flatMap((entry) => {
+      entries.push(entry);
+      if (entry.type !== "settled") return [];
+      const run = { outcome: entry.outcome, entries };
+      entries = [];
+      return run;
+    });
   }
 
   /** One whose last run completed has heard all that was sent to it before then. Any other may have been cut short. */

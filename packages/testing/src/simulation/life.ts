@@ -3,14 +3,17 @@ import {
   CoveyError,
   type Lease,
   type LogRecord,
+  NO_USAGE,
   type Ports,
   type Provider,
+  ProviderError,
   type Store,
+  type Usage,
 } from "@covey/contracts";
 import { conversationOf } from "../model/read-request.js";
 import { locate } from "../script/conversation.js";
 import { isChore } from "./actor.js";
-import { type Crash, ROOT } from "./plan.js";
+import { type Crash, isRoot } from "./plan.js";
 import type { World } from "./world.js";
 
 /** A chore does not say whose it is, so it is not counted against the limit. */
@@ -36,7 +39,15 @@ export class Life {
   constructor(world: World, crash: Crash | undefined) {
     this.#world = world;
     this.#crash = crash;
-    this.ports = { ...world.ports, clock: this.#clock(world.ports.clock), store: this.#store(world.ports.store) };
+    const { clock, store, files, worktrees } = world.ports;
+    world.spending = { billedUsd: 0, recordedUsd: 0 };
+    this.ports = {
+      ...world.ports,
+      clock: this.#clock(clock),
+      store: this.#store(store),
+      files: this.#whileAlive(files),
+      worktrees: this.#whileAlive(worktrees),
+    };
     this.crashed = new Promise((resolve) => {
       this.#announceCrash = resolve;
     });
@@ -62,7 +73,7 @@ export class Life {
   async work<T>(marker: string, task: () => Promise<T>): Promise<T> {
     if (this.dead) return never();
     this.#atWork.push(marker);
-    const children = new Set(this.#atWork.filter((other) => other !== ROOT && other !== CHORE.agent));
+    const children = new Set(this.#atWork.filter((other) => !isRoot(other) && other !== CHORE.agent));
     const { maxConcurrent } = this.#world.plan.subagents;
     if (children.size > maxConcurrent) {
       this.#world.violate(
@@ -88,10 +99,26 @@ export class Life {
         return this.work(agent, async () => {
           this.#world.tell(`request ${agent}.${step}`);
           this.#world.count("requests");
-          return model.stream(request, options).finally(() => (this.dead ? never() : undefined));
+          const { cost } = await model.describe(request.model.id);
+          const bill = (usage: Usage | undefined): void => {
+            if (!usage || this.dead) return;
+            this.#world.spending.billedUsd += cost(usage) ?? 0;
+            const output = Math.max(0, usage.output - request.maxOutputTokens);
+            this.#world.overbilledUsd += cost({ ...NO_USAGE, output }) ?? 0;
+          };
+          const reply = model.stream(request, options);
+          reply.then(
+            ({ usage }) => bill(usage),
+            (error) => bill(ProviderError.is(error) ? error.details.usage : undefined),
+          );
+          return reply.finally(() => (this.dead ? never() : undefined));
         });
       },
     };
+  }
+
+  #whileAlive<Port extends object>(port: Port): Port {
+    return new Proxy(port, { get: (target, name) => (this.dead ? never : Reflect.get(target, name)) });
   }
 
   #clock(clock: Clock): Clock {

@@ -61,7 +61,8 @@ export class Person {
     if (act === "interrupts") await this.#session.interrupt();
     else if (act === "stops") await this.#session.stop(child.id);
     else if (act === "backgrounds") await this.#session.moveToBackground(child.id);
-    else {
+    // A message would start it again after the rewind, as the person asked.
+    else if (!world.plan.abandoned.has(child.description)) {
       const token = `MESSAGE(person.${world.trace.length})`;
       await this.#session.message(child.id, token);
       world.accepted.set(token, child.id);

@@ -1,12 +1,14 @@
-import { codeOf, type Plugin, type Provider, type Session } from "@covey/contracts";
+import { codeOf, type Paused, type Plugin, type Provider, type Session } from "@covey/contracts";
 import { openSession } from "@covey/core";
 import { assemble } from "../covey/environment.js";
 import { scriptedModel } from "../model/scripted-model.js";
 import { actor } from "./actor.js";
 import { checkHistory } from "./checks.js";
+import { type Turns, workWithDetour } from "./detour.js";
+import { HOOKS, hookShell, PROFILES, readyTypedResults, simulatedDriver } from "./features.js";
 import { Life } from "./life.js";
 import { Person } from "./person.js";
-import { type Crash, ERRAND, ROOT } from "./plan.js";
+import { type Crash, DETOUR, ERRAND, ROOT } from "./plan.js";
 import { slowHooks } from "./slow-hooks.js";
 import { simulatedTools } from "./tools.js";
 import { SESSION_ID, type Violation, World } from "./world.js";
@@ -31,7 +33,11 @@ export async function simulate(
   seed: number,
   { plugins = [] }: { plugins?: readonly Plugin[] } = {},
 ): Promise<SimulationReport> {
-  const world = new World(seed);
+  return simulateIn(new World(seed), plugins);
+}
+
+export async function simulateIn(world: World, plugins: readonly Plugin[] = []): Promise<SimulationReport> {
+  await readyTypedResults();
   const model = scriptedModel(actor(world), { clock: world.ports.clock, ...world.plan.context });
   const story = (async () => {
     for (const crash of [...world.plan.crashes, undefined]) {
@@ -69,13 +75,24 @@ async function runProcess(
 ): Promise<"finished" | Crash["how"]> {
   world.tell("a process starts");
   const hooks = world.plan.slowHooks ? [slowHooks(world, life)] : [];
+  const { subagents, maxBudgetUsd, mode, limits, traits } = world.plan;
   const setup = {
-    plugins: [...plugins, ...hooks, simulatedTools(world, life)],
-    settings: { subagents: world.plan.subagents },
+    plugins: [...plugins, ...hooks, simulatedTools(world, life), simulatedDriver(world, life)],
+    profiles: PROFILES.filter(({ name }) => [...traits.values()].some(({ kind }) => kind === name)),
+    // Only the first process is told the budget, which must stay with the session.
+    settings: { subagents, maxBudgetUsd: hasTask(world) ? undefined : maxBudgetUsd },
+    configuration: { hooks: world.plan.hooks ? HOOKS : [] },
   };
-  const environment = await assemble(setup, life.ports, life.connect(model));
+  const assembled = await assemble(setup, { ...life.ports, shell: hookShell(world, life) }, life.connect(model));
+  const typed = await readyTypedResults();
+  const environment = { ...assembled, plugins: assembled.plugins.map((each) => (each.name === typed?.name ? typed : each)) };
   const identity = (await world.ports.store.find(SESSION_ID)) ? { resume: SESSION_ID } : { id: SESSION_ID };
-  const opening = openSession(environment, { ...identity, permissionMode: world.plan.mode, interactive: true });
+  const opening = openSession(environment, {
+    ...identity,
+    permissionMode: mode,
+    interactive: true,
+    waitForLimits: limits?.waits,
+  });
   const working = opening.then((session) => work(world, life, session));
   const ending = await Promise.race([life.crashed, working]);
   world.tell(ending);
@@ -95,26 +112,56 @@ function ignoreHalt(error: unknown): void {
 
 async function work(world: World, life: Life, session: Session): Promise<"finished"> {
   const person = new Person(world, life, session);
-  const hasTask = world.logOf(ROOT).some(({ entry }) => entry.type === "mail");
-  await Promise.all([hasTask ? session.carryOn() : session.send(`[[${ROOT}]] begin`), runErrand(world, session)]);
+  const carryOn = () => session.carryOn();
+  const turns: Turns = {
+    send: (prompt) => pastLimits(world, life, session.send(prompt), carryOn),
+    carryOn: () => pastLimits(world, life, carryOn(), carryOn),
+  };
+  const begin = () => (hasTask(world) ? turns.carryOn() : turns.send(`[[${ROOT}]] begin`));
+  const task = world.plan.agents.has(DETOUR) ? workWithDetour(world, life, session, turns) : begin();
+  await Promise.all([task, runErrand(world, life, session)]);
   // What the person did may have interrupted the root, or have woken a child just as all seemed over.
-  if (await person.standBack()) await session.carryOn();
+  if (await person.standBack()) await turns.carryOn();
 
   const left = [...session.agents().filter(({ status }) => status === "running"), ...session.approvals()];
   if (left.length > 0) world.violate("everything ends", `${left.map(({ id }) => world.markerOf(id))} outlived the run`);
   // A headless run stops the root's own jobs when it ends. Here they are stopped one by one, so that each must report.
   while (session.jobs().length > 0) {
     await session.stop(session.jobs()[0]?.id ?? "");
-    await session.carryOn();
+    await turns.carryOn();
   }
-  if (hasUnreadJobNotice(world)) await session.send("Is there any news?");
+  if (hasUnreadJobNotice(world)) await turns.send("Is there any news?");
   return "finished";
 }
 
+function hasTask(world: World): boolean {
+  return world.logOf(ROOT).some(({ entry }) => entry.type === "mail");
+}
+
+/** Whoever is told of a pause waits for the limit to reset, and asks again. */
+async function pastLimits<Result extends Paused>(
+  world: World,
+  life: Life,
+  first: Promise<Result>,
+  again: () => Promise<Result>,
+): Promise<Result> {
+  let result = await first;
+  while (result.paused) {
+    world.tell("paused");
+    world.count("pauses that were reported");
+    const { waits, tellsReset } = world.plan.limits ?? {};
+    if (waits && tellsReset) world.violate("usage limits only pause", "it gave up, though it was told to wait");
+    await life.sleep(Math.max(1, world.limitedUntil - world.ports.clock.now()));
+    result = await again();
+  }
+  return result;
+}
+
 /** Each process asks for it under the same key, and must find the same child. */
-async function runErrand(world: World, session: Session): Promise<void> {
+async function runErrand(world: World, life: Life, session: Session): Promise<void> {
   if (!world.plan.agents.has(ERRAND)) return;
-  const { status, text } = await session.delegate({ key: ERRAND, description: ERRAND, prompt: `[[${ERRAND}]] go` });
+  const ask = () => session.delegate({ key: ERRAND, description: ERRAND, prompt: `[[${ERRAND}]] go` });
+  const { status, text } = await pastLimits(world, life, ask(), ask);
   const isStored = world
     .logOf(ERRAND)
     .some(({ entry }) => entry.type === "settled" && entry.outcome.status === status && entry.outcome.text === text);

@@ -1,6 +1,7 @@
 import { definePlugin, defineTool, type Plugin, type ToolContext } from "@covey/contracts";
 import { z } from "zod";
 import { elapse } from "../ports/elapse.js";
+import { isForbidden } from "./features.js";
 import type { Life } from "./life.js";
 import type { World } from "./world.js";
 
@@ -21,6 +22,8 @@ export function simulatedTools(world: World, life: Life): Plugin {
     world.count("writes and jobs");
     if (world.effects.has(token)) world.violate("writes run once", `${token} ran twice`);
     world.effects.add(token);
+    if (world.plan.hooks && (isForbidden(token) || !world.seenByHooks.has(token)))
+      world.violate("hooks bind", `${token} ran without its hook's consent`);
     if (world.plan.mode === "default" && !wasAllowed(world, agent.id, callId)) {
       world.violate("approvals bind", `${token} ran without a stored approval`);
     }
@@ -40,6 +43,7 @@ export function simulatedTools(world: World, life: Life): Plugin {
     run: ({ token, ms }, context) =>
       work(context, async () => {
         takeEffect(token, context);
+        await life.ports.files.write(`${context.agent.state.spec.cwd}/${token}`, "");
         await takeTime(ms, context.signal);
         return token + bulk;
       }),
