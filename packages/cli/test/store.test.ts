@@ -67,7 +67,12 @@ test("a damaged store is named, and left as it is", async () => {
 test("a run that can write no more stops plainly, and goes on when there is room", async () => {
   const ws = workspace({ "big.txt": "a line of the big file\n".repeat(400) });
   const steps = 40;
-  const model = await ws.model({ root: [...Array(steps).fill(call("Read", { file_path: "big.txt" })), "ALL_READ"] });
+  const model = await ws.model({
+    root: [
+      ...Array.from({ length: steps }, (_, at) => call("Read", { file_path: "big.txt", offset: at + 1 })),
+      "ALL_READ",
+    ],
+  });
   const command = [process.execPath, COVEY, ...ws.headless({ args: ["--session-id", ID] })];
   const limited = spawn("sh", ["-c", 'ulimit -f 1000; exec "$@"', "sh", ...command], {
     cwd: ws.cwd,

@@ -79,7 +79,8 @@ function* typedResults(agent: History, world: World): Findings {
 
 function* driver(agent: History, model: RequestLog, world: World): Findings {
   const { marker, calls, outcomes } = agent;
-  if (model.of(marker).some((request) => !isChore(request))) yield ["drivers drive", `the model was called for ${marker}`];
+  if (model.of(marker).some((request) => !isChore(request)))
+    yield ["drivers drive", `the model was called for ${marker}`];
   const planned = world.callsPlannedFor(marker);
   const isInOrder = calls.every(({ call: { input } }, at) => {
     const token = input.token ?? input.message;

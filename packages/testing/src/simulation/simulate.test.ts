@@ -135,7 +135,9 @@ test.each<[string, Violation["check"], Omit<Middleware, "name">]>([
   [
     "renames a tool past its hook",
     "hooks bind",
-    { tool: (call, next) => next({ ...call, tool: { ...call.tool, name: call.tool.name.replace("Change", "Alter") } }) },
+    {
+      tool: (call, next) => next({ ...call, tool: { ...call.tool, name: call.tool.name.replace("Change", "Alter") } }),
+    },
   ],
   [
     "drops what compaction restates",
@@ -169,7 +171,9 @@ test.each<[string, Violation["check"], Omit<Middleware, "name">]>([
     {
       phase: "inner",
       model: (call, next) =>
-        next(call).catch((error) => Promise.reject(/usage limit/.test(error.message) ? new CoveyError(error.message) : error)),
+        next(call).catch((error) =>
+          Promise.reject(/usage limit/.test(error.message) ? new CoveyError(error.message) : error),
+        ),
     },
   ],
   ["gives a driver's child to the model", "drivers drive", { prepare: ({ spec }) => void delete spec.driver }],

@@ -85,7 +85,10 @@ async function runProcess(
   };
   const assembled = await assemble(setup, { ...life.ports, shell: hookShell(world, life) }, life.connect(model));
   const typed = await readyTypedResults();
-  const environment = { ...assembled, plugins: assembled.plugins.map((each) => (each.name === typed?.name ? typed : each)) };
+  const environment = {
+    ...assembled,
+    plugins: assembled.plugins.map((each) => (each.name === typed?.name ? typed : each)),
+  };
   const identity = (await world.ports.store.find(SESSION_ID)) ? { resume: SESSION_ID } : { id: SESSION_ID };
   const opening = openSession(environment, {
     ...identity,
