@@ -29,6 +29,7 @@ export async function rewind(runtime: Runtime, to: number): Promise<void> {
     throw new CoveyError(`${to} is not a point that this session can be rewound to.`);
   const reason = "The conversation was rewound.";
   const before = (await tree.read(root.id)).filter(({ seq }) => seq < to);
+  tree.halted.throwIfAborted();
   const keptCalls = new Set(before.flatMap(callIds));
   const keptJobs = new Set(before.flatMap(({ entry }) => (entry.type === "job" ? [entry.job.id] : [])));
   const time = before.at(-1)?.at ?? 0;

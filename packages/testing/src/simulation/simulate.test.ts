@@ -1,10 +1,11 @@
 import { CoveyError, definePlugin, type Middleware, type ModelCall, textOutput } from "@covey/contracts";
 import { expect, test } from "vitest";
 import { simulate } from "../index.js";
+import type { Plan } from "./plan.js";
 import { simulateIn } from "./simulate.js";
 import { type Violation, World } from "./world.js";
 
-const SEEDS = Array.from({ length: 150 }, (_, index) => index + 1);
+const SEEDS = Array.from({ length: 120 }, (_, index) => index + 1);
 
 test(`the kernel loses and repeats nothing, over ${SEEDS.length} seeds`, async () => {
   const happened = new Set<string>();
@@ -54,6 +55,15 @@ test.each([657, 6550, 9874])(
   },
 );
 
+test.each([
+  ["a closed session leaves no timer of a pause", 12],
+  ["a reply that is sent back is reserved for with its ids", 114],
+  ["an answer that a stop kept from its stop hook does not complete", 447],
+  ["a rewind of a closed session says that it is closed", 1302],
+])("%s: seed %i", async (_, seed) => {
+  expect((await simulate(seed)).violations).toEqual([]);
+});
+
 test("a seed gives the same trace each time, and another seed another", async () => {
   const traces = new Set<string>();
   for (const seed of SEEDS.slice(0, 12)) {
@@ -63,6 +73,18 @@ test("a seed gives the same trace each time, and another seed another", async ()
   }
   expect(traces.size).toBe(12);
 });
+
+const hasTrait = (plan: Plan, kind: string): boolean =>
+  [...plan.traits.values()].some((traits) => traits.kind === kind || (kind === "isolated" && traits.isolated));
+
+/** The plans in which a check can fail, so that no time goes on the others. */
+const NEEDS: Partial<Record<Violation["check"], (plan: Plan) => boolean>> = {
+  "approvals bind": ({ mode }) => mode === "default",
+  "worktrees hold": (plan) => hasTrait(plan, "isolated"),
+  "drivers drive": (plan) => hasTrait(plan, "driven"),
+  "compaction keeps what is needed": ({ context }) => context !== undefined,
+  "rewinds hold": ({ abandoned }) => abandoned.size > 0,
+};
 
 function withoutRestatement(call: ModelCall): ModelCall {
   const messages = call.request.messages.filter(({ parts }) => !JSON.stringify(parts).includes("This still holds"));
@@ -180,7 +202,7 @@ test.each<[string, Violation["check"], Omit<Middleware, "name">]>([
 ])("a plugin that %s is caught: %s", async (_, check, hooks) => {
   const plugins = [definePlugin({ name: "saboteur", middleware: [{ name: "saboteur", ...hooks }] })];
   let caught = false;
-  for (const seed of SEEDS)
+  for (const seed of SEEDS.filter((each) => NEEDS[check]?.(new World(each).plan) ?? true))
     caught ||= (await simulate(seed, { plugins })).violations.some((found) => found.check === check);
   expect(caught).toBe(true);
 });

@@ -5,6 +5,8 @@ import { uncountedPart } from "@covey/internal";
 /** The largest images on the newest models. */
 const IMAGE_TOKENS = 4800;
 const PART_TOKENS = 12;
+/** The last reply was counted as output. Sent back as input, each part of it has an id or a signature too. */
+const RESENT_PART_TOKENS = 64;
 /** A short word that stands alone, with the space before it. Even a made-up one takes no more than a token for two bytes. */
 const WORD = / ?\b[A-Za-z][a-z]{1,11}\b/g;
 
@@ -13,9 +15,10 @@ const measured = new WeakMap<Message | Prompt, number>();
 export function mostInputTokens(call: ModelCall): number {
   const { counted, prompt, messages } = uncountedPart(call);
   const sizes = messages.map((message) => once(message, () => mostInMessage(message)));
+  const resent = call.request.messages.findLast(({ role }) => role === "assistant")?.parts.length ?? 0;
   return sizes.reduce(
     (sum, size) => sum + size,
-    counted + (prompt ? once(prompt, () => mostInText(JSON.stringify(prompt))) : 0),
+    counted + (prompt ? once(prompt, () => mostInText(JSON.stringify(prompt))) : resent * RESENT_PART_TOKENS),
   );
 }
 

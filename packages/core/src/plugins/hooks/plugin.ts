@@ -75,7 +75,10 @@ function sessionHooks(host: Host): SessionParts {
     const hooks = agent.parent
       ? hooksFor("SubagentStop", agent, configuration, [agent.state.spec.type])
       : hooksFor("Stop", agent, configuration);
-    if (hooks.length === 0 || signal.aborted) return false;
+    if (hooks.length === 0) return false;
+    // An answer that a stop kept from its hook does not count as completed.
+    if (outcome.status === "completed") signal.throwIfAborted();
+    if (signal.aborted) return false;
     const fields = {
       stop_hook_active: remindersSent(agent, STOP_HOOK) > 0,
       last_assistant_message: outcome.text,
