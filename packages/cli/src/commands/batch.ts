@@ -3,11 +3,13 @@ import { formatDiagnostic } from "@covey/internal";
 import { type BatchOptions, batchSession, type ItemSource, readItems, readSchema, runBatch } from "@covey/services";
 import { type Command, Option } from "commander";
 import { type Cli, EXIT } from "../cli.js";
-import { addRunFlags, dropOption, type RunFlags } from "../flags.js";
+import { addRunFlags, dropOption, notBlank, type RunFlags } from "../flags.js";
 import { assertHasModel } from "../session-options.js";
 import { onTermination } from "../signals.js";
 import { earlierChildrenEnded } from "./batch/earlier-children.js";
+import { BatchLanding } from "./batch/landing.js";
 import { BatchReport } from "./batch/report.js";
+import { INTO_FLAG } from "./worktrees/land.js";
 
 interface BatchFlags extends RunFlags {
   each?: string[];
@@ -19,6 +21,8 @@ interface BatchFlags extends RunFlags {
   schema?: string;
   check?: string;
   writes?: string[];
+  land?: boolean;
+  into?: string;
   fresh?: boolean;
   drop?: string[];
   waitForLimits?: boolean;
@@ -39,6 +43,8 @@ export function define(command: Command, cli: Cli): void {
     .option("--schema <file or json>", "a JSON Schema that each result must fit")
     .option("--check <command>", "a command that each child's work must pass; it may use {item}")
     .option("--writes <globs...>", "the only paths that each child may change; they may use {item}")
+    .option("--land", "give each child a worktree, and merge the completed items' changes into your files")
+    .addOption(new Option(...INTO_FLAG).argParser(notBlank).implies({ land: true }))
     .option("--fresh", "start anew, whatever earlier runs of this batch have done")
     .option("--wait-for-limits", "wait for a usage limit to reset, and then go on");
   addRunFlags(command)
@@ -54,14 +60,16 @@ async function batchOf({ cwd }: Cli, flags: BatchFlags): Promise<Batch> {
   const { each, items: itemsFile, prompt, agent, schema, check, writes } = flags;
   const outputSchema = schema === undefined ? undefined : await readSchema(schema, cwd);
   const items = await readItems({ each, itemsFile, input: itemsFile === "-" ? process.stdin : undefined }, cwd);
-  const isolation = flags.worktree ? "worktree" : flags.remote ? "remote" : undefined;
+  const isolation = flags.remote ? "remote" : flags.worktree || flags.land ? "worktree" : undefined;
   return { each, itemsFile, items, prompt, agent, isolation, outputSchema, check, writes };
 }
 
 async function run(cli: Cli, covey: Covey, batch: Batch, flags: BatchFlags): Promise<void> {
   cli.warnOfConfiguration(covey);
   assertHasModel(covey, flags, cli);
-  const report = new BatchReport(cli, batch.items.length);
+  const landing = flags.land ? new BatchLanding(cli, covey, { ...batch, into: flags.into }) : undefined;
+  await landing?.assertPossible();
+  const report = new BatchReport(cli, batch.items.length, landing && ((row) => landing.add(row)));
   const session = await covey.openSession({
     ...(await batchSession(covey, { ...batch, fresh: flags.fresh })),
     model: flags.model,
@@ -85,13 +93,18 @@ async function run(cli: Cli, covey: Covey, batch: Batch, flags: BatchFlags): Pro
     const window = session.configuration.settings.subagents.maxConcurrent;
     await runBatch(session, { ...batch, window, onRow: (row, progress) => report.row(row, progress) });
     if (!report.isPaused) await earlierChildrenEnded(session, interruption.signal);
+    report.stop();
+    if (!report.isPaused && !interruption.signal.aborted) await landing?.land(session);
   } catch (error) {
-    if (!interruption.signal.aborted || codeOf(error) !== "closed") throw error;
+    if (!(interruption.signal.aborted || report.isPaused) || codeOf(error) !== "closed") throw error;
   } finally {
     report.stop();
+    landing?.printRows(session);
     await session.close();
     restoreSignals();
   }
   report.summarise(session.totals());
-  cli.exitCode = report.isComplete ? EXIT.success : interruption.signal.aborted ? EXIT.interrupted : EXIT.failure;
+  landing?.summarise();
+  const isComplete = report.isComplete && (landing?.isComplete ?? true);
+  cli.exitCode = isComplete ? EXIT.success : interruption.signal.aborted ? EXIT.interrupted : EXIT.failure;
 }

@@ -14,6 +14,7 @@ const ERASE_LINE = "\r\x1b[K";
 /** Rows on standard output; the progress bar and the summary on standard error. */
 export class BatchReport {
   readonly #cli: Cli;
+  readonly #holdRow: ((row: BatchRow) => void) | undefined;
   readonly #isLive: boolean;
   readonly #startedAt = Date.now();
   readonly #failures: string[] = [];
@@ -27,7 +28,9 @@ export class BatchReport {
   #pause: UsagePause | undefined;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(cli: Cli, total: number) {
+  /** `holdRow` takes each row in place of standard output, for a batch that will land. */
+  constructor(cli: Cli, total: number, holdRow?: (row: BatchRow) => void) {
+    this.#holdRow = holdRow;
     this.#cli = cli;
     this.#isLive = process.stderr.isTTY && cli.env.TERM !== "dumb";
     this.#progress = { total, completed: 0, failed: 0, earlier: 0 };
@@ -59,12 +62,13 @@ export class BatchReport {
 
   row(row: BatchRow, progress: BatchProgress): void {
     this.#progress = progress;
-    if (row.worktree_path) this.#worktrees++;
+    if (row.worktree_path && !this.#holdRow) this.#worktrees++;
     if (row.receipt.denied > 0) this.#refused++;
     if (row.receipt.outside) this.#strayed++;
     if (row.status !== "completed" && this.#failures.length < MAX_FAILURES_SHOWN) this.#failures.push(failureLine(row));
     if (process.stdout.isTTY) this.#erase();
-    this.#cli.printJson(row);
+    if (this.#holdRow) this.#holdRow(row);
+    else this.#cli.printJson(row);
   }
 
   warn(text: string): void {

@@ -10,7 +10,7 @@ import {
   type Landings,
   messageOf,
 } from "@covey/contracts";
-import { isClosing, worktreeOptions } from "@covey/internal";
+import { worktreeOptions } from "@covey/internal";
 import { type Call, callOf } from "./call.js";
 import { AT_WORK, type Candidate, findCandidates, UNCHANGED } from "./candidates.js";
 import { CHECK_REFUSED, Check } from "./check.js";
@@ -211,7 +211,8 @@ class Landing {
     try {
       await Promise.all(children.map((child) => child.until(() => !child.active, signal)));
     } catch (error) {
-      if (!isClosing(signal)) await Promise.all(children.map((child) => child.stop("The landing was interrupted.")));
+      if (codeOf(error) !== "closed")
+        await Promise.all(children.map((child) => child.stop("The landing was interrupted.")));
       throw error;
     }
   }

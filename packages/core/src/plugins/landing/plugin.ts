@@ -1,11 +1,13 @@
 import {
   type AgentRun,
+  CoveyError,
   definePlugin,
   defineTool,
   type Host,
   LANDING,
   type LandingReport,
   type LandingRequest,
+  type LandingService,
   type LandingStatus,
   type Middleware,
   type Outcome,
@@ -50,10 +52,29 @@ export function landingPlugin(): Plugin {
     runsOnWorkers: false,
     setup(host) {
       if (!host.ports.worktrees.landings) return {};
-      host.provide(LANDING, { land: (request) => land(host, request) });
-      return { tools: [tool], middleware: [middleware] };
+      const { close, ...service } = serviceFor(host);
+      host.provide(LANDING, service);
+      return { tools: [tool], middleware: [middleware], close };
     },
   });
+}
+
+/** A landing that no agent's call holds must still end with the session. */
+function serviceFor(host: Host): LandingService & { close(): Promise<void> } {
+  const closing = new AbortController();
+  let running: Promise<unknown> = Promise.resolve();
+  return {
+    land(request) {
+      const signal = AbortSignal.any([closing.signal, ...(request.signal ? [request.signal] : [])]);
+      const landing = land(host, { ...request, signal });
+      running = Promise.allSettled([running, landing]).then(() => {});
+      return landing;
+    },
+    async close() {
+      closing.abort(new CoveyError("The session has closed.", { code: "closed" }));
+      await running;
+    },
+  };
 }
 
 async function land(host: Host, request: LandingRequest): Promise<LandingReport> {
