@@ -1,10 +1,19 @@
 // The profiles, hooks and driver that a plan's features need.
-import { definePlugin, type HookBinding, type Plugin, type ProfileDefinition, type Shell } from "@covey/contracts";
+import {
+  definePlugin,
+  defineTool,
+  type HookBinding,
+  type Plugin,
+  type ProfileDefinition,
+  type Shell,
+  z,
+} from "@covey/contracts";
 import { openSession } from "@covey/core";
 import { assemble } from "../covey/environment.js";
 import { scriptedModel } from "../model/scripted-model.js";
 import { memoryPorts } from "../ports/memory-ports.js";
 import { scriptedShell } from "../ports/scripted-shell.js";
+import { call } from "../script/replies.js";
 import { callFor } from "./actor.js";
 import type { Life } from "./life.js";
 import type { World } from "./world.js";
@@ -20,19 +29,23 @@ export const PROFILES: readonly ProfileDefinition[] = [
   { name: "driven", description: "Has a driver", prompt: "Driven.", driver: "simulated" },
 ];
 
-let typedResults: Promise<Plugin | undefined> | undefined;
+let warmed: Promise<Plugin | undefined> | undefined;
 
 /**
- * Core's plugin, with the schema compiled. It loads its validator on first use, which takes real time, and virtual time
- * would run on meanwhile.
+ * Core loads its schema validator and its recorder of writes on first use. That takes real time, in which virtual time
+ * would run on, so one session uses both beforehand. Gives its typed-results plugin, which has the schema compiled.
  */
-export function readyTypedResults(): Promise<Plugin | undefined> {
-  typedResults ??= assemble({}, memoryPorts(), scriptedModel({})).then(async (environment) => {
-    const session = await openSession(environment);
-    await session.delegate({ prompt: "Compile the schema.", outputSchema }).finally(() => session.close());
-    return environment.plugins.find(({ name }) => name === "covey:typed-results");
-  });
-  return typedResults;
+export function warmUp(): Promise<Plugin | undefined> {
+  const write = defineTool({ name: "Change", description: "Writes", input: z.object({}), run: async () => "" });
+  const plugins = [definePlugin({ name: "warm-up", tools: [write] })];
+  warmed ??= assemble({ plugins }, memoryPorts(), scriptedModel({ "*": [call("Change", {})] })).then(
+    async (environment) => {
+      const session = await openSession(environment, { permissionMode: "bypassPermissions" });
+      await session.delegate({ prompt: "Warm up.", outputSchema }).finally(() => session.close());
+      return environment.plugins.find(({ name }) => name === "covey:typed-results");
+    },
+  );
+  return warmed;
 }
 
 export const HOOKS: readonly HookBinding[] = [

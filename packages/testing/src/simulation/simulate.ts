@@ -5,7 +5,7 @@ import { scriptedModel } from "../model/scripted-model.js";
 import { actor } from "./actor.js";
 import { checkHistory } from "./checks.js";
 import { type Turns, workWithDetour } from "./detour.js";
-import { HOOKS, hookShell, PROFILES, readyTypedResults, simulatedDriver } from "./features.js";
+import { HOOKS, hookShell, PROFILES, simulatedDriver, warmUp } from "./features.js";
 import { Life } from "./life.js";
 import { Person } from "./person.js";
 import { type Crash, DETOUR, ERRAND, ROOT } from "./plan.js";
@@ -37,7 +37,7 @@ export async function simulate(
 }
 
 export async function simulateIn(world: World, plugins: readonly Plugin[] = []): Promise<SimulationReport> {
-  await readyTypedResults();
+  await warmUp();
   const model = scriptedModel(actor(world), { clock: world.ports.clock, ...world.plan.context });
   const story = (async () => {
     for (const crash of [...world.plan.crashes, undefined]) {
@@ -84,7 +84,7 @@ async function runProcess(
     configuration: { hooks: world.plan.hooks ? HOOKS : [] },
   };
   const assembled = await assemble(setup, { ...life.ports, shell: hookShell(world, life) }, life.connect(model));
-  const typed = await readyTypedResults();
+  const typed = await warmUp();
   const environment = {
     ...assembled,
     plugins: assembled.plugins.map((each) => (each.name === typed?.name ? typed : each)),
