@@ -10,7 +10,8 @@ const outputs = (model: ProviderServer, agent: string): string[] =>
     .map(({ latest }) => latest.trim());
 
 test("in the sandbox a child does ordinary git work, and can write nothing of the person's or a sibling's", async () => {
-  const app = project();
+  // The sandbox covers the denied file, which must not trouble git.
+  const app = project({ "tracked.pem": "KEY", "~/.covey/settings.json": { permissions: { deny: ["Read(./*.pem)"] } } });
   const theirs = ["config", "hooks/pre-commit", "refs/heads/main", "refs/heads/covey/x", "objects/x", "packed-refs"];
   const own = [
     "commondir",

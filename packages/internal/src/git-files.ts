@@ -55,11 +55,12 @@ export async function readSettings(git: Git): Promise<Settings> {
 /** Writes a git folder with no refs that reads the source's objects and settings. */
 export function writeGitFolder(folder: string, source: Source, sparse: Sparse | undefined, more: Settings = {}): void {
   const { repository, settings } = source;
+  const { "include.path": include = join(repository, "config"), ...own } = more;
   const entries = Object.entries(settings);
   const config = [
     ["core.repositoryformatversion", "1"],
     ...entries.filter(([key]) => /^extensions\.(objectformat|partialclone)$/.test(key)),
-    ["include.path", join(repository, "config")],
+    ...(include ? [["include.path", include]] : []),
     ...entries.filter(([key]) => RESTATED.test(key) && !OF_ONE_FOLDER.test(key)),
     ...Object.entries({
       "core.bare": "false",
@@ -68,7 +69,7 @@ export function writeGitFolder(folder: string, source: Source, sparse: Sparse | 
       "core.sparsecheckout": String(sparse !== undefined),
       "core.sparsecheckoutcone": String(sparse?.cone === true),
       "index.sparse": "false",
-      ...more,
+      ...own,
     }),
   ];
   mkdirSync(join(folder, "refs"), { recursive: true });
@@ -115,6 +116,7 @@ export function withFiles<T>(source: Source, place: Place, commit: string, use: 
 }
 
 export interface Listing {
+  tracked: string[];
   untracked: string[];
   /** Untracked repositories, each with a "/" at its end. */
   repositories: string[];
@@ -127,6 +129,7 @@ export async function listFiles(git: Git): Promise<Listing> {
   const entries = await git.fields("ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard");
   const others = entries.filter((entry) => entry.startsWith("? ")).map((entry) => entry.slice(2));
   return {
+    tracked: entries.flatMap((entry) => (entry.startsWith("? ") ? [] : entry.slice(entry.indexOf("\t") + 1))),
     untracked: others.filter((name) => !name.endsWith("/") && !isDraft(name)),
     repositories: others.filter((name) => name.endsWith("/")),
     submodules: [

@@ -23,7 +23,8 @@ export async function worktreeOptions(
 ): Promise<WorktreeOptions> {
   const filesOnly = spec.extras.remote === true;
   const hasSetup = !filesOnly && host.configuration.settings.worktrees?.setup !== undefined;
-  return { isDenied: await host.permissions.deniedFiles(spec), filesOnly, hasSetup };
+  const willCommit = host.ports.worktrees.commit !== undefined;
+  return { isDenied: await host.permissions.deniedFiles(spec), filesOnly, hasSetup, willCommit };
 }
 
 export async function discardWorktree({ spec }: AgentDraft, host: Host): Promise<void> {

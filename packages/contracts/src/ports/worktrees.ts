@@ -36,6 +36,8 @@ export interface WorktreeOptions {
   filesOnly?: boolean;
   /** A setup command will run in it, perhaps outside the sandbox, so its dependencies are copies and not links. */
   hasSetup?: boolean;
+  /** `commit` will be called when its child ends. Otherwise `removeIfUnchanged` brings the branch up to date. */
+  willCommit?: boolean;
 }
 
 export interface CommitOptions extends Pick<WorktreeOptions, "isDenied"> {

@@ -42,6 +42,14 @@ describe("a child's git", () => {
     expect(read("README.md")).toBe("stashed\n");
   });
 
+  test("reaches its branch for a caller that knows only the port's required methods", async () => {
+    const { child, user, worktrees } = site();
+    const { sh, worktree } = await child();
+    sh("git commit -q --allow-empty -m work");
+    expect(await worktrees.removeIfUnchanged(worktree)).toBe(false);
+    expect(user.git("log", "--format=%s", "covey/one")).toBe("work\nstart\n");
+  });
+
   const OWN = "own=$(git rev-parse --git-dir); loose() { echo $own/objects/$(git rev-parse $1 | sed 's,..,&/,'); }";
   test.each([
     ["deleted objects", 'rm -rf "$own"/objects/??'],

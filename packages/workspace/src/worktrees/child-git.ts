@@ -73,12 +73,35 @@ export function openChildGit(checkout: Checkout, record: WorktreeRecord, refs: s
     ...POINTER_FILES,
   });
   linkKeys(checkout, draft);
+  const given = (record.dependencies ?? []).map((name) => `\n/${name.replace(/[\\*?[ ]/g, "\\$&")}`);
+  fs.appendFileSync(join(draft, "info/exclude"), `${given.join("")}\n`);
   const registered = gitFolderOf(record);
   for (const name of namesIn(registered).filter((each) => OPERATION.test(each) || /^(index$|sharedindex\.)/.test(each)))
     fs.cpSync(join(registered, name), join(draft, name), { recursive: true, preserveTimestamps: true });
   fs.writeFileSync(join(stateFolderOf(worktree), "given-refs"), refs);
   fs.renameSync(draft, childGitOf(worktree));
   pointAt(worktree, childGitOf(worktree));
+}
+
+/**
+ * The sandbox covers a denied file with a device, over which `git add -A` and `git stash` would fail. So the child's
+ * index, which Covey has only just written, is told to pass over those that are tracked.
+ */
+export async function skipDenied(
+  { git, root }: Checkout,
+  worktree: Worktree,
+  isDenied?: (path: string) => boolean,
+  tracked?: readonly string[],
+): Promise<void> {
+  const index = join(childGitOf(worktree), "index");
+  if (!isDenied || !fs.lstatSync(index, { throwIfNoEntry: false })?.isFile()) return;
+  const own = git.with({ variables: { GIT_INDEX_FILE: index }, options: ["-c", "core.sparseCheckout=false"] });
+  const denied = (tracked ?? (await own.fields("ls-files", "-z"))).filter((name) => isDenied(join(root, name)));
+  if (denied.length === 0) return;
+  const present = new Set(await own.fields("ls-files", "-z"));
+  const input = denied.filter((name) => present.has(name)).join("\0");
+  for (const flag of ["--skip-worktree", "--assume-unchanged"])
+    await own.with({ input }).run("update-index", flag, "-z", "--stdin");
 }
 
 /** git-crypt looks for its keys in each worktree's own git folder. */

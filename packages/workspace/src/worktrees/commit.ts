@@ -41,7 +41,7 @@ export async function commitWork(
   if (apart)
     warnings.push(`It left commits behind on ${worktree.branch}. Its later work is on ${apart}: merge the two.`);
   const ownRefs = hasChildGit(record) ? await keepOwnRefs(subject, warnings) : record.ownRefs;
-  await records.save({ ...record, withheld: work.withheld, ownRefs });
+  await records.save({ ...record, withheld: work.withheld, ownRefs, sparse: placeOf(record).sparse });
   await Promise.all(work.drafts.map((name) => rm(join(worktree.path, name), { force: true })));
   // Its reflog and index may hold what no branch does.
   closeChildGit(record, objectFilesIn(childGitOf(worktree)).length > 0);

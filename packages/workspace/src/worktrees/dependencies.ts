@@ -6,6 +6,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Shell } from "@covey/contracts";
 import { isWithin, outermost } from "@covey/internal";
 import { type Git, ShellGit } from "@covey/internal/git";
+import { type Listing, listFiles } from "@covey/internal/git-files";
 import { realPath, unlessMissing } from "../files/real-path.js";
 import { copyTree } from "../sandbox/copy-tree.js";
 
@@ -13,6 +14,8 @@ const CACHE = /^(\.cache|\.te?mp|\.vite.*|\.astro|\.mf|\.ignored.*|__pycache__)$
 /** Where pnpm, Bun, Deno and Yarn keep the packages that `node_modules` links to. */
 const STORE = /^\.(pnpm|bun|deno|store)$/;
 const EDITABLE_INSTALL = /\.(pth|egg-link)$|^_+editable.*\.py$|^_\w+_editable(_loader)?\.py$/;
+const INSTALL_MARK =
+  /\/pyvenv\.cfg$|(^|\/)node_modules\/\.(package-lock\.json|modules\.yaml|yarn-integrity|yarn-state\.yml)$/;
 const MAX_SCRIPT_BYTES = 1024 * 1024;
 
 /** One entry to make. `package` is linked, or copied on request. `script` is copied with the checkout's path replaced. */
@@ -43,13 +46,21 @@ export async function giveDependencies(
   to: string,
   options?: GiveOptions,
 ): Promise<string[]> {
-  return carryOut(planDependencies(from, await listIgnored(new ShellGit(shell, { cwd: from }))), to, options);
+  const git = new ShellGit(shell, { cwd: from });
+  const [ignored, listing] = await Promise.all([listIgnored(git), listFiles(git)]);
+  return carryOut(planDependencies(from, [...ignored, ...untrackedInstalls(listing)]), to, options);
 }
 
 /** The outermost ignored paths, with no "/" at their ends. */
 export async function listIgnored(git: Git): Promise<string[]> {
   const names = await git.fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory");
   return names.map((name) => name.replace(/\/$/, ""));
+}
+
+/** The installed packages that the repository forgot to ignore. Copied as files, they would still lead to the checkout. */
+export function untrackedInstalls({ tracked, untracked }: Listing): string[] {
+  const folders = untracked.filter((name) => INSTALL_MARK.test(name)).map((name) => dirname(name));
+  return outermost(folders).filter((folder) => !tracked.some((name) => isWithin(name, folder)));
 }
 
 export function planDependencies(from: string, ignored: readonly string[]): Plan {

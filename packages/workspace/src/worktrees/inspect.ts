@@ -5,7 +5,7 @@ import type { ChangedFile } from "@covey/contracts";
 import { isWithin } from "@covey/internal";
 import type { Git, ShellGit } from "@covey/internal/git";
 import { type Listing, listFiles, type Place, stageAll, withFiles } from "@covey/internal/git-files";
-import { commitsIn, textOf } from "@covey/internal/git-refs";
+import { commitsIn, filesIn, textOf } from "@covey/internal/git-refs";
 import { isDraft, withScratch } from "@covey/internal/temporary";
 import { unlessMissing } from "../files/real-path.js";
 import { objectFilesIn } from "./bring-over.js";
@@ -39,7 +39,11 @@ export interface Work {
 
 /** The worktree's files, and the index that Covey keeps of them. One of the first release has none yet. */
 export function placeOf({ worktree, sparse }: WorktreeRecord): Place {
-  return { root: worktree.path, index: join(stateFolderOf(worktree), "index"), sparse };
+  // Files that the child's own patterns leave out were not deleted.
+  const name = "info/sparse-checkout";
+  const patterns = filesIn(childGitOf(worktree), "info").includes(name) && textOf(join(childGitOf(worktree), name));
+  const present = patterns && patterns !== sparse?.patterns ? { patterns, cone: false } : sparse;
+  return { root: worktree.path, index: join(stateFolderOf(worktree), "index"), sparse: present };
 }
 
 /** Gives a git for the worktree's files, with `head` read into an index that is thrown away afterwards. */
@@ -80,7 +84,7 @@ export async function workIn(
     const withheld = listing.untracked.filter(
       (name) => !given.some((folder) => isWithin(name, folder)) && isDenied(name),
     );
-    const fault = await stageAll(git, listing, [...withheld, ...given], record.sparse !== undefined);
+    const fault = await stageAll(git, listing, [...withheld, ...given], placeOf(record).sparse !== undefined);
     const repositories = [...listing.repositories, ...(await nestedRepositories(subject, git, listing))];
     const others = await git.fields("ls-files", "-z", "--others", "--directory", "--no-empty-directory");
     const ignored = others.filter(

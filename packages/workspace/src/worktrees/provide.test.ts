@@ -92,6 +92,15 @@ describe("what a child is given", () => {
     expect([user.read(".env"), user.has("node_modules/a/index.js")]).toEqual(["x", true]);
   });
 
+  test("a virtual environment that nobody ignored is given as packages, and is on no branch", async () => {
+    const { child, user, worktrees } = site();
+    user.sh('mkdir -p env/bin; touch env/pyvenv.cfg; echo "$PWD" > env/bin/where');
+    const { sh, worktree } = await child();
+    expect(sh("cat env/bin/where; touch work; git add -A; git commit -qm work")).toBe(`${worktree.path}\n`);
+    expect(await worktrees.commit(worktree, END)).toEqual({ warnings: [] });
+    expect(user.git("diff", "--name-only", "main", "covey/one")).toBe("work\n");
+  });
+
   test("is not written through a symlink on its branch when the worktree is made again", async () => {
     const { child, user, worktrees, root } = site();
     user.sh("mkdir app ../elsewhere; touch app/main app/a.log; echo '*.log' > .worktreeinclude");
@@ -109,6 +118,7 @@ describe("what a child is given", () => {
       (cd ..; repo inner; repo lib; cd lib; add add ../inner; git commit -qm inner)
       add add ../lib vendor/lib; add update --init --recursive; git commit -qm lib; echo edited >> vendor/lib/f`);
     const [idle, busy] = await Promise.all([child("idle"), child("busy")]);
+    expect(busy.sh("git submodule -q update --init; cat vendor/lib/f")).toBe("lib\nedited\n");
     expect(idle.sh("cat vendor/lib/f vendor/lib/inner/f; git -C vendor/lib log --format=%s")).toBe(
       "lib\nedited\ninner\ninner\nf\n",
     );
@@ -134,6 +144,15 @@ describe("what a child is given", () => {
     await worktrees.commit(worktree, END);
     expect(user.git("diff", "--name-status", "main", "covey/one")).toBe("D\tin/gone\nM\tout/b\nA\tout/new\n");
     expect(sh("git status --short")).toBe("");
+  });
+
+  test("files that the child's own sparse patterns hide are not deleted, and one that git cannot add stops no other", async () => {
+    const { child, user, worktrees } = site();
+    user.sh("mkdir in out; touch in/a out/b; git add -A; git commit -qm more");
+    const { sh, worktree } = await child();
+    sh("git sparse-checkout set in; touch in/new in/git~1");
+    expect((await worktrees.commit(worktree, END)).warnings).toEqual([expect.stringContaining("git~1")]);
+    expect(user.git("diff", "--name-status", "main", "covey/one")).toBe("A\tin/new\n");
   });
 
   test("a filter works both ways, even if the child takes the attribute away", async () => {

@@ -29,6 +29,8 @@ const recordSchema = z.object({
   submodules: z.array(z.object({ path: z.string(), commit: z.string() })).optional(),
   /** By the file system's clock. An ignored file that is older was given to the child. */
   handedOverAt: z.number().optional(),
+  /** Its maker never calls `commit`, as a port that wraps only the required methods does not. */
+  commitsWhenKept: z.boolean().optional(),
   /** The denied files that were kept off its branch. */
   withheld: z.array(z.string()).optional(),
   /** The child's other branches, its tags and its stash, for its next run. */

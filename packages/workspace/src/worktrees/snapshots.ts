@@ -8,7 +8,7 @@ import { textOf } from "@covey/internal/git-refs";
 import { type Checkout, commitOf, presentTree } from "./checkout.js";
 import { listRefs } from "./child-git.js";
 import { sharedWork } from "./concurrency.js";
-import { listIgnored, type Plan, planCopies, planDependencies } from "./dependencies.js";
+import { listIgnored, type Plan, planCopies, planDependencies, untrackedInstalls } from "./dependencies.js";
 import { historyOf } from "./history.js";
 import { type Subject, withWorktree, workIn } from "./inspect.js";
 import type { WorktreeRecord } from "./records.js";
@@ -29,6 +29,7 @@ export interface Snapshot {
   base: string;
   sparse?: Sparse;
   refs: string;
+  tracked: string[];
   /** Denied files, and repositories that git does not track. */
   withheld: string[];
   repositories: string[];
@@ -70,21 +71,23 @@ export class Snapshots {
     } else {
       found = await this.#surveys(root, () => survey(checkout, root, git));
       withheld = found.listing.untracked.filter((name) => isDenied(join(root, name)));
+      const left = [...withheld, ...untrackedInstalls(found.listing)];
       base = await this.#commits(JSON.stringify([root, withheld]), async () => {
-        const [tree, head] = await Promise.all([presentTree(checkout, found.listing, withheld), git.resolve("HEAD")]);
+        const [tree, head] = await Promise.all([presentTree(checkout, found.listing, left), git.resolve("HEAD")]);
         return commitOf(git, tree, head, MESSAGE);
       });
     }
     const { listing, ...rest } = found;
+    const { tracked, repositories } = listing;
     const submodules = filesOnly ? [] : await findSubmodules(checkout, listing.submodules, isDenied);
     const sparse = filesOnly ? undefined : (record ?? checkout).sparse;
-    return { ...rest, checkout, root, base, sparse, withheld, repositories: listing.repositories, submodules };
+    return { ...rest, checkout, root, base, sparse, withheld, tracked, repositories, submodules };
   }
 }
 
 async function survey(checkout: Checkout, root: string, files: Git): Promise<Survey> {
   const [listing, ignored, refs] = await Promise.all([listFiles(files), listIgnored(files), listRefs(checkout)]);
-  const dependencies = planDependencies(root, ignored);
+  const dependencies = planDependencies(root, [...ignored, ...untrackedInstalls(listing)]);
   const rest = ignored.filter((name) => !dependencies.roots.some((folder) => isWithin(name, folder)));
   const names = await namedToInclude(files, root, rest);
   const included = planCopies(

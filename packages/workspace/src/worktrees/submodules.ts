@@ -52,7 +52,8 @@ export async function fillSubmodules(record: WorktreeRecord, submodules: readonl
     rmSync(gitFolder, { recursive: true, force: true });
     mkdirSync(gitFolder, { recursive: true });
     await withFiles(checkout, place, commit, (git) => git.run("read-tree", "--reset", "-u", commit));
-    writeGitFolder(gitFolder, checkout, undefined);
+    // With the person's `core.worktree` in sight, `git submodule update` would try to change it.
+    writeGitFolder(gitFolder, checkout, undefined, { "include.path": "" });
     writeFiles(gitFolder, { HEAD: `${head}\n` });
     rmSync(join(place.root, ".git"), { force: true });
     writeFiles(place.root, { ".git": `gitdir: ${gitFolder}\n` });

@@ -11,7 +11,6 @@ import { discardWorktree, moveInto, worktreeOptions } from "@covey/internal";
 import { CALL_BEGUN, REMOTE_RUN } from "./notes.js";
 import type { Pool } from "./ports.js";
 import { remotePlace } from "./prompts.js";
-import { runRemotely } from "./runs.js";
 
 interface RemoteOptions {
   /** Called when a session first needs the pool. Throws, saying what to do, if there is none. */
@@ -66,7 +65,7 @@ function sessionParts(host: Host, { connect }: RemoteOptions): SessionParts {
   }
   host.provide(POOL, pool);
 
-  const driver: Driver = { name: DRIVER, writesLog: true, run: (run) => runRemotely(run, pool) };
+  const driver: Driver = { name: DRIVER, writesLog: true, run: async (run) => (await import("./runs.js")).runRemotely(run, pool) };
   return {
     drivers: [driver],
     start() {

@@ -9,7 +9,7 @@ export function pathMapping({ path, branch, origin, cwd, provided = [], shortfal
     `The worktree is a copy of ${origin} as it was when you started, with its uncommitted and untracked files.`,
     ignoredFiles(provided),
     `A path under ${origin} that you are given means the same path under ${path}: use that one, and read a file there before you edit it.`,
-    "You cannot write to the original. Your changes are kept for your parent, whether or not you commit them.",
+    "You cannot write to the original, or change git's settings. Your changes are kept for your parent, whether or not you commit them.",
     ...shortfalls,
   ].join(" ");
 }

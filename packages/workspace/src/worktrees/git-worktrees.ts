@@ -1,0 +1,296 @@
+import { existsSync } from "node:fs";
+import { mkdir, readFile, rm } from "node:fs/promises";
+import { basename, dirname, join, relative } from "node:path";
+import {
+  type CommitOptions,
+  CoveyError,
+  type KeptWorktrees,
+  type Landings,
+  type Shell,
+  type Worktree,
+  type WorktreeOptions,
+  type Worktrees,
+} from "@covey/contracts";
+import { readSettings } from "@covey/internal/git-files";
+import { tallyTrees } from "../changes/tally.js";
+import { realPath } from "../files/real-path.js";
+import { applyChanges } from "../landing/apply.js";
+import { landingsOnUse } from "../landing/on-use.js";
+import { type Checkout, findCheckout } from "./checkout.js";
+import {
+  childGitOf,
+  hasChildGit,
+  listRefs,
+  locksIn,
+  openChildGit,
+  pointAt,
+  skipDenied,
+  withOwnGit,
+} from "./child-git.js";
+import { commitWork } from "./commit.js";
+import { limit, sharedWork } from "./concurrency.js";
+import { Folders } from "./folders.js";
+import { historyOf, isSplit, keepHead, registeredHistory, startOf } from "./history.js";
+import { changedFiles, isUnchanged, leftOutOf, type Subject, withPatch, workIn } from "./inspect.js";
+import { nextTick, provide } from "./provide.js";
+import { gitFolderOf, idOf, isPresent, Records, stateFolderOf, type WorktreeRecord } from "./records.js";
+import { type Origin, type Snapshot, Snapshots, subjectOf } from "./snapshots.js";
+
+const MAX_AT_ONCE = 4;
+const MESSAGE = "Work of a child";
+
+export interface WorktreesOptions {
+  shell: Shell;
+  /** Where worktrees are kept. */
+  folder: string;
+  /** A repository at this path is refused: a home folder kept in git is not a project. */
+  userHome?: string;
+}
+
+export class GitWorktrees implements Worktrees {
+  readonly #options: WorktreesOptions;
+  readonly records: Records;
+  readonly landings: Landings;
+  readonly #folders: Folders;
+  readonly #limited = limit(MAX_AT_ONCE);
+  readonly #snapshots = new Snapshots();
+  readonly #checkouts = sharedWork<Checkout>();
+  readonly #origins = sharedWork<Origin>();
+  readonly #creating = new Map<string, Promise<Worktree>>();
+
+  constructor(options: WorktreesOptions) {
+    this.#options = options;
+    this.records = new Records(options.folder);
+    this.#folders = new Folders(options.shell, this.records);
+    this.landings = landingsOnUse(options.shell, options.folder, this);
+  }
+
+  create(id: string, cwd: string, sessionId?: string, options: WorktreeOptions = {}): Promise<Worktree> {
+    const made =
+      this.#creating.get(id) ?? this.#create(id, cwd, sessionId, options).finally(() => this.#creating.delete(id));
+    this.#creating.set(id, made);
+    return made;
+  }
+
+  async restore(worktree: Worktree, options: WorktreeOptions = {}): ReturnType<Worktrees["restore"]> {
+    const record = await this.#recordOf(worktree);
+    if (isPresent(record)) return { worktree: await this.#reopen(record, options), from: "present" };
+
+    const git = this.#folders.gitOf(record);
+    if (hasChildGit(record)) await this.commit(worktree, { ...options, message: MESSAGE });
+    await keepHead(git, record);
+    const tip = await git.resolve(`refs/heads/${worktree.branch}`);
+    const origin = existsSync(worktree.origin) ? await this.originOf(worktree.origin) : undefined;
+    const snapshot = await this.#snapshots.take(origin ?? { checkout: await this.#checkoutOf(record) }, options);
+    const base = !tip && origin ? snapshot.base : record.worktree.base;
+    const { ownRefs } = await this.#recordOf(worktree);
+    const again = { ...record, ownRefs, worktree: { ...worktree, base } };
+    const restored = await this.#limited(() => this.#make(again, snapshot, options, tip));
+    return { worktree: restored, from: tip ? "branch" : "parent" };
+  }
+
+  async removeIfUnchanged(worktree: Worktree, options?: WorktreeOptions): Promise<boolean> {
+    const subject = await this.subjectOf(worktree, options);
+    return this.#limited(async () => {
+      const { record } = subject;
+      const unchanged = await isUnchanged(subject);
+      if (unchanged) await this.#folders.remove(record, record.worktree.base);
+      else if (record.commitsWhenKept && hasChildGit(record))
+        await commitWork(subject, this.records, { message: MESSAGE, unfinished: true });
+      return unchanged;
+    });
+  }
+
+  async commit(worktree: Worktree, options: CommitOptions): Promise<{ warnings: string[] }> {
+    const subject = await this.subjectOf(worktree, options);
+    await mkdir(stateFolderOf(worktree), { recursive: true });
+    return { warnings: await this.#limited(() => commitWork(subject, this.records, options)) };
+  }
+
+  async finishSetup(worktree: Worktree, options: WorktreeOptions = {}): Promise<Worktree> {
+    const git = this.#folders.gitOf(await this.#recordOf(worktree));
+    const tipNow = (): Promise<string> => git.run("rev-parse", `refs/heads/${worktree.branch}`);
+    const hadWork = (await tipNow()) !== worktree.base;
+    await this.commit(worktree, { ...options, message: "Changes made by the worktree's setup" });
+    const record = await this.#recordOf(worktree);
+    const { awaitsSetup: _, ...rest } = record.worktree;
+    const done = {
+      ...record,
+      worktree: { ...rest, base: hadWork ? rest.base : await tipNow() },
+      handedOverAt: await nextTick(worktree),
+    };
+    await this.records.save(done);
+    return this.#reopen(done, options);
+  }
+
+  async locks(cwd: string): Promise<string[]> {
+    const { repository, gitFolder } = (await this.originOf(cwd)).checkout;
+    const locks = [...new Set([gitFolder, repository])].flatMap(locksIn);
+    const own = (await this.records.all()).map((record) => branchLockOf(record));
+    return locks.filter((path) => !own.includes(path));
+  }
+
+  readonly kept: Required<KeptWorktrees> = {
+    list: async (cwd) => {
+      const here = cwd === undefined ? undefined : (await this.originOf(cwd)).checkout;
+      return (await this.records.all())
+        .filter(({ repository }) => !here || repository === here.repository)
+        .map((record) => {
+          const { worktree, createdAt } = record;
+          return { id: idOf(worktree), ...worktree, createdAt, present: isPresent(record) };
+        });
+    },
+    changes: async (worktree, options) => {
+      const { git, base, tree, leftOut } = await this.inspect(worktree, options);
+      return { files: await changedFiles(git, base, tree), leftOut };
+    },
+    tally: async (worktree, options) => {
+      const { git, base, tree } = await this.inspect(worktree, options);
+      return tallyTrees(git, base, tree);
+    },
+    diff: async (worktree) => {
+      const { git, base, tree } = await this.inspect(worktree);
+      return withPatch(git, base, tree, (path) => readFile(path));
+    },
+    apply: (worktree, cwd) => applyChanges(this.landings, worktree, cwd),
+    remove: async (worktree) => this.#folders.remove(await this.#recordOf(worktree)),
+  };
+
+  async #create(id: string, cwd: string, sessionId: string | undefined, options: WorktreeOptions): Promise<Worktree> {
+    if (!/^\w[\w-]*$/.test(id)) throw new CoveyError(`"${id}" cannot name a worktree: use letters, digits and "-".`);
+    const known = await this.records.find(id);
+    if (known) return (await this.restore(known.worktree, options)).worktree;
+
+    const origin = await this.originOf(cwd);
+    if (origin.checkout.root === this.#options.userHome) {
+      const message = `${cwd} is in no git repository but your home folder. Run \`git init\` in the project first.`;
+      throw new CoveyError(message, { code: "no_repository" });
+    }
+    const snapshot = await this.#snapshots.take(origin, options);
+    const { root, base, checkout } = snapshot;
+    const path = join(realPath(this.#options.folder), id);
+    const branch = `covey/${id}`;
+    const inside = join(path, relative(root, realPath(cwd)));
+    const worktree = {
+      path,
+      branch,
+      base,
+      origin: root,
+      cwd: inside,
+      gitWritable: [],
+      ...(sessionId && { sessionId }),
+    };
+    const record = { worktree, repository: checkout.repository, createdAt: Date.now(), ready: false };
+    if (existsSync(path) || snapshot.refs.includes(` refs/heads/${branch}\n`))
+      throw new CoveyError(`${path} or the branch ${branch} is there already, and may hold work. Move it away first.`);
+    return this.#limited(() =>
+      this.#make(record, snapshot, options).catch(async (error) => {
+        // What cannot be cleared away now keeps its record, for `prune`.
+        await this.#folders.remove(record, base).catch(() => {});
+        throw error;
+      }),
+    );
+  }
+
+  /** `tip` is where its branch is, if it has one already. */
+  async #make(given: WorktreeRecord, snapshot: Snapshot, options: WorktreeOptions, tip?: string): Promise<Worktree> {
+    const { checkout, sparse } = snapshot;
+    const { awaitsSetup: _, ...worktree } = given.worktree;
+    const commit = tip ?? worktree.base;
+    const trusted = snapshot.root === checkout.root && worktree.origin === checkout.root && commit === worktree.base;
+    const setup = options.hasSetup && { awaitsSetup: { trusted } };
+    const bare = withOwnGit(
+      { ...given, worktree: { ...worktree, ...setup }, sparse, commitsWhenKept: !options.willCommit },
+      checkout,
+    );
+    await this.#folders.make(checkout, bare, commit, tip !== undefined);
+    const record = { ...(await provide(bare, snapshot, options)), ready: true };
+    await this.records.save(record);
+    if (options.filesOnly) return record.worktree;
+    openChildGit(checkout, record, snapshot.refs, { tip: commit, head: commit });
+    await skipDenied(checkout, record.worktree, options.isDenied, snapshot.tracked);
+    return record.worktree;
+  }
+
+  /** Its child is about to run, so a lock of the child's own is one that a killed command left. */
+  async #reopen(found: WorktreeRecord, { filesOnly, isDenied }: WorktreeOptions): Promise<Worktree> {
+    const childGit = childGitOf(found.worktree);
+    const isOpen = hasChildGit(found);
+    // A child of the first release ran git in the registered folder. Since then only the person does.
+    const folders = isOpen ? [childGit] : found.worktree.checkout && !filesOnly ? [] : [gitFolderOf(found)];
+    const locks = [...folders.flatMap(locksIn), branchLockOf(found)];
+    await Promise.all(locks.map((path) => rm(path, { recursive: true, force: true })));
+    if (isOpen) pointAt(found.worktree, childGit);
+    if (isOpen || filesOnly) return found.worktree;
+
+    const checkout = await this.#checkoutOf(found);
+    const record = withOwnGit(found, checkout);
+    await this.records.save(record);
+    const [refs, history] = await Promise.all([listRefs(checkout), registeredHistory(checkout.git, record)]);
+    openChildGit(checkout, record, refs, history);
+    await skipDenied(checkout, record.worktree, isDenied);
+    return record.worktree;
+  }
+
+  async inspect(worktree: Worktree, options?: WorktreeOptions) {
+    const subject = await this.subjectOf(worktree, options);
+    return this.#limited(async () => {
+      const { checkout, record, isDenied } = subject;
+      const { git } = checkout;
+      const { base, branch, path } = record.worktree;
+      const history = await historyOf(checkout, record, isDenied);
+      if (await isSplit(git, base, history)) {
+        throw new CoveyError(
+          `${branch} has commits that ${path} lacks, since the child left it for ${history.head}. Merge the two there, or cherry-pick from each.`,
+        );
+      }
+      const work = await workIn(subject, history.head);
+      return {
+        git,
+        base: await startOf(git, base, history),
+        head: history.head,
+        tree: work.tree,
+        leftOut: leftOutOf(work),
+      };
+    });
+  }
+
+  /** In a child's worktree the records say what `cwd` belongs to, since the child could mislead git. */
+  originOf(cwd: string): Promise<Origin> {
+    return this.#origins(cwd, async () => {
+      const record = await this.records.around(realPath(cwd));
+      return { checkout: await (record ? this.#checkoutOf(record) : findCheckout(this.#options.shell, cwd)), record };
+    });
+  }
+
+  async subjectOf(worktree: Worktree, options?: WorktreeOptions): Promise<Subject> {
+    const record = await this.#recordOf(worktree);
+    return subjectOf(await this.#checkoutOf(record), record, options);
+  }
+
+  /** The person's checkout that it came from. If that is gone, the repository's main one or else its `.git` folder. */
+  #checkoutOf(record: WorktreeRecord): Promise<Checkout> {
+    const { repository } = record;
+    const checkout = record.worktree.checkout ?? record.worktree.origin;
+    return this.#checkouts(JSON.stringify([repository, checkout]), async () => {
+      const roots = [checkout, ...(basename(repository) === ".git" ? [dirname(repository)] : [])];
+      for (const root of roots.filter((each) => dirname(each) !== dirname(record.worktree.path) && existsSync(each))) {
+        const found = await findCheckout(this.#options.shell, root).catch(() => undefined);
+        if (found?.repository === repository) return found;
+      }
+      const git = this.#folders.gitOf(record);
+      return { root: repository, repository, gitFolder: repository, settings: await readSettings(git), git };
+    });
+  }
+
+  /** If the record is missing, assumes a complete worktree, so that its files are treated as work and kept. */
+  async #recordOf(worktree: Worktree): Promise<WorktreeRecord> {
+    const known = await this.records.find(idOf(worktree));
+    const repository = worktree.repository ?? join(worktree.gitWritable[0] ?? "", "..", "..");
+    return known ?? { worktree, repository, createdAt: Date.now(), ready: true };
+  }
+}
+
+function branchLockOf({ repository, worktree }: WorktreeRecord): string {
+  return join(repository, "refs/heads", `${worktree.branch}.lock`);
+}
