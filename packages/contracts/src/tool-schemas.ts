@@ -73,7 +73,12 @@ export const toolInputs = {
     name: z.string().optional().describe("A name to address it by in SendMessage"),
     isolation: z.enum(["worktree", "remote"]).optional().describe("Work on a separate copy of the repository"),
     check: z.string().optional().describe("A command that must pass before it may finish, such as its tests"),
-    writes: z.array(z.string()).optional().describe("Globs: the only paths that it may change. Omit for no limit"),
+    writes: z
+      .array(z.string())
+      .optional()
+      .describe(
+        "Globs: the only paths that it may change. With no worktree, add the folders that its check writes to, such as caches. Omit for no limit",
+      ),
     model: z.string().optional().describe("One of the user's modelAliases"),
   }),
   AgentSearch: z.object({ query: z.string().min(1).describe("Words that describe the task") }),

@@ -66,11 +66,17 @@ export class Spawner {
   }
 
   /** Comes before the isolation, which may be costly to make. */
-  #assertRunnable({ spec }: AgentDraft, { isolation, parent }: SpawnRequest, kind: Isolation | undefined): void {
+  #assertRunnable(
+    { spec }: AgentDraft,
+    { isolation, parent, profile, check }: SpawnRequest,
+    kind: Isolation | undefined,
+  ): void {
     const runtime = this.#runtime;
     // `prepare` middleware that isolates a child itself says so in its extras. With neither, it must not run in place.
     if (isolation && !kind && !spec.extras[isolation])
       throw new CoveyError(`This Covey has no plugin for isolation: "${isolation}".`);
+    if ((check?.trim() || profile.check) && !spec.extras.checks)
+      throw new CoveyError("This Covey has no plugin to run a check: it was made without covey:checks.");
     if (kind?.driver && spec.driver && spec.driver !== kind.driver)
       throw new CoveyError(`An agent with the driver "${spec.driver}" cannot have isolation: "${isolation}".`);
     spec.driver ??= kind?.driver;

@@ -32,9 +32,20 @@ export async function exportSession(
   else cli.print(`Wrote ${plural(agents.length, "transcript")} to ${folder}`);
 }
 
-function metaOf({ id, parentId, type, description, name, callId, depth, model, status }: AgentSummary): object {
+function metaOf({
+  id,
+  parentId,
+  type,
+  description,
+  name,
+  callId,
+  depth,
+  model,
+  status,
+  receipt,
+}: AgentSummary): object {
   const links = { agentId: id, parentAgentId: depth > 1 ? parentId : null, toolUseId: callId ?? null };
-  return { agentType: type, description, name, ...links, spawnDepth: depth, model, status };
+  return { agentType: type, description, name, ...links, spawnDepth: depth, model, status, receipt };
 }
 
 /** Each line names the one before it in its conversation, so after a rewind the lines form a tree. */

@@ -11,13 +11,15 @@ export type Place = NonNullable<ReturnType<typeof wholePlace>>;
 export function whyNotWritable(act: Act, { authority, call, walls }: Case): string | undefined {
   const { ceiling, cwd = "/" } = authority;
   if (!ceiling.writes) return undefined;
+  const broken =
+    act.kind === "write" ? ceiling.writes.find(({ globs }) => !coversPath(globs, cwd, act.path)) : undefined;
+  const uncovered =
+    broken && `this agent may change ${broken.globs.length > 0 ? `only ${broken.globs.join(", ")}` : "no file"}`;
   if (!call.shell) {
-    if (act.kind === "tool" && (call.tool.effect ?? "write") === "write")
-      return "this agent may change only certain paths, and the tool does not say what it changes";
-    const limit = act.kind === "write" && ceiling.writes.find(({ globs }) => !coversPath(globs, cwd, act.path));
-    return limit
-      ? `this agent may change ${limit.globs.length > 0 ? `only ${limit.globs.join(", ")}` : "no file"}`
-      : undefined;
+    const isUndeclared = act.kind === "tool" && (call.tool.effect ?? "write") === "write";
+    return isUndeclared
+      ? "this agent may change only certain paths, and the tool does not say what it changes"
+      : uncovered;
   }
   const places = commandPlaces(authority);
   if (!places || onlyReads(act) || (walls && authority.viewFolder !== undefined)) return undefined;
@@ -27,9 +29,7 @@ export function whyNotWritable(act: Act, { authority, call, walls }: Case): stri
   const isCertain =
     act.kind === "write" && (act.via === "output" || (act.via === "argument" && act.command?.effect === "edit"));
   if (!isCertain || act.zone === "outside" || places.some(({ path }) => isWithin(act.path, path))) return undefined;
-  const allowed =
-    places.length > 0 ? `only to ${places.map(({ path }) => path).join(", ")}` : "to none of the project's files";
-  return `this agent's commands may write ${allowed}. For other paths that it may change, use Edit and Write`;
+  return uncovered ?? "this agent may change it with Edit and Write, but not with a command";
 }
 
 /** The whole folders and files that every limit on its commands covers. Undefined if there is no such limit. */
