@@ -164,7 +164,7 @@ export async function stageAll(
   return added.exitCode === 0 ? undefined : git.failure(args, added).message;
 }
 
-/** The paths that these commits add, one id to a line. A merge adds only what none of its parents has. */
+/** The paths that `commits`, one id to a line, add. A merge adds only what none of its parents has. */
 export async function addedBy(git: Git, commits: string): Promise<string[]> {
   const flags = ["-z", "-r", "-c", "--root", "--no-commit-id", "--name-only", "--diff-filter=A"];
   return [...new Set(await git.with({ input: `${commits}\n` }).fields("diff-tree", "--stdin", ...flags))];

@@ -3,10 +3,9 @@
 // checkout's own code, such as a workspace package or an editable install, is made to lead to the copy's.
 import * as fs from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import type { Shell } from "@covey/contracts";
 import { isWithin, outermost } from "@covey/internal";
-import { type Git, ShellGit } from "@covey/internal/git";
-import { type Listing, listFiles } from "@covey/internal/git-files";
+import type { Git } from "@covey/internal/git";
+import type { Listing } from "@covey/internal/git-files";
 import { realPath, unlessMissing } from "../files/real-path.js";
 import { copyTree } from "../sandbox/copy-tree.js";
 
@@ -32,23 +31,11 @@ export interface Plan {
   steps: Step[];
 }
 
-export interface GiveOptions {
+interface GiveOptions {
   /** Copies every package. Links are safe only where a sandbox keeps the checkout read-only. */
   copy?: boolean;
   /** Takes a path in the checkout. */
   isDenied?(path: string): boolean;
-}
-
-/** `from` is the root of the person's checkout, and must stay readable. Gives the folders that were made in `to`. */
-export async function giveDependencies(
-  shell: Shell,
-  from: string,
-  to: string,
-  options?: GiveOptions,
-): Promise<string[]> {
-  const git = new ShellGit(shell, { cwd: from });
-  const [ignored, listing] = await Promise.all([listIgnored(git), listFiles(git)]);
-  return carryOut(planDependencies(from, [...ignored, ...untrackedInstalls(listing)]), to, options);
 }
 
 /** The outermost ignored paths, with no "/" at their ends. */

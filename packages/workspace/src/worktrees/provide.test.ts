@@ -1,8 +1,9 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { ShellGit } from "@covey/internal/git";
 import { describe, expect, test } from "vitest";
 import { site } from "../../test/repository.js";
-import { giveDependencies } from "./dependencies.js";
+import { carryOut, listIgnored, planDependencies } from "./dependencies.js";
 
 const END = { message: "The rest" };
 
@@ -16,7 +17,8 @@ describe.each([false, true])("dependencies, with copy %s", (copy) => {
     const other = at(join(root, "the copy"));
     other.write("packages/util/index.js", "module.exports = 'NEW'");
     other.write("packages/app/index.js", "");
-    return { made: await giveDependencies(shell, repository, join(root, "the copy"), { copy }), user, root, ...other };
+    const plan = planDependencies(repository, await listIgnored(new ShellGit(shell, { cwd: repository })));
+    return { made: await carryOut(plan, join(root, "the copy"), { copy }), user, root, ...other };
   }
   const make = (folder: string, code: string): string =>
     `mkdir -p ${folder}; echo "module.exports = ${code}" > ${folder}/index.js`;
