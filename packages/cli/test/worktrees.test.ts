@@ -54,10 +54,11 @@ test("covey worktrees lists, shows, applies and prunes, and loses no work unaske
   });
   expect(ws.read("new.txt")).toBe("A\n");
 
+  // Its branch still has the file.
   rmSync(join(b.path, "new.txt"));
   expect((await ws.covey("worktrees", "prune", "--force")).code).toBe(2);
-  expect((await ws.covey("worktrees", "prune", "--force", a.id, "nonsense")).code).toBe(1);
-  expect((await ws.covey("worktrees", "prune")).stdout).toMatch(new RegExp(`Kept ${a.id}.*\nRemoved ${b.id}`));
-  expect((await ws.covey("worktrees", "prune", "--force", a.id)).code).toBe(0);
-  expect([existsSync(a.path), ws.git("branch")]).toEqual([false, "* main\n"]);
+  expect((await ws.covey("worktrees", "prune", "--force", b.id, "nonsense")).code).toBe(1);
+  expect((await ws.covey("worktrees", "prune")).stdout).toMatch(new RegExp(`Removed ${a.id}\nKept ${b.id}`));
+  expect((await ws.covey("worktrees", "prune", "--force", b.id)).code).toBe(0);
+  expect([existsSync(b.path), ws.git("branch")]).toEqual([false, "* main\n"]);
 });
