@@ -1,6 +1,6 @@
 import type { AgentDraft, Configuration, ToolSpec } from "@covey/contracts";
 import { isCoordinator } from "@covey/internal";
-import { CHILD_LINE, COORDINATOR, DELEGATING, ROOT, ROOT_LINE, WORKING_NOTES } from "./roles.js";
+import { CHILD_LINE, COMMITS, COORDINATOR, DELEGATING, LANDING, ROOT, ROOT_LINE, WORKING_NOTES } from "./roles.js";
 
 interface PromptFacts {
   draft: AgentDraft;
@@ -18,13 +18,16 @@ interface PromptFacts {
 export function systemPrompt({ draft, tools, cwd, gitStatus, instructions, now }: PromptFacts): string {
   const { memory, skills, ...others } = draft.sections;
   const isRoot = draft.depth === 0;
-  const delegates = tools.some(({ name }) => name === "Agent");
+  const has = (tool: string): boolean => tools.some(({ name }) => name === tool);
+  const delegates = has("Agent");
   const coordinates = isCoordinator(draft.spec);
   return [
     isRoot ? ROOT_LINE : CHILD_LINE,
     draft.profile?.prompt ?? (coordinates ? undefined : ROOT),
     coordinates ? COORDINATOR : undefined,
     isRoot && delegates ? DELEGATING : undefined,
+    isRoot && delegates && has("Land") ? LANDING : undefined,
+    isRoot && (coordinates || has("Bash")) ? COMMITS : undefined,
     ...Object.values(others),
     memory,
     isRoot ? undefined : WORKING_NOTES,
