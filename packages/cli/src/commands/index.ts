@@ -8,7 +8,13 @@ interface CommandModule {
 
 /** Only the command that is called gets loaded. */
 export const COMMANDS = new Map<string, { summary: string; load(): Promise<CommandModule> }>([
-  ["demo", { summary: "survey a folder with a team of agents; needs no key", load: () => import("./demo.js") }],
+  [
+    "demo",
+    {
+      summary: "see a team of agents survey a folder, or edit a project; needs no key",
+      load: () => import("./demo.js"),
+    },
+  ],
   ["login", { summary: "store a model provider's key", load: () => import("./login.js") }],
   ["models", { summary: "list the models that can be used", load: () => import("./models.js") }],
   ["batch", { summary: "run one child for each file or item", load: () => import("./batch.js") }],

@@ -22,3 +22,8 @@ export function exchangesOf(messages: readonly Message[]): Exchange[] {
   }
   return exchanges;
 }
+
+/** A file's text, from the numbered lines that Read gave. */
+export function textRead({ text }: Exchange): string {
+  return [...text.matchAll(/^ *\d+\t(.*)$/gm)].map(([, line]) => line).join("\n");
+}

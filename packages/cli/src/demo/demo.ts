@@ -1,0 +1,16 @@
+import type { Covey, PermissionMode } from "@covey/contracts";
+import type { Rules } from "./stand-in.js";
+
+/** One thing to show, and how the stand-in goes about it. */
+export interface Demo {
+  cwd: string;
+  env: Record<string, string | undefined>;
+  task: string;
+  rules: Rules;
+  allow?: string[];
+  permissionMode?: PermissionMode;
+  /** What to try in the terminal UI. */
+  tour: string;
+  /** Says where it works. */
+  introduce(covey: Covey): string | Promise<string>;
+}
