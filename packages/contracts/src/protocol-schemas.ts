@@ -158,6 +158,8 @@ function eventSchema({ outcome, call, activity, record, denial, pause, counts, t
     event("closed", {}),
     event("fatal", { message: text }),
     event("batch_item", { item: text, status: outcome.shape.status, text, counts }),
+    event("landing_progress", { text }),
+    event("worktrees_changed", {}),
   ]);
   // This fails to compile when a type of event has no schema above.
   return schema satisfies ClientEvent["type"] extends z.infer<typeof schema>["type"] ? unknown : never;
@@ -204,6 +206,29 @@ function methodSchemas(parts: Parts): ProtocolSchemas["methods"] {
       running: z.number(),
     }),
   ]);
+  const landingState = z.enum(["working", "ready", "landed", "conflict", "failed_check"]);
+  const worktree = z.object({
+    agentId: text,
+    state: z.enum([...landingState.options, "removed", "unreadable"]),
+    reason: text.optional(),
+  });
+  const landingRow = z.object({
+    id: text,
+    description: text.optional(),
+    state: landingState,
+    reason: text.optional(),
+    files: z.array(z.object({ change: z.enum(["added", "modified", "deleted"]), path: text })),
+    leftOut: z.array(text).optional(),
+    output: text.optional(),
+    commit: text.optional(),
+    returns: z.number().optional(),
+  });
+  const landing = z.object({
+    landed: z.array(landingRow),
+    left: z.array(landingRow),
+    check: z.object({ command: text, runs: z.number(), failsWithoutChanges: text.optional() }).optional(),
+    warnings: z.array(text),
+  });
   return {
     send: method({ prompt: z.union([text, z.array(blockSchema)]), until }, run),
     carryOn: method({ until }, run),
@@ -220,6 +245,11 @@ function methodSchemas(parts: Parts): ProtocolSchemas["methods"] {
     command: method({ name: text, argument: text.optional() }, commandResult),
     batch: method({ glob: text, prompt: text, agent: text.optional() }, counts.extend({ halted: text.optional() })),
     stopBatch: method({}, z.null()),
+    worktrees: method({ agentIds: z.array(text) }, z.array(worktree)),
+    diff: method({ agentId: text }, z.object({ patch: text, isCut: z.boolean(), leftOut: z.array(text) })),
+    land: method({ agentIds: z.array(text), check: text.optional() }, landing),
+    stopLanding: method({}, z.null()),
+    discard: method({ agentId: text }, z.null()),
     close: method({}, z.null()),
   };
 }

@@ -5,6 +5,7 @@ import type { PermissionMode } from "./authority.js";
 import type { McpServerStatus } from "./configuration.js";
 import type { Block } from "./conversation.js";
 import type { Pause, SessionEvent } from "./events.js";
+import type { LandingReport, LandingState } from "./landing.js";
 import type { LogRecord, Outcome } from "./log.js";
 import type { RunResult, Totals } from "./session.js";
 import type { Delivery } from "./tasks.js";
@@ -88,6 +89,14 @@ export interface BatchCounts {
   failed: number;
 }
 
+/** Where the worktree of an isolated child stands. The child's `receipt` has its files and its check. */
+export interface ChildWorktree {
+  agentId: string;
+  /** `removed`: it was discarded or pruned. */
+  state: LandingState | "removed" | "unreadable";
+  reason?: string;
+}
+
 type None = Record<string, never>;
 
 /** What a front end can ask. Most are the `Session` methods of the same name. */
@@ -109,6 +118,15 @@ export interface SessionMethods {
   /** Runs a child for each file that matches `glob`. `halted` says why the rest were not started. */
   batch(params: { glob: string; prompt: string; agent?: string }): BatchCounts & { halted?: string };
   stopBatch(params: None): null;
+  /** A row for each of these children that has a worktree of its own, or has left one. */
+  worktrees(params: { agentIds: string[] }): ChildWorktree[];
+  /** A worktree's changes as git's patch, for reading: it lacks the content of binary files, and may be cut short. */
+  diff(params: { agentId: string }): { patch: string; isCut: boolean; leftOut: string[] };
+  /** Lands these children's changes in the root's files, in order, as approved by the person. The root is told. */
+  land(params: { agentIds: string[]; check?: string }): LandingReport;
+  stopLanding(params: None): null;
+  /** Deletes an ended child's worktree and branch, whatever they hold. The root is told. */
+  discard(params: { agentId: string }): null;
   close(params: None): null;
 }
 
@@ -121,7 +139,11 @@ export type ClientEvent =
   | Exclude<SessionEvent, { type: "entry" }>
   /** `task` is there when the entry starts or ends one. `cursor` is there for those who `follow`. */
   | ({ type: "entry"; task?: Task; cursor?: string } & LogRecord)
-  | { type: "batch_item"; item: string; status: Outcome["status"]; text: string; counts: BatchCounts };
+  | { type: "batch_item"; item: string; status: Outcome["status"]; text: string; counts: BatchCounts }
+  /** How a `land` request is going. */
+  | { type: "landing_progress"; text: string }
+  /** A `land` or a `discard` has ended, so `worktrees` may give something else. */
+  | { type: "worktrees_changed" };
 
 /** One session, for a front end. */
 export interface SessionClient {

@@ -131,6 +131,8 @@ export interface Session {
   answer(requestId: string, answer: ApprovalAnswer): Promise<void>;
   /** Sends a child the person's own words. */
   message(agentId: string, text: string): Promise<Delivery>;
+  /** Tells the root of something that happened outside its conversation. It reads that before its next step, and is not woken. */
+  remind(text: string): Promise<void>;
   /** Stops an agent or a job, and all below it. */
   stop(taskId: string): Promise<void>;
   moveToBackground(agentId: string): Promise<void>;

@@ -121,6 +121,13 @@ export class LiveSession implements Session {
     return this.#runtime.tasks.message(child, { id: randomUUID(), text });
   };
 
+  remind: Session["remind"] = async (text) => {
+    const content = [
+      { type: "text" as const, text: `<system-reminder>${text.replaceAll("<", "&lt;")}</system-reminder>` },
+    ];
+    await this.#runtime.root.post({ id: randomUUID(), kind: "reminder", quiet: true, content });
+  };
+
   stop: Session["stop"] = async (taskId) => {
     const owner = [...this.#runtime.agents()].find(({ state }) => state.jobs.has(taskId));
     if (owner) await this.#runtime.stopJob(owner, taskId);

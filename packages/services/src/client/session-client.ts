@@ -17,6 +17,7 @@ import { abortController } from "@covey/internal";
 import { readItems } from "../batch/items.js";
 import { runBatch } from "../batch/run-batch.js";
 import { itemText } from "../batch/template.js";
+import type { ChildWorktrees } from "./child-worktrees.js";
 import { follow } from "./follow.js";
 import { listCommands, runCommand } from "./slash-commands.js";
 import { commandTask, TaskTracker } from "./tasks.js";
@@ -35,10 +36,12 @@ class LocalClient implements SessionClient {
   readonly state: SessionState;
   readonly #covey: Runtime;
   readonly #session: Session;
-  readonly #batchListeners = new Set<(event: ClientEvent) => void>();
+  /** They also hear the events that come from this client, and not from the session. */
+  readonly #listeners = new Set<(event: ClientEvent) => void>();
   readonly #closed = abortController();
   #pause: UsagePause | null = null;
   #batch: AbortController | undefined;
+  #landing: AbortController | undefined;
 
   constructor(covey: Runtime, session: Session) {
     this.#covey = covey;
@@ -47,7 +50,10 @@ class LocalClient implements SessionClient {
     session.on((event) => {
       if (event.type === "paused") this.#pause = { ...event.pause, waiting: event.waiting };
       else if (event.type === "unpaused") this.#pause = null;
-      else if (event.type === "closed") this.#closed.abort();
+      else if (event.type === "closed") {
+        this.#closed.abort();
+        this.#landing?.abort();
+      }
     });
   }
 
@@ -63,10 +69,10 @@ class LocalClient implements SessionClient {
       const task = event.type === "entry" && tasks.apply(event);
       listener(task ? { ...event, task } : event);
     });
-    this.#batchListeners.add(listener);
+    this.#listeners.add(listener);
     return () => {
       unsubscribe();
-      this.#batchListeners.delete(listener);
+      this.#listeners.delete(listener);
     };
   };
 
@@ -96,8 +102,35 @@ class LocalClient implements SessionClient {
       runCommand({ covey: this.#covey, session: this.#session, state: this.state }, name, argument.trim()),
     batch: (params) => this.#runBatch(params),
     stopBatch: () => done(this.#batch?.abort()),
+    worktrees: async ({ agentIds }) => (await this.#worktrees()).states(agentIds),
+    diff: async ({ agentId }) => (await this.#worktrees()).diff(agentId),
+    land: (params) => this.#land(params),
+    stopLanding: () => done(this.#landing?.abort()),
+    discard: async ({ agentId }) =>
+      done((await this.#worktrees()).discard(agentId).finally(() => this.#emit({ type: "worktrees_changed" }))),
     close: () => done(this.#session.close()),
   };
+
+  #emit(event: ClientEvent): void {
+    for (const listener of this.#listeners) listener(event);
+  }
+
+  async #worktrees(): Promise<ChildWorktrees> {
+    return new (await import("./child-worktrees.js")).ChildWorktrees(this.#covey.ports, this.#session);
+  }
+
+  async #land({ agentIds, check }: MethodParams<"land">): Promise<MethodResult<"land">> {
+    if (this.#landing) throw new CoveyError("A landing is under way. Wait for it, or stop it.");
+    this.#landing = abortController();
+    const { signal } = this.#landing;
+    const onProgress = (text: string): void => this.#emit({ type: "landing_progress", text });
+    try {
+      return await (await this.#worktrees()).land(agentIds, { check, signal, onProgress });
+    } finally {
+      this.#landing = undefined;
+      this.#emit({ type: "worktrees_changed" });
+    }
+  }
 
   #tracker(running?: string[]): TaskTracker {
     const folder = join(this.#session.configuration.paths.coveyHome, "sessions", this.#session.id);
@@ -126,8 +159,7 @@ class LocalClient implements SessionClient {
         onRow: ({ item, status, result, error }, { total, completed, failed }) => {
           const text = error ?? (typeof result === "string" ? result : JSON.stringify(result));
           const counts = { total, completed, failed };
-          for (const listener of this.#batchListeners)
-            listener({ type: "batch_item", item: itemText(item), status, text, counts });
+          this.#emit({ type: "batch_item", item: itemText(item), status, text, counts });
         },
       });
       return { total, completed, failed, halted };

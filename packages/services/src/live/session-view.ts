@@ -1,5 +1,6 @@
 import {
   type AgentSummary,
+  type ChildWorktree,
   type ClientEvent,
   CoveyError,
   type LogRecord,
@@ -12,6 +13,7 @@ import {
 import { formatCall, formatDuration, plural } from "@covey/internal";
 import { type ChildRow, childTree, ENDED_PAGE, MAX_ENDED } from "./child-tree.js";
 import { LiveTranscript } from "./live-transcript.js";
+import { WorktreeStates } from "./worktree-states.js";
 
 /** Children's transcripts that stay in memory after they were last looked at. */
 const KEPT_TRANSCRIPTS = 8;
@@ -29,6 +31,7 @@ const WRITING = { text: "writing", reasoning: "thinking", call: "preparing a cal
 interface Source extends Pick<SessionClient, "agent" | "on"> {
   readonly state: Pick<SessionState, "agents" | "approvals"> & Partial<Pick<SessionState, "pause">>;
   request(method: "log", params: { agentId: string }): Promise<LogRecord[]>;
+  request(method: "worktrees", params: { agentIds: string[] }): Promise<ChildWorktree[]>;
 }
 
 /** Folds a session's events into what a view shows. It reads and never acts, and it keeps no timer. */
@@ -43,6 +46,7 @@ export class SessionView {
   /** By agent, its calls in flight. */
   readonly #calls = new Map<string, Map<string, ToolCall>>();
   readonly #endedAt = new Map<string, number>();
+  readonly #worktrees: WorktreeStates;
   #endedShown = ENDED_PAGE;
   #agents: readonly AgentSummary[] | undefined;
   #tree: ReturnType<typeof childTree> | undefined;
@@ -51,6 +55,7 @@ export class SessionView {
     this.#client = client;
     this.rootId = this.root.id;
     this.#onChange = onChange;
+    this.#worktrees = new WorktreeStates((agentIds) => client.request("worktrees", { agentIds }), onChange);
     this.close = client.on((event) => {
       this.#fold(event);
       onChange();
@@ -92,6 +97,16 @@ export class SessionView {
     return this.agents.find(
       (agent) => agent.callId === callId && agent.parentId === parentId && agent.createdAt >= calledAt,
     );
+  }
+
+  /** Where the worktree that a child has left stands. Starts to read that, if need be, and `onChange` tells when it is there. */
+  worktree(child: AgentSummary): ChildWorktree | undefined {
+    return this.#worktrees.get(child);
+  }
+
+  /** Has worktrees read again, since another process may have landed or pruned them. */
+  refreshWorktrees(): void {
+    this.#worktrees.refresh();
   }
 
   /** What has streamed of the reply that an agent is writing. */
@@ -141,6 +156,7 @@ export class SessionView {
   }
 
   #fold(event: ClientEvent): void {
+    this.#worktrees.fold(event);
     if (event.type === "entry" || event.type === "activity") this.#agents = this.#tree = undefined;
     if (event.type === "entry") {
       const { agentId, entry, at } = event;
@@ -183,7 +199,8 @@ export class SessionWatch extends SessionView {
       },
       agent: (id) => session.agent(id),
       on: (listener) => session.on(listener),
-      request: (_method, { agentId }) => session.log(agentId),
+      request: (async (method: string, { agentId }: { agentId: string }) =>
+        method === "log" ? session.log(agentId) : []) as Source["request"],
     };
     super(source, onChange);
     this.session = session;

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import {
   type ApprovalAnswer,
   type ApprovalRequest,
@@ -7,6 +7,7 @@ import {
   type Files,
   type SessionClient,
 } from "@covey/contracts";
+import { isWithin, plural } from "@covey/internal";
 import type { Dialogs } from "../dialogs/dialogs.js";
 import type { MenuSpec, Option } from "../dialogs/menu.js";
 import { diff } from "../text/diff.js";
@@ -16,6 +17,7 @@ import { markdown } from "../text/markdown.js";
 import { paragraph, wrap } from "../text/wrap.js";
 import { colorOf } from "../transcript/agent-lines.js";
 import { changeOf } from "../transcript/call-lines.js";
+import { pathSpan } from "../transcript/change-lines.js";
 
 export interface ApprovalContext {
   client: SessionClient;
@@ -38,7 +40,9 @@ export async function askPerson(
   if (subject.kind === "questions") return askQuestions(dialogs, who, subject);
   if (subject.kind === "plan") return decide(dialogs, planMenu(subject));
   const replaced = subject.tool === "Write" ? await replacedText(context, origin.agentId, subject) : undefined;
-  return decide(dialogs, permissionMenu(who, subject, replaced));
+  const body = (width: number): Line[] =>
+    landingLines(context.client, subject, width) ?? inputLines(subject, replaced, width);
+  return decide(dialogs, permissionMenu(who, subject, body));
 }
 
 /** Such as `Explore "find it" (under Plan "design it")`. */
@@ -58,7 +62,7 @@ async function decide(dialogs: Dialogs, menu: MenuSpec<Choice>): Promise<Approva
   return message === undefined ? decide(dialogs, menu) : { decision: "deny", message: message || undefined };
 }
 
-function permissionMenu(who: Line, subject: Subject<"permission">, replaced: string | undefined): MenuSpec<Choice> {
+function permissionMenu(who: Line, subject: Subject<"permission">, body: (width: number) => Line[]): MenuSpec<Choice> {
   const detail = subject.rules.join(", ");
   const lasting: Option<Choice>[] = [
     { label: "Yes, for this session", detail, value: { decision: "allow", scope: "session" } },
@@ -66,7 +70,7 @@ function permissionMenu(who: Line, subject: Subject<"permission">, replaced: str
   ];
   return {
     title: [...who, span(" asks to use "), oneLineSpan(subject.tool, BOLD)],
-    body: (width) => [...inputLines(subject, replaced, width), ...paragraph(subject.reason, width, DIM)],
+    body: (width) => [...body(width), ...paragraph(subject.reason, width, DIM)],
     options: [
       { label: "Yes", value: { decision: "allow" } },
       ...(detail ? lasting : []),
@@ -75,6 +79,23 @@ function permissionMenu(who: Line, subject: Subject<"permission">, replaced: str
     ],
     escape: "deny",
   };
+}
+
+/** Whose changes would land, and each file that they would write. */
+function landingLines(
+  client: SessionClient,
+  { tool, input }: Subject<"permission">,
+  width: number,
+): Line[] | undefined {
+  const { agents, files }: Record<string, unknown> = Object(input);
+  if (tool !== "Land" || !Array.isArray(agents) || !Array.isArray(files)) return undefined;
+  const { cwd } = client.state;
+  const names = agents.map((id) => `"${client.agent(id)?.description ?? id}"`).join(", ");
+  const shown = files.map((path) => (isWithin(path, cwd) ? relative(cwd, path) : path));
+  return [
+    ...wrap([oneLineSpan(`${plural(files.length, "file")}, from ${names}:`)], width),
+    ...shown.flatMap((path) => prefixLines(span("  "), wrap([pathSpan(path, BOLD)], width - 2, { exact: true }))),
+  ];
 }
 
 /** All of the input, since the answer holds for all of it. */

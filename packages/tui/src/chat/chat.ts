@@ -59,6 +59,8 @@ export class Chat {
   /** The session's slash commands. The UI has more of its own. */
   commands: readonly SlashCommand[];
   batch: BatchCounts | undefined;
+  /** What the landing that the person began is doing. */
+  landing: string | undefined;
   /** The child that a click on this cell means. */
   childAt: (row: number, column: number) => string | undefined = () => undefined;
   #sending = 0;
@@ -132,6 +134,7 @@ export class Chat {
       this.batch = event.counts;
       this.remark(`${event.item}: ${event.text}`, event.status === "completed" ? "success" : "error");
     }
+    if (event.type === "landing_progress" && this.landing) this.landing = event.text;
     if (event.type === "diagnostic") {
       const { path, message, severity } = event.diagnostic;
       this.remark(`${path}: ${message}`, severity);

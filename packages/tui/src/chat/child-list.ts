@@ -3,8 +3,8 @@ import type { ChildRow, SessionView } from "@covey/services";
 import { windowStart } from "../dialogs/dialog.js";
 import { ACCENT, BOLD, DIM, justify, type Line, oneLineSpan, span, truncate } from "../text/line.js";
 import { agentFigures, agentTitle } from "../transcript/agent-lines.js";
+import { changeSummary, stateSpan } from "../transcript/change-lines.js";
 
-const ROWS_PER_CHILD = 2;
 /** In a narrower list, what a child is doing gets a row of its own, while there is room. */
 const MIN_WIDTH_FOR_ACTION = 48;
 
@@ -39,7 +39,8 @@ export class ChildList {
 
   rows(width: number, height: number, isFocused: boolean): { line: Line; childId?: string }[] {
     const { rows, hidden, more } = this.#sessionView.tree;
-    const size = Math.max(1, Math.floor((height - 2) / ROWS_PER_CHILD));
+    const rowsPerChild = rows.some(({ agent }) => changeSummary(agent).length > 0) ? 3 : 2;
+    const size = Math.max(1, Math.floor((height - 2) / rowsPerChild));
     const centre = isFocused ? this.#index : this.#liveIndex + Math.floor(size / 2);
     const start = windowStart(centre, rows.length, size);
     const below = rows.length - start - size;
@@ -49,7 +50,7 @@ export class ChildList {
       hidden > 0 && `${hidden} older (${more ? "↑" : "/tasks"})`,
     ];
     const running = rows.filter(({ agent }) => agent.status === "running").length;
-    const isTall = width < MIN_WIDTH_FOR_ACTION && rows.length * ROWS_PER_CHILD + running < height;
+    const isTall = width < MIN_WIDTH_FOR_ACTION && rows.length * rowsPerChild + running < height;
     const children = rows.slice(start, start + size).flatMap((row) => {
       const lines = this.#childLines(row, width, isFocused && row.agent.id === this.selectedId, isTall);
       return lines.map((line) => ({ line, childId: row.agent.id }));
@@ -82,19 +83,26 @@ export class ChildList {
   #childLines({ agent, branches }: ChildRow, width: number, isSelected: boolean, isTall: boolean): Line[] {
     const guides = branches.map((goesOn) => (goesOn ? "│ " : "  "));
     const connector = branches.length > 0 ? [...guides.slice(0, -1), branches.at(-1) ? "├ " : "└ "] : [];
-    const title = agentTitle(agent).map((each) =>
+    const worktree = agent.status === "running" ? undefined : this.#sessionView.worktree(agent);
+    const title = agentTitle(agent, worktree).map((each) =>
       isSelected ? { ...each, style: { ...each.style, inverse: true } } : each,
     );
     const action = this.#sessionView.action(agent);
     const tag = agent.background && agent.status === "running" ? [span("bg", DIM)] : [];
-    const doing = oneLineSpan(action, action === "needs you" ? { color: "yellow" } : DIM);
+    const doing = worktree
+      ? stateSpan(worktree)
+      : oneLineSpan(action, action === "needs you" ? { color: "yellow" } : DIM);
     const first = [span(isSelected ? "❯" : " ", ACCENT), span(connector.join(""), DIM), ...title];
     const indent = span(` ${guides.join("")}  `, DIM);
-    const figures = [span(agentFigures(agent, Date.now()).join(" "), DIM)];
+    // The state of its worktree matters more than its time.
+    const shown = agentFigures(agent, Date.now()).slice(worktree && width < MIN_WIDTH_FOR_ACTION ? 1 : 0);
+    const figures = [span(shown.join(" "), DIM)];
     const rest =
       isTall && agent.status === "running"
         ? [truncate([indent, doing], width), truncate([indent, ...figures], width)]
         : [justify([indent, doing], figures, width)];
+    const summary = changeSummary(agent, worktree);
+    if (summary.length > 0) rest.push(truncate([indent, ...summary], width));
     return [tag.length > 0 ? justify(first, tag, width) : truncate(first, width), ...rest];
   }
 }

@@ -85,7 +85,20 @@ const ANYWHERE: Bindings = {
   },
 };
 
+const changes = () => import("./change-actions.js");
+
+function onChanges(action: "showDiff" | "landChild" | "discardChild"): Bindings[string] {
+  return async (chat) => {
+    const child = chat.children.selected;
+    if (child) await (await changes())[action](chat, child);
+  };
+}
+
 const ON_CHILD: Bindings = {
+  d: onChanges("showDiff"),
+  l: onChanges("landChild"),
+  L: async (chat) => (await changes()).landAll(chat),
+  X: onChanges("discardChild"),
   escape: (chat) => chat.returnToInput(),
   m: (chat) => chat.children.selected && messageChild(chat, chat.children.selected),
   x: (chat) => chat.children.selected && stopChild(chat, chat.children.selected),
@@ -116,6 +129,7 @@ function moveFocus(chat: Chat): void {
   else {
     chat.focus = "children";
     chat.children.enter();
+    chat.sessionView.refreshWorktrees();
   }
 }
 
@@ -125,7 +139,8 @@ async function nextMode({ client, mayBypass }: Chat): Promise<void> {
 }
 
 async function interrupt(chat: Chat): Promise<void> {
-  if (chat.isBusy) await chat.client.request("interrupt", {});
+  if (chat.landing) await chat.client.request("stopLanding", {});
+  else if (chat.isBusy) await chat.client.request("interrupt", {});
   else if (chat.batch) await chat.client.request("stopBatch", {});
   else chat.main.viewport.jump("end");
 }

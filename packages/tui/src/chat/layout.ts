@@ -3,6 +3,7 @@ import { beside, type Frame } from "../terminal/terminal.js";
 import { DIM, type Line, oneLineSpan, span, truncate } from "../text/line.js";
 import { paragraph, wrap } from "../text/wrap.js";
 import { agentFigures, agentTitle } from "../transcript/agent-lines.js";
+import { changeDetails } from "../transcript/change-lines.js";
 import { fitHeight, stack } from "../views/canvas.js";
 import type { Chat } from "./chat.js";
 import { isApprovalFocused } from "./key-map.js";
@@ -12,6 +13,8 @@ import { activityLines, SPIN_MS, statusLine, suggestionLines } from "./status-li
 const MIN_WIDTH_FOR_SIDEBAR = 76;
 /** A pause may last hours, and shows a countdown in place of the spinner. */
 const COUNTDOWN_MS = 1000;
+/** Above a child's transcript. Its diff lists them all. */
+const MOST_FILES = 4;
 const NOTICE = { color: "yellow" };
 
 export function drawChat(chat: Chat, width: number, height: number): Frame {
@@ -22,7 +25,8 @@ export function drawChat(chat: Chat, width: number, height: number): Frame {
 }
 
 /** A tree that only waits for the person needs no timer. */
-function isMoving({ sessionView, approvals }: Chat): boolean {
+function isMoving({ sessionView, approvals, landing }: Chat): boolean {
+  if (landing && !approvals.dialog) return true;
   return sessionView.agents.some(
     ({ status, activity }) => status === "running" && (!approvals.dialog || activity === "working"),
   );
@@ -73,9 +77,11 @@ function openedHeading({ opened, sessionView }: Chat, width: number): Line[] {
   const agent = opened && sessionView.agent(opened.agentId);
   if (!agent) return [];
   const facts = [...agentFigures(agent, Date.now()), sessionView.action(agent), agent.model];
+  const worktree = sessionView.worktree(agent);
   return [
-    truncate(agentTitle(agent), width),
+    truncate(agentTitle(agent, worktree), width),
     truncate([oneLineSpan(facts.join(" · "), DIM)], width),
+    ...changeDetails(agent, worktree, width, MOST_FILES),
     [span("─".repeat(width), DIM)],
   ];
 }
@@ -112,14 +118,17 @@ function scrollNote({ opened, main }: Chat): string | undefined {
   return (opened ?? main).viewport.isFollowing ? undefined : "Scrolled back · pgdn or ctrl+end for the latest";
 }
 
+function changeHints({ children: { selected } }: Chat): string[] {
+  if (selected?.outcome?.facts?.worktreePath) return ["d diff · l land · L land all · X discard"];
+  return selected?.receipt?.files.length ? ["d changed files"] : [];
+}
+
 function drawInput(chat: Chat, width: number, height: number): Frame {
   const { canvas } = chat.context.screen;
   if (chat.focus === "children") {
     const moves = chat.opened ? "↑↓ scroll · ←→ switch" : "↑↓ choose · enter open";
-    return canvas.input(
-      { lines: paragraph(`${moves} · m message · x stop · b background · esc back`, width, DIM) },
-      width,
-    );
+    const hints = [`${moves} · m message · x stop · b background · esc back`, ...changeHints(chat)];
+    return canvas.input({ lines: hints.flatMap((hint) => paragraph(hint, width, DIM)) }, width);
   }
   const placeholder = `${chat.isBusy ? "Type to steer" : "Give a task"} · ${chat.children.isEmpty ? "" : "tab agents · "}@ files · /help`;
   const most = Math.max(1, Math.floor(height / 3));

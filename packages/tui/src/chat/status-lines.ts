@@ -48,7 +48,7 @@ export function statusLine(chat: Chat, width: number): Line {
   return justify(left(fits ? model : model.slice(model.indexOf("/") + 1)), right, width);
 }
 
-/** What is going on, above the input: the turn, a batch, and what is left of the to-do list. */
+/** What is going on, above the input: the turn, a batch, a landing, and what is left of the to-do list. */
 export function activityLines(chat: Chat, width: number, mostTodos: number): Line[] {
   const { sessionView, batch } = chat;
   const spinner = span(`${SPINNER[Math.floor(Date.now() / SPIN_MS) % SPINNER.length]} `, ACCENT);
@@ -70,11 +70,12 @@ export function activityLines(chat: Chat, width: number, mostTodos: number): Lin
     if (width >= 80 && awaitedChildren(chat).length > 0) keys.push("ctrl+b to background");
     const time = formatSeconds(Date.now() - (sessionView.root.runningSince ?? Date.now()));
     lines.push(row(what, [time, ...keys].join(" · ")));
-  } else if (running + jobs > 0 && !batch) {
+  } else if (running + jobs > 0 && !batch && !chat.landing) {
     const counts = [running > 0 && plural(running, "agent"), jobs > 0 && plural(jobs, "command")].filter(Boolean);
     lines.push(truncate([span(`● ${counts.join(" and ")} in the background · /tasks`, DIM)], width));
   }
   if (batch) lines.push(row(progressBar(batch), "esc to stop"));
+  if (chat.landing) lines.push(row(`Landing: ${chat.landing}`, "esc to stop"));
   return chat.isBusy ? [...lines, ...openTodos(chat, width, mostTodos)] : lines;
 }
 

@@ -45,6 +45,8 @@ export class Body {
       wheeldown: 3,
       up: -1,
       down: 1,
+      home: -this.#top,
+      end: this.#rendered.lines.length,
     };
     const step = this.#page > 0 ? steps[name] : undefined;
     this.#top += step ?? 0;

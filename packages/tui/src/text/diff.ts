@@ -21,10 +21,13 @@ export function diff(before: string, after: string, width: number): Line[] {
   const hunks = patch?.hunks.map(({ lines }) => lines) ?? [[...signed("-", before), ...signed("+", after)]];
   return hunks.flatMap((lines, index) => [
     ...(index > 0 ? [[span("⋮", DIM)]] : []),
-    ...lines.flatMap((line) => {
-      const sign = line.charAt(0);
-      const style = STYLES[sign] ?? DIM;
-      return prefixLines(span(`${sign} `, style), wrap([span(line.slice(1), style)], width - 2, { exact: true }));
-    }),
+    ...lines.flatMap((line) => signedLines(line, width)),
   ]);
+}
+
+/** One line of a hunk. */
+export function signedLines(line: string, width: number): Line[] {
+  const sign = line.charAt(0);
+  const style = STYLES[sign] ?? DIM;
+  return prefixLines(span(`${sign} `, style), wrap([span(line.slice(1), style)], width - 2, { exact: true }));
 }

@@ -1,4 +1,4 @@
-import { type AgentSummary, totalTokens } from "@covey/contracts";
+import { type AgentSummary, type ChildWorktree, totalTokens } from "@covey/contracts";
 import { formatCost, formatDuration, formatTokens } from "@covey/internal";
 import { type Line, oneLineSpan, type Span, span } from "../text/line.js";
 
@@ -28,10 +28,11 @@ export function statusMark({ status, activity }: Pick<AgentSummary, "status" | "
   return span(`${mark} `, { color });
 }
 
-/** Such as `● Explore find the parser`. */
-export function agentTitle(agent: AgentSummary): Line {
+/** Such as `● Explore find the parser`. A child that completed has not succeeded if its work cannot land. */
+export function agentTitle(agent: AgentSummary, worktree?: ChildWorktree): Line {
+  const isHeld = agent.status === "completed" && (worktree?.state === "conflict" || worktree?.state === "failed_check");
   const name = oneLineSpan(agent.name ?? shortType(agent), { color: colorOf(agent), bold: true });
-  return [statusMark(agent), name, span(" "), oneLineSpan(agent.description)];
+  return [statusMark(isHeld ? { status: "partial" } : agent), name, span(" "), oneLineSpan(agent.description)];
 }
 
 function shortType({ type }: AgentSummary): string {

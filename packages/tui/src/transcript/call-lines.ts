@@ -1,7 +1,7 @@
 import { type ToolCall, type ToolOutput, textOf, toolInputs } from "@covey/contracts";
 import { formatCall, plural } from "@covey/internal";
 import { diff } from "../text/diff.js";
-import { BOLD, DIM, type Line, oneLineSpan, prefixLines, type Style, span, truncate } from "../text/line.js";
+import { BOLD, DIM, type Line, oneLineSpan, prefixLines, type Span, type Style, span, truncate } from "../text/line.js";
 import { markdown } from "../text/markdown.js";
 import { wrap } from "../text/wrap.js";
 
@@ -21,9 +21,7 @@ export interface RenderOptions {
 }
 
 export function callLines(call: ToolCall, output: ToolOutput | undefined, look: RenderOptions): Line[] {
-  const mark = !output
-    ? span("○ ", DIM)
-    : span(output.isError ? "✗ " : "● ", { color: output.isError ? "red" : "green" });
+  const mark = !output ? span("○ ", DIM) : markOf(call, output);
   const named =
     call.input.command ?? call.input.skill ?? call.input.task_id ?? formatCall(call).slice(call.name.length);
   const subject = (named || call.name.startsWith("mcp__") ? String(named || JSON.stringify(call.input)) : "").trim();
@@ -36,8 +34,16 @@ export function callLines(call: ToolCall, output: ToolOutput | undefined, look: 
   return [...prefixLines(mark, head), ...prefixLines(span("  └ ", DIM), body)];
 }
 
+function markOf({ name }: ToolCall, { isError, content }: ToolOutput): Span {
+  if (isError) return span("✗ ", { color: "red" });
+  // A landing that left some children out is no error, and no success either.
+  if (name === "Land" && /^Left \d/m.test(textOf(content))) return span("◐ ", { color: "yellow" });
+  return span("● ", { color: "green" });
+}
+
 function resultLines({ name, input }: ToolCall, output: ToolOutput, look: RenderOptions): Line[] {
   const text = textOf(output.content).trimEnd();
+  if (name === "Land") return foldedText(text, FOLDED.diff, look, output.isError ? { color: "red" } : {});
   if (output.isError) return foldedText(text, FOLDED.output, look, { color: "red" });
   const change = changeOf(name, input);
   if (change) return fold(diff(change.before, change.after, look.width), FOLDED.diff, look);

@@ -16,6 +16,7 @@ import { GrowingMarkdown, markdown } from "../text/markdown.js";
 import { paragraph } from "../text/wrap.js";
 import { agentFigures, agentTitle } from "./agent-lines.js";
 import { callLines, foldedText, type RenderOptions } from "./call-lines.js";
+import { changeSummary, dotted, stateSpan } from "./change-lines.js";
 import { Viewport } from "./viewport.js";
 
 const FOLDED_PROMPT = 12;
@@ -77,7 +78,12 @@ export class TranscriptView {
 
   #block(item: LiveItem, previous: LiveItem | undefined, look: RenderOptions): Line[] {
     const child = this.#childOf(item);
-    if (child) return [...(this.#childOf(previous) ? [] : [[]]), this.#childRow(child, look.width)];
+    if (child)
+      return [
+        ...(this.#childOf(previous) ? [] : [[]]),
+        this.#childRow(child, look.width),
+        ...this.#changeRow(child, look.width),
+      ];
     const gap = item.kind === "remark" && previous?.kind === "remark" ? [] : [[]];
     if (item.key === "") return [...gap, ...this.#render(item, look)];
 
@@ -96,9 +102,15 @@ export class TranscriptView {
 
   #childRow(child: AgentSummary, width: number): Line {
     const action = `${child.background && child.status === "running" ? "background · " : ""}${this.#sessionView.action(child)}`;
-    const left = [...agentTitle(child), span(" · ", DIM), oneLineSpan(action, DIM)];
+    const left = [...agentTitle(child, this.#sessionView.worktree(child)), span(" · ", DIM), oneLineSpan(action, DIM)];
     if (width < MIN_WIDTH_FOR_FIGURES) return truncate(left, width);
     return justify(left, [span(agentFigures(child, Date.now()).join(" · "), DIM)], width);
+  }
+
+  #changeRow(child: AgentSummary, width: number): Line[] {
+    const worktree = child.status === "running" ? undefined : this.#sessionView.worktree(child);
+    const summary = dotted([worktree && stateSpan(worktree), changeSummary(child, worktree)]);
+    return summary.length > 0 ? [truncate([span("  └ ", DIM), ...summary], width)] : [];
   }
 
   #render(item: LiveItem, look: RenderOptions): Line[] {
