@@ -1,4 +1,6 @@
-import { delegate, together } from "@covey/testing";
+import { setTimeout as sleep } from "node:timers/promises";
+import { textOf } from "@covey/contracts";
+import { call, delegate, together } from "@covey/testing";
 import { describe, expect, test } from "vitest";
 import { BYPASS, count, open, range, read, until } from "./harness.js";
 
@@ -122,4 +124,26 @@ test("a turn with its own key fails, since it could not be carried on", async ()
   const { session } = await open({ script: { root: SPENT } });
   const result = await session.send("[[root]] go", { apiKey: "a-key-for-one-turn" });
   expect([result.cause?.code, result.paused, session.agents()[0].status]).toEqual(["quota", undefined, "failed"]);
+});
+
+test("a direct call that needs no model is left to finish, and one that needs it does not hang", async () => {
+  const { run, session } = await open({
+    ...BYPASS,
+    shell: { make: { stdout: "BUILT", durationMs: 5000 } },
+    web: () => ({ body: "A long page. ".repeat(10_000) }),
+    script: { root: [delegate("a", { run_in_background: true }), "ok"], "*": SPENT },
+  });
+  await run();
+  expect(textOf((await session.callTool("Bash", { command: "make" })).content)).toBe("BUILT");
+  const fetched = await session.callTool("WebFetch", { url: "https://site.invalid/", prompt: "What?" });
+  expect(textOf(fetched.content)).toContain("A usage limit has paused the work.");
+});
+
+test("a child that waits for an approval is not reported as paused by another's limit", async () => {
+  const { session } = await open({
+    session: { onApproval: () => sleep(50, { decision: "allow" } as const) },
+    script: { a: SPENT, b: [call("Write", { file_path: "x", content: "x" }), "WRITTEN"] },
+  });
+  const [a, b] = await Promise.all(["[[a]] go", "[[b]] go"].map((prompt) => session.delegate({ prompt })));
+  expect([a.paused?.code, b.text]).toEqual(["quota", "WRITTEN"]);
 });

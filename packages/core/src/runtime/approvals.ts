@@ -22,11 +22,17 @@ export class Approvals {
   readonly #handler: SessionOptions["onApproval"];
   readonly #pending = new Map<string, { agent: Agent; request: ApprovalRequest; isRestored?: boolean }>();
   readonly #directCalls = new Set<{ agent: Agent; callId: string }>();
+  #asking = 0;
 
   constructor(runtime: SessionCore, { interactive = false, onApproval }: SessionOptions) {
     this.#runtime = runtime;
     this.#handler = onApproval;
     this.canAsk = interactive || onApproval !== undefined;
+  }
+
+  /** Whether any call waits for an answer, and will go on when it comes. */
+  get isWaiting(): boolean {
+    return this.#asking > 0;
   }
 
   pending(): ApprovalRequest[] {
@@ -71,8 +77,19 @@ export class Approvals {
 
     const origin = { agentId: agent.id, type: spec.type, description: spec.description, depth: agent.depth };
     const request = { id, callId, origin, subject };
-    if (!approvals.has(id)) await agent.append({ type: "asked", request });
-    signal.throwIfAborted();
+    this.#asking++;
+    try {
+      if (!approvals.has(id)) await agent.append({ type: "asked", request });
+      signal.throwIfAborted();
+      return await this.#untilAnswered(agent, request, signal);
+    } finally {
+      this.#asking--;
+    }
+  }
+
+  async #untilAnswered(agent: Agent, request: ApprovalRequest, signal: AbortSignal): Promise<ApprovalAnswer> {
+    const { id, callId } = request;
+    const { approvals } = agent.state;
     this.#pending.set(id, { agent, request });
     try {
       this.#runtime.emit({ type: "approval", ...this.#runtime.callLabel(agent, callId), request });

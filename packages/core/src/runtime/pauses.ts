@@ -1,5 +1,6 @@
 import { type Agent, type Outcome, type Pause, type Paused, ProviderError } from "@covey/contracts";
 import { isUsageLimit, pause as sleep, unlessAborted, waitToward } from "@covey/internal";
+import type { LiveAgent } from "../kernel/agent.js";
 import type { SessionCore } from "./session-core.js";
 
 /** A reset that has passed already must not make a busy loop. */
@@ -8,6 +9,7 @@ const MIN_WAIT_MS = 1000;
 interface Hold {
   agent: Agent;
   pause: Pause;
+  signal: AbortSignal;
   release(): void;
 }
 
@@ -26,11 +28,18 @@ export class Pauses {
   constructor(runtime: SessionCore, waitsForLimits: boolean) {
     this.#runtime = runtime;
     this.#waitsForLimits = waitsForLimits;
-    runtime.on(({ type }) => (type === "activity" || type === "entry") && this.#checkSoon());
+    runtime.on(
+      ({ type }) => (type === "activity" || type === "entry" || type === "approval_closed") && this.#checkSoon(),
+    );
   }
 
   get isPaused(): boolean {
     return this.#holds.size > 0;
+  }
+
+  /** Whether a call that was made for the agent, but not by its own run, is held. */
+  holdsCallBesideRun(agent: LiveAgent): boolean {
+    return [...this.#holds].some((hold) => hold.agent === agent && hold.signal !== agent.controller?.signal);
   }
 
   async hold(agent: Agent, pause: Pause, signal: AbortSignal): Promise<void> {
@@ -45,7 +54,7 @@ export class Pauses {
         resolve();
       };
     });
-    const hold = { agent, pause, release };
+    const hold = { agent, pause, signal, release };
     this.#holds.add(hold);
     if (isNews) this.#runtime.emit({ type: "paused", pause, waiting });
     this.#checkSoon();
@@ -71,10 +80,17 @@ export class Pauses {
     if (this.#isStalled) this.resume();
   }
 
-  /** Gives what `work` gives, or the pause once nothing is left that could go on by itself. */
-  unlessStalled<Result>(work: Promise<Result>): Promise<{ result: Result } | { pause: Pause }> {
+  /** Gives what `work` gives, or the pause once nothing is left that could go on by itself, if the work `isAffected`. */
+  unlessStalled<Result>(
+    work: Promise<Result>,
+    isAffected = () => true,
+  ): Promise<{ result: Result } | { pause: Pause }> {
     return new Promise((resolve, reject) => {
-      const watcher = (pause: Pause): void => resolve({ pause });
+      const watcher = (pause: Pause): void => {
+        if (!isAffected()) return;
+        this.#watchers.delete(watcher);
+        resolve({ pause });
+      };
       this.#watchers.add(watcher);
       this.#checkSoon();
       work.then((result) => resolve({ result }), reject).finally(() => this.#watchers.delete(watcher));
@@ -111,14 +127,13 @@ export class Pauses {
   #check(): void {
     const holds = [...this.#holds];
     const stuck = holds.findLast(({ pause }) => !this.#endsByItself(pause));
-    if (!stuck) return;
+    if (!stuck || this.#runtime.approvals.isWaiting) return;
     const held = new Set(holds.map(({ agent }) => agent));
     for (const agent of this.#runtime.tree.agents.values()) {
       if (agent.active && !held.has(agent) && (agent.activity ?? "working") === "working") return;
     }
     this.#isStalled = true;
     for (const watcher of this.#watchers) watcher(stuck.pause);
-    this.#watchers.clear();
   }
 }
 

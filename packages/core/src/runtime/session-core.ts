@@ -17,6 +17,7 @@ export interface SessionCore extends Host {
   readonly tree: Tree;
   readonly models: Models;
   readonly registry: Registry;
+  readonly approvals: { readonly isWaiting: boolean };
   readonly oneOffs: Map<Agent, OneOff>;
   /** Whether the agent's model is called from this process. Throws if its driver is missing. */
   needsModel(spec: Pick<AgentSpec, "driver">): boolean;
