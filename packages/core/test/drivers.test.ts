@@ -97,6 +97,15 @@ describe("a driver from outside core", () => {
     expect(prompts).toEqual(["TASK", "TASK", "Message from the user:\n\nMORE"]);
   });
 
+  test("gets the prompt that follows a rewind", async () => {
+    const plugins = [driving(async ({ prompt }) => done(`heard: ${prompt}`))];
+    const { session } = await open({ plugins, session: { agent: "driven" } });
+    await session.send("one");
+    await session.send("two");
+    await session.rewind((await session.rewindPoints())[1].seq);
+    expect((await session.send("three")).text).toBe("heard: three");
+  });
+
   test("is stopped even if it ignores its signal", async () => {
     const { session } = await open({ plugins: [driving(() => new Promise(() => {}))] });
     const ended = session.delegate({ agent: "driven", prompt: "go" });

@@ -1,5 +1,6 @@
 import { CoveyError, type LogRecord, type Mail, textOf } from "@covey/contracts";
 import { Inbox } from "@covey/internal";
+import { DRIVER_ANSWER } from "./drivers.js";
 import type { Runtime } from "./runtime.js";
 import { ABANDONED } from "./tasks/notes.js";
 
@@ -48,6 +49,9 @@ export async function rewind(runtime: Runtime, to: number): Promise<void> {
   const owed = new Map(mail.filter(isKept).map((each) => [each.id.split(RESENT)[0], each]));
   for (const child of abandoned) ABANDONED.set(child, true);
   root.append({ type: "rewound", to });
+  // The next prompt starts where the conversation now ends. No run has the number -1, so the answer is not used again.
+  const answered = DRIVER_ANSWER.get(root);
+  if (answered) DRIVER_ANSWER.set(root, { ...answered, run: -1, messages: root.messages.length });
   // What older work said is part of the branch that is kept, so the root must hear it again.
   for (const [id, each] of owed) root.post({ ...each, id: `${id}${RESENT}${root.state.seq}`, quiet: true });
   await tree.durable;
