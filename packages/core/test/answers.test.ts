@@ -1,3 +1,4 @@
+import { definePlugin } from "@covey/contracts";
 import { call, delegate } from "@covey/testing";
 import { expect, test } from "vitest";
 import { once, open, play, read, until } from "./harness.js";
@@ -44,4 +45,50 @@ test("a person's late message adds an answer, also across a restart, and the par
   await covey.restart();
   await covey.session.carryOn();
   expect(covey.model.heardBy("root")).toMatch(/The user steered this agent.*Check the tests too\..*ONE\n\nTWO/s);
+});
+
+test("a report beside a to-do call survives a late message that brings more work", async () => {
+  let isSent = false;
+  const a = [once(() => isSent, { text: "FINDING", ...tick }), read(), "MORE"];
+  const { run, model, session } = await open({ script: { root: [delegate("a"), "ok"], a } });
+  const running = run();
+  await until(() => model.of("a").length === 1, "the child");
+  await session.message(session.agents()[1].id, "Check the tests too.");
+  isSent = true;
+  await running;
+  expect(session.agents()[1].outcome?.text).toBe("FINDING\n\nMORE");
+});
+
+test.each([
+  ["that the output limit cut", [{ text: "FIN", stop: "length" }, "DING"]],
+  ["beside a to-do call", [{ text: "FINDING", ...tick }, { text: "" }]],
+])("an answer %s is whole when another prompt overlaps it", async (_, [first, second]) => {
+  const hasArrived = () => events.filter(({ entry }) => entry?.mail?.kind === "prompt").length === 2;
+  const { session, model, events } = await open({ script: { a: [first, once(hasArrived, second)], b: "OTHER" } });
+  const a = session.send("[[a]] go");
+  await until(() => model.of("a").length === 2, "the second request");
+  const b = session.send("[[b]] go");
+  expect([(await a).text, (await b).text]).toEqual(["FINDING", "OTHER"]);
+});
+
+test("a child that ends on an empty reply after any other call gives its last words, with a warning", async () => {
+  const run = await play({ root: [delegate("a"), "ok"], a: [{ text: "FINDING", ...read() }, { text: "" }] });
+  expect(run.resultsOf("root")[0].text).toMatch(/^Warning: Its final reply was empty\..*\n\nFINDING\n/);
+});
+
+test("middleware that throws after two answers loses neither", async () => {
+  const run = async (given, next) => {
+    const outcome = await next(given);
+    if (!given.agent.parent) return outcome;
+    await given.agent.post({ id: "more", kind: "reminder", content: [{ type: "text", text: "Go on." }] });
+    await next(given);
+    throw new Error("The clean-up failed.");
+  };
+  const plugins = [definePlugin({ name: "late", middleware: [{ name: "late", phase: "workspace", run }] })];
+  const { children } = await play({ root: [delegate("a"), "ok"], a: ["ONE", "TWO"] }, { plugins });
+  expect(children[0].outcome).toMatchObject({
+    status: "failed",
+    text: "ONE\n\nTWO",
+    cause: { message: "The clean-up failed." },
+  });
 });

@@ -1,4 +1,6 @@
-import { delegate, together } from "@covey/testing";
+import { createHash } from "node:crypto";
+import { addUsage, definePlugin, ProviderError } from "@covey/contracts";
+import { delegate, scriptedModel, together } from "@covey/testing";
 import { expect, test } from "vitest";
 import { costOf, open, play, profile, range, read } from "./harness.js";
 
@@ -35,4 +37,41 @@ test("a profile's cap ends its run as partial, covers its children, and spares t
   );
   expect(run.resultsOf("root")[0].text).toMatch(/partial.*maxBudgetUsd/s);
   expect(costOf([...run.of("a"), ...run.of("b")])).toBeLessThanOrEqual(0.3);
+});
+
+test.each(["input", "output"])("broken streams whose %s is base64 are charged for dense text", async (side) => {
+  const data = createHash("shake256", { outputLength: 30_000 }).digest("base64");
+  const [prompt, text] = side === "input" ? [data, "Hm"] : ["Go on", data.slice(0, 10_000)];
+  let billedUsd = 0;
+  // Like OpenAI's, it says nothing of usage before the end.
+  const stream = async (request, { onActivity, onDelta }) => {
+    const sent = text.slice(0, request.maxOutputTokens);
+    onActivity();
+    onDelta({ kind: "text", text: sent });
+    billedUsd += ((prompt.length * 3 + sent.length * 15) / 1.5) * 1e-6;
+    throw new ProviderError("transient", "It broke off.");
+  };
+  const provider = { ...scriptedModel({}), stream };
+  const { run } = await open({ provider, skipWaitsUpToMs: 60_000, settings: { maxBudgetUsd: 0.5 } });
+  const { cause, totals } = await run(prompt);
+  expect(cause.code).toBe("max_budget");
+  expect(billedUsd).toBeLessThanOrEqual(totals.costUsd);
+  expect(totals.costUsd).toBeLessThanOrEqual(0.5);
+});
+
+test.each([
+  ["asks again", async (call, next) => (await next(call)) && next(call)],
+  ["keeps the first of two", async (call, next) => [await next(call), await next(call)][0]],
+  ["refuses the reply", async (call, next) => (await next(call)) && Promise.reject(new Error("Not that."))],
+  [
+    "adds up two itself",
+    async (call, next) => {
+      const [first, second] = [await next(call), await next(call)];
+      return { ...second, usage: addUsage(first.usage, second.usage) };
+    },
+  ],
+])("each reply is charged once when middleware %s", async (_, wrap) => {
+  const plugins = [definePlugin({ name: "picky", middleware: [{ name: "picky", model: wrap }] })];
+  const covey = await open({ plugins, script: { root: "ok" } });
+  expect((await covey.run()).totals.costUsd).toBeCloseTo(costOf(covey.model.requests), 8);
 });

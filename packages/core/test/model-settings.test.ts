@@ -1,5 +1,5 @@
 import { z } from "@covey/contracts";
-import { call, delegate, scriptedModel } from "@covey/testing";
+import { bash, call, delegate, scriptedModel } from "@covey/testing";
 import { expect, test } from "vitest";
 import { parseProfile } from "../src/index.js";
 import { open, play, profile, read, wordy } from "./harness.js";
@@ -42,6 +42,26 @@ test("a forced choice holds until it is met, and again for the next prompt", asy
   await run("[[two]] go");
   const forced = [{ name: "Read" }, { name: "Read" }, undefined];
   expect(choices(model.requests)).toEqual([...forced, ...forced]);
+});
+
+test.each([
+  ["runs and reports a failure", "bypassPermissions", 1],
+  ["is always denied", "default", 3],
+] as const)("an agent can answer when its forced tool %s", async (_, permissionMode, calls) => {
+  const { run, model } = await open({
+    session: { permissionMode, toolChoice: { name: "Bash" }, maxTurns: 8 },
+    shell: () => ({ exitCode: 1 }),
+    script: { root: ({ raw, step }) => (raw.toolChoice ? bash(`make test${step}`) : "It failed.") },
+  });
+  expect([(await run()).text, model.requests.length]).toEqual(["It failed.", calls + 1]);
+});
+
+test("an output limit that is lowered to fit the window is named", async () => {
+  const run = await play({ root: [read(), "ok"] }, { session: { maxOutputTokens: 150_000 } });
+  expect(run.requests[0].maxOutputTokens).toBe(100_000);
+  expect(run.events.flatMap((event) => event.diagnostic?.message ?? [])).toEqual([
+    "maxOutputTokens is lowered to 100000, which is half of the model's window.",
+  ]);
 });
 
 test("`required` holds for one call, and for a typed result until that is given", async () => {

@@ -2,6 +2,12 @@ import type { Block, Message, ModelCall, ModelRequest, Prompt } from "@covey/con
 
 /** Prose runs to about four bytes a token and code to about three. Too high is the safer error. */
 const BYTES_PER_TOKEN = 3.5;
+/**
+ * Base64, hashes and long numbers: a run of their characters, if it has a digit, takes far more tokens than words.
+ * The upper bound keeps a run of megabytes from overflowing the stack.
+ */
+const DENSE_RUN = /[\w+/=-]{40,4000}/g;
+const DENSE_BYTES_PER_TOKEN = 1.4;
 const IMAGE_TOKENS = 1600;
 const PART_TOKENS = 12;
 
@@ -9,11 +15,9 @@ const PART_TOKENS = 12;
 const measured = new WeakMap<Message | Prompt, number>();
 
 export function estimateText(text: string): number {
-  return tokensInBytes(Buffer.byteLength(text));
-}
-
-export function tokensInBytes(bytes: number): number {
-  return Math.ceil(bytes / BYTES_PER_TOKEN);
+  let dense = 0;
+  for (const [run] of text.matchAll(DENSE_RUN)) if (/\d/.test(run)) dense += run.length;
+  return Math.ceil((Buffer.byteLength(text) - dense) / BYTES_PER_TOKEN + dense / DENSE_BYTES_PER_TOKEN);
 }
 
 export function estimatePrompt(prompt: Prompt): number {

@@ -118,7 +118,12 @@ function silence(state: State, applies: (mail: Mail) => boolean): void {
 function deliver(state: State, { only }: EntryOf<"delivered">, seq: number): void {
   const mail = only?.flatMap((id) => state.inbox.get(id) ?? []) ?? [...state.inbox.values()];
   const hasPrompt = mail.some(({ kind }) => kind === "prompt");
-  if (hasPrompt) state.toolsUsed.clear();
+  if (hasPrompt) {
+    state.toolsUsed.clear();
+    state.failedCalls = 0;
+    // A new prompt ends the answer to the last one, as an empty reply would.
+    if (state.replies.at(-1)?.tools.length) state.replies.push({ text: "", tools: [] });
+  }
   if (hasPrompt && state.parentId === null) {
     state.rewindPoints.set(seq, { messages: state.messages, length: state.messages.length });
   }
@@ -171,7 +176,8 @@ function takeResult(state: State, result: EntryOf<"result">): void {
   const open = state.open.get(result.callId);
   if (!open || open.result) return;
   open.result = result;
-  if (!result.isError) state.toolsUsed.add(open.call.name);
+  if (!result.isError || open.started) state.toolsUsed.add(open.call.name);
+  else state.failedCalls++;
   if (result.ends && !state.verdict) state.replies.push({ text: JSON.stringify(result.ends.value) ?? "", tools: [] });
   state.verdict ??= result.ends;
   if (--state.unanswered > 0) return;

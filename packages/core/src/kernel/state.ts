@@ -44,8 +44,9 @@ export interface State extends Writable<AgentState> {
   /** An agent that never had a prompt has no conversation for other mail to wake. */
   prompted: boolean;
   verdict: { value?: unknown } | undefined;
-  /** The tools that it has called without error since it took in its last prompt. */
+  /** Since it took in its last prompt: the tools that have succeeded or acted, and how many calls did neither. */
   toolsUsed: Set<string>;
+  failedCalls: number;
   /** How far its conversation has grown by its own work, in tokens. */
   workedTokens: number;
   /** The root's conversation before each prompt. Arrays only grow, so a length marks a past state. */
@@ -90,6 +91,7 @@ export function initialState({ entry, at }: LogRecord, inherited: Message[] = []
     replies: [],
     steering: [],
     toolsUsed: new Set(),
+    failedCalls: 0,
     workedTokens: 0,
     rewindPoints: new Map(),
   };

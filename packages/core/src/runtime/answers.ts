@@ -1,5 +1,5 @@
-import type { Entry, Outcome } from "@covey/contracts";
-import { textOf } from "@covey/contracts";
+import { type Entry, type Outcome, textOf } from "@covey/contracts";
+import { answerIn } from "@covey/internal";
 
 /** Follows the root's entries to find which answer belongs to one prompt, when other prompts overlap it. */
 export class AnswerTo {
@@ -12,6 +12,8 @@ export class AnswerTo {
   #isTakenIn = false;
   /** The answer to all prompts taken in so far. Undefined while the root is at work on any. */
   #latest: Outcome | undefined;
+  /** The last text since a prompt was taken in, and whether the output limit cut it. */
+  #said = { text: "", isCut: false };
 
   /** `waiting` are the ids of prompts in the inbox, and `isBusy` says whether an earlier one is still unanswered. */
   constructor(mailId: string, waiting: readonly string[], isBusy: boolean) {
@@ -28,9 +30,12 @@ export class AnswerTo {
     if (entry.type === "settled")
       this.#latest = { ...entry.outcome, text: entry.outcome.text || (this.#latest?.text ?? "") };
     if (entry.type !== "reply") return;
-    const text = textOf(entry.parts);
-    if (entry.stop !== "end" || entry.parts.some(({ type }) => type === "call")) this.#latest = undefined;
-    else if (text.trim() || !this.#latest) this.#latest = { status: "completed", text };
+    const text = entry.sentBack ? "" : (this.#said.isCut ? this.#said.text : "") + textOf(entry.parts);
+    const isCut = entry.stop === "length" && text.trim() !== "";
+    this.#said = { text: text.trim() ? text : this.#said.text, isCut };
+    if (entry.stop !== "end" || entry.sentBack || entry.parts.some(({ type }) => type === "call"))
+      this.#latest = undefined;
+    else if (text.trim() || !this.#latest) this.#latest = { status: "completed", text: answerIn(this.#said.text) };
   }
 
   #takeIn(prompts: readonly string[]): void {
@@ -43,5 +48,6 @@ export class AnswerTo {
       this.isShared = prompts.length > 1 || !this.#latest;
     }
     this.#latest = undefined;
+    this.#said = { text: "", isCut: false };
   }
 }

@@ -12,9 +12,10 @@ import {
   NO_USAGE,
   ProviderError,
   type SideCall,
+  totalTokens,
   type Usage,
 } from "@covey/contracts";
-import { diagnose, requestSize, tokensInBytes, unlessIgnored } from "@covey/internal";
+import { diagnose, estimateText, requestSize, unlessIgnored } from "@covey/internal";
 import type { LiveAgent } from "../kernel/agent.js";
 import { withoutDeepJson } from "./deep-json.js";
 import { compose } from "./middleware.js";
@@ -23,6 +24,7 @@ import { limitIn } from "./pauses.js";
 import type { SessionCore } from "./session-core.js";
 
 type ReplyEntry = Extract<Entry, { type: "reply" }>;
+type Spending = Omit<ReplyEntry, "type" | "parts" | "stop">;
 
 const ABORT_GRACE_MS = 1000;
 const ignore = (): void => {};
@@ -32,7 +34,6 @@ export class ModelCalls {
   readonly #runtime: SessionCore;
   readonly #warned = new Set<string>();
   #described: { configuration: Configuration; infos: Map<string, ModelInfo> } | undefined;
-  #chain: ((call: ModelCall) => Promise<ModelReply>) | undefined;
 
   constructor(runtime: SessionCore) {
     this.#runtime = runtime;
@@ -54,7 +55,7 @@ export class ModelCalls {
     return this.#pastLimits(agent, signal, async () => {
       const content = { prompt: agent.state.spec.prompt, messages: [...agent.messages] };
       const call = await this.#prepare(agent, "turn", content, signal);
-      Object.assign(call.request, settingsFor(agent.state, call.info));
+      Object.assign(call.request, settingsFor(agent.state, call));
       call.onDelta = (delta) => this.#runtime.emit({ type: "delta", agentId: agent.id, ...delta });
       const { parts, stop, usage, refusal, sentBack } = await this.#send(call);
       return {
@@ -121,26 +122,39 @@ export class ModelCalls {
   }
 
   async #send(call: ModelCall): Promise<ModelReply> {
-    this.#chain ??= compose(
-      this.#runtime.registry.middleware.map((each) => each.model),
-      (inner) => this.#attempt(inner),
+    const { registry, ports } = this.#runtime;
+    const billed: Spending[] = [];
+    const chain = compose<ModelCall, ModelReply>(
+      registry.middleware.map((each) => each.model),
+      async (inner) => {
+        const reply = await this.#attempt(inner);
+        billed.push(spending(inner, reply.usage));
+        return reply;
+      },
     );
-    const reply = await unlessIgnored(this.#runtime.ports.clock, call.signal, ABORT_GRACE_MS, this.#chain(call));
-    if (!reply?.parts)
-      throw new CoveyError("A plugin's model middleware gave no reply. It must return what `next` gives.");
-    return reply;
+    let kept: Usage | undefined;
+    try {
+      const reply = await unlessIgnored(ports.clock, call.signal, ABORT_GRACE_MS, chain(call));
+      if (!reply?.parts)
+        throw new CoveyError("A plugin's model middleware gave no reply. It must return what `next` gives.");
+      kept = reply.usage;
+      return reply;
+    } finally {
+      for (const spent of dropped(billed, kept))
+        call.agent.append({ type: "spent", purpose: "dropped reply", ...spent });
+    }
   }
 
   async #attempt(call: ModelCall): Promise<ModelReply> {
     const { request, signal, onWarning, apiKey } = call;
     signal.throwIfAborted();
-    const received = { hasBegun: false, bytes: 0 };
+    const received = { hasBegun: false, text: "" };
     const onActivity: ModelCall["onActivity"] = (kind) => {
       received.hasBegun = true;
       call.onActivity(kind);
     };
     const onDelta: ModelCall["onDelta"] = (delta) => {
-      received.bytes += Buffer.byteLength(delta.text);
+      received.text += delta.text;
       call.onDelta(delta);
     };
     try {
@@ -158,21 +172,29 @@ export class ModelCalls {
   }
 }
 
+/** The whole replies that middleware refused or asked for again. One that adds their usage to its own reply drops none. */
+function dropped(billed: readonly Spending[], kept: Usage | undefined): readonly Spending[] {
+  if (!kept) return billed;
+  if (totalTokens(kept) >= billed.reduce((sum, { usage }) => sum + totalTokens(usage), 0)) return [];
+  const keptAt = billed.findIndex(({ usage }) => usage === kept);
+  return billed.toSpliced(keptAt, 1);
+}
+
 /** Providers bill what they have sent, but count the output only at the end, so that is estimated from what arrived. */
 function usageOfBroken(
   call: ModelCall,
   error: unknown,
-  received: { hasBegun: boolean; bytes: number },
+  received: { hasBegun: boolean; text: string },
 ): Usage | undefined {
   const said = ProviderError.is(error) ? error : undefined;
-  const wasRefused = said !== undefined && said.fault !== "transient" && received.bytes === 0;
+  const wasRefused = said !== undefined && said.fault !== "transient" && received.text === "";
   if (!said?.details.usage && (!received.hasBegun || wasRefused)) return undefined;
   const usage = said?.details.usage ?? { ...NO_USAGE, input: Math.ceil(requestSize(call)) };
-  const streamed = Math.min(tokensInBytes(received.bytes), call.request.maxOutputTokens);
+  const streamed = Math.min(estimateText(received.text), call.request.maxOutputTokens);
   return { ...usage, output: Math.max(usage.output, streamed) };
 }
 
-function spending({ info, request }: ModelCall, usage: Usage): Omit<ReplyEntry, "type" | "parts" | "stop"> {
+function spending({ info, request }: ModelCall, usage: Usage): Spending {
   const spent = { model: modelName(request.model), usage, costUsd: info.cost(usage) };
   const cached = usage.cacheRead + usage.cacheWrite;
   if (spent.costUsd === null || cached === 0) return spent;

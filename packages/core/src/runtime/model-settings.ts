@@ -1,8 +1,10 @@
-import { type AgentSpec, CoveyError, type ModelInfo, type ModelSettings, modelSettingsSchema } from "@covey/contracts";
+import { type AgentSpec, CoveyError, type ModelCall, type ModelSettings, modelSettingsSchema } from "@covey/contracts";
 import { looseName } from "@covey/internal";
 import type { State } from "../kernel/state.js";
 
 const NAMES = ["temperature", "topP", "toolChoice", "maxOutputTokens"] as const;
+/** A forced tool may be one that can never succeed, because it is denied, say. */
+const MAX_FORCED_FAILURES = 3;
 
 /** The settings that the sources give, a later one's over an earlier one's. Undefined if they give none. */
 export function mergeSettings(...sources: readonly (ModelSettings | undefined)[]): ModelSettings | undefined {
@@ -27,14 +29,18 @@ export function assertChoiceIsOffered({ modelSettings, prompt, type }: AgentSpec
 }
 
 /** What an agent's next request sets. A forced choice ends once it is met, or the agent could never answer. */
-export function settingsFor({ spec, toolsUsed }: State, { contextWindow }: ModelInfo): ModelSettings {
+export function settingsFor({ spec, toolsUsed, failedCalls }: State, { info, onWarning }: ModelCall): ModelSettings {
   const { toolChoice, maxOutputTokens, ...sampling } = spec.modelSettings ?? {};
   const isMet =
     typeof toolChoice === "object" ? toolsUsed.has(toolChoice.name) : toolChoice === "required" && toolsUsed.size > 0;
+  const isGivenUp = toolChoice !== "none" && failedCalls >= MAX_FORCED_FAILURES;
+  // Servers count the output limit against the window.
+  const mostOutput = Math.ceil(info.contextWindow / 2);
+  if (maxOutputTokens && maxOutputTokens > mostOutput)
+    onWarning?.(`maxOutputTokens is lowered to ${mostOutput}, which is half of the model's window.`);
   return {
     ...sampling,
-    ...(toolChoice && !isMet && spec.prompt.tools.length > 0 && { toolChoice }),
-    // Servers count the output limit against the window.
-    ...(maxOutputTokens && { maxOutputTokens: Math.min(maxOutputTokens, Math.ceil(contextWindow / 2)) }),
+    ...(toolChoice && !isMet && !isGivenUp && spec.prompt.tools.length > 0 && { toolChoice }),
+    ...(maxOutputTokens && { maxOutputTokens: Math.min(maxOutputTokens, mostOutput) }),
   };
 }

@@ -1,9 +1,11 @@
 import { type AgentState, definePlugin, type Middleware, type Outcome, type Plugin } from "@covey/contracts";
-import { answerIn, oneLine } from "@covey/internal";
+import { answerIn, isClosing, oneLine, outcomeOfError } from "@covey/internal";
 
 /** Calls that close off work rather than do any, so that the text beside them may be the report. */
 const CLOSING_TOOLS = new Set(["TodoWrite", "TaskStop", "RespondToCoordinator"]);
 const MAX_QUOTE_CHARS = 600;
+const ENDED_EMPTY =
+  "Its final reply was empty. What follows is the last that it said before, and may not be its answer.";
 
 /** An agent's report is not replaced by whatever it happens to say last. */
 export function answersPlugin(): Plugin {
@@ -15,8 +17,12 @@ const answers: Middleware = {
   // Outside all that can make an agent go on after an answer.
   phase: "observe",
   async run(run, next) {
-    const outcome = await next(run);
     const { parent, state } = run.agent;
+    const outcome = await next(run).catch((error) => {
+      // What fails after a child has answered must not take its answers with it.
+      if (!parent || isClosing(run.signal) || answersIn(state.replies).length === 0) throw error;
+      return outcomeOfError(state, error);
+    });
     const replies = state.replies.map((reply) => ({ ...reply, text: answerIn(reply.text) }));
     const all = answersIn(replies);
     // The person has seen the root's earlier answers, so it needs one only when its last reply is empty.
@@ -27,6 +33,9 @@ const answers: Middleware = {
     const earlier = (endsInAnswer ? all.slice(0, -1) : all).filter((text) => text !== outcome.text);
     const warnings = state.steering.map(steered);
     if ("value" in outcome) return withWarnings(outcome, [...warnings, ...earlier.filter(isJson).map(replaced)]);
+    const lastWords = replies.findLast(({ text }) => text.trim())?.text;
+    if (outcome.status === "completed" && all.length === 0 && !outcome.text.trim() && lastWords)
+      return withWarnings({ ...outcome, text: lastWords }, [...warnings, ENDED_EMPTY]);
     const text = [...new Set([...earlier, outcome.text])].filter((each) => each.trim()).join("\n\n");
     return withWarnings({ ...outcome, text: earlier.length > 0 ? text : outcome.text }, warnings);
   },

@@ -8,7 +8,7 @@ import {
   modelName,
   NO_USAGE,
 } from "@covey/contracts";
-import { diagnose, onAbort, requestSize, tokensInBytes } from "@covey/internal";
+import { diagnose, estimateText, onAbort, requestSize } from "@covey/internal";
 import { freeIn, type Ledger, overshootOf, runLedger, treeLedger } from "./ledger.js";
 import { IN_FLIGHT, LIMIT } from "./notes.js";
 import { mostFor, quoteFor } from "./quote.js";
@@ -82,12 +82,14 @@ export class Budget {
     const model = modelName(request.model);
     const inputUsd = info.cost({ ...NO_USAGE, input: requestSize(call) }) ?? quote.inputUsd;
     let spentUsd = 0;
-    let [bytes, notedBytes] = [0, 0];
+    let [notedUsd, unnoted, unnotedBytes] = [inputUsd, "", 0];
     const onDelta: ModelCall["onDelta"] = (delta) => {
-      bytes += Buffer.byteLength(delta.text);
-      if (bytes - notedBytes >= NOTE_EVERY_BYTES) {
-        notedBytes = bytes;
-        IN_FLIGHT.set(agent, { model, costUsd: inputUsd + tokensInBytes(bytes) * quote.perOutputTokenUsd });
+      unnoted += delta.text;
+      unnotedBytes += Buffer.byteLength(delta.text);
+      if (unnotedBytes >= NOTE_EVERY_BYTES) {
+        notedUsd += estimateText(unnoted) * quote.perOutputTokenUsd;
+        [unnoted, unnotedBytes] = ["", 0];
+        IN_FLIGHT.set(agent, { model, costUsd: notedUsd });
       }
       call.onDelta(delta);
     };
