@@ -82,7 +82,7 @@ function wireAt(path: string): Wire | undefined {
   return model ? gemini(decodeURIComponent(model), Boolean(streams)) : WIRES[route?.[1] ?? route?.[2] ?? ""];
 }
 
-interface Visit {
+interface IncomingCall {
   player: Player<HttpDetails>;
   wire: Wire;
   incoming: IncomingMessage;
@@ -90,7 +90,7 @@ interface Visit {
   options: ProviderServerOptions;
 }
 
-async function serve({ player, wire, incoming, response, options }: Visit): Promise<void> {
+async function serve({ player, wire, incoming, response, options }: IncomingCall): Promise<void> {
   const gone = new AbortController();
   response.on("close", () => gone.abort());
   const { headers } = incoming;

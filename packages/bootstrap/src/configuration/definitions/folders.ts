@@ -4,7 +4,7 @@ import type { Paths } from "@covey/contracts";
 import { projectFolders, realPath } from "../paths.js";
 
 /** Where profiles, skills and commands are looked for. Each is a folder or a file, and the first wins. */
-export interface Places {
+export interface DefinitionFolders {
   agents: readonly string[];
   skills: readonly string[];
   commands: readonly string[];
@@ -16,19 +16,19 @@ function userRoots({ coveyHome, userHome }: Paths): string[] {
   return [coveyHome, ...[...CONVENTIONS.slice(1), ".config/opencode"].map((name) => join(userHome, name))];
 }
 
-export function userPlaces(paths: Paths): Places {
-  return placesUnder(userRoots(paths));
+export function userPlaces(paths: Paths): DefinitionFolders {
+  return foldersUnder(userRoots(paths));
 }
 
 /** The nearest folder comes first. In the home folder, the user's own are not the project's. */
-export function projectPlaces(paths: Paths): Places {
+export function projectPlaces(paths: Paths): DefinitionFolders {
   const folders = projectFolders(paths).reverse();
   const roots = folders.flatMap((folder) => CONVENTIONS.map((name) => join(folder, name)));
   const own = userRoots(paths).map(realPath);
-  return placesUnder(roots.filter((root) => existsSync(root) && !own.includes(realPath(root))));
+  return foldersUnder(roots.filter((root) => existsSync(root) && !own.includes(realPath(root))));
 }
 
-function placesUnder(candidates: readonly string[]): Places {
+function foldersUnder(candidates: readonly string[]): DefinitionFolders {
   const roots = candidates.filter((root) => existsSync(root));
   const named = (singular: string): string[] =>
     roots.flatMap((root) =>

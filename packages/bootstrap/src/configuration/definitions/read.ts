@@ -9,7 +9,7 @@ import {
   parseSkill,
 } from "@covey/core";
 import { readFoundFile, walkFiles } from "../files.js";
-import type { Places } from "./folders.js";
+import type { DefinitionFolders } from "./folders.js";
 import { standIn } from "./stand-ins.js";
 
 export interface Discovery {
@@ -29,7 +29,11 @@ export type Owner = Pick<Origin, "source" | "pluginName" | "pluginRoot">;
 const MARKDOWN = /\.(md|markdown)$/i;
 const SKILL_FILE = /^skill\.(md|markdown)$/i;
 
-export async function readDefinitions(places: Places, owner: Owner, discovery: Discovery): Promise<Definitions> {
+export async function readDefinitions(
+  places: DefinitionFolders,
+  owner: Owner,
+  discovery: Discovery,
+): Promise<Definitions> {
   const { diagnostics, pluginTools } = discovery;
   const found: Definitions = { profiles: [], skills: [] };
   const seen = new Set<string>();

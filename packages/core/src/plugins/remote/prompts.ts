@@ -15,5 +15,5 @@ export function beyondWorker(reason: string): string {
   return `The worker that runs you does not allow this, and nobody can approve it: ${reason}`;
 }
 
-export const BORROWED_CALL_LOST =
+export const PARENT_CALL_LOST =
   "Covey was stopped while this call was running, so its outcome is unknown. It was not run again.";

@@ -12,7 +12,7 @@ import {
 import { offeredTools } from "./manifest.js";
 import { CALL_BEGUN } from "./notes.js";
 import { isInMemory } from "./paths.js";
-import { BORROWED_CALL_LOST } from "./prompts.js";
+import { PARENT_CALL_LOST } from "./prompts.js";
 import { REMOTE, type Request } from "./protocol.js";
 
 type RequestFor<Kind extends Request["for"]> = Extract<Request, { for: Kind }>;
@@ -55,7 +55,7 @@ async function runForWorker(id: string, request: RequestFor<"tool">, run: AgentR
   const { tool, input, callId } = request;
   if (!mayRunHere(request, run)) throw new CoveyError(`${tool} does not run on the parent's machine.`, REMOTE);
   const begun = CALL_BEGUN.at(id);
-  if (begun.get(agent)) return textOutput(BORROWED_CALL_LOST, true);
+  if (begun.get(agent)) return textOutput(PARENT_CALL_LOST, true);
   if (offeredTools(run).find(({ name }) => name === tool)?.effect !== "read") await begun.set(agent, true);
   return host.callTool(agent, tool, input, signal, callId);
 }
