@@ -64,6 +64,24 @@ describe("a child's silent call", () => {
     expect(session.agents()[1].outcome?.cause?.code).toBe("idle");
   });
 
+  test("is retried if its last bytes are read only after a sleep", async () => {
+    const model = scriptedModel({ root: [delegate("a"), "ok"], a: attempts({ hang: true }, "AWAKE") });
+    let arrive = () => {};
+    const stream = (request, options) => {
+      arrive = () => options.onActivity();
+      return model.stream(request, options);
+    };
+    const { run, ports, session } = await open({ provider: { ...model, stream } });
+    const running = run();
+    await until(() => model.of("a").length === 1, "the child");
+    const { now } = ports.clock;
+    ports.clock.now = () => now() + 8 * 3_600_000;
+    await ports.clock.advance(60_000).then(arrive);
+    await ports.clock.advance(11 * 60_000);
+    await running;
+    expect(session.agents()[1].outcome).toMatchObject({ status: "completed", text: "AWAKE" });
+  });
+
   test("is retried after the machine has slept", async () => {
     const { run, ports, model, session } = await open({
       script: { root: [delegate("a"), "ok"], a: attempts({ hang: true }, "AWAKE") },

@@ -1,6 +1,6 @@
 import { attempts, call, delegate, together } from "@covey/testing";
 import { expect, test } from "vitest";
-import { open, range } from "./harness.js";
+import { open, range, read, until } from "./harness.js";
 
 const MINUTE = 60_000;
 const fanOut = (length) => together(...range(length).map((n) => delegate(`c${n}`)));
@@ -26,4 +26,23 @@ test("a provider that keeps serving some calls fails no child, however long that
   const { statuses, elapsedMs } = await play({ root: [fanOut(8), "ok"], "*": [step, step, step, "done"] });
   expect(statuses).toEqual(["completed"]);
   expect(elapsedMs).toBeGreaterThan(13 * MINUTE);
+});
+
+test("calls that sleep in the queue of a rate limit outlast the network's return", async () => {
+  let failuresLeft = 8;
+  const child = ({ step, attempt, agent }) => {
+    if (step === 0) return read();
+    if (attempt === 0) return { status: 429, delayMs: 100, headers: { "retry-after": agent === "c0" ? "600" : "1" } };
+    return failuresLeft-- > 0 ? { status: 502 } : "done";
+  };
+  const { run, session, ports, events } = await open({ script: { root: [fanOut(2), "ok"], "*": child } });
+  const running = run();
+  await until(() => events.filter(({ type }) => type === "retry").length === 2, "the refusals");
+  await ports.clock.advance(MINUTE);
+  // The time of day jumps, and timers do not.
+  const { now } = ports.clock;
+  ports.clock.now = () => now() + 480 * MINUTE;
+  await ports.clock.advance(15 * MINUTE);
+  await running;
+  expect(session.agents().map(({ status }) => status)).toEqual(["completed", "completed", "completed"]);
 });

@@ -33,7 +33,8 @@ export const idleTimeout: Middleware = {
       else controller.abort(hasSlept ? lostInSleep() : silentFor(limit));
     }
     function heard(): void {
-      [hasSlept, deadline] = [false, clock.now() + limit];
+      // These may be bytes from before a sleep, so they do not show that the connection has survived it.
+      deadline = clock.now() + limit;
     }
     const onActivity: ModelCall["onActivity"] = (kind) => {
       if (kind !== "keep-alive") heard();

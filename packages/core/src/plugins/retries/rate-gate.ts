@@ -8,11 +8,14 @@ const RELAX_MS = 5000;
 export class RateGate {
   /** Calls that have succeeded. */
   served = 0;
+  /** When it last found that the machine had slept while calls were queued. */
+  wokeAt = Number.NEGATIVE_INFINITY;
   readonly #clock: Clock;
   readonly #waiting = new Set<() => void>();
   #inFlight = 0;
   #width = Number.POSITIVE_INFINITY;
   #pausedUntil = 0;
+  #dueAt = 0;
   #cancelTimer: (() => void) | undefined;
 
   constructor(clock: Clock) {
@@ -53,6 +56,8 @@ export class RateGate {
   }
 
   #admit(): void {
+    const now = this.#clock.now();
+    if (this.#cancelTimer && now - this.#dueAt > RELAX_MS) this.wokeAt = now;
     this.#cancelTimer?.();
     this.#cancelTimer = undefined;
     for (const admit of this.#waiting) {
@@ -62,7 +67,9 @@ export class RateGate {
       admit();
     }
     if (this.#waiting.size === 0) return;
-    const calm = this.#clock.now() - this.#pausedUntil;
-    this.#cancelTimer = this.#clock.after(calm < 0 ? -calm : RELAX_MS - (calm % RELAX_MS), () => this.#admit());
+    const calm = now - this.#pausedUntil;
+    const waitMs = calm < 0 ? -calm : RELAX_MS - (calm % RELAX_MS);
+    this.#dueAt = now + waitMs;
+    this.#cancelTimer = this.#clock.after(waitMs, () => this.#admit());
   }
 }

@@ -24,9 +24,14 @@ export function retries(clock: Clock): Middleware {
       let hasSlept = false;
       let served = gate.served;
       let servedAt = clock.now();
+      // Time asleep is no outage, and the network needs a moment after it.
+      const startOver = (): void => {
+        [hasSlept, failures, servedAt] = [true, 0, clock.now()];
+      };
 
       for (let attempt = 1; ; attempt++) {
         await gate.enter(call.signal);
+        if (gate.wokeAt > servedAt) startOver();
         try {
           const reply = await next(call);
           gate.served++;
@@ -37,7 +42,7 @@ export function retries(clock: Clock): Middleware {
             gate.leave();
             throw error;
           }
-          if (error.cause === ASLEEP) [hasSlept, failures, servedAt] = [true, 0, clock.now()];
+          if (error.cause === ASLEEP) startOver();
           const isRefusal = error.fault === "rate_limit";
           // While others get through, a refusal only means that it is not yet this call's turn.
           failures = isRefusal && gate.served > served && attempt < 10 * MAX_ATTEMPTS ? 1 : failures + 1;
@@ -52,8 +57,7 @@ export function retries(clock: Clock): Middleware {
           call.host.emit({ type: "retry", agentId: call.agent.id, attempt, delayMs, status, error: error.message });
           const dueAt = clock.now() + delayMs;
           await pause(clock, delayMs, call.signal);
-          // Time asleep is no outage, and the network needs a moment after it.
-          if (clock.now() - dueAt > MAX_DELAY_MS) [failures, servedAt] = [0, clock.now()];
+          if (clock.now() - dueAt > MAX_DELAY_MS) startOver();
         }
       }
     },
