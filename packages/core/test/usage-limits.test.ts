@@ -147,3 +147,18 @@ test("a child that waits for an approval is not reported as paused by another's 
   const [a, b] = await Promise.all(["[[a]] go", "[[b]] go"].map((prompt) => session.delegate({ prompt })));
   expect([a.paused?.code, b.text]).toEqual(["quota", "WRITTEN"]);
 });
+
+test("a progress summary that meets the limit does not cut its agent's command short", async () => {
+  const { run, session } = await open({
+    ...BYPASS,
+    settings: { subagents: { progressSummaryMs: 1000 } },
+    shell: { make: { stdout: "BUILT", durationMs: 5000 } },
+    script: {
+      root: [delegate("a", { run_in_background: true }), "ok"],
+      a: [call("Bash", { command: "make" }), SPENT],
+      "*": SPENT,
+    },
+  });
+  expect((await run()).paused?.code).toBe("quota");
+  expect(JSON.stringify(await session.log(session.agents()[1].id))).toContain("BUILT");
+});

@@ -15,10 +15,13 @@ export const progressSummaries: Middleware = {
     if (!interval || !run.agent.parent || run.agent.state.spec.driver) return next(run);
     const ended = new AbortController();
     const cancel = onAbort(run.signal, () => ended.abort());
+    // A summary that a usage limit holds would make its agent look idle while its command still runs.
+    const stopListening = run.host.on(({ type }) => type === "paused" && ended.abort());
     // A summary is a nicety: when one fails, or the run ends, there are simply no more.
     keepSummarising({ ...run, signal: ended.signal }, interval).catch(() => {});
     return next(run).finally(() => {
       cancel();
+      stopListening();
       ended.abort();
     });
   },
