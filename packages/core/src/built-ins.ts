@@ -23,7 +23,7 @@ import { SHORT_ROLES } from "./prompts/roles.js";
 
 /**
  * Core's own plugins, in the order in which their middleware nests within each phase: the first is the outermost.
- * `adapters` give an agent its hands, so they lie inside what watches over its work and outside its waiting for its tasks.
+ * `adapters` supply the tools. Their middleware nests inside hooks, checks and typed results, and outside delegation's.
  */
 export function corePlugins(adapters: readonly Plugin[] = []): Plugin[] {
   return [

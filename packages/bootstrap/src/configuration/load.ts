@@ -2,7 +2,7 @@ import type { Configuration, Diagnostic, Paths, Plugin } from "@covey/contracts"
 import { reviewRules } from "@covey/core";
 import { type AgentState, listInstalledPlugins, readAgentState } from "@covey/services";
 import { Secrets } from "../secrets.js";
-import { userPlaces } from "./definitions/folders.js";
+import { userDefinitionFolders } from "./definitions/folders.js";
 import { definitionsOf, readFlagAgents } from "./definitions/given.js";
 import { settle } from "./definitions/precedence.js";
 import { type Definitions, type Discovery, readDefinitions } from "./definitions/read.js";
@@ -186,7 +186,7 @@ async function discover({ trust = false }: LoadOptions, discovery: Discovery): P
   const parts: ProjectParts = trusted ? project.trusted : project.untrusted;
   return {
     layers: [...userLayers, ...parts.layers],
-    definitions: [parts, await readDefinitions(userPlaces(paths), { source: "user" }, discovery)],
+    definitions: [parts, await readDefinitions(userDefinitionFolders(paths), { source: "user" }, discovery)],
     instructions: withoutRepeats([...readUserInstructions(paths, diagnostics), ...parts.instructions]),
     pluginFolders: parts.pluginFolders,
     state: await readAgentState(paths.coveyHome),

@@ -1,7 +1,7 @@
 import { basename, join, relative } from "node:path";
 import { type Paths, printable, type Settings, type Skill } from "@covey/contracts";
 import { isWithin } from "@covey/internal";
-import { projectPlaces } from "./definitions/folders.js";
+import { projectDefinitionFolders } from "./definitions/folders.js";
 import { type Definitions, type Discovery, readDefinitions } from "./definitions/read.js";
 import { type Instruction, readProjectInstructions } from "./instructions.js";
 import { realPath } from "./paths.js";
@@ -39,7 +39,11 @@ export async function readProject(discovery: Discovery, user: Settings): Promise
     isolations: "any" as const,
     ...(pluginFolders.length > 0 && { keepsUnknownTools: true }),
   };
-  const found = await readDefinitions(projectPlaces(paths), { source: "project" }, { ...discovery, pluginTools });
+  const found = await readDefinitions(
+    projectDefinitionFolders(paths),
+    { source: "project" },
+    { ...discovery, pluginTools },
+  );
   const profiles = found.profiles.map(guardProfile);
   const skills = found.skills.map((skill) => guardLinked(guardSkill(skill), paths));
   const instructions = readProjectInstructions(paths, diagnostics);

@@ -16,12 +16,12 @@ function userRoots({ coveyHome, userHome }: Paths): string[] {
   return [coveyHome, ...[...CONVENTIONS.slice(1), ".config/opencode"].map((name) => join(userHome, name))];
 }
 
-export function userPlaces(paths: Paths): DefinitionFolders {
+export function userDefinitionFolders(paths: Paths): DefinitionFolders {
   return foldersUnder(userRoots(paths));
 }
 
 /** The nearest folder comes first. In the home folder, the user's own are not the project's. */
-export function projectPlaces(paths: Paths): DefinitionFolders {
+export function projectDefinitionFolders(paths: Paths): DefinitionFolders {
   const folders = projectFolders(paths).reverse();
   const roots = folders.flatMap((folder) => CONVENTIONS.map((name) => join(folder, name)));
   const own = userRoots(paths).map(realPath);
