@@ -14,9 +14,3 @@ export function limitWrites(
   const added = lists.flatMap((globs) => (globs ? { globs: normalizeGlobs(globs.map(here), cwd) } : []));
   return added.length > 0 ? { ...ceiling, writes: [...(ceiling.writes ?? []), ...added] } : ceiling;
 }
-
-/** For an agent that has just got a worktree, where its commands must be free to build. */
-export function withWritesAtLanding(ceiling: Ceiling): Ceiling {
-  const { writes } = ceiling;
-  return writes ? { ...ceiling, writes: writes.map(({ globs }) => ({ globs, atLanding: true })) } : ceiling;
-}

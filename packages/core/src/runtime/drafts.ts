@@ -9,7 +9,7 @@ import {
   type SpawnRequest,
 } from "@covey/contracts";
 import { narrowCeiling, rootCeiling, standingMode } from "../authority/index.js";
-import { limitWrites, withWritesAtLanding } from "../authority/write-limits.js";
+import { limitWrites } from "../authority/write-limits.js";
 import { GitStatuses } from "../prompts/git-status.js";
 import { systemPrompt } from "../prompts/system-prompt.js";
 import { assertChoiceIsOffered, mergeSettings } from "./model-settings.js";
@@ -99,10 +99,7 @@ export class Drafts {
   /** Lets the plugins shape the draft, then `isolate` move it, and gives it its prompt. */
   async finish(draft: AgentDraft, isolate?: () => Promise<void>): Promise<AgentSpec> {
     for (const { prepare } of this.#runtime.registry.middleware) if (prepare) await prepare(draft, this.#runtime);
-    const place = draft.spec.ceiling.confinedTo?.root;
     await isolate?.();
-    if (draft.spec.extras.worktree && draft.spec.ceiling.confinedTo?.root !== place)
-      draft.spec.ceiling = withWritesAtLanding(draft.spec.ceiling);
     const prompt = draft.request?.fork ? draft.request.parent.state.spec.prompt : await this.#prompt(draft);
     const spec = { ...draft.spec, prompt };
     assertChoiceIsOffered(spec);

@@ -76,7 +76,7 @@ export class Spawner {
     if (isolation && !kind && !spec.extras[isolation])
       throw new CoveyError(`This Covey has no plugin for isolation: "${isolation}".`);
     if ((check?.trim() || profile.check) && !spec.extras.checks)
-      throw new CoveyError("This Covey has no plugin to run a check: it was made without covey:checks.");
+      throw new CoveyError("This Covey has no plugin that runs checks.");
     if (kind?.driver && spec.driver && spec.driver !== kind.driver)
       throw new CoveyError(`An agent with the driver "${spec.driver}" cannot have isolation: "${isolation}".`);
     spec.driver ??= kind?.driver;

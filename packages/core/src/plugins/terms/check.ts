@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { type Agent, type AgentRun, type Middleware, type Outcome, type Receipt, textOf } from "@covey/contracts";
 import { CHECK, digest, isClosing, outcomeOfError, plural } from "@covey/internal";
-import { checkFailed, checkNotice, SUBMIT_AGAIN, writesNotice } from "./prompts.js";
+import { checkFailed, checkNotice, SUBMIT_AGAIN } from "./prompts.js";
 import { refusalOf } from "./refusals.js";
 
 const DEFAULT_ATTEMPTS = 3;
@@ -19,12 +19,11 @@ export const checks: Middleware = {
   phase: "result",
   prepare({ profile, request, spec, preface }, { configuration }) {
     const given = [profile?.check, request?.check].flatMap((command) => command?.trim() || []);
-    const { readOnly, plan, writes } = spec.ceiling;
+    const { readOnly, plan } = spec.ceiling;
     const usual =
       request?.isolation && !readOnly && !plan ? configuration.settings.worktrees?.check?.trim() : undefined;
     // Each is a call of its own. Joined in one line, a later `|| true` would cover an earlier failure.
     const commands = given.length === 0 && usual ? [usual] : [...new Set(given)];
-    if (writes) preface.push(writesNotice(writes, request?.isolation !== undefined));
     if (commands.length === 0) return;
     spec.extras.checks = commands;
     preface.push(checkNotice(commands));

@@ -4,6 +4,7 @@ import { checks } from "./check.js";
 import { CALL_CHANGES } from "./notes.js";
 import { receipts } from "./receipts.js";
 import { noteRefusals, REFUSED } from "./refusals.js";
+import { writes } from "./writes.js";
 
 /** Tells an agent its terms, and holds it to its check. It runs where the agent's files are, so on workers too. */
 export function checksPlugin(): Plugin {
@@ -11,7 +12,7 @@ export function checksPlugin(): Plugin {
     name: "covey:checks",
     required: true,
     notes: [CHECK, REFUSED, LEEWAY],
-    middleware: [checks],
+    middleware: [writes, checks],
     setup(host) {
       noteRefusals(host);
       return {};

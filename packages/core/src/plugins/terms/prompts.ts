@@ -5,10 +5,10 @@ export function checkNotice(commands: readonly string[]): string {
   return `When you finish, ${listed} will be run in your working folder, and must pass. If it fails you will get its output.`;
 }
 
-export function writesNotice(limits: NonNullable<Ceiling["writes"]>, isIsolated: boolean): string {
+export function writesNotice(limits: NonNullable<Ceiling["writes"]>, areCommandsFree: boolean): string {
   const lists = limits.map(({ globs }) => globs.join(", "));
   if (lists.includes("")) return "You may change no file.";
-  const commands = isIsolated
+  const commands = areCommandsFree
     ? "If a command leaves a change anywhere else, undo it, or none of your work can be merged."
     : "Commands can write only inside the whole folders among them, so use the file tools for single files.";
   return `You may change only paths that match ${lists.join(", and also one of ")}. ${commands} If the task needs more, say so in your answer.`;
