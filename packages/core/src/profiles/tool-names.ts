@@ -25,6 +25,7 @@ const TOOLS: Readonly<Record<string, readonly string[]>> = {
   Agent: ["Task", "runSubagent", "agent/runSubagent"],
   AgentSearch: [],
   SendMessage: [],
+  Land: [],
   RespondToCoordinator: [],
   TaskOutput: ["BashOutput", "AgentOutputTool"],
   TaskStop: ["KillShell", "KillBash"],
