@@ -20,8 +20,8 @@ const subjectSchema = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("permission"),
     tool: z.string(),
-    /** As hooks left it. The answer holds for this input alone. */
-    input: z.unknown().optional(),
+    /** As hooks left it. The answer holds for this input alone. JSON leaves out one that is undefined. */
+    input: z.unknown().optional() as z.ZodType<unknown>,
     reason: z.string(),
     /** The allow rules that an answer for the session, or for always, would add. */
     rules: z.array(z.string()),
