@@ -26,7 +26,7 @@ test("a child's command that outlasts its answer is stopped, and then the child 
   const script = { root: [delegate("a"), "ok"], a: [bash(sleep, { run_in_background: true }), "EARLY", "FINAL"] };
   const run = await project(settings({ backgroundBashMaxMs: 200 })).run(script, BYPASS);
   expect(run.heardBy("a")).toContain("<status>stopped");
-  expect(run.resultsOf("root")[0].text).toMatch(/^FINAL/);
+  expect(run.resultsOf("root")[0].text).toMatch(/^EARLY\n\nFINAL/);
   expect(running(sleep)).toBe(false);
 });
 

@@ -1,10 +1,8 @@
-import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { site } from "../../test/repository.js";
 
-const has = (program: string): boolean => spawnSync(program, ["--version"]).status === 0;
 
-test.runIf(has("git-lfs"))(
+test(
   "LFS files have their contents, and each version that a child commits reaches the store",
   async () => {
     const { child, user, worktrees } = site();
@@ -19,7 +17,7 @@ test.runIf(has("git-lfs"))(
   },
 );
 
-test.runIf(has("git-crypt"))("git-crypt's files are plain in the worktree and encrypted on the branch", async () => {
+test("git-crypt's files are plain in the worktree and encrypted on the branch", async () => {
   const { child, user, worktrees } = site();
   user.sh(
     "git-crypt init; echo '*.key filter=git-crypt diff=git-crypt' > .gitattributes; echo one > a.key; git add -A; git commit -qm key",
