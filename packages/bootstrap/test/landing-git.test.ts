@@ -36,7 +36,7 @@ describe("into the files", () => {
     });
     const before = gitState(site);
     expect(await site.states(["a"])).toEqual(["landed"]);
-    expect(listing(site.cwd)).toEqual(listing(site.worktrees.get("a")?.path ?? ""));
+    expect(listing(site.cwd)).toEqual(listing(site.worktree("a").path));
     expect(gitState(site)).toBe(before);
   });
 
@@ -133,6 +133,31 @@ describe("into the files", () => {
     expect(site.read("list.txt")).toBe(lines());
   });
 
+  test("apply takes what a landing would not: a change that was taken out, and a fixture with markers", async () => {
+    const site = new LandingSite();
+    await site.children({ a: "echo '<<<<<<< ours' > fixture.txt" });
+    const { kept } = (await site.covey()).ports.worktrees;
+    for (const _ of ["first", "again"]) {
+      await kept?.apply(site.worktree("a"), site.cwd);
+      expect(site.read("fixture.txt")).toBe("<<<<<<< ours\n");
+      site.sh("rm fixture.txt");
+    }
+  });
+
+  test("a change of line-end attributes does not convert other files, and autocrlf does not double them", async () => {
+    const site = new LandingSite({ "other.txt": "lf\n" });
+    site.git("config", "core.autocrlf", "true");
+    await site.children({
+      a: `echo 'list.txt eol=lf' > .gitattributes; ${setLine(2, "A")}; printf 'x\\r\\n' > new.txt`,
+    });
+    await site.land(["a"]);
+    expect(["list.txt", "other.txt", "new.txt"].map((name) => site.read(name))).toEqual([
+      lines({ 2: "A" }),
+      "lf\n",
+      "x\r\n",
+    ]);
+  });
+
   test("two landings at once take turns, so what passes is checked together", async () => {
     const site = new LandingSite();
     await site.children({ a: "echo 1 > a.txt", b: "echo 1 > b.txt", c: "echo once >> list.txt" });
@@ -212,7 +237,11 @@ describe("onto a branch", () => {
     const moves = ["git branch out $(git commit-tree -p HEAD -m theirs HEAD^{tree})"];
     await site.land(["a"], { into: "out", check: "true", onProgress: () => site.sh(moves.shift() ?? "") });
     expect(log(site, "%s")).toMatch(/^.+\ntheirs\n$/);
+    const { landings } = (await site.covey()).ports.worktrees;
+    const status = () => landings?.status(site.worktree("a"));
+    expect(await status()).toEqual({ state: "landed", removable: true });
     site.git("branch", "-D", "out");
+    expect(await status()).toEqual({ state: "ready", removable: false });
     await site.land(["a"], { into: "out" });
     expect(site.git("show", "out:a.txt")).toBe("1\n");
   });

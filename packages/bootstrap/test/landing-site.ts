@@ -22,10 +22,16 @@ export function gitState(repository: Repository): string {
 }
 
 export class LandingSite extends Repository {
-  readonly worktrees = new Map<string, Worktree>();
+  readonly #worktrees = new Map<string, Worktree>();
 
   constructor(files: Record<string, Content> = {}) {
     super({ "list.txt": lines(), ...files });
+  }
+
+  worktree(id: string): Worktree {
+    const worktree = this.#worktrees.get(id);
+    if (!worktree) throw new Error(`No child ${id} has run.`);
+    return worktree;
   }
 
   sh(script: string, cwd = this.cwd): string {
@@ -44,7 +50,7 @@ export class LandingSite extends Repository {
     const { worktrees } = (await this.covey()).ports;
     for (const [id, script] of Object.entries(scripts)) {
       const worktree = await worktrees.create(id, this.cwd);
-      this.worktrees.set(id, worktree);
+      this.#worktrees.set(id, worktree);
       this.sh(script, worktree.path);
       await worktrees.commit?.(worktree, { message: id });
     }

@@ -43,8 +43,9 @@ export interface LandingRow extends LandingStatus {
   output?: string;
   /** With `into`. */
   commit?: string;
-  /** How often it went back to its child. */
+  /** How often it went back to its child, and why it last did. */
   returns?: number;
+  returnedBecause?: string;
 }
 
 export interface LandingReport {
@@ -118,6 +119,8 @@ export interface DestinationOptions extends WorktreeOptions {
   /** Made from `HEAD` if need be. It must not be checked out. */
   branch?: string;
   worktrees: readonly Worktree[];
+  /** Takes a change though it has landed here before, or has markers that no landing put there. */
+  asIs?: boolean;
   signal?: AbortSignal;
 }
 

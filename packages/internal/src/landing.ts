@@ -34,12 +34,14 @@ export function formatLanding({ landed, left, check, warnings }: LandingReport, 
   ].join("\n");
 }
 
-function linesOf({ id, description, state, reason, files, leftOut, output, returns }: LandingRow): string[] {
+function linesOf({ id, description, state, reason, files, leftOut, output, ...back }: LandingRow): string[] {
+  const { returns, returnedBecause } = back;
+  const why = returnedBecause && returnedBecause !== reason ? `, and was told: ${returnedBecause}` : ".";
   const changes = some(files.map(({ change, path }) => (change === "modified" ? path : `${path} (${change})`)));
   const sentences = [
     state === "landed" ? changes && `${changes}.` : `[${state}]`,
     reason,
-    returns && `It went back to its child ${returns === 1 ? "once" : "twice"}.`,
+    returns && `It went back to its child ${returns === 1 ? "once" : "twice"}${why}`,
     state === "landed" && leftOut && `Left out, as ignored by git or in another repository: ${some(leftOut)}.`,
   ];
   const name = description ? `${id} (${description.replace(/\s+/g, " ")})` : id;

@@ -10,7 +10,7 @@ export async function applyChanges(
   cwd: string,
 ): ReturnType<KeptWorktrees["apply"]> {
   const id = idOf(worktree);
-  const applied = await landings.open({ cwd, worktrees: [worktree] }, async (destination) => {
+  const applied = await landings.open({ cwd, worktrees: [worktree], asIs: true }, async (destination) => {
     const [{ leftOut = [], unresolved = [], error = undefined } = {}] = destination.changes;
     if (error) throw new CoveyError(error);
     const merged = unresolved.length > 0 ? { conflicts: unresolved } : await destination.merge(id, destination.tree);

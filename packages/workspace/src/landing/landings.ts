@@ -12,6 +12,7 @@ import {
   type Worktree,
 } from "@covey/contracts";
 import { digest } from "@covey/internal";
+import type { Git } from "@covey/internal/git";
 import { limit } from "../worktrees/concurrency.js";
 import { idOf } from "../worktrees/records.js";
 import type { Snapshot } from "../worktrees/snapshots.js";
@@ -73,9 +74,9 @@ export class GitLandings implements Landings {
   }
 
   async status(worktree: Worktree): ReturnType<Landings["status"]> {
-    const { tree, leftOut, landed, unresolved, held, left } = await this.#works.read(worktree);
-    const receipt = landed.findLast((each) => each.tree === tree);
-    if (receipt) {
+    const { git, tree, leftOut, landed, unresolved, held, left } = await this.#works.read(worktree);
+    for (const receipt of landed.filter((each) => each.tree === tree).reverse()) {
+      if (receipt.commit && !(await isOnABranch(git, receipt.commit))) continue;
       const isNewer = (name: string): boolean =>
         !receipt.leftOut.includes(name) || existsSync(join(worktree.path, name, ".git"));
       return { state: "landed", removable: !leftOut.some(isNewer) };
@@ -88,7 +89,9 @@ export class GitLandings implements Landings {
   async hold(worktree: Worktree, status?: Required<LandingStatus>): Promise<void> {
     const id = idOf(worktree);
     if (!status && !this.#ledger.read(id).held) return;
-    await this.#ledger.change(id, { held: status && { ...status, tree: (await this.#access.inspect(worktree)).tree } });
+    // If its files cannot be read now, the hold is on whatever they are.
+    const found = status && (await this.#access.inspect(worktree).catch(() => undefined));
+    await this.#ledger.change(id, { held: status && { ...status, tree: found?.tree } });
   }
 
   forget(worktree: Worktree): Promise<void> {
@@ -100,14 +103,17 @@ export class GitLandings implements Landings {
     worktree: Worktree,
     site: Site,
     parts: Parts,
-    { isDenied }: DestinationOptions,
+    { isDenied, asIs }: DestinationOptions,
   ): Promise<Pending | Change> {
     try {
       await this.#works.finishUpdate(worktree);
       const work = await this.#works.read(worktree, { isDenied });
       if (work.repository !== site.repository || worktree.path === site.root)
         throw new CoveyError(`Its changes cannot be applied in ${site.root}. Run this in ${worktree.origin}.`);
-      return await pendingAt(parts, work);
+      if (!asIs) return await pendingAt(parts, work);
+      const landed = work.landed.filter(({ tree }) => tree !== work.tree);
+      const unresolved = this.#ledger.read(idOf(worktree)).update ? work.unresolved : [];
+      return await pendingAt(parts, { ...work, landed, unresolved });
     } catch (error) {
       return {
         id: idOf(worktree),
@@ -119,4 +125,10 @@ export class GitLandings implements Landings {
       };
     }
   }
+}
+
+/** If the branch that it landed on was deleted, the worktree may be the only copy again. */
+async function isOnABranch(git: Git, commit: string): Promise<boolean> {
+  const { stdout } = await git.attempt("for-each-ref", "--format=%(refname)", "--contains", commit);
+  return stdout.split("\n").some((ref) => ref !== "" && !/^refs\/heads\/covey\/a[\da-f]+$/.test(ref));
 }

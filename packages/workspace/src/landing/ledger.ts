@@ -23,7 +23,7 @@ export type Receipt = z.infer<typeof receiptSchema>;
 const verdictSchema = z.object({
   state: z.enum(["working", "ready", "landed", "conflict", "failed_check"]),
   reason: z.string(),
-  tree: z.string(),
+  tree: z.string().optional(),
 });
 
 const entrySchema = z.object({

@@ -33,8 +33,10 @@ export class Works {
     const { update } = entry;
     const marked = update && { paths: update.marked, before: update.before };
     const unresolved = [...(await filesWithMarkers(git, base, tree, marked)), ...untouched(worktree, update)];
+    // A hold was made with no rules in force, and a rule that hides a file must not lift it.
+    const trees = [undefined, tree, entry.held && options && (await this.#access.inspect(worktree)).tree];
     const present = (verdict: Entry["left"]) =>
-      verdict?.tree === tree ? { state: verdict.state, reason: verdict.reason } : undefined;
+      verdict && trees.includes(verdict.tree) ? { state: verdict.state, reason: verdict.reason } : undefined;
     const landed = entry.landed.filter((receipt) => receipt.base === base);
     return { ...found, worktree, landed, unresolved, left: present(entry.left), held: present(entry.held) };
   }

@@ -85,7 +85,7 @@ export class Check {
     const input = { command, description: "Check the merged changes" };
     const { content } = await host
       .runStep(agent, bash, input, { callId, signal, wait, confinedTo })
-      .finally(() => host.ports.shell.release(owner));
+      .finally(() => host.ports.shell.release(owner).then(() => host.ports.files.remove(saveOutput.path)));
     signal.throwIfAborted();
     if (!result) throw new CoveyError(`The check could not be run. ${textOf(content)}`, { code: CHECK_REFUSED });
     return result.exitCode === 0 ? undefined : textOf(content);

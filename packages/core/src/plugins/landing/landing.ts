@@ -199,7 +199,7 @@ class Landing {
       for (const path of paths ?? []) beingMended.add(path);
       const conflicts = isMarked ? undefined : await destination.update(id, { state, reason });
       this.#call.onProgress?.(`${this.#rows.get(id)?.description ?? id} goes back to its child. ${reason}`);
-      await this.#returns.send(id, messageFor(setback, conflicts, this.#call.check));
+      await this.#returns.send(id, reason, messageFor(setback, conflicts, this.#call.check));
     }
     return again;
   }
@@ -229,8 +229,8 @@ class Landing {
 
   #report(): LandingReport {
     const rows = this.#call.children.flatMap((id) => {
-      const [row, returns] = [this.#rows.get(id), this.#returns.count(id)];
-      return row ? { ...row, ...(returns > 0 && { returns }) } : [];
+      const row = this.#rows.get(id);
+      return row ? { ...row, ...this.#returns.of(id) } : [];
     });
     const check = this.#check;
     const failsWithoutChanges = this.#failsWithoutChanges;

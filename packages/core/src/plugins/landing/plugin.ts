@@ -18,6 +18,8 @@ import {
 import { formatLanding, isClosing, worktreeOf } from "@covey/internal";
 import { LAND_DESCRIPTION, listed } from "./prompts.js";
 
+const WAY_OUT = "If that check is at fault, the user can take the work with `worktrees apply`.";
+
 const tool = defineTool({
   name: "Land",
   description: LAND_DESCRIPTION,
@@ -89,7 +91,10 @@ async function held({ agent, host, signal }: AgentRun, outcome: Outcome): Promis
   if (receipt?.outside?.length)
     hold = { state: "failed_check", reason: `It changed files outside its \`writes\`: ${listed(receipt.outside)}.` };
   else if (receipt?.check?.passed === false)
-    hold = { state: "failed_check", reason: `It has not passed its own check, \`${receipt.check.command}\`.` };
+    hold = {
+      state: "failed_check",
+      reason: `It has not passed its own check, \`${receipt.check.command}\`. ${WAY_OUT}`,
+    };
   else if (receipt?.incomplete && agent.state.spec.ceiling.writes)
     hold = { state: "failed_check", reason: "Its changes could not be compared with its `writes`." };
   // A worktree that cannot be read cannot land either.
