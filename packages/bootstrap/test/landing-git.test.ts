@@ -158,6 +158,25 @@ describe("into the files", () => {
     ]);
   });
 
+  test.each([
+    ["true", "\n"],
+    ["input", "\r\n"],
+  ])("with autocrlf %s, a file keeps the line ends that it has", async (setting, end) => {
+    const site = new LandingSite();
+    site.git("config", "core.autocrlf", setting);
+    site.write("list.txt", lines({ 20: "MINE" }, end));
+    await site.children({ a: setLine(2, "A") });
+    await site.land(["a"]);
+    expect(site.read("list.txt")).toBe(lines({ 2: "A", 20: "MINE" }, end));
+  });
+
+  test("a child's own change of line ends lands", async () => {
+    const site = new LandingSite({ "dos.txt": "a\r\nb\r\n" });
+    await site.children({ a: "printf 'a\\nb\\n' > dos.txt" });
+    await site.land(["a"]);
+    expect(site.read("dos.txt")).toBe("a\nb\n");
+  });
+
   test("two landings at once take turns, so what passes is checked together", async () => {
     const site = new LandingSite();
     await site.children({ a: "echo 1 > a.txt", b: "echo 1 > b.txt", c: "echo once >> list.txt" });

@@ -1,6 +1,6 @@
 // Lands in a checkout's files. Its index, branch and stash are only read.
 import { chmodSync } from "node:fs";
-import { join, relative } from "node:path";
+import { basename, join, relative } from "node:path";
 import { CoveyError, type LandingStep } from "@covey/contracts";
 import type { Git } from "@covey/internal/git";
 import { withScratch } from "@covey/internal/temporary";
@@ -9,6 +9,7 @@ import type { Site } from "./access.js";
 import { Folder } from "./folder.js";
 import { Journal } from "./journal.js";
 import type { Ledger, Receipt } from "./ledger.js";
+import { keepLineEnds } from "./line-ends.js";
 import type { Obstacle, Target, Written } from "./target.js";
 import { type Difference, differences, NO_FILE, SUBMODULE } from "./trees.js";
 
@@ -111,11 +112,14 @@ export class FilesTarget implements Target {
       files.with({ input }).run("checkout-index", "--force", `--prefix=${this.#journal.stage}/`, "--stdin"),
     );
     const stage = new Folder(this.#journal.stage);
-    for (const { quoted, path, mode, oldMode } of written) {
+    const hasNewAttributes = changes.some(({ path }) => basename(path) === ".gitattributes");
+    for (const change of written) {
+      const { quoted, path, mode, oldMode } = change;
       const name = Folder.nameOf(quoted);
       const [old, staged] = [before.stat(name), stage.stat(name)];
       if (!staged) throw new CoveyError(`Nothing was landed, since git did not write ${path}.`);
       if (!old?.isFile() || !staged.isFile()) continue;
+      if (!hasNewAttributes) await keepLineEnds(this.#site.git, change, before, stage);
       // A private file stays private. Git knows only whether a file is a program.
       const bits = old.mode & 0o777;
       const switched = mode === PROGRAM ? bits | ((bits & 0o444) >> 2) : bits & ~0o111;
