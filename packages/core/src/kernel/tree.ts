@@ -44,6 +44,7 @@ export class Tree implements AgentTree {
   readonly #halt = abortController();
   readonly #driven = new Map<LiveAgent, Promise<void>>();
   #paused = true;
+  #holds = 0;
   #recorded = 0;
 
   constructor(options: TreeOptions) {
@@ -98,20 +99,20 @@ export class Tree implements AgentTree {
 
   changed(agent: LiveAgent): void {
     if (!agent.active || this.#driven.has(agent) || this.halted.aborted) return;
-    if (this.#paused && agent.state.stopping === undefined) return;
+    if ((this.#paused || this.#holds > 0) && agent.state.stopping === undefined) return;
     // Nothing is done for an agent, or said of it, before what woke it is stored.
     const drive = (): Promise<void> => this.#drive(agent);
     this.#driven.set(agent, this.durable.then(drive, drive));
   }
 
-  /** While paused, as a tree is at first, no run begins, unless only to be stopped. */
+  /** While paused, as a tree is at first, no run begins, unless only to be stopped. A `resume` waits for the task. */
   async whilePaused(task: () => Promise<void>): Promise<void> {
-    const wasPaused = this.#paused;
-    this.#paused = true;
+    this.#holds++;
     try {
       await task();
     } finally {
-      if (!wasPaused) this.resume();
+      this.#holds--;
+      for (const agent of this.agents.values()) this.changed(agent);
     }
   }
 

@@ -60,6 +60,7 @@ test.each([
   ["a reply that is sent back is reserved for with its ids", 114],
   ["an answer that a stop kept from its stop hook does not complete", 447],
   ["a rewind of a closed session says that it is closed", 1302],
+  ["a child that code asks for during a rewind does not wake the root", 402],
 ])("%s: seed %i", async (_, seed) => {
   expect((await simulate(seed)).violations).toEqual([]);
 });
