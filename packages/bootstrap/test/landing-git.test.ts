@@ -100,17 +100,6 @@ describe("into the files", () => {
     expect(site.read("list.txt")).toBe(lines({ 2: "A", 20: "HIDDEN" }));
   });
 
-  test("a file that cannot be written takes back the others", async (context) => {
-    if (process.getuid?.() === 0) context.skip();
-    const site = new LandingSite({ "z/locked": "old" });
-    await site.children({ a: `${setLine(2, "A")}; rm README.md; mkdir a; echo 1 > a/new; echo new > z/locked` });
-    const before = listing(site.cwd);
-    site.sh("chmod 555 z");
-    await expect(site.land(["a"]).finally(() => site.sh("chmod 755 z"))).rejects.toThrow(/Nothing was landed.*EACCES/);
-    expect(listing(site.cwd)).toEqual(before);
-    expect(await site.states(["a"])).toEqual(["landed"]);
-  });
-
   test("a change lands once, even if the person takes it out, and later work lands alone", async () => {
     const site = new LandingSite({ ".gitignore": "*.gen\n" });
     await site.children({ a: `${setLine(2, "A")}; echo 1 > x.gen; git add -f x.gen; git commit -qm x` });

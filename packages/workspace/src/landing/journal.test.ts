@@ -12,29 +12,36 @@ const BEFORE = { a: "old a", b: "old b", "folder/x": "x", file: "f", gone: "g" }
 const AFTER = { a: "new a", b: "new b", folder: "now a file", "file/y": "y", "new/deep/z": "z" };
 const NAMES = [...new Set([...Object.keys(BEFORE), ...Object.keys(AFTER)])];
 
-function open(root: string) {
+function open(root: string, Checkout = Folder) {
   const files = join(root, "files");
   const ledger = new Ledger(join(root, "ledger"));
   const names = (): string[] => fs.readdirSync(files).flatMap((name) => new Folder(files).contents(name));
   return {
     files,
-    journal: new Journal(join(root, "journal"), new Folder(files), "", ledger),
+    journal: new Journal(join(root, "journal"), new Checkout(files), "", ledger),
     read: () => Object.fromEntries(names().map((name) => [name, fs.readFileSync(join(files, name), "utf8")])),
     hasLanded: () => ledger.read("child").landed.length > 0,
   };
 }
 
-/** What a kill would leave after each turn of the event loop, once the plan is stored. */
-async function killedAtEachMoment(): Promise<ReturnType<typeof open>[]> {
+function staged(Checkout = Folder) {
   const root = fs.mkdtempSync(join(tmpdir(), "covey-journal-"));
   onTestFinished(() => fs.rmSync(root, { recursive: true }));
   const live = join(root, "live");
-  const { files, journal } = open(live);
+  const opened = open(live, Checkout);
+  const { files, journal } = opened;
   writeFiles(files, BEFORE);
   journal.begin(NAMES);
   writeFiles(journal.stage, AFTER);
+  const commit = () => journal.commit(NAMES, [{ id: "child", destination: "", base: "", tree: "", leftOut: [] }]);
+  return { ...opened, root, live, commit };
+}
+
+/** What a kill would leave after each turn of the event loop, once the plan is stored. */
+async function killedAtEachMoment(): Promise<ReturnType<typeof open>[]> {
+  const { root, live, commit } = staged();
   let isDone = false;
-  journal.commit(NAMES, [{ id: "child", destination: "", base: "", tree: "", leftOut: [] }]).finally(() => {
+  commit().finally(() => {
     isDone = true;
   });
   const copies: string[] = [];
@@ -45,7 +52,7 @@ async function killedAtEachMoment(): Promise<ReturnType<typeof open>[]> {
     copies.push(copy);
   }
   expect(copies.length).toBeGreaterThan(NAMES.length);
-  return copies.map(open);
+  return copies.map((copy) => open(copy));
 }
 
 test("a write that was cut short is finished", async () => {
@@ -74,4 +81,16 @@ test("if the person has put a written file back, nothing of the change stays", a
     await journal.recover();
     expect([read(), hasLanded()]).toEqual([BEFORE, false]);
   }
+});
+
+test("a file that cannot be written takes back the others", async () => {
+  class FullDisk extends Folder {
+    override copyFrom(source: Folder, name: string, draft?: string): void {
+      if (name === "new/deep/z") throw new Error("ENOSPC");
+      super.copyFrom(source, name, draft);
+    }
+  }
+  const { commit, read, hasLanded } = staged(FullDisk);
+  await expect(commit()).rejects.toThrow(/Nothing was landed.*ENOSPC/);
+  expect([read(), hasLanded()]).toEqual([BEFORE, false]);
 });
