@@ -222,6 +222,7 @@ function methodSchemas(parts: Parts): ProtocolSchemas["methods"] {
     output: text.optional(),
     commit: text.optional(),
     returns: z.number().optional(),
+    returnedBecause: text.optional(),
   });
   const landing = z.object({
     landed: z.array(landingRow),

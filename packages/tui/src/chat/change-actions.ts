@@ -89,7 +89,8 @@ async function land(chat: Chat, worktrees: readonly ChildWorktree[]): Promise<vo
     return;
   }
   const terms = await confirmLanding(chat, worktrees);
-  if (!terms) return;
+  // A key pressed twice asks twice.
+  if (!terms || chat.landing) return;
   // Its questions and its report appear in the conversation.
   chat.returnToInput();
   chat.main.viewport.jump("end");
