@@ -106,7 +106,7 @@ describe("a child's changes", () => {
     tui.type("L");
     await tui.sees("Land the changes of 2 children", "1. Land with no check");
     tui.type("1");
-    await tui.sees("Landing: task b goes back to its child", "esc to stop");
+    await tui.sees("Landing: task b goes back to its child", "esc to stop", "└ landed");
     tui.type(KEY.escape);
     await tui.sees("The landing was stopped.", "└ landed", "└ conflict");
     expect(ws.read("same.txt")).toBe("a\n");

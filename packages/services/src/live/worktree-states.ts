@@ -36,7 +36,13 @@ export class WorktreeStates {
       this.#fresh.delete(event.agentId);
       this.#known.delete(event.agentId);
     }
-    if (event.type === "worktrees_changed" || (event.type === "tool" && event.output && event.call.name === "Land"))
+    // A landing writes what it can before it sends the rest back, and then may wait long.
+    const isSentBack = event.type === "entry" && event.entry.type === "note" && event.entry.name === "landing.returns";
+    if (
+      isSentBack ||
+      event.type === "worktrees_changed" ||
+      (event.type === "tool" && event.output && event.call.name === "Land")
+    )
       this.refresh();
   }
 

@@ -98,7 +98,7 @@ async function land(chat: Chat, worktrees: readonly ChildWorktree[]): Promise<vo
   chat.changed();
   try {
     const report = await chat.client.request("land", { agentIds: worktrees.map(({ agentId }) => agentId), ...terms });
-    chat.remark(formatLanding(report), toneOf(report));
+    showReport(chat, report);
   } catch (error) {
     if (codeOf(error) !== "stopped") throw error;
     chat.remark("The landing was stopped. Each child's change has landed whole or not at all.", "warning");
@@ -139,9 +139,13 @@ async function confirmLanding(
   return check?.trim() ? { check } : undefined;
 }
 
-function toneOf({ landed, left, warnings }: LandingReport): "success" | "warning" | "error" {
-  if (landed.length === 0) return "error";
-  return left.length + warnings.length > 0 ? "warning" : "success";
+/** In two remarks, so that folding a long list of what landed cannot hide what did not. */
+function showReport(chat: Chat, report: LandingReport): void {
+  const check = report.check && { ...report.check, failsWithoutChanges: undefined };
+  const landed = formatLanding({ landed: report.landed, left: [], check, warnings: [] });
+  const rest = formatLanding({ ...report, landed: [] });
+  if (landed) chat.remark(landed, "success");
+  if (rest) chat.remark(rest, report.left.length > 0 ? "error" : "warning");
 }
 
 /** Read anew, since another process may have landed or pruned them. */
