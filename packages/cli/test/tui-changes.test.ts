@@ -9,6 +9,7 @@ const isolated = (name: string, terms = {}): Reply => delegate(name, { isolation
 const write = (file_path: string, content = "work\n"): Reply => call("Write", { file_path, content });
 const branches = (ws: Workspace): string => ws.git("branch", "--list", "covey/*");
 
+/** Children are listed in the order in which they were made, so the tests start them one by one. */
 async function choose(tui: Tui, name: string): Promise<void> {
   tui.type(KEY.tab, ...(name === "a" ? [KEY.up] : [KEY.down]));
   await tui.sees(new RegExp(`│ ?❯. Agent task ${name}`), "d diff · l land · L land all · X discard");
@@ -43,7 +44,7 @@ describe("a child's changes", () => {
   it("land after their check, or are discarded after a question, and the root hears of both", async () => {
     const ws = workspace();
     const model = await ws.model({
-      root: [together(isolated("a", { check: "test -f a.txt" }), isolated("b")), "Done.", "Heard."],
+      root: [isolated("a", { check: "test -f a.txt" }), isolated("b"), "Done.", "Heard."],
       a: [write("a.txt"), "ok"],
       b: [write("b.txt"), "ok"],
     });
@@ -58,18 +59,18 @@ describe("a child's changes", () => {
 
     await choose(tui, "b");
     tui.type("X");
-    await tui.sees("lost for good");
+    await tui.sees("2. Discard it");
     tui.type(KEY.enter);
-    await tui.loses("lost for good");
+    await tui.loses("2. Discard it");
     expect(branches(ws).trim().split("\n")).toHaveLength(2);
     tui.type("X");
-    await tui.sees("lost for good");
+    await tui.sees("2. Discard it");
     tui.type("2");
     await tui.sees("Discarded", "└ removed");
     expect(branches(ws).trim().split("\n")).toHaveLength(1);
     expect(ws.has("b.txt")).toBe(false);
 
-    expect(model.of("root")).toHaveLength(2);
+    expect(model.of("root")).toHaveLength(3);
     tui.type(KEY.escape);
     await tui.send("And now?");
     await tui.sees("Heard.");
@@ -96,7 +97,7 @@ describe("a child's changes", () => {
   it("land together, with progress while a conflict is with its child, and Esc stops that", async () => {
     const ws = workspace();
     await ws.model({
-      root: [together(isolated("a"), isolated("b")), "Done.", "I heard."],
+      root: [isolated("a"), isolated("b"), "Done.", "I heard."],
       a: [write("same.txt", "a\n"), "ok"],
       b: [write("same.txt", "b\n"), "ok", gate().before("never")],
     });

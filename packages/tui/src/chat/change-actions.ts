@@ -67,7 +67,7 @@ export async function discardChild(chat: Chat, child: AgentSummary): Promise<voi
     const isSure = await chat.dialogs.choose({
       title: `Discard the worktree of "${child.description}"?`,
       body: (width) => [
-        ...paragraph(`It is deleted, with its branch. ${loss}`, width),
+        ...paragraph(`It is deleted, with its branch, its ignored files and any later edits. ${loss}`, width),
         ...changeDetails(child, worktree, width),
       ],
       options: [
