@@ -80,7 +80,10 @@ export class Budget {
       call.signal,
     );
     const model = modelName(request.model);
-    const inputUsd = info.cost({ ...NO_USAGE, input: requestSize(call) }) ?? quote.inputUsd;
+    // A call that is lost may have been written to the cache, which costs more than plain input.
+    const size = requestSize(call);
+    const costs = [{ input: size }, { cacheWrite: size }].map((usage) => info.cost({ ...NO_USAGE, ...usage }));
+    const inputUsd = Math.max(...costs.map((cost) => cost ?? quote.inputUsd));
     let spentUsd = 0;
     let [notedUsd, unnoted, unnotedBytes] = [inputUsd, "", 0];
     const onDelta: ModelCall["onDelta"] = (delta) => {
