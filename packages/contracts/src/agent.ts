@@ -22,7 +22,11 @@ export interface AgentState {
   /** The last text of the present run that was not empty. */
   readonly lastText: string;
   /** The replies of the present run, with the tools that each called, and its typed results as JSON. */
-  readonly replies: readonly { readonly text: string; readonly tools: readonly string[] }[];
+  readonly replies: readonly {
+    readonly text: string;
+    readonly tools: readonly string[];
+    readonly isResult?: boolean;
+  }[];
   /** The person's own messages that a child has taken in during its present run. */
   readonly steering: readonly string[];
   /** Why the present run is being stopped, if it is. */

@@ -95,6 +95,8 @@ const mailSchema = z.object({
   content: z.array(blockSchema),
   /** The agent or job that it comes from; absent for the person and the runtime. A job's notice ends the job. */
   from: z.string().optional(),
+  /** The person sent it to a child directly. */
+  byPerson: z.boolean().optional(),
   /** With a child's notice, for a call that waits on it. */
   outcome: outcomeSchema.optional(),
   /** It does not wake the agent, and arrives before the next step that is taken anyway. */

@@ -92,3 +92,12 @@ test("middleware that throws after two answers loses neither", async () => {
     cause: { message: "The clean-up failed." },
   });
 });
+
+test("a result that a failed check sent back is named, whatever its type, and is not taken for a person's steering", async () => {
+  const shell = (line) => (line === "check" ? { exitCode: runs++ === 0 ? 1 : 0 } : "");
+  let runs = 0;
+  const script = { a: [call("submit_result", { result: 1 }), call("submit_result", { result: 2 })] };
+  const { session } = await open({ script, shell, session: { permissionMode: "bypassPermissions" } });
+  const outcome = await session.delegate({ prompt: "[[a]] go", check: "check", outputSchema: { type: "number" } });
+  expect([outcome.value, outcome.warnings]).toEqual([2, ["It gave this result first, and was then asked to go on: 1"]]);
+});

@@ -39,7 +39,10 @@ export function once(condition: () => unknown, reply: string | Reply | ((request
 /** A step that takes `steps` turns of about `tokens` each, and then answers END. */
 export function wordy(steps: number, tokens: number): () => string | Reply {
   let step = 0;
-  return () => (step++ < steps ? { ...call("Read", { file_path: "README.md", limit: step }), text: `STEP${step}. ${"abc ".repeat(tokens)}` } : "END");
+  return () =>
+    step++ < steps
+      ? { ...call("Read", { file_path: "README.md", limit: step }), text: `STEP${step}. ${"abc ".repeat(tokens)}` }
+      : "END";
 }
 
 /** The share of the uncached price that these requests' input cost. */

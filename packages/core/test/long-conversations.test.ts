@@ -34,6 +34,28 @@ test("children, to-dos, the plan, changed files and skills are restated after a 
     expect(heard.slice(heard.indexOf("This still holds"))).toContain(kept);
 });
 
+test("a skill that the person typed is restated once its prompt is gone", async () => {
+  const skill = {
+    name: "style",
+    description: "d",
+    body: `THE_SKILL $ARGUMENTS ${"rule ".repeat(8000)}`,
+    aliases: [],
+    source: "user",
+  };
+  const script = { "*": inOrder(["one", "two"], wordy(14, 4000)) };
+  const covey = await open({ model, script, configuration: { skills: [skill] } });
+  for (const prompt of ["[[root]] begin", "/style tersely", "go on"]) await covey.run(prompt);
+  expect(covey.model.requests.at(-1).heard).toMatch(/This still holds.*THE_SKILL tersely/s);
+});
+
+test("a worktree child is told again what its commands changed", async () => {
+  const rest = inOrder([call("Write", { file_path: "made.txt", content: "x" })], wordy(14, 4000));
+  const covey = await open({ ...BYPASS, model, script: { "*": rest } });
+  Object.assign(covey.ports.worktrees, { kept: { changes: async () => ({ files: [{ path: "built.txt" }] }) } });
+  await covey.session.delegate({ prompt: "[[a]] go", isolation: "worktree" });
+  expect(covey.model.requests.at(-1).heard).toContain("by commands too: built.txt");
+});
+
 test("a summary that was cut short is not used", async () => {
   const covey = await open({
     model,
@@ -51,6 +73,7 @@ describe("no single message blocks a session", () => {
   test.each([
     ["a 1 MB argument", call("Write", { file_path: "big.txt", content: MEGABYTE })],
     ["a 1 MB list of arguments", call("Absent", Object.fromEntries(range(60_000).map((n) => [`key${n}`, n])))],
+    ["a 1 MB tool name", call("x".repeat(1_000_000))],
     ["a 1 MB text beside a call", { text: MEGABYTE, ...read() }],
     ["2,000 calls in one reply", together(...range(2000).map((n) => call("Absent", { n, note: "x".repeat(200) })))],
     ["JSON nested 20,000 deep", { calls: [{ name: "Read", input: `{"file_path": ${deep}}` }] }],

@@ -10,7 +10,7 @@ test("mail that comes while middleware is finishing is answered before the child
   const plugins = wrapping(async (run, next) => {
     const outcome = await next(run);
     if (outcome.text === "EARLY")
-      await run.agent.post({ id: "late", kind: "prompt", from: "root", content: [{ type: "text", text: "more" }] });
+      await run.agent.post({ id: "late", kind: "prompt", content: [{ type: "text", text: "more" }] });
     return outcome;
   });
   const run = await play({ root: [delegate("a"), "ok"], a: ["EARLY", "WHOLE"] }, { plugins });

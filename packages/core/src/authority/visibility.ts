@@ -30,7 +30,7 @@ export async function visibility(
   lookup: Lookup,
 ): Promise<Pick<Sandbox, "hidden" | "readable" | "blanks">> {
   const { authority, configuration, locations } = lookup;
-  const { needed, credentials } = await locations.surroundings();
+  const { needed, credentials } = await locations.neededPaths();
   const { readable: added = [], writable } = configuration.settings.sandbox;
   const { gitWritable = [], readable: ofWorktree = [] } = authority.ceiling.confinedTo ?? {};
   const secrets = await existing(

@@ -130,7 +130,7 @@ function deliver(state: State, { only }: EntryOf<"delivered">, seq: number): voi
   for (const item of mail) {
     state.messages.push(mailMessage(item));
     state.inbox.delete(item.id);
-    if (item.kind === "prompt" && !item.from && state.parentId !== null) state.steering.push(textOf(item.content));
+    if (item.byPerson) state.steering.push(textOf(item.content));
   }
   state.heard = state.awaitsReply = true;
   state.verdict = undefined;
@@ -178,7 +178,8 @@ function takeResult(state: State, result: EntryOf<"result">): void {
   open.result = result;
   if (!result.isError || open.started) state.toolsUsed.add(open.call.name);
   else state.failedCalls++;
-  if (result.ends && !state.verdict) state.replies.push({ text: JSON.stringify(result.ends.value) ?? "", tools: [] });
+  if (result.ends && !state.verdict)
+    state.replies.push({ text: JSON.stringify(result.ends.value) ?? "", tools: [], isResult: true });
   state.verdict ??= result.ends;
   if (--state.unanswered > 0) return;
   state.messages.push(resultsMessage([...state.open.values()].flatMap((each) => each.result ?? [])));

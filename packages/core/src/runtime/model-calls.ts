@@ -17,10 +17,10 @@ import {
 } from "@covey/contracts";
 import { diagnose, estimateText, requestSize, unlessIgnored } from "@covey/internal";
 import type { LiveAgent } from "../kernel/agent.js";
-import { withoutDeepJson } from "./deep-json.js";
 import { compose } from "./middleware.js";
 import { settingsFor } from "./model-settings.js";
 import { limitIn } from "./pauses.js";
+import { withinLimits } from "./reply-limits.js";
 import type { SessionCore } from "./session-core.js";
 
 type ReplyEntry = Extract<Entry, { type: "reply" }>;
@@ -159,7 +159,7 @@ export class ModelCalls {
     };
     try {
       const provider = this.#runtime.models.provider(request.model.provider);
-      return withoutDeepJson(await provider.stream(request, { signal, onActivity, onDelta, onWarning, apiKey }));
+      return withinLimits(await provider.stream(request, { signal, onActivity, onDelta, onWarning, apiKey }));
     } catch (error) {
       const usage = usageOfBroken(call, error, received);
       if (usage) {

@@ -17,8 +17,8 @@ import {
 } from "@covey/contracts";
 import { copyAsJson, digest, unlessIgnored } from "@covey/internal";
 import { createGate } from "../authority/index.js";
-import { isTooDeep, TOO_DEEP } from "./deep-json.js";
 import { compose } from "./middleware.js";
+import { isTooDeep, TOO_DEEP } from "./reply-limits.js";
 import type { SessionCore } from "./session-core.js";
 
 /** Tools cut their own output well below this. It catches one that does not. */

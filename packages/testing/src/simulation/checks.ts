@@ -5,7 +5,7 @@ import type { RequestLog } from "../script/player.js";
 import { INJECTED } from "./actor.js";
 import { featureFindings } from "./feature-checks.js";
 import { answersIn, History, type Times } from "./history.js";
-import { ERRAND, ROOT } from "./plan.js";
+import { FROM_CODE, ROOT } from "./plan.js";
 import type { Findings, Violation, World } from "./world.js";
 
 export function checkHistory(world: World, model: RequestLog): void {
@@ -42,13 +42,13 @@ function* results(child: History, parent: History): Findings {
   if (outcomes.length === 0) yield ["everything ends", `${marker} never ended`];
   const notices = parent.mail.filter(({ kind, from }) => kind === "notice" && from === child.id);
   // An errand's result goes to the code that asked for it.
-  if (notices.length !== (marker === ERRAND ? 0 : outcomes.length)) {
+  if (notices.length !== (marker === FROM_CODE ? 0 : outcomes.length)) {
     yield [
       "results arrive once",
       `${marker} ended ${outcomes.length} times, and ${parent.marker} got ${notices.length} notices`,
     ];
   }
-  if (marker === ERRAND) return;
+  if (marker === FROM_CODE) return;
   for (const notice of notices) {
     const times = parent.timesTaken(notice);
     // To stop what lies below a child that has ended does not start it again: the notice waits in its inbox.
@@ -131,7 +131,7 @@ function tally(agent: History, parent: History | undefined, world: World): void 
   for (const _ of agent.all("job")) world.count("jobs");
   for (const { summary } of agent.all("compacted")) world.count(summary ? "compactions with a summary" : "compactions");
   if (!parent) return;
-  if (agent.marker === ERRAND) world.count("children that code asked for");
+  if (agent.marker === FROM_CODE) world.count("children that code asked for");
   world.count("children");
   if (parent.parentId !== null) world.count("children that are nested");
   if (agent.all("created")[0]?.forkAt !== undefined) world.count("children that are forks");

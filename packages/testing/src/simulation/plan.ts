@@ -3,7 +3,7 @@ import type { Dice } from "../ports/random.js";
 
 export const ROOT = "root";
 /** The child that code, not the root's model, delegates to. */
-export const ERRAND = "errand";
+export const FROM_CODE = "caller";
 /** The root while it works on a second task, which the person will rewind. */
 export const DETOUR = "detour";
 const SMALL_CONTEXT = 8000;
@@ -59,7 +59,7 @@ export function generatePlan(dice: Dice): Plan {
   const maxDepth = dice.between(1, 3);
   const agents = new Map<string, Action[][]>();
   planAgent({ dice, agents, marker: ROOT, levelsBelow: maxDepth });
-  if (dice.chance(0.2)) planAgent({ dice, agents, marker: ERRAND, levelsBelow: maxDepth - 1 });
+  if (dice.chance(0.2)) planAgent({ dice, agents, marker: FROM_CODE, levelsBelow: maxDepth - 1 });
   return {
     traits: new Map(),
     hooks: false,
@@ -144,6 +144,7 @@ function planAction(planning: Planning, children: string[]): Action {
   }
   const target = dice.pick(children);
   if (target && dice.chance(0.55)) return { do: dice.pick(["message", "message", "stop", "output"]), target };
-  if (dice.chance(0.2)) return { do: !isRoot(marker) && marker !== ERRAND && dice.chance(0.7) ? "report" : "stop job" };
+  if (dice.chance(0.2))
+    return { do: !isRoot(marker) && marker !== FROM_CODE && dice.chance(0.7) ? "report" : "stop job" };
   return { do: dice.pick(["look", "change", "change", "job"]), ms: dice.pick([0, 5, 40, 300]) };
 }

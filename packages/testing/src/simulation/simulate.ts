@@ -8,7 +8,7 @@ import { type Turns, workWithDetour } from "./detour.js";
 import { HOOKS, hookShell, PROFILES, simulatedDriver, warmUp } from "./features.js";
 import { Life } from "./life.js";
 import { Person } from "./person.js";
-import { type Crash, DETOUR, ERRAND, ROOT } from "./plan.js";
+import { type Crash, DETOUR, FROM_CODE, ROOT } from "./plan.js";
 import { slowHooks } from "./slow-hooks.js";
 import { simulatedTools } from "./tools.js";
 import { SESSION_ID, type Violation, World } from "./world.js";
@@ -162,11 +162,11 @@ async function pastLimits<Result extends Paused>(
 
 /** Each process asks for it under the same key, and must find the same child. */
 async function runErrand(world: World, life: Life, session: Session): Promise<void> {
-  if (!world.plan.agents.has(ERRAND)) return;
-  const ask = () => session.delegate({ key: ERRAND, description: ERRAND, prompt: `[[${ERRAND}]] go` });
+  if (!world.plan.agents.has(FROM_CODE)) return;
+  const ask = () => session.delegate({ key: FROM_CODE, description: FROM_CODE, prompt: `[[${FROM_CODE}]] go` });
   const { status, text } = await pastLimits(world, life, ask(), ask);
   const isStored = world
-    .logOf(ERRAND)
+    .logOf(FROM_CODE)
     .some(({ entry }) => entry.type === "settled" && entry.outcome.status === status && entry.outcome.text === text);
   if (!isStored) world.violate("results arrive once", "code was given a result that is not in the store");
 }

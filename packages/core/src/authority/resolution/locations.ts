@@ -3,8 +3,8 @@ import type { Configuration, Host, Ports } from "@covey/contracts";
 import { below, isWithin } from "@covey/internal";
 import type { Zone } from "../acts.js";
 import type { Standing } from "../judgement/authority.js";
+import { findNeededPaths, type NeededPaths } from "./needed-paths.js";
 import { type Scan, Scanner } from "./scan.js";
-import { findSurroundings, type Surroundings } from "./surroundings.js";
 
 const CLIENT_FOLDERS = [".covey", ".claude", ".zcode", ".gemini", ".opencode"];
 /** Whoever writes to one of these decides what later runs may do. */
@@ -28,7 +28,7 @@ export class Locations {
   readonly #nested = new Map<string, Promise<Scan>>();
   #workspace?: Promise<string[]>;
   #readable?: Promise<string[]>;
-  #surroundings?: Promise<Surroundings>;
+  #neededPaths?: Promise<NeededPaths>;
   #guarded?: Promise<string[]>;
 
   constructor(configuration: Configuration, ports: Pick<Ports, "files" | "shell">, session?: SessionFolders) {
@@ -78,12 +78,12 @@ export class Locations {
     return (await this.#allReal([userHome, coveyHome])).filter((home) => home !== "/");
   }
 
-  surroundings(): Promise<Surroundings> {
-    this.#surroundings ??= findSurroundings(this.#configuration, this.#ports).catch((error: unknown) => {
-      this.#surroundings = undefined;
+  neededPaths(): Promise<NeededPaths> {
+    this.#neededPaths ??= findNeededPaths(this.#configuration, this.#ports).catch((error: unknown) => {
+      this.#neededPaths = undefined;
       throw error;
     });
-    return this.#surroundings;
+    return this.#neededPaths;
   }
 
   /** Whether a real path lies in the part of a home folder that no sandbox shows of itself. */
@@ -91,7 +91,7 @@ export class Locations {
     const holds = (folder: string): boolean => isWithin(path, folder);
     if (!(await this.homes()).some(holds)) return false;
     const { readable = [], writable } = this.#configuration.settings.sandbox;
-    return !(await this.#allReal([...(await this.surroundings()).needed, ...readable, ...writable])).some(holds);
+    return !(await this.#allReal([...(await this.neededPaths()).needed, ...readable, ...writable])).some(holds);
   }
 
   /** The worktree of one of this session's agents that holds a real path. Each is named after its agent. */

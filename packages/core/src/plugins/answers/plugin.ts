@@ -32,7 +32,10 @@ const answers: Middleware = {
     const endsInAnswer = replies.at(-1)?.text.trim() && replies.at(-1)?.text === all.at(-1);
     const earlier = (endsInAnswer ? all.slice(0, -1) : all).filter((text) => text !== outcome.text);
     const warnings = state.steering.map(steered);
-    if ("value" in outcome) return withWarnings(outcome, [...warnings, ...earlier.filter(isJson).map(replaced)]);
+    if ("value" in outcome) {
+      const results = replies.filter(({ isResult, text }) => isResult && text !== outcome.text);
+      return withWarnings(outcome, [...warnings, ...results.map(({ text }) => replaced(text))]);
+    }
     const lastWords = replies.findLast(({ text }) => text.trim())?.text;
     if (outcome.status === "completed" && all.length === 0 && !outcome.text.trim() && lastWords)
       return withWarnings({ ...outcome, text: lastWords }, [...warnings, ENDED_EMPTY]);
@@ -63,8 +66,4 @@ function steered(message: string): string {
 
 function replaced(result: string): string {
   return `It gave this result first, and was then asked to go on: ${result}`;
-}
-
-function isJson(text: string): boolean {
-  return /^\s*[[{]/.test(text);
 }

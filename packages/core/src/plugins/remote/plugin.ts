@@ -65,7 +65,11 @@ function sessionParts(host: Host, { connect }: RemoteOptions): SessionParts {
   }
   host.provide(POOL, pool);
 
-  const driver: Driver = { name: DRIVER, writesLog: true, run: async (run) => (await import("./runs.js")).runRemotely(run, pool) };
+  const driver: Driver = {
+    name: DRIVER,
+    writesLog: true,
+    run: async (run) => (await import("./runs.js")).runRemotely(run, pool),
+  };
   return {
     drivers: [driver],
     start() {

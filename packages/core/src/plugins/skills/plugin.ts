@@ -1,5 +1,5 @@
 import { type AgentDraft, type Configuration, definePlugin, type Host, type Plugin } from "@covey/contracts";
-import { restateSkills } from "./restate.js";
+import { restateSkills, TYPED_SKILLS } from "./restate.js";
 import { skillsSection } from "./section.js";
 import { skillTool } from "./skill-tool.js";
 import { expandSlashCommand } from "./slash-commands.js";
@@ -10,7 +10,7 @@ export function skillsPlugin(): Plugin {
   return definePlugin({
     name: "covey:skills",
     required: true,
-    notes: [COMMANDS_BEGUN],
+    notes: [COMMANDS_BEGUN, TYPED_SKILLS],
     tools: [skillTool()],
     setup(host) {
       const sectionFor = sharedSections(host);

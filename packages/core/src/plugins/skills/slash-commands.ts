@@ -1,6 +1,7 @@
 import { type Block, CoveyError, type Skill, type Submission, textOf } from "@covey/contracts";
 import { findSkill, nearSkills, skillsWithin } from "./catalog.js";
 import { forkedSkillReport } from "./prompts.js";
+import { TYPED_SKILLS } from "./restate.js";
 import { profileFor, renderSkill, runAsChild, type SkillUse } from "./use-skill.js";
 
 const SLASH_COMMAND = /^\s*\/([^\s/]+)(?:\s+(.*))?$/s;
@@ -16,6 +17,10 @@ export async function expandSlashCommand({ host, content, signal }: Submission):
   const key = `command:${root.state.seq}:${root.children.length}`;
   const use = { skill, args: args.trim(), agent: root, host, signal, key };
   const text = skill.context === "fork" ? forkedSkillReport(typed.trim(), await delegate(use)) : await renderSkill(use);
+  if (skill.context !== "fork") {
+    const others = (TYPED_SKILLS.get(root) ?? []).filter((each) => each.name !== skill.name);
+    TYPED_SKILLS.set(root, [...others, { name: skill.name, args: use.args }]);
+  }
   return [{ type: "text", text: text.trim() || typed }, ...rest];
 }
 

@@ -27,6 +27,6 @@ export function receiptsPlugin(): Plugin {
     required: true,
     runsOnWorkers: false,
     notes: [CALL_CHANGES],
-    setup: (host) => ({ middleware: receipts(host) }),
+    setup: receipts,
   });
 }

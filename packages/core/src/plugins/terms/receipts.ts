@@ -1,5 +1,7 @@
 // Makes a child's receipt from its log and its worktree. Nothing that the child says goes into it.
+
 import { join } from "node:path";
+import type { PromptSection, SessionParts } from "@covey/contracts";
 import {
   type Agent,
   type AgentRun,
@@ -20,7 +22,7 @@ import { sharingWith } from "./sharing.js";
 
 type Changed = Omit<Receipt, "check" | "denied">;
 
-export function receipts(host: Host): Middleware[] {
+export function receipts(host: Host): SessionParts {
   let loading: Promise<Recorder> | undefined;
   const recorder = (): Promise<Recorder> => {
     loading ??= import("./recorder.js").then(({ Recorder }) => new Recorder(host));
@@ -32,6 +34,20 @@ export function receipts(host: Host): Middleware[] {
     const hasWritten = agents.some(({ state }) => [...state.notes.keys()].some(CALL_CHANGES.covers));
     return hasWritten ? (await recorder()).changesOf(agents) : { files: [] };
   }
+
+  /** A child's commands change files too, which its calls alone do not show. */
+  const changes: PromptSection = {
+    name: "receipt",
+    async restate(agent) {
+      if (!agent.parent) return undefined;
+      const { spec } = agent.state;
+      const changed = spec.extras.worktree
+        ? await host.ports.worktrees.kept?.changes(worktreeOf(agent), await worktreeOptions(spec, host))
+        : await inPlace(agent);
+      const paths = changed?.files.map(({ path }) => path) ?? [];
+      return paths.length > 0 ? `All files changed so far, by commands too: ${paths.join(", ")}` : undefined;
+    },
+  };
 
   async function withReceipt(
     { agent, signal }: AgentRun,
@@ -67,10 +83,11 @@ export function receipts(host: Host): Middleware[] {
     return next({ ...invocation, tool: { ...tool, access: tool.access?.bind(tool), run } });
   };
 
-  return [
+  const middleware: Middleware[] = [
     { name: "receipts", phase: "workspace", run },
     { name: "changes", phase: "inner", tool },
   ];
+  return { middleware, sections: [changes] };
 }
 
 async function inWorktree(agent: Agent, { facts }: Outcome, host: Host): Promise<Changed> {

@@ -28,7 +28,13 @@ export function createTasks(host: Host): Tasks {
     // Steering, queueing and resuming are all just mail.
     async message(child, { id, from, text }) {
       const delivery = !child.active ? "resumed_background" : child.state.inbox.has(TASK_MAIL) ? "queued" : "steered";
-      await child.post({ id, kind: "prompt", from, content: [{ type: "text", text: parentMessage(text, from) }] });
+      await child.post({
+        id,
+        kind: "prompt",
+        from,
+        ...(!from && { byPerson: true }),
+        content: [{ type: "text", text: parentMessage(text, from) }],
+      });
       return delivery;
     },
 

@@ -1,12 +1,18 @@
 // JSON can be parsed at any depth but not written back, so a deep value could be neither stored nor sent again.
-import type { ModelReply, ReplyPart } from "@covey/contracts";
+import type { ModelReply, ReplyPart, ToolCall } from "@covey/contracts";
 
 const MAX_DEPTH = 200;
+const MAX_NAME_CHARS = 200;
 
 /** What stands for such a call's arguments. */
 export const TOO_DEEP = `(nested more than ${MAX_DEPTH} levels deep)`;
 
-export function withoutDeepJson(reply: ModelReply): ModelReply {
+/** Refuses deep arguments, and cuts a tool's name that no tool could have, which every later request and error would repeat. */
+export function withinLimits(given: ModelReply): ModelReply {
+  const isLong = (part: ReplyPart): part is ToolCall => part.type === "call" && part.name.length > MAX_NAME_CHARS;
+  const cut = (part: ReplyPart): ReplyPart =>
+    isLong(part) ? { ...part, name: part.name.slice(0, MAX_NAME_CHARS).toWellFormed() } : part;
+  const reply = given.parts.some(isLong) ? { ...given, parts: given.parts.map(cut) } : given;
   const isDeep = (part: ReplyPart): boolean =>
     part.type !== "text" && isTooDeep(part.type === "call" ? part.input : part.data);
   if (!reply.parts.some(isDeep)) return reply;

@@ -4,7 +4,7 @@ import { isWithin } from "@covey/internal";
 import { CREDENTIALS, findToolchains, type Variables } from "./toolchains.js";
 
 /** What commands need to see besides the workspace, and the secrets among that. Some of it may not exist. */
-export interface Surroundings {
+export interface NeededPaths {
   needed: string[];
   credentials: string[];
 }
@@ -13,12 +13,12 @@ export interface Surroundings {
 const NAMES_A_PATH = /^(core\.(excludesfile|attributesfile|hookspath)|commit\.template|init\.templatedir)$/;
 
 /** Asks the shell, since its environment and its git decide what commands will look for. */
-export async function findSurroundings(
+export async function findNeededPaths(
   { paths }: Configuration,
   { files, shell }: Pick<Ports, "files" | "shell">,
-): Promise<Surroundings> {
+): Promise<NeededPaths> {
   const ask = (...command: string[]): Promise<string> =>
-    shell.run({ command, cwd: paths.cwd, owner: "surroundings", timeoutMs: 30_000 }).then(
+    shell.run({ command, cwd: paths.cwd, owner: "neededPaths", timeoutMs: 30_000 }).then(
       ({ stdout }) => stdout,
       // Git may be missing. A passing failure must not be remembered as an answer.
       (error: unknown) => (codeOf(error) === "no_descriptors" ? Promise.reject(error) : ""),
