@@ -67,7 +67,7 @@ async function run(cli: Cli, prepare: (scratch: string) => Demo | Promise<Demo>)
     cli.print(`\nToken counts are estimates. To use a real model:\n${howToSetAModel(cli)}`);
 }
 
-async function show(cli: Cli, covey: Covey, { task, tour, permissionMode, introduce }: Demo): Promise<void> {
+async function show(cli: Cli, covey: Covey, { task, tour, permissionMode, introduce, hasFailed }: Demo): Promise<void> {
   const notices = [LABEL, await introduce(covey)];
   const session = { permissionMode };
   if (hasTerminal(cli)) {
@@ -76,4 +76,5 @@ async function show(cli: Cli, covey: Covey, { task, tour, permissionMode, introd
   }
   cli.print(`${notices.join("\n")}\n`);
   await runTask(cli, covey, { task, options: session, flags: { outputFormat: "text", verbose: true } });
+  if (cli.exitCode === EXIT.success && hasFailed?.()) cli.exitCode = EXIT.failure;
 }

@@ -9,6 +9,8 @@ export interface Demo {
   rules: Rules;
   allow?: string[];
   permissionMode?: PermissionMode;
+  /** Asked after a run with no terminal, for the exit code. */
+  hasFailed?(): boolean;
   /** What to try in the terminal UI. */
   tour: string;
   /** Says where it works. */

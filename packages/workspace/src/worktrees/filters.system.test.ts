@@ -1,21 +1,17 @@
 import { expect, test } from "vitest";
 import { site } from "../../test/repository.js";
 
-
-test(
-  "LFS files have their contents, and each version that a child commits reaches the store",
-  async () => {
-    const { child, user, worktrees } = site();
-    user.sh("git lfs install --local; git lfs track '*.bin'; echo one > a.bin; git add -A; git commit -qm large");
-    const { sh, worktree } = await child();
-    expect(sh("cat a.bin; git status --short; rm a.bin; git checkout -q a.bin; cat a.bin")).toBe("one\none\n");
-    sh("echo two > a.bin; git commit -qam two; echo three > a.bin");
-    expect(await worktrees.commit(worktree, { message: "The rest" })).toEqual({ warnings: [] });
-    expect(user.git("cat-file", "blob", "covey/one:a.bin")).toContain("oid sha256:");
-    expect(user.sh("for at in covey/one~ covey/one; do git cat-file --filters $at:a.bin; done")).toBe("two\nthree\n");
-    expect(sh("git status --short --ignored") + user.git("status", "--short", "--ignored")).toBe("");
-  },
-);
+test("LFS files have their contents, and each version that a child commits reaches the store", async () => {
+  const { child, user, worktrees } = site();
+  user.sh("git lfs install --local; git lfs track '*.bin'; echo one > a.bin; git add -A; git commit -qm large");
+  const { sh, worktree } = await child();
+  expect(sh("cat a.bin; git status --short; rm a.bin; git checkout -q a.bin; cat a.bin")).toBe("one\none\n");
+  sh("echo two > a.bin; git commit -qam two; echo three > a.bin");
+  expect(await worktrees.commit(worktree, { message: "The rest" })).toEqual({ warnings: [] });
+  expect(user.git("cat-file", "blob", "covey/one:a.bin")).toContain("oid sha256:");
+  expect(user.sh("for at in covey/one~ covey/one; do git cat-file --filters $at:a.bin; done")).toBe("two\nthree\n");
+  expect(sh("git status --short --ignored") + user.git("status", "--short", "--ignored")).toBe("");
+});
 
 test("git-crypt's files are plain in the worktree and encrypted on the branch", async () => {
   const { child, user, worktrees } = site();

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { LOCATION_VARIABLES } from "@covey/internal/git";
 import type { Demo } from "../demo.js";
-import { leadEdits } from "./lead.js";
+import { ALL_GREEN, leadEdits } from "./lead.js";
 import { makeProject, TEST_COMMAND } from "./project.js";
 import { rename } from "./renamer.js";
 
@@ -19,6 +19,7 @@ export async function editDemo(folder: string, given: Demo["env"]): Promise<Demo
     PATH: folders.join(delimiter),
   };
   await makeProject(cwd, env);
+  let isGreen = false;
   return {
     cwd,
     env,
@@ -28,10 +29,15 @@ export async function editDemo(folder: string, given: Demo["env"]): Promise<Demo
     permissionMode: "acceptEdits",
     tour: "Press tab to choose a child: enter shows its transcript, and d its diff. Press ctrl+d to leave.",
     rules: {
-      root: leadEdits,
+      root(...seen) {
+        const step = leadEdits(...seen);
+        isGreen = typeof step === "string" && step.endsWith(ALL_GREEN);
+        return step;
+      },
       child: rename,
       limit: "working through TODO.md",
     },
+    hasFailed: () => !isGreen,
     async introduce({ ports }) {
       const { kind, reason } = await ports.shell.sandboxStatus();
       const sandbox =

@@ -1,6 +1,9 @@
 // The root's rules: give each item of TODO.md to an isolated child, land those whose receipts are good, and run the tests.
 import { type Call, type Exchange, type Move, textRead } from "../exchanges.js";
 
+/** How the report ends when the whole round trip has worked. */
+export const ALL_GREEN = "Every item landed, and the tests pass.";
+
 const STATUS = "git status --short";
 
 export function leadEdits(exchanges: readonly Exchange[]): Move {
@@ -33,7 +36,9 @@ export function leadEdits(exchanges: readonly Exchange[]): Move {
     ...(landing ? ["Land merged their changes, and checked the result first:", fenced(landing.text)] : []),
     "The project now, with nothing staged or committed:",
     fenced([status, tests].map(({ input, text }) => `$ ${input.command}\n${text.trimEnd()}`).join("\n")),
-    `${isDone ? "Every item landed" : "Not every item landed"}, and the tests ${tests.isError ? "fail" : "pass"}.`,
+    isDone && !tests.isError
+      ? ALL_GREEN
+      : `${isDone ? "Every item landed" : "Not every item landed"}, and the tests ${tests.isError ? "fail" : "pass"}.`,
   ].join("\n\n");
 }
 
