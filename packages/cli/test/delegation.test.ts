@@ -39,7 +39,7 @@ test("the flags for children set their model, how many work at once, and which m
 
 test.each([
   [["--agent", "reader"], ["Read"]],
-  [["--coordinator"], ["Agent", "SendMessage", "TaskOutput", "TaskStop"]],
+  [["--coordinator"], ["Agent", "SendMessage", "TaskOutput", "TaskStop", "Land"]],
 ])("%j sets the root's tools", async (args, tools) => {
   const ws = workspace({ ".covey/agents/r.md": profile("reader", "tools: Read") });
   expect((await ws.run({}, { args })).of("root")[0].toolNames).toEqual(tools);
