@@ -3,7 +3,7 @@ import { bash, delegate, together } from "@covey/testing";
 import { expect, test } from "vitest";
 import { BYPASS, workspace } from "./harness.js";
 
-test("Verification builds and tests in its sandbox, and leaves nothing but what it built", async () => {
+test("Verification builds and tests in its sandbox, and leaves nothing behind", async () => {
   const ws = workspace({
     "package.json": { scripts: { test: "echo built > out.txt && node --test" } },
     "a.test.js": 'require("node:test")("works", () => {});',
@@ -20,9 +20,9 @@ test("Verification builds and tests in its sandbox, and leaves nothing but what 
   expect(run.resultsOf("a")).toMatchObject([
     { isError: false, text: expect.stringContaining("pass 1") },
     { text: "?? out.txt" },
-    { isError: true },
+    { isError: false },
   ]);
-  expect(readdirSync(ws.cwd)).toEqual([".git", "README.md", "a.test.js", "out.txt", "package.json"]);
+  expect(readdirSync(ws.cwd)).toEqual([".git", "README.md", "a.test.js", "package.json"]);
 });
 
 test("Explore can run anything, but change nothing", async () => {
