@@ -23,6 +23,8 @@ const WORK = [
   ),
   bash("rm scratch; echo last >> edit.txt"),
 ];
+/** With no sandbox, an isolated child's commands need the allow rule. */
+const ISOLATED = { ...BYPASS, allowedTools: ["Bash"] };
 const DONE = [
   { path: "edit.txt", status: "modified", added: 2, removed: 1 },
   { path: "gone.txt", status: "deleted", added: 0, removed: 2 },
@@ -51,7 +53,7 @@ test.each([undefined, "worktree"] as const)(
   "with isolation %s, a receipt lists what commands changed",
   async (isolation) => {
     const app = project(FILES);
-    const { children } = await app.run({ root: [delegate("a", { isolation }), "ok"], a: WORK }, BYPASS);
+    const { children } = await app.run({ root: [delegate("a", { isolation }), "ok"], a: WORK }, ISOLATED);
     expect(children[0].receipt).toEqual({ files: DONE, check: null, denied: 0 });
   },
 );
@@ -168,7 +170,7 @@ test("in a worktree, commands are free, and what they change outside writes is n
   ];
   const model = await app.run(
     { root: [delegate("a", { isolation: "worktree", writes: ["src/**"] }), "ok"], a: steps },
-    BYPASS,
+    ISOLATED,
   );
   expect(model.children[0].receipt).toMatchObject({ outside: ["docs/a.txt", "stray"], denied: 1 });
   expect(model.heardBy("root")).toContain("cannot land: docs/a.txt, stray");
