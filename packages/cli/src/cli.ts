@@ -106,16 +106,16 @@ function flagSettings(settings: SettingsInput, flags: ConfigurationFlags): Setti
 
 const MAX_WARNINGS = 8;
 
-function configurationWarnings({ diagnostics, awaitingTrust }: Covey["configuration"], command: string): string[] {
+function configurationWarnings(configuration: Covey["configuration"], command: string): string[] {
+  const { diagnostics, awaitingTrust, trusted } = configuration;
   const faults = ["error", "warning"].flatMap((level) => diagnostics.filter(({ severity }) => severity === level));
   const lines = faults.slice(0, MAX_WARNINGS).map(formatDiagnostic);
   if (faults.length > MAX_WARNINGS)
     lines.push(`${faults.length - MAX_WARNINGS} more: see \`${command} agents validate\`.`);
   if (awaitingTrust.length === 0) return lines;
   const shown = awaitingTrust.slice(0, MAX_WARNINGS).map((claim) => `  ${claim}`);
-  return [
-    ...lines,
-    `This project is not trusted, so these are ignored. Review them with \`${command} trust\`, or pass --trust.`,
-    ...shown,
-  ];
+  const why = trusted
+    ? "These were not read when you trusted this project, so they are ignored, and the rest applies"
+    : "This project is not trusted, so these are ignored";
+  return [...lines, `${why}. Review them with \`${command} trust\`, or pass --trust.`, ...shown];
 }

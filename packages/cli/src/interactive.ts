@@ -58,14 +58,16 @@ async function converse(
   return (await covey.ports.store.find(farewell.sessionId)) && farewell;
 }
 
-function notices({ configuration: { diagnostics, awaitingTrust } }: Covey, name: string): string[] {
+function notices({ configuration: { diagnostics, awaitingTrust, trusted } }: Covey, name: string): string[] {
   const faults = ["error", "warning"].flatMap((level) => diagnostics.filter(({ severity }) => severity === level));
   const more = faults.length - MOST_DIAGNOSTICS;
   return [
     ...faults.slice(0, MOST_DIAGNOSTICS).map(formatDiagnostic),
     ...(more > 0 ? [`${more} more: see \`${name} agents validate\`.`] : []),
     ...(awaitingTrust.length > 0
-      ? [`This project is not trusted. See \`${name} trust --show\` for what is ignored.`]
+      ? [
+          `${trusted ? "Part of this" : "This"} project is not trusted. See \`${name} trust --show\` for what is ignored.`,
+        ]
       : []),
   ];
 }

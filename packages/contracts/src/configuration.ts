@@ -73,6 +73,10 @@ export interface Settings {
   subagents: SubagentSettings;
   /** Its rule lists are in `Configuration.rules`. Folders are absolute. */
   permissions: { defaultMode: PermissionMode; additionalDirectories: string[] };
+  /** Variables for commands. */
+  env?: Record<string, string>;
+  /** Whether commands get the `PATH`, variables and functions of the person's shell files. True if absent. */
+  shellSetup?: boolean;
   /** Folders are absolute. */
   sandbox: { writable: string[]; readable?: string[] };
   /** Commands: `setup` runs in each new worktree, and `check` is the default check of isolated children and landings. */
@@ -125,6 +129,7 @@ export interface Paths {
 /** All that was found in files and flags. What needs trust and lacks it is left out. */
 export interface Configuration {
   paths: Paths;
+  /** Parts may wait even so: those that were not read by the version that stored the trust. */
   trusted: boolean;
   /** What the project asks for that waits for trust, a line each. */
   awaitingTrust: readonly string[];

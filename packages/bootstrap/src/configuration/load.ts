@@ -21,11 +21,12 @@ import {
   stopAtError,
 } from "./plugins/load.js";
 import { withOwnServerNames } from "./plugins/server-names.js";
-import { describeClaim, type ProjectParts, readProject } from "./project.js";
+import { describeClaim, readProject } from "./project.js";
 import type { Layer } from "./settings/layer.js";
 import { commandFolders, mergeSettings } from "./settings/merge.js";
 import { existingFolder, readFlagLayers, readUserLayers } from "./settings/sources.js";
 import { readStoredKeys, storedKeyRules } from "./stored-keys.js";
+import type { Claim } from "./trust/claims.js";
 
 /** What is the same in every folder of one Covey. */
 export interface Shared {
@@ -47,6 +48,8 @@ export interface Sources {
   projectFiles: string[];
   /** What the project asks for, a line each, but for what only allows more. */
   guardsNeedingTrust: string[];
+  /** Those of them that are withheld. */
+  guardsAwaitingTrust: string[];
 }
 
 /** What the files of the user and the project hold. */
@@ -132,6 +135,7 @@ export async function loadConfiguration(
       plugins: plugins.map((plugin) => ({ ...plugin, from: sourceOf(plugin, options, origin, found) })),
       projectFiles: found.projectFiles,
       guardsNeedingTrust: found.guardsNeedingTrust,
+      guardsAwaitingTrust: found.guardsAwaitingTrust,
     },
   };
 }
@@ -175,6 +179,7 @@ function nothingFound({ trust = false }: LoadOptions): Found {
     awaitingTrust: [],
     projectFiles: [],
     guardsNeedingTrust: [],
+    guardsAwaitingTrust: [],
   };
 }
 
@@ -182,17 +187,21 @@ async function discover({ trust = false }: LoadOptions, discovery: Discovery): P
   const { paths, diagnostics } = discovery;
   const userLayers = await readUserLayers(paths, diagnostics);
   const project = await readProject(discovery, mergeSettings(userLayers));
-  const trusted = trust || project.isTrusted;
-  const parts: ProjectParts = trusted ? project.trusted : project.untrusted;
+  const level = trust ? "trusted" : project.level;
+  const parts = project.partsAt(level);
+  const withheld = { trusted: [], firstRelease: project.waiting, untrusted: project.claims }[level];
+  const guardsIn = (claims: readonly Claim[]): string[] =>
+    claims.flatMap((claim) => (claim.onlyGrants ? [] : describeClaim(claim, paths)));
   return {
     layers: [...userLayers, ...parts.layers],
     definitions: [parts, await readDefinitions(userDefinitionFolders(paths), { source: "user" }, discovery)],
     instructions: withoutRepeats([...readUserInstructions(paths, diagnostics), ...parts.instructions]),
     pluginFolders: parts.pluginFolders,
     state: await readAgentState(paths.coveyHome),
-    trusted,
-    awaitingTrust: trusted ? [] : project.claims.map((claim) => describeClaim(claim, paths)),
+    trusted: level !== "untrusted",
+    awaitingTrust: withheld.map((claim) => describeClaim(claim, paths)),
     projectFiles: parts.layers.map(({ path }) => path),
-    guardsNeedingTrust: project.claims.flatMap((claim) => (claim.onlyGrants ? [] : describeClaim(claim, paths))),
+    guardsNeedingTrust: guardsIn(project.claims),
+    guardsAwaitingTrust: guardsIn(withheld),
   };
 }

@@ -10,7 +10,7 @@ import { readProjectLayers } from "./settings/sources.js";
 import { type Claim, type Guarded, grantClaim } from "./trust/claims.js";
 import { folderClaim, foldersIn, guardProfile, guardSkill, snapshotClaims } from "./trust/guard-files.js";
 import { guardLayer } from "./trust/guard-settings.js";
-import { readTrustRecord } from "./trust/record.js";
+import { readTrustRecord, type TrustRecord } from "./trust/record.js";
 
 export interface ProjectParts extends Definitions {
   layers: Layer[];
@@ -18,10 +18,15 @@ export interface ProjectParts extends Definitions {
   pluginFolders: string[];
 }
 
-export interface Project extends Guarded<ProjectParts> {
-  /** The claims that are new or changed since `covey trust`. One is enough to withhold them all. */
+/** `firstRelease` is trust that version 0.1 stored: it covers what that version read, and the rest waits. */
+export type TrustLevel = "trusted" | "firstRelease" | "untrusted";
+
+export interface Project {
+  claims: Claim[];
+  /** The claims that are new or changed since `covey trust`. One is enough to withhold them all, unless it is newly read. */
   waiting: Claim[];
-  isTrusted: boolean;
+  level: TrustLevel;
+  partsAt(level: TrustLevel): ProjectParts;
 }
 
 /** Reads the project's files, and runs nothing of them. `user` is the settings that lie below the project's. */
@@ -47,24 +52,37 @@ export async function readProject(discovery: Discovery, user: Settings): Promise
   const profiles = found.profiles.map(guardProfile);
   const skills = found.skills.map((skill) => guardLinked(guardSkill(skill), paths));
   const instructions = readProjectInstructions(paths, diagnostics);
-  const claims = [
-    ...[...layers, ...profiles, ...skills, instructions].flatMap((guarded) => guarded.claims),
+  const guarded: Guarded<unknown>[] = [...layers, ...profiles, ...skills, instructions];
+  const ofFolders = [
     ...pluginFolders.map((folder) =>
       folderClaim(folder, `plugin ${basename(folder)}, with its code, hooks and servers`, diagnostics),
     ),
     ...snapshotClaims(paths, diagnostics),
   ];
-  const accepted = new Set(Object.values(record.trusted).flat());
-  const waiting = claims.filter(({ digest }) => !accepted.has(digest));
-  const parts = (side: "trusted" | "untrusted"): ProjectParts => ({
-    layers: layers.map((layer) => layer[side]),
-    profiles: profiles.map((profile) => profile[side]),
-    skills: skills.flatMap((skill) => skill[side] ?? []),
-    instructions: instructions[side],
-    pluginFolders: side === "trusted" ? pluginFolders : [],
+  const claims = [...guarded.flatMap((part) => part.claims), ...ofFolders];
+  const firstClaims = [...guarded.flatMap((part) => (part.firstRelease ?? part).claims), ...ofFolders];
+  const partsAt = (level: TrustLevel): ProjectParts => ({
+    layers: layers.map((layer) => valueAt(layer, level)),
+    profiles: profiles.map((profile) => valueAt(profile, level)),
+    skills: skills.flatMap((skill) => valueAt(skill, level) ?? []),
+    instructions: valueAt(instructions, level),
+    pluginFolders: level === "untrusted" ? [] : pluginFolders,
   });
-  const isTrusted = waiting.length === 0 && Object.keys(record.trusted).length > 0;
-  return { claims, waiting, isTrusted, trusted: parts("trusted"), untrusted: parts("untrusted") };
+  return { claims, ...standing(record, claims, firstClaims), partsAt };
+}
+
+function standing(record: TrustRecord, claims: Claim[], firstClaims: Claim[]): Pick<Project, "waiting" | "level"> {
+  const folders = Object.keys(record.trusted);
+  const accepted = new Set(Object.values(record.trusted).flat());
+  const isAccepted = ({ digest }: Claim): boolean => accepted.has(digest);
+  const waiting = claims.filter((claim) => !isAccepted(claim));
+  if (folders.length > 0 && waiting.length === 0) return { waiting, level: "trusted" };
+  const isCovered = folders.some((folder) => !record.complete.includes(folder)) && firstClaims.every(isAccepted);
+  return { waiting, level: isCovered ? "firstRelease" : "untrusted" };
+}
+
+function valueAt<Value>(guarded: Guarded<Value>, level: TrustLevel): Value {
+  return level === "firstRelease" ? (guarded.firstRelease ?? guarded).trusted : guarded[level];
 }
 
 /** Any text makes a command, so a link could put a key file in the prompt. Links to Markdown files are followed. */
@@ -73,10 +91,13 @@ function guardLinked(skill: Guarded<Skill>, paths: Paths): Guarded<Skill | undef
   const real = realPath(path);
   const isShared = isWithin(real, paths.projectRoot) || /[\\/](skills?|commands?)[\\/]|[\\/]skill\.md$/i.test(real);
   if (isShared && /\.(md|markdown)$/i.test(real)) return skill;
+  const linked = grantClaim(path, `/${name} is read from ${real}`);
+  const first = skill.firstRelease ?? skill;
   return {
-    ...skill,
+    trusted: skill.trusted,
     untrusted: undefined,
-    claims: [...skill.claims, grantClaim(path, `/${name} is read from ${real}`)],
+    claims: [...skill.claims, linked],
+    firstRelease: { claims: [...first.claims, linked], trusted: first.trusted },
   };
 }
 

@@ -89,7 +89,8 @@ export class Resumption {
       each.parent ? each.active : [undefined, each.state.spec.type].includes(agent),
     );
     const ofProfiles = lostProfileHooks(atWork, configuration).filter(({ what }) => !start?.dropped.includes(what));
-    const withheld = start?.needsTrust && !configuration.trusted ? sources.guardsNeedingTrust : [];
+    const isAsBefore = start?.wasPartlyTrusted && configuration.trusted;
+    const withheld = start?.needsTrust && !isAsBefore ? sources.guardsAwaitingTrust : [];
     const lost = [
       ...this.#lost,
       ...withheld.map((what): Guard => ({ name: TRUST, what, from: TRUST })),
@@ -112,6 +113,7 @@ export class Resumption {
       ...this.#record,
       guards,
       needsTrust: configuration.trusted && sources.guardsNeedingTrust.length > 0,
+      wasPartlyTrusted: configuration.trusted && configuration.awaitingTrust.length > 0,
       dropped: [...(start?.dropped ?? []), ...ofProfiles.map(({ what }) => what)],
     };
     return { [START.name]: JSON.parse(JSON.stringify(next)) };

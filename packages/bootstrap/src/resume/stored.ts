@@ -15,6 +15,8 @@ const startSchema = z.object({
   guards: z.array(guardSchema),
   /** The project was trusted, and had hooks, plugins, servers or settings that needed it. */
   needsTrust: z.boolean(),
+  /** Some of that waited all the same, as the stored trust was older than Covey's reading of it. */
+  wasPartlyTrusted: z.boolean().optional(),
   /** Profiles' hooks that the person chose to go on without. */
   dropped: z.array(z.string()),
 });

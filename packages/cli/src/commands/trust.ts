@@ -36,7 +36,7 @@ async function show(cli: Cli, { json }: Flags): Promise<void> {
   cli.print(
     items.every((item) => item.trusted)
       ? "All of it is trusted."
-      : `None of it applies until you run: ${cli.name} trust`,
+      : `${report.isPartlyTrusted ? "What you trusted applies. The rest waits" : "None of it applies"} until you run: ${cli.name} trust`,
   );
 }
 

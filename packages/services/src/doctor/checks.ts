@@ -97,11 +97,10 @@ const CHECKS: Record<string, (covey: Runtime, options: SetupCheckOptions) => Fin
     return { status, found, advice: [...faults.slice(0, MAX_SHOWN).map(formatDiagnostic), ...more].join("\n") };
   },
 
-  trust({ configuration: { awaitingTrust } }, { command }) {
+  trust({ configuration: { awaitingTrust, trusted } }, { command }) {
     if (awaitingTrust.length === 0) return { status: "ok", found: "Nothing in this project waits for trust." };
-    const found = ["These are ignored, since the project is not trusted:", ...awaitingTrust.slice(0, MAX_SHOWN)].join(
-      "\n",
-    );
+    const why = trusted ? "they were not read when you trusted the project" : "the project is not trusted";
+    const found = [`These are ignored, since ${why}:`, ...awaitingTrust.slice(0, MAX_SHOWN)].join("\n");
     return { status: "warning", found, advice: `Review them with \`${command} trust\`.` };
   },
 

@@ -5,6 +5,7 @@ import type { JsonSource } from "../json.js";
 import type { DeclaredServer } from "../mcp-servers.js";
 import { expandPath, realPath } from "../paths.js";
 import type { SettingsInput } from "./schema.js";
+import { readClaudeVariables } from "./variables.js";
 
 /** What one file, or the flags, add to the settings. */
 export interface Layer {
@@ -77,7 +78,7 @@ export async function readLayer(source: JsonSource, context: LayerContext): Prom
   };
 }
 
-/** Of Claude Code's settings, only deny and ask rules, hooks and refused servers apply. */
+/** Of Claude Code's settings, only deny and ask rules, hooks, `env` and refused servers apply. */
 export function readClaudeLayer(source: JsonSource, context: LayerContext): Layer {
   const { hooks, disableAllHooks, disabledMcpjsonServers = [] } = source.value;
   const parsed = parseHooks(disableAllHooks === true ? {} : (hooks ?? {}), source);
@@ -86,6 +87,7 @@ export function readClaudeLayer(source: JsonSource, context: LayerContext): Laye
   );
   return {
     ...emptyLayer(source.path),
+    values: readClaudeVariables(source, context.diagnostics),
     rules: readRules(source, ["ask", "deny"], context.base),
     hooks: parsed.hooks,
     refusedServers: [disabledMcpjsonServers].flat(),

@@ -18,6 +18,13 @@ export interface Guarded<Value> {
   claims: Claim[];
   trusted: Value;
   untrusted: Value;
+  /** What version 0.1 claimed here, and what its trust gives. Absent if that is all of it. */
+  firstRelease?: { claims: Claim[]; trusted: Value };
+}
+
+/** For a kind of file that version 0.1 did not read. It waits by itself, and takes no stored trust from the rest. */
+export function newlyRead<Value>(guarded: Guarded<Value>): Guarded<Value> {
+  return { ...guarded, firstRelease: { claims: [], trusted: guarded.untrusted } };
 }
 
 export function claim(path: string, summary: string, detail?: unknown): Claim {

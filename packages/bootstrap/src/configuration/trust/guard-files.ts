@@ -4,15 +4,27 @@ import type { Diagnostic, Paths, Profile, Skill } from "@covey/contracts";
 import { walkFiles } from "../files.js";
 import { isFolder } from "../paths.js";
 import { type Claim, claim, type Guarded, grantClaim, hookClaim, sha256 } from "./claims.js";
+import { firstReleaseHooks } from "./first-release.js";
 
 export function guardProfile(profile: Profile): Guarded<Profile> {
   const { hooks = [], ...untrusted } = profile;
-  const claims = hooks.map(hookClaim);
+  const claims: Claim[] = [];
   if (profile.memory === "user") {
     claims.push(grantClaim(profile.path ?? "", `agent ${profile.name} uses your own memory folder (memory: user)`));
     delete untrusted.memory;
   }
-  return { claims, trusted: profile, untrusted };
+  const known = firstReleaseHooks(hooks);
+  const asKnown = {
+    ...untrusted,
+    ...(profile.memory && { memory: profile.memory }),
+    ...(known[0] && { hooks: known }),
+  };
+  return {
+    claims: [...hooks.map(hookClaim), ...claims],
+    trusted: profile,
+    untrusted,
+    firstRelease: { claims: [...known.map(hookClaim), ...claims], trusted: asKnown },
+  };
 }
 
 export function guardSkill(skill: Skill): Guarded<Skill> {

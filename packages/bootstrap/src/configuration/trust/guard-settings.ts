@@ -4,6 +4,7 @@ import type { DeclaredServer } from "../mcp-servers.js";
 import type { Layer } from "../settings/layer.js";
 import type { SettingsInput } from "../settings/schema.js";
 import { allowClaim, type Claim, claim, type Guarded, grantClaim, hookClaim } from "./claims.js";
+import { firstReleaseHooks, firstReleaseValues } from "./first-release.js";
 
 /** With the mode, which a session keeps by itself. */
 const GRANTS = /^(permissions\.|sandbox\.(writable|readable)|memory\.|maxBudgetUsd|prices\.)/;
@@ -13,6 +14,23 @@ const GRANTS = /^(permissions\.|sandbox\.(writable|readable)|memory\.|maxBudgetU
  * person saved from a prompt: those are their own word, and need no more trust.
  */
 export function guardLayer(layer: Layer, user: Settings, approved: ReadonlySet<string>): Guarded<Layer> {
+  const guarded = partLayer(layer, user, approved);
+  const { untrusted } = guarded;
+  const { claims, trusted } = partLayer(
+    {
+      ...untrusted,
+      values: { ...untrusted.values, ...firstReleaseValues(layer.values) },
+      rules: layer.rules,
+      hooks: firstReleaseHooks(layer.hooks),
+      servers: layer.servers,
+    },
+    user,
+    approved,
+  );
+  return { ...guarded, firstRelease: { claims, trusted } };
+}
+
+function partLayer(layer: Layer, user: Settings, approved: ReadonlySet<string>): Guarded<Layer> {
   const { path, values } = layer;
   const rules = layer.rules.filter(
     ({ behavior, rule }) => behavior !== "allow" || approved.has(allowClaim(path, rule).digest),
@@ -26,7 +44,11 @@ export function guardLayer(layer: Layer, user: Settings, approved: ReadonlySet<s
       ...layer.servers.map(serverClaim),
       ...layer.rules.filter((rule) => !rules.includes(rule)).map(({ rule }) => allowClaim(path, rule)),
       ...withheld(values, safe).map(([key, value]) =>
-        (GRANTS.test(key) ? grantClaim : claim)(path, `${key}: ${shown(value)}`, value),
+        (GRANTS.test(key) ? grantClaim : claim)(
+          path,
+          `${key}: ${shown(key.startsWith("env.") ? hideSecrets(key, value) : value)}`,
+          value,
+        ),
       ),
     ],
   };

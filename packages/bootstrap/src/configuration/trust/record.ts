@@ -11,6 +11,8 @@ export interface TrustRecord {
   trusted: Record<string, string[]>;
   /** The digests of the allow rules that were saved from a prompt. */
   approved: string[];
+  /** The folders of `trusted` whose list is complete. Version 0.1 wrote the others, and read less of a project. */
+  complete: string[];
 }
 
 function recordPath({ coveyHome, projectRoot }: Paths): string {
@@ -25,12 +27,13 @@ export function readTrustRecord(paths: Paths): TrustRecord {
   } catch {
     record = {};
   }
-  const { trusted, approved } = isRecord(record) ? record : {};
+  const { trusted, approved, complete } = isRecord(record) ? record : {};
   const digests = (list: unknown): string[] => (Array.isArray(list) ? list.map(String) : []);
   const folders = Object.entries(isRecord(trusted) ? trusted : {});
   return {
     trusted: Object.fromEntries(folders.map(([folder, list]) => [folder, digests(list)])),
     approved: digests(approved),
+    complete: digests(complete),
   };
 }
 

@@ -13,6 +13,8 @@ export interface TrustReport {
   projectRoot: string;
   /** All that the project asks for, and whether each was trusted before. */
   items: { description: string; trusted: boolean }[];
+  /** What was trusted applies while the rest waits, since the version that stored the trust did not read the rest. */
+  isPartlyTrusted?: true;
 }
 
 /** What the project asks for. Nothing of it is run. */
@@ -26,6 +28,7 @@ export async function trustProject({ cwd, env }: Place): Promise<TrustReport> {
   const { claims, report } = await survey(paths);
   const record = readTrustRecord(paths);
   record.trusted[paths.cwd] = claims.map(({ digest }) => digest);
+  record.complete = [...new Set([...record.complete, paths.cwd])];
   writeTrustRecord(paths, record);
   return report;
 }
@@ -41,10 +44,12 @@ export async function revokeTrust({ cwd, env }: Place): Promise<{ projectRoot: s
 async function survey(paths: Paths): Promise<{ claims: Claim[]; report: TrustReport }> {
   const diagnostics: Diagnostic[] = [];
   const user = mergeSettings(await readUserLayers(paths, diagnostics));
-  const { claims, waiting } = await readProject({ paths, diagnostics }, user);
+  const { claims, waiting, level } = await readProject({ paths, diagnostics }, user);
   const items = claims.map((claim) => ({
     description: describeClaim(claim, paths),
     trusted: !waiting.includes(claim),
   }));
-  return { claims, report: { projectRoot: paths.projectRoot, items } };
+  const report: TrustReport = { projectRoot: paths.projectRoot, items };
+  if (level === "firstRelease") report.isPartlyTrusted = true;
+  return { claims, report };
 }
