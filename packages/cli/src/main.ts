@@ -1,3 +1,5 @@
+import { limitHeapGrowth } from "./heap.js";
 import { runCli } from "./run-cli.js";
 
+limitHeapGrowth();
 await runCli();

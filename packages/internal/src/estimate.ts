@@ -2,11 +2,9 @@ import type { Block, Message, ModelCall, ModelRequest, Prompt } from "@covey/con
 
 /** Prose runs to about four bytes a token and code to about three. Too high is the safer error. */
 const BYTES_PER_TOKEN = 3.5;
-/**
- * Base64, hashes and long numbers: a run of their characters, if it has a digit, takes far more tokens than words.
- * The upper bound keeps a run of megabytes from overflowing the stack.
- */
-const DENSE_RUN = /[\w+/=-]{40,4000}/g;
+/** Base64, hashes and long numbers: a run of their characters, if it has a digit, takes far more tokens than words. */
+const IS_DENSE = Array.from({ length: 128 }, (_, code) => /[\w+/=-]/.test(String.fromCharCode(code)));
+const MIN_DENSE_RUN = 40;
 const DENSE_BYTES_PER_TOKEN = 1.4;
 const IMAGE_TOKENS = 1600;
 const PART_TOKENS = 12;
@@ -15,9 +13,27 @@ const PART_TOKENS = 12;
 const measured = new WeakMap<Message | Prompt, number>();
 
 export function estimateText(text: string): number {
-  let dense = 0;
-  for (const [run] of text.matchAll(DENSE_RUN)) if (/\d/.test(run)) dense += run.length;
+  const dense = denseLength(text);
   return Math.ceil((Buffer.byteLength(text) - dense) / BYTES_PER_TOKEN + dense / DENSE_BYTES_PER_TOKEN);
+}
+
+/** Looks back from where a run could first be long enough, which skips most of ordinary text. A regex reads it many times. */
+function denseLength(text: string): number {
+  const isDense = (at: number): boolean => IS_DENSE[text.charCodeAt(at)] === true;
+  let total = 0;
+  for (let start = 0; start + MIN_DENSE_RUN <= text.length; ) {
+    let end = start + MIN_DENSE_RUN;
+    let gap = end - 1;
+    while (gap >= start && isDense(gap)) gap--;
+    if (gap >= start) {
+      start = gap + 1;
+      continue;
+    }
+    while (end < text.length && isDense(end)) end++;
+    if (/\d/.test(text.slice(start, end))) total += end - start;
+    start = end + 1;
+  }
+  return total;
 }
 
 export function estimatePrompt(prompt: Prompt): number {
