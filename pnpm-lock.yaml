@@ -206,6 +206,12 @@ importers:
       '@covey/contracts':
         specifier: workspace:^
         version: link:../contracts
+      chardet:
+        specifier: ^2.2.0
+        version: 2.2.0
+      iconv-lite:
+        specifier: ^0.7.3
+        version: 0.7.3
       image-dimensions:
         specifier: ^2.5.0
         version: 2.6.0
@@ -320,6 +326,9 @@ importers:
       '@covey/internal':
         specifier: workspace:^
         version: link:../internal
+      csv-parse:
+        specifier: ^7.0.3
+        version: 7.0.3
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
@@ -446,12 +455,21 @@ importers:
       '@vscode/ripgrep':
         specifier: ^1.18.0
         version: 1.18.0
+      diff:
+        specifier: ^8.0.4
+        version: 8.0.4
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       picomatch:
         specifier: ^4.0.3
         version: 4.0.7
       turndown:
         specifier: ^7.2.0
         version: 7.2.5
+      unpdf:
+        specifier: 1.7.0
+        version: 1.7.0
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -2249,6 +2267,9 @@ packages:
   csstype@3.2.4:
     resolution: {integrity: sha512-PoKaoPzQapnEoqUSnHx1u6W6ku8CVEgKsnpmmzU3m1nwkidpPBQ8V/Zq2+bWNrsOKoKLwTGdbx6xF7BXP1zLVQ==}
 
+  csv-parse@7.0.3:
+    resolution: {integrity: sha512-YFd3QM/yo17vH91L1IOZuvl09zM0zEEtdfTcOCKWcMdM++MNaQSyp09slXyFCLaPXvHstQFx/xC8myiFHSMUvw==}
+
   debug@4.4.3:
     resolution: {integrity: sha512-RGwwWnwQvkVfavKVt22FGLw+xYSdzARwm0ru6DhTVA3umU5hZc28V3kO4stgYryrTlLpuvgI9GiijltAjNbcqA==}
     engines: {node: '>=6.0'}
@@ -3689,6 +3710,14 @@ packages:
   universalify@0.1.2:
     resolution: {integrity: sha512-rBJeI5CXAlmy1pV+617WB9J63U6XcazHHF2f2dbJix4XzpUF0RS3Zbj0FGIOCAva5P/d/GBOYaACQ1w+0azUkg==}
     engines: {node: '>= 4.0.0'}
+
+  unpdf@1.7.0:
+    resolution: {integrity: sha512-MiDhbougTETOvbw/x3hnNr18jzFFrlSitevfO/BHInvtUx68R3Fke9A36GLQfN1LpG1NiJZaV4oPvjioPk9vKQ==}
+    peerDependencies:
+      '@napi-rs/canvas': ^0.1.69
+    peerDependenciesMeta:
+      '@napi-rs/canvas':
+        optional: true
 
   unpipe@1.0.0:
     resolution: {integrity: sha512-pjy2bYhSsufwWlKwPc+l3cN7+wuJlK6uz0YdJEOlQDbl6jo/YlPi4mb8agUkVC8BF7V8NuzeyPNqRksA3hztKQ==}
@@ -5494,6 +5523,8 @@ snapshots:
 
   csstype@3.2.4: {}
 
+  csv-parse@7.0.3: {}
+
   debug@4.4.3:
     dependencies:
       ms: 2.1.3
@@ -6893,6 +6924,8 @@ snapshots:
       fs-monkey: 1.1.0
 
   universalify@0.1.2: {}
+
+  unpdf@1.7.0: {}
 
   unpipe@1.0.0: {}
 
