@@ -9,7 +9,7 @@ import {
 } from "@covey/contracts";
 import { type Environment, openSession } from "@covey/core";
 import { MCP } from "./built-ins.js";
-import { saveAllowRules } from "./configuration/index.js";
+import { changeSavedRule, saveAllowRules } from "./configuration/index.js";
 import { givenServers } from "./configuration/mcp-servers.js";
 import { expandPath, isFolder, pathsIn, realPath } from "./configuration/paths.js";
 import { storedKeyRules } from "./configuration/stored-keys.js";
@@ -54,6 +54,11 @@ export function environmentOf(
     ports,
     secrets: secrets.values,
     saveAllowRules: (rules) => saveAllowRules(folder.configuration, rules),
+    async changeSavedRule(change) {
+      const isChanged = await changeSavedRule(folder.configuration, change);
+      if (isChanged) await folder.load();
+      return isChanged;
+    },
   };
 }
 

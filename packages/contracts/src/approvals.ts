@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { PERMISSION_MODES } from "./authority.js";
+import { displaySchema } from "./display.js";
 
 export const questionsSchema = z
   .array(
@@ -25,6 +26,14 @@ const subjectSchema = z.discriminatedUnion("kind", [
     reason: z.string(),
     /** The allow rules that an answer for the session, or for always, would add. */
     rules: z.array(z.string()),
+    /** The reason without its subject, if it is more than that no rule covers the call. */
+    why: z.string().optional(),
+    /** Rules that cover calls like this one too, such as a command's prefix. An answer may give them as its `rules`. */
+    wider: z.array(z.string()).optional(),
+    /** The mode `acceptEdits` would let it through. */
+    isEdit: z.boolean().optional(),
+    /** What it would change. */
+    display: displaySchema.optional(),
   }),
   z.object({ kind: z.literal("questions"), questions: questionsSchema }),
   z.object({ kind: z.literal("plan"), plan: z.string() }),
@@ -45,6 +54,10 @@ export const approvalAnswerSchema = z.discriminatedUnion("decision", [
     decision: z.literal("allow"),
     /** For a permission; `once` if absent. */
     scope: z.enum(["once", "session", "always"]).optional(),
+    /** With such a scope, the allow rules to add in place of the subject's. */
+    rules: z.array(z.string()).optional(),
+    /** For a permission: moves a session that is in the mode `default` to `acceptEdits`. */
+    acceptEdits: z.boolean().optional(),
     /** For questions: each question's text, and what the person chose or typed. */
     answers: z.record(z.string(), z.string()).optional(),
     /** For a plan: the mode to carry it out in. */

@@ -34,6 +34,8 @@ export type SessionEvent =
   | { type: "activity"; agentId: string; activity: "queued" | "working" | "waiting" }
   /** A call starts, or, with `output`, has ended. A child's `id` is `tool_subagent_<agentId>_<callId>`. */
   | { type: "tool"; source: Source; id: string; agentId: string; call: ToolCall; output?: ToolOutput }
+  /** What a running command has printed since the last such event. Of a flood it holds the end. */
+  | { type: "tool_output"; agentId: string; callId: string; text: string }
   | { type: "approval"; source: Source; id: string; request: ApprovalRequest }
   /** It was answered, or its asker was stopped. */
   | { type: "approval_closed"; requestId: string }

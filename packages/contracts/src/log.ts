@@ -2,6 +2,7 @@ import { z } from "zod";
 import { approvalAnswerSchema, approvalRequestSchema } from "./approvals.js";
 import { ceilingSchema, PERMISSION_MODES } from "./authority.js";
 import { blockSchema, replyPartSchema, usageSchema } from "./conversation.js";
+import { displaySchema, shellRunSchema } from "./display.js";
 import { modelRefSchema, modelSettingsSchema, promptSchema, stopReasonSchema } from "./model.js";
 
 /** JSON values, by name. */
@@ -101,6 +102,10 @@ const mailSchema = z.object({
   outcome: outcomeSchema.optional(),
   /** It does not wake the agent, and arrives before the next step that is taken anyway. */
   quiet: z.boolean().optional(),
+  /** The slash command that the person typed, if `content` is what it stands for. */
+  typed: z.string().optional(),
+  /** The person's own command, which `content` tells the model of. */
+  shell: shellRunSchema.optional(),
 });
 export type Mail = z.infer<typeof mailSchema>;
 
@@ -111,6 +116,8 @@ export type Job = z.infer<typeof jobSchema>;
 export const toolOutputSchema = z.object({
   content: z.array(blockSchema),
   isError: z.boolean(),
+  /** For the person. The model is sent `content` alone. */
+  display: displaySchema.optional(),
   /** The id of mail that this result conveys, which leaves the inbox in the same step. */
   takes: z.string().optional(),
   /** Ends the agent's run with a typed value. */

@@ -83,6 +83,10 @@ export interface ModelInfo {
   maxOutputTokens: number;
   /** The least that the model can think, and the output tokens to allow for that. Side calls ask for it. */
   leastReasoning?: { level: ReasoningLevel; tokens: number };
+  /** The reasoning levels that it takes, if they are known. */
+  levels?: readonly ReasoningLevel[];
+  /** False if no catalog, server or setting names it, so that these limits are a guess. */
+  isListed?: boolean;
   /** What one call costs in dollars, or null when the model's price is unknown. */
   cost(usage: Usage): number | null;
 }
@@ -98,6 +102,8 @@ export interface Provider {
   unavailable?(): string | undefined;
   /** The models that it can serve now. Rejects if that cannot be found out. */
   listModels?(signal: AbortSignal): Promise<{ id: string; contextWindow?: number }[]>;
+  /** Models to offer when there is no server to ask. It may lack the newest. */
+  catalog?(): Promise<{ id: string; contextWindow?: number }[]>;
   describe(modelId: string): ModelInfo | Promise<ModelInfo>;
   /** Resolves with a whole reply or rejects, with a `ProviderError` where the fault is the provider's. */
   stream(request: ModelRequest, options: StreamOptions): Promise<ModelReply>;

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { approvalAnswerSchema, approvalRequestSchema } from "./approvals.js";
 import { PERMISSION_MODES } from "./authority.js";
 import { blockSchema, replyPartSchema, usageSchema } from "./conversation.js";
+import { shellRunSchema } from "./display.js";
 import { type Entry, entrySchema, toolOutputSchema } from "./log.js";
 import type { ClientEvent, ClientMessage, Method, MethodParams, MethodResult, ServerMessage } from "./protocol.js";
 
@@ -128,6 +129,7 @@ function stateSchema({ outcome, status, spending, call, activity, mode, pause, t
     approvals: z.array(approvalRequestSchema),
     totals: z.object(spending),
     pause: pause.extend({ waiting: z.boolean() }).nullable(),
+    shell: z.object({ id: text, command: text }).nullable(),
   });
 }
 
@@ -149,6 +151,8 @@ function eventSchema({ outcome, call, activity, record, denial, pause, counts, t
     }),
     event("activity", { agentId: text, activity }),
     event("tool", { source, id: text, agentId: text, call, output: toolOutputSchema.optional() }),
+    event("tool_output", { agentId: text, callId: text, text }),
+    event("shell_changed", {}),
     event("approval", { source, id: text, request: approvalRequestSchema }),
     event("approval_closed", { requestId: text }),
     event("denied", denial),
@@ -190,9 +194,15 @@ function methodSchemas(parts: Parts): ProtocolSchemas["methods"] {
     source: z.enum(["built-in", "skill"]),
   });
   const commandResult = z.discriminatedUnion("kind", [
-    z.object({ kind: z.literal("done"), text, draft: text.optional() }),
+    z.object({ kind: z.literal("done"), text, draft: text.optional(), warning: text.optional() }),
     z.object({ kind: z.literal("nothing"), text }),
-    z.object({ kind: z.literal("report"), title: text, table: z.array(z.array(text)).optional(), text }),
+    z.object({
+      kind: z.literal("report"),
+      title: text,
+      table: z.array(z.array(text)).optional(),
+      gauge: z.number().optional(),
+      text,
+    }),
     z.object({
       kind: z.literal("choice"),
       title: text,
@@ -241,6 +251,18 @@ function methodSchemas(parts: Parts): ProtocolSchemas["methods"] {
     setMode: method({ mode }, z.null()),
     log: method({ agentId: text }, z.array(z.object(record))),
     contextWindow: method({}, z.number()),
+    context: method(
+      {},
+      z.object({
+        window: z.number(),
+        used: z.number(),
+        compactsAt: z.number(),
+        parts: z.array(z.object({ name: text, tokens: z.number() })),
+      }),
+    ),
+    shell: method({ command: text }, shellRunSchema),
+    files: method({}, z.array(text)),
+    branch: method({}, text.nullable()),
     taskOutput: method({ taskId: text }, text),
     commands: method({}, z.array(command)),
     command: method({ name: text, argument: text.optional() }, commandResult),

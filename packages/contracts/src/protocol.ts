@@ -4,9 +4,11 @@ import type { ApprovalAnswer, ApprovalRequest } from "./approvals.js";
 import type { PermissionMode } from "./authority.js";
 import type { McpServerStatus } from "./configuration.js";
 import type { Block } from "./conversation.js";
+import type { ShellRun } from "./display.js";
 import type { Pause, SessionEvent } from "./events.js";
 import type { LandingReport, LandingState } from "./landing.js";
 import type { LogRecord, Outcome } from "./log.js";
+import type { ContextUsage } from "./person-services.js";
 import type { RunResult, Totals } from "./session.js";
 import type { Delivery } from "./tasks.js";
 
@@ -53,6 +55,8 @@ export interface SessionState {
   approvals: readonly ApprovalRequest[];
   totals: Totals;
   pause: UsagePause | null;
+  /** The person's own command that is running. `id` is the `callId` of its `tool_output` events. */
+  shell: { id: string; command: string } | null;
 }
 
 export interface SlashCommand {
@@ -67,11 +71,11 @@ export interface SlashCommand {
 /** What a slash command gives a front end to show or to do. */
 export type CommandResult =
   /** It changed something. `draft` is for the person's input field. */
-  | { kind: "done"; text: string; draft?: string }
+  | { kind: "done"; text: string; draft?: string; warning?: string }
   /** It had nothing to do. */
   | { kind: "nothing"; text: string }
-  /** A table's first row is its header, and its columns after the first hold figures. */
-  | { kind: "report"; title: string; table?: string[][]; text: string }
+  /** A table's first row is its header, and its columns after the first hold figures. `gauge` is from 0 to 1. */
+  | { kind: "report"; title: string; table?: string[][]; gauge?: number; text: string }
   /** Run the same command again with the chosen `value` as its argument. With `other`, a hint, any text may be typed. */
   | {
       kind: "choice";
@@ -111,6 +115,14 @@ export interface SessionMethods {
   setMode(params: { mode: PermissionMode }): null;
   log(params: { agentId: string }): LogRecord[];
   contextWindow(params: None): number;
+  /** What fills the root's window. */
+  context(params: None): ContextUsage;
+  /** Runs a command as the person's own act, and tells the root of it. `interrupt` stops it. */
+  shell(params: { command: string }): ShellRun;
+  /** The paths in the session's folder that git does not ignore, shallow ones first. Folders end in a slash. */
+  files(params: None): string[];
+  /** Git's branch in the session's folder, or the short id of a detached HEAD. */
+  branch(params: None): string | null;
   /** The end of what a running background command has written. */
   taskOutput(params: { taskId: string }): string;
   commands(params: None): SlashCommand[];
@@ -140,6 +152,8 @@ export type ClientEvent =
   /** `task` is there when the entry starts or ends one. `cursor` is there for those who `follow`. */
   | ({ type: "entry"; task?: Task; cursor?: string } & LogRecord)
   | { type: "batch_item"; item: string; status: Outcome["status"]; text: string; counts: BatchCounts }
+  /** `state.shell` has changed. */
+  | { type: "shell_changed" }
   /** How a `land` request is going. */
   | { type: "landing_progress"; text: string }
   /** A `land` or a `discard` has ended, so `worktrees` may give something else. */

@@ -1,13 +1,13 @@
 import type { z } from "zod";
 import type { AgentSummary } from "./agent.js";
 import type { ApprovalAnswer, ApprovalRequest } from "./approvals.js";
-import type { PermissionMode } from "./authority.js";
+import type { PermissionMode, PermissionRule } from "./authority.js";
 import type { Configuration, McpServerStatus } from "./configuration.js";
 import type { Block, Usage } from "./conversation.js";
 import type { IsolationName } from "./driver.js";
 import type { Denial, Pause, SessionEvent } from "./events.js";
 import type { Job, LogRecord, Outcome, ToolOutput } from "./log.js";
-import type { ModelSettings, Prompt } from "./model.js";
+import type { ModelInfo, ModelRef, ModelSettings, Prompt } from "./model.js";
 import type { Terms } from "./profile.js";
 import type { Service } from "./services.js";
 import type { Delivery } from "./tasks.js";
@@ -90,6 +90,21 @@ export interface DelegateOptions extends ModelSettings, Terms {
   signal?: AbortSignal;
 }
 
+export interface RuleChange extends Pick<PermissionRule, "behavior" | "rule"> {
+  action: "add" | "remove";
+}
+
+export interface UsableModels {
+  provider: string;
+  models: { id: string; contextWindow?: number }[];
+  /** Its server gave the list, so it has no others. */
+  isComplete?: boolean;
+  /** It has a server to ask, which nobody has named. */
+  unasked?: boolean;
+  /** Why its server could not be asked. */
+  error?: string;
+}
+
 export interface Session {
   readonly id: string;
   /** The settings, rules and profiles of its folder. */
@@ -125,6 +140,14 @@ export interface Session {
   describe(): { model: string; mode: PermissionMode; prompt: Prompt; mcpServers: readonly McpServerStatus[] };
   /** The size of the root's model's context, in tokens. */
   contextWindow(): Promise<number>;
+  /** What a name for a model means, and what is known of that model. */
+  describeModel(name: string): Promise<ModelInfo & { model: ModelRef }>;
+  /** The models of one provider, or of each that can be used. */
+  models(provider?: string): Promise<UsableModels[]>;
+  /** The rules of settings and flags, and with the source `session` those that the person has approved in it. */
+  rules(): PermissionRule[];
+  /** Adds a rule to the project's local settings, or removes one from there and from the session. It holds at once. */
+  changeRule(change: RuleChange): Promise<void>;
 
   /** What waits for an answer, also from before a resume. */
   approvals(): ApprovalRequest[];

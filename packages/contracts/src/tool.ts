@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Agent } from "./agent.js";
 import type { Access, Confinement } from "./authority.js";
+import type { Display } from "./display.js";
 import type { AgentDraft, Host } from "./host.js";
 import type { ToolOutput } from "./log.js";
 import type { ToolSpec } from "./model.js";
@@ -40,6 +41,8 @@ export interface Tool<Input = unknown> {
   server?: string;
   /** What the gate judges. Without it, the gate goes by the tool's name and effect. */
   access?(input: Input, context: Pick<ToolContext, "agent" | "host">): Access[];
+  /** What the call would change, for the person who is asked to approve it. It must change nothing itself. */
+  preview?(input: Input, context: Pick<ToolContext, "agent" | "host">): Promise<Display | undefined>;
   /** Whether a new agent whose ceiling admits the tool is offered it, and in what words. */
   offer?(draft: AgentDraft, host: Host): boolean | Partial<Omit<ToolSpec, "name">>;
   /** What it throws becomes an error result. */

@@ -7,6 +7,7 @@ import { compactionPlugin } from "./plugins/compaction/plugin.js";
 import { delegationPlugin } from "./plugins/delegation/plugin.js";
 import { endingsPlugin } from "./plugins/endings/plugin.js";
 import { hooksPlugin } from "./plugins/hooks/plugin.js";
+import { initPlugin } from "./plugins/init/plugin.js";
 import { landingPlugin } from "./plugins/landing/plugin.js";
 import { memoryPlugin } from "./plugins/memory/plugin.js";
 import { personPlugin } from "./plugins/person/plugin.js";
@@ -35,6 +36,7 @@ export function corePlugins(adapters: readonly Plugin[] = []): Plugin[] {
     reviewPlugin(),
     hooksPlugin(),
     personPlugin(),
+    initPlugin(),
     skillsPlugin(),
     checksPlugin(),
     typedResultsPlugin(),

@@ -1,5 +1,6 @@
-import { definePlugin, type Middleware, type Plugin } from "@covey/contracts";
+import { definePlugin, type Middleware, PERSON_SHELL, type Plugin } from "@covey/contracts";
 import { bashTool } from "./bash/bash.js";
+import { personShell } from "./bash/person-shell.js";
 import type { Environment } from "./environment.js";
 import { FileChanger } from "./files/change-file.js";
 import { editTool } from "./files/edit.js";
@@ -46,6 +47,10 @@ export function workspacePlugin({ env }: { env: Environment }): Plugin {
       webSearchTool(env),
       todoWriteTool(),
     ],
+    setup(host) {
+      host.provide(PERSON_SHELL, personShell(host));
+      return {};
+    },
     sections: WORKSPACE_SECTIONS,
     middleware: [releaseProcesses],
   });

@@ -80,6 +80,7 @@ export function bench(files: Record<string, string | Uint8Array> = {}, options: 
       settings: { ...DEFAULT_SETTINGS, ...options.settings },
     },
     ports: { files: options.files ?? createFiles(), shell: scratchShell({ ...options, env }), web: createWeb({ env }) },
+    emit: () => {},
     ...options.host,
   } as Host;
   const { tools = [] } = workspacePlugin({ env });

@@ -21,6 +21,8 @@ export interface ShellCommand {
   maxOutputBytes?: number;
   /** Takes standard output as it comes, in place of the result's `stdout`. */
   onStdout?(chunk: Uint8Array): void;
+  /** With `saveOutput`, also hears that output as it comes. A shell may ignore it. */
+  onOutput?(chunk: Uint8Array): void;
   /**
    * Joins a script's standard error to its output, and streams that to a file once it outgrows `maxOutputBytes`,
    * or from the start if `live`. Provider keys are blanked in it.

@@ -57,6 +57,7 @@ export class Assessor {
       ...ruling,
       walls,
       suggestions: ruling.always ? [] : [...new Set(rulings.flatMap((each) => each.suggestions))],
+      wider: ruling.always ? [] : [...new Set(rulings.flatMap((each) => each.wider))],
       harmless: calls.every((call) => call.shell && (walls === "read-only" || call.acts.every(onlyReads))),
       confinement: async () => ({
         canRead: searchFilter(calls, lookup),

@@ -13,6 +13,7 @@ import {
 import { askWhileOpen } from "./asking.js";
 import { type Assessment, assessorOf } from "./assessor.js";
 import { declinedMessage, nobodyToAsk, refusedMessage, SANDBOX_NEEDED } from "./messages.js";
+import { permissionQuestion } from "./question.js";
 import { standingOf } from "./standing.js";
 
 /** An assessment that lets a call through, or what to tell its model instead. */
@@ -62,13 +63,17 @@ class Gate {
     if (first.decision === "deny") return this.#refuse(invocation, refusedMessage(first.reason));
     if (!this.#host.canAsk) return this.#refuse(invocation, nobodyToAsk(first));
 
-    const reason = found?.kind === "fetch" ? `${first.reason} (led on to ${found.url})` : first.reason;
-    const { tool, input } = invocation;
-    const subject = { kind: "permission", tool: tool.name, input, reason, rules: first.suggestions } as const;
+    const led = found?.kind === "fetch" && {
+      reason: `${first.reason} (led on to ${found.url})`,
+      why: [`it led on to ${found.url}`, first.why].filter(Boolean).join(", and "),
+    };
+    const subject = await permissionQuestion(invocation, { ...first, ...led }, ({ rules = [], acceptEdits }) =>
+      this.#assess(invocation, accesses, [...approved, ...rules], acceptEdits),
+    );
     const answer = await askWhileOpen(invocation, subject, async () => (await assess()).decision === "ask");
     if (answer?.decision === "deny") return this.#refuse(invocation, declinedMessage(answer.message));
     if (answer) {
-      await this.#host.permissions.remember(first.suggestions, answer.scope);
+      await this.#host.permissions.remember(answer.rules ?? first.suggestions, answer.scope);
       // The person may have taken long: the mode, the rules or a symlink may have changed since.
       const second = await assess();
       approved.push(...first.suggestions);
@@ -77,7 +82,12 @@ class Gate {
     return this.#admit(invocation, accesses, approved, found);
   }
 
-  #assess(invocation: ToolInvocation, accesses: Access[], approved: string[]): Promise<Assessment> {
+  #assess(
+    invocation: ToolInvocation,
+    accesses: Access[],
+    approved: string[],
+    acceptEdits = false,
+  ): Promise<Assessment> {
     const host = this.#host;
     const { agent, tool, advice, confinedTo } = invocation as ToolInvocation & Pick<Ceiling, "confinedTo">;
     const own = standingOf(agent, host);
@@ -85,7 +95,8 @@ class Gate {
       ? { ...own, ceiling: { ...own.ceiling, confinedTo }, builds: true, viewFolder: undefined }
       : own;
     const grants = [...standing.grants, ...approved.map((rule) => ({ rule, source: "the answer to this call" }))];
-    return assessorOf(host).assess({ ...standing, grants }, tool, accesses, advice);
+    const latitude = acceptEdits && standing.latitude === "default" ? "acceptEdits" : standing.latitude;
+    return assessorOf(host).assess({ ...standing, grants, latitude }, tool, accesses, advice);
   }
 
   #refuse({ agent, callId, tool, input }: ToolInvocation, reason: string): string {

@@ -5,4 +5,4 @@ export { createGate } from "./gate.js";
 export { isOfferable } from "./offer.js";
 export { createPermissions } from "./permissions.js";
 export { flawOf, looksAbsolute } from "./rules/readings.js";
-export { AUTHORITY_NOTES } from "./standing.js";
+export { AUTHORITY_NOTES, revokeForSession, sessionGrants } from "./standing.js";

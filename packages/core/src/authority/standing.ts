@@ -64,7 +64,14 @@ export async function approveForRun(agent: Agent, rules: readonly string[]): Pro
   await RUN_GRANTS.set(agent, { run: agent.state.runs, rules: [...new Set([...runGrants(agent), ...rules])] });
 }
 
-function sessionGrants(root: Agent): string[] {
+export function revokeForSession(root: Agent, rule: string): Promise<void> {
+  return SESSION_GRANTS.set(
+    root,
+    sessionGrants(root).filter((each) => each !== rule),
+  );
+}
+
+export function sessionGrants(root: Agent): string[] {
   return SESSION_GRANTS.get(root) ?? [];
 }
 

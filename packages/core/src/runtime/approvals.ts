@@ -9,7 +9,7 @@ import {
   messageOf,
   type SessionOptions,
 } from "@covey/contracts";
-import { digest } from "@covey/internal";
+import { digest, parseRule } from "@covey/internal";
 import type { SessionCore } from "./session-core.js";
 
 /** Starts the id of a request that no later call may take the answer of. */
@@ -112,8 +112,14 @@ export class Approvals {
       throw new CoveyError(`No approval "${requestId}" is waiting: it was answered, or its agent has stopped.`);
     const checked = approvalAnswerSchema.safeParse(answer);
     if (!checked.success) throw new CoveyError('An answer must be { decision: "allow" } or { decision: "deny" }.');
+    const { rules = [], acceptEdits } = checked.data.decision === "allow" ? checked.data : {};
+    for (const rule of rules) parseRule(rule);
     this.#pending.delete(requestId);
-    await pending.agent.append({ type: "answered", id: requestId, answer: checked.data });
+    const answered = pending.agent.append({ type: "answered", id: requestId, answer: checked.data });
+    const { root } = this.#runtime;
+    if (acceptEdits && (root.state.spec.mode ?? "default") === "default")
+      root.append({ type: "changed", spec: { mode: "acceptEdits" } });
+    await answered;
     // Otherwise the call that waits for the answer says this.
     if (pending.isRestored) this.#close(requestId);
   }

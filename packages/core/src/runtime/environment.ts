@@ -1,4 +1,4 @@
-import type { Agent, Configuration, Middleware, Plugin, Ports } from "@covey/contracts";
+import type { Agent, Configuration, Middleware, Plugin, Ports, RuleChange } from "@covey/contracts";
 
 /** A session whose plugins are set up, and in which nothing has been changed or run. */
 interface Opening {
@@ -23,4 +23,6 @@ export interface Environment {
   admit?(opening: Opening): Record<string, unknown>;
   /** Keeps the rules that a person allowed for always. */
   saveAllowRules(rules: string[]): Promise<void>;
+  /** Changes the rules that are kept there, and `configuration` with them. Gives false for one to remove that is not there. */
+  changeSavedRule?(change: RuleChange): Promise<boolean>;
 }

@@ -20,8 +20,10 @@ import type { z } from "zod";
 import { delegate, typedAnswer } from "./delegate.js";
 import { callAsRoot } from "./direct-call.js";
 import { ROOT_ID } from "./drafts.js";
+import { usableModels } from "./model-list.js";
 import { updateChildModels } from "./resumed-models.js";
 import { rewind, rewindPoints } from "./rewind.js";
+import { changeRule, rulesInForce } from "./rule-changes.js";
 import type { Runtime } from "./runtime.js";
 import { summaryOf, totalsOf } from "./summaries.js";
 import { findAgent } from "./tasks/find.js";
@@ -113,6 +115,15 @@ export class LiveSession implements Session {
 
   contextWindow: Session["contextWindow"] = async () =>
     (await this.#runtime.describeModel(this.#runtime.root.state.spec.model)).contextWindow;
+
+  describeModel: Session["describeModel"] = async (name) => {
+    const model = this.#runtime.models.resolve(name);
+    return { ...(await this.#runtime.describeModel(model)), model };
+  };
+
+  models: Session["models"] = async (provider) => usableModels(this.#runtime, provider);
+  rules: Session["rules"] = () => rulesInForce(this.#runtime);
+  changeRule: Session["changeRule"] = (change) => changeRule(this.#runtime, change);
 
   message: Session["message"] = async (agentId, text) => {
     const child = this.#child(agentId);

@@ -57,7 +57,8 @@ export class Turns {
 
       if (oneOff) runtime.oneOffs.set(root, oneOff);
       if (!root.active) refreshRootTools(runtime);
-      await post(content);
+      const [typed, sent] = [blocks, content].map((each) => runtime.redact(textOf(each.slice(0, 1))));
+      await post(content, isCommand && typed !== sent ? typed : undefined);
       await this.entitle(textOf(blocks));
     });
   }
@@ -99,7 +100,7 @@ export class Turns {
 
   async #turn(
     { until = "tree", apiKey }: SendOptions,
-    begin: (signal: AbortSignal, post: (content: Block[]) => Promise<void>) => Promise<void>,
+    begin: (signal: AbortSignal, post: (content: Block[], typed?: string) => Promise<void>) => Promise<void>,
   ): Promise<RunResult> {
     const runtime = this.#runtime;
     const { root, tree, ports, pauses } = runtime;
@@ -109,12 +110,12 @@ export class Turns {
     let turns = 0;
     let answer = "";
     let own: { answer: AnswerTo; after: number } | undefined;
-    const post = (content: Block[]): Promise<void> => {
+    const post = (content: Block[], typed?: string): Promise<void> => {
       const id = randomUUID();
       const { inbox, awaitsReply, unanswered, seq } = root.state;
       const waiting = [...inbox.values()].flatMap((mail) => (mail.kind === "prompt" ? [mail.id] : []));
       own = { answer: new AnswerTo(id, waiting, root.active && (awaitsReply || unanswered > 0)), after: seq };
-      return root.post({ id, kind: "prompt", content });
+      return root.post({ id, kind: "prompt", content, ...(typed && { typed }) });
     };
     const unsubscribe = runtime.on((event) => {
       if (event.type === "denied") {

@@ -194,6 +194,7 @@ export class ChildSession {
     const { link } = this.#options;
     if (event.type === "approval_closed") this.#questions.get(event.requestId)?.abort();
     if (event.type === "delta" || event.type === "retry" || event.type === "denied") link.show({ ...event });
+    if (event.type === "tool_output") link.show({ ...event });
     if (event.type !== "tool" || event.output) return;
     const tool = this.#host?.tools().find(({ name }) => name === event.call.name);
     // The parent shows a call that it runs itself.

@@ -2,7 +2,7 @@ import type { ModelInfo, ProviderSettings } from "@covey/contracts";
 import type { DialectName } from "../chat/dialects.js";
 import { commonListings } from "./common-listings.js";
 import { isClaude, isOpenAi } from "./families.js";
-import { leastReasoning } from "./levels.js";
+import { leastReasoning, levelsOf } from "./levels.js";
 import { familyLimits } from "./limits.js";
 import { findListing, type Listing, listedCost } from "./listing.js";
 
@@ -48,6 +48,8 @@ export async function describeModel(seller: Seller, modelId: string): Promise<Mo
     contextWindow,
     maxOutputTokens: Math.ceil(limit),
     leastReasoning: leastReasoning(modelId, LOCAL_SERVERS.includes(seller.dialect)),
+    levels: levelsOf(modelId),
+    isListed: (listing ?? own ?? seller.servedWindow) !== undefined,
     cost: (usage) => (listing && !seller.unmetered ? listedCost(listing, usage, new Date()) : null),
   };
 }

@@ -75,6 +75,8 @@ function endpointProvider(endpoint: Endpoint, { env }: ProviderSources, keys: Pr
     return describeModel({ ...seller, servedWindow }, modelId);
   }
 
+  // A cloud names its models in its own way.
+  const catalog = endpoint.cloud ? undefined : endpoint.catalog;
   return {
     name: endpoint.name,
     defaultModel: endpoint.defaultModel,
@@ -84,6 +86,7 @@ function endpointProvider(endpoint: Endpoint, { env }: ProviderSources, keys: Pr
       settingsFault(endpoint) ?? (endpoint.needsKey && !key ? missingKey(endpoint) : addressFault(endpoint, env)),
     describe: (modelId) => once(descriptions, modelId, () => describe(modelId)),
     stream,
+    ...(catalog && { catalog: async () => (await import("../catalog/chat-models.js")).chatModels(catalog) }),
     ...(served && {
       listModels: async (signal) =>
         (await served.models.list(signal)).map(({ id, contextWindow }) => ({

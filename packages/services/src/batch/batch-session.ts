@@ -17,3 +17,8 @@ export async function batchSession(
   if (latest?.live) throw new CoveyError("This batch is already running in another process.", { code: "session_busy" });
   return latest && !batch.fresh ? { resume: latest.id } : { id: idPrefix + randomUUID().slice(idPrefix.length) };
 }
+
+/** Random UUIDs are of version 4, and those that are made above of version 8. */
+export function isBatchId(sessionId: string): boolean {
+  return /^[\da-f]{8}-[\da-f]{4}-8[\da-f]{3}-8[\da-f]{3}-/.test(sessionId);
+}

@@ -23,14 +23,20 @@ export interface SessionConnection {
 /** If it gives a promise, the next event waits for that. If it fails, the connection is closed. */
 type Send = (message: ServerMessage) => unknown;
 
+interface ServeOptions {
+  /** The front end is the machine's own user, so it may do what no rule binds: run `shell`, and change the rules. */
+  isOwner?: boolean;
+}
+
 /** Serves a session to one front end, over any channel that carries JSON values in order. */
-export function serveSession(client: SessionClient, send: Send): SessionConnection {
-  return new Connection(client, send);
+export function serveSession(client: SessionClient, send: Send, options: ServeOptions = {}): SessionConnection {
+  return new Connection(client, send, options);
 }
 
 class Connection implements SessionConnection {
   readonly #client: SessionClient;
   readonly #channel: Send;
+  readonly #options: ServeOptions;
   readonly #closed = abortController();
   readonly #changedAgents = new Set<string>();
   /** The state's other fields as last sent, in JSON. */
@@ -43,7 +49,8 @@ class Connection implements SessionConnection {
   #stateTimer: NodeJS.Immediate | undefined;
   #unsubscribe: (() => void) | undefined;
 
-  constructor(client: SessionClient, channel: Send) {
+  constructor(client: SessionClient, channel: Send, options: ServeOptions) {
+    this.#options = options;
     this.#client = client;
     this.#channel = channel;
   }
@@ -54,6 +61,8 @@ class Connection implements SessionConnection {
       const message = parse(raw);
       if (message.type === "attach") return this.#attach(message);
       if (!this.#unsubscribe) throw usage('Send an "attach" message first.');
+      if (!this.#options.isOwner && isOwnersRequest(message))
+        throw usage("Only the owner of this machine may do that.");
       const result = await this.#client.request(message.method, message.params);
       await this.#entriesSent();
       this.#sendState();
@@ -154,6 +163,11 @@ class Connection implements SessionConnection {
       this.close();
     }
   }
+}
+
+function isOwnersRequest(request: Extract<ClientMessage, { type: "request" }>): boolean {
+  if (request.method !== "command") return request.method === "shell";
+  return request.params.name === "permissions" && !/^\s*(show\s|$)/.test(request.params.argument ?? "");
 }
 
 function parse(raw: unknown): ClientMessage {

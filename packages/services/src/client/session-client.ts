@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import {
   type AgentSummary,
@@ -8,6 +9,7 @@ import {
   type Method,
   type MethodParams,
   type MethodResult,
+  PERSON_SHELL,
   type Session,
   type SessionClient,
   type SessionState,
@@ -18,7 +20,9 @@ import { readItems } from "../batch/items.js";
 import { runBatch } from "../batch/run-batch.js";
 import { itemText } from "../batch/template.js";
 import type { ChildWorktrees } from "./child-worktrees.js";
+import { contextOf } from "./commands/context.js";
 import { follow } from "./follow.js";
+import { currentBranch, projectFiles } from "./project.js";
 import { listCommands, runCommand } from "./slash-commands.js";
 import { commandTask, TaskTracker } from "./tasks.js";
 
@@ -40,18 +44,26 @@ class LocalClient implements SessionClient {
   readonly #listeners = new Set<(event: ClientEvent) => void>();
   readonly #closed = abortController();
   #pause: UsagePause | null = null;
+  #shell: SessionState["shell"] = null;
+  /** For the person's own command, and slash commands that take time. */
+  #interruption = abortController();
   #batch: AbortController | undefined;
   #landing: AbortController | undefined;
 
   constructor(covey: Runtime, session: Session) {
     this.#covey = covey;
     this.#session = session;
-    this.state = liveState(session, () => this.#pause);
+    this.state = liveState(
+      session,
+      () => this.#pause,
+      () => this.#shell,
+    );
     session.on((event) => {
       if (event.type === "paused") this.#pause = { ...event.pause, waiting: event.waiting };
       else if (event.type === "unpaused") this.#pause = null;
       else if (event.type === "closed") {
         this.#closed.abort();
+        this.#stopOwnWork();
         this.#landing?.abort();
       }
     });
@@ -88,7 +100,10 @@ class LocalClient implements SessionClient {
   readonly #handlers: Handlers = {
     send: ({ prompt, until }) => this.#session.send(prompt, { until }),
     carryOn: ({ until }) => this.#session.carryOn({ until }),
-    interrupt: () => done(this.#session.interrupt()),
+    interrupt: () => {
+      this.#stopOwnWork();
+      return done(this.#session.interrupt());
+    },
     answer: ({ requestId, answer }) => done(this.#session.answer(requestId, answer)),
     message: ({ agentId, text }) => this.#session.message(agentId, text),
     stop: ({ taskId }) => done(this.#session.stop(taskId)),
@@ -96,10 +111,18 @@ class LocalClient implements SessionClient {
     setMode: ({ mode }) => done(this.#session.setMode(mode)),
     log: ({ agentId }) => this.#session.log(agentId),
     contextWindow: () => this.#session.contextWindow(),
+    context: () => contextOf(this.#session).usage(),
+    shell: ({ command }) => this.#runShell(command),
+    files: () => projectFiles(this.#covey.ports.shell, this.state.cwd),
+    branch: () => currentBranch(this.#covey.ports.shell, this.state.cwd),
     taskOutput: ({ taskId }) => this.#taskOutput(taskId),
     commands: () => listCommands(this.#session.configuration.skills),
     command: ({ name, argument = "" }) =>
-      runCommand({ covey: this.#covey, session: this.#session, state: this.state }, name, argument.trim()),
+      runCommand(
+        { covey: this.#covey, session: this.#session, state: this.state, signal: this.#interruption.signal },
+        name,
+        argument.trim(),
+      ),
     batch: (params) => this.#runBatch(params),
     stopBatch: () => done(this.#batch?.abort()),
     worktrees: async ({ agentIds }) => (await this.#worktrees()).states(agentIds),
@@ -113,6 +136,27 @@ class LocalClient implements SessionClient {
 
   #emit(event: ClientEvent): void {
     for (const listener of this.#listeners) listener(event);
+  }
+
+  #stopOwnWork(): void {
+    this.#interruption.abort(new CoveyError("It was interrupted.", { code: "stopped" }));
+    this.#interruption = abortController();
+  }
+
+  async #runShell(command: string): Promise<MethodResult<"shell">> {
+    if (!command.trim()) throw new CoveyError("Give a command to run.", { code: "usage" });
+    if (this.#shell) throw new CoveyError("Your last command is still running. Wait for it, or interrupt it.");
+    const shell = this.#session.use(PERSON_SHELL);
+    if (!shell) throw new CoveyError("This session has no shell.", { code: "usage" });
+    const id = `shell_${randomUUID()}`;
+    this.#shell = { id, command };
+    this.#emit({ type: "shell_changed" });
+    try {
+      return await shell.run(command, { id, signal: this.#interruption.signal });
+    } finally {
+      this.#shell = null;
+      this.#emit({ type: "shell_changed" });
+    }
   }
 
   async #worktrees(): Promise<ChildWorktrees> {
@@ -175,7 +219,7 @@ async function done(work: unknown): Promise<null> {
   return null;
 }
 
-function liveState(session: Session, pause: () => UsagePause | null): SessionState {
+function liveState(session: Session, pause: () => UsagePause | null, shell: () => SessionState["shell"]): SessionState {
   return {
     id: session.id,
     cwd: session.configuration.paths.cwd,
@@ -211,6 +255,9 @@ function liveState(session: Session, pause: () => UsagePause | null): SessionSta
     },
     get pause() {
       return pause();
+    },
+    get shell() {
+      return shell();
     },
   };
 }

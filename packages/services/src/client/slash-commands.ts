@@ -4,7 +4,6 @@ import {
   type CommandResult,
   type Covey,
   CoveyError,
-  type Session,
   type SessionState,
   type Skill,
   type SlashCommand,
@@ -14,6 +13,10 @@ import {
 import { formatCost, formatTokens, oneLine, plural } from "@covey/internal";
 import { findSession } from "../observation/sessions.js";
 import { transcriptOf } from "../observation/transcript.js";
+import type { BuiltIn, CommandContext as Context } from "./commands/command.js";
+import { compact, contextReport } from "./commands/context.js";
+import { changeModel } from "./commands/model.js";
+import { permissions } from "./commands/permissions.js";
 
 const MAX_SESSIONS_LISTED = 200;
 const LABEL_LENGTH = 60;
@@ -23,18 +26,28 @@ const TIME_UNITS = [
   ["minute", 60_000],
 ] as const;
 
-interface Context {
-  covey: Pick<Covey, "ports" | "providers">;
-  session: Session;
-  state: SessionState;
-}
-
-interface BuiltIn extends Omit<SlashCommand, "source"> {
-  run(context: Context, argument: string): CommandResult | Promise<CommandResult>;
-}
-
 const BUILT_IN: readonly BuiltIn[] = [
-  { name: "model", description: "Change the model", argumentHint: "[provider/model]", run: changeModel },
+  {
+    name: "model",
+    description: "Change the model or its reasoning level",
+    argumentHint: "[model or level]",
+    run: changeModel,
+  },
+  {
+    name: "compact",
+    description: "Sum up the conversation, to make room",
+    argumentHint: "[what to keep]",
+    yields: true,
+    run: compact,
+  },
+  { name: "context", description: "Show what fills the model's window", yields: true, run: contextReport },
+  {
+    name: "permissions",
+    description: "Show, add and remove rules",
+    argumentHint: "[allow|ask|deny RULE]",
+    yields: true,
+    run: permissions,
+  },
   { name: "cost", description: "Show tokens and cost, by kind of agent", run: costReport },
   { name: "resume", description: "Switch to an earlier session", argumentHint: "[id]", run: resume },
   { name: "rewind", description: "Go back to before one of your prompts", argumentHint: "[number]", run: rewind },
@@ -47,12 +60,24 @@ function builtIn(typed: string): BuiltIn | undefined {
   return BUILT_IN.find(({ name, aliases }) => name === typed || aliases?.includes(typed));
 }
 
+/** Core expands it, as it does a skill. */
+const INIT = { name: "init", description: "Write this project's AGENTS.md", argumentHint: "[wishes]" };
+
 export function listCommands(skills: readonly Skill[]): SlashCommand[] {
+  const offered = skills.filter(({ userInvocable }) => userInvocable !== false);
+  const isTaken = (name: string): boolean => offered.some((skill) => [skill.name, ...skill.aliases].includes(name));
+  const builtIns = BUILT_IN.filter(({ name, yields }) => !(yields && isTaken(name)));
+  const prompts = offered
+    .filter(({ name }) => !builtIns.some((each) => each === builtIn(name)))
+    .map(({ name, description, argumentHint, aliases }) => ({
+      name,
+      description,
+      argumentHint,
+      ...(aliases.length > 0 && { aliases }),
+    }));
   return [
-    ...BUILT_IN.map(({ run: _run, ...command }) => ({ ...command, source: "built-in" as const })),
-    ...skills
-      .filter(({ name, userInvocable }) => userInvocable !== false && !builtIn(name))
-      .map(({ name, description, argumentHint }) => ({ name, description, argumentHint, source: "skill" as const })),
+    ...builtIns.map(({ run: _run, yields: _yields, ...command }) => ({ ...command, source: "built-in" as const })),
+    ...[...(isTaken(INIT.name) ? [] : [INIT]), ...prompts].map((command) => ({ ...command, source: "skill" as const })),
   ];
 }
 
@@ -75,21 +100,6 @@ export function knownModels(covey: Pick<Covey, "configuration" | "providers">): 
       [defaultModel ?? [], Object.keys(providers[name]?.models ?? {})].flat().map((id) => `${name}/${id}`),
     );
   return [...new Set([model ?? [], offered, Object.values(modelAliases)].flat())];
-}
-
-async function changeModel({ covey, session, state }: Context, model: string): Promise<CommandResult> {
-  if (model) {
-    await session.setModel(model);
-    return { kind: "done", text: `The model is now ${state.model}.` };
-  }
-  const others = knownModels({ configuration: session.configuration, providers: () => covey.providers() }).filter(
-    (each) => each !== state.model,
-  );
-  const options = [
-    { label: state.model, detail: "in use", value: state.model },
-    ...others.map((value) => ({ label: value, value })),
-  ];
-  return { kind: "choice", title: "Model", options, other: "provider/model, with $level for reasoning" };
 }
 
 async function retry({ session, state }: Context): Promise<CommandResult> {
@@ -159,7 +169,9 @@ async function rewind({ covey, session, state }: Context, number: string): Promi
   if (points.length === 0) return { kind: "nothing", text: "There is no prompt to go back to." };
   // A point's own text also holds what hooks and reminders added, in the blocks after the first.
   const prompts = transcriptOf(await session.log(state.agents[0]?.id ?? "")).flatMap(({ seq, entry }) =>
-    entry.type === "mail" && entry.mail.kind === "prompt" ? { seq, text: textOf(entry.mail.content.slice(0, 1)) } : [],
+    entry.type === "mail" && entry.mail.kind === "prompt"
+      ? { seq, text: entry.mail.typed ?? textOf(entry.mail.content.slice(0, 1)) }
+      : [],
   );
   const typedAt = (at: number): string => prompts.flatMap(({ seq, text }) => (seq === at ? text : [])).join("\n");
   if (!number) {

@@ -1,8 +1,16 @@
 // Which stored session a front end takes up, and what is left to do in it.
-import { type AgentStatus, type AgentSummary, type Covey, CoveyError, type SessionInfo } from "@covey/contracts";
+import {
+  type AgentStatus,
+  type AgentSummary,
+  type Covey,
+  CoveyError,
+  type SessionInfo,
+  type Store,
+} from "@covey/contracts";
+import { isBatchId } from "../batch/batch-session.js";
 import { findSession } from "./sessions.js";
 
-/** The session that `resume` names, or with `continue` the latest that was begun in this folder. With neither, none. */
+/** The session that `resume` names, or with `continue` the latest conversation that was begun in this folder. With neither, none. */
 export async function sessionToResume(
   { ports: { store }, configuration }: Pick<Covey, "ports" | "configuration">,
   wanted: { resume?: string; continue?: boolean },
@@ -10,9 +18,19 @@ export async function sessionToResume(
   if (wanted.resume) return findSession(store, wanted.resume);
   if (!wanted.continue) return undefined;
   const { cwd } = configuration.paths;
-  const [latest] = await store.list({ cwd, limit: 1 });
-  if (!latest) throw new CoveyError(`There is no session to continue in ${cwd}.`);
-  return latest;
+  const sessions = await store.list({ cwd });
+  for (const session of sessions) if (await wasPrompted(store, session.id)) return session;
+  const other = sessions.find(({ id }) => !isBatchId(id));
+  if (other) return other;
+  const batches = sessions.length > 0 ? " A batch goes on when its command is run again." : "";
+  throw new CoveyError(`There is no session to continue in ${cwd}.${batches}`);
+}
+
+/** The root of a batch only starts children, and has no conversation. */
+async function wasPrompted(store: Store, sessionId: string): Promise<boolean> {
+  const [rootId] = await store.agentIds(sessionId);
+  const records = rootId === undefined ? [] : await store.read(sessionId, rootId);
+  return records.some(({ entry }) => entry.type === "mail" && entry.mail.kind === "prompt");
 }
 
 /** The agents whose runs have not ended. They go on when their session is resumed and carried on. */

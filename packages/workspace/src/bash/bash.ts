@@ -17,20 +17,21 @@ import type { Environment } from "../environment.js";
 import { callName, outputFile } from "../output-file.js";
 import type { Caller } from "../paths.js";
 import { copyOf, originalOf } from "../views.js";
-import { reportOn } from "./report.js";
+import { runObserved } from "./live-output.js";
+import { displayOf, reportOn } from "./report.js";
 import { dropSandboxedState, type ShellState, saveShellState, shellState } from "./shell-state.js";
 
 type Input = ToolInput<"Bash">;
 
 const DEFAULT_TIMEOUT_MS = 120_000;
-const MAX_OUTPUT_BYTES = 30_000;
+export const MAX_OUTPUT_BYTES = 30_000;
 const MAX_NOTICE_BYTES = 8000;
 
 /**
  * Commands get no editor, prompt or pager, since nobody could answer. `git status` takes no lock that siblings would
  * wait on.
  */
-const UNATTENDED = {
+export const UNATTENDED = {
   GIT_EDITOR: "true",
   GIT_TERMINAL_PROMPT: "0",
   GIT_OPTIONAL_LOCKS: "0",
@@ -128,7 +129,7 @@ function commandFor(input: Input, { cwd, variables }: ShellState, context: ToolC
 }
 
 async function runNow(command: ShellCommand, context: ToolContext): Promise<ToolOutput> {
-  const result = await context.host.ports.shell.run(command);
+  const result = await runObserved(command, { host: context.host, agentId: context.agent.id, callId: context.callId });
   let report = reportOn(result, command);
   if (result.state) {
     const left = originalOf(result.state.cwd, command.sandbox?.views);
@@ -136,7 +137,7 @@ async function runNow(command: ShellCommand, context: ToolContext): Promise<Tool
     saveShellState(context.agent, command.sandbox !== undefined, { cwd, variables: result.state.variables });
     if (cwd !== left) report += `\n[Your next command cannot start in ${left}, so you are back in ${cwd}]`;
   }
-  return textOutput(report, result.exitCode !== 0);
+  return { ...textOutput(report, result.exitCode !== 0), ...displayOf(result, command, report) };
 }
 
 async function startInBackground(input: Input, command: ShellCommand, context: ToolContext): Promise<string> {

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
-import type { ShellCommand, ShellResult } from "@covey/contracts";
+import type { Display, ShellCommand, ShellResult } from "@covey/contracts";
+import { formatDuration } from "@covey/internal";
 import { shownSize } from "../wording.js";
 
 /** What tools print when the sandbox stops them. */
@@ -20,7 +21,16 @@ export function reportOn(result: ShellResult, command: ShellCommand): string {
   return [output, ...remarks.map((remark) => `[${remark}]`)].filter(Boolean).join("\n") || "[No output.]";
 }
 
-function outputOf({ stdout, stderr, overflow, truncated }: ShellResult, { saveOutput }: ShellCommand): string {
+/** The same for the person, unless the model's report has no more than that. */
+export function displayOf(result: ShellResult, command: ShellCommand, report: string): { display?: Display } {
+  const ending = result.timedOut
+    ? `Timed out after ${formatDuration(command.timeoutMs ?? 0)}`
+    : endingOf(result, command);
+  const text = [outputOf(result, command), ending && `[${ending}]`].filter(Boolean).join("\n");
+  return text === report ? {} : { display: { text } };
+}
+
+export function outputOf({ stdout, stderr, overflow, truncated }: ShellResult, { saveOutput }: ShellCommand): string {
   const cut = overflow && saveOutput ? `\n[${cutNotice(overflow, saveOutput.path)}]\n\n${overflow.tail}` : "";
   const parts = [stdout, cut || (truncated ? "[The output was cut.]" : ""), stderr];
   return parts.map(tidy).filter(Boolean).join("\n");

@@ -1,7 +1,8 @@
-import { CoveyError, type ToolContext } from "@covey/contracts";
-import { pathToOpen, shownPath } from "../paths.js";
+import { CoveyError, type Display, type ToolContext, type ToolOutput, textOutput } from "@covey/contracts";
+import { type Caller, pathToOpen, shownPath } from "../paths.js";
 import { writeToView } from "../views.js";
 import { explainingFailure } from "./failures.js";
+import { fileDiff } from "./file-diff.js";
 import { fingerprintOf, MAX_WHOLE_BYTES, noteSeen, requireSeen, type Snapshot, takeSnapshot } from "./freshness.js";
 
 /** Works out a file's new content from its present one, which is undefined if there is no file yet. */
@@ -11,12 +12,17 @@ export type Change = (old: Snapshot | undefined, shown: string) => { bytes: Uint
 export class FileChanger {
   readonly #queues = new Map<string, Promise<unknown>>();
 
-  apply(path: string, context: ToolContext, change: Change): Promise<string> {
+  apply(path: string, context: ToolContext, change: Change): Promise<ToolOutput> {
     return explainingFailure("write", path, async () => {
       if (path.endsWith("/")) throw new CoveyError(`${path} names a folder. Give the path of a file.`);
       const real = await pathToOpen(path, context);
       return this.#queued(real, () => checkAndWrite(real, context, change));
     });
+  }
+
+  /** Throws if the change could not be made. Only a file that the agent has read is shown. */
+  async preview(path: string, caller: Caller, change: Change): Promise<Display | undefined> {
+    return displayOf(await plan(await pathToOpen(path, caller), caller, change));
   }
 
   async #queued<T>(path: string, work: () => Promise<T>): Promise<T> {
@@ -30,7 +36,9 @@ export class FileChanger {
   }
 }
 
-async function checkAndWrite(real: string, context: ToolContext, change: Change): Promise<string> {
+type Plan = Awaited<ReturnType<Change>> & { old: Snapshot | undefined; shown: string };
+
+async function plan(real: string, context: Caller, change: Change): Promise<Plan> {
   const { files } = context.host.ports;
   const shown = shownPath(real, context);
   const info = await files.stat(real);
@@ -41,10 +49,23 @@ async function checkAndWrite(real: string, context: ToolContext, change: Change)
   }
   const old = info && (await takeSnapshot(files, real, info));
   if (old) requireSeen(context.agent, real, old);
-  const { bytes, report } = change(old, shown);
+  return { ...change(old, shown), old, shown };
+}
+
+/** A new file's lines are those of the call, and are not stored twice. */
+async function displayOf({ old, shown, bytes }: Plan): Promise<Display | undefined> {
+  const diff = old?.whole && (await fileDiff(shown, old.bytes, bytes));
+  return diff ? { diff } : undefined;
+}
+
+async function checkAndWrite(real: string, context: ToolContext, change: Change): Promise<ToolOutput> {
+  const { files } = context.host.ports;
+  const planned = await plan(real, context, change);
+  const { bytes, report } = planned;
   context.signal.throwIfAborted();
   await files.write(real, bytes);
   await writeToView(real, bytes, context).catch(() => {});
   if (bytes.length <= MAX_WHOLE_BYTES) noteSeen(context.agent, real, fingerprintOf(bytes));
-  return report;
+  const display = await displayOf(planned);
+  return { ...textOutput(report), ...(display && { display }) };
 }

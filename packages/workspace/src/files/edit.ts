@@ -17,6 +17,7 @@ export function editTool(changer: FileChanger): Tool<Input> {
     input: toolInputs.Edit,
     effect: "write",
     access: (input, caller) => [{ kind: "write", path: absolutePath(input.file_path, caller) }],
+    preview: (input, caller) => changer.preview(input.file_path, caller, editing(input)),
     run: (input, context) => changer.apply(input.file_path, context, editing(input)),
   });
 }

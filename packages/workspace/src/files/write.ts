@@ -14,6 +14,7 @@ export function writeTool(changer: FileChanger): Tool<ToolInput<"Write">> {
     input: toolInputs.Write,
     effect: "write",
     access: (input, caller) => [{ kind: "write", path: absolutePath(input.file_path, caller) }],
+    preview: (input, caller) => changer.preview(input.file_path, caller, writing(input.content)),
     run: (input, context) => changer.apply(input.file_path, context, writing(input.content)),
   });
 }

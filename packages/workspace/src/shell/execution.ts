@@ -8,7 +8,7 @@ import { holdingDescriptors, requireDescriptors } from "./descriptors.js";
 import { KeptOutput, SavedOutput } from "./output.js";
 import type { ProcessTracker } from "./process-tracker.js";
 import { parseState } from "./script.js";
-import { redacting, type Sink, splitting } from "./stream-filters.js";
+import { copying, redacting, type Sink, splitting } from "./stream-filters.js";
 
 const DEFAULT_OUTPUT_BYTES = 16 * 1024 * 1024;
 const MAX_STATE_BYTES = 512 * 1024;
@@ -137,11 +137,11 @@ class Streams {
   readonly #sinks = new Map<Readable, Sink>();
 
   constructor(child: ChildProcess, command: ShellCommand, { script, secrets, files }: Launch) {
-    const { maxOutputBytes = DEFAULT_OUTPUT_BYTES, saveOutput, onStdout } = command;
+    const { maxOutputBytes = DEFAULT_OUTPUT_BYTES, saveOutput, onStdout, onOutput } = command;
     this.#child = child;
     this.stdout = saveOutput ? new SavedOutput(maxOutputBytes, saveOutput, files) : new KeptOutput(maxOutputBytes);
     this.stderr = new KeptOutput(maxOutputBytes);
-    const kept = saveOutput ? redacting(secrets, this.stdout) : this.stdout;
+    const kept = saveOutput ? redacting(secrets, copying(onOutput, this.stdout)) : this.stdout;
     const stdoutMarked = this.#collect(
       1,
       onStdout ? { write: onStdout, end: () => kept.end() } : kept,

@@ -53,3 +53,14 @@ export function redacting(secrets: readonly string[], sink: Sink): Sink {
     .sort((a, b) => a.length - b.length)
     .reduce((next, secret) => splitting(Buffer.from(secret), next, () => next.write(BLANK)), sink);
 }
+
+export function copying(listener: ((chunk: Buffer) => void) | undefined, next: Sink): Sink {
+  if (!listener) return next;
+  return {
+    write(chunk) {
+      next.write(chunk);
+      if (chunk.length > 0) listener(chunk);
+    },
+    end: () => next.end(),
+  };
+}

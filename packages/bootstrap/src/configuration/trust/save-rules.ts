@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { type Configuration, CoveyError } from "@covey/contracts";
+import { type Configuration, CoveyError, type RuleChange } from "@covey/contracts";
 import { isWithin } from "@covey/internal";
 import { writeAtomically } from "@covey/services";
 import { isRecord, readText } from "../files.js";
@@ -16,6 +16,19 @@ const FILE = "settings.local.json";
  * Those rules apply from the next run on; nothing else in the project gains trust.
  */
 export async function saveAllowRules({ paths }: Pick<Configuration, "paths">, rules: readonly string[]): Promise<void> {
+  await editRules(paths, { action: "add", behavior: "allow" }, rules);
+}
+
+/** Adds a rule to that file, or removes one from it. Gives false for one to remove that is not there. */
+export function changeSavedRule({ paths }: Pick<Configuration, "paths">, change: RuleChange): Promise<boolean> {
+  return editRules(paths, change, [change.rule]);
+}
+
+async function editRules(
+  paths: Configuration["paths"],
+  { action, behavior }: Omit<RuleChange, "rule">,
+  rules: readonly string[],
+): Promise<boolean> {
   const path = join(paths.projectRoot, ".covey", FILE);
   const ignoreFile = join(dirname(path), ".gitignore");
   for (const file of [path, ignoreFile]) {
@@ -29,16 +42,25 @@ export async function saveAllowRules({ paths }: Pick<Configuration, "paths">, ru
   let text = readText(path) ?? "";
   if (parse(text) === undefined) text = `${text}{}\n`.replace(/(.)\{\}\n$/, "$1\n{}\n");
   const permissions: unknown = parse(text).permissions;
-  const present = isRecord(permissions) && Array.isArray(permissions.allow) ? permissions.allow : [];
+  const present: unknown[] = isRecord(permissions) && Array.isArray(permissions[behavior]) ? permissions[behavior] : [];
   const formattingOptions = { insertSpaces: !/^\t/m.test(text), tabSize: /^ +/m.exec(text)?.[0].length ?? 2 };
+  if (action === "remove") {
+    const places = present.flatMap((rule, index) => (wanted.includes(String(rule).trim()) ? index : [])).reverse();
+    for (const index of places)
+      text = applyEdits(text, modify(text, ["permissions", behavior, index], undefined, { formattingOptions }));
+    if (places.length > 0) writeAtomically(path, text);
+    return places.length > 0;
+  }
   for (const rule of wanted.filter((each) => !present.includes(each))) {
-    text = applyEdits(text, modify(text, ["permissions", "allow", -1], rule, { formattingOptions }));
+    text = applyEdits(text, modify(text, ["permissions", behavior, -1], rule, { formattingOptions }));
   }
   const ignored = readText(ignoreFile) ?? "";
   if (!ignored.split("\n").some((line) => line.trim() === FILE))
     writeAtomically(ignoreFile, `${ignored.replace(/(.)$/, "$1\n")}${FILE}\n`);
   writeAtomically(path, text);
+  if (behavior !== "allow") return true;
   const record = readTrustRecord(paths);
   const approved = [...new Set([...record.approved, ...wanted.map((rule) => allowClaim(path, rule).digest)])];
   writeTrustRecord(paths, { ...record, approved });
+  return true;
 }

@@ -35,6 +35,8 @@ export interface Authority extends Standing {
 export interface Verdict {
   decision: "allow" | "ask" | "deny";
   reason: string;
+  /** With `ask`: the reason without its subject, unless it is only that no rule covers the act. */
+  why?: string;
   /** What decided, if not the mode. A ceiling may do so with no one rule. */
   rule?: { text?: string; source: string };
   /** A question that no allow rule would spare the person next time. */

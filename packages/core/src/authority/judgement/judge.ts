@@ -13,6 +13,8 @@ export interface Ruling extends Verdict {
   walls?: Walls;
   /** With `ask`: allow rules that would spare the question next time. */
   suggestions: string[];
+  /** Rules that may cover calls like it too. */
+  wider: string[];
 }
 
 const GRAVITY = { allow: 0, ask: 1, deny: 2 };
@@ -24,9 +26,9 @@ export function judge(call: Call, authority: Authority, advice?: Advice): Ruling
   const acts = call.acts.toSorted((a, b) => Number(standsAlone(b)) - Number(standsAlone(a)));
   const verdicts = acts.map((act) => judgeAct(act, { call, authority, walls }, advice));
   const verdict = gravest(verdicts);
-  if (verdict.decision !== "ask" || verdict.always) return { ...verdict, walls, suggestions: [] };
+  if (verdict.decision !== "ask" || verdict.always) return { ...verdict, walls, suggestions: [], wider: [] };
   const asked = acts.filter((_, index) => verdicts[index]?.decision === "ask");
-  return { ...verdict, walls, suggestions: suggestRules(call, asked) };
+  return { ...verdict, walls, ...suggestRules(call, asked, authority) };
 }
 
 /** The one that decides: the first of the gravest, and among questions one that would always be asked. */
@@ -40,7 +42,8 @@ function judgeAct(act: Act, context: Case, advice: Advice): Verdict {
   if (refused) return refused;
   const says = (text: string): string => `${describeAct(act, context.call.tool)} ${text}`;
   if (advice?.decision === "ask") {
-    return { decision: "ask", reason: says(`needs approval: ${advice.reason ?? "a hook asks for it"}`), always: true };
+    const why = advice.reason ?? "a hook asks for it";
+    return { decision: "ask", reason: says(`needs approval: ${why}`), why, always: true };
   }
   if (isOwnMemory(act, context)) return { decision: "allow", reason: says("needs no approval: it is its own memory") };
   const asked = question(act, context);

@@ -14,6 +14,7 @@ export function question(act: Act, context: Case): Verdict | undefined {
   const ask = (why: string, always: boolean, rule?: CompiledRule): Verdict => ({
     decision: "ask",
     reason: `${describeAct(act, call.tool)} needs approval: ${why}`,
+    why,
     always,
     rule,
   });
@@ -43,10 +44,18 @@ export function approval(act: Act, context: Case): Verdict {
   if (rule) return { decision: "allow", reason: `${subject} is approved by ${rule.text} in ${rule.source}`, rule };
 
   const leaves = authority.latitude === "auto" && call.shell?.leaveSandbox && call.shell.sandboxExists;
-  if (leaves && standsAlone(act)) return { decision: "ask", reason: `${subject} outside the sandbox needs approval` };
+  if (leaves && standsAlone(act)) {
+    return {
+      decision: "ask",
+      reason: `${subject} outside the sandbox needs approval`,
+      why: "it would leave the sandbox",
+    };
+  }
   const why = unaskedBecause(act, context);
   if (why) return { decision: "allow", reason: `${subject} needs no approval: ${why}` };
-  return { decision: "ask", reason: `${subject} needs approval: ${askedBecause(act, context)}` };
+  const unusual = askedBecause(act, context);
+  const usual = `no allow rule covers it in ${authority.planning ? "plan" : authority.latitude} mode`;
+  return { decision: "ask", reason: `${subject} needs approval: ${unusual ?? usual}`, why: unusual };
 }
 
 function unaskedBecause(act: Act, context: Case): string | undefined {
@@ -88,10 +97,8 @@ function isHarmless({ effect, server, name }: ToolFacts): boolean {
   return (effect === "read" || effect === "coordinate") && server === undefined && name !== "WebSearch";
 }
 
-function askedBecause(act: Act, context: Case): string {
+function askedBecause(act: Act, context: Case): string | undefined {
   if ("zone" in act && act.zone !== "workspace") return "it is outside the workspace";
   if (act.kind === "unknown") return "what it does is known only when it runs";
-  const latitude = latitudeIn(context);
-  if (latitude !== context.authority.latitude) return "there is no sandbox to confine it";
-  return `no allow rule covers it in ${context.authority.planning ? "plan" : latitude} mode`;
+  return latitudeIn(context) === context.authority.latitude ? undefined : "there is no sandbox to confine it";
 }

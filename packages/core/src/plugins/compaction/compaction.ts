@@ -1,19 +1,32 @@
 import { CoveyError, type Middleware, type ModelCall, modelName, ProviderError } from "@covey/contracts";
 import { estimateMessages, requestSize } from "@covey/internal";
 import { shrink } from "./shrink.js";
+import { roomIn } from "./usage.js";
 
 const MAX_ROUNDS = 12;
 const MIN_OUTPUT_TOKENS = 1024;
 
+/** What a session's compactions share. */
+export interface Compactions {
+  /** By model, the window that its provider named in a refusal. */
+  learnedWindows: Map<string, number>;
+  /** The one that the person asked for, while it lasts. It never rejects. */
+  asked?: Promise<unknown>;
+}
+
 /** Keeps a conversation within its model's window: by estimate before a call, and by the provider's error after one. */
-export function compaction(): Middleware {
-  const learnedWindows = new Map<string, number>();
+export function compaction(shared: Compactions): Middleware {
+  const { learnedWindows } = shared;
   return {
     name: "compaction",
     phase: "context",
     async model(call, next) {
       if (call.purpose !== "turn") return next(call);
       const { agent, info } = call;
+      if (shared.asked && !agent.parent) {
+        await shared.asked;
+        call = withPresentMessages(call);
+      }
       const model = modelName(call.request.model);
       let droppedReasoning = false;
       let refusedSize = Number.POSITIVE_INFINITY;
@@ -21,7 +34,7 @@ export function compaction(): Middleware {
 
       for (let round = 0; ; round++) {
         const window = learnedWindows.get(model) ?? info.contextWindow;
-        const room = Math.min(window - Math.min(info.maxOutputTokens, window / 6), guessedRoom);
+        const room = Math.min(roomIn(window, info), guessedRoom);
         if (requestSize(call) > room && (await shrink(call, room))) call = withPresentMessages(call);
         // Some providers refuse a request whose output limit does not fit beside its input.
         const fits = Math.max(MIN_OUTPUT_TOKENS, Math.floor(0.9 * (window - requestSize(call))));

@@ -1,4 +1,4 @@
-import { type Entry, type Message, type ModelCall, ProviderError, textOf } from "@covey/contracts";
+import { CoveyError, type Entry, type Message, type ModelCall, ProviderError, textOf } from "@covey/contracts";
 import {
   compact,
   estimateMessages,
@@ -8,9 +8,12 @@ import {
   renderMessages,
   requestSize,
 } from "@covey/internal";
-import { SUMMARY_PROMPT, summaryMessage } from "./prompts.js";
+import { focusNote, SUMMARY_PROMPT, summaryMessage } from "./prompts.js";
 
 type Compaction = Extract<Entry, { type: "compacted" }>;
+type Caller = Pick<ModelCall, "agent" | "host" | "signal">;
+/** Whoever asks for a summary wants room, so few earlier prompts stay word for word. */
+const ASKED_TASK_TOKENS = 2000;
 /** Compacting spoils the cache, so it frees enough not to be needed again soon. */
 const TARGET_SHARE = 0.6;
 /** About a quarter of the room. */
@@ -60,6 +63,32 @@ export async function shrink(call: ModelCall, room: number): Promise<boolean> {
   return true;
 }
 
+/** Sums up the whole conversation, as the person has asked. Says whether that made it shorter, and else changes nothing. */
+export async function sumUp(caller: Caller, room: number, focus: string | undefined): Promise<boolean> {
+  const { agent, host } = caller;
+  const conversation = agent.messages;
+  const older = [...conversation];
+  if (older.filter(isReply).length === 0) return false;
+  const notes = await notesOn(older, caller, room, focus);
+  if (!notes) throw new CoveyError("The model gave no whole summary, so the conversation is as it was.");
+  const entry: Compaction = {
+    type: "compacted",
+    summary: {
+      before: older.length,
+      keep: tasksToKeep(older, Math.min(room * 0.25, ASKED_TASK_TOKENS)),
+      text: summaryMessage(notes),
+    },
+    restated: await host.restate(agent, room * RESTATED_BYTES_PER_TOKEN),
+  };
+  caller.signal.throwIfAborted();
+  // Messages are only ever added to one array. A rewind, or a change of tools, makes another.
+  if (agent.messages !== conversation)
+    throw new CoveyError("The conversation changed meanwhile, so it was not compacted.");
+  if (estimateMessages(compact(older, entry)) >= estimateMessages(older)) return false;
+  await agent.append(entry);
+  return true;
+}
+
 /** The earliest reply from which the rest fits in `tokens`, or else the last one. No call is parted from its result there. */
 function startOfRecent(messages: readonly Message[], tokens: number): number {
   let start = Math.max(0, messages.findLastIndex(isReply));
@@ -83,12 +112,12 @@ async function summarise(call: ModelCall, limit: number, before: number): Promis
 }
 
 /** The model's notes, or nothing. While the real limit is unknown, this call can be too long as well. */
-async function notesOn(older: readonly Message[], call: ModelCall, limit: number): Promise<string> {
+async function notesOn(older: readonly Message[], call: Caller, limit: number, focus?: string): Promise<string> {
   const chars = Math.max(MIN_SUMMARY_INPUT_CHARS, limit * 1.5);
   try {
     const reply = await call.host.callModel(call.agent, {
       purpose: "compaction",
-      system: SUMMARY_PROMPT,
+      system: SUMMARY_PROMPT + (focus ? focusNote(focus) : ""),
       messages: [{ role: "user", parts: [{ type: "text", text: renderMessages(older, chars) }] }],
       maxOutputTokens: Math.max(256, Math.min(4096, Math.floor(limit * 0.15))),
       signal: call.signal,
@@ -97,7 +126,7 @@ async function notesOn(older: readonly Message[], call: ModelCall, limit: number
     return reply.stop === "end" ? textOf(reply.parts).trim() : "";
   } catch (error) {
     if (!ProviderError.is(error) || error.fault !== "overflow") throw error;
-    return chars > MIN_SUMMARY_INPUT_CHARS ? notesOn(older, call, limit / 2) : "";
+    return chars > MIN_SUMMARY_INPUT_CHARS ? notesOn(older, call, limit / 2, focus) : "";
   }
 }
 

@@ -94,6 +94,7 @@ const eventSchema = z.discriminatedUnion("type", [
     error: z.string(),
   }),
   z.object({ type: z.literal("denied"), ...call, input: z.unknown(), reason: z.string() }),
+  z.object({ type: z.literal("tool_output"), callId: z.string(), text: z.string() }),
   z.object({ type: z.literal("began"), callId: z.string() }),
 ]);
 export type WorkerEvent = z.infer<typeof eventSchema>;

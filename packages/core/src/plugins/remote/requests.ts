@@ -45,7 +45,7 @@ async function askPerson(
 ): Promise<ApprovalAnswer> {
   const answer = await wait(host.askPerson(agent, callId, subject, signal));
   if (answer.decision === "allow" && subject.kind === "permission")
-    await host.permissions.remember(subject.rules, answer.scope);
+    await host.permissions.remember(answer.rules ?? subject.rules, answer.scope);
   return answer;
 }
 
