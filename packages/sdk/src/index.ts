@@ -1,0 +1,3 @@
+export * from "@covey/bootstrap";
+export * from "@covey/contracts";
+export * from "@covey/postgres";
