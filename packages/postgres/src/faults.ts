@@ -3,7 +3,8 @@ import { CoveyError, codeOf, messageOf } from "@covey/contracts";
 const KEPT = "What was stored before is safe.";
 
 /** A lost connection, a server that is stopping, starting, full or a standby, or a clash of transactions. */
-const PASSING_CODES = /^(08...|57P0[1235]|53300|25006|40001|40P01|E(CONN\w+|PIPE|TIMEDOUT|\w+UNREACH|AI_AGAIN|NOTFOUND|NOENT))$/;
+const PASSING_CODES =
+  /^(08...|57P0[1235]|53300|25006|40001|40P01|E(CONN\w+|PIPE|TIMEDOUT|\w+UNREACH|AI_AGAIN|NOTFOUND|NOENT))$/;
 /** The driver gives these no code. */
 const PASSING_MESSAGES = /connection terminated|timeout|not queryable/i;
 

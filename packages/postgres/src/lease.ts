@@ -57,7 +57,12 @@ export class PostgresLease implements Lease {
     const attempt = async (): Promise<void> => {
       this.#database.assertOpen();
       try {
-        await this.#database.rows(this.#update("holder = NULL, lease = NULL, unfinished = $3"), number, token, unfinished);
+        await this.#database.rows(
+          this.#update("holder = NULL, lease = NULL, unfinished = $3"),
+          number,
+          token,
+          unfinished,
+        );
       } catch (error) {
         // This process may outlive the outage, and would then seem to hold the session for good.
         setTimeout(() => attempt().catch(() => {}), RELEASE_AGAIN_MS).unref();

@@ -29,7 +29,9 @@ export function checkOptions(options: PostgresOptions): CheckedOptions {
   // A socket's address may have a user and no host, which a URL may not.
   const standard = address.replace("@/", "@localhost/");
   if (!/^postgres(ql)?:\/\//i.test(address) || !URL.canParse(standard) || address.includes("#"))
-    refuse("The store's url must look like postgres://user:password@host/database. Percent-encode / ? # in a password.");
+    refuse(
+      "The store's url must look like postgres://user:password@host/database. Percent-encode / ? # in a password.",
+    );
   if (!/^[a-z_][a-z\d_]{0,62}$/.test(schema))
     refuse("The store's schema must be up to 63 lower-case letters, digits and _, and not start with a digit.");
   if (!Number.isInteger(maxConnections) || maxConnections < 1) refuse("maxConnections must be a whole number from 1.");

@@ -105,9 +105,16 @@ export class Presence {
     client.on("notification", ({ channel, payload = "" }) => this.#listener.hear(channel, payload));
     try {
       await client.connect();
-      await client.query(`SET idle_session_timeout = ${options.timeoutMs}; SELECT pg_advisory_lock('${this.key}'::bigint)`);
+      await client.query(
+        `SET idle_session_timeout = ${options.timeoutMs}; SELECT pg_advisory_lock('${this.key}'::bigint)`,
+      );
       await this.#assertLockHolds(client);
-      await client.query(this.#listener.channels().map((channel) => `LISTEN ${channel};`).join(""));
+      await client.query(
+        this.#listener
+          .channels()
+          .map((channel) => `LISTEN ${channel};`)
+          .join(""),
+      );
     } catch (error) {
       client.connection.stream.destroy();
       throw error;
@@ -133,7 +140,10 @@ export class Presence {
 
   /** A pooler that shares server connections between clients would let two processes hold one session. */
   async #assertLockHolds(client: Connection): Promise<void> {
-    const [row] = await this.#database.rows<{ present: boolean }>(`SELECT ${isPresent("$1::bigint")} AS present`, this.key);
+    const [row] = await this.#database.rows<{ present: boolean }>(
+      `SELECT ${isPresent("$1::bigint")} AS present`,
+      this.key,
+    );
     if (row?.present) return;
     await client.query(`RESET idle_session_timeout; SELECT pg_advisory_unlock('${this.key}'::bigint)`);
     throw new CoveyError(

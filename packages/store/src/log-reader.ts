@@ -1,6 +1,6 @@
-import { CoveyError, type LogRecord, messageOf, printable } from "@covey/contracts";
+import type { LogRecord } from "@covey/contracts";
 import type { Connection } from "./connection.js";
-import { asBytes, type Bytes, decodeEntry, fromColumn, type KnownPrompts, toColumn } from "./encoding.js";
+import { asBytes, type Bytes, damagedEntry, decodeEntry, fromColumn, type KnownPrompts, toColumn } from "./encoding.js";
 
 const SESSION = "(SELECT number FROM sessions WHERE id = ?)";
 const ENTRY = `seq, ${asBytes("key")}, at, ${asBytes("entry")}`;
@@ -72,11 +72,7 @@ function decoder(
       const entry = decodeEntry(json, (hash) => prompts.find(hash, () => load(hash)));
       return { agentId, seq, key: fromColumn(key), at, entry };
     } catch (cause) {
-      throw new CoveyError(
-        `Session ${sessionId} is damaged in the store: entry ${seq} of agent ${agentId} cannot be read ` +
-          `(${printable(messageOf(cause))}). Restore the store from a backup, or run: covey sessions remove ${sessionId}`,
-        { code: "store", cause },
-      );
+      throw damagedEntry({ sessionId, agentId, seq }, cause);
     }
   };
 }

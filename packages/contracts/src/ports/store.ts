@@ -8,6 +8,8 @@ export interface SessionInfo {
   updatedAt: number;
   /** Whether a process holds its lease. */
   live: boolean;
+  /** What the app gave it when it was made. It never changes. */
+  metadata?: Record<string, string>;
 }
 
 /** The sole right to write to a session. Its epoch is checked on each write. */
@@ -15,17 +17,30 @@ export interface Lease {
   /** Stores all the records or none. Rejects with code `store` on a fault, or `session_busy` if the lease was lost. */
   commit(records: readonly LogRecord[]): Promise<void>;
   setTitle(title: string): Promise<void>;
-  release(): Promise<void>;
+  /** `unfinished`: agents were cut short, and could go on with no word from a person. */
+  release(options?: { unfinished?: boolean }): Promise<void>;
+}
+
+/** Messages about a session, between the processes that share a store. None is stored, and one may be lost or repeated. */
+export interface Channels {
+  publish(sessionId: string, message: string): Promise<void>;
+  /** Resolves, once it hears what is published, with the function that ends this. */
+  subscribe(sessionId: string, listener: (message: string) => void): Promise<() => void>;
 }
 
 export interface Store {
   /** Rejects with code `session_exists` if the id is taken. */
-  create(session: { id: string; cwd: string; at: number }): Promise<Lease>;
+  create(session: { id: string; cwd: string; at: number; metadata?: Record<string, string> }): Promise<Lease>;
   /** Rejects with code `session_busy` while a live process holds it; a dead one's lease is taken over at once. */
   acquire(sessionId: string): Promise<Lease>;
   find(sessionId: string): Promise<SessionInfo | undefined>;
-  /** Most recently updated first. */
-  list(filter?: { cwd?: string; idPrefix?: string; limit?: number }): Promise<SessionInfo[]>;
+  /** Most recently updated first. Each pair in `metadata` must match. */
+  list(filter?: {
+    cwd?: string;
+    idPrefix?: string;
+    metadata?: Record<string, string>;
+    limit?: number;
+  }): Promise<SessionInfo[]>;
   /** In order of creation, so a parent comes before its children. */
   agentIds(sessionId: string): Promise<string[]>;
   /** In order, up to and with the entry `upTo`. */
@@ -35,6 +50,13 @@ export interface Store {
    * A store may leave this out. Front ends then read agent by agent, and their cursors grow with the number of agents.
    */
   readSession?(sessionId: string, range?: { after?: number; limit?: number }): Promise<LogRecord[]>;
+  /**
+   * The sessions that no process holds, and whose last holder died or released them as `unfinished`.
+   * Without it, `recover` reads the logs of all the sessions of its folder.
+   */
+  unfinished?(): Promise<SessionInfo[]>;
+  /** Without these, other processes follow a live session by polling, get no deltas, and cannot answer it. */
+  readonly channels?: Channels;
   /** Rejects with code `session_busy` if it is live. */
   remove(sessionId: string): Promise<void>;
   close(): Promise<void>;
