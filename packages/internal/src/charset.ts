@@ -69,7 +69,7 @@ export function guessCharset(bytes: Uint8Array): Charset | undefined {
   })
     .filter(({ fitness }) => fitness >= LEAST_FIT)
     .sort((a, b) => b.score - a.score);
-  const name = best?.name ?? latinVariant(words, confidence);
+  const name = best?.name ?? latinVariant(words);
   return name === undefined ? undefined : charsetNamed(name);
 }
 
@@ -118,13 +118,13 @@ function alphabet(letters: string): Fit {
   };
 }
 
-/** These differ from Windows-1252 in a few letters, so the text must use those letters. */
-function latinVariant(words: string, confidence: (...names: string[]) => number): string | undefined {
-  const western = confidence("windows-1252", "ISO-8859-1");
-  const uses = (letters: RegExp): boolean => (words.match(letters)?.length ?? 0) >= 2;
+/** These differ from Windows-1252 in a few letters, which there would be signs, or letters of unrelated languages. */
+function latinVariant(words: string): string | undefined {
+  const count = (letters: RegExp): number => words.match(letters)?.length ?? 0;
   // Turkish has a dotless i where Icelandic has ý, but no á, í or ó.
-  if (uses(/\xfd/g) && !/[\xe1\xed\xf3]/.test(words)) return "windows-1254";
-  const isCentral = uses(/[\x9c\x9f\xb1\xb3\xb6\xb9\xbf\xec\xf8][a-z]|[a-z][\xb1\xb3\xb9]/g);
-  if (!isCentral || confidence("windows-1250", "ISO-8859-2") <= western * 1.5) return undefined;
-  return /[\x80-\x9f]/.test(words) || !/[\xb1\xb6\xbe]/.test(words) ? "windows-1250" : "ISO-8859-2";
+  if (count(/\xfd/g) >= 2 && count(/[\xe1\xed\xf3]/g) === 0) return "windows-1254";
+  const hasSignsInWords = count(/[a-z\xe0-\xff][\x9f\xb1\xb3\xb6\xb9\xbe\xbf](?=[a-z\xe0-\xff])/g) >= 2;
+  const isCzech = count(/\xf8/g) > 0 && count(/[\x9a\x9e\xec\xf9]/g) > 0 && count(/[\xe5\xe6]/g) === 0;
+  if (!hasSignsInWords && !isCzech) return undefined;
+  return count(/[\x80-\x9f]/g) === 0 && count(/[\xb1\xb6\xbe]/g) > 0 ? "ISO-8859-2" : "windows-1250";
 }

@@ -35,7 +35,7 @@ export function define(command: Command, cli: Cli): void {
     .addOption(
       new Option("--each <globs...>", "a child for each path that matches; !glob leaves some out").conflicts("items"),
     )
-    .option("--items <file>", "a child for each line, of text or JSON; - is standard input")
+    .option("--items <file>", "a child for each line of text or JSON, or row of CSV or TSV; - is standard input")
     .requiredOption("--prompt <text>", "the task, with {item} or {item.field}")
     .option("--agent <name>", "the children's profile (default: general-purpose)")
     .addOption(new Option("--worktree", "give each child a git worktree").conflicts("remote"))
@@ -59,7 +59,8 @@ export function define(command: Command, cli: Cli): void {
 async function batchOf({ cwd }: Cli, flags: BatchFlags): Promise<Batch> {
   const { each, items: itemsFile, prompt, agent, schema, check, writes } = flags;
   const outputSchema = schema === undefined ? undefined : await readSchema(schema, cwd);
-  const items = await readItems({ each, itemsFile, input: itemsFile === "-" ? process.stdin : undefined }, cwd);
+  const input = itemsFile === "-" ? process.stdin : undefined;
+  const items = await readItems({ each, itemsFile, input, templates: [prompt, check ?? "", ...(writes ?? [])] }, cwd);
   const isolation = flags.remote ? "remote" : flags.worktree || flags.land ? "worktree" : undefined;
   return { each, itemsFile, items, prompt, agent, isolation, outputSchema, check, writes };
 }

@@ -1,7 +1,9 @@
+import { isUtf8 } from "node:buffer";
 import { createReadStream, existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { CoveyError, codeOf, decodeText, messageOf } from "@covey/contracts";
 import { type BatchItem, parseItems } from "./parse-items.js";
+import { fieldsIn } from "./template.js";
 
 const MAX_ITEMS = 100_000;
 const MAX_FILE_BYTES = 64 * 1024 * 1024;
@@ -9,17 +11,20 @@ const MAX_FILE_BYTES = 64 * 1024 * 1024;
 export interface ItemSource {
   /** Globs or paths. */
   each?: readonly string[];
-  /** A file of lines or JSON Lines. */
+  /** A file of lines, JSON Lines, CSV or TSV. */
   itemsFile?: string;
+  /** The prompt and the terms. If one names a field, as `{item.title}`, a file that is not JSON is read as a table. */
+  templates?: readonly string[];
   /** What is read in place of that file, such as standard input. */
   input?: AsyncIterable<Uint8Array>;
 }
 
 /** Throws unless there is at least one. */
-export async function readItems({ each, itemsFile, input }: ItemSource, cwd: string): Promise<BatchItem[]> {
+export async function readItems(source: ItemSource, cwd: string): Promise<BatchItem[]> {
+  const { each, itemsFile } = source;
   if ((each === undefined) === (itemsFile === undefined))
     throw new CoveyError("Name the items with either --each GLOB or --items FILE.", { code: "usage" });
-  const items = itemsFile === undefined ? await matchAll(each ?? [], cwd) : await readFrom(itemsFile, cwd, input);
+  const items = itemsFile === undefined ? await matchAll(each ?? [], cwd) : await readFrom(itemsFile, cwd, source);
   if (items.length <= MAX_ITEMS) return items;
   throw new CoveyError(`There are ${items.length} items, and a batch takes ${MAX_ITEMS} at most. Split them.`);
 }
@@ -55,7 +60,7 @@ async function match(pattern: string, exclusions: readonly string[], cwd: string
   throw new CoveyError(`Nothing in ${cwd} matches ${pattern}.${hint}`);
 }
 
-async function readFrom(name: string, cwd: string, input?: AsyncIterable<Uint8Array>): Promise<BatchItem[]> {
+async function readFrom(name: string, cwd: string, { input, templates = [] }: ItemSource): Promise<BatchItem[]> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   try {
@@ -69,7 +74,14 @@ async function readFrom(name: string, cwd: string, input?: AsyncIterable<Uint8Ar
       `Cannot read ${name}: ${codeOf(error) === "ENOENT" ? "there is no such file" : messageOf(error)}.`,
     );
   }
-  const items = parseItems(decodeText(Buffer.concat(chunks)), name);
+  const items = await parseItems(await textIn(Buffer.concat(chunks)), name, fieldsIn(templates));
   if (items.length === 0) throw new CoveyError(`${name} holds no items. Put one on each line.`);
   return items;
+}
+
+/** A spreadsheet saves CSV in its country's encoding. */
+async function textIn(bytes: Buffer): Promise<string> {
+  if (isUtf8(bytes) || bytes.includes(0)) return decodeText(bytes);
+  const charset = (await import("@covey/internal/charset")).guessCharset(bytes);
+  return decodeText(charset ? Buffer.from(charset.decode(bytes)) : bytes);
 }

@@ -1,13 +1,17 @@
 import { CoveyError, messageOf } from "@covey/contracts";
+import type { BatchItem } from "./template.js";
 
-/** A path, a line of text, or a JSON value. */
-export type BatchItem = string | number | boolean | null | object;
+export type { BatchItem };
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
-/** Lines of text, JSON Lines or one JSON array. The file's name decides, or else how its text begins. */
-export function parseItems(text: string, name: string): BatchItem[] {
-  if (text.includes("\0")) throw new CoveyError(`${name} is not a text file. Save it with one item on each line.`);
+/**
+ * Lines of text, JSON Lines or one JSON array. The file's name decides, or else how its text begins. Lines have no
+ * fields, so where `fields` are wanted they are the rows of a table.
+ */
+export async function parseItems(text: string, name: string, fields: readonly string[]): Promise<BatchItem[]> {
+  if (text.includes("\0"))
+    throw new CoveyError(`${name} is not a text file. Save it as CSV, or with one item on each line.`);
   const isJsonLines = /\.(jsonl|ndjson)$/i.test(name);
   const isJson = /\.json$/i.test(name);
   const whole = text.trim();
@@ -16,7 +20,8 @@ export function parseItems(text: string, name: string): BatchItem[] {
   if (isArray && (!isJsonLines || whole.includes("\n"))) return parseJson(whole, name) as BatchItem[];
 
   const lines = text.split("\n").map((line) => line.trim());
-  if (!isJsonLines && !isJson && !/^\{\s*"/.test(whole)) return lines.filter(Boolean);
+  if (!isJsonLines && !isJson && !/^\{\s*"/.test(whole))
+    return fields.length > 0 ? (await import("./table.js")).parseTable(text, name, fields) : lines.filter(Boolean);
   return lines.flatMap((line, index) => (line ? [parseJson(line, `${name}:${index + 1}`)] : []));
 }
 

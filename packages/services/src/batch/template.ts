@@ -1,8 +1,10 @@
 import { CoveyError, cutToBytes, type Terms } from "@covey/contracts";
-import { escapeGlob, normalizeGlobs } from "@covey/internal";
-import type { BatchItem } from "./parse-items.js";
+import { escapeGlob, looseName, normalizeGlobs } from "@covey/internal";
 
-const PLACEHOLDER = /\{item((?:\.[^.{}\n]+)*)\}/g;
+/** A path, a line of text, a table's row, or a JSON value. */
+export type BatchItem = string | number | boolean | null | object;
+
+const PLACEHOLDER = /\{item(?:\.([^.{}\n][^{}\n]*))?\}/g;
 
 /** Keeps a value from meaning anything at its place, which comes after `before`. */
 type AsText = (value: string, before: string) => string;
@@ -15,8 +17,8 @@ export function itemText(value: unknown): string {
 
 /** Puts the item in for `{item}`, and its fields for `{item.field}`. What is put in is not looked at again. */
 export function fillTemplate(template: string, item: BatchItem, asText = asWritten): string {
-  return template.replace(PLACEHOLDER, (placeholder, path: string, at: number) => {
-    const value = path.split(".").slice(1).reduce(fieldOf, item);
+  return template.replace(PLACEHOLDER, (placeholder, path: string | undefined, at: number) => {
+    const value = path === undefined ? item : valueAt(item, path);
     if (value !== undefined) return asText(itemText(value), template.slice(0, at));
     throw new CoveyError(
       `${asText === asWritten ? "The prompt" : "A term"} uses ${placeholder}, which this item lacks: ${cutToBytes(itemText(item), 200)}`,
@@ -56,8 +58,26 @@ export function checkTemplate(
   }
 }
 
+/** The fields that the templates name. */
+export function fieldsIn(templates: readonly string[]): string[] {
+  return [...new Set([...templates.join("\n").matchAll(PLACEHOLDER)].flatMap(([, path]) => path ?? []))];
+}
+
+/** The keys that a name means: itself, or else those that differ in letter case, or also in spaces, `_` and `-`. */
+export function keysNamed(keys: readonly string[], name: string): string[] {
+  const forms = [(key: string) => key, (key: string) => key.toLowerCase(), looseName];
+  const found = forms.map((form) => keys.filter((key) => key !== "" && form(key) === form(name)));
+  return found.find((each) => each.length > 0) ?? [];
+}
+
+/** A column's name may hold a dot. */
+function valueAt(item: BatchItem, path: string): unknown {
+  const nested = path.split(".").reduce(fieldOf, item);
+  return nested === undefined ? fieldOf(item, path) : nested;
+}
+
 function fieldOf(value: unknown, name: string): unknown {
-  return typeof value === "object" && value !== null && Object.hasOwn(value, name)
-    ? Reflect.get(value, name)
-    : undefined;
+  if (typeof value !== "object" || value === null) return undefined;
+  const [key, other] = Object.hasOwn(value, name) ? [name] : keysNamed(Object.keys(value), name);
+  return key === undefined || other !== undefined ? undefined : Reflect.get(value, key);
 }
