@@ -67,6 +67,31 @@ importers:
         specifier: workspace:^
         version: link:../packages/testing
 
+  packages/acp:
+    dependencies:
+      '@agentclientprotocol/sdk':
+        specifier: ^2.12.1
+        version: 2.12.1(@modelcontextprotocol/server@2.6.0)(zod@4.6.7)
+      '@covey/contracts':
+        specifier: workspace:^
+        version: link:../contracts
+      '@covey/internal':
+        specifier: workspace:^
+        version: link:../internal
+      '@covey/services':
+        specifier: workspace:^
+        version: link:../services
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@covey/testing':
+        specifier: workspace:^
+        version: link:../testing
+      ajv:
+        specifier: ^8.20.0
+        version: 8.20.0
+
   packages/bootstrap:
     dependencies:
       '@covey/contracts':
@@ -115,6 +140,9 @@ importers:
 
   packages/cli:
     dependencies:
+      '@covey/acp':
+        specifier: workspace:^
+        version: link:../acp
       '@covey/bootstrap':
         specifier: workspace:^
         version: link:../bootstrap
@@ -531,6 +559,15 @@ importers:
         version: 5.0.6
 
 packages:
+
+  '@agentclientprotocol/sdk@2.12.1':
+    resolution: {integrity: sha512-STHv/LxeTJaJyZkEsz0HxMxNY3Vmqflh4IZiJcmn/1XdzVRtV8Mte5AKbyNycK4eNav8/B20ThkzVxi2E8jmEg==}
+    peerDependencies:
+      '@modelcontextprotocol/server': ^2.4.0
+      zod: ^3.25.76 || ^4.0.0
+    peerDependenciesMeta:
+      '@modelcontextprotocol/server':
+        optional: true
 
   '@ai-sdk/anthropic@3.0.146':
     resolution: {integrity: sha512-yS5X/RZo9TmYaGAycAEjIpns0VUSRSyZcrO4OXKWGEu6/qVj5w/AP1eYK3Kp0SbC5h3w5k12jHKLJNaKhaAbfQ==}
@@ -4033,6 +4070,12 @@ packages:
     resolution: {integrity: sha512-g8W2D2kU6a8untc053fX1uVBKzM7yqAxW/3zwk83+6RyF2+SKOuV+c0wBDhUwzV1PaGapmZH+rmcUzPf+3CGwg==}
 
 snapshots:
+
+  '@agentclientprotocol/sdk@2.12.1(@modelcontextprotocol/server@2.6.0)(zod@4.6.7)':
+    dependencies:
+      zod: 4.6.7
+    optionalDependencies:
+      '@modelcontextprotocol/server': 2.6.0
 
   '@ai-sdk/anthropic@3.0.146(zod@4.6.7)':
     dependencies:

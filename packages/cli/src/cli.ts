@@ -106,7 +106,7 @@ function flagSettings(settings: SettingsInput, flags: ConfigurationFlags): Setti
 
 const MAX_WARNINGS = 8;
 
-function configurationWarnings(configuration: Covey["configuration"], command: string): string[] {
+export function configurationWarnings(configuration: Covey["configuration"], command: string): string[] {
   const { diagnostics, awaitingTrust, trusted } = configuration;
   const faults = ["error", "warning"].flatMap((level) => diagnostics.filter(({ severity }) => severity === level));
   const lines = faults.slice(0, MAX_WARNINGS).map(formatDiagnostic);

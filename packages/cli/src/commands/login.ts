@@ -43,7 +43,7 @@ function remove(cli: Cli, { configuration }: Covey, provider: string | undefined
   cli.print(`Removed the key for ${provider}. It works until you revoke it with the provider.`);
 }
 
-async function login(cli: Cli, covey: Covey, named: string | undefined): Promise<void> {
+export async function login(cli: Cli, covey: Covey, named: string | undefined): Promise<void> {
   const names = covey.logins().map(({ provider }) => provider);
   const isTyped = Boolean(process.stdin.isTTY);
   if (!named && !isTyped)
