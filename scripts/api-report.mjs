@@ -1,29 +1,35 @@
-// Compares each built package's public declarations with its report in api/. With --write, writes the reports.
+// Compares each built package's public declarations and doc comments with its page in api/. With --write, writes the pages.
 
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { declarationsOf } from "./pack/declarations.mjs";
+import { referenceOf } from "./api-report/reference.mjs";
 import { ROOT, workspacePackages } from "./pack/workspace.mjs";
 
 const { write } = parseArgs({ options: { write: { type: "boolean" } } }).values;
 const folder = join(ROOT, "api");
 
-/** Without comments or the names of source files, so that only a change of the API changes it. */
-async function reportOf(workspace) {
-  const declarations = (await declarationsOf(workspace))
-    .replace(/[ \t]*\/\*\*.*?\*\//gs, "")
-    .replace(/^\/\/#(end)?region.*$/gm, "")
-    .replace(/^export \{ (.*) \};$/gm, (_, names) => `export {\n  ${names.replaceAll(", ", ",\n  ")},\n};`)
-    .replace(/\n\s*\n/g, "\n")
-    .trim();
-  const heading = `# ${workspace.manifest.name}\n\nIts public API, as written by \`npm run api:update\`.`;
-  return `${heading}\n\n\`\`\`ts\n${declarations}\n\`\`\`\n`;
-}
-
 const reports = new Map();
-for (const workspace of workspacePackages()) reports.set(`${workspace.id}.md`, await reportOf(workspace));
+for (const workspace of workspacePackages()) reports.set(`${workspace.id}.md`, await referenceOf(workspace));
+reports.set("README.md", index());
+
+function index() {
+  const rows = workspacePackages().map(
+    ({ id, manifest }) => `| [\`${manifest.name}\`](${id}.md) | ${manifest.description} |`,
+  );
+  return `# API reference
+
+\`npm run api:update\` writes these pages from the source and its doc comments.
+
+- For an app, start with [\`createCovey\`](bootstrap.md#createcovey), [\`Covey\`](contracts.md#covey) and [\`Session\`](contracts.md#session).
+- For a plugin, start with [\`Plugin\`](contracts.md#plugin), [\`Tool\`](contracts.md#tool), [\`Host\`](contracts.md#host) and [\`Agent\`](contracts.md#agent).
+
+| package | its job |
+| --- | --- |
+${rows.join("\n")}
+`;
+}
 
 if (write) {
   rmSync(folder, { recursive: true, force: true });
@@ -39,7 +45,7 @@ if (write) {
     console.error(`api/${name} is out of date:`);
     console.error(spawnSync("git", ["diff", "--no-index", before, "-"], { cwd: ROOT, input, encoding: "utf8" }).stdout);
   }
-  if (changed.length === 0) console.log(`The API of all ${reports.size} packages is as reported.`);
+  if (changed.length === 0) console.log(`The API of all ${reports.size - 1} packages is as reported.`);
   else console.error("If the change is meant, run `npm run api:update`, and describe it with `npm run changeset`.");
   process.exitCode = changed.length > 0 ? 1 : 0;
 }

@@ -5,13 +5,14 @@ import { publint } from "publint";
 import { formatMessage } from "publint/utils";
 import { stageCommand } from "./pack/command.mjs";
 import { pack, stage } from "./pack/library.mjs";
+import { stageSdk } from "./pack/sdk.mjs";
 import { ROOT, workspacePackages } from "./pack/workspace.mjs";
 
 const dist = join(ROOT, "dist");
 rmSync(dist, { recursive: true, force: true });
 
 for (const workspace of workspacePackages()) {
-  const file = await pack(workspace, dist, workspace.id === "cli" ? stageCommand : stage);
+  const file = await pack(workspace, dist, { cli: stageCommand, sdk: stageSdk }[workspace.id] ?? stage);
   const tarball = new Uint8Array(readFileSync(file)).buffer;
   console.log(`${relative(ROOT, file)}  ${Math.ceil(tarball.byteLength / 1024)} KB`);
   const { messages, pkg } = await publint({ pack: { tarball }, level: "warning" });
