@@ -27,6 +27,7 @@ import { changeRule, rulesInForce } from "./rule-changes.js";
 import type { Runtime } from "./runtime.js";
 import { summaryOf, totalsOf } from "./summaries.js";
 import { findAgent } from "./tasks/find.js";
+import { ALL_STOPPED } from "./tasks/reports.js";
 import { Turns } from "./turns.js";
 
 type AskOptions = Omit<DelegateOptions, "outputSchema">;
@@ -142,7 +143,8 @@ export class LiveSession implements Session {
   stop: Session["stop"] = async (taskId) => {
     const owner = [...this.#runtime.agents()].find(({ state }) => state.jobs.has(taskId));
     if (owner) await this.#runtime.stopJob(owner, taskId);
-    else await (taskId === ROOT_ID ? this.#runtime.root : this.#child(taskId)).stop("It was stopped by the user.");
+    else if (taskId === ROOT_ID) await this.#runtime.root.stop(ALL_STOPPED);
+    else await this.#child(taskId).stop("It was stopped by the user.");
   };
 
   moveToBackground: Session["moveToBackground"] = async (agentId) =>

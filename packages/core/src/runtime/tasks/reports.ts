@@ -59,6 +59,9 @@ export function launchedText(child: Agent, outputFile: string): string {
   ].join("\n");
 }
 
+/** The reason for a stop that was aimed at the root, and so at the whole tree. */
+export const ALL_STOPPED = "It was stopped by the user, with all other work.";
+
 /** Made as the child settles, so its last run is not yet counted in its state. */
 export function childNotice(child: Agent, outcome: Outcome, host: Host): Mail | undefined {
   const { parent, state } = child;
@@ -78,8 +81,9 @@ export function childNotice(child: Agent, outcome: Outcome, host: Host): Mail | 
     { before, answer, after },
     `<usage>${usage}</usage>${receiptBlock(outcome)}\n`,
   );
-  // Stopping what lies below a child that has ended must not start it again.
-  const quiet = outcome.status === "stopped" && parent.parent !== undefined && !parent.active;
+  // Stopping what lies below a child that has ended must not start it again, and nor must stopping everything.
+  const isBelowEnded = outcome.status === "stopped" && parent.parent !== undefined && !parent.active;
+  const quiet = isBelowEnded || state.stopping === ALL_STOPPED;
   return {
     id: noticeId(child, state.runs + 1),
     kind: "notice",
