@@ -3,7 +3,14 @@ import { lazyBuiltins } from "../../scripts/bundle-builtins.mjs";
 import { licences, pluginKit } from "../../scripts/pack/bundle-extras.mjs";
 
 /** These find a binary from where they lie, are installed apart, or are optional and never used. */
-const EXTERNAL = [/^libsql$/, /^@vscode\/ripgrep/, /^@covey\/temporal$/, /^react-devtools-core$/, /^esprima$/];
+const EXTERNAL = [
+  /^libsql$/,
+  /^@vscode\/ripgrep/,
+  /^@covey\/temporal$/,
+  /^react-devtools-core$/,
+  /^esprima$/,
+  /^pg-native$/,
+];
 
 // One file to read starts several times faster than hundreds. What is imported on use becomes a chunk of its own.
 export default defineConfig({

@@ -1,6 +1,6 @@
 import "reflect-metadata";
 import { join } from "node:path";
-import type { Paths, Ports } from "@covey/contracts";
+import type { Paths, Ports, Store } from "@covey/contracts";
 import { createSqliteStore } from "@covey/store";
 import { createChanges, createFiles, createShell, createWeb, createWorktrees } from "@covey/workspace";
 import { container, type DependencyContainer, instanceCachingFactory } from "tsyringe";
@@ -17,12 +17,15 @@ export interface Assembly {
   dispose(): Promise<void>;
 }
 
-/** Each Covey gets a child container, in which any port may be replaced, also for the ports that are built on it. */
-export function assemblePorts(given: Partial<Ports>, paths: Paths, secrets: Secrets): Assembly {
+/**
+ * Each Covey gets a child container, in which any port may be replaced, also for the ports that are built on it.
+ * `store` is one that settings chose, which is closed with the rest.
+ */
+export function assemblePorts(given: Partial<Ports>, paths: Paths, secrets: Secrets, store?: Store): Assembly {
   const env = secrets.envWithout;
   const factories: Factories = {
     clock: () => systemClock,
-    store: () => createSqliteStore({ folder: paths.coveyHome }),
+    store: () => store ?? createSqliteStore({ folder: paths.coveyHome }),
     files: () => createFiles(),
     shell: (port) => createShell({ env, secrets: secrets.values, files: port("files") }),
     web: () => createWeb({ env }),

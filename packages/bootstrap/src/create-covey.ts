@@ -8,6 +8,7 @@ import { Folder, Folders, settleAll } from "./folders.js";
 import { listModels, providersOf } from "./list-models.js";
 import { replaceVariables, Secrets } from "./secrets.js";
 import { type Assembled, environmentOf, openInFolder } from "./sessions.js";
+import { storeFrom } from "./store-setting.js";
 
 export interface CoveyOptions extends Partial<Omit<LoadOptions, "builtIns">> {
   /** Replacements for the real ones. Covey does not close these. */
@@ -82,7 +83,9 @@ export async function assemble(
   const shared = { origin: findPaths(cwd, env), secrets: new Secrets(env) };
   const folderOptions = { ...options, cwd: shared.origin.cwd, env, without };
   const folders = new Folders(await Folder.open(folderOptions, shared), folderOptions, shared);
-  const { ports, dispose } = assemblePorts(options.ports ?? {}, shared.origin, shared.secrets);
+  const setting = options.ports?.store ? undefined : folders.own.configuration.settings.store;
+  const store = setting && (await storeFrom(setting, env));
+  const { ports, dispose } = assemblePorts(options.ports ?? {}, shared.origin, shared.secrets, store);
   const reload = (): Promise<void> => {
     replaceVariables(snapshot, process.env);
     return folders.reload();

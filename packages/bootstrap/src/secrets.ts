@@ -1,5 +1,6 @@
 import type { Settings } from "@covey/contracts";
 import { type ProviderKeys, providerKeys } from "@covey/models";
+import { storeCredentials } from "./store-setting.js";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
@@ -52,6 +53,9 @@ export class Secrets {
     const others = searchVariable ? [searchVariable, ...OTHER_KEY_VARIABLES] : OTHER_KEY_VARIABLES;
     for (const key of [...keys.values(), ...others.map((name) => env[name]?.trim() ?? "")]) this.#all.add(key);
     for (const name of [...keys.variables, ...others]) this.#variables.add(name);
+    const store = storeCredentials(settings.store, env);
+    for (const value of store.values) this.#all.add(value);
+    for (const name of store.variables) this.#variables.add(name);
     this.#filterEnv();
   }
 

@@ -27,8 +27,11 @@ export async function enterSessionFolder(cli: Cli, flags: SessionFlags): Promise
   const { resume } = flags;
   if (!resume) return flags;
   // If it cannot be found, opening it will say why.
-  const found = await cli
-    .withCovey({}, ({ ports }) => findSession(ports.store, resume), { discover: false })
+  const find = (discover: boolean) =>
+    cli.withCovey({ trust: flags.trust }, ({ ports }) => findSession(ports.store, resume), { discover });
+  // Settings, which take longer to read, may name another store.
+  const found = await find(false)
+    .catch(() => find(true))
     .catch(() => undefined);
   if (!found || found.cwd === cli.cwd || !existsSync(found.cwd)) return flags;
   const from = cli.cwd;

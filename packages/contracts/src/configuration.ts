@@ -83,6 +83,8 @@ export interface Settings {
   worktrees?: { setup?: string; check?: string };
   memory: { enabled: boolean; use: boolean };
   webSearch?: { backend: "brave" | "searxng" | "tavily"; url?: string; apiKeyEnv?: string };
+  /** PostgreSQL in place of the home's SQLite. It has `url` or `urlEnv`, and is read once, when a Covey is made. */
+  store?: { url?: string; urlEnv?: string; schema?: string; maxConnections?: number; timeoutMs?: number };
   remote?: { address?: string; queue?: string; namespace?: string };
 }
 

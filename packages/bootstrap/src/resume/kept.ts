@@ -17,7 +17,7 @@ const TOOL_PLUGINS = ["covey:workspace", "covey:delegation", "covey:mcp"];
 const IN_THE_LOG = /^settings\.(\$schema|model|permissions\.defaultMode)$/;
 const HOLDS_PATHS = /^(addDirs|pluginDirs|mcpConfigs|settings\.(permissions\.additionalDirectories|sandbox\.\w+))$/;
 /** Its parts are no use to one another's replacements. */
-const WHOLE_SETTINGS = ["webSearch", "remote"];
+const WHOLE_SETTINGS = ["webSearch", "remote", "store"];
 
 const FLAGS: Readonly<Record<string, string>> = {
   allowedTools: "allowedTools",
@@ -78,7 +78,7 @@ export function givenIn(covey: FolderOptions, session: OpenSessionOptions, origi
 /** A provider with a key of its own goes whole, or the next process would send another key to its address. */
 export function storable(kept: Kept): Kept {
   const entries = Object.entries(kept).flatMap(([key, value]) => {
-    if (IN_THE_LOG.test(key) || (value === false && key === "waitForLimits")) return [];
+    if (IN_THE_LOG.test(key) || key === "settings.store" || (value === false && key === "waitForLimits")) return [];
     if (key.startsWith(`${SETTINGS}providers.`) && isRecord(value) && value.apiKey !== undefined) return [];
     if (key !== "without") return [[key, value]];
     const names = listOf(value).filter((name) => TOOL_PLUGINS.includes(name));

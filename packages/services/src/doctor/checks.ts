@@ -117,10 +117,10 @@ const CHECKS: Record<string, (covey: Runtime, options: SetupCheckOptions) => Fin
   },
 
   /** Only a write shows that it can be written to. */
-  async store({ ports: { store, clock }, configuration: { paths } }) {
+  async store({ ports: { store, clock }, configuration: { paths, settings } }) {
     const id = randomUUID();
     await (await store.create({ id, cwd: "", at: clock.now() })).release();
     await store.remove(id);
-    return { status: "ok", found: `It opens and takes writes, in ${paths.coveyHome}` };
+    return { status: "ok", found: `It opens and takes writes, in ${settings.store ? "PostgreSQL" : paths.coveyHome}` };
   },
 };

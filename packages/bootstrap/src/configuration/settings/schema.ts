@@ -88,6 +88,10 @@ export const settingsSchema = group({
     { backend: oneOf(["brave", "searxng", "tavily"]), url: url.optional(), apiKeyEnv: text.optional() },
     "must be an object",
   ),
+  store: group({ url: text, urlEnv: text, schema: text, maxConnections: whole(1), timeoutMs: duration(100) }).refine(
+    ({ url, urlEnv }) => (url === undefined) !== (urlEnv === undefined),
+    "must have either url or urlEnv",
+  ),
   remote: group({ address: text, queue: text, namespace: text }),
   hooks: mapOf(z.unknown()),
   mcpServers: mapOf(z.unknown()),

@@ -1,4 +1,5 @@
 import type { Settings } from "@covey/contracts";
+import { withoutPassword } from "../../store-setting.js";
 import { isRecord } from "../files.js";
 import type { DeclaredServer } from "../mcp-servers.js";
 import type { Layer } from "../settings/layer.js";
@@ -77,7 +78,7 @@ function withheld(all: Record<string, unknown>, safe: Record<string, unknown>, p
   return Object.entries(all).flatMap(([key, value]): [string, unknown][] => {
     const kept = safe[key];
     if (value === undefined || value === kept || (Array.isArray(value) && value.length === 0)) return [];
-    const isGroup = prefix === "" && isRecord(value) && key !== "webSearch" && key !== "remote";
+    const isGroup = prefix === "" && isRecord(value) && !["webSearch", "remote", "store"].includes(key);
     return isGroup ? withheld(value, isRecord(kept) ? kept : {}, `${key}.`) : [[prefix + key, value]];
   });
 }
@@ -88,6 +89,7 @@ function shown(value: unknown): string {
 
 /** Keys and headers are not printed, but the variables that they draw on are. */
 function hideSecrets(key: string, value: unknown): unknown {
+  if (key === "url" && typeof value === "string") return withoutPassword(value);
   const isSecret =
     /key$|token|secret|password|authorization/i.test(key) && typeof value === "string" && !value.includes("${");
   return isSecret ? "…" : value;
