@@ -6,9 +6,9 @@ import { until } from "./helpers.js";
 test("stopping the root stops its background children, and their notices wait for the next prompt", async () => {
   const script = {
     root: [delegate("a", { run_in_background: true }), "WAITING"],
-    a: () => new Promise<never>(() => {}),
+    a: [{ hang: true }],
   };
-  const { session, model } = await open(script);
+  const { session, model } = await open({ script });
   await session.send("[[root]] begin", { until: "turn" });
   await until(() => model.of("a").length > 0, "the child");
   await session.stop("root");
