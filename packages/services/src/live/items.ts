@@ -1,36 +1,45 @@
 import {
   type AgentSummary,
+  type ApprovalAnswer,
   type LogRecord,
   type Mail,
   type Outcome,
+  type ShellRun,
   type ToolCall,
   type ToolOutput,
   textOf,
 } from "@covey/contracts";
+import { oneLine } from "@covey/internal";
 import { endedCommand } from "../client/tasks.js";
 import { transcriptOf } from "../observation/transcript.js";
+import { answerStart, standingOf, verdictOf } from "./answers.js";
 
 export type Tone = "info" | "success" | "warning" | "error";
 
 /** One thing that a transcript shows. `key` is unique in the transcript, and `seq` places it in the agent's log. */
 export type LiveItem = { key: string; seq: number } & (
-  | { kind: "prompt"; text: string; waiting: boolean }
+  | { kind: "prompt"; text: string; waiting: boolean; images?: number }
+  | ({ kind: "shell" } & ShellRun)
   | { kind: "text"; text: string }
   | { kind: "reasoning"; text: string }
-  | { kind: "call"; call: ToolCall; at: number; output?: ToolOutput }
+  | { kind: "call"; call: ToolCall; at: number; output?: ToolOutput; answer?: ApprovalAnswer }
   | { kind: "report"; from: string; text: string }
   | { kind: "remark"; tone: Tone; text: string }
 );
 
-type EndedTask = { description: string; status: string };
+type EndedTask = { description: string; status: string; outcome?: Outcome };
 
+const ANSWER_LENGTH = 160;
+
+const FACTS: Record<string, string> = { worktreePath: "Its worktree", worktreeBranch: "Its branch" };
 const TONES: Record<string, Tone> = { completed: "success", partial: "warning", stopped: "warning", failed: "error" };
 
 /** The present branch of a transcript, with each result joined to its call. */
 export function itemsOf(records: readonly LogRecord[], agentOf: (id: string) => AgentSummary | undefined): LiveItem[] {
   const commands = new Map(records.flatMap((record) => endedCommand(record) ?? []).map((task) => [task.id, task]));
   const endedTask = ({ from = "", outcome }: Mail): EndedTask | undefined =>
-    outcome ? { description: agentOf(from)?.description ?? from, status: outcome.status } : commands.get(from);
+    outcome ? { description: agentOf(from)?.description ?? from, status: outcome.status, outcome } : commands.get(from);
+  const answers = answersByResult(records);
   const items: LiveItem[] = [];
   const calls = new Map<string, { output?: ToolOutput }>();
   for (const { seq, at, entry, standing } of transcriptOf(records)) {
@@ -44,7 +53,7 @@ export function itemsOf(records: readonly LogRecord[], agentOf: (id: string) => 
         : "The context was trimmed to make room.";
       items.push({ ...place, kind: "remark", tone: "info", text });
     }
-    if (entry.type === "result") Object.assign(calls.get(entry.callId) ?? {}, { output: entry });
+    if (entry.type === "result") Object.assign(calls.get(entry.callId) ?? {}, { output: entry }, answers.get(seq));
     if (entry.type !== "reply") continue;
     for (const [index, part] of entry.parts.entries()) {
       const key = `${seq}.${index}`;
@@ -58,27 +67,58 @@ export function itemsOf(records: readonly LogRecord[], agentOf: (id: string) => 
   return items;
 }
 
+/** What the person last answered during a call, by the number of the call's result. */
+function answersByResult(records: readonly LogRecord[]): Map<number, { answer: ApprovalAnswer }> {
+  const callOf = new Map<string, string>();
+  const open = new Map<string | undefined, ApprovalAnswer>();
+  const answers = new Map<number, { answer: ApprovalAnswer }>();
+  for (const { seq, entry } of records) {
+    if (entry.type === "asked") callOf.set(entry.request.id, entry.request.callId);
+    if (entry.type === "answered") open.set(callOf.get(entry.id), entry.answer);
+    const answer = entry.type === "result" && open.get(entry.callId);
+    if (!answer) continue;
+    answers.set(seq, { answer });
+    open.delete(entry.callId);
+  }
+  return answers;
+}
+
 function mailItems(
-  { id, kind, content, from = "" }: Mail,
+  { id, kind, content, from = "", typed, shell }: Mail,
   seq: number,
   waiting: boolean,
   task?: EndedTask,
 ): LiveItem[] {
   const place = { key: `mail:${id}`, seq };
   // Blocks after the first are what hooks and reminders added for the model.
-  if (kind === "prompt") return [{ ...place, kind, text: textOf(content.slice(0, 1)), waiting }];
+  if (kind === "prompt") {
+    const images = content.filter(({ type }) => type === "image").length;
+    return [{ ...place, kind, text: typed ?? textOf(content.slice(0, 1)), waiting, ...(images > 0 && { images }) }];
+  }
+  if (shell) return [{ ...place, kind: "shell", ...shell }];
   if (waiting || kind === "reminder") return [];
   if (kind === "report") return [{ ...place, kind, from, text: unwrapped(textOf(content)) }];
   if (!task) return [{ ...place, kind: "remark", tone: "info", text: textOf(content) }];
-  const text = `Background task "${task.description}" ${task.status === "partial" ? "ended partial" : task.status}`;
-  return [{ ...place, kind: "remark", tone: TONES[task.status] ?? "info", text }];
+  const { description, status, outcome } = task;
+  const verdict = verdictOf(outcome);
+  const ending = verdict
+    ? `ended with the verdict ${verdict.toUpperCase()}`
+    : status === "partial"
+      ? "ended partial"
+      : status;
+  const said = outcome?.status === "completed" ? oneLine(answerStart(outcome), ANSWER_LENGTH) : "";
+  const tone = TONES[outcome ? standingOf({ status: outcome.status, outcome }) : status] ?? "info";
+  return [{ ...place, kind: "remark", tone, text: `Background task "${description}" ${ending}${said && `: ${said}`}` }];
 }
 
 function endItems({ status, cause, warnings = [], facts = {} }: Outcome, seq: number): LiveItem[] {
   const remarks: { tone: Tone; text: string }[] = [
     ...(status === "completed" ? [] : [{ tone: TONES[status] ?? "info", text: cause?.message ?? status }]),
     ...warnings.map((text) => ({ tone: "warning" as const, text })),
-    ...Object.entries(facts).map(([name, value]) => ({ tone: "info" as const, text: `${name}: ${value}` })),
+    ...Object.entries(facts).map(([name, value]) => ({
+      tone: "info" as const,
+      text: `${FACTS[name] ?? name}: ${value}`,
+    })),
   ];
   return remarks.map((remark, index) => ({ key: `${seq}.${index}`, seq, kind: "remark", ...remark }));
 }

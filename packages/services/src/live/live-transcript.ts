@@ -22,6 +22,18 @@ export class LiveTranscript {
     return this.#items;
   }
 
+  /** The agent's working folder, once the stored part has been read. */
+  get cwd(): string | undefined {
+    const entry = this.#records[0]?.entry;
+    return entry?.type === "created" ? entry.spec.cwd : undefined;
+  }
+
+  /** What to call one of its background commands. */
+  jobName(id: string): string | undefined {
+    const found = this.#records.findLast(({ entry }) => entry.type === "job" && entry.job.id === id)?.entry;
+    return found?.type === "job" ? found.job.description : undefined;
+  }
+
   /** The last value of one of its notes. */
   note(name: string): unknown {
     const found = this.#records.findLast(({ entry }) => entry.type === "note" && entry.name === name)?.entry;

@@ -10,13 +10,16 @@ import {
   type SessionState,
   type ToolCall,
 } from "@covey/contracts";
-import { formatCall, formatDuration, plural } from "@covey/internal";
+import { formatDuration, plural } from "@covey/internal";
+import { verdictOf } from "./answers.js";
+import { asPrinted, type CallContext, callTitle } from "./call-view.js";
 import { type ChildRow, childTree, ENDED_PAGE, MAX_ENDED } from "./child-tree.js";
 import { LiveTranscript } from "./live-transcript.js";
 import { WorktreeStates } from "./worktree-states.js";
 
 /** Children's transcripts that stay in memory after they were last looked at. */
 const KEPT_TRANSCRIPTS = 8;
+const KEPT_OUTPUT = 8000;
 
 /** A reply that is not yet whole. */
 interface PartialReply {
@@ -29,7 +32,7 @@ const WRITING = { text: "writing", reasoning: "thinking", call: "preparing a cal
 
 /** The part of a `SessionClient` that a view needs. */
 interface Source extends Pick<SessionClient, "agent" | "on"> {
-  readonly state: Pick<SessionState, "agents" | "approvals"> & Partial<Pick<SessionState, "pause">>;
+  readonly state: Pick<SessionState, "agents" | "approvals"> & Partial<Pick<SessionState, "pause" | "cwd">>;
   request(method: "log", params: { agentId: string }): Promise<LogRecord[]>;
   request(method: "worktrees", params: { agentIds: string[] }): Promise<ChildWorktree[]>;
 }
@@ -45,6 +48,10 @@ export class SessionView {
   readonly #partials = new Map<string, PartialReply>();
   /** By agent, its calls in flight. */
   readonly #calls = new Map<string, Map<string, ToolCall>>();
+  /** By agent and call, the end of what a running command has printed. */
+  readonly #printed = new Map<string, string>();
+  /** The folders of children that work elsewhere. */
+  readonly #folders = new Map<string, string>();
   readonly #endedAt = new Map<string, number>();
   readonly #worktrees: WorktreeStates;
   #endedShown = ENDED_PAGE;
@@ -114,15 +121,36 @@ export class SessionView {
     return this.#partials.get(agentId);
   }
 
+  /** The end of what a running command has printed, as a terminal would show it. */
+  printed(agentId: string, callId: string): string {
+    return asPrinted(this.#printed.get(`${agentId} ${callId}`) ?? "");
+  }
+
+  /** What `callView` needs, to put one agent's calls in words. */
+  callContext(agentId: string): CallContext {
+    const transcript = this.#transcripts.get(agentId);
+    return {
+      cwd: transcript?.cwd ?? this.#folders.get(agentId) ?? this.#client.state.cwd ?? ".",
+      nameOf: (id) => this.agent(id)?.description ?? transcript?.jobName(id),
+    };
+  }
+
   /** What an agent is doing, in a few words, or how it ended. */
   action({ id, model, status, activity, progress, outcome }: AgentSummary): string {
     if (status === "failed" && outcome?.cause) return `failed: ${outcome.cause.message}`;
-    if (status !== "running") return outcome?.warnings?.length ? `${status}, with a warning` : status;
+    if (status !== "running") {
+      const verdict = verdictOf(outcome);
+      const ending = verdict ? `verdict: ${verdict.toUpperCase()}` : status;
+      return outcome?.warnings?.length ? `${ending}, with a warning` : ending;
+    }
     if (this.#client.state.approvals.some(({ origin }) => origin.agentId === id)) return "needs you";
     if (activity === "queued") return "queued";
     const calls = [...(this.#calls.get(id)?.values() ?? [])];
     const call = calls.findLast(({ name }) => name !== "Agent" && name !== "Task");
-    if (call) return formatCall(call);
+    if (call) {
+      const { title, subject } = callTitle(call, this.callContext(id));
+      return `${title} ${subject.slice(0, 200)}`.trim();
+    }
     if (calls.length > 0) return `waiting for ${plural(calls.length, "agent")}`;
     const { pause } = this.#client.state;
     const isHeld = pause && activity !== "waiting" && model.startsWith(`${pause.provider}/`);
@@ -161,6 +189,10 @@ export class SessionView {
     if (event.type === "entry") {
       const { agentId, entry, at } = event;
       this.#transcripts.get(agentId)?.add(event);
+      if (entry.type === "created" && entry.spec.cwd !== this.#client.state.cwd)
+        this.#folders.set(agentId, entry.spec.cwd);
+      if (entry.type === "result") this.#printed.delete(`${agentId} ${entry.callId}`);
+      if (entry.type === "mail" && entry.mail.shell) this.#printed.delete(`${agentId} ${entry.mail.id}`);
       if (["reply", "settled", "rewound"].includes(entry.type)) this.#partials.delete(agentId);
       if (entry.type === "settled") {
         this.#calls.delete(agentId);
@@ -174,6 +206,9 @@ export class SessionView {
     } else if (event.type === "retry") {
       const action = `retry ${event.attempt} in ${formatDuration(event.delayMs)}: ${event.error}`;
       this.#partials.set(event.agentId, { text: "", reasoning: "", action });
+    } else if (event.type === "tool_output") {
+      const key = `${event.agentId} ${event.callId}`;
+      this.#printed.set(key, ((this.#printed.get(key) ?? "") + event.text).slice(-KEPT_OUTPUT));
     } else if (event.type === "tool") {
       const calls = this.#calls.get(event.agentId) ?? new Map<string, ToolCall>();
       if (event.output) calls.delete(event.id);

@@ -1,10 +1,11 @@
-import type { ApprovalRequest } from "@covey/contracts";
+import type { ApprovalRequest, SessionClient } from "@covey/contracts";
 import type { Dialog } from "../dialogs/dialog.js";
 import { Dialogs } from "../dialogs/dialogs.js";
 import type { Screen } from "../screen.js";
-import { type ApprovalContext, askPerson } from "./approval-dialogs.js";
+import { askPerson } from "./approval-dialogs.js";
 
-interface QueueContext extends ApprovalContext {
+interface QueueContext {
+  client: SessionClient;
   screen: Screen;
   /** Runs an action, and tells the person if it fails. */
   runAction(action: () => Promise<void>): void;
@@ -38,7 +39,7 @@ export class ApprovalQueue {
     const { client, screen, runAction } = this.#context;
     const dialogs = new Dialogs(() => screen.frames.now());
     runAction(async () => {
-      const answer = await askPerson(this.#context, dialogs, request);
+      const answer = await askPerson(client, dialogs, request);
       await client.request("answer", { requestId: request.id, answer });
     });
     return { id: request.id, dialogs };

@@ -2,6 +2,7 @@ import {
   type BatchCounts,
   type ClientEvent,
   type Configuration,
+  type ContextUsage,
   type Covey,
   codeOf,
   messageOf,
@@ -15,7 +16,6 @@ import type { Dialogs } from "../dialogs/dialogs.js";
 import type { CommandHint } from "../input/completion.js";
 import { Composer } from "../input/composer.js";
 import type { History } from "../input/history.js";
-import { projectFiles } from "../input/project-files.js";
 import type { Screen } from "../screen.js";
 import type { Line } from "../text/line.js";
 import { TranscriptView } from "../transcript/transcript-view.js";
@@ -23,6 +23,8 @@ import { ApprovalQueue } from "./approval-queue.js";
 import { ChildList } from "./child-list.js";
 import type { ChatOptions } from "./options.js";
 import { welcomeLines } from "./welcome.js";
+
+const NOTICED_MS = 100;
 
 interface ChatContext extends ChatOptions {
   screen: Screen;
@@ -55,7 +57,13 @@ export class Chat {
   showsSidebar = true;
   /** Shown above the status line, until the next key. */
   statusMessage: string | undefined;
-  contextWindow: number | undefined;
+  /** As last measured. The root's own count is newer, once it has one. */
+  usage: ContextUsage | undefined;
+  branch: string | null = null;
+  /** The slash command that is running. */
+  working: string | undefined;
+  /** The text that was last refused as an unknown command. */
+  unknownCommand: string | undefined;
   /** The session's slash commands. The UI has more of its own. */
   commands: readonly SlashCommand[];
   batch: BatchCounts | undefined;
@@ -76,7 +84,6 @@ export class Chat {
     this.approvals = new ApprovalQueue({
       client,
       screen,
-      files: covey.ports.files,
       runAction: (action) => this.runAction(action),
       onEmpty: () => {
         this.isAnswering = false;
@@ -88,8 +95,12 @@ export class Chat {
     this.composer = new Composer({
       history,
       commands: () => context.commandHints(this),
-      files: () => projectFiles(covey.ports.shell, this.cwd),
-      submit: (text) => this.#submit(text),
+      files: () => client.request("files", {}).catch(() => []),
+      folders: { cwd: this.cwd, userHome: covey.configuration.paths.userHome },
+      submit: (text, isPasted) => this.#submit(text, isPasted),
+      warn: (text) => {
+        this.statusMessage = text;
+      },
       changed: () => screen.frames.now(),
     });
   }
@@ -119,12 +130,13 @@ export class Chat {
 
   /** Sends the first task, or carries on what a resumed session had left unfinished. */
   begin(task: string | undefined): void {
-    this.#measureContext();
+    this.#readBranch();
     this.approvals.update();
     if (task) this.#submit(task);
     else if (unfinishedAgents(this.sessionView.agents).length > 0) {
       this.runAction(() => this.client.request("carryOn", { until: "turn" }));
     }
+    this.#measureContext();
   }
 
   handleEvent(event: ClientEvent): void {
@@ -139,7 +151,27 @@ export class Chat {
       const { path, message, severity } = event.diagnostic;
       this.remark(`${path}: ${message}`, severity);
     }
-    if (event.type === "entry" && event.entry.type === "changed" && event.entry.spec.model) this.#measureContext();
+    if (event.type === "tool" && event.source === "root" && event.output && event.call.name === "Bash")
+      this.#readBranch();
+    if (event.type !== "entry" || event.agentId !== this.sessionView.rootId) return;
+    const { entry } = event;
+    if (entry.type === "mail" && (entry.mail.shell || entry.mail.kind === "prompt")) this.#readBranch();
+    if (entry.type === "compacted" || entry.type === "rewound" || (entry.type === "changed" && entry.spec.model))
+      this.#measureContext();
+  }
+
+  /** Shows that a command is at work, once it has taken long enough to notice. */
+  async whileWorking<T>(name: string, work: Promise<T>): Promise<T> {
+    const timer = setTimeout(() => {
+      this.working = name;
+      this.changed();
+    }, NOTICED_MS);
+    try {
+      return await work;
+    } finally {
+      clearTimeout(timer);
+      if (this.working === name) this.working = undefined;
+    }
   }
 
   remark(text: string, tone?: Tone): void {
@@ -183,8 +215,9 @@ export class Chat {
     await this.client.request("close", {});
   }
 
-  #submit(text: string): void {
-    const command = this.context.findCommand(this, text);
+  #submit(text: string, isPasted = false): void {
+    const command = isPasted ? undefined : this.context.findCommand(this, text);
+    this.unknownCommand = undefined;
     this.main.viewport.jump("end");
     this.runAction(() => (command ? command() : this.#send(text)));
   }
@@ -192,7 +225,9 @@ export class Chat {
   async #send(text: string): Promise<void> {
     this.#sending++;
     try {
-      await this.client.request("send", { prompt: text, until: "turn" });
+      const images = this.composer.imagesIn(text);
+      const prompt = images.length > 0 ? [{ type: "text" as const, text }, ...images] : text;
+      await this.client.request("send", { prompt, until: "turn" });
     } catch (error) {
       if (this.composer.isEmpty) this.composer.load(text);
       throw error;
@@ -203,7 +238,12 @@ export class Chat {
 
   async #measureContext(): Promise<void> {
     // A model that cannot be described says why when it is called.
-    this.contextWindow = await this.client.request("contextWindow", {}).catch(() => undefined);
+    this.usage = await this.client.request("context", {}).catch(() => undefined);
+    this.changed();
+  }
+
+  async #readBranch(): Promise<void> {
+    this.branch = await this.client.request("branch", {}).catch(() => null);
     this.changed();
   }
 }

@@ -3,11 +3,13 @@ import { beside, type Frame } from "../terminal/terminal.js";
 import { DIM, type Line, oneLineSpan, span, truncate } from "../text/line.js";
 import { paragraph, wrap } from "../text/wrap.js";
 import { agentFigures, agentTitle } from "../transcript/agent-lines.js";
+import { SHELL_STYLE } from "../transcript/call-lines.js";
 import { changeDetails } from "../transcript/change-lines.js";
 import { fitHeight, stack } from "../views/canvas.js";
 import type { Chat } from "./chat.js";
 import { isApprovalFocused } from "./key-map.js";
 import { activityLines, SPIN_MS, statusLine, suggestionLines } from "./status-lines.js";
+import { windowTitle } from "./title.js";
 
 /** In a narrower window, the tree takes the transcript's place while it has the focus. */
 const MIN_WIDTH_FOR_SIDEBAR = 76;
@@ -15,18 +17,20 @@ const MIN_WIDTH_FOR_SIDEBAR = 76;
 const COUNTDOWN_MS = 1000;
 /** Above a child's transcript. Its diff lists them all. */
 const MOST_FILES = 4;
+const SHELL_HINT = "  Runs in your shell, unasked. The agent sees what it prints.";
 const NOTICE = { color: "yellow" };
 
 export function drawChat(chat: Chat, width: number, height: number): Frame {
   const bottom = drawBottom(chat, width, height);
   const room = height - bottom.rows.length;
   if (isMoving(chat)) chat.context.screen.frames.after(chat.client.state.pause ? COUNTDOWN_MS : SPIN_MS);
+  chat.context.screen.terminal.setTitle(windowTitle(chat));
   return stack(room > 0 ? drawPanes(chat, width, room) : undefined, bottom);
 }
 
 /** A tree that only waits for the person needs no timer. */
-function isMoving({ sessionView, approvals, landing }: Chat): boolean {
-  if (landing && !approvals.dialog) return true;
+function isMoving({ sessionView, approvals, landing, working, client }: Chat): boolean {
+  if ((landing || working || client.state.shell) && !approvals.dialog) return true;
   return sessionView.agents.some(
     ({ status, activity }) => status === "running" && (!approvals.dialog || activity === "working"),
   );
@@ -69,7 +73,8 @@ function sidebarWidth(chat: Chat, width: number): number {
 function transcriptRows(chat: Chat, width: number, height: number): { line: Line; childId?: string }[] {
   const view = chat.opened ?? chat.main;
   const head = openedHeading(chat, width).slice(0, height - 1);
-  const rows = view.rows({ width, expanded: chat.expanded, cwd: chat.cwd }, height - head.length);
+  const shell = chat.opened ? undefined : chat.client.state.shell;
+  const rows = view.rows({ width, expanded: chat.expanded }, height - head.length, shell);
   return [...head.map((line) => ({ line })), ...rows];
 }
 
@@ -130,8 +135,17 @@ function drawInput(chat: Chat, width: number, height: number): Frame {
     const hints = [`${moves} · m message · x stop · b background · esc back`, ...changeHints(chat)];
     return canvas.input({ lines: hints.flatMap((hint) => paragraph(hint, width, DIM)) }, width);
   }
-  const placeholder = `${chat.isBusy ? "Type to steer" : "Give a task"} · ${chat.children.isEmpty ? "" : "tab agents · "}@ files · /help`;
+  const placeholder = `${chat.isBusy ? "Type to steer" : "Give a task"} · ${chat.children.isEmpty ? "" : "tab agents · "}@ files · ! shell · /help`;
   const most = Math.max(1, Math.floor(height / 3));
-  const field = canvas.input(drawField(chat.composer.draft, placeholder, width, most), width);
+  const isShell = chat.composer.isShellCommand;
+  const field = canvas.input(
+    drawField(chat.composer.draft, placeholder, width, most, isShell ? SHELL_STYLE : undefined),
+    width,
+  );
+  if (isShell)
+    return stack(
+      field,
+      canvas.lines("suggestions", [truncate([span(SHELL_HINT, { color: SHELL_STYLE.color })], width)], width),
+    );
   return stack(field, canvas.lines("suggestions", suggestionLines(chat, width, Math.min(most, 10)), width));
 }

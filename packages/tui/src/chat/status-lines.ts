@@ -1,4 +1,4 @@
-import type { BatchCounts, PermissionMode, UsagePause } from "@covey/contracts";
+import { type BatchCounts, type PermissionMode, toolInputs, type UsagePause } from "@covey/contracts";
 import { formatCost, formatReset, formatTokens, plural } from "@covey/internal";
 import { windowStart } from "../dialogs/dialog.js";
 import {
@@ -23,6 +23,8 @@ import { awaitedChildren } from "./child-actions.js";
 
 export const SPIN_MS = 200;
 const BAR_WIDTH = 12;
+/** Of the size at which the conversation is compacted. */
+const NEARLY_FULL = 0.8;
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const PAUSED: Style = { color: "yellow" };
 const MODES: Record<PermissionMode, Style> = {
@@ -33,17 +35,18 @@ const MODES: Record<PermissionMode, Style> = {
   bypassPermissions: { color: "red", bold: true },
 };
 
-/** Mode, model, context used and cost. In a narrow window the provider's name is left out first. */
+/** Mode, model, branch, context used and cost. In a narrow window the provider's name is left out first. */
 export function statusLine(chat: Chat, width: number): Line {
   const { model, mode } = chat.client.state;
-  const { contextTokens } = chat.sessionView.root;
-  const used = chat.contextWindow
-    ? `${Math.round((100 * contextTokens) / chat.contextWindow)}%`
-    : formatTokens(contextTokens);
+  const tokens = chat.sessionView.root.contextTokens || (chat.usage?.used ?? 0);
+  const used = chat.usage ? `${Math.round((100 * tokens) / chat.usage.window)}%` : formatTokens(tokens);
+  const isNearlyFull = chat.usage && tokens > NEARLY_FULL * chat.usage.compactsAt;
   const right = [
-    span(`${used} ${width < 60 ? "ctx" : "context"} · ${formatCost(chat.client.state.totals.costUsd)}`, DIM),
+    span(`${used} ${width < 60 ? "ctx" : "context"}`, isNearlyFull ? PAUSED : DIM),
+    span(` · ${formatCost(chat.client.state.totals.costUsd)}`, DIM),
   ];
-  const left = (name: string): Line => [span(mode, MODES[mode]), span(" · ", DIM), oneLineSpan(name, DIM)];
+  const branch = chat.branch ? [span(" · ", DIM), oneLineSpan(chat.branch, DIM)] : [];
+  const left = (name: string): Line => [span(mode, MODES[mode]), span(" · ", DIM), oneLineSpan(name, DIM), ...branch];
   const fits = widthOf([...left(model), ...right]) < width;
   return justify(left(fits ? model : model.slice(model.indexOf("/") + 1)), right, width);
 }
@@ -74,6 +77,8 @@ export function activityLines(chat: Chat, width: number, mostTodos: number): Lin
     const counts = [running > 0 && plural(running, "agent"), jobs > 0 && plural(jobs, "command")].filter(Boolean);
     lines.push(truncate([span(`● ${counts.join(" and ")} in the background · /tasks`, DIM)], width));
   }
+  if (chat.working) lines.push(row(chat.working, "esc to stop"));
+  if (chat.client.state.shell) lines.push(row("your command", "esc to stop"));
   if (batch) lines.push(row(progressBar(batch), "esc to stop"));
   if (chat.landing) lines.push(row(`Landing: ${chat.landing}`, "esc to stop"));
   return chat.isBusy ? [...lines, ...openTodos(chat, width, mostTodos)] : lines;
@@ -95,8 +100,12 @@ function progressBar({ total, completed, failed }: BatchCounts): string {
 }
 
 function openTodos({ sessionView }: Chat, width: number, most: number): Line[] {
-  const lines = todoLines(sessionView.transcript(sessionView.rootId).note("todos"), width - 2);
-  return prefixLines(span("  "), lines.filter(([mark]) => mark?.text !== "[x] ").slice(0, most));
+  const { todos = [] } =
+    toolInputs.TodoWrite.safeParse({ todos: sessionView.transcript(sessionView.rootId).note("todos") }).data ?? {};
+  return prefixLines(
+    span("  "),
+    todoLines(todos.filter(({ status }) => status !== "completed").slice(0, most), width - 2),
+  );
 }
 
 export function suggestionLines({ composer: { suggestions, selected } }: Chat, width: number, most: number): Line[] {

@@ -1,3 +1,4 @@
+import { readInput, type TypedInput } from "@covey/services";
 import type { Chat } from "../chat/chat.js";
 import type { CommandHint } from "../input/completion.js";
 import { browseAgents } from "./agents.js";
@@ -30,11 +31,30 @@ function allCommands({ commands }: Chat): Command[] {
   return UI_COMMANDS.toSpliced(3, 0, ...ofSession);
 }
 
-/** The command that a text calls. Any other text, a skill's name too, is a prompt. */
+/** What a text asks for, if it is not a prompt. A skill's name is a prompt. */
 export function findCommand(chat: Chat, text: string): (() => unknown) | undefined {
-  const [, typed = "", argument = ""] = /^\/(\S+)\s*(.*)$/s.exec(text) ?? [];
-  const command = allCommands(chat).find(({ name, aliases }) => name === typed || aliases?.includes(typed));
-  return command && (() => command.run(chat, argument));
+  const commands = allCommands(chat);
+  const skills = chat.client.state.skills.map((name) => ({ name, source: "skill" as const }));
+  const own = commands.map((each) => ({ ...each, source: "built-in" as const }));
+  const input = readInput(text, [...own, ...chat.commands, ...skills]);
+  switch (input.kind) {
+    case "shell":
+      return () => chat.client.request("shell", { command: input.command });
+    case "command":
+      return () => commands.find(({ name }) => name === input.name)?.run(chat, input.argument);
+    case "unknown":
+      // A hook or a plugin may know what to do with it.
+      return chat.unknownCommand === text ? undefined : () => refuse(chat, text, input);
+    default:
+      return undefined;
+  }
+}
+
+function refuse(chat: Chat, text: string, { name, near }: Extract<TypedInput, { kind: "unknown" }>): void {
+  const advice = near.length > 0 ? `Did you mean ${near.map((each) => `/${each}`).join(" or ")}?` : "See /help.";
+  chat.statusMessage = `There is no command /${name}. ${advice} Enter again sends it as a prompt.`;
+  chat.unknownCommand = text;
+  chat.composer.load(text);
 }
 
 export function commandHints(chat: Chat): CommandHint[] {

@@ -8,6 +8,8 @@ const KEYS = [
   ["ctrl+j, \\ enter", "New line"],
   ["↑ ↓", "History"],
   ["@, /", "Complete a file, or a command"],
+  ["!", "Run a shell command yourself. The agent sees what it prints"],
+  ["paste a path", "Send that image with your prompt"],
   ["esc", "Interrupt the turn"],
   ["shift+tab", "Change the permission mode"],
   ["tab", "Go to the agents: enter opens, m messages, x stops, b backgrounds"],

@@ -1,24 +1,31 @@
-import type { CommandResult } from "@covey/contracts";
+import { type CommandResult, messageOf } from "@covey/contracts";
 import { plural } from "@covey/internal";
 import type { Chat } from "../chat/chat.js";
-import { BOLD, DIM, type Line, oneLineSpan } from "../text/line.js";
+import { ACCENT, BOLD, DIM, type Line, oneLineSpan, span } from "../text/line.js";
 import { table } from "../text/table.js";
 import { paragraph } from "../text/wrap.js";
+
+const GAUGE_WIDTH = 50;
 
 type Result<Kind> = Extract<CommandResult, { kind: Kind }>;
 
 /** Runs one of the session's own commands, and draws what it gives. */
 export async function runSessionCommand(chat: Chat, name: string, argument: string): Promise<void> {
-  const result = await chat.client.request("command", { name, argument });
+  const result = await chat.whileWorking(`/${name}`, chat.client.request("command", { name, argument }));
   switch (result.kind) {
     case "done":
       if (result.draft !== undefined) chat.composer.load(result.draft);
-      return chat.remark(result.text);
+      chat.remark(result.text);
+      if (result.warning) chat.remark(result.warning, "warning");
+      return;
     case "nothing":
       chat.statusMessage = result.text;
       return;
     case "report":
-      return chat.dialogs.show({ title: result.title, body: (width) => reportLines(result, width) });
+      return chat.dialogs.show({
+        title: result.title,
+        body: (width) => [...gaugeLines(result, width), ...reportLines(result, width)],
+      });
     case "choice":
       return offerChoice(chat, result, (value) => runSessionCommand(chat, name, value));
     case "switch":
@@ -26,20 +33,33 @@ export async function runSessionCommand(chat: Chat, name: string, argument: stri
   }
 }
 
-/** A list that may be long is searched. A short one that allows other answers ends with a field for them. */
+/** The list is searched. If it allows other answers, what is typed can be one. */
 export async function offerChoice(
   { dialogs }: Chat,
   { title, text, options, other }: Omit<Result<"choice">, "kind">,
   apply: (value: string) => Promise<void>,
 ): Promise<void> {
-  const chosen = await dialogs.choose<string | null>({
+  const chosen = await dialogs.choose({
     title,
     body: text === undefined ? undefined : (width) => paragraph(text, width),
-    kind: other === undefined ? "search" : undefined,
-    options: other === undefined ? options : [...options, { label: "Another…", value: null }],
+    kind: "search",
+    options,
+    typed: other === undefined ? undefined : { hint: other, answer: (typed) => typed },
   });
-  if (chosen) await apply(chosen);
-  if (chosen === null) await dialogs.askUntil({ title, placeholder: other }, apply);
+  if (!chosen) return;
+  try {
+    await apply(chosen);
+  } catch (error) {
+    if (options.some(({ value }) => value === chosen)) throw error;
+    await dialogs.askUntil({ title, placeholder: other, initial: chosen, fault: messageOf(error) }, apply);
+  }
+}
+
+function gaugeLines({ gauge }: Result<"report">, width: number): Line[] {
+  if (gauge === undefined) return [];
+  const size = Math.min(width, GAUGE_WIDTH);
+  const full = Math.ceil(gauge * size);
+  return [[span("█".repeat(full), ACCENT), span("░".repeat(size - full), DIM)], []];
 }
 
 function reportLines({ table: [header, ...rows] = [], text }: Result<"report">, width: number): Line[] {

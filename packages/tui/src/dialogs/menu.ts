@@ -15,6 +15,8 @@ export interface MenuSpec<T> extends DialogText {
   /** `search`: typing narrows the list. `several`: Space marks options. Otherwise a digit chooses at once. */
   kind?: "search" | "several";
   initial?: T;
+  /** With `search`: what is typed can be the answer too, and is offered last. */
+  typed?: { hint: string; answer(text: string): T };
   /** What Esc does, for the hint. */
   escape?: string;
 }
@@ -61,7 +63,9 @@ export class Menu<T> implements Dialog {
     const { title, kind } = this.#spec;
     const head = wrap(typeof title === "string" ? [oneLineSpan(title, BOLD)] : title, width).slice(0, 3);
     const query = [span("Search: ", DIM), oneLineSpan(this.#query.text)];
-    if (kind === "search") head.push(truncate(query, width));
+    const hint =
+      this.#query.text === "" && this.#spec.typed ? [oneLineSpan(`or type ${this.#spec.typed.hint}`, DIM)] : [];
+    if (kind === "search") head.push(truncate([...query, ...hint], width));
     const room = height - head.length - 1;
     const bodyLength = this.#body.lines(width).length;
     const options = this.#optionLines(width, Math.max(1, room - Math.min(bodyLength, 4)));
@@ -73,7 +77,7 @@ export class Menu<T> implements Dialog {
 
   get #hint(): string {
     const { options, kind, escape: onEscape = "close" } = this.#spec;
-    if (options.length === 0) return `esc ${onEscape}`;
+    if (this.#options.length === 0 && options.length === 0) return `esc ${onEscape}`;
     const place = `${Math.min(this.#selected + 1, this.#options.length)}/${this.#options.length}`;
     return `↑↓ ${place} · ${kind === "several" ? "space mark · " : ""}enter · esc ${onEscape}`;
   }
@@ -130,12 +134,18 @@ export class Menu<T> implements Dialog {
     if (leap) this.#selected = Math.max(0, Math.min(this.#options.length - 1, this.#selected + leap));
     if (leap || !this.#query.handle(key)) return leap !== undefined;
     const words = this.#query.text.toLowerCase().split(/\s+/);
-    this.#options = this.#spec.options.filter((option) => {
+    const found = this.#spec.options.filter((option) => {
       const text = `${labelOf(option)
         .map((each) => each.text)
         .join("")} ${option.detail ?? ""}`.toLowerCase();
       return words.every((word) => text.includes(word));
     });
+    // What was typed in full goes before the longer names that start with it.
+    const isExact = ({ label }: Option<T>): number => Number(label === this.#query.text.trim());
+    this.#options = found.sort((a, b) => isExact(b) - isExact(a));
+    const { typed } = this.#spec;
+    const text = this.#query.text.trim();
+    if (typed && text) this.#options = [...this.#options, { label: `Use "${text}"`, value: typed.answer(text) }];
     this.#selected = 0;
     return true;
   }

@@ -3,10 +3,9 @@ import { Editor } from "../input/editor.js";
 import type { Key } from "../terminal/keys.js";
 import { ACCENT, BOLD, DIM, oneLineSpan, prefixLines, span, truncate } from "../text/line.js";
 import { paragraph } from "../text/wrap.js";
-import { type Dialog, type Drawing, windowStart } from "./dialog.js";
+import { type Dialog, type DialogText, type Drawing, windowStart } from "./dialog.js";
 
-export interface PromptSpec {
-  title: string;
+export interface PromptSpec extends DialogText {
   /** Shown while the field is empty. */
   placeholder?: string;
   initial?: string;
@@ -39,7 +38,8 @@ export class TextPrompt implements Dialog {
   draw(width: number, height: number): Drawing {
     const { title, placeholder = "", fault, secret } = this.#spec;
     const faults = fault ? paragraph(fault, width, { color: "red" }).slice(0, 5) : [];
-    const head = [truncate([oneLineSpan(title, BOLD)], width), ...faults];
+    const body = (this.#spec.body?.(width) ?? []).slice(0, Math.max(0, height - 3 - faults.length));
+    const head = [truncate(typeof title === "string" ? [oneLineSpan(title, BOLD)] : title, width), ...body, ...faults];
     const { lines, cursor } = drawField(
       secret ? masked(this.#draft) : this.#draft,
       placeholder,
@@ -58,14 +58,20 @@ function masked({ text, cursor }: Editor): Editor {
 }
 
 /** The rows of a field that lie around its cursor. */
-export function drawField(editor: Editor, placeholder: string, width: number, height: number): Required<Drawing> {
+export function drawField(
+  editor: Editor,
+  placeholder: string,
+  width: number,
+  height: number,
+  style = ACCENT,
+): Required<Drawing> {
   const { rows, cursor } = editor.layout(width - 2);
   const size = Math.max(1, height);
   const start = windowStart(cursor.row, rows.length, size);
   const lines = rows.slice(start, start + size).map(({ text }) => [editor.text ? span(text) : span(placeholder, DIM)]);
   return {
     lines: prefixLines(
-      span(start === 0 ? "❯ " : "↑ ", ACCENT),
+      span(start === 0 ? "❯ " : "↑ ", style),
       lines.map((line) => truncate(line, width - 2)),
     ),
     cursor: { row: cursor.row - start, column: cursor.column + 2 },

@@ -1,13 +1,19 @@
+import { type Block, messageOf } from "@covey/contracts";
+import { readInput } from "@covey/services";
 import type { Key } from "../terminal/keys.js";
 import { type CommandHint, completable, type Suggestion, suggestCommands, suggestFiles } from "./completion.js";
 import { Draft } from "./draft.js";
 import type { History } from "./history.js";
+import { type Folders, pastedImagePaths, readImage } from "./images.js";
 
 interface Sources {
   history: History;
   commands(): readonly CommandHint[];
   files(): Promise<string[]>;
-  submit(text: string): void;
+  folders: Folders;
+  /** With `isPasted`, it starts with a folded paste, so it is no command whatever that holds. */
+  submit(text: string, isPasted: boolean): void;
+  warn(text: string): void;
   changed(): void;
 }
 
@@ -17,6 +23,8 @@ export class Composer {
   suggestions: readonly Suggestion[] = [];
   selected = 0;
   readonly #sources: Sources;
+  /** By path, the images that were pasted in this session. */
+  readonly #images = new Map<string, Block>();
   #word: string | undefined;
   #files: string[] = [];
 
@@ -26,6 +34,24 @@ export class Composer {
 
   get isEmpty(): boolean {
     return this.draft.text === "";
+  }
+
+  get isShellCommand(): boolean {
+    return readInput(this.draft.text, []).kind === "shell";
+  }
+
+  /** The pasted images whose paths a text holds, each as it is now if it is still there. */
+  imagesIn(text: string): Block[] {
+    const named = [...this.#images].filter(([path]) => text.includes(path));
+    return named
+      .sort(([a], [b]) => text.indexOf(a) - text.indexOf(b))
+      .map(([path, pasted]) => {
+        try {
+          return readImage(path);
+        } catch {
+          return pasted;
+        }
+      });
   }
 
   /** Empties it, keeping what it held in the history. */
@@ -43,7 +69,7 @@ export class Composer {
 
   /** Gives false for a key that means nothing here. */
   handle(key: Key): boolean {
-    if (this.#handleSuggestions(key)) return true;
+    if (this.#handleSuggestions(key) || this.#attachImages(key)) return true;
     if (this.draft.handle(key)) this.#suggest();
     else if (key.name === "enter") this.#submit();
     else if (key.name === "up" || key.name === "down") {
@@ -68,9 +94,24 @@ export class Composer {
     return true;
   }
 
+  /** Some terminals type the path of a dropped file, all at once, and do not paste it. */
+  #attachImages({ text }: Key): boolean {
+    const isPath = text && text.length > 1 && !this.isShellCommand && !this.draft.text.endsWith("@");
+    const paths = isPath ? pastedImagePaths(text, this.#sources.folders) : [];
+    try {
+      for (const path of paths) this.#images.set(path, readImage(path));
+    } catch (error) {
+      this.#sources.warn(`${messageOf(error)} Only its path will be sent.`);
+      return false;
+    }
+    for (const path of paths) this.draft.insertImage(path);
+    return paths.length > 0;
+  }
+
   #submit(): void {
+    const { startsFolded } = this.draft;
     const text = this.take();
-    if (text) this.#sources.submit(text);
+    if (text) this.#sources.submit(text, startsFolded);
   }
 
   #suggest(): void {

@@ -1,9 +1,10 @@
+import { basename } from "node:path";
 import { plural } from "@covey/internal";
 import type { Key } from "../terminal/keys.js";
 import { Editor } from "./editor.js";
 
 const LONG_PASTE = { characters: 1000, lines: 10 };
-const MARK = /\[Pasted #\d+: [^\]]*\]/g;
+const MARK = /\[(?:Pasted|Image) #\d+: [^\]]*\]/g;
 
 /** A field in which a long paste stands as one short mark, until the text is taken. */
 export class Draft extends Editor {
@@ -17,6 +18,18 @@ export class Draft extends Editor {
   /** Replaces it all by text from elsewhere. Only what is too long to edit here is folded. */
   load(text: string): void {
     this.set(text.length > 10 * LONG_PASTE.characters ? this.#fold(text) : text);
+  }
+
+  /** Whether its first character is one that the person cannot see. */
+  get startsFolded(): boolean {
+    return [...this.#pastes.keys()].some((mark) => this.text.trimStart().startsWith(mark));
+  }
+
+  /** The mark stands for the image's path. */
+  insertImage(path: string): void {
+    const mark = `[Image #${this.#pastes.size + 1}: ${basename(path).replace(/[\]\p{Cc}]/gu, "")}]`;
+    this.#pastes.set(mark, path);
+    this.insert(`${mark} `);
   }
 
   override handle(key: Key): boolean {

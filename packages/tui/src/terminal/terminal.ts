@@ -1,10 +1,14 @@
 import type { ReadStream, WriteStream } from "node:tty";
+import { printable } from "@covey/contracts";
 import { type Key, KeyDecoder } from "./keys.js";
 
 const CSI = "\x1b[";
 /** The alternate screen, bracketed paste, and no wrapping, so that a misjudged width cannot push rows about. */
 const ENTER = `${CSI}?1049h${CSI}?2004h${CSI}?7l`;
 const LEAVE = `${CSI}0m${CSI}?7h${CSI}?2004l${CSI}?1049l${CSI}?25h`;
+/** The title is put on the terminal's stack. Where there is none, it is left empty, for the shell to set. */
+const SAVE_TITLE = `${CSI}22;0t`;
+const RESTORE_TITLE = `\x1b]0;\x1b\\${CSI}23;0t`;
 const MOUSE_ON = `${CSI}?1000h${CSI}?1006h`;
 const MOUSE_OFF = `${CSI}?1006l${CSI}?1000l`;
 const COLOUR = new RegExp(`${CSI.replace("[", "\\[")}(?:[34]8;[\\d;]+|[34]\\d|9[0-7]|10[0-7])m`, "g");
@@ -38,6 +42,7 @@ export class Terminal {
   #escapeTimer: NodeJS.Timeout | undefined;
   #isEntered = false;
   #hasMouse = true;
+  #title: string | undefined;
 
   constructor(options: TerminalOptions, listener: Listener) {
     this.#options = options;
@@ -67,7 +72,8 @@ export class Terminal {
     this.#isEntered = false;
     clearTimeout(this.#escapeTimer);
     process.off("exit", this.leave).off("uncaughtExceptionMonitor", this.leave).off("SIGCONT", this.redraw);
-    stdout.off("resize", this.redraw).write(MOUSE_OFF + LEAVE);
+    stdout.off("resize", this.redraw).write(MOUSE_OFF + (this.#title === undefined ? "" : RESTORE_TITLE) + LEAVE);
+    this.#title = undefined;
     stdin.off("data", this.#read).setRawMode(false).pause();
     stdin.off("end", this.#listener.end).off("error", this.#listener.end);
   };
@@ -114,6 +120,14 @@ export class Terminal {
     this.#hasMouse = !this.#hasMouse;
     this.#options.stdout.write(this.#hasMouse ? MOUSE_ON : MOUSE_OFF);
     return this.#hasMouse;
+  }
+
+  setTitle(title: string): void {
+    // The Linux console has no title, and would print it.
+    if (!this.#isEntered || title === this.#title || this.#options.env.TERM === "linux") return;
+    const text = printable(title).replace(/\s+/g, " ");
+    this.#options.stdout.write(`${this.#title === undefined ? SAVE_TITLE : ""}\x1b]0;${text}\x1b\\`);
+    this.#title = title;
   }
 
   copy(text: string): void {

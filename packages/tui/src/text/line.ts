@@ -25,7 +25,7 @@ export const ACCENT: Style = { color: "cyan" };
 
 const segmenter = new Intl.Segmenter();
 /** ASCII and the symbols that the UI draws with: a cell each, and far quicker to count than to measure. */
-const NARROW = /^[ -~·…─│├└●○■◐✓✗❯←↑→↓]*$/;
+const NARROW = /^[ -~·…─│├└●○■◐☐☑▸⋮✓✗❯←↑→↓]*$/;
 /** Segmenting is quadratic in the length of the text. */
 const SEGMENT_CHUNK = /.{1,256}/gsu;
 

@@ -1,6 +1,7 @@
+import type { FileDiff } from "@covey/contracts";
 import { pathSpan } from "../transcript/change-lines.js";
-import { signedLines } from "./diff.js";
-import { ACCENT, BOLD, DIM, type Line, span } from "./line.js";
+import { diffLines } from "./diff.js";
+import { BOLD, DIM, type Line, span } from "./line.js";
 import { paragraph, wrap } from "./wrap.js";
 
 const FILE = "diff --git ";
@@ -8,25 +9,27 @@ const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", 
 
 /** Git's patch, for reading: a heading for each file, and none of what only `git apply` needs. */
 export function patchLines(patch: string, width: number): Line[] {
-  let isInHunk = false;
-  return patch.split("\n").flatMap((line): Line[] => {
-    if (line.startsWith(FILE)) {
-      isInHunk = false;
-      return [[], ...wrap([span("── ", DIM), pathSpan(pathOf(line.slice(FILE.length)), BOLD)], width)];
-    }
-    if (line.startsWith("@@")) {
-      isInHunk = true;
-      return paragraph(line, width, ACCENT);
-    }
-    if (line === "") return [];
-    if (isInHunk) return signedLines(line, width);
-    if (/^(index|---|\+\+\+) /.test(line)) return [];
-    return paragraph(
-      line === "GIT binary patch" ? "binary file" : line.replace(/ file mode 100644$/, " file"),
-      width,
-      DIM,
-    );
+  return patch.split(/(?<=\n)(?=diff --git )/).flatMap((ofFile): Line[] => {
+    const [head = "", ...rest] = ofFile.split(/(?<=\n)(?=@@ -)/);
+    const [first = "", ...facts] = head.split("\n");
+    if (!first.startsWith(FILE)) return [];
+    const path = pathOf(first.slice(FILE.length));
+    const notes = facts
+      .filter((line) => line !== "" && !/^(index|---|\+\+\+) /.test(line))
+      .map((line) => (line === "GIT binary patch" ? "binary file" : line.replace(/ file mode 100644$/, " file")));
+    return [
+      [],
+      ...wrap([span("── ", DIM), pathSpan(path, BOLD)], width),
+      ...notes.flatMap((note) => paragraph(note, width, DIM)),
+      ...diffLines({ path, hunks: rest.map(hunkOf) }, width),
+    ];
   });
+}
+
+function hunkOf(text: string): FileDiff["hunks"][number] {
+  const [head = "", ...lines] = text.split("\n");
+  const [, oldStart = 1, newStart = 1] = /^@@ -(\d+)\S* \+(\d+)/.exec(head) ?? [];
+  return { oldStart: Number(oldStart), newStart: Number(newStart), lines: lines.filter((line) => /^[-+ ]/.test(line)) };
 }
 
 /** From `a/NAME b/NAME`, which git quotes as C does if the name is unusual. */

@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import stringWidth from "string-width";
 import { describe, expect, it } from "vitest";
-import { diff } from "./diff.js";
 import { type Line, span, truncate } from "./line.js";
 import { GrowingMarkdown, markdown } from "./markdown.js";
 import { wrap } from "./wrap.js";
@@ -79,10 +78,4 @@ describe("Markdown", () => {
         .replace(/[\s│]/g, ""),
     ).toContain("end");
   });
-});
-
-it("shows a change with its context, and marks what is left out", () => {
-  const before = Array.from({ length: 12 }, (_, n) => `l${n}`).join("\n");
-  const rows = plain(diff(before, before.replace("l0", "a").replace("l11", "z"), 40));
-  expect(rows.join("|")).toBe("- l0|+ a|  l1|  l2|  l3|⋮|  l8|  l9|  l10|- l11|+ z");
 });

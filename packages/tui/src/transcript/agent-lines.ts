@@ -1,5 +1,6 @@
 import { type AgentSummary, type ChildWorktree, totalTokens } from "@covey/contracts";
 import { formatCost, formatDuration, formatTokens } from "@covey/internal";
+import { standingOf } from "@covey/services";
 import { type Line, oneLineSpan, type Span, span } from "../text/line.js";
 
 const PALETTE = ["cyan", "magenta", "blue", "yellow", "green"];
@@ -28,14 +29,19 @@ export function statusMark({ status, activity }: Pick<AgentSummary, "status" | "
   return span(`${mark} `, { color });
 }
 
-/** Such as `● Explore find the parser`. A child that completed has not succeeded if its work cannot land. */
+/** Such as `● Explore find the parser`. A child that completed has not succeeded if its work cannot land, or its verdict is not a pass. */
 export function agentTitle(agent: AgentSummary, worktree?: ChildWorktree): Line {
   const isHeld = agent.status === "completed" && (worktree?.state === "conflict" || worktree?.state === "failed_check");
   const name = oneLineSpan(agent.name ?? shortType(agent), { color: colorOf(agent), bold: true });
-  return [statusMark(isHeld ? { status: "partial" } : agent), name, span(" "), oneLineSpan(agent.description)];
+  return [
+    statusMark({ ...agent, status: isHeld ? "partial" : standingOf(agent) }),
+    name,
+    span(" "),
+    oneLineSpan(agent.description),
+  ];
 }
 
-function shortType({ type }: AgentSummary): string {
+export function shortType({ type }: AgentSummary): string {
   return type === "general-purpose" ? "Agent" : type;
 }
 

@@ -1,72 +1,141 @@
-import { type ToolCall, type ToolOutput, textOf, toolInputs } from "@covey/contracts";
-import { formatCall, plural } from "@covey/internal";
-import { diff } from "../text/diff.js";
-import { BOLD, DIM, type Line, oneLineSpan, prefixLines, type Span, type Style, span, truncate } from "../text/line.js";
+import type { FileDiff, ShellRun } from "@covey/contracts";
+import { plural } from "@covey/internal";
+import { asPrinted, type CallBody, type CallView } from "@covey/services";
+import { diffLines, hunksOf } from "../text/diff.js";
+import { BOLD, DIM, type Line, oneLineSpan, prefixLines, type Style, span, truncate } from "../text/line.js";
 import { markdown } from "../text/markdown.js";
-import { wrap } from "../text/wrap.js";
+import { paragraph, wrap } from "../text/wrap.js";
 
-const FOLDED = { output: 4, diff: 16 };
+const FOLDED = { text: 4, report: 16, diff: 30, newFile: 10, output: 6, ownOutput: 30 };
+const RED: Style = { color: "red" };
+export const SHELL_STYLE: Style = { color: "magenta", bold: true };
+const MARKS: Record<CallView["status"], [string, Style]> = {
+  running: ["○ ", DIM],
+  done: ["● ", { color: "green" }],
+  partial: ["◐ ", { color: "yellow" }],
+  declined: ["■ ", { color: "yellow" }],
+  failed: ["✗ ", RED],
+};
 const TODO_STYLES: Record<string, [string, Style]> = {
-  pending: ["[ ] ", {}],
-  in_progress: ["[>] ", { color: "cyan", bold: true }],
-  completed: ["[x] ", DIM],
+  pending: ["☐ ", {}],
+  in_progress: ["▸ ", { color: "cyan", bold: true }],
+  completed: ["☑ ", { dimColor: true, strikethrough: true }],
 };
 
 export interface RenderOptions {
   width: number;
   /** Whether long things are shown whole. */
   expanded: boolean;
-  /** Paths inside this folder are shown relative to it. */
-  cwd: string;
 }
 
-export function callLines(call: ToolCall, output: ToolOutput | undefined, look: RenderOptions): Line[] {
-  const mark = !output ? span("○ ", DIM) : markOf(call, output);
-  const named =
-    call.input.command ?? call.input.skill ?? call.input.task_id ?? formatCall(call).slice(call.name.length);
-  const subject = (named || call.name.startsWith("mcp__") ? String(named || JSON.stringify(call.input)) : "").trim();
-  const title = [oneLineSpan(call.name, BOLD), span(" ")];
-  const shown = subject.replaceAll(`${look.cwd}/`, "");
+/** `printed` is what a running command has written so far. */
+export function callLines(view: CallView, look: RenderOptions, printed = ""): Line[] {
+  const { title, subject, status, body } = view;
+  const diff = body && diffOf(body);
+  const counts = diff ? countsOf(diff) : [];
   const head = look.expanded
-    ? wrap([...title, span(shown)], look.width - 2)
-    : [truncate([...title, oneLineSpan(shown)], look.width - 2)];
-  const body = output ? resultLines(call, output, { ...look, width: look.width - 4 }) : [];
-  return [...prefixLines(mark, head), ...prefixLines(span("  └ ", DIM), body)];
+    ? wrap([oneLineSpan(title, BOLD), span(` ${subject}`), ...counts], look.width - 2)
+    : [truncate([oneLineSpan(title, BOLD), span(" "), oneLineSpan(subject), ...counts], look.width - 2)];
+  const inner = { ...look, width: look.width - 4 };
+  const rest = status === "running" ? latestLines(printed, FOLDED.output, inner) : resultLines(view, diff, inner);
+  return [...prefixLines(span(...MARKS[status]), head), ...prefixLines(span(diff ? "    " : "  └ ", DIM), rest)];
 }
 
-function markOf({ name }: ToolCall, { isError, content }: ToolOutput): Span {
-  if (isError) return span("✗ ", { color: "red" });
-  // A landing that left some children out is no error, and no success either.
-  if (name === "Land" && /^Left \d/m.test(textOf(content))) return span("◐ ", { color: "yellow" });
-  return span("● ", { color: "green" });
+/** The person's own command. It has no exit code while it runs. */
+export function shellLines(
+  { command, output, exitCode }: Omit<ShellRun, "exitCode"> & Partial<ShellRun>,
+  look: RenderOptions,
+): Line[] {
+  const inner = { ...look, width: look.width - 4 };
+  const text = asPrinted(output);
+  const lines =
+    exitCode === undefined ? latestLines(text, FOLDED.ownOutput, inner) : outputLines(text, FOLDED.ownOutput, inner);
+  if (exitCode !== undefined && exitCode !== 0)
+    lines.push([span(exitCode === null ? "stopped" : `exit code ${exitCode}`, RED)]);
+  else if (exitCode === 0 && !text) lines.push([span("no output", DIM)]);
+  return [
+    ...prefixLines(span("! ", SHELL_STYLE), paragraph(command, look.width - 2, BOLD)),
+    ...prefixLines(span("  └ ", DIM), lines),
+  ];
 }
 
-function resultLines({ name, input }: ToolCall, output: ToolOutput, look: RenderOptions): Line[] {
-  const text = textOf(output.content).trimEnd();
-  if (name === "Land") return foldedText(text, FOLDED.diff, look, output.isError ? { color: "red" } : {});
-  if (output.isError) return foldedText(text, FOLDED.output, look, { color: "red" });
-  const change = changeOf(name, input);
-  if (change) return fold(diff(change.before, change.after, look.width), FOLDED.diff, look);
-  if (name === "TodoWrite") return todoLines(input.todos, look.width);
-  if (name === "ExitPlanMode") return markdown(String(input.plan), look.width);
-  if (!text) return [[span(output.content.some(({ type }) => type === "image") ? "an image" : "no output", DIM)]];
-  if (name === "Read" && !look.expanded) return [[span(plural(text.split("\n").length, "line"), DIM)]];
-  return foldedText(text, FOLDED.output, look, DIM);
+export function diffOf(body: CallBody): (FileDiff & { isNumbered: boolean }) | undefined {
+  if (body.type === "diff") return { ...body.diff, isNumbered: true };
+  if (body.type !== "change") return undefined;
+  return { path: body.path, hunks: hunksOf(body.before, body.after), isNumbered: body.isWhole };
 }
 
-/** The old and the new text of an Edit or a Write. */
-export function changeOf(tool: string, input: unknown): { path: string; before: string; after: string } | undefined {
-  const edit = tool === "Edit" ? toolInputs.Edit.safeParse(input).data : undefined;
-  if (edit) return { path: edit.file_path, before: edit.old_string, after: edit.new_string };
-  const write = tool === "Write" ? toolInputs.Write.safeParse(input).data : undefined;
-  return write && { path: write.file_path, before: "", after: write.content };
+export function countsOf({ hunks }: FileDiff): Line {
+  const signs = hunks.flatMap(({ lines }) => lines.map((line) => line.charAt(0)));
+  const count = (sign: string, style: Style): Line => {
+    const { length } = signs.filter((each) => each === sign);
+    return length > 0 ? [span(` ${sign}${length}`, style)] : [];
+  };
+  return [...count("+", { color: "green" }), ...count("-", RED)];
 }
 
-export function todoLines(todos: unknown, width: number): Line[] {
-  return (toolInputs.TodoWrite.safeParse({ todos }).data?.todos ?? []).map(({ content, status }) => {
-    const [mark = "", style] = TODO_STYLES[status] ?? [];
-    return truncate([span(mark, style), oneLineSpan(content, style)], width);
+function resultLines(
+  { kind, status, summary, body }: CallView,
+  diff: ReturnType<typeof diffOf>,
+  look: RenderOptions,
+): Line[] {
+  const style = status === "failed" ? RED : DIM;
+  if (summary !== undefined && !(look.expanded && body)) return foldedText(summary, FOLDED.text, look, style);
+  if (diff) return foldedDiff(diff, body?.type === "change" && body.isWhole ? FOLDED.newFile : FOLDED.diff, look);
+  switch (body?.type) {
+    case "todos":
+      return todoLines(body.todos, look.width);
+    case "markdown":
+      return markdown(body.text, look.width);
+    case "output":
+      return outputLines(body.text, FOLDED.output, look, DIM);
+    case "text":
+      return foldedText(body.text, kind === "edit" ? FOLDED.report : FOLDED.text, look, style);
+    default:
+      return [];
+  }
+}
+
+/** Only what will be shown is coloured, however long the file is. */
+function foldedDiff(diff: FileDiff & { isNumbered: boolean }, most: number, look: RenderOptions): Line[] {
+  let room = look.expanded ? Number.POSITIVE_INFINITY : most + 2;
+  const hunks = diff.hunks.flatMap((hunk) => {
+    const lines = hunk.lines.slice(0, Math.max(0, room));
+    room -= hunk.lines.length;
+    return lines.length > 0 ? { ...hunk, lines } : [];
   });
+  return fold(diffLines({ ...diff, hunks }, look.width, diff), most, look, Math.max(0, -room));
+}
+
+export function todoLines(todos: readonly { content: string; status: string }[], width: number): Line[] {
+  return todos.map(({ content, status }) => {
+    const [mark = "", style] = TODO_STYLES[status] ?? [];
+    return truncate([span(mark, { ...style, strikethrough: false }), oneLineSpan(content, style)], width);
+  });
+}
+
+function latestLines(text: string, most: number, { width }: RenderOptions): Line[] {
+  return text
+    ? text
+        .split("\n")
+        .slice(-most)
+        .map((line) => truncate([span(line.slice(0, 4 * width), DIM)], width))
+    : [];
+}
+
+/** Tests and builds sum up at their end, so a long output is folded in its middle. */
+function outputLines(text: string, most: number, look: RenderOptions, style?: Style): Line[] {
+  const lines = text.split("\n");
+  if (text === "") return [];
+  if (look.expanded || lines.length <= most + 1) return foldedText(text, 2 * most, look, style);
+  const rows = (some: string[]): Line[] =>
+    some.map((line) => truncate([span(line.slice(0, 4 * look.width), style)], look.width));
+  const first = Math.floor(most / 3);
+  return [
+    ...rows(lines.slice(0, first)),
+    moreLine(lines.length - most, look.width),
+    ...rows(lines.slice(first - most)),
+  ];
 }
 
 /** Only what will be shown is wrapped, however long the text is. */
@@ -78,6 +147,9 @@ export function foldedText(text: string, most: number, look: RenderOptions, styl
 
 function fold(lines: Line[], most: number, { expanded, width }: RenderOptions, more = 0): Line[] {
   if (expanded || lines.length + more <= most + 1) return lines;
-  const rest = plural(lines.length + more - most, "more line");
-  return [...lines.slice(0, most), truncate([span(`… ${rest} (ctrl+o)`, DIM)], width)];
+  return [...lines.slice(0, most), moreLine(lines.length + more - most, width)];
+}
+
+function moreLine(count: number, width: number): Line {
+  return truncate([span(`… ${plural(count, "more line")} (ctrl+o)`, DIM)], width);
 }

@@ -1,5 +1,6 @@
-import type { AgentSummary } from "@covey/contracts";
-import type { LiveItem, SessionView, Tone } from "@covey/services";
+import type { AgentSummary, SessionState } from "@covey/contracts";
+import { plural } from "@covey/internal";
+import { answerStart, callView, type LiveItem, type SessionView, type Tone } from "@covey/services";
 import {
   ACCENT,
   BOLD,
@@ -15,11 +16,12 @@ import {
 import { GrowingMarkdown, markdown } from "../text/markdown.js";
 import { paragraph } from "../text/wrap.js";
 import { agentFigures, agentTitle } from "./agent-lines.js";
-import { callLines, foldedText, type RenderOptions } from "./call-lines.js";
+import { callLines, foldedText, type RenderOptions, shellLines } from "./call-lines.js";
 import { changeSummary, dotted, stateSpan } from "./change-lines.js";
 import { Viewport } from "./viewport.js";
 
 const FOLDED_PROMPT = 12;
+const ANSWER_ROWS = 2;
 const REASONING_STYLE: Style = { dimColor: true, italic: true };
 /** In a narrower pane, a child's time, tokens and cost are shown only in the sidebar. */
 const MIN_WIDTH_FOR_FIGURES = 72;
@@ -38,6 +40,7 @@ export class TranscriptView {
   readonly #heading: (width: number) => Line[];
   readonly #growing = new GrowingMarkdown();
   readonly #rendered = new Map<string, { stamp: string; lines: Line[] }>();
+  #latestTodos: string | undefined;
 
   constructor(sessionView: SessionView, agentId: string, heading: (width: number) => Line[] = () => []) {
     this.#sessionView = sessionView;
@@ -45,18 +48,24 @@ export class TranscriptView {
     this.#heading = heading;
   }
 
-  /** The visible rows, each with the child that it stands for, if any. */
-  rows(look: RenderOptions, height: number): { line: Line; childId?: string }[] {
+  /** The visible rows, each with the child that it stands for, if any. `shell` is the person's own running command. */
+  rows(look: RenderOptions, height: number, shell?: SessionState["shell"]): { line: Line; childId?: string }[] {
     const items = this.#items();
     const made = new Map<number, Line[]>();
+    this.#latestTodos = items.findLast((item) => item.kind === "call" && item.call.name === "TodoWrite")?.key;
     const lines = (index: number): Line[] => {
+      if (shell && index > items.length)
+        return [
+          [],
+          ...shellLines({ command: shell.command, output: this.#sessionView.printed(this.agentId, shell.id) }, look),
+        ];
       const item = items[index - 1];
       const block = made.get(index) ?? (item ? this.#block(item, items[index - 2], look) : this.#heading(look.width));
       made.set(index, block);
       return block;
     };
     return this.viewport
-      .visible({ count: items.length + 1, lines }, height)
+      .visible({ count: items.length + (shell ? 2 : 1), lines }, height)
       .map(({ line, block }) => ({ line, childId: this.#childOf(items[block - 1])?.id }));
   }
 
@@ -82,17 +91,15 @@ export class TranscriptView {
       return [
         ...(this.#childOf(previous) ? [] : [[]]),
         this.#childRow(child, look.width),
-        ...this.#changeRow(child, look.width),
+        ...prefixLines(span("  └ ", DIM), [
+          ...this.#changeRow(child, look.width - 4),
+          ...this.#answerRows(child, look),
+        ]),
       ];
     const gap = item.kind === "remark" && previous?.kind === "remark" ? [] : [[]];
-    if (item.key === "") return [...gap, ...this.#render(item, look)];
+    if (item.key === "" || (item.kind === "call" && !item.output)) return [...gap, ...this.#render(item, look)];
 
-    const stamp = [
-      look.width,
-      look.expanded,
-      "output" in item && !item.output,
-      "waiting" in item && item.waiting,
-    ].join();
+    const stamp = [look.width, look.expanded, item.key === this.#latestTodos, "waiting" in item && item.waiting].join();
     const known = this.#rendered.get(item.key);
     if (known?.stamp === stamp) return known.lines;
     const lines = [...gap, ...this.#render(item, look)];
@@ -110,7 +117,34 @@ export class TranscriptView {
   #changeRow(child: AgentSummary, width: number): Line[] {
     const worktree = child.status === "running" ? undefined : this.#sessionView.worktree(child);
     const summary = dotted([worktree && stateSpan(worktree), changeSummary(child, worktree)]);
-    return summary.length > 0 ? [truncate([span("  └ ", DIM), ...summary], width)] : [];
+    return summary.length > 0 ? [truncate(summary, width)] : [];
+  }
+
+  #answerRows({ id, status, outcome }: AgentSummary, { width, expanded }: RenderOptions): Line[] {
+    if (status === "running" || !outcome?.text.trim()) return [];
+    const stamp = [width, expanded, outcome.text.length, outcome.text.slice(0, 100)].join();
+    const known = this.#rendered.get(`answer:${id}`);
+    if (known?.stamp === stamp) return known.lines;
+    const start = (): Line[] => {
+      const rows = paragraph(answerStart(outcome), width - 5, DIM).filter((row) => row.length > 0);
+      return rows
+        .slice(0, ANSWER_ROWS)
+        .map((row, at) => (at === ANSWER_ROWS - 1 && rows.length > ANSWER_ROWS ? [...row, span("…", DIM)] : row));
+    };
+    const lines = expanded ? markdown(outcome.text, width - 4) : start();
+    this.#rendered.set(`answer:${id}`, { stamp, lines });
+    return lines;
+  }
+
+  /** Of to-do lists, only the latest is shown whole. */
+  #callLines(item: Extract<LiveItem, { kind: "call" }>, look: RenderOptions): Line[] {
+    const view = callView(item, this.#sessionView.callContext(this.agentId));
+    if (view.body?.type === "todos") {
+      const { todos } = view.body;
+      view.subject = `${todos.filter(({ status }) => status === "completed").length} of ${todos.length} done`;
+      if (item.key !== this.#latestTodos && !look.expanded) view.body = undefined;
+    }
+    return callLines(view, look, item.output ? "" : this.#sessionView.printed(this.agentId, item.call.id));
   }
 
   #render(item: LiveItem, look: RenderOptions): Line[] {
@@ -118,6 +152,7 @@ export class TranscriptView {
     switch (item.kind) {
       case "prompt": {
         const lines = foldedText(item.text, FOLDED_PROMPT, inner, item.waiting ? DIM : BOLD);
+        if (item.images) lines.push([span(`with ${plural(item.images, "image")}`, DIM)]);
         const note = truncate([span("queued for the next step", REASONING_STYLE)], inner.width);
         return prefixLines(span("❯ ", ACCENT), item.waiting ? [...lines, note] : lines);
       }
@@ -136,7 +171,9 @@ export class TranscriptView {
         );
       }
       case "call":
-        return callLines(item.call, item.output, look);
+        return this.#callLines(item, look);
+      case "shell":
+        return shellLines(item, look);
       case "report": {
         const from = this.#sessionView.agent(item.from);
         const title = truncate(

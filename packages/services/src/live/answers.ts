@@ -1,0 +1,34 @@
+import type { AgentSummary, Outcome } from "@covey/contracts";
+
+export type Verdict = "pass" | "fail" | "partial";
+
+/** A line of its own, with whatever Markdown a model puts around it. */
+const VERDICT_LINE = /^[ \t>#*_`-]*VERDICT[*_`]*:[ \t*_`]*(PASS|FAIL|PARTIAL)(?:ED)?(?![a-z])[*_`.]*[ \t]*(.*)$/gim;
+const ENDS = 4000;
+
+/** The verdict with which a completed answer ends, as a verifier's does. */
+export function verdictOf(outcome: Outcome | undefined): Verdict | undefined {
+  if (outcome?.status !== "completed") return undefined;
+  const lines = [outcome.text.slice(0, ENDS), outcome.text.slice(-ENDS)].flatMap((end) => [
+    ...end.matchAll(VERDICT_LINE),
+  ]);
+  return lines.at(-1)?.[1]?.toLowerCase() as Verdict | undefined;
+}
+
+/** How a child has done, for its mark: one that completed may have found that the work fails. */
+export function standingOf({ status, outcome }: Pick<AgentSummary, "status" | "outcome">): AgentSummary["status"] {
+  const verdict = status === "completed" ? verdictOf(outcome) : undefined;
+  return verdict === "fail" ? "failed" : verdict === "partial" ? "partial" : status;
+}
+
+/** The start of an answer as one line of plain text, without its verdict. */
+export function answerStart({ text }: Outcome): string {
+  return text
+    .slice(0, ENDS)
+    .replace(VERDICT_LINE, "$2")
+    .replace(/^\s*(```.*|[-|: ]{3,})$/gm, "")
+    .replace(/^\s*#+\s+(.*?):?\s*$/gm, "$1:")
+    .replace(/\*\*|`/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
+}

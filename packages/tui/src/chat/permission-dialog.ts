@@ -1,0 +1,74 @@
+import type { ApprovalAnswer, ApprovalSubject } from "@covey/contracts";
+import { type PermissionView, permissionChoices, prefixOf, prefixRule } from "@covey/services";
+import type { Dialogs } from "../dialogs/dialogs.js";
+import type { Option } from "../dialogs/menu.js";
+import { diffLines } from "../text/diff.js";
+import { highlight } from "../text/highlight.js";
+import { BOLD, DIM, type Line, oneLineSpan, prefixLines, span, widthOf } from "../text/line.js";
+import { wrap } from "../text/wrap.js";
+import { countsOf, diffOf } from "../transcript/call-lines.js";
+import { pathSpan } from "../transcript/change-lines.js";
+
+type Permission = Extract<ApprovalSubject, { kind: "permission" }>;
+
+/** A longer subject goes in the body, which scrolls, so that none of it is cut off. */
+const MAX_TITLE_SUBJECT = 60;
+
+export async function askPermission(
+  dialogs: Dialogs,
+  who: Line,
+  subject: Permission,
+  view: PermissionView,
+): Promise<ApprovalAnswer> {
+  const diff = view.body && diffOf(view.body);
+  const named = [pathSpan(view.subject, BOLD), ...(diff ? countsOf(diff) : [])];
+  const isInTitle = widthOf(named) <= MAX_TITLE_SUBJECT;
+  const title = [...who, span(" wants to "), oneLineSpan(view.action), ...(isInTitle ? [span(" "), ...named] : [])];
+  const body = (width: number): Line[] => [
+    ...(isInTitle ? [] : wrap(named, width, { exact: true })),
+    ...(diff ? diffLines(diff, width, diff) : []),
+    ...detailLines(view, width),
+  ];
+  let rules = subject.wider ?? subject.rules;
+  for (;;) {
+    const options: Option<ApprovalAnswer | "explain" | "prefix">[] = [
+      ...permissionChoices(subject, rules).map(({ label, answer }) => ({ label, value: answer })),
+      { label: "No, and say what to do instead", value: "explain" },
+    ];
+    if (view.command && rules.some(prefixOf))
+      options.push({ label: "Change the prefix that 2 and 3 allow…", value: "prefix" });
+    const choice = await dialogs.choose({ title, body, options, escape: "deny" });
+    if (choice === "prefix") rules = await editPrefixes(dialogs, rules, view.command ?? "");
+    else if (choice !== "explain") return choice ?? { decision: "deny" };
+    else {
+      const message = await dialogs.ask({ title: "What should it do instead?" });
+      if (message !== undefined) return { decision: "deny", message: message || undefined };
+    }
+  }
+}
+
+/** Esc leaves them all as they were. */
+async function editPrefixes(dialogs: Dialogs, rules: string[], command: string): Promise<string[]> {
+  const edited: string[] = [];
+  for (const rule of rules) {
+    const initial = prefixOf(rule);
+    const question = { title: "Allow commands that start with", initial };
+    const changed =
+      initial === undefined ? rule : await dialogs.askUntil(question, (typed) => prefixRule(typed, command));
+    if (changed === undefined) return rules;
+    edited.push(changed);
+  }
+  return edited;
+}
+
+function detailLines({ command, files = [], fields, why }: PermissionView, width: number): Line[] {
+  const exact = { exact: true };
+  return [
+    ...(command ? prefixLines(span("$ ", DIM), wrap(highlight(command, "bash"), width - 2, exact)) : []),
+    ...files.flatMap((path) => prefixLines(span("  "), wrap([pathSpan(path, BOLD)], width - 2, exact))),
+    ...fields.flatMap(([name, value]) =>
+      wrap(command && name === "description" ? [span(value, DIM)] : [span(`${name}: `, DIM), span(value)], width),
+    ),
+    ...(why ? wrap([span(`Asked because ${why}.`, { color: "yellow" })], width) : []),
+  ];
+}
