@@ -120,9 +120,9 @@ describe("a child's changes", () => {
       a: [write("src/a.txt"), "ok"],
     });
     const tui = new Tui(ws, ["[[root]] go", ...MODEL]);
-    await tui.sees("asks to use Write");
+    await tui.sees("wants to write");
     tui.type("1");
-    await tui.sees("asks to use Land", '1 file, from "task a":', /│ +src\/a\.txt/);
+    await tui.sees('wants to land 1 file from "task a"', /│ +src\/a\.txt/);
     tui.type("1");
     await tui.sees("Done.", "└ landed");
     expect(ws.read("src/a.txt")).toBe("work\n");

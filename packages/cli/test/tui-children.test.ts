@@ -114,7 +114,7 @@ describe("approvals", () => {
     tui.type("step ");
     await tui.sees("❯ step");
     held.open();
-    await tui.sees('general-purpose "task leaf" (under "task mid") asks to use Bash', "$ touch made", "tab to answer");
+    await tui.sees('Agent "task leaf" (under "task mid") wants to run a command', "$ touch made", "tab to answer");
     tui.type("1");
     await tui.sees("❯ step 1");
     expect(ws.has("made")).toBe(false);
@@ -127,11 +127,11 @@ describe("approvals", () => {
     const ws = workspace();
     await ws.model({ root: [delegate("a")], a: [bash("echo x >> made")] });
     const first = new Tui(ws, START);
-    await first.sees("asks to use Bash");
+    await first.sees("wants to run a command");
     first.pty.kill("SIGKILL");
     await first.exited;
     const tui = new Tui(ws, ["--continue"]);
-    await tui.sees("asks to use Bash", "needs you");
+    await tui.sees("wants to run a command", "needs you");
     expect(tui.screen).not.toContain("more waiting");
     tui.type("1");
     await tui.sees("root done");
@@ -147,7 +147,7 @@ describe("approvals", () => {
       b: [held.before(bash("touch one")), bash("touch one")],
     });
     const tui = new Tui(ws, START);
-    await tui.sees("asks to use Write", "- old", "+ new");
+    await tui.sees("wants to write a.txt", "- old", "+ new");
     held.open();
     await tui.sees("1 more waiting");
     tui.type(KEY.up, KEY.enter);
@@ -164,12 +164,12 @@ describe("approvals", () => {
     const ws = workspace();
     await ws.model({ root: [delegate("a")], a: [bash("touch made")] });
     const tui = new Tui(ws, START);
-    await tui.sees("asks to use Bash");
+    await tui.sees("wants to run a command");
     tui.type(KEY.tab, "x");
     await tui.sees("Stop it");
     tui.type(KEY.enter);
     await tui.sees("root done");
-    expect(tui.screen).not.toContain("asks to use");
+    expect(tui.screen).not.toContain("wants to");
     expect(ws.has("made")).toBe(false);
   });
 

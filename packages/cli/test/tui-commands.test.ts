@@ -29,8 +29,8 @@ describe("slash commands", () => {
     await walk(tui, [
       ["Give a task", "/model nowhere/x", KEY.enter],
       [/✗ .*nowhere/, "/model", KEY.enter],
-      ["in use", KEY.up, KEY.enter],
-      ["enter accept", "anthropic/claude-haiku-4-5", KEY.enter],
+      ["in use", "haiku-4-5", KEY.enter],
+      ["Reasoning level", KEY.enter],
       ["default · anthropic/claude-haiku-4-5", "hi", KEY.enter],
       ["Hello!", "/cost", KEY.enter],
       [/total +1 +[\d.]+k +\$0\.0/, KEY.escape, "/help", KEY.enter],
@@ -77,8 +77,7 @@ describe("slash commands", () => {
       ["critic · project · enabled", "4"],
       ["❯ Be harsh.", " Be fair.", KEY.enter],
       [/Be fair\..*Disable/s, "2"],
-      ["Another…", KEY.up, KEY.enter],
-      ["enter accept", "anthropic/claude-haiku-4-5", KEY.enter],
+      ["Model of critic", "anthropic/claude-haiku-4-5", KEY.enter],
       ["model: anthropic/claude-haiku-4-5", "1"],
       ["critic · project · disabled"],
     ]);

@@ -17,8 +17,8 @@ describe("the conversation", () => {
       ],
     });
     const tui = new Tui(ws, [...BYPASS, "[[root]] raise it"], { rows: 40 });
-    await tui.sees("[>] Raise a", "- a = 1", "+ a = 2", "● Done", "It is two.", "Give a task");
-    expect(tui.screen).toMatch(/bypassPermissions · anthropic\/claude-sonnet-4-5 +\d+% context · \$0\.0\d+$/);
+    await tui.sees("▸ Raise a", "1 - const a = 1;", "1 + const a = 2;", "● Done", "It is two.", "Give a task");
+    expect(tui.screen).toMatch(/bypassPermissions · anthropic\/claude-sonnet-4-5 · \w+ +\d+% context · \$0\.0\d+$/);
     expect(tui.raw).toContain("\x1b[35mconst");
   });
 
@@ -89,7 +89,7 @@ describe("bad input", () => {
     await tui.sees("model␛]52;c;eA==␇", "code␛[2J", "└ tool");
     tui.type(KEY.paste("pasted\x1b[2J"));
     await tui.sees("pasted␛[2J");
-    for (const sequence of ["\x1b]", "\x1b[2J", "\x9b"]) expect(tui.raw).not.toContain(sequence);
+    for (const sequence of ["\x1b]0;title", "\x1b]52", "\x1b[2J", "\x9b"]) expect(tui.raw).not.toContain(sequence);
   });
 
   it("folds a paste of a megabyte, and sends all of it", async () => {

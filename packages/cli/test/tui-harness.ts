@@ -68,7 +68,8 @@ export class Tui {
 
   get screen(): string {
     const { active } = this.terminal.buffer;
-    const row = (at: number): string => active.getLine(active.baseY + at)?.translateToString(true) ?? "";
+    const row = (at: number): string =>
+      active.getLine(active.baseY + at)?.translateToString(true, 0, this.terminal.cols) ?? "";
     return Array.from({ length: this.terminal.rows }, (_, at) => row(at).trimEnd()).join("\n");
   }
 
