@@ -37,9 +37,9 @@ export function workspacePlugin({ env }: { env: Environment }): Plugin {
     required: true,
     notes: [FILES_SEEN, SHELL, TODOS],
     tools: [
-      readTool(),
+      readTool(searcherFor),
       writeTool(changer),
-      editTool(changer),
+      editTool(changer, searcherFor),
       globTool(searcherFor),
       grepTool(searcherFor),
       bashTool(env),

@@ -91,7 +91,7 @@ export function bench(files: Record<string, string | Uint8Array> = {}, options: 
     const note = async (name: string, value: unknown) => void notes.set(name, value);
     const agent = {
       id: randomUUID(),
-      state: { spec: { cwd, ceiling: {} }, notes },
+      state: { spec: { cwd, ceiling: { allow: [] }, prompt: { tools } }, notes },
       messages: [],
       note,
     } as unknown as Agent;

@@ -5,8 +5,15 @@ import { explainingFailure } from "./failures.js";
 import { fileDiff } from "./file-diff.js";
 import { fingerprintOf, MAX_WHOLE_BYTES, noteSeen, requireSeen, type Snapshot, takeSnapshot } from "./freshness.js";
 
+export interface Changed {
+  bytes: Uint8Array;
+  report: string;
+  /** What to compare for the person, before and after, if not the file's lines. */
+  texts?: [string, string];
+}
+
 /** Works out a file's new content from its present one, which is undefined if there is no file yet. */
-export type Change = (old: Snapshot | undefined, shown: string) => { bytes: Uint8Array; report: string };
+export type Change = (old: Snapshot | undefined, shown: string) => Promise<Changed>;
 
 /** Applies changes to files, one at a time for each file, whichever agents make them. */
 export class FileChanger {
@@ -36,7 +43,7 @@ export class FileChanger {
   }
 }
 
-type Plan = Awaited<ReturnType<Change>> & { old: Snapshot | undefined; shown: string };
+type Plan = Changed & { old: Snapshot | undefined; shown: string };
 
 async function plan(real: string, context: Caller, change: Change): Promise<Plan> {
   const { files } = context.host.ports;
@@ -49,12 +56,13 @@ async function plan(real: string, context: Caller, change: Change): Promise<Plan
   }
   const old = info && (await takeSnapshot(files, real, info));
   if (old) requireSeen(context.agent, real, old);
-  return { ...change(old, shown), old, shown };
+  return { ...(await change(old, shown)), old, shown };
 }
 
 /** A new file's lines are those of the call, and are not stored twice. */
-async function displayOf({ old, shown, bytes }: Plan): Promise<Display | undefined> {
-  const diff = old?.whole && (await fileDiff(shown, old.bytes, bytes));
+async function displayOf({ old, shown, bytes, texts }: Plan): Promise<Display | undefined> {
+  const [before = old?.bytes, after = bytes] = texts?.map((text) => Buffer.from(text)) ?? [];
+  const diff = old?.whole && before && (await fileDiff(shown, before, after));
   return diff ? { diff } : undefined;
 }
 

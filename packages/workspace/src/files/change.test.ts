@@ -3,7 +3,7 @@ import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync, utimesSync } 
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { bench } from "../../test/bench.js";
-import { replaceKeepingEnds, withLf } from "./line-ends.js";
+import { occurrences, spliceKeepingEnds, withLf } from "./line-ends.js";
 
 async function afterRead(content: string | Uint8Array, tool: "Edit" | "Write", input: object) {
   const { call, bytes } = bench({ a: content });
@@ -35,6 +35,11 @@ describe("Edit", () => {
   });
 
   test("gives the same text as a plain replacement, whatever the line ends", () => {
+    const replaceKeepingEnds = (content: string, search: string, text: string) =>
+      spliceKeepingEnds(
+        content,
+        occurrences(withLf(content), search).map((start) => ({ start, end: start + search.length, text })),
+      );
     const text = (...units: string[]) => fc.string({ unit: fc.constantFrom("a", "b", ...units) });
     fc.assert(
       fc.property(text("\n", "\r\n"), text("\n").filter(Boolean), text("\n"), (content, search, replacement) => {
@@ -50,7 +55,7 @@ describe("Edit", () => {
     const around = (word: string) => Buffer.concat([Buffer.from("né né "), Buffer.of(0xff), Buffer.from(` ${word}`)]);
     expect((await edit(around("été"), "été", "日本")).bytes).toEqual(around("日本"));
     expect((await afterRead(around("a"), "Write", { content: "né né \uFFFD b" })).bytes).toEqual(around("a"));
-    expect((await edit(Buffer.from("caf\xe9 x", "latin1"), "x", "日")).text).toMatch(/its encoding lacks/);
+    expect((await edit(Buffer.from("caf\xe9 x", "latin1"), "x", "日")).text).toMatch(/windows-1252, lacks/);
   });
 
   test("takes $& and the like as text", async () => {
@@ -61,7 +66,7 @@ describe("Edit", () => {
   test.each([
     ["x\ny\nx\n", "x", /occurs 2 times in a \(lines 1, 3\)/],
     ["aaa", "aa", /occurs 2 times/],
-    ["\tif (a)\n", "  if (a)", /only in white space/],
+    ["\tif (a)\n", "if(a)", /only in white space/],
     ["text\n", "1\ttext", /line numbers/],
     ["text\n", "", /old_string is empty/],
     ["new", "new", /the same/],

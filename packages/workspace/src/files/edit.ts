@@ -1,16 +1,22 @@
-import { CoveyError, defineTool, type Tool, type ToolInput, toolInputs } from "@covey/contracts";
+import { CoveyError, codeOf, defineTool, type Tool, type ToolInput, toolInputs } from "@covey/contracts";
 import { descriptions } from "../descriptions.js";
 import { absolutePath } from "../paths.js";
-import { counted, shownSize } from "../wording.js";
-import type { Change, FileChanger } from "./change-file.js";
-import { type RawText, rawText } from "./encoding.js";
+import type { SearcherFor } from "../search/searchers.js";
+import { shownSize } from "../wording.js";
+import type { Change, Changed, FileChanger } from "./change-file.js";
 import { MAX_WHOLE_BYTES, type Snapshot } from "./freshness.js";
-import { occurrences, replaceKeepingEnds, withLf } from "./line-ends.js";
+import { spliceKeepingEnds, withLf } from "./line-ends.js";
+import { didYouMean } from "./near-paths.js";
+import { isNotebookPath, parseNotebook } from "./notebook.js";
+import { type RawText, rawText } from "./raw-text.js";
+import { NOT_FOUND, planReplacement, type Request } from "./replace.js";
 import { writing } from "./write.js";
 
 type Input = ToolInput<"Edit">;
 
-export function editTool(changer: FileChanger): Tool<Input> {
+const NO_FILE = "no_file";
+
+export function editTool(changer: FileChanger, searcherFor: SearcherFor): Tool<Input> {
   return defineTool({
     name: "Edit",
     description: descriptions.Edit,
@@ -18,68 +24,66 @@ export function editTool(changer: FileChanger): Tool<Input> {
     effect: "write",
     access: (input, caller) => [{ kind: "write", path: absolutePath(input.file_path, caller) }],
     preview: (input, caller) => changer.preview(input.file_path, caller, editing(input)),
-    run: (input, context) => changer.apply(input.file_path, context, editing(input)),
+    run: (input, context) =>
+      changer.apply(input.file_path, context, editing(input)).catch(async (error: unknown) => {
+        if (codeOf(error) !== NO_FILE) throw error;
+        const path = await context.host.ports.files.realPath(absolutePath(input.file_path, context));
+        const near = await didYouMean(path, context, searcherFor);
+        throw new CoveyError(`${input.file_path} does not exist.${near || " To create it, leave old_string empty."}`);
+      }),
   });
 }
 
 function editing(input: Input): Change {
-  return (old, shown) => {
-    const [before = "", after = ""] = [input.old_string, input.new_string].map((text) => text.replaceAll("\r\n", "\n"));
+  return async (old, shown) => {
+    const [before = "", after = ""] = [input.old_string, input.new_string].map((text) =>
+      text.replaceAll("\r\n", "\n").toWellFormed(),
+    );
     if (before === after)
       throw new CoveyError("old_string and new_string are the same, so there is nothing to change.");
-    if (before === "") {
-      if (!old || editable(old, shown).units === "") return writing(input.new_string)(old, shown);
-      throw new CoveyError(`old_string is empty, but ${shown} is not. Give the text to replace, or use Write.`);
-    }
-    const text = editable(old, shown);
-    const search = text.toUnits(before);
-    const plain = withLf(text.units);
-    const starts = search === undefined ? [] : occurrences(plain, search);
-    if (search === undefined || starts.length === 0) {
-      const advice = adviceOnMiss(plain, search ?? before, before);
-      // A small model makes its edit again, and again when it is told to copy more exactly.
-      const made =
-        after.trim() && plain.includes(after) ? " The file holds new_string, so this may be done already." : "";
-      throw new CoveyError(`old_string was not found in ${shown}. ${advice}${made}`);
-    }
-    const ambiguous = starts.length > 1 || plain.lastIndexOf(search) !== starts[0];
-    if (ambiguous && !input.replace_all) {
+    if (!old && before !== "") throw new CoveyError(`${shown} does not exist.`, { code: NO_FILE });
+    const file = old && (await editable(old, shown));
+    if (!old || !file || (before === "" && file.text === "")) return writing(input.new_string)(old, shown);
+    const request = { before, after, all: input.replace_all === true, shown };
+    const notebook = isNotebookPath(shown) ? parseNotebook(old.bytes) : undefined;
+    if (before === "" && notebook?.cells.length !== 0)
+      throw new CoveyError(`old_string is empty, but ${shown} is not. Give the text to replace.`);
+    if (!notebook) return editText(file, request);
+    try {
+      const { editNotebook } = await import("./notebook-edit.js");
+      const { json, ...rest } = editNotebook(notebook, file.text, request);
+      return { bytes: encoded(file, json, request), ...rest };
+    } catch (error) {
+      // What is in no cell, such as metadata, is edited as JSON.
+      if (codeOf(error) !== NOT_FOUND || !withLf(file.text).includes(before)) throw error;
+      const changed = editText(file, request);
+      if (parseNotebook(changed.bytes)) return changed;
       throw new CoveyError(
-        `old_string occurs ${Math.max(2, starts.length)} times in ${shown} (${linesOf(plain, starts)}). Add neighbouring text to pick one, or set replace_all.`,
+        `old_string is in the JSON of ${shown}, outside its cells, and new_string would break that.`,
       );
     }
-    const replacement = text.toUnits(after);
-    if (replacement === undefined) {
-      throw new CoveyError(
-        `${shown} is not UTF-8, and its encoding lacks some characters of new_string. Use others, or convert the file first.`,
-      );
-    }
-    return {
-      bytes: text.toBytes(replaceKeepingEnds(text.units, search, replacement)),
-      report: `Edited ${shown}: replaced ${counted(starts.length, "occurrence")} (${linesOf(plain, starts)}).`,
-    };
   };
 }
 
-function editable(old: Snapshot | undefined, shown: string): RawText {
-  if (!old) throw new CoveyError(`${shown} does not exist. Check the path, or use Write to create it.`);
-  if (!old.whole) {
-    throw new CoveyError(`${shown} is over ${shownSize(MAX_WHOLE_BYTES)}, too large for Edit. Change it with Bash.`);
-  }
-  const text = rawText(old.bytes);
+function editText(file: RawText, request: Request): Changed {
+  const { replacements, report } = planReplacement({ text: withLf(file.text) }, request);
+  return { bytes: encoded(file, spliceKeepingEnds(file.text, replacements), request), report };
+}
+
+function encoded(file: RawText, text: string, { after, shown }: Request): Uint8Array {
+  const bytes = file.toBytes(text);
+  if (bytes) return bytes;
+  const lacking = [...new Set(after)].filter((character) => !file.toBytes(character)).slice(0, 10);
+  throw new CoveyError(
+    lacking.length > 0
+      ? `${shown} is not UTF-8, and its encoding, ${file.encoding.name}, lacks some characters of new_string: ${lacking.join(" ")}. Use others, or escapes.`
+      : `That line of ${shown} has bytes that are not valid ${file.encoding.name}, which the edit would destroy. Replace the whole line.`,
+  );
+}
+
+async function editable(old: Snapshot, shown: string): Promise<RawText> {
+  if (!old.whole) throw new CoveyError(`${shown} is over ${shownSize(MAX_WHOLE_BYTES)}, too large for Edit.`);
+  const text = await rawText(old.bytes);
   if (!text) throw new CoveyError(`${shown} is a binary file, which Edit cannot change.`);
   return text;
-}
-
-function linesOf(text: string, starts: readonly number[]): string {
-  const lines = new Set(starts.slice(0, 5).map((start) => occurrences(text.slice(0, start), "\n").length + 1));
-  return `${lines.size === 1 ? "line" : "lines"} ${[...lines].join(", ")}${starts.length > 5 ? " and more" : ""}`;
-}
-
-function adviceOnMiss(text: string, search: string, given: string): string {
-  const squeezed = (value: string): string => value.replace(/[ \t\r\n]+/g, "");
-  if (/^ *\d+\t/.test(given)) return "Leave out the line numbers that Read adds.";
-  if (given.includes("\uFFFD")) return "\uFFFD stands for bytes that are not valid text: match the text beside them.";
-  if (squeezed(text).includes(squeezed(search))) return "It differs only in white space: check tabs and indentation.";
-  return "Copy it exactly from what Read gave you.";
 }

@@ -1,8 +1,11 @@
-import { isUtf8 } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
 import { StringDecoder } from "node:string_decoder";
+import type { Charset } from "@covey/internal/charset";
 
 export interface Encoding {
-  name: "utf-8" | "utf-16le" | "utf-16be" | "windows-1252";
+  name: string;
+  /** Absent for UTF-8, UTF-16 and Windows-1252, which need no tables. */
+  charset?: Charset;
   /** The length of its byte-order mark; 0 if it has none. */
   markBytes: number;
 }
@@ -10,6 +13,9 @@ export interface Encoding {
 const SNIFFED_BYTES = 8192;
 /** What Windows-1252 has at 0x80 to 0x9f. Some versions of Node decode it as Latin-1, so the table is here. */
 const WINDOWS_EXTRAS = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
+/** How Python, Ruby, XML, HTML and CSS name their encoding. */
+const DECLARED =
+  /^(?:(?:#.*\n)?#.*?coding[:=][ \t]*|<\?xml[^>]*encoding=["']|\s*<[\s\S]*?<meta[^>]*charset=["']?|@charset ")([\w-]+)/i;
 
 export function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
@@ -23,7 +29,23 @@ export function detectEncoding(bytes: Uint8Array): Encoding | undefined {
   const start = bytes.subarray(0, SNIFFED_BYTES);
   if (start.includes(0) && !hasOnlyStrayNuls(start)) return unmarkedUtf16(start);
   if (a === 0xef && b === 0xbb && c === 0xbf) return { name: "utf-8", markBytes: 3 };
-  return { name: isUtf8(bytes) || isMostlyUtf8(bytes) ? "utf-8" : "windows-1252", markBytes: 0 };
+  return { name: isUtf8(bytes) || invalidShare(bytes) <= 0.5 ? "utf-8" : "windows-1252", markBytes: 0 };
+}
+
+/** As `detectEncoding`, which takes every encoding older than Unicode for Windows-1252. */
+export async function encodingOf(bytes: Uint8Array): Promise<Encoding | undefined> {
+  const detected = detectEncoding(bytes);
+  if (!detected || detected.markBytes > 0 || detected.name.startsWith("utf-16")) return detected;
+  const label = DECLARED.exec(asBuffer(bytes).toString("latin1", 0, 1024))?.[1];
+  const declared = label && !/^(utf|ucs|(us-)?ascii)/i.test(label) ? label : undefined;
+  // Where all is ASCII, the declaration says how to write what is added. Otherwise valid UTF-8 outweighs it.
+  const isUtf8Enough = isAscii(bytes) ? !declared : isUtf8(bytes) || invalidShare(bytes) < 0.2;
+  if (isUtf8Enough) return detected;
+  if (declared && /^(iso-?8859-1|latin-?1|(windows-|cp)1252)$/i.test(declared))
+    return { name: "windows-1252", markBytes: 0 };
+  const { charsetNamed, guessCharset } = await import("@covey/internal/charset");
+  const charset = (declared && charsetNamed(declared)) || guessCharset(bytes);
+  return charset ? { name: charset.name, markBytes: 0, charset } : detected;
 }
 
 /** Source code and logs sometimes hold a NUL, and are text all the same. */
@@ -42,16 +64,17 @@ function unmarkedUtf16(start: Uint8Array): Encoding | undefined {
   return undefined;
 }
 
-/** Whether this is UTF-8 with a few invalid bytes, and not another encoding. */
-function isMostlyUtf8(bytes: Uint8Array): boolean {
+/** How much of what is not ASCII is not UTF-8 either. A little means stray bytes, and not another encoding. */
+function invalidShare(bytes: Uint8Array): number {
   const beyondAscii = asBuffer(bytes)
     .toString()
     .replace(/\p{ASCII}+/gu, "");
-  return beyondAscii.replaceAll("\uFFFD", "").length * 2 >= beyondAscii.length;
+  return 1 - beyondAscii.replaceAll("\uFFFD", "").length / beyondAscii.length;
 }
 
 /** Decodes successive pieces of a file, after its byte-order mark, for display. Call it with nothing at the end. */
-export function createDecoder({ name }: Encoding): (piece?: Uint8Array) => string {
+export function createDecoder({ name, charset }: Encoding): (piece?: Uint8Array) => string {
+  if (charset) return charset.decoder();
   if (name === "windows-1252") {
     return (piece = new Uint8Array()) =>
       asBuffer(piece)
@@ -67,45 +90,10 @@ export function createDecoder({ name }: Encoding): (piece?: Uint8Array) => strin
   return (piece) => decoder.decode(piece, { stream: piece !== undefined });
 }
 
-/**
- * A file's content as a string of its own code units: bytes, or 16-bit words. Nothing is decoded, so whatever an edit
- * does not touch is written back exactly, valid or not.
- */
-export interface RawText {
-  encoding: Encoding;
-  units: string;
-  /** Undefined if the encoding lacks one of the characters. */
-  toUnits(text: string): string | undefined;
-  toBytes(units: string): Uint8Array;
-}
-
-export function rawText(bytes: Uint8Array): RawText | undefined {
-  const encoding = detectEncoding(bytes);
-  if (!encoding) return undefined;
-  const mark = bytes.subarray(0, encoding.markBytes);
-  const body = asBuffer(bytes.subarray(encoding.markBytes));
-  if (encoding.name === "utf-8" || encoding.name === "windows-1252") {
-    return {
-      encoding,
-      units: body.toString("latin1"),
-      toUnits: encoding.name === "utf-8" ? (text) => Buffer.from(text).toString("latin1") : toWindows1252,
-      toBytes: (units) => Buffer.concat([mark, Buffer.from(units, "latin1")]),
-    };
-  }
-  const words = body.subarray(0, body.length - (body.length % 2));
-  const ordered = (data: Buffer): Buffer => (encoding.name === "utf-16be" ? Buffer.from(data).swap16() : data);
-  return {
-    encoding,
-    units: ordered(words).toString("utf16le"),
-    toUnits: (text) => text,
-    toBytes: (units) => Buffer.concat([mark, ordered(Buffer.from(units, "utf16le")), body.subarray(words.length)]),
-  };
-}
-
-function toWindows1252(text: string): string | undefined {
+export function toWindows1252(text: string): Uint8Array | undefined {
   const units = text.replace(/[\u0100-\uffff]/g, (character) => {
     const index = WINDOWS_EXTRAS.indexOf(character);
     return index < 0 ? character : String.fromCharCode(0x80 + index);
   });
-  return /[\u0100-\uffff]/.test(units) ? undefined : units;
+  return /[\u0100-\uffff]/.test(units) ? undefined : Buffer.from(units, "latin1");
 }

@@ -1,5 +1,5 @@
 import type { FileDiff } from "@covey/contracts";
-import { createDecoder, detectEncoding } from "./encoding.js";
+import { createDecoder, encodingOf } from "./encoding.js";
 
 const CONTEXT = 3;
 /** Bounds on the search, and on what is stored with a result. Past them, a front end shows the call's own text. */
@@ -8,7 +8,7 @@ const MAX_CHARACTERS = 100_000;
 
 /** The lines that differ between two versions of a text file, with some around them. */
 export async function fileDiff(path: string, old: Uint8Array, fresh: Uint8Array): Promise<FileDiff | undefined> {
-  const [before, after] = [linesOf(old), linesOf(fresh)];
+  const [before, after] = [await linesOf(old), await linesOf(fresh)];
   if (!before || !after) return undefined;
   // Most edits touch a few lines of a long file, so only those are compared.
   let start = 0;
@@ -32,8 +32,8 @@ export async function fileDiff(path: string, old: Uint8Array, fresh: Uint8Array)
   return hunks?.length && size <= MAX_CHARACTERS ? { path, hunks } : undefined;
 }
 
-function linesOf(bytes: Uint8Array): string[] | undefined {
-  const encoding = detectEncoding(bytes);
+async function linesOf(bytes: Uint8Array): Promise<string[] | undefined> {
+  const encoding = await encodingOf(bytes);
   if (!encoding) return undefined;
   const decode = createDecoder(encoding);
   const lines = (decode(bytes.subarray(encoding.markBytes)) + decode()).split(/\r?\n/);

@@ -20,22 +20,30 @@ export function occurrences(text: string, search: string): number[] {
   return starts;
 }
 
-/** Replaces every `search` in `text`. Each line that stays keeps its end, and a new line ends as its neighbour does. */
-export function replaceKeepingEnds(text: string, search: string, replacement: string): string {
+/** New text for a part of what `withLf` gives. */
+export interface Replacement {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** Makes replacements that are in order. Each line that stays keeps its end, and a new line ends as its neighbour does. */
+export function spliceKeepingEnds(text: string, replacements: readonly Replacement[]): string {
   const ends = lineEndsOf(text);
-  const [first = "", ...rest] = withLf(text).split(search);
-  const sources = lineSources(search, replacement);
-  const searchLines = occurrences(search, "\n").length;
-  let line = 0;
+  const plain = withLf(text);
+  let [line, from] = [0, 0];
   const restored = (kept: string): string => kept.replaceAll("\n", () => ends[line++] ?? "\n");
-  const pieces = [restored(first)];
-  for (const kept of rest) {
+  const pieces: string[] = [];
+  for (const replacement of replacements) {
+    pieces.push(restored(plain.slice(from, replacement.start)));
+    const old = plain.slice(replacement.start, replacement.end);
+    const sources = lineSources(old, replacement.text);
     let index = 0;
-    pieces.push(replacement.replaceAll("\n", () => ends[line + (sources[index++] ?? 0)] ?? ends.at(-1) ?? "\n"));
-    line += searchLines;
-    pieces.push(restored(kept));
+    pieces.push(replacement.text.replaceAll("\n", () => ends[line + (sources[index++] ?? 0)] ?? ends.at(-1) ?? "\n"));
+    line += occurrences(old, "\n").length;
+    from = replacement.end;
   }
-  return pieces.join("");
+  return pieces.join("") + restored(plain.slice(from));
 }
 
 /**
@@ -59,5 +67,5 @@ function lineSources(before: string, after: string): number[] {
 /** Gives a whole new `content` the line ends of the text that it replaces, unless it brings its own. */
 export function withEndsOf(old: string, content: string): string {
   if (!old.includes("\r") || content.includes("\r")) return content;
-  return replaceKeepingEnds(old, withLf(old), content);
+  return spliceKeepingEnds(old, [{ start: 0, end: withLf(old).length, text: content }]);
 }

@@ -1,5 +1,7 @@
+import { counted } from "../wording.js";
 import { endsLinesWithCr } from "./line-ends.js";
 
+const DEFAULT_LINES = 2000;
 const MAX_LINE_LENGTH = 2000;
 const MAX_TOTAL_LENGTH = 100_000;
 
@@ -17,7 +19,7 @@ export class LineWindow {
   #lineLength = 0;
   #totalLength = 0;
 
-  constructor(first: number, limit: number, linesBefore = 0) {
+  constructor(first: number, limit = DEFAULT_LINES, linesBefore = 0) {
     this.seen = linesBefore;
     if (linesBefore > 0) this.#end = "\n";
     this.#first = first;
@@ -42,8 +44,14 @@ export class LineWindow {
     }
   }
 
-  finish(): void {
+  /** The picked lines, and what a model must know of the rest. */
+  finish(): string {
+    if (this.hasMore) return `${this.lines.join("\n")}\n\n[The file goes on. Read from offset ${this.seen + 1}.]`;
     if (this.#lineLength > 0) this.#endLine();
+    if (this.seen === 0) return "[The file is empty.]";
+    if (this.lines.length === 0)
+      return `[The file has only ${counted(this.seen, "line")}; the offset is past its end.]`;
+    return this.lines.join("\n");
   }
 
   get #wanted(): boolean {

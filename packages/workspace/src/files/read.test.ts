@@ -109,11 +109,11 @@ test("refuses what is not a text file, without waiting on it", async () => {
   symlinkSync("loop", path("loop"));
   const expected = {
     binary: /binary file of 8 bytes/,
-    doc: /is a PDF/,
+    doc: /damaged or incomplete PDF/,
     src: /is a folder/,
     fifo: /pipe, socket or device/,
     "/dev/zero": /pipe, socket or device/,
-    "src/Main.js": /does not exist. Did you mean main.ts\?/,
+    "src/Main.js": /does not exist. Did you mean src\/main.ts\?/,
     loop: /links form a loop/,
     "a\0b": /NUL character/,
   };

@@ -1,4 +1,3 @@
-import { basename, dirname, parse } from "node:path";
 import {
   CoveyError,
   defineTool,
@@ -8,43 +7,50 @@ import {
   type ToolOutput,
   toolInputs,
 } from "@covey/contracts";
+import { hasTool } from "@covey/internal";
 import { descriptions } from "../descriptions.js";
 import { absolutePath, pathToOpen } from "../paths.js";
+import type { SearcherFor } from "../search/searchers.js";
 import { asCommandsSee } from "../views.js";
-import { counted, shownSize } from "../wording.js";
-import { asBuffer, createDecoder, detectEncoding, type Encoding } from "./encoding.js";
+import { shownSize } from "../wording.js";
+import { readDocument } from "./documents.js";
+import { asBuffer, createDecoder, type Encoding, encodingOf } from "./encoding.js";
 import { explainingFailure } from "./failures.js";
 import { noteSeen, PIECE_BYTES, type Snapshot, takeSnapshot } from "./freshness.js";
 import { imageBlock, imageTypeOfFile } from "./images.js";
 import { endsLinesWithCr } from "./line-ends.js";
 import { LineWindow } from "./line-window.js";
+import { didYouMean } from "./near-paths.js";
 import { type LineStart, seekLine } from "./seek-line.js";
 
 type Input = ToolInput<"Read">;
 
-const DEFAULT_LINES = 2000;
+const MAX_ENTRIES = 200;
 
-export function readTool(): Tool<Input> {
+export function readTool(searcherFor: SearcherFor): Tool<Input> {
   return defineTool({
     name: "Read",
     description: descriptions.Read,
     input: toolInputs.Read,
     effect: "read",
     access: (input, caller) => [{ kind: "read", path: absolutePath(input.file_path, caller) }],
-    run: (input, context) => explainingFailure("read", input.file_path, () => read(input, context)),
+    run: (input, context) => explainingFailure("read", input.file_path, () => read(input, context, searcherFor)),
   });
 }
 
-async function read(input: Input, context: ToolContext): Promise<string | ToolOutput> {
+async function read(input: Input, context: ToolContext, searcherFor: SearcherFor): Promise<string | ToolOutput> {
   const { files } = context.host.ports;
   const name = input.file_path;
   const real = await pathToOpen(name, context);
   if (context.confinement.canRead?.(real) === false) throw new CoveyError(`A rule forbids reading ${name}.`);
   const path = await newerOf(real, await asCommandsSee(real, context), context);
   const info = await files.stat(path);
-  if (!info) throw new CoveyError(`${path} does not exist. ${await adviceOnMissing(path, context)}`);
-  if (info.kind === "folder")
-    throw new CoveyError(`${name} is a folder. List its files with Glob, or with ls in Bash.`);
+  if (!info) {
+    const near = await didYouMean(real, context, searcherFor);
+    const search = hasTool(context.agent, "Glob") ? ", or look for the file with Glob" : "";
+    throw new CoveyError(`${real} does not exist.${near || ` Check the path${search}.`}`);
+  }
+  if (info.kind === "folder") throw new CoveyError(`${name} is a folder. ${await entriesOf(path, real, context)}`);
   if (info.kind === "other")
     throw new CoveyError(`${name} is a pipe, socket or device. Read takes only regular files.`);
 
@@ -52,19 +58,31 @@ async function read(input: Input, context: ToolContext): Promise<string | ToolOu
   noteSeen(context.agent, real, snapshot.fingerprint);
   const imageType = imageTypeOfFile(snapshot.bytes);
   if (imageType) return { content: [imageBlock(name, imageType, snapshot.bytes, info.size)], isError: false };
-  if (asBuffer(snapshot.bytes).toString("latin1", 0, 5) === "%PDF-") {
-    throw new CoveyError(`${name} is a PDF, which Read cannot show. Convert it in Bash, with pdftotext for example.`);
-  }
-  const encoding = detectEncoding(snapshot.bytes);
+  const document = await readDocument(input, { path, size: info.size, snapshot }, context);
+  if (document) return document;
+  const encoding = await encodingOf(snapshot.bytes);
   if (!encoding) {
-    throw new CoveyError(`${name} is a binary file of ${shownSize(info.size)}. Inspect it in Bash, with file or xxd.`);
+    const advice = hasTool(context.agent, "Bash") ? " Inspect it in Bash, with file or xxd." : "";
+    throw new CoveyError(`${name} is a binary file of ${shownSize(info.size)}.${advice}`);
   }
   const first = input.offset || 1;
   const from: LineStart = canSeek(snapshot, encoding)
     ? await seekLine(path, first, encoding.markBytes, context)
     : { byte: encoding.markBytes, linesBefore: 0 };
-  const window = new LineWindow(first, input.limit || DEFAULT_LINES, from.linesBefore);
-  return numberedLines(textPieces(path, snapshot, encoding, from.byte, context), window);
+  const window = new LineWindow(first, input.limit || undefined, from.linesBefore);
+  for await (const piece of textPieces(path, snapshot, encoding, from.byte, context)) {
+    window.add(piece);
+    if (window.hasMore) break;
+  }
+  return window.finish() + (encoding.charset ? `\n\n[The file is in ${encoding.name}, and stays so when edited.]` : "");
+}
+
+async function entriesOf(folder: string, real: string, { host, confinement }: ToolContext): Promise<string> {
+  const names = (await host.ports.files.list(folder))
+    .filter((name) => confinement.canRead?.(`${real}/${name}`) !== false)
+    .sort();
+  const more = names.length > MAX_ENTRIES ? `\n[And ${names.length - MAX_ENTRIES} more.]` : "";
+  return names.length > 0 ? `It holds:\n${names.slice(0, MAX_ENTRIES).join("\n")}${more}` : "It is empty.";
 }
 
 /** A file that changed in the workspace after it was copied is read there, or it could never be edited. */
@@ -95,26 +113,4 @@ async function* textPieces(
     if (piece.length < PIECE_BYTES) return yield decode(piece) + decode();
     yield decode(piece);
   }
-}
-
-async function numberedLines(pieces: AsyncIterable<string>, window: LineWindow): Promise<string> {
-  for await (const piece of pieces) {
-    window.add(piece);
-    if (window.hasMore) return `${window.lines.join("\n")}\n\n[The file goes on. Read from offset ${window.seen + 1}.]`;
-  }
-  window.finish();
-  if (window.seen === 0) return "[The file is empty.]";
-  if (window.lines.length === 0)
-    return `[The file has only ${counted(window.seen, "line")}; the offset is past its end.]`;
-  return window.lines.join("\n");
-}
-
-async function adviceOnMissing(path: string, { host, confinement }: ToolContext): Promise<string> {
-  const stem = (name: string): string => parse(name).name.toLowerCase();
-  const folder = dirname(path);
-  const names = await host.ports.files.list(folder).catch(() => []);
-  const similar = names.find(
-    (name) => stem(name) === stem(basename(path)) && confinement.canRead?.(`${folder}/${name}`) !== false,
-  );
-  return similar ? `Did you mean ${similar}?` : "Check the path, or look for the file with Glob.";
 }

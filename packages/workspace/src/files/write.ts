@@ -3,9 +3,10 @@ import { CoveyError, defineTool, type Tool, type ToolInput, toolInputs } from "@
 import { descriptions } from "../descriptions.js";
 import { absolutePath } from "../paths.js";
 import { shownSize } from "../wording.js";
-import type { Change, FileChanger } from "./change-file.js";
-import { rawText } from "./encoding.js";
+import type { Change, Changed, FileChanger } from "./change-file.js";
 import { withEndsOf } from "./line-ends.js";
+import { isNotebookPath, parseNotebook } from "./notebook.js";
+import { rawText } from "./raw-text.js";
 
 export function writeTool(changer: FileChanger): Tool<ToolInput<"Write">> {
   return defineTool({
@@ -20,21 +21,31 @@ export function writeTool(changer: FileChanger): Tool<ToolInput<"Write">> {
 }
 
 export function writing(content: string): Change {
-  return (old, shown) => {
-    const done = (bytes: Uint8Array, remark = ""): ReturnType<Change> => ({
+  return async (old, shown) => {
+    const done = (bytes: Uint8Array, remark = ""): Changed => ({
       bytes,
       report: `${old ? "Replaced" : "Created"} ${shown} (${shownSize(bytes.length)}).${remark}`,
     });
-    const text = old && rawText(old.bytes);
-    if (!text) return done(Buffer.from(content));
-    if (text.encoding.name === "utf-8" && old.whole && content.includes("\uFFFD") && !isUtf8(old.bytes)) {
+    if (isNotebookPath(shown) && /^<cell_* /m.test(content) && !parseNotebook(Buffer.from(content)))
       throw new CoveyError(
-        `${shown} has bytes that are not valid UTF-8, which Read shows as \uFFFD. Writing that back would destroy them: use Edit on the text around them.`,
+        `${shown} is a notebook, so its whole content must be JSON. Read shows its cells, not that.`,
+      );
+    const file = old && (await rawText(old.bytes));
+    if (!file) return done(Buffer.from(content));
+    const { name, markBytes } = file.encoding;
+    const fitted = withEndsOf(file.text, markBytes > 0 ? content.replace(/^\uFEFF/, "") : content).toWellFormed();
+    const bytes = file.toBytes(fitted);
+    if (
+      old.whole &&
+      content.includes("\uFFFD") &&
+      (name === "utf-8" ? !isUtf8(old.bytes) : !bytes && file.text.includes("\uFFFD"))
+    ) {
+      throw new CoveyError(
+        `${shown} has bytes that are not valid ${name.toUpperCase()}, which Read shows as \uFFFD. Writing that back would destroy them: use Edit on the text around them.`,
       );
     }
-    const fitted = withEndsOf(text.units, text.encoding.markBytes > 0 ? content.replace(/^\uFEFF/, "") : content);
-    const units = text.toUnits(fitted);
-    if (units !== undefined) return done(text.toBytes(units));
-    return done(Buffer.from(fitted), ` It is now UTF-8, since ${text.encoding.name} lacks some of its characters.`);
+    return bytes
+      ? done(bytes)
+      : done(Buffer.from(fitted), ` It is now UTF-8, since ${name} lacks some of its characters.`);
   };
 }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { CoveyError, defineTool, type Tool, type ToolContext, type ToolInput, toolInputs } from "@covey/contracts";
 import { descriptions } from "../descriptions.js";
 import { explainingFailure } from "../files/failures.js";
+import { didYouMean } from "../files/near-paths.js";
 import { absolutePath, type Caller, shownPath } from "../paths.js";
 import { asCommandsSee, originalOf } from "../views.js";
 import { Page } from "./page.js";
@@ -41,7 +42,9 @@ async function glob(searcherFor: SearcherFor, input: Input, context: ToolContext
     throw new CoveyError("A pattern cannot have .. after a wildcard. Give the folder to search as path.");
   }
   const folder = await asCommandsSee(await files.realPath(base), context);
-  if ((await files.stat(folder))?.kind !== "folder") throw new CoveyError(`There is no folder ${folder} to search.`);
+  const info = await files.stat(folder);
+  if (info?.kind !== "folder")
+    throw new CoveyError(`There is no folder ${folder} to search.${info ? "" : await didYouMean(folder, context)}`);
 
   const matches = await matcherFor(rest);
   const page = new Page(0, MAX_FILES);

@@ -2,6 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { CoveyError, defineTool, type Tool, type ToolContext, type ToolInput, toolInputs } from "@covey/contracts";
 import { descriptions } from "../descriptions.js";
 import { explainingFailure } from "../files/failures.js";
+import { didYouMean } from "../files/near-paths.js";
 import { absolutePath, privatePaths, shownPath } from "../paths.js";
 import { asCommandsSee, originalOf } from "../views.js";
 import { counted } from "../wording.js";
@@ -52,7 +53,10 @@ async function findTarget(input: Input, context: ToolContext): Promise<{ folder:
   const { files } = context.host.ports;
   const path = await asCommandsSee(await files.realPath(absolutePath(input.path ?? "", context)), context);
   const info = await files.stat(path);
-  if (!info) throw new CoveyError(`${path} does not exist. path takes one file or folder; patterns go in glob.`);
+  if (!info) {
+    const near = await didYouMean(path, context);
+    throw new CoveyError(`${path} does not exist.${near || " path takes one file or folder; patterns go in glob."}`);
+  }
   if (info.kind === "other") throw new CoveyError(`${path} is a pipe, socket or device, which cannot be searched.`);
   return info.kind === "folder" ? { folder: path } : { folder: dirname(path), file: basename(path) };
 }
