@@ -24,6 +24,7 @@ export interface SessionFlags extends RunFlags {
   drop?: string[];
   print?: boolean;
   outputFormat: "text" | "json" | "stream-json";
+  inputFormat?: "text" | "stream-json";
   includePartialMessages?: boolean;
   verbose?: boolean;
   maxTurns?: number;
@@ -69,6 +70,12 @@ export function addSessionFlags(command: Command): Command {
     .option("-p, --print", "run the task without the terminal UI, and print the result")
     .addOption(
       new Option("--output-format <format>", "with -p, how the result is printed").choices(formats).default("text"),
+    )
+    .addOption(
+      new Option(
+        "--input-format <format>",
+        "with -p, stream-json takes prompts from standard input until it ends",
+      ).choices(["text", "stream-json"]),
     )
     .option("--include-partial-messages", "with stream-json, also print text as it arrives")
     .option("--verbose", "with -p, report children and totals on standard error even without a terminal")

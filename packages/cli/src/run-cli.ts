@@ -58,6 +58,8 @@ function mainCommand(cli: Cli, version: string): Command {
     if (flags.includePartialMessages && flags.outputFormat !== "stream-json") {
       throw usage("--include-partial-messages needs --output-format stream-json.");
     }
+    if (flags.inputFormat === "stream-json" && !(flags.print && flags.outputFormat === "stream-json"))
+      throw usage("--input-format stream-json needs -p and --output-format stream-json.");
     if (flags.print) return runHeadless(cli, words.join(" "), flags);
     if (COMMANDS.has(words[0] ?? "")) throw usage(`Put the command first: ${cli.name} ${words[0]} [options].`);
     if (flags.outputFormat !== "text" || flags.verbose) throw usage("--output-format and --verbose need -p.");

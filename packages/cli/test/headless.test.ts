@@ -185,7 +185,7 @@ test("stream-json begins with init, marks a child's events, and ends with the re
     "assistant",
     "task_notification",
   ]);
-  expect(events.some(({ event }) => event?.delta.text === "found")).toBe(true);
+  expect(events.some(({ event }) => event?.delta?.text === "found")).toBe(true);
   expect(events.at(-1)).toMatchObject({ type: "result", result: "ok", uuid: expect.any(String) });
 });
 

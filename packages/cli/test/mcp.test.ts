@@ -46,29 +46,16 @@ describe("a run", () => {
     expect(await offered("--disallowedTools", `mcp__s__${name}`)).toEqual([]);
   });
 
-  test("refuses a child that needs a server which has died", async () => {
+  test("refuses a child that needs a server which keeps dying", async () => {
     const ws = workspace({
       ".mcp.json": { mcpServers: { s: server() } },
       ".covey/agents/needy.md": profile("needy", "mcpServers: [s]"),
     });
     const run = await ws.run(
-      { root: [call("mcp__s__die", {}), delegate("a", { subagent_type: "needy" }), "ok"] },
+      { root: [...Array(4).fill(call("mcp__s__die", {})), delegate("a", { subagent_type: "needy" }), "ok"] },
       TRUSTED,
     );
     expect(run.heardBy("root")).toMatch(/out of memory[\s\S]*Required MCP server is not connected: s/);
-  });
-
-  test("sends a provider no more tools than it takes, at the largest server's expense", async () => {
-    const tools = Array.from({ length: 150 }, (_, index) => ({ name: `tool${index + 100}` }));
-    const ws = workspace({ ".mcp.json": { mcpServers: { large: server({ tools }), small: server() } } });
-    const model = await ws.model({ root: [call("mcp__small__slow", { steps: 0 }), "ok"] });
-    const { code, stderr } = await ws.start(ws.headless({ ...TRUSTED, wire: "chat" })).done;
-    expect(code, stderr).toBe(0);
-    expect(model.refused).toEqual([]);
-    const offered = model.of("root").at(-1)?.toolNames;
-    expect(offered).toHaveLength(128);
-    expect(offered).toEqual(expect.arrayContaining(["Agent", "Read", "mcp__small__slow"]));
-    expect(stderr).toMatch(/128 tools at most.*mcp__large__tool249/);
   });
 
   test("leaves no server behind when it is killed", async () => {

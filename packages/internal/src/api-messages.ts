@@ -34,9 +34,14 @@ export function userMessage(content: readonly Block[]): ApiMessage {
   return { role: "user", content: content.map(apiBlock) };
 }
 
-function assistantMessage(id: string, { model, parts, stop, usage }: Extract<Entry, { type: "reply" }>): ApiMessage {
+export function stopReasonOf({ parts, stop }: Extract<Entry, { type: "reply" }>): string {
   const ended = parts.some(({ type }) => type === "call") ? "tool_use" : "end_turn";
-  const reason = { end: ended, length: "max_tokens", pause: "pause_turn", refusal: "refusal" }[stop];
+  return { end: ended, length: "max_tokens", pause: "pause_turn", refusal: "refusal" }[stop];
+}
+
+function assistantMessage(id: string, reply: Extract<Entry, { type: "reply" }>): ApiMessage {
+  const { model, parts, usage } = reply;
+  const reason = stopReasonOf(reply);
   const details = { id, type: "message", model, stop_reason: reason, stop_sequence: null, usage: apiUsage(usage) };
   return { ...details, role: "assistant", content: parts.map(apiBlock) };
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { AgentSummary, Pause, RunResult } from "@covey/contracts";
 import { apiUsage } from "@covey/internal";
+import { NO_MODEL_CALLS } from "./model-usage.js";
 
 const SUBTYPES: Record<string, string> = { max_turns: "error_max_turns", max_budget: "error_max_budget_usd" };
 
@@ -10,6 +11,7 @@ export function resultJson(
   sessionId: string | null,
   agents: readonly AgentSummary[],
   resumeCommand?: string,
+  modelFields = NO_MODEL_CALLS,
 ): object {
   const { status, text, cause, value, totals, paused } = result;
   const isError = status !== "completed";
@@ -25,6 +27,7 @@ export function resultJson(
     uuid: randomUUID(),
     num_turns: result.turns,
     duration_ms: result.durationMs,
+    ...modelFields,
     total_cost_usd: totals.costUsd,
     usage: apiUsage(totals.usage),
     cache_saved_usd: totals.savedUsd,

@@ -1,4 +1,5 @@
 import {
+  type Block,
   type Covey,
   CoveyError,
   codeOf,
@@ -17,18 +18,20 @@ import type { SessionFlags } from "../flags.js";
 import { assertHasModel, sessionOptions } from "../session-options.js";
 import { onTermination } from "../signals.js";
 import { readInput } from "./input.js";
+import { type ModelFields, ModelUsage } from "./model-usage.js";
 import type { Progress } from "./progress.js";
 import { resultJson } from "./result.js";
 import { streamJson } from "./stream-json.js";
 
-type OutputFlags = Pick<SessionFlags, "outputFormat" | "includePartialMessages" | "verbose">;
+type OutputFlags = Pick<SessionFlags, "outputFormat" | "inputFormat" | "includePartialMessages" | "verbose">;
 
 /** `covey -p`. */
 export async function runHeadless(cli: Cli, argument: string, flags: SessionFlags): Promise<void> {
   const resumes = Boolean(flags.resume || flags.continue);
-  const piped = await readInput(cli, !argument.trim() && !resumes);
+  const isStreamed = flags.inputFormat === "stream-json";
+  const piped = isStreamed ? "" : await readInput(cli, !argument.trim() && !resumes);
   const task = [argument, piped].filter((text) => text.trim()).join("\n\n");
-  if (!task && !resumes) {
+  if (!task && !resumes && !isStreamed) {
     const hint =
       flags.allowedTools || flags.disallowedTools || flags.addDir || flags.drop
         ? " Put it before flags that take a list."
@@ -50,7 +53,7 @@ export async function runHeadless(cli: Cli, argument: string, flags: SessionFlag
   }
 }
 
-/** Runs one task to its end, or with none carries the session on, and prints the result. */
+/** Runs one task to its end, or with none carries the session on, and prints the result. Streamed prompts follow it. */
 export async function runTask(
   cli: Cli,
   covey: Covey,
@@ -60,8 +63,10 @@ export async function runTask(
   let progress: Progress | undefined;
   let turns = 0;
   let endedBy: NodeJS.Signals | undefined;
+  const ending = new AbortController();
   const restoreSignals = onTermination((signal) => {
     endedBy = signal;
+    ending.abort();
     if (!client) process.exit(EXIT.interrupted);
     // Ctrl-C stops the turn. Other signals, and Ctrl-C during a pause, leave the tree as it is, to be resumed.
     client.request(signal === "SIGINT" && !client.state.pause ? "interrupt" : "close", {}).catch(() => {});
@@ -72,25 +77,43 @@ export async function runTask(
     if (warning) (progress ?? cli).warn(warning);
   };
 
-  client = sessionClient(covey, await covey.openSession({ ...options, onEvent }));
+  const session = await covey.openSession({ ...options, onEvent });
+  const opened = sessionClient(covey, session);
+  client = opened;
+  const usage = flags.outputFormat === "text" ? undefined : await ModelUsage.follow(session);
   if (flags.outputFormat === "stream-json") await streamJson(cli, client, flags.includePartialMessages ?? false);
   const sharesTerminal = flags.outputFormat === "stream-json" && process.stdout.isTTY;
   if ((process.stderr.isTTY || flags.verbose) && !sharesTerminal)
     progress = (await import("./progress.js")).showProgress(cli, client);
 
-  const startedAt = Date.now();
-  const result = await (task ? client.request("send", { prompt: task }) : client.request("carryOn", {})).catch(
-    (error) => {
-      if (codeOf(error) === "usage") throw error;
+  const isStreamed = flags.inputFormat === "stream-json";
+  const run = (prompt: string | Block[]): Promise<RunResult> => {
+    const startedAt = Date.now();
+    turns = 0;
+    return (prompt ? opened.request("send", { prompt }) : opened.request("carryOn", {})).catch((error) => {
+      if (codeOf(error) === "usage" && !isStreamed) throw error;
       const cause = endedBy && codeOf(error) === "closed" ? new CoveyError(`It was ended by ${endedBy}.`) : error;
-      return { ...failure(cause, Date.now() - startedAt), turns, totals: client.state.totals };
-    },
-  );
+      return { ...failure(cause, Date.now() - startedAt), turns, totals: opened.state.totals };
+    });
+  };
+  let last: RunResult | undefined;
+  const report = async (result: RunResult): Promise<void> => {
+    last = result;
+    printResult(cli, opened, result, flags, await usage?.take());
+    if (result.status !== "completed") cli.exitCode = EXIT.failure;
+  };
+
+  if (isStreamed) {
+    const { streamedPrompts } = await import("./stream-input.js");
+    for await (const input of streamedPrompts(cli, session, task, ending.signal))
+      await report(input instanceof Error ? { ...failure(input, 0), totals: opened.state.totals } : await run(input));
+  }
+  const result = isStreamed ? undefined : await run(task);
   await client.request("close", {});
   restoreSignals();
-  progress?.end(result);
-  printResult(cli, client, result, flags);
-  cli.exitCode = endedBy ? EXIT.interrupted : result.status === "completed" ? EXIT.success : EXIT.failure;
+  progress?.end(result ?? last ?? { ...failure("", 0), status: "completed" });
+  if (result) await report(result);
+  if (endedBy) cli.exitCode = EXIT.interrupted;
 }
 
 /** Otherwise only the model would hear of it, and would quietly do all the work itself. */
@@ -103,10 +126,16 @@ function warnOfSubagentModel(cli: Cli, covey: Covey): void {
   }
 }
 
-function printResult(cli: Cli, { state }: SessionClient, result: RunResult, { outputFormat }: OutputFlags): void {
+function printResult(
+  cli: Cli,
+  { state }: SessionClient,
+  result: RunResult,
+  { outputFormat }: OutputFlags,
+  modelFields: ModelFields | undefined,
+): void {
   const { id, agents } = state;
   const resume = `${cli.name} -p --resume ${id}`;
-  if (outputFormat !== "text") cli.printJson(resultJson(result, id, agents, resume));
+  if (outputFormat !== "text") cli.printJson(resultJson(result, id, agents, resume, modelFields));
   else if (result.text) cli.print(result.text.trimEnd());
 
   for (const warning of result.warnings ?? []) cli.warn(`warning: ${warning}`);

@@ -1,0 +1,10 @@
+import { defineService, type ModelInfo, type ModelRef, type Service } from "@covey/contracts";
+
+/** What a session knows of its model calls beyond its logs. */
+export interface ModelCallFacts {
+  /** Time spent waiting for providers since the session was opened, summed over calls that ran at once. */
+  readonly durationMs: number;
+  describe(model: ModelRef): Promise<ModelInfo>;
+}
+
+export const MODEL_CALLS: Service<ModelCallFacts> = defineService("covey.model-calls", { passive: true });
