@@ -2,20 +2,19 @@ import { z } from "zod";
 import { PERMISSION_MODES } from "./authority.js";
 import { displaySchema } from "./display.js";
 
-export const questionsSchema = z
-  .array(
-    z.object({
-      question: z.string().describe("The whole question"),
-      header: z.string().describe("A label of a word or two"),
-      multiSelect: z.boolean().default(false).describe("Whether several options may be chosen"),
-      options: z
-        .array(z.object({ label: z.string(), description: z.string() }))
-        .min(2)
-        .max(4),
-    }),
-  )
-  .min(1)
-  .max(4);
+const questionSchema = z.object({
+  question: z.string().describe("The whole question"),
+  header: z.string().describe("A label of a word or two"),
+  multiSelect: z.boolean().default(false).describe("Whether several options may be chosen"),
+  options: z
+    .array(z.object({ label: z.string(), description: z.string() }))
+    .min(2)
+    .max(4),
+});
+export const questionsSchema = z.array(questionSchema).min(1).max(4);
+
+/** Beside a model's questions, an MCP server's form: any number of fields, of which one with no options takes text. */
+const askedSchema = z.array(questionSchema.extend({ options: z.array(questionSchema.shape.options.element) })).min(1);
 
 const subjectSchema = z.discriminatedUnion("kind", [
   z.object({
@@ -35,7 +34,7 @@ const subjectSchema = z.discriminatedUnion("kind", [
     /** What it would change. */
     display: displaySchema.optional(),
   }),
-  z.object({ kind: z.literal("questions"), questions: questionsSchema }),
+  z.object({ kind: z.literal("questions"), questions: askedSchema }),
   z.object({ kind: z.literal("plan"), plan: z.string() }),
 ]);
 export type ApprovalSubject = z.infer<typeof subjectSchema>;

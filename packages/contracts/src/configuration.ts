@@ -106,10 +106,21 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   memory: { enabled: true, use: true },
 };
 
+/** How to sign in to an MCP server, where discovery and registration do not settle it. */
+export interface McpOAuth {
+  /** Of a client that was registered by hand. */
+  clientId?: string;
+  clientSecret?: string;
+  /** The port of that client's redirect address, `http://localhost:PORT/callback`. */
+  callbackPort?: number;
+  /** Separated by spaces. */
+  scopes?: string;
+}
+
 /** An MCP server, with its variables expanded. */
 export type McpServerConfig = { source: string; rootOnly?: boolean } & (
   | { type: "stdio"; command: string; args: string[]; env: Record<string, string>; cwd?: string }
-  | { type: "http"; url: string; headers: Record<string, string> }
+  | { type: "http" | "sse"; url: string; headers: Record<string, string>; oauth?: McpOAuth }
 );
 
 export interface McpServerStatus {
@@ -117,6 +128,8 @@ export interface McpServerStatus {
   status: "connected" | "failed";
   tools: number;
   error?: string;
+  /** It failed for want of a sign-in. */
+  needsLogin?: boolean;
 }
 
 /** All real and absolute. */

@@ -1,4 +1,4 @@
-import type { Configuration } from "./configuration.js";
+import type { Configuration, McpOAuth } from "./configuration.js";
 import type { Prompt } from "./model.js";
 import type { Ports } from "./ports/ports.js";
 import type { Session, SessionOptions } from "./session.js";
@@ -6,7 +6,7 @@ import type { Session, SessionOptions } from "./session.js";
 /** An MCP server as settings write it. */
 export type McpServerInput = { rootOnly?: boolean } & (
   | { type?: "stdio"; command: string; args?: readonly string[]; env?: Record<string, string>; cwd?: string }
-  | { type?: "http"; url: string; headers?: Record<string, string> }
+  | { type?: "http" | "sse"; url: string; headers?: Record<string, string>; oauth?: McpOAuth }
 );
 
 export interface OpenSessionOptions extends SessionOptions {

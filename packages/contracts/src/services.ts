@@ -6,13 +6,15 @@ import type { Tool } from "./tool.js";
 /** Names something that one plugin offers to others in a session: see `host.provide` and `host.use`. */
 export interface Service<Value> {
   readonly name: string;
+  /** It sends agents no work, so asking a resumed session for it does not set them going. */
+  readonly passive?: boolean;
   /** Never set. It carries the type. */
   readonly type?: Value;
 }
 
 /** Tokens match by name, so two copies of a package agree. */
-export function defineService<Value>(name: string): Service<Value> {
-  return { name };
+export function defineService<Value>(name: string, options?: { passive?: boolean }): Service<Value> {
+  return { name, ...options };
 }
 
 /** The most that a model call could cost. */
@@ -60,3 +62,24 @@ export interface ToolHooksService {
 }
 
 export const TOOL_HOOKS: Service<ToolHooksService> = defineService("covey.tool-hooks");
+
+/** A server's prompt. Sending `/name arguments` to the session runs it. */
+export interface McpPrompt {
+  name: string;
+  description: string;
+  argumentHint?: string;
+}
+
+/** The session's MCP servers, for a front end. */
+export interface McpService {
+  prompts(): McpPrompt[];
+  /**
+   * Brings the connections in line with the configuration, and tries again each that has failed. The server `restart`
+   * is connected anew even if it works.
+   */
+  reconnect(restart?: string): Promise<void>;
+  /** Begins a sign-in, and gives the address that the person must open. The server is connected when they are done. */
+  login(server: string): Promise<string>;
+}
+
+export const MCP_SERVERS: Service<McpService> = defineService("covey.mcp", { passive: true });

@@ -35,8 +35,13 @@ export interface Tool<Input = unknown> {
    * - `coordinate`: acts only on the agent tree, idempotently. Needs no approval, and no other call waits for it.
    */
   effect?: "read" | "write" | "coordinate";
-  /** `root`: never a child's. `report`: a child's means of reporting to its parent, which no ceiling takes away. */
-  scope?: "root" | "report";
+  /**
+   * - `root`: never a child's.
+   * - `report`: a child's means of reporting to its parent, which no ceiling takes away.
+   * - `offer`: acts only on the agent's own offer. Middleware shows it when it is needed, so it is in no stored prompt
+   *   and a profile's `tools` need not name it. Deny rules hold.
+   */
+  scope?: "root" | "report" | "offer";
   /** The MCP server that it belongs to. */
   server?: string;
   /** What the gate judges. Without it, the gate goes by the tool's name and effect. */

@@ -18,6 +18,7 @@ import { skillsPlugin } from "./plugins/skills/plugin.js";
 import { slipsPlugin } from "./plugins/slips/plugin.js";
 import { smallWindowPlugin } from "./plugins/small-window/plugin.js";
 import { checksPlugin, receiptsPlugin } from "./plugins/terms/plugin.js";
+import { toolSearchPlugin } from "./plugins/tool-search/plugin.js";
 import { typedResultsPlugin } from "./plugins/typed-results/plugin.js";
 import { worktreesPlugin } from "./plugins/worktrees/plugin.js";
 import { SHORT_ROLES } from "./prompts/roles.js";
@@ -44,6 +45,7 @@ export function corePlugins(adapters: readonly Plugin[] = []): Plugin[] {
     delegationPlugin(),
     landingPlugin(),
     repeatsPlugin(),
+    toolSearchPlugin(),
     slipsPlugin(),
     smallWindowPlugin(SHORT_ROLES),
     compactionPlugin(),

@@ -35,7 +35,8 @@ export function whyWithheld(
   }
   if (ceiling.readOnly && (tool.effect ?? "write") === "write" && tool.name !== "Bash")
     return "this agent is read-only";
-  const listed = ceiling.allow.every((list) => list.some((rule) => namesTool(toolOf(rule), tool)));
+  const listed =
+    tool.scope === "offer" || ceiling.allow.every((list) => list.some((rule) => namesTool(toolOf(rule), tool)));
   if (listed && !ceiling.deny.some((rule) => removes(rule, tool))) return undefined;
   return "this agent's profile, or one above it, leaves the tool out";
 }

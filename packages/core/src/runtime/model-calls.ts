@@ -31,6 +31,7 @@ const ignore = (): void => {};
 
 /** Makes every model call of a session, through its middleware, and accounts for what it cost. */
 export class ModelCalls {
+  durationMs = 0;
   readonly #runtime: SessionCore;
   readonly #warned = new Set<string>();
   #described: { configuration: Configuration; infos: Map<string, ModelInfo> } | undefined;
@@ -157,6 +158,8 @@ export class ModelCalls {
       received.text += delta.text;
       call.onDelta(delta);
     };
+    const { clock } = this.#runtime.ports;
+    const startedAt = clock.now();
     try {
       const provider = this.#runtime.models.provider(request.model.provider);
       return withinLimits(await provider.stream(request, { signal, onActivity, onDelta, onWarning, apiKey }));
@@ -168,6 +171,8 @@ export class ModelCalls {
         call.onBroken?.(spent.costUsd);
       }
       throw error;
+    } finally {
+      this.durationMs += clock.now() - startedAt;
     }
   }
 }

@@ -17,7 +17,7 @@ export class Offers {
     const host = this.#host;
     return host.tools().flatMap((tool) => {
       if (isCoordinator(draft.spec) && !COORDINATOR_TOOLS.has(tool.name)) return [];
-      if (tool.scope === "report" && draft.depth === 0) return [];
+      if (tool.scope === "offer" || (tool.scope === "report" && draft.depth === 0)) return [];
       if (!isOfferable(tool, draft.spec, draft.depth, host.configuration)) return [];
       const offer = tool.offer?.(draft, host) ?? true;
       if (offer === false) return [];

@@ -16,7 +16,7 @@ import {
   type SessionOptions,
   type ToolOutput,
 } from "@covey/contracts";
-import { diagnose, findProfile, redact } from "@covey/internal";
+import { diagnose, findProfile, MODEL_CALLS, redact } from "@covey/internal";
 import { AUTHORITY_NOTES, createPermissions } from "../authority/index.js";
 import type { LiveAgent } from "../kernel/agent.js";
 import type { Effects } from "../kernel/effects.js";
@@ -91,6 +91,7 @@ export class Runtime implements SessionCore {
       redact: this.redact,
       emit: (event) => this.emit(event),
     });
+    this.provide(MODEL_CALLS, this.#modelCalls);
     this.on((event) => this.#outputFiles.follow(event));
     if (options.onEvent) this.on(options.onEvent);
   }

@@ -86,7 +86,7 @@ export class LiveSession implements Session {
   callTool: Session["callTool"] = (...call) => callAsRoot(this.#runtime, ...call);
 
   use: Session["use"] = (service) => {
-    this.#runtime.tree.resume();
+    if (!service.passive) this.#runtime.tree.resume();
     return this.#runtime.use(service);
   };
 

@@ -15,7 +15,7 @@ import {
   textOutput,
   toolOutputSchema,
 } from "@covey/contracts";
-import { copyAsJson, digest, unlessIgnored } from "@covey/internal";
+import { copyAsJson, digest, toolNames, unlessIgnored } from "@covey/internal";
 import { createGate } from "../authority/index.js";
 import { compose } from "./middleware.js";
 import { isTooDeep, TOO_DEEP } from "./reply-limits.js";
@@ -106,10 +106,9 @@ export class ToolCalls {
     const tool = this.#runtime.registry.tool(name);
     const { tools } = agent.state.spec.prompt;
     const isOffered = tools.some((spec) => spec.name === (tool?.name ?? name));
-    if (tool && isOffered) return tool;
+    if (tool && (isOffered || tool.scope === "offer")) return tool;
     if (isOffered) throw new CoveyError(`${name} is no longer available. Do without it.`);
-    const names = tools.map((spec) => spec.name).join(", ") || "none";
-    throw new CoveyError(`You have no tool named ${JSON.stringify(name)}. Your tools are: ${names}.`);
+    throw new CoveyError(`You have no tool named ${JSON.stringify(name)}. Your tools are: ${toolNames(tools)}.`);
   }
 
   #parse(tool: Tool, input: unknown): unknown {

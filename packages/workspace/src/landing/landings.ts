@@ -13,6 +13,7 @@ import {
 } from "@covey/contracts";
 import { digest } from "@covey/internal";
 import type { Git } from "@covey/internal/git";
+import { withLock } from "@covey/internal/lock";
 import { limit } from "../worktrees/concurrency.js";
 import { idOf } from "../worktrees/records.js";
 import type { Snapshot } from "../worktrees/snapshots.js";
@@ -22,7 +23,6 @@ import { withCopy } from "./copy.js";
 import { GitDestination, type Parts, type Pending, pendingAt } from "./destination.js";
 import { FilesTarget } from "./files-target.js";
 import { Ledger } from "./ledger.js";
-import { withLock } from "./lock.js";
 import { Works } from "./work.js";
 
 const MAX_AT_ONCE = 4;

@@ -67,7 +67,8 @@ function beyondLimits(act: Act, context: Case): Ground {
   if (rule) return { why: `this agent's profile, or one above it, disallows ${rule.text}${hint(act)}`, rule };
   const possible = possibleRestriction(deny, act, context);
   if (possible) return { why: `it cannot be told from ${possible.text}, which this agent may not use`, rule: possible };
-  const list = standsAlone(act) ? allow.find((rules) => !findRule(rules, act, context.call)) : undefined;
+  const needsListing = standsAlone(act) && context.call.tool.scope !== "offer";
+  const list = needsListing ? allow.find((rules) => !findRule(rules, act, context.call)) : undefined;
   const text = list?.map((each) => each.text).join(", ");
   return list && { why: `this agent is limited to ${text}`, rule: { ...PROFILE, text } };
 }

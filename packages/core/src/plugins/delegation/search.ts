@@ -1,15 +1,10 @@
 import type { Profile } from "@covey/contracts";
-import { looseName } from "@covey/internal";
+import { looseName, searchTerm, searchWords } from "@covey/internal";
 import type MiniSearch from "minisearch";
 
 const MAX_RESULTS = 10;
 /** Shared out among the profiles, so that thousands of them take no longer to index than hundreds. */
 const INDEXED_PROMPT_CHARS = 4_000_000;
-const STOP_WORDS = new Set(
-  "a about agent an and any are as at be by can do for from help how i in into is it me my need of on or our please should so that the their this to up us use want we what when which who why with you your".split(
-    " ",
-  ),
-);
 
 /** An index belongs to one list of profiles, and goes with it. */
 const indexes = new WeakMap<readonly Profile[], Promise<MiniSearch>>();
@@ -35,8 +30,8 @@ async function buildIndex(profiles: readonly Profile[]): Promise<MiniSearch> {
   const { default: MiniSearch } = await import("minisearch");
   const index = new MiniSearch({
     fields: ["name", "plugin", "description", "prompt"],
-    tokenize: (text) => text.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{N}]+(\+\+|#)?/gu) ?? [],
-    processTerm: stem,
+    tokenize: searchWords,
+    processTerm: searchTerm,
     searchOptions: {
       boost: { name: 1, plugin: 0.3, description: 1, prompt: 2 },
       prefix: (term) => term.length > 3,
@@ -53,16 +48,4 @@ async function buildIndex(profiles: readonly Profile[]): Promise<MiniSearch> {
 
 function bareName(name: string): string {
   return name.slice(name.indexOf(":") + 1);
-}
-
-/** Strips common English endings, so that `optimizing`, `optimizer` and `optimisation` meet. */
-function stem(term: string): string | undefined {
-  const word = term.toLowerCase();
-  if (STOP_WORDS.has(word)) return undefined;
-  return word
-    .replace(/(?<=.{3})ies$/, "y")
-    .replace(/(?<=.{2}[^s])s$/, "")
-    .replace(/(?<=.{4})(ation|ating|ator|ated?|ment|ing|er|or|ed|ion|e)$/, "")
-    .replace(/(?<=.{4})is$/, "iz")
-    .replace(/(?<=.{3})([gnpt])\1$/, "$1");
 }

@@ -36,7 +36,7 @@ const slips: Middleware = {
     const reply = await next(call);
     if (call.purpose !== "turn") return { ...reply, parts: reply.parts.map(withoutThinking) };
     const { agent, host } = call;
-    const offer = offerOf(agent, host);
+    const offer = offerOf(agent, host, call.request.prompt);
     const verdict = judge(reply, call, offer);
     const parts = verdict.is === "calls" ? withCalls(reply.parts, verdict.calls) : reply.parts;
 
@@ -98,8 +98,11 @@ function withCalls(parts: readonly ReplyPart[], calls: Extract<Verdict, { is: "c
   ];
 }
 
-function offerOf({ state }: Agent, host: Host): Offer {
-  return new Offer(state.spec.prompt.tools, host.tools());
+/** `sent` may hold tools that middleware shows in place of the agent's own. */
+function offerOf({ state: { spec } }: Agent, host: Host, sent = spec.prompt): Offer {
+  const own = spec.prompt.tools;
+  const added = sent === spec.prompt ? [] : sent.tools.filter(({ name }) => !own.some((tool) => tool.name === name));
+  return new Offer(added.length > 0 ? [...own, ...added] : own, host.tools());
 }
 
 function slipsOf(agent: Agent): ReturnType<typeof SLIPS.get> {

@@ -1,10 +1,10 @@
-// A landing holds its destination for as long as its checks take, so a lock's age alone says nothing.
+// A holder may wait on checks or on the network, so a lock's age alone says nothing.
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isOfEndedProcess, machineName } from "@covey/internal/temporary";
+import { isOfEndedProcess, machineName } from "./temporary.js";
 
 const RENEW_MS = 5000;
 /** For a holder on another machine, or one whose process id has been given to another program. */
