@@ -1,5 +1,6 @@
 import { CoveyError, definePlugin, type Plugin, type Provider } from "@covey/contracts";
 import { corePlugins, tracingPlugin } from "@covey/core";
+import { mcpPlugin } from "@covey/mcp";
 import { workspacePlugin } from "@covey/workspace";
 import { remoteOnUse } from "./remote.js";
 import type { Secrets } from "./secrets.js";
@@ -12,7 +13,7 @@ export function builtInPlugins(secrets: Secrets, without: readonly string[]): Pl
   const all = [
     tracingPlugin(env),
     ...corePlugins([remoteOnUse(secrets), workspacePlugin({ env })]),
-    mcpOnUse(secrets),
+    { ...mcpPlugin({ env: secrets.envWithout }), name: MCP },
     definePlugin({ name: PROVIDERS, required: true }),
   ];
   const names = all.map(({ name }) => name);
@@ -24,17 +25,4 @@ export function builtInPlugins(secrets: Secrets, without: readonly string[]): Pl
 
 export function withProviders(builtIns: readonly Plugin[], providers: readonly Provider[]): Plugin[] {
   return builtIns.map((plugin) => (plugin.name === PROVIDERS ? { ...plugin, providers } : plugin));
-}
-
-/** The SDK takes longer to load than all the rest, so only a session that has servers loads it. */
-function mcpOnUse(secrets: Secrets): Plugin {
-  return definePlugin({
-    name: MCP,
-    required: true,
-    async setup(host) {
-      if (Object.keys(host.configuration.mcpServers).length === 0) return {};
-      const { mcpPlugin } = await import("@covey/mcp");
-      return (await mcpPlugin({ env: secrets.envWithout }).setup?.(host)) ?? {};
-    },
-  });
 }

@@ -1,3 +1,4 @@
-export { type McpOptions, mcpPlugin, probeServers } from "./plugin.js";
+export type { LoginOptions } from "./oauth/login.js";
+export { type McpOptions, mcpPlugin, probeServers, signIn, signOut } from "./plugin.js";
 export { serveMcp } from "./serve/serve.js";
 export type { ServeOptions } from "./serve/server.js";

@@ -13,7 +13,7 @@ export interface Limits {
 
 const BYTES_PER_TOKEN = 4;
 /** A timer set for longer fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Reads the variables that Claude Code users know. */
 export function readLimits(env: Environment, report: (diagnostic: Diagnostic) => void): Limits {

@@ -38,13 +38,15 @@ async function everything({ resumable = false, expiredStatus = 404 } = {}) {
     const transport: StreamableHTTPServerTransport = new StreamableHTTPServerTransport({
       sessionIdGenerator: randomUUID,
       eventStore: resumable ? new InMemoryEventStore() : undefined,
-      onsessioninitialized: (id) => void sessions.set(id, transport),
+      onsessioninitialized: (id) => {
+        seen.sessions++;
+        sessions.set(id, transport);
+      },
       onsessionclosed: (id) => void sessions.delete(id),
     });
     transport.onmessage = (message) => {
       if ("method" in message && message.method === "tools/call") seen.calls++;
     };
-    seen.sessions++;
     await createEverything().server.connect(transport);
     return transport;
   }

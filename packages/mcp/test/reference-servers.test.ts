@@ -19,7 +19,9 @@ test("each kind of result of the reference server reaches the model", async () =
   expect(weather).toMatchObject({ isError: false, text: expect.stringContaining("temperature") });
   expect(await call("mcp__all__get-sum", { a: "two" })).toMatchObject({ isError: true });
 
-  expect(servers()).toEqual([{ name: "all", status: "connected", tools: tools().length }]);
+  expect(servers()).toEqual([
+    { name: "all", status: "connected", tools: tools().filter(({ server }) => server).length },
+  ]);
   expect(diagnostics).toEqual([]);
 });
 

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import {
+  DEFAULT_SETTINGS,
   type Diagnostic,
   type Host,
   type McpServerConfig,
@@ -44,11 +45,16 @@ export function faulty(options: object = {}): McpServerConfig & { type: "stdio" 
   return stdio(process.execPath, script, JSON.stringify(options));
 }
 
-export function reference(name: "everything" | "filesystem", ...args: string[]): McpServerConfig & { type: "stdio" } {
+export function reference(
+  name: "everything" | "filesystem" | "memory" | "sequential-thinking",
+  ...args: string[]
+): McpServerConfig & { type: "stdio" } {
   const require = createRequire(import.meta.url);
   const scripts = {
     everything: require.resolve("@modelcontextprotocol/server-everything/dist/index.js"),
     filesystem: require.resolve("@modelcontextprotocol/server-filesystem/dist/index.js"),
+    memory: require.resolve("@modelcontextprotocol/server-memory/dist/index.js"),
+    "sequential-thinking": require.resolve("@modelcontextprotocol/server-sequential-thinking/dist/index.js"),
   };
   return stdio(process.execPath, scripts[name], ...args);
 }
@@ -66,12 +72,18 @@ export async function connect(
   };
   const host = {
     folder,
-    configuration: { mcpServers, paths: { cwd: folder } },
+    configuration: {
+      mcpServers,
+      paths: { cwd: folder, coveyHome: env.COVEY_HOME ?? folder },
+      settings: DEFAULT_SETTINGS,
+    },
+    provide() {},
     ports: { files: { write } },
     emit: (event: SessionEvent) => event.type === "diagnostic" && diagnostics.push(event.diagnostic),
   } as unknown as Host;
   const parts = await mcpPlugin({ env: { PATH: process.env.PATH, HOME: folder, ...env } }).setup?.(host);
   const tools = parts?.tools as () => readonly Tool[];
+  const agent = {};
   const close = async (): Promise<void> => parts?.close?.();
   onTestFinished(close);
   return {
@@ -82,7 +94,7 @@ export async function connect(
     async call(name, input = {}, signal = new AbortController().signal) {
       const tool = tools().find((each) => each.name === name);
       if (!tool) throw new Error(`There is no ${name}: ${JSON.stringify(diagnostics)}`);
-      const output = (await tool.run(tool.input.parse(input), { host, signal } as ToolContext)) as ToolOutput;
+      const output = (await tool.run(tool.input.parse(input), { agent, host, signal } as ToolContext)) as ToolOutput;
       return { ...output, text: textOf(output.content) };
     },
   };

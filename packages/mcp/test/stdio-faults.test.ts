@@ -107,14 +107,23 @@ describe("calling", () => {
     expect(servers()).toMatchObject([{ status: "connected" }]);
   });
 
-  test("a server that dies fails its open and later calls, and shows as failed", async () => {
+  test("a server that dies fails its open calls, is started again, and says that its state is gone", async () => {
     const { call, servers, diagnostics } = await connect({ s: faulty({ pids: join(scratchFolder(), "pids") }) });
     for (const { text } of await Promise.all([call("mcp__s__hang"), call("mcp__s__die")])) {
       expect(text).toMatch(/exited with code 7[\s\S]*out of memory\nWhether the call took effect is unknown/);
     }
+    expect((await call("mcp__s__cancellations")).text).toMatch(/"hanging":\[\].*\n.*was started again/);
+    expect((await call("mcp__s__cancellations")).text).not.toContain("started again");
+    expect(servers()).toMatchObject([{ status: "connected" }]);
+    expect(diagnostics).toMatchObject([{ severity: "warning", message: expect.stringContaining('"s" has stopped') }]);
+  });
+
+  test("one that keeps dying shows as failed, and is then started only by a call", async () => {
+    const { call, servers } = await connect({ s: faulty() });
+    for (let death = 0; death < 4; death++) await call("mcp__s__die");
     expect(servers()).toMatchObject([{ status: "failed", tools: 0, error: expect.stringContaining("code 7") }]);
-    expect((await call("mcp__s__reply")).text).toContain("no longer running");
-    expect(diagnostics).toMatchObject([{ severity: "error", message: expect.stringContaining('"s" has stopped') }]);
+    expect((await call("mcp__s__slow", { steps: 0 })).text).toContain("done at last");
+    expect(servers()).toMatchObject([{ status: "connected" }]);
   });
 
   test("silence ends a call after MCP_TOOL_TIMEOUT, and progress puts that off", async () => {
@@ -177,7 +186,7 @@ describe("a server and its children that resist being ended", () => {
     const configuration = { mcpServers: { s: faulty({ pids }) }, paths: { cwd: "/" } };
     const program = `
       import { mcpPlugin } from ${JSON.stringify(new URL("../dist/index.js", import.meta.url))};
-      await mcpPlugin({ env: {} }).setup({ configuration: ${JSON.stringify(configuration)}, emit() {} });
+      await mcpPlugin({ env: {} }).setup({ configuration: ${JSON.stringify(configuration)}, emit() {}, provide() {} });
       console.log("connected");`;
     const covey = spawn(process.execPath, ["--input-type=module", "-e", program], { env: {} });
     onTestFinished(() => void covey.kill("SIGKILL"));

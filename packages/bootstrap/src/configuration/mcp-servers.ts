@@ -1,6 +1,7 @@
 import {
   CoveyError,
   type Diagnostic,
+  type McpOAuth,
   type McpServerConfig,
   messageOf,
   type Paths,
@@ -122,12 +123,42 @@ function readServer(server: DeclaredServer, context: ServerContext): McpServerCo
       ...(folder ? { cwd: folder } : {}),
     };
   }
-  if (!/^(streamable[-_]?)?http$/i.test(String(type)))
-    throw new Error(`its type is ${String(type)}, and only stdio and http (streamable) are supported`);
+  if (!/^((streamable[-_]?)?http|sse)$/i.test(String(type)))
+    throw new Error(`its type is ${String(type)}, and only stdio, http and sse are supported`);
   const address = typeof url === "string" ? expand(url).trim() : "";
   if (!/^https?:\/\//i.test(address) || !URL.canParse(address))
     throw new Error("its url must be an http or https address");
-  return { ...common, type: "http", url: address, headers: strings("headers") };
+  const warn = (problem: string): void => {
+    context.diagnostics.push({ path: source, severity: "warning", message: `MCP server ${name}: ${problem}.` });
+  };
+  if (value.headersHelper !== undefined) warn("headersHelper is not run. Use headers, or sign in");
+  const oauth = isRecord(value.oauth) ? readOAuth(value.oauth, expand, warn) : undefined;
+  if (!oauth && value.oauth != null && value.oauth !== true) warn("oauth is not an object, so it is ignored");
+  const transport = /^sse$/i.test(String(type)) ? "sse" : "http";
+  return { ...common, type: transport, url: address, headers: strings("headers"), ...(oauth && { oauth }) };
+}
+
+function readOAuth(
+  value: Record<string, unknown>,
+  expand: (text: unknown) => string,
+  warn: (problem: string) => void,
+): McpOAuth {
+  const { clientId, clientSecret, callbackPort, scope, scopes = scope, enabled: _enabled, ...unknown } = value;
+  for (const key of Object.keys(unknown)) warn(`oauth.${key} is not supported, and is ignored`);
+  const text = (key: string, given: unknown): string | undefined => {
+    const words = [given ?? []].flat();
+    if (!words.every(isScalar)) throw new Error(`oauth.${key} must be text`);
+    return words.map(expand).join(" ").trim() || undefined;
+  };
+  const port = text("callbackPort", callbackPort);
+  if (port && !(/^\d+$/.test(port) && Number(port) > 0 && Number(port) < 65_536))
+    throw new Error("oauth.callbackPort must be a port number");
+  return {
+    clientId: text("clientId", clientId),
+    clientSecret: text("clientSecret", clientSecret),
+    callbackPort: port ? Number(port) : undefined,
+    scopes: text("scopes", scopes),
+  };
 }
 
 function isScalar(value: unknown): boolean {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   CoveyError,
   codeOf,
@@ -8,53 +9,69 @@ import {
 } from "@covey/contracts";
 import { unlessAborted } from "@covey/internal";
 import type { Limits } from "../limits.js";
-import { Link, type ServerResult } from "./link.js";
-import type { ServerTool } from "./list-tools.js";
+import { Link, type Offering, type Send } from "./link.js";
+import type { Caller, Elicit } from "./open-requests.js";
 import { ProcessTransport } from "./process-transport.js";
-import type { ServerTransport, TransportOptions } from "./transport.js";
+import { ownFolders } from "./roots.js";
+import { HttpRefusal, type ServerTransport, type TransportOptions } from "./transport.js";
 
 export interface ConnectionOptions extends TransportOptions {
   limits: Limits;
   report(diagnostic: Diagnostic): void;
+  /** The session's folders. */
+  workspace(): readonly string[];
+  /** Absent if there is no person to ask. */
+  elicitFor?(server: string): Elicit;
 }
 
-/**
- * A session's connection to one configured server. An HTTP server is reconnected when needed. A stdio server is never
- * restarted, since its state would be silently lost.
- */
+/** A server that stops more often than this is started again only when it is called. */
+const RESTARTS = { most: 3, withinMs: 60_000 };
+/** How a server answers the other kind of HTTP transport. */
+const OTHER_TRANSPORT = [400, 404, 405, 406];
+
+/** A session's connection to one configured server, which is made anew when it is lost. */
 export class Connection {
   /**
-   * A new array on each change. It is kept after the server stops, so that a late call gets the cause and not "no such
-   * tool".
+   * Each list is a new array when it changes. They are kept after the server stops, so that a late call tries it again
+   * and does not get "no such tool".
    */
-  tools: readonly ServerTool[] = [];
+  offering: Offering = { tools: [], prompts: [], hasResources: false };
 
   private current: Promise<Link> | undefined;
   /** Every link that may still hold a process or a socket. */
   private readonly links = new Set<Link>();
-  private failure: string | undefined;
+  private failure: { reason: string; needsLogin: boolean } | undefined;
+  private restartedAt: number[] = [];
   private closed = false;
+  /** For a stdio server, a new object each time that it starts. */
+  process: object | undefined;
 
   constructor(
     readonly name: string,
-    private readonly config: McpServerConfig,
+    readonly config: McpServerConfig,
     private readonly options: ConnectionOptions,
   ) {}
 
   get status(): McpServerStatus {
     const { name, failure } = this;
-    if (failure === undefined) return { name, status: "connected", tools: this.tools.length };
-    return { name, status: "failed", tools: 0, error: failure };
+    if (!failure) return { name, status: "connected", tools: this.offering.tools.length };
+    return { name, status: "failed", tools: 0, error: failure.reason, ...(failure.needsLogin && { needsLogin: true }) };
   }
+
+  get isConnected(): boolean {
+    return !this.failure;
+  }
+
+  readonly warn = (problem: string): void => this.report("warning", problem);
 
   /** Never rejects: a failure is reported, and shows in `status`. */
   async open(): Promise<void> {
     await this.link().catch(() => {});
   }
 
-  async call(tool: string, input: Record<string, unknown>, signal: AbortSignal): Promise<ServerResult> {
-    const attempt = async (): Promise<ServerResult> =>
-      (await unlessAborted(this.link(), signal)).call(tool, input, signal);
+  async request<Result>(caller: Caller, send: Send<Result>): Promise<Result> {
+    const attempt = async (): Promise<Result> =>
+      (await unlessAborted(this.link(), caller.signal)).request(caller, send);
     return attempt().catch((error) => (codeOf(error) === "expired" ? attempt() : Promise.reject(error)));
   }
 
@@ -63,50 +80,80 @@ export class Connection {
     await Promise.all([...this.links].map((link) => link.close()));
   }
 
-  private async link(): Promise<Link> {
-    if (this.failure !== undefined && this.config.type === "stdio") {
-      throw new CoveyError(`it is no longer running: ${this.failure}`);
-    }
+  private link(): Promise<Link> {
     this.current ??= this.connect().catch((error) => {
       this.current = undefined;
-      this.fail("could not be connected", messageOf(error));
+      this.fail("could not be connected", error);
       throw error;
     });
     return this.current;
   }
 
   private async connect(): Promise<Link> {
-    const transport = await createTransport(this.config, this.options);
-    if (this.closed) throw new CoveyError("the session has closed");
-    const link = new Link(transport, this.options.limits, {
-      tools: (tools) => {
-        this.tools = tools;
+    const { config } = this;
+    const link = await this.connectBy(config).catch((error: Error) => {
+      const isOtherKind = error.cause instanceof HttpRefusal && OTHER_TRANSPORT.includes(error.cause.status);
+      if (config.type === "stdio" || !isOtherKind) throw error;
+      return this.connectBy({ ...config, type: config.type === "http" ? "sse" : "http" }).catch((second) =>
+        Promise.reject(codeOf(second) === "needs_login" ? second : error),
+      );
+    });
+    this.failure = undefined;
+    if (config.type === "stdio") this.process = {};
+    return link;
+  }
+
+  private async connectBy(config: McpServerConfig): Promise<Link> {
+    const { name, options } = this;
+    const transport = await createTransport(name, config, options);
+    if (this.closed) throw new CoveyError("its connection has been closed");
+    const own = ownFolders(config, options.cwd);
+    const link = new Link(transport, options.limits, {
+      offers: (change) => {
+        const changed = { ...this.offering, ...change };
+        if (!isDeepStrictEqual(changed, this.offering)) this.offering = changed;
       },
-      warn: (problem) => this.report("warning", problem),
-      ended: (...how) => this.ended(...how),
+      warn: this.warn,
+      ended: (ended, cause) => this.ended(ended, cause, config.type),
+      roots: () => own ?? options.workspace(),
+      canAsk: options.elicitFor !== undefined,
+      elicit: async (...question) => options.elicitFor?.(name)(...question) ?? { action: "decline" },
     });
     this.links.add(link);
     await link.open().catch((error) => {
       this.discard(link, link.close());
       throw error;
     });
-    this.failure = undefined;
     return link;
   }
 
-  private ended(link: Link, reason: string, expired: boolean): void {
+  private ended(link: Link, cause: CoveyError, type: McpServerConfig["type"]): void {
     this.current = undefined;
-    if (!expired) this.fail("has stopped", reason);
-    this.discard(link, expired ? link.closeWhenIdle() : link.close());
+    const isAlive = cause.code === "expired" || cause.code === "needs_login";
+    this.discard(link, isAlive ? link.closeWhenIdle() : link.close());
+    if (cause.code === "expired") return;
+    if (isAlive || type === "http" || !this.mayRestart()) {
+      this.fail("has stopped", cause);
+      return;
+    }
+    // Proxies end a quiet event stream as a matter of course.
+    if (type === "stdio") this.report("warning", `has stopped, and is started again: ${cause.message}`);
+    void this.open();
+  }
+
+  private mayRestart(): boolean {
+    this.restartedAt = this.restartedAt.filter((at) => Date.now() - at < RESTARTS.withinMs);
+    return this.restartedAt.push(Date.now()) <= RESTARTS.most;
   }
 
   private discard(link: Link, closing: Promise<void>): void {
     void closing.then(() => this.links.delete(link));
   }
 
-  private fail(what: string, reason: string): void {
-    if (this.failure === undefined) this.report("error", `${what}: ${reason}`);
-    this.failure = reason;
+  private fail(what: string, cause: unknown): void {
+    const failure = { reason: messageOf(cause), needsLogin: codeOf(cause) === "needs_login" };
+    if (!this.failure) this.report("error", `${failure.needsLogin ? "cannot be used" : what}: ${failure.reason}`);
+    this.failure = failure;
   }
 
   private report(severity: Diagnostic["severity"], problem: string): void {
@@ -115,8 +162,12 @@ export class Connection {
   }
 }
 
-async function createTransport(config: McpServerConfig, options: TransportOptions): Promise<ServerTransport> {
+async function createTransport(
+  name: string,
+  config: McpServerConfig,
+  options: TransportOptions,
+): Promise<ServerTransport> {
   if (config.type === "stdio") return new ProcessTransport(config, options);
   const { HttpTransport } = await import("./http-transport.js");
-  return new HttpTransport(config, options.env);
+  return new HttpTransport(name, config, options);
 }

@@ -1,71 +1,96 @@
-import { CoveyError, codeOf, type McpServerConfig, messageOf } from "@covey/contracts";
-import { createDispatcher, type Dispatcher } from "@covey/internal/dispatcher";
-import { StreamableHTTPClientTransport, StreamableHTTPError } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { ErrorCode, isJSONRPCRequest, type JSONRPCMessage, type RequestId } from "@modelcontextprotocol/sdk/types.js";
-import { fetch, type RequestInit } from "undici";
-import type { Environment } from "../limits.js";
+import {
+  type FetchLike,
+  isJSONRPCRequest,
+  type JSONRPCMessage,
+  type RequestId,
+  SdkError,
+  SdkErrorCode,
+  SdkHttpError,
+  SSEClientTransport,
+  SseError,
+  StreamableHTTPClientTransport,
+  type Transport,
+  type TransportSendOptions,
+} from "@modelcontextprotocol/client";
+import { Bearer } from "../oauth/bearer.js";
 import { waitAtMost } from "./deadline.js";
-import type { ServerTransport } from "./transport.js";
-
-type HttpConfig = Extract<McpServerConfig, { type: "http" }>;
+import { type HttpClient, type HttpConfig, hasOwnToken, httpClient, parseHeaders, parseUrl } from "./http.js";
+import { ANSWER_LOST, HttpRefusal, type ServerTransport, type TransportOptions } from "./transport.js";
 
 const TERMINATE_MS = 2000;
 const QUOTED_CHARACTERS = 400;
 
-/** The SDK's streamable HTTP transport, made to notice a lost answer and to say what went wrong. */
+/** The SDK's two HTTP transports, made to sign their requests, notice a lost answer and say what went wrong. */
 export class HttpTransport implements ServerTransport {
   onclose?: () => void;
   onerror?: (error: Error) => void;
   onmessage?: (message: JSONRPCMessage) => void;
-  readonly endReason = undefined;
+  endReason: string | undefined;
+  readonly hasPerRequestStream: boolean;
 
-  private readonly inner: StreamableHTTPClientTransport;
-  private readonly dispatcher: Dispatcher;
-  /** Requests whose answer can come only on the stream that their POST opened. */
-  private readonly unresumable = new Set<RequestId>();
+  private readonly inner: StreamableHTTPClientTransport | SSEClientTransport;
+  private readonly http: HttpClient;
+  private readonly bearer: Bearer | undefined;
+  private readonly unanswered = new Set<RequestId>();
+  /** The SSE transport passes on only the text of what its fetch threw. */
+  private fetchFailure: unknown;
+  private hasStarted = false;
   private closing: Promise<void> | undefined;
 
-  constructor(config: HttpConfig, env: Environment) {
+  constructor(name: string, config: HttpConfig, options: TransportOptions) {
     const url = parseUrl(config.url);
-    const headers = parseHeaders(config.headers);
+    const requestInit = { headers: parseHeaders(config.headers) };
+    this.bearer = hasOwnToken(config) ? undefined : new Bearer(name, config, options);
     // Covey's own time limits apply; undici's would end a quiet call after five minutes.
-    this.dispatcher = createDispatcher(env, { headersTimeout: 0, bodyTimeout: 0 });
-    this.inner = new StreamableHTTPClientTransport(url, {
-      requestInit: { headers },
-      fetch: (target, init) => this.fetch(new URL(target), init),
-    });
-    this.inner.onerror = (error) => this.onerror?.(error);
+    this.http = httpClient(options.env);
+    const fetch: FetchLike = (target, init) =>
+      (this.bearer?.fetch(this.http.fetch, target, init) ?? this.http.fetch(target, init)).catch((error) => {
+        this.fetchFailure = error;
+        throw error;
+      });
+    this.hasPerRequestStream = config.type === "http";
+    const Inner = this.hasPerRequestStream ? StreamableHTTPClientTransport : SSEClientTransport;
+    this.inner = new Inner(url, { requestInit, fetch });
+    this.inner.onerror = (error) => {
+      if (!(error instanceof SseError) || !this.hasStarted) return this.onerror?.(error);
+      // Left alone, the stream would open again as a new session that has had no handshake.
+      if (!this.closing) this.endReason = "its event stream ended";
+      void this.close();
+    };
     this.inner.onmessage = (message) => {
-      if (!("method" in message) && message.id !== undefined) this.unresumable.delete(message.id);
+      if (!("method" in message) && message.id !== undefined) this.unanswered.delete(message.id);
       this.onmessage?.(message);
     };
   }
 
-  start(): Promise<void> {
-    return this.inner.start();
+  async start(): Promise<void> {
+    await this.inner.start().catch((error) => Promise.reject(this.fetchFailure ?? this.explained(error)));
+    this.hasStarted = true;
   }
 
   setProtocolVersion(version: string): void {
     this.inner.setProtocolVersion(version);
   }
 
-  async send(message: JSONRPCMessage): Promise<void> {
-    const id = isJSONRPCRequest(message) ? message.id : undefined;
-    const forget = (): unknown => id !== undefined && this.unresumable.delete(id);
-    if (id !== undefined) this.unresumable.add(id);
+  async send(message: JSONRPCMessage, options?: TransportSendOptions): Promise<void> {
+    const isWatched = this.hasPerRequestStream && isJSONRPCRequest(message) && !options?.onRequestStreamEnd;
+    const id = isWatched ? message.id : undefined;
+    if (id !== undefined) this.unanswered.add(id);
+    const watch = id !== undefined && { onRequestStreamEnd: () => this.failIfLost(id) };
     try {
-      await this.inner.send(message, { onresumptiontoken: forget });
+      const inner: Transport = this.inner;
+      await inner.send(message, { ...options, ...watch });
     } catch (error) {
-      forget();
-      throw error instanceof StreamableHTTPError ? new CoveyError(refusal(error), { cause: error }) : error;
+      if (id !== undefined) this.unanswered.delete(id);
+      throw this.explained(error);
     }
   }
 
   /** For an unknown session the protocol says 404, but servers modelled on the SDK's examples answer 400. */
   isExpiry(error: unknown): boolean {
-    const cause = error instanceof Error ? error.cause : undefined;
-    if (!(cause instanceof StreamableHTTPError) || this.inner.sessionId === undefined) return false;
-    return cause.code === 404 || (cause.code === 400 && /session/i.test(cause.message));
+    const hasSession = this.inner instanceof StreamableHTTPClientTransport && this.inner.sessionId !== undefined;
+    if (!(error instanceof HttpRefusal) || !hasSession) return false;
+    return error.status === 404 || (error.status === 400 && /session/i.test(error.message));
   }
 
   close(): Promise<void> {
@@ -74,65 +99,41 @@ export class HttpTransport implements ServerTransport {
   }
 
   private async shutDown(): Promise<void> {
-    await waitAtMost(TERMINATE_MS, this.inner.terminateSession());
-    await this.inner.close();
-    await this.dispatcher.destroy();
+    const { inner } = this;
+    await (inner instanceof StreamableHTTPClientTransport && waitAtMost(TERMINATE_MS, inner.terminateSession()));
+    await inner.close();
+    await Promise.all([this.http.close(), this.bearer?.idle()]);
     this.onclose?.();
-  }
-
-  private async fetch(url: URL, init: globalThis.RequestInit = {}): Promise<Response> {
-    const options = { ...init, headers: [...new Headers(init.headers)], dispatcher: this.dispatcher } as RequestInit;
-    const response = await fetch(url, options).catch((error: Error) => {
-      const cause = codeOf(error.cause) ?? messageOf(error.cause ?? error);
-      throw new CoveyError(`the connection to ${url.origin} failed (${cause})`, { code: "unreachable" });
-    });
-    if (!response.ok || !response.body || typeof init.body !== "string") return response as Response;
-
-    const { id, method } = JSON.parse(init.body) as { id?: RequestId; method?: string };
-    if (id === undefined || method === undefined) return response as Response;
-    const { readable, writable } = new TransformStream();
-    // The SDK handles the stream's messages in promise callbacks. `setImmediate` runs after all of them.
-    const ended = (): unknown => setImmediate(() => this.failIfLost(id));
-    response.body.pipeTo(writable).then(ended, ended);
-    return new Response(readable, { status: response.status, headers: [...response.headers] });
   }
 
   /** The SDK would wait out the whole time limit for an answer that can no longer come. */
   private failIfLost(id: RequestId): void {
-    if (!this.unresumable.delete(id) || this.closing) return;
-    const error = { code: ErrorCode.ConnectionClosed, message: "the connection ended before the answer came" };
+    if (!this.unanswered.delete(id) || this.closing) return;
+    const error = { code: ANSWER_LOST, message: "the connection ended before the answer came" };
     this.onmessage?.({ jsonrpc: "2.0", id, error });
   }
-}
 
-// Neither of these quotes the value, which may hold a secret.
-function parseUrl(text: string): URL {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol)) throw new CoveyError('its "url" is not an http:// or https:// address');
-  if (url.username || url.password) throw new CoveyError('its "url" holds credentials: put them in "headers"');
-  return url;
-}
-
-function parseHeaders(values: Record<string, string>): Headers {
-  const headers = new Headers();
-  for (const [name, value] of Object.entries(values)) {
-    try {
-      headers.set(name, value);
-    } catch {
-      throw new CoveyError(`its header ${JSON.stringify(name)} holds a character that HTTP does not allow`);
-    }
+  private explained(error: unknown): unknown {
+    const status = statusOf(error);
+    if (status === undefined || !(error instanceof Error)) return error;
+    const said = (this.bearer?.redact(error.message) ?? error.message)
+      .replace(/^(Error POSTing to endpoint|SSE error): (Non-200 status code.*)?/, "")
+      .replace(/\s+/g, " ")
+      .trim()
+      .slice(0, QUOTED_CHARACTERS);
+    const answer = `it answered ${[status > 0 && `HTTP ${status}`, said && `(${said})`].filter(Boolean).join(" ")}`;
+    return new HttpRefusal(status, answer + adviceFor(status));
   }
-  return headers;
 }
 
-function refusal({ code = -1, message }: StreamableHTTPError): string {
-  const said = message
-    .replace(/^Streamable HTTP error: (Error POSTing to endpoint: )?/, "")
-    .replace(/\s+/g, " ")
-    .trim()
-    .slice(0, QUOTED_CHARACTERS);
-  const answer = `it answered ${[code > 0 && `HTTP ${code}`, said && `(${said})`].filter(Boolean).join(" ")}`;
-  if (code === 401 || code === 403) return `${answer}: give it a valid token in "headers"; Covey has no OAuth sign-in`;
-  if (code === 404 || code === 405 || code < 0) return `${answer}: check that "url" is its streamable HTTP endpoint`;
-  return answer;
+function statusOf(error: unknown): number | undefined {
+  if (error instanceof SdkHttpError) return error.status;
+  if (error instanceof SseError) return error.code === 200 ? -1 : error.code;
+  return error instanceof SdkError && error.code === SdkErrorCode.ClientHttpUnexpectedContent ? -1 : undefined;
+}
+
+function adviceFor(status: number): string {
+  if (status === 401) return ': give it a valid token in "headers", or take that header out and sign in';
+  if (status === 403) return ": check that its token or account has access";
+  return status === 404 || status === 405 || status < 0 ? ': check that "url" is its MCP endpoint' : "";
 }

@@ -1,96 +1,121 @@
+import { basename } from "node:path";
+import { pathToFileURL } from "node:url";
 import { CoveyError, codeOf, messageOf } from "@covey/contracts";
-import { onAbort, unlessAborted } from "@covey/internal";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { ErrorCode, McpError, ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
-import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
+import { unlessAborted } from "@covey/internal";
+import {
+  Client,
+  ProtocolError,
+  ProtocolErrorCode,
+  type RequestOptions,
+  SdkError,
+  SdkErrorCode,
+  UrlElicitationRequiredError,
+} from "@modelcontextprotocol/client";
 import { z } from "zod";
 import { IDENTITY } from "../identity.js";
 import type { Limits } from "../limits.js";
 import { waitAtMost } from "./deadline.js";
-import { listTools, type ServerTool } from "./list-tools.js";
-import type { ServerTransport } from "./transport.js";
+import { handshake } from "./handshake.js";
+import { type Listing, listPrompts, listTools, type ServerPrompt, type ServerTool } from "./lists.js";
+import { type Caller, type Elicit, OpenRequests } from "./open-requests.js";
+import { Refresher } from "./refresher.js";
+import { ANSWER_LOST, type ServerTransport } from "./transport.js";
 
-// Looser than the SDK's `callTool`, which loses a whole result to one odd block.
-const resultSchema = z.object({
-  content: z.array(z.unknown()).nullish(),
-  structuredContent: z.unknown().optional(),
-  isError: z.boolean().nullish(),
-});
-export type ServerResult = z.infer<typeof resultSchema>;
+/** What a server has to give. */
+export interface Offering {
+  tools: readonly ServerTool[];
+  prompts: readonly ServerPrompt[];
+  hasResources: boolean;
+  instructions?: string;
+}
 
 export interface LinkListener {
-  tools(tools: readonly ServerTool[]): void;
+  offers(change: Partial<Offering>): void;
   warn(problem: string): void;
-  /** The server is gone, or has forgotten the session. */
-  ended(link: Link, reason: string, expired: boolean): void;
+  /** The server is gone. With the code `expired`, it has only forgotten the session. */
+  ended(link: Link, cause: CoveyError): void;
+  /** The folders that the server may work in. */
+  roots(): readonly string[];
+  /** Whether there is a person to ask. */
+  canAsk: boolean;
+  /** For a question that belongs to no one request. */
+  elicit: Elicit;
 }
+
+export type Send<Result> = (client: Client, options: RequestOptions) => Promise<Result>;
 
 /** The limit on waits that can be given up without losing anything. */
 const OPTIONAL_WAIT_MS = 5000;
-/** A pause between listings, in case a server announces a change every time it is listed. */
-const RELIST_PAUSE_MS = 250;
+const RESUBSCRIBE_MS = { first: 1000, most: 60_000 };
 
 /** One MCP session with a server, from the handshake until either side ends it. */
 export class Link {
-  private readonly client = new Client(IDENTITY, {
-    // The default builds a validator for every server at start-up.
-    jsonSchemaValidator: { getValidator: (schema) => new AjvJsonSchemaValidator().getValidator(schema) },
-  });
-  private readonly calls = new Set<Promise<unknown>>();
+  private client: Client | undefined;
+  private readonly requests: OpenRequests;
+  private readonly tools = this.refresher("tools", async (listing) => ({ tools: await listTools(listing) }));
+  private readonly prompts = this.refresher("prompts", async (listing) => ({ prompts: await listPrompts(listing) }));
   private state: "opening" | "open" | "ended" = "opening";
-  private relisting: Promise<void> | undefined;
-  private stale = false;
   private checking: Promise<void> | undefined;
+  private toldRoots: string | undefined;
 
   constructor(
     private readonly transport: ServerTransport,
     private readonly limits: Limits,
     private readonly listener: LinkListener,
   ) {
-    this.client.onclose = () => this.end(this.explain("the connection closed"), false);
-    this.client.onerror = () => void this.checkHealth();
-    this.client.setNotificationHandler(ToolListChangedNotificationSchema, () => this.relist());
+    this.requests = new OpenRequests(limits.silenceMs);
   }
 
   async open(): Promise<void> {
     const timeout = this.limits.startMs;
     const deadline = AbortSignal.timeout(timeout);
-    const handshake = async (): Promise<ServerTool[]> => {
-      await this.client.connect(this.transport, { timeout });
-      this.stale = false;
-      return listTools(this.client, timeout, this.listener.warn);
+    const begin = async (): Promise<Partial<Offering>> => {
+      const client = await handshake(this.transport, () => this.newClient(), timeout);
+      this.client = client;
+      await this.subscribe(client);
+      const hasResources = client.getServerCapabilities()?.resources !== undefined;
+      return { tools: await listTools(this.listing(client)), hasResources, instructions: client.getInstructions() };
     };
     try {
-      this.listener.tools(await unlessAborted(handshake(), deadline));
-    } catch (error) {
+      this.listener.offers(await unlessAborted(begin(), deadline));
+      if (this.transport.endReason) throw new CoveyError(this.transport.endReason);
+    } catch (cause) {
       const late = `it was not ready within ${timeout} ms; if it needs longer, set MCP_TIMEOUT`;
-      throw new CoveyError(this.explain(deadline.aborted || isTimeout(error) ? late : reasonOf(error)));
+      const reason = this.explain(deadline.aborted || isTimeout(cause) ? late : reasonOf(cause));
+      throw new CoveyError(reason, { code: codeOf(cause), cause });
     }
     this.state = "open";
-    if (this.stale) this.relist();
+    this.tools.catchUp();
+    this.prompts.changed();
     await this.relisted();
   }
 
-  /** Rejects with code `expired` if the call did not run because the server has forgotten the session. */
-  async call(name: string, input: Record<string, unknown>, signal: AbortSignal): Promise<ServerResult> {
-    const request = this.request(name, input, signal);
-    this.calls.add(request);
+  /** Rejects with code `expired` if the request was not acted on, and can be sent over a new link. */
+  async request<Result>(caller: Caller, send: Send<Result>): Promise<Result> {
+    const { client } = this;
+    if (this.transport.endReason) await this.transport.close();
+    if (!client || this.transport.endReason) throw new CoveyError(this.explain("it has stopped"), { code: "expired" });
     try {
-      const result = await request;
-      // What the call did to the tool list should show before the agent's next step.
+      await this.tellOfRoots(client);
+      const result = await this.requests.run(caller, (options) =>
+        send(client, options).catch(async (error) => {
+          await this.visitPages(error, caller);
+          return send(client, options);
+        }),
+      );
+      // What the call did to the lists should show before the agent's next step.
       await this.relisted();
       return result;
     } catch (error) {
-      signal.throwIfAborted();
-      throw await this.callFailure(error);
-    } finally {
-      this.calls.delete(request);
+      caller.signal.throwIfAborted();
+      throw await this.failure(error);
     }
   }
 
   /** Gives calls in flight a moment to finish or fail, then closes. */
   async closeWhenIdle(): Promise<void> {
-    await waitAtMost(OPTIONAL_WAIT_MS, Promise.allSettled(this.calls));
+    this.state = "ended";
+    await waitAtMost(OPTIONAL_WAIT_MS, this.requests.ended());
     await this.close();
   }
 
@@ -99,72 +124,115 @@ export class Link {
     return this.transport.close();
   }
 
-  private async request(name: string, input: Record<string, unknown>, signal: AbortSignal): Promise<ServerResult> {
-    signal.throwIfAborted();
-    // The SDK never stops listening to a signal, so a later abort would cancel calls that had ended.
-    const own = new AbortController();
-    const stopListening = onAbort(signal, () => own.abort(signal.reason));
-    try {
-      return await this.client.request({ method: "tools/call", params: { name, arguments: input } }, resultSchema, {
-        signal: own.signal,
-        timeout: this.limits.silenceMs,
-        resetTimeoutOnProgress: true,
-        onprogress: () => {},
-      });
-    } finally {
-      stopListening();
+  private newClient(): Client {
+    const { listener } = this;
+    const capabilities = {
+      roots: { listChanged: true },
+      ...(listener.canAsk && { elicitation: { form: {}, url: {} } }),
+    };
+    const client = new Client(IDENTITY, { capabilities, logger: {} });
+    client.onclose = () => this.end(new CoveyError(this.explain("the connection closed")));
+    client.onerror = () => void this.checkHealth();
+    client.setNotificationHandler("notifications/tools/list_changed", () => this.tools.changed());
+    client.setNotificationHandler("notifications/prompts/list_changed", () => this.prompts.changed());
+    client.setRequestHandler("roots/list", () => {
+      const folders = listener.roots();
+      this.toldRoots = folders.join("\0");
+      return { roots: folders.map((path) => ({ uri: pathToFileURL(path).href, name: basename(path) })) };
+    });
+    if (listener.canAsk) {
+      client.setRequestHandler("elicitation/create", ({ params }, { mcpReq }) =>
+        this.requests.ask(params, mcpReq.signal, listener.elicit),
+      );
+    }
+    // Some servers ask although they were told that nobody can answer.
+    client.fallbackRequestHandler = async ({ method }) => {
+      if (method !== "elicitation/create")
+        throw new ProtocolError(ProtocolErrorCode.MethodNotFound, "Method not found");
+      listener.warn("asked a question, which was declined, since nobody is there to answer.");
+      return { action: "decline" };
+    };
+    return client;
+  }
+
+  /** The current revision announces changes only to a client that keeps a subscription open. */
+  private async subscribe(client: Client, delayMs = RESUBSCRIBE_MS.first): Promise<void> {
+    const { tools, prompts } = client.getServerCapabilities() ?? {};
+    if (client.getProtocolEra() !== "modern" || !(tools?.listChanged || prompts?.listChanged)) return;
+    const filter = { toolsListChanged: tools?.listChanged, promptsListChanged: prompts?.listChanged };
+    const subscription = await client.listen(filter, { timeout: OPTIONAL_WAIT_MS }).catch(() => undefined);
+    const again = async (): Promise<void> => {
+      if (this.state === "ended") return;
+      await this.subscribe(client, Math.min(delayMs * 2, RESUBSCRIBE_MS.most));
+      this.tools.changed();
+      this.prompts.changed();
+    };
+    void Promise.resolve(subscription?.closed).then(() => setTimeout(again, delayMs).unref());
+  }
+
+  private async tellOfRoots(client: Client): Promise<void> {
+    if (this.toldRoots === undefined || client.getProtocolEra() === "modern") return;
+    const roots = this.listener.roots().join("\0");
+    if (roots === this.toldRoots) return;
+    this.toldRoots = roots;
+    await client.sendRootsListChanged();
+  }
+
+  /** An older server refuses a request until the person has been to a page. Any other error is thrown on. */
+  private async visitPages(error: unknown, { signal }: Caller): Promise<void> {
+    if (!(error instanceof UrlElicitationRequiredError) || error.elicitations.length === 0) throw error;
+    for (const page of error.elicitations) {
+      const answer = this.listener.canAsk && (await this.requests.ask(page, signal, this.listener.elicit));
+      if (answer && answer.action === "accept") continue;
+      throw new ProtocolError(error.code, `the user must first open ${page.url} (${page.message})`);
     }
   }
 
-  private async callFailure(error: unknown): Promise<CoveyError> {
-    if (this.transport.isExpiry?.(error)) {
-      this.end(reasonOf(error), true);
-      return new CoveyError("it no longer knows the session", { code: "expired" });
+  private async failure(error: unknown): Promise<CoveyError> {
+    const code = this.transport.isExpiry?.(error) ? "expired" : codeOf(error);
+    if (code === "expired" || code === "needs_login") {
+      const cause = new CoveyError(code === "expired" ? "it no longer knows the session" : reasonOf(error), { code });
+      this.end(cause);
+      return cause;
     }
-    const unknownOutcome = (reason: string): CoveyError =>
-      new CoveyError(this.explain(reason), { code: "outcome_unknown" });
-    if (isTimeout(error)) {
-      const silence = `it gave no answer or progress for ${this.limits.silenceMs} ms, so the call was cancelled`;
-      return unknownOutcome(`${silence}; if it needs longer, set MCP_TOOL_TIMEOUT`);
-    }
-    if (error instanceof McpError && error.code !== ErrorCode.ConnectionClosed) return new CoveyError(reasonOf(error));
-    await this.checkHealth();
-    return unknownOutcome(reasonOf(error));
+    const isRefusal = code === "not_authorized" || (error instanceof ProtocolError && error.code !== ANSWER_LOST);
+    if (isRefusal) return new CoveyError(reasonOf(error));
+    if (code !== "silent") await this.checkHealth();
+    return new CoveyError(this.explain(reasonOf(error)), { code: "outcome_unknown" });
   }
 
-  /** Lists again, and once more if the list changes meanwhile. */
-  private relist(): void {
-    this.stale = true;
-    if (this.state !== "open" || this.relisting) return;
-    this.stale = false;
-    this.relisting = listTools(this.client, this.limits.startMs, this.listener.warn)
-      .then((tools) => {
-        if (this.state === "open") this.listener.tools(tools);
-      })
-      .catch((error) => {
+  private listing(client: Client): Listing {
+    return { client, timeout: this.limits.startMs, warn: this.listener.warn };
+  }
+
+  private refresher(what: string, list: (listing: Listing) => Promise<Partial<Offering>>): Refresher {
+    const read = async (): Promise<void> => {
+      try {
+        const change = this.client && (await list(this.listing(this.client)));
+        if (change && this.state === "open") this.listener.offers(change);
+      } catch (error) {
         if (this.state !== "open" || this.transport.endReason) return;
-        this.listener.warn(`changed its tools but did not list them (${reasonOf(error)}); the old list is kept.`);
-      })
-      .finally(() => {
-        this.relisting = undefined;
-        if (this.stale) setTimeout(() => this.relist(), RELIST_PAUSE_MS).unref();
-      });
+        this.listener.warn(`did not list its ${what} (${reasonOf(error)}); any earlier list is kept.`);
+      }
+    };
+    return new Refresher(read, () => this.state === "open");
   }
 
   private async relisted(): Promise<void> {
-    if (this.relisting) await waitAtMost(OPTIONAL_WAIT_MS, this.relisting);
+    await Promise.all([this.tools.settled(OPTIONAL_WAIT_MS), this.prompts.settled(OPTIONAL_WAIT_MS)]);
   }
 
-  /** Pings an HTTP server after any error, since nothing else shows that it has died. */
+  /** Asks an HTTP server something after any error, since nothing else shows that it has died. */
   private async checkHealth(): Promise<void> {
-    if (this.state !== "open" || !this.transport.isExpiry) return;
-    this.checking ??= this.client
-      .ping({ timeout: OPTIONAL_WAIT_MS })
+    const { client } = this;
+    if (this.state !== "open" || !client || !this.transport.hasPerRequestStream) return;
+    const options = { timeout: OPTIONAL_WAIT_MS };
+    this.checking ??= (client.getProtocolEra() === "modern" ? client.discover(options) : client.ping(options))
       .then(
         () => {},
         (error) => {
-          const expired = this.transport.isExpiry?.(error) ?? false;
-          if (expired || codeOf(error) === "unreachable") this.end(reasonOf(error), expired);
+          const code = this.transport.isExpiry?.(error) ? "expired" : codeOf(error);
+          if (code === "expired" || code === "unreachable") this.end(new CoveyError(reasonOf(error), { code }));
         },
       )
       .finally(() => {
@@ -173,10 +241,10 @@ export class Link {
     await this.checking;
   }
 
-  private end(reason: string, expired: boolean): void {
+  private end(cause: CoveyError): void {
     if (this.state !== "open") return;
     this.state = "ended";
-    this.listener.ended(this, reason, expired);
+    this.listener.ended(this, cause);
   }
 
   private explain(reason: string): string {
@@ -186,7 +254,7 @@ export class Link {
 }
 
 function isTimeout(error: unknown): boolean {
-  return error instanceof McpError && error.code === ErrorCode.RequestTimeout;
+  return error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout;
 }
 
 function reasonOf(error: unknown): string {

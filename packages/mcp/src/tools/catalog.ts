@@ -1,26 +1,33 @@
-import { randomUUID } from "node:crypto";
-import { join } from "node:path";
-import { codeOf, cutToBytes, messageOf, type Tool } from "@covey/contracts";
+import { type Agent, codeOf, cutToBytes, messageOf, type Tool } from "@covey/contracts";
 import { z } from "zod";
 import type { Connection } from "../client/connection.js";
-import type { ServerResult } from "../client/link.js";
-import type { ServerTool } from "../client/list-tools.js";
+import type { ServerTool } from "../client/lists.js";
+import { callTool, type ServerResult } from "../client/requests.js";
 import type { Limits } from "../limits.js";
+import { elicitation } from "../session/elicitation.js";
+import { OUTCOME_UNKNOWN, RESTARTED } from "../session/prompts.js";
+import type { Servers } from "../session/servers.js";
 import { portableInput } from "./input-schema.js";
 import { spellingsOf, toolNamer } from "./names.js";
 import { outputCheck } from "./output-check.js";
-import { renderResult } from "./result.js";
+import { renderingFor, renderResult } from "./result.js";
 
 const MAX_DESCRIPTION_BYTES = 4096;
 
-/** The servers' tools as Covey's. It gives the same array until a server's list changes. */
-export function toolCatalog(connections: readonly Connection[], limits: Limits): () => readonly Tool[] {
-  let lists: (readonly ServerTool[])[] = [];
+/** The process of each stdio server that an agent last called. */
+const lastCalled = new WeakMap<Agent, Map<string, object | undefined>>();
+
+/** The servers' tools as Covey's, and `forResources` if a server has any. It gives the same array until that changes. */
+export function toolCatalog(servers: Servers, forResources: readonly Tool[]): () => readonly Tool[] {
+  let connections: readonly Connection[] = [];
+  let offerings: Connection["offering"][] = [];
   let tools: readonly Tool[] = [];
   return () => {
-    if (connections.some((connection, index) => connection.tools !== lists[index])) {
-      lists = connections.map((connection) => connection.tools);
-      tools = adaptAll(connections, limits);
+    if (connections !== servers.all || connections.some(({ offering }, index) => offering !== offerings[index])) {
+      connections = servers.all;
+      offerings = connections.map(({ offering }) => offering);
+      const hasResources = offerings.some((offering) => offering.hasResources);
+      tools = [...adaptAll(connections, servers.limits), ...(hasResources ? forResources : [])];
     }
     return tools;
   };
@@ -31,10 +38,10 @@ function adaptAll(connections: readonly Connection[], limits: Limits): Tool[] {
   const named = connections.flatMap((connection) => {
     const nameOf = toolNamer(
       connection.name,
-      connection.tools.map((tool) => tool.name),
+      connection.offering.tools.map((tool) => tool.name),
       servers,
     );
-    return connection.tools.map((tool) => ({ connection, tool, name: nameOf(tool.name) }));
+    return connection.offering.tools.map((tool) => ({ connection, tool, name: nameOf(tool.name) }));
   });
   // Only a server that copies another tool's digest can still cause a clash.
   const unique = new Map(named.map((each) => [each.name, each]));
@@ -55,22 +62,31 @@ function adapt(connection: Connection, tool: ServerTool, limits: Limits): Omit<T
     // `readOnlyHint` is ignored: a server's own claim must not skip an approval or pass a read-only ceiling.
     effect: "write",
     server: connection.name,
-    offer: () => connection.status.status === "connected",
-    async run(input, { host, signal }) {
-      const result = await connection.call(tool.name, restore(input), signal).then(checked, (error) => {
-        signal.throwIfAborted();
-        return failure(connection.name, error);
-      });
-      return renderResult(result, {
-        maxTextBytes: limits.outputBytes,
-        async save(data, extension) {
-          const path = join(host.folder, "mcp", `${randomUUID()}.${extension}`);
-          await host.ports.files.write(path, data);
-          return path;
-        },
-      });
+    offer: () => connection.isConnected,
+    async run(input, context) {
+      const { agent, host, signal } = context;
+      const caller = { signal, elicit: elicitation(host, connection.name, context) };
+      let isNewProcess = false;
+      const result = await connection
+        .request(caller, (client, options) => {
+          isNewProcess ||= meetsNewProcess(agent, connection);
+          return callTool(tool, restore(input))(client, options);
+        })
+        .then(checked, (error) => {
+          signal.throwIfAborted();
+          return failure(connection.name, error);
+        });
+      const output = await renderResult(result, renderingFor(host, limits));
+      return isNewProcess ? { ...output, content: [...output.content, { type: "text", text: RESTARTED }] } : output;
     },
   };
+}
+
+function meetsNewProcess(agent: Agent, { name, process }: Connection): boolean {
+  const called = lastCalled.get(agent) ?? new Map<string, object | undefined>();
+  const before = called.get(name);
+  lastCalled.set(agent, called.set(name, process));
+  return before !== undefined && before !== process;
 }
 
 function descriptionOf(tool: ServerTool, server: string): string {
@@ -80,7 +96,7 @@ function descriptionOf(tool: ServerTool, server: string): string {
 }
 
 function failure(server: string, error: unknown): ServerResult {
-  const doubt = codeOf(error) === "outcome_unknown" ? "\nWhether the call took effect is unknown." : "";
+  const doubt = codeOf(error) === "outcome_unknown" ? `\n${OUTCOME_UNKNOWN}` : "";
   const text = `The call to MCP server "${server}" failed: ${messageOf(error)}${doubt}`;
   return { content: [{ type: "text", text }], isError: true };
 }

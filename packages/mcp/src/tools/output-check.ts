@@ -1,5 +1,5 @@
-import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
-import type { ServerResult } from "../client/link.js";
+import { AjvJsonSchemaValidator } from "@modelcontextprotocol/client/validators/ajv";
+import type { ServerResult } from "../client/requests.js";
 import type { Schema } from "./subschema.js";
 
 type Check = (value: unknown) => string | undefined;
@@ -12,7 +12,7 @@ export function outputCheck(schema: Schema | undefined): (result: ServerResult) 
   let check: Check | undefined;
   return (result) => {
     if (!schema || result.isError) return result;
-    check ??= compile(schema);
+    check ??= schemaCheck(schema);
     const fault = result.structuredContent == null ? "it has no structured content" : check(result.structuredContent);
     if (!fault) return result;
     const text = `The tool ran, but its result does not match the schema that it declares: ${fault}. It returned:`;
@@ -21,7 +21,8 @@ export function outputCheck(schema: Schema | undefined): (result: ServerResult) 
   };
 }
 
-function compile(schema: Schema): Check {
+/** Gives what is wrong with a value, if anything is. */
+export function schemaCheck(schema: Schema): Check {
   try {
     // A validator of its own, since a shared one would confuse two schemas with the same `$id`.
     const validate = new AjvJsonSchemaValidator().getValidator(schema);

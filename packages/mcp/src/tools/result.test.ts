@@ -49,7 +49,11 @@ test.each<[ServerResult, string]>([
   [{}, "(no output)"],
   [{ content: [{ type: "text", text: " \n" }], isError: true }, "The tool failed and gave no reason."],
   [{ content: [], structuredContent: { n: 1 } }, '{"n":1}'],
-  [{ content: [{ type: "text", text: "one" }], structuredContent: { n: 1 } }, "one"],
+  [{ content: [{ type: "text", text: "one" }], structuredContent: { result: "one" } }, "one"],
+  [
+    { content: [{ type: "text", text: 'Got:\n{ "b": 2, "a": 1 }' }], structuredContent: { a: 1, b: 2 } },
+    'Got:\n{ "b": 2, "a": 1 }',
+  ],
   [{ content: [{ type: "video", url: "v" }] }, '{"type":"video","url":"v"}'],
   [{ content: [{ type: "text", text: "half \ud83d" }] }, "half \ufffd"],
 ])("%j reads as %s", async (result, text) => {
@@ -64,3 +68,11 @@ test("output that cannot be saved is still shown in part", async () => {
   expect(output.isError).toBe(false);
   expect(textOf(output.content)).toMatch(/^é\n\n.*first 2 of this output's 6 bytes.*disk full/);
 });
+
+test.each([{ tickets: ["T_1", "T_2"] }, { count: 2 }, { id: "Found" }, { a: 1, b: 2 }])(
+  "structured content that the text does not hold is shown too: %j",
+  async (structuredContent) => {
+    const { content } = await render({ content: [{ type: "text", text: "Found 2 tickets." }], structuredContent });
+    expect(content).toMatchObject([{ text: "Found 2 tickets." }, { text: JSON.stringify(structuredContent) }]);
+  },
+);

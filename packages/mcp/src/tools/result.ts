@@ -1,12 +1,27 @@
-import { type Block, cutToBytes, messageOf, type ToolOutput, textOf } from "@covey/contracts";
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { type Block, cutToBytes, type Host, messageOf, type ToolOutput, textOf } from "@covey/contracts";
 import { z } from "zod";
-import type { ServerResult } from "../client/link.js";
+import type { ServerResult } from "../client/requests.js";
+import type { Limits } from "../limits.js";
 import { imageBlock } from "./images.js";
+import { isHeldBy } from "./structured.js";
 
 export interface Rendering {
   maxTextBytes: number;
   /** Keeps what the model is not shown, and gives the file's path. */
   save(data: string | Uint8Array, extension: string): Promise<string>;
+}
+
+export function renderingFor(host: Host, limits: Limits): Rendering {
+  return {
+    maxTextBytes: limits.outputBytes,
+    async save(data, extension) {
+      const path = join(host.folder, "mcp", `${randomUUID()}.${extension}`);
+      await host.ports.files.write(path, data);
+      return path;
+    },
+  };
 }
 
 /** With more than 20 images in a request, Anthropic lowers the size that it accepts. */
@@ -33,8 +48,9 @@ export async function renderResult(result: ServerResult, rendering: Rendering): 
       if (block.type === "image" || block.text.trim()) blocks.push(block);
     }
   }
-  const hasText = blocks.some((block) => block.type === "text");
-  if (!hasText && result.structuredContent != null) blocks.push(text(JSON.stringify(result.structuredContent)));
+  const { structuredContent } = result;
+  if (structuredContent != null && !isHeldBy(result.content ?? [], structuredContent))
+    blocks.push(text(JSON.stringify(structuredContent)));
   if (blocks.length === 0) blocks.push(text(result.isError ? "The tool failed and gave no reason." : "(no output)"));
   return { content: await withinLimit(blocks, rendering), isError: result.isError === true };
 }

@@ -54,7 +54,7 @@ test("servers and rules join the user's settings, whose own values and comments 
       mcpServers: {
         db: { command: "theirs" },
         web: { type: "http", url: "https://mcp.example" },
-        old: { type: "sse", url: "https://mcp.example" },
+        old: { type: "ws", url: "https://mcp.example" },
       },
     },
     "home/.claude/settings.json": {

@@ -14,6 +14,6 @@ export function isSwitchedOff(server: unknown): boolean {
 /** Why Covey could not connect to it, as far as its form tells. */
 export function faultOfServer(server: unknown): string | undefined {
   if (!isObject(server) || !describeServer(server)) return 'it needs a "command" or a "url"';
-  const isSpoken = /^(?:stdio|(?:streamable[-_]?)?http)$/i.test(String(server.type ?? "stdio"));
-  return isSpoken ? undefined : `its type is ${JSON.stringify(server.type)}, and Covey speaks stdio and http`;
+  const isSpoken = /^(?:stdio|sse|(?:streamable[-_]?)?http)$/i.test(String(server.type ?? "stdio"));
+  return isSpoken ? undefined : `its type is ${JSON.stringify(server.type)}, and Covey speaks stdio, http and sse`;
 }

@@ -138,7 +138,7 @@ test("servers' variables are expanded, but never a provider's key", async () => 
     web: { type: "http", url: "https://example.com/mcp", headers: { Authorization: `Bearer \${TOKEN}` } },
     "computer-use": { command: "screen" },
     unset: { command: `\${ABSENT}` },
-    old: { type: "sse", url: "https://example.com/sse" },
+    old: { type: "ws", url: "https://example.com/sse" },
     off: { command: "x", disabled: true },
   };
   const site = new Site({
@@ -161,7 +161,7 @@ test("servers' variables are expanded, but never a provider's key", async () => 
   });
   expect(diagnostics.filter(({ severity }) => severity === "error").map(({ message }) => message)).toEqual([
     expect.stringMatching(/unset.*ABSENT is not set/),
-    expect.stringMatching(/old.*sse/),
+    expect.stringMatching(/old.*ws/),
   ]);
 });
 
