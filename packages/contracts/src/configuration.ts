@@ -1,4 +1,5 @@
 import type { PermissionMode, PermissionRule } from "./authority.js";
+import type { CheckpointSettings } from "./checkpoints.js";
 import type { Diagnostic } from "./errors.js";
 import type { HookBinding } from "./hooks.js";
 import type { Profile, Skill } from "./profile.js";
@@ -82,6 +83,8 @@ export interface Settings {
   /** Commands: `setup` runs in each new worktree, and `check` is the default check of isolated children and landings. */
   worktrees?: { setup?: string; check?: string };
   memory: { enabled: boolean; use: boolean };
+  /** On unless false. */
+  checkpoints?: boolean | CheckpointSettings;
   webSearch?: { backend: "brave" | "searxng" | "tavily"; url?: string; apiKeyEnv?: string };
   /** PostgreSQL in place of the home's SQLite. It has `url` or `urlEnv`, and is read once, when a Covey is made. */
   store?: { url?: string; urlEnv?: string; schema?: string; maxConnections?: number; timeoutMs?: number };

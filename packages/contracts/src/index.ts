@@ -5,6 +5,7 @@ export type { ApprovalAnswer, ApprovalRequest, ApprovalSubject } from "./approva
 export { approvalAnswerSchema } from "./approvals.js";
 export type * from "./authority.js";
 export { PERMISSION_MODES } from "./authority.js";
+export type * from "./checkpoints.js";
 export * from "./configuration.js";
 export type { Block, Message, ReplyPart, ResultPart, ToolCall, Usage } from "./conversation.js";
 export { addUsage, NO_USAGE, textOf, totalTokens } from "./conversation.js";

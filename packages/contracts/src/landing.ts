@@ -1,5 +1,6 @@
 // Landing brings isolated children's changes back: into an agent's files, or onto a branch.
 import type { Agent } from "./agent.js";
+import type { Configuration } from "./configuration.js";
 import type { ChangedFile, Worktree, WorktreeOptions } from "./ports/worktrees.js";
 import { defineService, type Service } from "./services.js";
 
@@ -121,6 +122,8 @@ export interface DestinationOptions extends WorktreeOptions {
   worktrees: readonly Worktree[];
   /** Takes a change though it has landed here before, or has markers that no landing put there. */
   asIs?: boolean;
+  /** Records what lands in files, in each child's session. `askedAt` is when an agent's landing was asked for. */
+  checkpoints?: { configuration: Pick<Configuration, "paths" | "settings">; at: number; askedAt?: number };
   signal?: AbortSignal;
 }
 

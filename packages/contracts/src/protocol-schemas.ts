@@ -201,6 +201,7 @@ function methodSchemas(parts: Parts): ProtocolSchemas["methods"] {
       title: text,
       table: z.array(z.array(text)).optional(),
       gauge: z.number().optional(),
+      patch: text.optional(),
       text,
     }),
     z.object({
@@ -240,6 +241,19 @@ function methodSchemas(parts: Parts): ProtocolSchemas["methods"] {
     check: z.object({ command: text, runs: z.number(), failsWithoutChanges: text.optional() }).optional(),
     warnings: z.array(text),
   });
+  const reason = z.enum(["too_large", "not_kept", "moved_in", "unattributed", "not_empty"]);
+  const remarks = { left: z.array(z.object({ path: text, reason })), warnings: z.array(text) };
+  const undone = z.object({
+    status: z.enum(["done", "ready", "conflict", "nothing"]),
+    subject: text,
+    files: landingRow.shape.files,
+    conflicts: z.array(text),
+    stopped: z.array(text),
+    landings: z.array(text),
+    ...remarks,
+  });
+  const { files } = outcome.shape.receipt.unwrap().shape;
+  const dryRun = z.boolean().optional();
   return {
     send: method({ prompt: z.union([text, z.array(blockSchema)]), until }, run),
     carryOn: method({ until }, run),
@@ -273,6 +287,9 @@ function methodSchemas(parts: Parts): ProtocolSchemas["methods"] {
     land: method({ agentIds: z.array(text), check: text.optional() }, landing),
     stopLanding: method({}, z.null()),
     discard: method({ agentId: text }, z.null()),
+    changes: method({ agent: text.optional() }, z.object({ files, patch: text, isCut: z.boolean(), ...remarks })),
+    undo: method({ agent: text.optional(), dryRun, unattributed: z.boolean().optional() }, undone),
+    redo: method({ dryRun }, undone),
     close: method({}, z.null()),
   };
 }

@@ -2,6 +2,7 @@
 import type { AgentStatus, AgentSummary } from "./agent.js";
 import type { ApprovalAnswer, ApprovalRequest } from "./approvals.js";
 import type { PermissionMode } from "./authority.js";
+import type { SessionDiff, UndoOptions, UndoReport } from "./checkpoints.js";
 import type { McpServerStatus } from "./configuration.js";
 import type { Block } from "./conversation.js";
 import type { ShellRun } from "./display.js";
@@ -74,8 +75,8 @@ export type CommandResult =
   | { kind: "done"; text: string; draft?: string; warning?: string }
   /** It had nothing to do. */
   | { kind: "nothing"; text: string }
-  /** A table's first row is its header, and its columns after the first hold figures. `gauge` is from 0 to 1. */
-  | { kind: "report"; title: string; table?: string[][]; gauge?: number; text: string }
+  /** A table's first row is its header, and its columns after the first hold figures. `gauge` is from 0 to 1. `patch` is git's. */
+  | { kind: "report"; title: string; table?: string[][]; gauge?: number; patch?: string; text: string }
   /** Run the same command again with the chosen `value` as its argument. With `other`, a hint, any text may be typed. */
   | {
       kind: "choice";
@@ -139,6 +140,10 @@ export interface SessionMethods {
   stopLanding(params: None): null;
   /** Deletes an ended child's worktree and branch, whatever they hold. The root is told. */
   discard(params: { agentId: string }): null;
+  /** What the session's agents, or one child, changed in the workspace. The patch may be cut short. */
+  changes(params: Pick<UndoOptions, "agent">): Omit<SessionDiff, "patch"> & { patch: string; isCut: boolean };
+  undo(params: UndoOptions): UndoReport;
+  redo(params: Pick<UndoOptions, "dryRun">): UndoReport;
   close(params: None): null;
 }
 
@@ -156,7 +161,7 @@ export type ClientEvent =
   | { type: "shell_changed" }
   /** How a `land` request is going. */
   | { type: "landing_progress"; text: string }
-  /** A `land` or a `discard` has ended, so `worktrees` may give something else. */
+  /** A `land`, a `discard`, an undo or a redo has ended, so `worktrees` may give something else. */
   | { type: "worktrees_changed" };
 
 /** One session, for a front end. */

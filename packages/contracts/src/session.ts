@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { AgentSummary } from "./agent.js";
 import type { ApprovalAnswer, ApprovalRequest } from "./approvals.js";
 import type { PermissionMode, PermissionRule } from "./authority.js";
+import type { RewindOptions, SessionDiff, UndoOptions, UndoReport } from "./checkpoints.js";
 import type { Configuration, McpServerStatus } from "./configuration.js";
 import type { Block, Usage } from "./conversation.js";
 import type { IsolationName } from "./driver.js";
@@ -167,6 +168,14 @@ export interface Session {
   rewindPoints(): Promise<{ seq: number; at: number; text: string }[]>;
   /** Takes the conversation back to before that prompt, and stops what was started since. Files stay as they are. */
   rewind(seq: number): Promise<void>;
+  /** Gives what was done to the files, if they were meant. */
+  rewind(seq: number, options: RewindOptions): Promise<UndoReport | undefined>;
+  /** What its agents have changed in the workspace, but for what is undone. */
+  diff(options?: Pick<UndoOptions, "agent">): Promise<SessionDiff>;
+  /** Takes back the changes of the latest prompt that has any, or one child's. It changes all the files or none. */
+  undo(options?: UndoOptions): Promise<UndoReport>;
+  /** Brings back what the last undo took. */
+  redo(options?: Pick<UndoOptions, "dryRun">): Promise<UndoReport>;
   /** Ends every process and gives up the session. Unfinished agents go on when it is resumed. */
   close(): Promise<void>;
 }

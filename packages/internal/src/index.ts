@@ -3,6 +3,7 @@ export * from "./abort.js";
 export * from "./agents.js";
 export * from "./api-messages.js";
 export * from "./check.js";
+export * from "./checkpoints.js";
 export * from "./compact.js";
 export * from "./digest.js";
 export * from "./estimate.js";

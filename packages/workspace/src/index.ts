@@ -1,4 +1,5 @@
 export { createChanges } from "./changes/changes.js";
+export { checkpointsPlugin, storedDiff } from "./checkpoints/plugin.js";
 export { createFiles } from "./files/files.js";
 export { workspacePlugin } from "./plugin.js";
 export { type RipgrepStatus, ripgrepStatus } from "./search/ripgrep.js";

@@ -23,7 +23,10 @@ export const COMMANDS = new Map<string, { summary: string; load(): Promise<Comma
   ["import", { summary: "bring over a Claude Code or ZCode set-up", load: () => import("./import.js") }],
   ["mcp", { summary: "list MCP servers, or serve Covey's agents over MCP", load: () => import("./mcp.js") }],
   ["acp", { summary: "run in an editor, over the Agent Client Protocol", load: () => import("./acp.js") }],
-  ["sessions", { summary: "list, show, export, rewind and remove sessions", load: () => import("./sessions.js") }],
+  [
+    "sessions",
+    { summary: "list, show, export, diff, undo, rewind and remove sessions", load: () => import("./sessions.js") },
+  ],
   ["worktrees", { summary: "review and land isolated children's changes", load: () => import("./worktrees.js") }],
   ["memory", { summary: "list, show and sync agents' memory", load: () => import("./memory.js") }],
   ["trust", { summary: "review and trust this project's settings", load: () => import("./trust.js") }],

@@ -6,12 +6,18 @@ import { positiveInteger } from "../flags.js";
 import { exportSession } from "./sessions/export.js";
 import { DEFAULT_LIMIT, type ListFlags, listSessions } from "./sessions/list.js";
 import { removeSessions } from "./sessions/remove.js";
-import { rewindSession } from "./sessions/rewind.js";
+import { type RewindFlags, rewindSession } from "./sessions/rewind.js";
 import { type ShowFlags, showSession } from "./sessions/show.js";
+import { diffSession, type UndoFlags, undoSession } from "./sessions/undo.js";
 
 const ID = "a session's id, or its start";
 const JSON_FLAG = ["--json", "print JSON"] as const;
-/** A rewind only changes the log, so the plugins that start the user's programs are left out. */
+const AGENT_FLAG = [
+  "--agent <child>",
+  "only this child's, with all below it: its id, the start of that, or its name",
+] as const;
+const DRY_RUN_FLAG = ["--dry-run", "say what would happen, and change nothing"] as const;
+/** A rewind or an undo runs no agent, so the plugins that start the user's programs are left out. */
 const WITHOUT_PROGRAMS = ["covey:hooks", "covey:mcp"];
 
 export function define(command: Command, cli: Cli): void {
@@ -52,18 +58,57 @@ export function define(command: Command, cli: Cli): void {
     );
 
   command
+    .command("diff")
+    .description("show what a session's agents have changed in the workspace")
+    .argument("<id>", ID)
+    .option(...AGENT_FLAG)
+    .option(...JSON_FLAG)
+    .action((id: string, flags: UndoFlags) =>
+      withSession(id, (covey, session) => diffSession(cli, covey, session.id, flags)),
+    );
+
+  const undoing = (action: "undo" | "redo") => (id: string, flags: UndoFlags) =>
+    withSession(id, (covey, session) => undoSession(cli, covey, session.id, action, flags), WITHOUT_PROGRAMS);
+
+  command
+    .command("undo")
+    .description("take back the latest prompt's changes to files, and keep your own; again goes further back")
+    .argument("<id>", ID)
+    .option(...AGENT_FLAG)
+    .option(...DRY_RUN_FLAG)
+    .option("--unattributed", "also the changes that another agent or you may have made")
+    .option(...JSON_FLAG)
+    .action(undoing("undo"));
+
+  command
+    .command("redo")
+    .description("bring back what the last undo took")
+    .argument("<id>", ID)
+    .option(...DRY_RUN_FLAG)
+    .option(...JSON_FLAG)
+    .action(undoing("redo"));
+
+  command
     .command("rewind")
-    .description("list a session's prompts, or take it back to before one; files stay as they are")
+    .description("list a session's prompts, or take its conversation back to before one")
     .argument("<id>", ID)
     .argument("[prompt]", "the prompt's number in that list", positiveInteger)
+    .option("--files", "take back the changes to files too")
+    .addOption(
+      new Option("--files-only", "take back the changes to files, and keep the conversation").conflicts("files"),
+    )
     .option(...JSON_FLAG)
-    .action((id: string, number: number | undefined, { json }: { json?: boolean }) =>
-      withSession(id, (covey, session) => rewindSession(cli, covey, session.id, { number, json }), WITHOUT_PROGRAMS),
+    .action((id: string, number: number | undefined, flags: RewindFlags) =>
+      withSession(
+        id,
+        (covey, session) => rewindSession(cli, covey, session.id, { ...flags, number }),
+        WITHOUT_PROGRAMS,
+      ),
     );
 
   command
     .command("remove")
-    .description("delete sessions, with their output files")
+    .description("delete sessions, with their output files and checkpoints")
     .argument("<ids...>", "their ids, or the start of each")
     .action((ids: string[]) => cli.withCovey({}, (covey) => removeSessions(cli, covey, ids)));
 }

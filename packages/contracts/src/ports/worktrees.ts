@@ -1,4 +1,4 @@
-import type { Landings } from "../landing.js";
+import type { DestinationOptions, Landings } from "../landing.js";
 
 import type { ReceiptFile } from "../log.js";
 
@@ -107,7 +107,11 @@ export interface KeptWorktrees {
    * Merges the changes into the files of the checkout around `cwd`, and gives those that it wrote.
    * If any file is in conflict, it writes none.
    */
-  apply(worktree: Worktree, cwd: string): Promise<WorktreeChanges & { conflicts: string[] }>;
+  apply(
+    worktree: Worktree,
+    cwd: string,
+    options?: Pick<DestinationOptions, "checkpoints">,
+  ): Promise<WorktreeChanges & { conflicts: string[] }>;
   /** Removes it and its branch, whatever they hold. */
   remove(worktree: Worktree): Promise<void>;
 }

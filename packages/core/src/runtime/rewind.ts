@@ -23,11 +23,15 @@ export async function rewindPoints({ root, tree }: Runtime): Promise<RewindPoint
   return points;
 }
 
+export function assertRewindPoint({ root }: Runtime, to: number): void {
+  if (!root.state.rewindPoints.has(to))
+    throw new CoveyError(`${to} is not a point that this session can be rewound to.`);
+}
+
 /** The tree must be paused, or the notices of what is stopped here would wake the root. */
 export async function rewind(runtime: Runtime, to: number): Promise<void> {
   const { root, tree } = runtime;
-  if (!root.state.rewindPoints.has(to))
-    throw new CoveyError(`${to} is not a point that this session can be rewound to.`);
+  assertRewindPoint(runtime, to);
   const reason = "The conversation was rewound.";
   const before = (await tree.read(root.id)).filter(({ seq }) => seq < to);
   tree.halted.throwIfAborted();

@@ -11,6 +11,7 @@ import {
   type Outcome,
   type Paused,
   PERMISSION_MODES,
+  type RewindOptions,
   type RunResult,
   type SendOptions,
   type Session,
@@ -22,13 +23,14 @@ import { callAsRoot } from "./direct-call.js";
 import { ROOT_ID } from "./drafts.js";
 import { usableModels } from "./model-list.js";
 import { updateChildModels } from "./resumed-models.js";
-import { rewind, rewindPoints } from "./rewind.js";
+import { rewindPoints } from "./rewind.js";
 import { changeRule, rulesInForce } from "./rule-changes.js";
 import type { Runtime } from "./runtime.js";
 import { summaryOf, totalsOf } from "./summaries.js";
 import { findAgent } from "./tasks/find.js";
 import { ALL_STOPPED } from "./tasks/reports.js";
 import { Turns } from "./turns.js";
+import { checkpointsOf, redo, rewindWith, undo } from "./undo.js";
 
 type AskOptions = Omit<DelegateOptions, "outputSchema">;
 
@@ -168,7 +170,10 @@ export class LiveSession implements Session {
     await this.#runtime.root.append({ type: "changed", spec: { mode } });
   };
 
-  rewind: Session["rewind"] = (seq) => this.#runtime.tree.whilePaused(() => rewind(this.#runtime, seq));
+  rewind = ((seq: number, options: RewindOptions = {}) => rewindWith(this.#runtime, seq, options)) as Session["rewind"];
+  diff: Session["diff"] = async (options = {}) => checkpointsOf(this.#runtime).diff(options);
+  undo: Session["undo"] = (options = {}) => undo(this.#runtime, options);
+  redo: Session["redo"] = (options = {}) => redo(this.#runtime, options);
 
   close(): Promise<void> {
     this.#closing ??= this.#close().finally(() => {

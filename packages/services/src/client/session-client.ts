@@ -21,12 +21,15 @@ import { runBatch } from "../batch/run-batch.js";
 import { itemText } from "../batch/template.js";
 import type { ChildWorktrees } from "./child-worktrees.js";
 import { contextOf } from "./commands/context.js";
+import { changesOf } from "./commands/undo.js";
 import { follow } from "./follow.js";
 import { currentBranch, projectFiles } from "./project.js";
 import { listCommands, runCommand } from "./slash-commands.js";
 import { commandTask, TaskTracker } from "./tasks.js";
 
 const OUTPUT_TAIL_BYTES = 8000;
+/** The commands that can take back a landing, or bring it back. */
+const MAY_UNDO = new Set(["undo", "redo", "rewind"]);
 
 type Runtime = Pick<Covey, "ports" | "providers">;
 type Handlers = { [M in Method]: (params: MethodParams<M>) => MethodResult<M> | Promise<MethodResult<M>> };
@@ -122,7 +125,7 @@ class LocalClient implements SessionClient {
         { covey: this.#covey, session: this.#session, state: this.state, signal: this.#interruption.signal },
         name,
         argument.trim(),
-      ),
+      ).finally(() => MAY_UNDO.has(name) && this.#emit({ type: "worktrees_changed" })),
     batch: (params) => this.#runBatch(params),
     stopBatch: () => done(this.#batch?.abort()),
     worktrees: async ({ agentIds }) => (await this.#worktrees()).states(agentIds),
@@ -131,6 +134,9 @@ class LocalClient implements SessionClient {
     stopLanding: () => done(this.#landing?.abort()),
     discard: async ({ agentId }) =>
       done((await this.#worktrees()).discard(agentId).finally(() => this.#emit({ type: "worktrees_changed" }))),
+    changes: ({ agent }) => changesOf(this.#session, agent),
+    undo: (options) => this.#session.undo(options).finally(() => this.#emit({ type: "worktrees_changed" })),
+    redo: (options) => this.#session.redo(options).finally(() => this.#emit({ type: "worktrees_changed" })),
     close: () => done(this.#session.close()),
   };
 

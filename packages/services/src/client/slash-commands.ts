@@ -10,15 +10,17 @@ import {
   textOf,
   totalTokens,
 } from "@covey/contracts";
-import { formatCost, formatTokens, oneLine, plural } from "@covey/internal";
+import { formatCost, formatTokens, formatUndo, oneLine, plural } from "@covey/internal";
 import { findSession } from "../observation/sessions.js";
 import { transcriptOf } from "../observation/transcript.js";
 import type { BuiltIn, CommandContext as Context } from "./commands/command.js";
 import { compact, contextReport } from "./commands/context.js";
 import { changeModel } from "./commands/model.js";
 import { permissions } from "./commands/permissions.js";
+import { diff, parse, redo, undo } from "./commands/undo.js";
 
 const MAX_SESSIONS_LISTED = 200;
+const MAX_FILES_LISTED = 20;
 const LABEL_LENGTH = 60;
 const TIME_UNITS = [
   ["day", 86_400_000],
@@ -50,7 +52,21 @@ const BUILT_IN: readonly BuiltIn[] = [
   },
   { name: "cost", description: "Show tokens and cost, by kind of agent", run: costReport },
   { name: "resume", description: "Switch to an earlier session", argumentHint: "[id]", run: resume },
-  { name: "rewind", description: "Go back to before one of your prompts", argumentHint: "[number]", run: rewind },
+  {
+    name: "rewind",
+    description: "Go back to before one of your prompts",
+    argumentHint: "[number] [--files]",
+    run: rewind,
+  },
+  { name: "diff", description: "Show what agents have changed", argumentHint: "[child]", yields: true, run: diff },
+  {
+    name: "undo",
+    description: "Take back the last prompt's changes, or a child's",
+    argumentHint: "[child]",
+    yields: true,
+    run: undo,
+  },
+  { name: "redo", description: "Bring back what was undone", yields: true, run: redo },
   { name: "retry", description: "Try again now, after a usage limit", run: retry },
   { name: "clear", aliases: ["new"], description: "Start a new session", run: clear },
   { name: "mcp", description: "Show the MCP servers", run: serverReport },
@@ -164,7 +180,9 @@ function runningTasks({ agents, jobs }: SessionState): number {
   return agents.filter(({ status }) => status === "running").length + jobs.length;
 }
 
-async function rewind({ covey, session, state }: Context, number: string): Promise<CommandResult> {
+async function rewind({ covey, session, state }: Context, typed: string): Promise<CommandResult> {
+  const { flags, words } = parse(typed, ["--files", "--files-only", "--choose"]);
+  const number = words.join(" ");
   const points = await session.rewindPoints();
   if (points.length === 0) return { kind: "nothing", text: "There is no prompt to go back to." };
   // A point's own text also holds what hooks and reminders added, in the blocks after the first.
@@ -175,12 +193,14 @@ async function rewind({ covey, session, state }: Context, number: string): Promi
   );
   const typedAt = (at: number): string => prompts.flatMap(({ seq, text }) => (seq === at ? text : [])).join("\n");
   if (!number) {
+    const { files = [] } = (flags.size === 0 && (await session.diff().catch(() => undefined))) || {};
+    const more = files.length > 0 ? ["--choose"] : [...flags];
     const options = points.map(({ seq, at }, index) => ({
       label: oneLine(typedAt(seq), LABEL_LENGTH),
       detail: ago(covey.ports.clock.now() - at),
-      value: String(index + 1),
+      value: [index + 1, ...more].join(" "),
     }));
-    const text = "What was started since is stopped. Files stay as they are.";
+    const text = `What was started since is stopped.${more.length > 0 ? "" : " Files stay as they are."}`;
     return { kind: "choice", title: "Rewind to before which prompt?", text, options: options.reverse() };
   }
   const point = points[Number(number) - 1];
@@ -192,12 +212,20 @@ async function rewind({ covey, session, state }: Context, number: string): Promi
       },
     );
   }
-  await session.rewind(point.seq);
-  return {
-    kind: "done",
-    text: "The conversation was rewound. Files are as they were left.",
-    draft: typedAt(point.seq),
-  };
+  if (flags.has("--choose")) {
+    const options = [
+      { label: "The conversation", detail: "files stay as they are", value: number },
+      { label: "The conversation and the files", value: `${number} --files` },
+      { label: "The files", detail: "the conversation stays", value: `${number} --files-only` },
+    ];
+    return { kind: "choice", title: "Rewind what?", options };
+  }
+  const conversation = !flags.has("--files-only");
+  const report = await session.rewind(point.seq, { conversation, files: flags.size > 0 });
+  const files = report ? formatUndo(report, "undo", MAX_FILES_LISTED) : "Files are as they were left.";
+  if (report?.status === "conflict") throw new CoveyError(files, { code: "conflict" });
+  if (!conversation) return { kind: "done", text: files };
+  return { kind: "done", text: `The conversation was rewound. ${files}`, draft: typedAt(point.seq) };
 }
 
 function ago(ms: number): string {

@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { CoveyError, messageOf, printable, type SessionInfo, type Store } from "@covey/contracts";
-import { oneLine } from "@covey/internal";
+import { checkpointsFolder, oneLine } from "@covey/internal";
 
 const MAX_LISTED = 10;
 const TITLE_LENGTH = 60;
@@ -51,11 +51,10 @@ export async function removeSession(store: Store, coveyHome: string, sessionId: 
   const folder = resolve(parent, sessionId);
   // An app may give a session any id, and one such as ".." names no folder of its own.
   if (dirname(folder) !== parent || !folder.endsWith(sessionId)) return;
-  try {
-    await rm(folder, { recursive: true, force: true });
-  } catch (cause) {
-    throw new CoveyError(`The session is removed, but not its files (${messageOf(cause)}). Delete ${folder} by hand.`, {
-      cause,
+  for (const each of [checkpointsFolder(coveyHome, sessionId), folder]) {
+    await rm(each, { recursive: true, force: true }).catch((cause: unknown) => {
+      const message = `The session is removed, but not its files (${messageOf(cause)}). Delete ${each} by hand.`;
+      throw new CoveyError(message, { cause });
     });
   }
 }

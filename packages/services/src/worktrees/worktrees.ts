@@ -36,6 +36,7 @@ export type LandOptions = Pick<LandingRequest, "check" | "into" | "signal" | "on
 export class WorktreeActions {
   readonly #ports: Covey["ports"];
   readonly #kept: KeptWorktrees;
+  readonly #configuration: Covey["configuration"];
   readonly #cwd: string;
   readonly #command: string;
 
@@ -44,6 +45,7 @@ export class WorktreeActions {
     if (!ports.worktrees.kept) throw new CoveyError(`The worktrees of ${command} cannot be managed from here.`);
     this.#ports = ports;
     this.#kept = ports.worktrees.kept;
+    this.#configuration = configuration;
     this.#cwd = configuration.paths.cwd;
     this.#command = command;
   }
@@ -62,7 +64,8 @@ export class WorktreeActions {
   /** Merges its changes into the person's files. On a conflict it changes none, and rejects with code `conflict`. */
   async apply(name: string): Promise<WorktreeChanges & { worktree: KeptWorktree; inUse: boolean }> {
     const worktree = await this.#find(name);
-    const { files, conflicts, leftOut } = await this.#kept.apply(worktree, this.#cwd);
+    const checkpoints = { configuration: this.#configuration, at: this.#ports.clock.now() };
+    const { files, conflicts, leftOut } = await this.#kept.apply(worktree, this.#cwd, { checkpoints });
     if (conflicts.length === 0) return { worktree, files, leftOut, inUse: await this.#isInUse(worktree) };
     const lines = [
       "Nothing was changed, since your files and the child's conflict in:",

@@ -1,4 +1,10 @@
-import { CoveyError, type KeptWorktrees, type Landings, type Worktree } from "@covey/contracts";
+import {
+  CoveyError,
+  type DestinationOptions,
+  type KeptWorktrees,
+  type Landings,
+  type Worktree,
+} from "@covey/contracts";
 import { idOf } from "../worktrees/records.js";
 
 /**
@@ -8,9 +14,10 @@ export async function applyChanges(
   landings: Landings,
   worktree: Worktree,
   cwd: string,
+  checkpoints: DestinationOptions["checkpoints"],
 ): ReturnType<KeptWorktrees["apply"]> {
   const id = idOf(worktree);
-  const applied = await landings.open({ cwd, worktrees: [worktree], asIs: true }, async (destination) => {
+  const applied = await landings.open({ cwd, worktrees: [worktree], asIs: true, checkpoints }, async (destination) => {
     const [{ leftOut = [], unresolved = [], error = undefined } = {}] = destination.changes;
     if (error) throw new CoveyError(error);
     const merged = unresolved.length > 0 ? { conflicts: unresolved } : await destination.merge(id, destination.tree);

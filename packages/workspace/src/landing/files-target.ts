@@ -1,11 +1,16 @@
 // Lands in a checkout's files. Its index, branch and stash are only read.
 import { chmodSync } from "node:fs";
-import { basename, join, relative } from "node:path";
-import { CoveyError, type LandingStep } from "@covey/contracts";
+import { basename, dirname, join, relative } from "node:path";
+import { CoveyError, type DestinationOptions, type LandingStep, messageOf } from "@covey/contracts";
+import { isWithin } from "@covey/internal";
 import type { Git } from "@covey/internal/git";
 import { withScratch } from "@covey/internal/temporary";
+import { nameOf } from "../checkpoints/names.js";
+import { landingRecords } from "../checkpoints/record/landing.js";
+import { announce } from "../checkpoints/record/recorder.js";
 import { realPath } from "../files/real-path.js";
 import type { Site } from "./access.js";
+import { partsOf } from "./checkpoints.js";
 import { Folder } from "./folder.js";
 import { Journal } from "./journal.js";
 import type { Ledger, Receipt } from "./ledger.js";
@@ -19,15 +24,19 @@ export class FilesTarget implements Target {
   readonly #site: Site;
   readonly #files: Folder;
   readonly #journal: Journal;
+  readonly #ledger: Ledger;
+  readonly #options: DestinationOptions;
   #touched: readonly Difference[] = [];
   #start = "";
   /** Files whose changes git does not see: those outside a sparse checkout, or marked as unchanged. */
   #unwatched = new Set<string>();
 
-  constructor(site: Site, cwd: string, folder: string, ledger: Ledger) {
+  constructor(site: Site, options: DestinationOptions, folder: string, ledger: Ledger) {
+    this.#ledger = ledger;
+    this.#options = options;
     this.#site = site;
     this.#files = new Folder(site.root);
-    const inside = Buffer.from(relative(site.root, realPath(cwd))).toString("latin1");
+    const inside = Buffer.from(relative(site.root, realPath(options.cwd))).toString("latin1");
     this.#journal = new Journal(join(folder, "journal"), this.#files, inside, ledger);
   }
 
@@ -70,11 +79,32 @@ export class FilesTarget implements Target {
     try {
       const before = this.#journal.begin(names);
       if (await this.#hasMoved(changes)) return undefined;
-      await this.#stage(changes, tip, before);
-      return (await this.#journal.commit(names, receipts)) ? { tip, commits: [], warnings: [] } : undefined;
+      await this.#stage(changes, tip, before, this.#journal.stage);
+      const warnings: string[] = [];
+      const checkpoints = await this.#checkpoints(steps, receipts, changes, before).catch((error: unknown) => {
+        warnings.push(`This landing has no checkpoint, and cannot be undone: ${messageOf(error)}`);
+        return [];
+      });
+      const done = announce(names.map((name) => `${nameOf(this.#site.root)}/${name}`));
+      const isWhole = await this.#journal.commit(names, receipts, checkpoints).finally(done);
+      return isWhole ? { tip, commits: [], warnings } : undefined;
     } finally {
       this.#journal.discard();
     }
+  }
+
+  /** None for a landing in an isolated child's files, which reach the workspace only with its own. */
+  async #checkpoints(steps: readonly LandingStep[], receipts: Receipt[], changes: Difference[], before: Folder) {
+    const { git, root } = this.#site;
+    const { checkpoints: recording, worktrees } = this.#options;
+    if (!recording || recording.configuration.settings.checkpoints === false) return [];
+    if (isWithin(root, dirname(this.#ledger.folder))) return [];
+    const final = this.#journal.stage;
+    const stage = async (passing: readonly Difference[], tree: string, folder: string): Promise<void> =>
+      this.#stage(passing, await git.commit(tree, this.#start, "Work that is landing"), before, folder);
+    const written = new Set(changes.map(({ quoted }) => quoted));
+    const staging = { git, ledger: this.#ledger, worktrees, start: this.#start, written, final, stage };
+    return landingRecords(recording, root, String(before.path("")), await partsOf(staging, steps, receipts));
   }
 
   /** Git's snapshot, with the files that it passes over read too if a child has changed them. */
@@ -104,14 +134,14 @@ export class FilesTarget implements Target {
   }
 
   /** Git writes the new files aside, with the line ends and filters that they would get in the checkout. */
-  async #stage(changes: readonly Difference[], commit: string, before: Folder): Promise<void> {
+  async #stage(changes: readonly Difference[], commit: string, before: Folder, folder: string): Promise<void> {
     const written = changes.filter(({ mode }) => mode !== NO_FILE);
     if (written.length === 0) return;
     const input = written.map(({ quoted }) => `${quoted}\n`).join("");
     await this.#withIndex(commit, (files) =>
-      files.with({ input }).run("checkout-index", "--force", `--prefix=${this.#journal.stage}/`, "--stdin"),
+      files.with({ input }).run("checkout-index", "--force", `--prefix=${folder}/`, "--stdin"),
     );
-    const stage = new Folder(this.#journal.stage);
+    const stage = new Folder(folder);
     const hasNewAttributes = changes.some(({ path }) => basename(path) === ".gitattributes");
     for (const change of written) {
       const { quoted, path, mode, oldMode } = change;

@@ -6,12 +6,18 @@ import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { CoveyError, messageOf } from "@covey/contracts";
 import { z } from "zod";
+import { appendRecords, changeSchema } from "../checkpoints/store/log.js";
 import { unlessMissing } from "../files/real-path.js";
 import { beside, Folder } from "./folder.js";
 import { type Ledger, type Receipt, readJson, receiptSchema, writeJson } from "./ledger.js";
 
 const fileSchema = z.object({ name: z.string(), before: z.string().nullable(), after: z.string().nullable() });
-const planSchema = z.object({ files: z.array(fileSchema), receipts: z.array(receiptSchema), draft: z.string() });
+const planSchema = z.object({
+  files: z.array(fileSchema),
+  receipts: z.array(receiptSchema),
+  draft: z.string(),
+  checkpoints: z.array(z.object({ folder: z.string(), change: changeSchema })).optional(),
+});
 type PlannedFile = z.infer<typeof fileSchema>;
 type Plan = z.infer<typeof planSchema>;
 type Side = "before" | "after";
@@ -45,10 +51,10 @@ export class Journal {
   }
 
   /** Gives each name its staged file, or deletes it if it has none. False if one has changed since `begin`. */
-  async commit(names: readonly string[], receipts: Receipt[]): Promise<boolean> {
+  async commit(names: readonly string[], receipts: Receipt[], checkpoints?: Plan["checkpoints"]): Promise<boolean> {
     const [before, after] = [this.#side("before"), this.#side("after")];
     const files = names.map((name) => ({ name, before: before.fingerprint(name), after: after.fingerprint(name) }));
-    const plan: Plan = { files, receipts, draft: `.covey-${randomUUID()}.tmp` };
+    const plan: Plan = { files, receipts, checkpoints, draft: `.covey-${randomUUID()}.tmp` };
     await writeJson(this.#path("plan.json"), plan);
     return this.#carryOut(plan);
   }
@@ -72,9 +78,14 @@ export class Journal {
       await this.#takeBack(plan);
       throw new CoveyError(`Nothing was landed, since a file could not be written: ${messageOf(cause)}`, { cause });
     });
-    if (isWhole) await this.#ledger.record(plan.receipts).then(() => this.#end());
-    else await this.#takeBack(plan);
+    await (isWhole ? this.#record(plan) : this.#takeBack(plan));
     return isWhole;
+  }
+
+  async #record({ receipts, checkpoints = [] }: Plan): Promise<void> {
+    await this.#ledger.record(receipts);
+    for (const { folder, change } of checkpoints) appendRecords(folder, [change]);
+    this.#end();
   }
 
   async #forward(plan: Plan): Promise<boolean> {

@@ -52,7 +52,7 @@ export class GitLandings implements Landings {
     const ledger = this.#ledger;
     const target =
       branch === undefined
-        ? new FilesTarget(site, cwd, folder, ledger)
+        ? new FilesTarget(site, options, folder, ledger)
         : new BranchTarget(site, this.#shell, branch, folder, ledger);
     let snapshot: Promise<Snapshot> | undefined;
     const copy: Parts["copy"] = async (commit, inCopy) => {

@@ -1,5 +1,5 @@
 // What has become of each worktree's changes. It is kept beside the worktrees, where no child can write.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CoveyError } from "@covey/contracts";
 import { z } from "zod";
@@ -46,10 +46,10 @@ const entrySchema = z.object({
 export type Entry = z.infer<typeof entrySchema>;
 
 export class Ledger {
-  readonly #folder: string;
+  readonly folder: string;
 
   constructor(folder: string) {
-    this.#folder = folder;
+    this.folder = folder;
   }
 
   read(id: string): Entry {
@@ -67,12 +67,20 @@ export class Ledger {
     }
   }
 
+  /** For an undo or a redo: `receipt` is what now stands at the destination of `landing`. A forgotten worktree stays so. */
+  async restore(landing: Receipt, receipt: Receipt | undefined): Promise<void> {
+    const { id } = landing;
+    if (!existsSync(this.#pathOf(id))) return;
+    const elsewhere = this.read(id).landed.filter(({ destination }) => destination !== landing.destination);
+    await this.change(id, { landed: receipt ? [...elsewhere, receipt] : elsewhere });
+  }
+
   remove(id: string): Promise<void> {
     return files.remove(this.#pathOf(id));
   }
 
   #pathOf(id: string): string {
-    return join(this.#folder, `${id}.json`);
+    return join(this.folder, `${id}.json`);
   }
 }
 

@@ -152,7 +152,7 @@ export class GitWorktrees implements Worktrees {
       const { git, base, tree } = await this.inspect(worktree);
       return withPatch(git, base, tree, (path) => readFile(path));
     },
-    apply: (worktree, cwd) => applyChanges(this.landings, worktree, cwd),
+    apply: (worktree, cwd, options) => applyChanges(this.landings, worktree, cwd, options?.checkpoints),
     remove: async (worktree) => this.#folders.remove(await this.#recordOf(worktree)),
   };
 

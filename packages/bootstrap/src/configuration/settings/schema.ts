@@ -83,6 +83,10 @@ export const settingsSchema = group({
   shellSetup: flag,
   sandbox: group({ writable: texts, readable: texts }),
   worktrees: group({ setup: text, check: text }),
+  checkpoints: z.union(
+    [flag, group({ maxFileBytes: whole(1), maxStoreBytes: whole(1), maxAgeDays: whole(1) })],
+    "must be false for off, or an object with whole numbers for maxFileBytes, maxStoreBytes and maxAgeDays",
+  ),
   memory: group({ enabled: flag, use: flag }),
   webSearch: z.strictObject(
     { backend: oneOf(["brave", "searxng", "tavily"]), url: url.optional(), apiKeyEnv: text.optional() },

@@ -10,7 +10,7 @@ import {
   type Landings,
   messageOf,
 } from "@covey/contracts";
-import { worktreeOptions } from "@covey/internal";
+import { askedAt, worktreeOptions } from "@covey/internal";
 import { type Call, callOf } from "./call.js";
 import { AT_WORK, type Candidate, findCandidates, UNCHANGED } from "./candidates.js";
 import { CHECK_REFUSED, Check } from "./check.js";
@@ -63,12 +63,18 @@ class Landing {
     for (const row of rows) this.#rows.set(row.id, row);
     const { spec } = agent.state;
     const place = { ...(await worktreeOptions(spec, this.#host)), cwd: spec.cwd, branch, signal };
+    const at = this.#host.ports.clock.now();
+    const checkpoints = {
+      configuration: this.#host.configuration,
+      at,
+      askedAt: this.#call.approved ? undefined : askedAt(agent, at),
+    };
     // Even with nothing to land, opening the destination finishes what a kill cut short.
     let open = candidates;
     do {
       await wait(this.#mended(open));
       const ended = open.filter((each) => !this.#isAtWork(each));
-      const options = { ...place, worktrees: ended.map(({ worktree }) => worktree) };
+      const options = { ...place, worktrees: ended.map(({ worktree }) => worktree), checkpoints };
       open = await this.#landings.open(options, (destination) => this.#round(destination, ended));
     } while (open.length > 0);
     return this.#report();
