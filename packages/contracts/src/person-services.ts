@@ -21,7 +21,7 @@ export interface ContextService {
   compact(options: { focus?: string; signal: AbortSignal }): Promise<boolean>;
 }
 
-export const CONTEXT: Service<ContextService> = defineService("covey.context");
+export const CONTEXT: Service<ContextService> = defineService("covey.context", { passive: true });
 
 export interface PersonShellService {
   /**
@@ -31,4 +31,4 @@ export interface PersonShellService {
   run(command: string, options: { id: string; signal: AbortSignal }): Promise<ShellRun>;
 }
 
-export const PERSON_SHELL: Service<PersonShellService> = defineService("covey.person-shell");
+export const PERSON_SHELL: Service<PersonShellService> = defineService("covey.person-shell", { passive: true });

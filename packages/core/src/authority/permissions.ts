@@ -7,6 +7,13 @@ import { latitudeOf } from "./judgement/authority.js";
 import { isOfferable } from "./offer.js";
 import { approveForRun, approveForSession, standingOf } from "./standing.js";
 
+/** Rules that a session has saved for always. They are in its configuration only once that is read again. */
+const SAVED = new WeakMap<Host, string[]>();
+
+export function savedRules(host: Host): readonly string[] {
+  return SAVED.get(host) ?? [];
+}
+
 /** `saveAllowRules` keeps the rules that the person has approved for always. */
 export function createPermissions(host: Host, saveAllowRules: (rules: string[]) => Promise<void>): Permissions {
   return {
@@ -29,7 +36,8 @@ export function createPermissions(host: Host, saveAllowRules: (rules: string[]) 
       if (scope === "once" || rules.length === 0) return;
       await approveForSession(host.root, rules);
       if (scope !== "always") return;
-      await saveAllowRules([...rules]).catch((error: unknown) => {
+      const saved = (): unknown => SAVED.set(host, [...savedRules(host), ...rules]);
+      await saveAllowRules([...rules]).then(saved, (error: unknown) => {
         const message = `The approval holds for this session only, since it could not be saved: ${messageOf(error)}`;
         diagnose(host, "warning", rules.join(", "), message);
       });

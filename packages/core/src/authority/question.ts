@@ -1,4 +1,6 @@
+import { dirname } from "node:path";
 import type { ApprovalSubject, ToolInvocation } from "@covey/contracts";
+import { escapePath, isWithin } from "@covey/internal";
 import type { Assessment } from "./assessor.js";
 
 type Permission = Extract<ApprovalSubject, { kind: "permission" }>;
@@ -9,10 +11,15 @@ type Suppose = (change: { rules?: string[]; acceptEdits?: boolean }) => Promise<
 /** What the person is asked. A wider answer is offered only if it would have spared them this very question. */
 export async function permissionQuestion(
   invocation: ToolInvocation,
-  { reason, why, suggestions, wider, always }: Assessment,
+  assessment: Assessment,
   suppose: Suppose,
 ): Promise<Permission> {
   const { tool, input, host } = invocation;
+  const { reason, why, suggestions, always } = assessment;
+  const wider =
+    tool.name === "Read"
+      ? assessment.wider.map((rule) => folderRule(rule, host.configuration.paths.userHome))
+      : assessment.wider;
   const settles = async (change: Parameters<Suppose>[0]): Promise<boolean> =>
     !always && (await suppose(change)).decision === "allow";
   const isWider = wider.some((rule) => !suggestions.includes(rule)) && (await settles({ rules: wider }));
@@ -33,4 +40,11 @@ export async function permissionQuestion(
     ...(isEdit && { isEdit }),
     ...(display && { display: host.redact(display) }),
   };
+}
+
+/** Who reads one file of a library reads its neighbours next. A hidden folder, or one that holds much else, is not offered. */
+function folderRule(rule: string, userHome: string): string {
+  const folder = dirname(/^Read\(\/(\/.*)\)$/s.exec(rule)?.[1]?.replace(/\\(.)/gs, "$1") ?? "/");
+  const isBroad = folder.split("/").length < 4 || isWithin(userHome, folder) || /\/\.[^/]*$/.test(folder);
+  return isBroad ? rule : `Read(${escapePath(folder)}/**)`;
 }

@@ -1,12 +1,18 @@
+import { join } from "node:path";
 import { CoveyError, type PermissionRule, type RuleChange } from "@covey/contracts";
 import { parseRule } from "@covey/internal";
-import { revokeForSession, sessionGrants } from "../authority/index.js";
+import { revokeForSession, savedRules, sessionGrants } from "../authority/index.js";
 import type { Runtime } from "./runtime.js";
 
-export function rulesInForce({ configuration, root }: Runtime): PermissionRule[] {
-  const base = configuration.paths.projectRoot;
-  const granted = sessionGrants(root).map((rule) => ({ behavior: "allow" as const, rule, source: "session", base }));
-  return [...configuration.rules, ...granted];
+export function rulesInForce(runtime: Runtime): PermissionRule[] {
+  const { rules, paths } = runtime.configuration;
+  const base = paths.projectRoot;
+  const sourceOf = (rule: string): string =>
+    savedRules(runtime).includes(rule) ? join(base, ".covey", "settings.local.json") : "session";
+  return [
+    ...rules,
+    ...sessionGrants(runtime.root).map((rule) => ({ behavior: "allow" as const, rule, source: sourceOf(rule), base })),
+  ];
 }
 
 export async function changeRule(runtime: Runtime, change: RuleChange): Promise<void> {

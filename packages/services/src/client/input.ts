@@ -23,5 +23,5 @@ export function readInput(text: string, commands: readonly Known[]): TypedInput 
   if (found) return found.source === "skill" ? { kind: "prompt" } : { kind: "command", name: found.name, argument };
   const isNear = (name: string): boolean => withinTypos(wanted, looseName(name), wanted.length > 5 ? 2 : 1);
   const near = commands.filter((each) => [...namesOf(each), each.name.replace(/^.*:/, "")].some(isNear));
-  return { kind: "unknown", name: typed, near: near.slice(0, 3).map(({ name }) => name) };
+  return { kind: "unknown", name: typed, near: [...new Set(near.map(({ name }) => name))].slice(0, 3) };
 }

@@ -146,8 +146,16 @@ function success(call: Call, output: ToolOutput, text: string, context: CallCont
       return lines ? folded(plural(lines, "line")) : plain(text);
     }
     case "Glob":
-    case "Grep":
-      return plain(text.replaceAll(`${context.cwd}/`, "").replace(/\n+\[[^\n]*\]$/, "\n…"));
+    case "Grep": {
+      // Further paragraphs tell the model how to go on.
+      const [page = "", ...advice] = text.split("\n\n");
+      if (/^No (files match|matches)\./.test(page)) return { summary: "nothing found" };
+      const count = plural(
+        page.split("\n").filter((line) => line !== "--").length,
+        input.output_mode === "content" ? "line" : "file",
+      );
+      return folded(advice.length > 0 ? `${count}, and perhaps more` : count);
+    }
     case "TodoWrite":
       return { body: { type: "todos", todos: toolInputs.TodoWrite.safeParse(input).data?.todos ?? [] } };
     case "ExitPlanMode":

@@ -24,7 +24,7 @@ export type LiveItem = { key: string; seq: number } & (
   | { kind: "reasoning"; text: string }
   | { kind: "call"; call: ToolCall; at: number; output?: ToolOutput; answer?: ApprovalAnswer }
   | { kind: "report"; from: string; text: string }
-  | { kind: "remark"; tone: Tone; text: string }
+  | { kind: "remark"; tone: Tone; text: string; detail?: string }
 );
 
 type EndedTask = { description: string; status: string; outcome?: Outcome };
@@ -51,7 +51,9 @@ export function itemsOf(records: readonly LogRecord[], agentOf: (id: string) => 
       const text = entry.summary
         ? "Older turns were summarised to make room."
         : "The context was trimmed to make room.";
-      items.push({ ...place, kind: "remark", tone: "info", text });
+      // The summary's first paragraph introduces it to the model.
+      const detail = entry.summary?.text.replace(/^.*\n\n/, "");
+      items.push({ ...place, kind: "remark", tone: "info", text, ...(detail && { detail }) });
     }
     if (entry.type === "result") Object.assign(calls.get(entry.callId) ?? {}, { output: entry }, answers.get(seq));
     if (entry.type !== "reply") continue;

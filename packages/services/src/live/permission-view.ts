@@ -21,6 +21,8 @@ export interface PermissionView {
   files?: string[];
   /** The rest of the input, since the answer holds for all of it. */
   fields: [name: string, value: string][];
+  /** What the tool itself says of the call. */
+  note?: string;
   /** Why it is asked, if there is more to that than that no rule covers it. */
   why?: string;
 }
@@ -60,7 +62,7 @@ export async function permissionView(
       .map(([name, value]) => [name, typeof value === "string" ? value : (JSON.stringify(value, null, 2) ?? "")]);
   const action = Object.hasOwn(ACTIONS, tool) ? ACTIONS[tool] : undefined;
   const diff = display?.diff && ({ type: "diff", diff: display.diff } as const);
-  if (!action) return { action: "use", subject: title, body: diff, fields: fields(), why };
+  if (!action) return { action: "use", subject: title, body: diff, note: display?.text, fields: fields(), why };
 
   if (tool === "Bash") {
     const where = cwd === client.state.cwd ? "a command" : "a command in its worktree";
@@ -95,6 +97,7 @@ export async function permissionView(
     action,
     subject: !diff && values.replace_all ? `${path} (every occurrence)` : path,
     body: diff ?? change,
+    note: display?.text,
     fields: [],
     why,
   };
@@ -124,15 +127,19 @@ export function prefixOf(rule: string): string | undefined {
   return tool === "Bash" ? specifier?.replace(/ \*$/, "").replace(/\\([\\*()])/g, "$1") : undefined;
 }
 
-/** The rule for commands that start as the person typed. Throws unless the command that is asked about has that start. */
-export function prefixRule(typed: string, command: string): string {
+/**
+ * The rule for commands that start as the person typed, in place of the prefix `offered`. Throws unless it covers the
+ * same command of the line.
+ */
+export function prefixRule(typed: string, offered: string, line: string): string {
   const prefix = typed
     .trim()
     .replace(/[ :]\*$/, "")
     .replace(/\s+/g, " ");
-  const words = ` ${command.replace(/[\s;&|()`]+/g, " ")} `;
-  if (!prefix || /[;&|`]/.test(prefix) || !words.includes(` ${prefix.replace(/[\s()]+/g, " ").trim()} `))
-    throw new CoveyError("Give the first words of one command in this line, each of them whole.", { code: "usage" });
+  const isSameProgram = prefix.split(" ")[0] === offered.split(" ")[0];
+  const commands = line.split(/[\n;&|()`]/).map((command) => ` ${command.replace(/\s+/g, " ")} `);
+  if (prefix !== offered && !(isSameProgram && commands.some((command) => command.includes(` ${prefix} `))))
+    throw new CoveyError(`Give the first words of the command that starts with ${offered}.`, { code: "usage" });
   return `Bash(${prefix.replace(/[\\*()]/g, "\\$&")} *)`;
 }
 
@@ -143,6 +150,8 @@ function describeRules(rules: readonly string[]): string {
     if (tool === "Bash") return `"${prefixOf(rule)}${specifier.endsWith(" *") ? " …" : ""}"`;
     if (tool === "WebFetch") return "this site";
     if (tool !== "Edit" && tool !== "Read") return rule;
+    if (tool === "Read" && specifier.endsWith("/**"))
+      return `reading in ${specifier.slice(1, -3).replace(/\\(.)/gs, "$1")}`;
     const isAlone = rules.length === 1;
     const isMixed = rules.some((each) => each.startsWith("Bash("));
     const path = isMixed ? specifier.slice(specifier.lastIndexOf("/") + 1) : isAlone ? "this path" : "these paths";

@@ -77,6 +77,7 @@ const ANYWHERE: Bindings = {
   "ctrl+d": (chat) => chat.composer.isEmpty && chat.context.quit(),
   "ctrl+b": backgroundAll,
   "ctrl+g": editDraft,
+  "ctrl+r": searchHistory,
   "ctrl+o": (chat) => {
     chat.expanded = !chat.expanded;
   },
@@ -155,4 +156,16 @@ async function cancel(chat: Chat): Promise<void> {
 async function editDraft({ composer, context: { screen } }: Chat): Promise<void> {
   const edited = await screen.terminal.handOver(() => editExternally(composer.draft.whole, screen.env));
   composer.load(decodeText(edited).trimEnd());
+}
+
+async function searchHistory(chat: Chat): Promise<void> {
+  const options = [...new Set(chat.context.history.entries.toReversed())].map((text) => ({ label: text, value: text }));
+  if (options.length === 0) chat.statusMessage = "Nothing has been sent in this project yet.";
+  else {
+    const chosen = await chat.dialogs.choose({ title: "Earlier prompts", kind: "search", options });
+    if (chosen === undefined) return;
+    chat.composer.take();
+    chat.composer.load(chosen);
+    chat.returnToInput();
+  }
 }

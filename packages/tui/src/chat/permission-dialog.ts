@@ -52,23 +52,32 @@ async function editPrefixes(dialogs: Dialogs, rules: string[], command: string):
   const edited: string[] = [];
   for (const rule of rules) {
     const initial = prefixOf(rule);
-    const question = { title: "Allow commands that start with", initial };
+    const question = {
+      title: "Allow commands that start with",
+      body: (width: number) => commandLines(command, width),
+      initial,
+    };
     const changed =
-      initial === undefined ? rule : await dialogs.askUntil(question, (typed) => prefixRule(typed, command));
+      initial === undefined ? rule : await dialogs.askUntil(question, (typed) => prefixRule(typed, initial, command));
     if (changed === undefined) return rules;
     edited.push(changed);
   }
   return edited;
 }
 
-function detailLines({ command, files = [], fields, why }: PermissionView, width: number): Line[] {
+function detailLines({ command, files = [], fields, note, why }: PermissionView, width: number): Line[] {
   const exact = { exact: true };
   return [
-    ...(command ? prefixLines(span("$ ", DIM), wrap(highlight(command, "bash"), width - 2, exact)) : []),
+    ...(command ? commandLines(command, width) : []),
     ...files.flatMap((path) => prefixLines(span("  "), wrap([pathSpan(path, BOLD)], width - 2, exact))),
     ...fields.flatMap(([name, value]) =>
       wrap(command && name === "description" ? [span(value, DIM)] : [span(`${name}: `, DIM), span(value)], width),
     ),
+    ...(note ? wrap([span(note, { color: "yellow" })], width) : []),
     ...(why ? wrap([span(`Asked because ${why}.`, { color: "yellow" })], width) : []),
   ];
+}
+
+function commandLines(command: string, width: number): Line[] {
+  return prefixLines(span("$ ", DIM), wrap(highlight(command, "bash"), width - 2, { exact: true }));
 }

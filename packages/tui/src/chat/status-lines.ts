@@ -100,6 +100,10 @@ function progressBar({ total, completed, failed }: BatchCounts): string {
 }
 
 function openTodos({ sessionView }: Chat, width: number, most: number): Line[] {
+  const { items } = sessionView.transcript(sessionView.rootId);
+  // While the list is the last thing in the conversation, it stands just above.
+  const latest = items.findLast((item) => item.kind !== "call" || !["Agent", "Task"].includes(item.call.name));
+  if (latest?.kind === "call" && latest.call.name === "TodoWrite") return [];
   const { todos = [] } =
     toolInputs.TodoWrite.safeParse({ todos: sessionView.transcript(sessionView.rootId).note("todos") }).data ?? {};
   return prefixLines(

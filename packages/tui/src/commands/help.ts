@@ -6,7 +6,7 @@ import { table } from "../text/table.js";
 const KEYS = [
   ["enter", "Send. While the agent works, this steers it"],
   ["ctrl+j, \\ enter", "New line"],
-  ["↑ ↓", "History"],
+  ["↑ ↓, ctrl+r", "Go through earlier prompts, or search them"],
   ["@, /", "Complete a file, or a command"],
   ["!", "Run a shell command yourself. The agent sees what it prints"],
   ["paste a path", "Send that image with your prompt"],

@@ -1,5 +1,5 @@
-import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Block, CoveyError, messageOf } from "@covey/contracts";
 import { imageBlock, imageTypeOf, MAX_IMAGE_BYTES } from "@covey/internal/images";
@@ -23,18 +23,28 @@ export function pastedImagePaths(pasted: string, folders: Folders): string[] {
   return readings.find((paths): paths is string[] => paths.length > 0 && !paths.includes(undefined)) ?? [];
 }
 
+/** A bare file name is more likely spoken of than meant to be sent. */
 function imagePath(name: string, { cwd, userHome }: Folders): string | undefined {
+  if (!name.includes("/") || !IMAGE_NAME.test(name)) return undefined;
   try {
-    const path = name.startsWith("file://")
+    const named = name.startsWith("file://")
       ? fileURLToPath(name)
       : resolve(
           cwd,
           name.replace(/^~(?=\/)/, () => userHome),
         );
-    return IMAGE_NAME.test(path) && statSync(path).isFile() ? path : undefined;
+    const path = existsSync(named) ? named : lookalike(named);
+    return path && statSync(path).isFile() ? path : undefined;
   } catch {
     return undefined;
   }
+}
+
+/** macOS names screenshots with a narrow space and decomposed accents, which some terminals make plain. */
+function lookalike(path: string): string | undefined {
+  const wanted = basename(path).normalize("NFKC");
+  const name = readdirSync(dirname(path)).find((each) => each.normalize("NFKC") === wanted);
+  return name && join(dirname(path), name);
 }
 
 /** Read at once, since a screenshot that is dragged from its preview is soon deleted. Throws if a model could not take it. */

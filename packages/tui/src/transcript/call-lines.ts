@@ -98,13 +98,16 @@ function resultLines(
 
 /** Only what will be shown is coloured, however long the file is. */
 function foldedDiff(diff: FileDiff & { isNumbered: boolean }, most: number, look: RenderOptions): Line[] {
-  let room = look.expanded ? Number.POSITIVE_INFINITY : most + 2;
-  const hunks = diff.hunks.flatMap((hunk) => {
-    const lines = hunk.lines.slice(0, Math.max(0, room));
-    room -= hunk.lines.length;
-    return lines.length > 0 ? { ...hunk, lines } : [];
-  });
-  return fold(diffLines({ ...diff, hunks }, look.width, diff), most, look, Math.max(0, -room));
+  const sizeOf = (hunks: FileDiff["hunks"]): number => hunks.reduce((sum, { lines }) => sum + lines.length, 0);
+  const [first] = diff.hunks;
+  const total = sizeOf(diff.hunks);
+  if (look.expanded || !first) return diffLines(diff, look.width, diff);
+  // Half a hunk may show a line's removal without what replaces it.
+  const fitting = diff.hunks.slice(0, most).filter((_, index) => sizeOf(diff.hunks.slice(0, index + 1)) <= most + 1);
+  const hunks = fitting.length > 0 ? fitting : [{ ...first, lines: first.lines.slice(0, most) }];
+  const rows = diffLines({ ...diff, hunks }, look.width, diff);
+  const more = total - sizeOf(hunks) + Math.max(0, rows.length - 2 * most);
+  return more > 0 ? [...rows.slice(0, 2 * most), moreLine(more, look.width)] : rows;
 }
 
 export function todoLines(todos: readonly { content: string; status: string }[], width: number): Line[] {

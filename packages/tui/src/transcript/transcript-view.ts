@@ -64,9 +64,8 @@ export class TranscriptView {
       made.set(index, block);
       return block;
     };
-    return this.viewport
-      .visible({ count: items.length + (shell ? 2 : 1), lines }, height)
-      .map(({ line, block }) => ({ line, childId: this.#childOf(items[block - 1])?.id }));
+    const visible = this.viewport.visible({ count: items.length + (shell ? 2 : 1), lines }, height);
+    return visible.map(({ line, block }) => ({ line, childId: this.#childOf(items[block - 1])?.id }));
   }
 
   /** What is stored, then the reply that is streaming, then the prompts that wait for it. */
@@ -184,7 +183,12 @@ export class TranscriptView {
       }
       case "remark": {
         const [mark, style] = TONES[item.tone];
-        return prefixLines(span(mark, style), foldedText(item.text, FOLDED_PROMPT, inner, style));
+        const isFolded = item.detail && !look.expanded;
+        const lines = foldedText(isFolded ? `${item.text} (ctrl+o)` : item.text, FOLDED_PROMPT, inner, style);
+        return prefixLines(
+          span(mark, style),
+          item.detail && !isFolded ? [...lines, ...markdown(item.detail, inner.width)] : lines,
+        );
       }
     }
   }

@@ -29,7 +29,9 @@ export class FileChanger {
 
   /** Throws if the change could not be made. Only a file that the agent has read is shown. */
   async preview(path: string, caller: Caller, change: Change): Promise<Display | undefined> {
-    return displayOf(await plan(await pathToOpen(path, caller), caller, change));
+    const planned = await plan(await pathToOpen(path, caller), caller, change);
+    const text = "The file exists, and its present lines cannot be shown beside these.";
+    return (await displayOf(planned)) ?? (planned.old && { text });
   }
 
   async #queued<T>(path: string, work: () => Promise<T>): Promise<T> {

@@ -1,4 +1,4 @@
-import { type Act, describeAct, standsAlone, type ToolFacts } from "../acts.js";
+import { type Act, describeAct, isFileAct, standsAlone, type ToolFacts } from "../acts.js";
 import type { CompiledRule } from "../rules/compile.js";
 import { findRule, spellsOut } from "../rules/match.js";
 import type { Verdict } from "./authority.js";
@@ -14,7 +14,7 @@ export function question(act: Act, context: Case): Verdict | undefined {
   const ask = (why: string, always: boolean, rule?: CompiledRule): Verdict => ({
     decision: "ask",
     reason: `${describeAct(act, call.tool)} needs approval: ${why}`,
-    why,
+    why: withPath(why, act),
     always,
     rule,
   });
@@ -55,7 +55,17 @@ export function approval(act: Act, context: Case): Verdict {
   if (why) return { decision: "allow", reason: `${subject} needs no approval: ${why}` };
   const unusual = askedBecause(act, context);
   const usual = `no allow rule covers it in ${authority.planning ? "plan" : authority.latitude} mode`;
-  return { decision: "ask", reason: `${subject} needs approval: ${unusual ?? usual}`, why: unusual };
+  return {
+    decision: "ask",
+    reason: `${subject} needs approval: ${unusual ?? usual}`,
+    why: unusual && withPath(unusual, act),
+  };
+}
+
+/** The person sees the call. They cannot see which of a command's paths is meant, or where a link leads. */
+function withPath(why: string, act: Act): string {
+  const isUnseen = isFileAct(act) && (act.via !== "tool" || (act.named ?? act.path) !== act.path);
+  return isUnseen ? `${why} (${act.path})` : why;
 }
 
 function unaskedBecause(act: Act, context: Case): string | undefined {

@@ -1,6 +1,16 @@
 import type { ContextUsage, Host, Message, ModelInfo } from "@covey/contracts";
 import { estimateMessages, estimatePrompt, estimateText } from "@covey/internal";
 
+const KINDS_OF_CALL: [RegExp, string][] = [
+  [/^Read$/, "Files read"],
+  [/^(Write|Edit|NotebookEdit)$/, "Edits"],
+  [/^(Grep|Glob)$/, "Searches"],
+  [/^Bash$/, "Commands and their output"],
+  [/^Web/, "Web pages"],
+  [/^Skill$/, "Skills"],
+  [/^(Agent|Task|SendMessage|Land)/, "Children's tasks and answers"],
+];
+
 /** What a request may hold, with the rest of the window left for the reply. */
 export function roomIn(window: number, { maxOutputTokens }: ModelInfo): number {
   return window - Math.min(maxOutputTokens, window / 6);
@@ -50,10 +60,16 @@ function* conversationParts(messages: readonly Message[]): Generator<[string, nu
       const tokens = estimateMessages([{ role: message.role, parts: [part] } as Message]);
       if (part.type === "call") toolOf.set(part.id, part.name);
       if (part.type === "call" || part.type === "result") {
-        yield [`${toolOf.get(part.type === "call" ? part.id : part.callId)}: calls and results`, tokens];
+        yield [callsName(toolOf.get(part.type === "call" ? part.id : part.callId) ?? ""), tokens];
       } else if (message.role === "assistant") yield [part.type === "reasoning" ? "Reasoning" : "Replies", tokens];
       else if (part.type === "image") yield ["Images", tokens];
       else yield [message.isTask ? "Your prompts" : "Summaries and notices", tokens];
     }
   }
+}
+
+function callsName(tool: string): string {
+  const server = /^mcp__(.+?)__/.exec(tool)?.[1];
+  if (server) return `Calls to the MCP server ${server}`;
+  return KINDS_OF_CALL.find(([pattern]) => pattern.test(tool))?.[1] ?? "Other calls";
 }
