@@ -2,6 +2,7 @@ import type { PermissionMode, PermissionRule } from "./authority.js";
 import type { CheckpointSettings } from "./checkpoints.js";
 import type { Diagnostic } from "./errors.js";
 import type { HookBinding } from "./hooks.js";
+import type { PluginInfo } from "./plugin-info.js";
 import type { Profile, Skill } from "./profile.js";
 
 export interface ModelLimits {
@@ -71,6 +72,10 @@ export interface Settings {
   maxBudgetUsd?: number;
   /** How often in a row an agent may make the same call with the same result. 25 if absent. */
   maxRepeats?: number | false;
+  /** How often stop hooks may send an agent back in one run. 8 if absent. */
+  maxStopBlocks?: number | false;
+  /** Plugins' options, by the plugin's name. `Configuration.plugins` has the values that hold. */
+  plugins?: Record<string, Record<string, unknown>>;
   subagents: SubagentSettings;
   /** Its rule lists are in `Configuration.rules`. Folders are absolute. */
   permissions: { defaultMode: PermissionMode; additionalDirectories: string[] };
@@ -154,6 +159,8 @@ export interface Configuration {
   settings: Settings;
   rules: readonly PermissionRule[];
   hooks: readonly HookBinding[];
+  /** Those that were given or found, without Covey's own. */
+  plugins?: readonly PluginInfo[];
   mcpServers: Readonly<Record<string, McpServerConfig>>;
   /** The winner of each name, disabled ones too. */
   profiles: readonly Profile[];

@@ -58,6 +58,8 @@ export interface AgentDraft {
 /** A model call outside an agent's conversation, billed to that agent. */
 export interface SideCall {
   purpose: string;
+  /** The agent's own if absent. */
+  model?: ModelRef;
   system: string;
   messages: readonly Message[];
   maxOutputTokens: number;
@@ -113,6 +115,8 @@ export interface Host {
   stopJob(agent: Agent, jobId: string): Promise<string>;
   /** Whether the agent works on one turn's own model or credential, which background work would outlive. */
   isOneOff(agent: Agent): boolean;
+  /** The model that a name or an alias means, where `inherit` is the agent's. Throws if it cannot be called. */
+  resolveModel(text: string, agent: Agent): ModelRef;
   describeModel(model: ModelRef): Promise<ModelInfo>;
   callModel(agent: Agent, call: SideCall): Promise<ModelReply>;
   /** Runs a tool as `agent`, through hooks and the gate, outside its conversation. */

@@ -25,6 +25,7 @@ export * from "./notes.js";
 export type * from "./permissions.js";
 export * from "./person-services.js";
 export * from "./plugin.js";
+export type * from "./plugin-info.js";
 export type * from "./ports/clock.js";
 export type * from "./ports/files.js";
 export type * from "./ports/ports.js";

@@ -67,6 +67,10 @@ export interface SkillDefinition {
   context?: "fork";
   agent?: string;
   rootOnly?: boolean;
+  /** Takes the agent's steps for the rest of the run in which the skill is used. */
+  model?: string;
+  /** Names for its arguments, in order: `$name` in the body. */
+  arguments?: readonly string[];
 }
 
 export interface Skill extends SkillDefinition {
@@ -74,4 +78,6 @@ export interface Skill extends SkillDefinition {
   source: Source;
   path?: string;
   pluginRoot?: string;
+  /** They bind an agent from when it uses the skill. */
+  hooks?: readonly HookBinding[];
 }

@@ -17,6 +17,7 @@ import { reviewPlugin } from "./plugins/review/plugin.js";
 import { skillsPlugin } from "./plugins/skills/plugin.js";
 import { slipsPlugin } from "./plugins/slips/plugin.js";
 import { smallWindowPlugin } from "./plugins/small-window/plugin.js";
+import { taskListPlugin } from "./plugins/task-list/plugin.js";
 import { checksPlugin, receiptsPlugin } from "./plugins/terms/plugin.js";
 import { toolSearchPlugin } from "./plugins/tool-search/plugin.js";
 import { typedResultsPlugin } from "./plugins/typed-results/plugin.js";
@@ -44,6 +45,7 @@ export function corePlugins(adapters: readonly Plugin[] = []): Plugin[] {
     ...adapters,
     delegationPlugin(),
     landingPlugin(),
+    taskListPlugin(),
     repeatsPlugin(),
     toolSearchPlugin(),
     slipsPlugin(),

@@ -45,9 +45,11 @@ export {
 } from "./marketplaces/marketplaces.js";
 export { type MemoryReport, readMemories, syncMemory } from "./memory/memories.js";
 export * from "./observation/index.js";
+export { configurePlugin, type OptionState, setPluginEnabled } from "./plugins/configure.js";
 export type { PluginContents } from "./plugins/inspect.js";
 export { installPlugin, type PluginChange, removePlugin } from "./plugins/install.js";
 export { type Installed, listInstalledPlugins } from "./plugins/installed.js";
+export { pluginOptionValues } from "./plugins/option-values.js";
 export { type PluginFolder, readPluginFolder } from "./plugins/plugin-folder.js";
 export { describeSource, type PluginSource } from "./plugins/source.js";
 export { type PluginUpdate, updatePlugins } from "./plugins/update.js";

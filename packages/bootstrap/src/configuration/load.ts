@@ -1,4 +1,4 @@
-import type { Configuration, Diagnostic, Paths, Plugin } from "@covey/contracts";
+import type { Configuration, Diagnostic, Paths, Plugin, PluginInfo } from "@covey/contracts";
 import { reviewRules } from "@covey/core";
 import { type AgentState, listInstalledPlugins, readAgentState } from "@covey/services";
 import { Secrets } from "../secrets.js";
@@ -11,6 +11,7 @@ import { nameServers, resolveServers } from "./mcp-servers.js";
 import type { LoadOptions } from "./options.js";
 import { expandPath, findPaths, pathsIn, realPath } from "./paths.js";
 import { PluginRoster } from "./plugins/check.js";
+import { settlePlugin } from "./plugins/info.js";
 import {
   admitGiven,
   type LoadedPlugin,
@@ -23,10 +24,11 @@ import {
 import { withOwnServerNames } from "./plugins/server-names.js";
 import { describeClaim, readProject } from "./project.js";
 import type { Layer } from "./settings/layer.js";
-import { commandFolders, mergeSettings } from "./settings/merge.js";
+import { applyStopBlockCap, commandFolders, mergeSettings } from "./settings/merge.js";
 import { existingFolder, readFlagLayers, readUserLayers } from "./settings/sources.js";
 import { readStoredKeys, storedKeyRules } from "./stored-keys.js";
 import type { Claim } from "./trust/claims.js";
+import { withoutNewHooks } from "./trust/guard-plugins.js";
 
 /** What is the same in every folder of one Covey. */
 export interface Shared {
@@ -59,6 +61,8 @@ interface Found extends Omit<Sources, "plugins"> {
   definitions: Definitions[];
   instructions: Instruction[];
   pluginFolders: string[];
+  /** Their trust was stored by version 0.1. */
+  newHooksWait?: boolean;
   state: AgentState;
   trusted: boolean;
   awaitingTrust: string[];
@@ -94,7 +98,9 @@ export async function loadConfiguration(
   const contents: PluginContents[] = [];
   for (const plugin of plugins) {
     const before = diagnostics.length;
-    contents.push(await readContents(plugin, discovery()));
+    const read = await readContents(plugin, discovery());
+    const waits = found.newHooksWait && sourceOf(plugin, options, origin, found) === "trust";
+    contents.push(waits ? withoutNewHooks(read) : read);
     if (plugin.isRequired) stopAtError(roster, plugin.name, diagnostics.slice(before));
   }
   const builtIns = await Promise.all(
@@ -106,6 +112,11 @@ export async function loadConfiguration(
   const settings = mergeSettings(layers);
   const storedKeys = options.discover === false ? new Map<string, string>() : readStoredKeys(paths, diagnostics);
   secrets.learn(settings, storedKeys);
+  applyStopBlockCap(settings, secrets.env, diagnostics);
+  const infos: PluginInfo[] = [];
+  const context = { paths, diagnostics, settings, secrets, readsStore: options.discover !== false };
+  for (const [at, plugin] of plugins.entries())
+    infos.push(await settlePlugin(plugin, contents[at] as PluginContents, context));
   const servers = nameServers([...contents, ...layers].flatMap((source) => source.servers));
   const configuration: Configuration = {
     paths,
@@ -122,6 +133,7 @@ export async function loadConfiguration(
       ...storedKeyRules(paths),
     ],
     hooks: [...layers, ...contents].flatMap((source) => source.hooks),
+    plugins: infos,
     mcpServers: resolveServers(servers, { secrets, paths, diagnostics }),
     ...settle(groups, found.state, diagnostics),
     instructions: found.instructions,
@@ -164,7 +176,10 @@ async function pluginFolders(options: LoadOptions, paths: Paths, diagnostics: Di
   if (options.discover === false) return named;
   const installed = await listInstalledPlugins(paths.coveyHome);
   diagnostics.push(...installed.diagnostics);
-  return [...named, ...installed.plugins.map(({ folder }) => ({ path: folder, isInstalled: true }))];
+  return [
+    ...named,
+    ...installed.plugins.filter(({ disabled }) => !disabled).map(({ folder }) => ({ path: folder, isInstalled: true })),
+  ];
 }
 
 function nothingFound({ trust = false }: LoadOptions): Found {
@@ -197,6 +212,7 @@ async function discover({ trust = false }: LoadOptions, discovery: Discovery): P
     definitions: [parts, await readDefinitions(userDefinitionFolders(paths), { source: "user" }, discovery)],
     instructions: withoutRepeats([...readUserInstructions(paths, diagnostics), ...parts.instructions]),
     pluginFolders: parts.pluginFolders,
+    newHooksWait: level === "firstRelease",
     state: await readAgentState(paths.coveyHome),
     trusted: level !== "untrusted",
     awaitingTrust: withheld.map((claim) => describeClaim(claim, paths)),

@@ -5,8 +5,10 @@ import {
   type McpServerConfig,
   messageOf,
   type Paths,
+  type PluginInfo,
   type SessionEvent,
 } from "@covey/contracts";
+import { optionText, pluginVariables } from "@covey/internal";
 import type { Secrets } from "../secrets.js";
 import { isRecord } from "./files.js";
 import type { JsonSource } from "./json.js";
@@ -21,7 +23,7 @@ export interface DeclaredServer {
   base: string;
   /** Where it runs if it names no `cwd`. */
   cwd?: string;
-  plugin?: { name: string; folder: string };
+  plugin?: { name: string; folder: string; info?: PluginInfo };
 }
 
 interface ServerContext {
@@ -119,7 +121,7 @@ function readServer(server: DeclaredServer, context: ServerContext): McpServerCo
       type,
       command: expand(command).trim(),
       args: args.map(expand),
-      env: strings("env"),
+      env: { ...(server.plugin?.info && pluginVariables(server.plugin.info)), ...strings("env") },
       ...(folder ? { cwd: folder } : {}),
     };
   }
@@ -168,17 +170,25 @@ function isScalar(value: unknown): boolean {
 function expandVariables(text: string, server: DeclaredServer, context: ServerContext): string {
   const { secrets, paths, diagnostics } = context;
   const { env } = secrets;
-  return text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_, name: string, fallback: string | undefined) => {
-    if (server.plugin && /^(CLAUDE|COVEY)_PLUGIN_ROOT$/.test(name)) return server.plugin.folder;
-    if (/^(CLAUDE|COVEY)_PROJECT_DIR$/.test(name)) return paths.projectRoot;
-    if (secrets.holdsProviderKey(name)) {
-      const message = `MCP server ${server.name} does not get ${name}: provider keys reach no server. Give it a key of its own, in another variable.`;
-      diagnostics.push({ path: server.path, severity: "warning", message });
-      return fallback ?? "";
-    }
-    const own = Object.hasOwn(env, name) ? env[name] : undefined;
-    const value = own || (fallback ?? own);
-    if (value === undefined) throw new Error(`the variable ${name} is not set. Set it, or write \${${name}:-default}`);
-    return value;
-  });
+  return text.replace(
+    /\$\{(user_config\.[\w-]+|\w+)(?::-((?:\$\{[^}]*\}|[^}])*))?\}/g,
+    (_, name: string, fallback: string | undefined) => {
+      if (server.plugin && /^(CLAUDE|COVEY)_PLUGIN_ROOT$/.test(name)) return server.plugin.folder;
+      const info = server.plugin?.info;
+      if (info && /^(CLAUDE|COVEY)_PLUGIN_DATA$/.test(name)) return info.dataFolder;
+      if (info && name.startsWith("user_config."))
+        return optionText(info, name.slice(name.indexOf(".") + 1)) || expandVariables(fallback ?? "", server, context);
+      if (/^(CLAUDE|COVEY)_PROJECT_DIR$/.test(name)) return paths.projectRoot;
+      if (secrets.holdsProviderKey(name)) {
+        const message = `MCP server ${server.name} does not get ${name}: provider keys reach no server. Give it a key of its own, in another variable.`;
+        diagnostics.push({ path: server.path, severity: "warning", message });
+        return fallback ?? "";
+      }
+      const own = Object.hasOwn(env, name) ? env[name] : undefined;
+      const value = own || (fallback ?? own);
+      if (value === undefined)
+        throw new Error(`the variable ${name} is not set. Set it, or write \${${name}:-default}`);
+      return value;
+    },
+  );
 }

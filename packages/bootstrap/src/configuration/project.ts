@@ -7,8 +7,9 @@ import { type Instruction, readProjectInstructions } from "./instructions.js";
 import { realPath } from "./paths.js";
 import type { Layer } from "./settings/layer.js";
 import { readProjectLayers } from "./settings/sources.js";
-import { type Claim, type Guarded, grantClaim } from "./trust/claims.js";
+import { type Claim, type Guarded, grantClaim, newlyRead } from "./trust/claims.js";
 import { folderClaim, foldersIn, guardProfile, guardSkill, snapshotClaims } from "./trust/guard-files.js";
+import { newHookClaims } from "./trust/guard-plugins.js";
 import { guardLayer } from "./trust/guard-settings.js";
 import { readTrustRecord, type TrustRecord } from "./trust/record.js";
 
@@ -60,6 +61,8 @@ export async function readProject(discovery: Discovery, user: Settings): Promise
     ...snapshotClaims(paths, diagnostics),
   ];
   const claims = [...guarded.flatMap((part) => part.claims), ...ofFolders];
+  if (hasFirstReleaseTrust(record))
+    for (const folder of pluginFolders) claims.push(...(await newHookClaims(folder, discovery)));
   const firstClaims = [...guarded.flatMap((part) => (part.firstRelease ?? part).claims), ...ofFolders];
   const partsAt = (level: TrustLevel): ProjectParts => ({
     layers: layers.map((layer) => valueAt(layer, level)),
@@ -77,8 +80,12 @@ function standing(record: TrustRecord, claims: Claim[], firstClaims: Claim[]): P
   const isAccepted = ({ digest }: Claim): boolean => accepted.has(digest);
   const waiting = claims.filter((claim) => !isAccepted(claim));
   if (folders.length > 0 && waiting.length === 0) return { waiting, level: "trusted" };
-  const isCovered = folders.some((folder) => !record.complete.includes(folder)) && firstClaims.every(isAccepted);
+  const isCovered = hasFirstReleaseTrust(record) && firstClaims.every(isAccepted);
   return { waiting, level: isCovered ? "firstRelease" : "untrusted" };
+}
+
+function hasFirstReleaseTrust({ trusted, complete }: TrustRecord): boolean {
+  return Object.keys(trusted).some((folder) => !complete.includes(folder));
 }
 
 function valueAt<Value>(guarded: Guarded<Value>, level: TrustLevel): Value {
@@ -90,15 +97,16 @@ function guardLinked(skill: Guarded<Skill>, paths: Paths): Guarded<Skill | undef
   const { path = "", name } = skill.trusted;
   const real = realPath(path);
   const isShared = isWithin(real, paths.projectRoot) || /[\\/](skills?|commands?)[\\/]|[\\/]skill\.md$/i.test(real);
-  if (isShared && /\.(md|markdown)$/i.test(real)) return skill;
+  if (isShared && /\.(md|markdown|toml)$/i.test(real)) return skill;
   const linked = grantClaim(path, `/${name} is read from ${real}`);
   const first = skill.firstRelease ?? skill;
-  return {
+  const guarded = {
     trusted: skill.trusted,
     untrusted: undefined,
     claims: [...skill.claims, linked],
     firstRelease: { claims: [...first.claims, linked], trusted: first.trusted },
   };
+  return /\.toml$/i.test(path) ? newlyRead<Skill | undefined>(guarded) : guarded;
 }
 
 /** One line, harmless to a terminal. */

@@ -23,7 +23,14 @@ export const guardSchema = z.object({
 export type Guard = z.infer<typeof guardSchema>;
 
 /** The events whose hooks can refuse a call or a prompt, or hold an agent to its task. */
-const GUARDING_EVENTS = ["PreToolUse", "UserPromptSubmit", "Stop", "SubagentStop"];
+const GUARDING_EVENTS = [
+  "PreToolUse",
+  "PermissionRequest",
+  "UserPromptSubmit",
+  "UserPromptExpansion",
+  "Stop",
+  "SubagentStop",
+];
 
 function isGuarding({ event }: HookBinding): boolean {
   return GUARDING_EVENTS.includes(event);

@@ -1,8 +1,7 @@
-import { createInterface } from "node:readline";
-import { Writable } from "node:stream";
 import { listStoredKeys, removeStoredKey, storeKey } from "@covey/bootstrap";
 import { type Covey, CoveyError } from "@covey/contracts";
 import { type Command, Option } from "commander";
+import { ask } from "../ask.js";
 import { type Cli, EXIT } from "../cli.js";
 import { addSourceFlags, type ConfigurationFlags } from "../flags.js";
 import { readInput } from "../headless/input.js";
@@ -66,24 +65,6 @@ export async function login(cli: Cli, covey: Covey, named: string | undefined): 
   const { unavailable } = covey.providers().find(({ name }) => name === provider) ?? {};
   if (unavailable) cli.warn(unavailable);
   else if (overriddenBy) cli.warn(`warning: it is not used while ${overriddenBy} is set.`);
-}
-
-/** Undefined on Ctrl-C or at the end of input. */
-function ask(question: string, { isHidden = false } = {}): Promise<string | undefined> {
-  const output = isHidden ? new Writable({ write: (_chunk, _encoding, done) => done() }) : process.stderr;
-  // Echo is off from here, before the question shows.
-  const lines = createInterface({ input: process.stdin, output, terminal: true, historySize: 0 });
-  if (isHidden) process.stderr.write(question);
-  return new Promise((resolve) => {
-    lines.on("close", () => {
-      if (isHidden) process.stderr.write("\n");
-      resolve(undefined);
-    });
-    lines.question(question, (answer) => {
-      resolve(answer);
-      lines.close();
-    });
-  });
 }
 
 function interrupted(cli: Cli): void {

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Cli } from "../cli.js";
 import * as marketplaces from "./plugin/marketplaces.js";
+import { configure } from "./plugin/options.js";
 import * as plugins from "./plugin/plugins.js";
 import { createPlugin } from "./plugin-new.js";
 
@@ -8,14 +9,25 @@ export function define(command: Command, cli: Cli): void {
   add(command, "new <name>", "write a working plugin, with a test, into a new folder").action((name, flags) =>
     createPlugin(cli, name, flags),
   );
-  add(command, "install <source>", "from a folder, a git URL, an npm package, a tarball or name@marketplace")
+  add(command, "install <source>", "from a folder, a git URL, an npm package, an archive or name@marketplace")
     .option("--force", "replace a plugin of the same name from another source")
+    .option("--config <key=value>", "set one of its options", (pair, all: string[] = []) => [...all, pair])
     .action((source, flags) => plugins.install(cli, source, flags));
   add(command, "list", "the installed plugins").action((flags) => plugins.list(cli, flags));
   add(command, "update [name]", "fetch one plugin again, or all").action((name, flags) =>
     plugins.update(cli, name, flags),
   );
+  add(command, "configure <name> [key=value...]", "show or set a plugin's options").action((name, pairs, flags) =>
+    configure(cli, name, pairs, flags),
+  );
+  add(command, "enable <name>", "switch an installed plugin on").action((name, flags) =>
+    plugins.setEnabled(cli, name, true, flags),
+  );
+  add(command, "disable <name>", "switch a plugin off, and keep it installed").action((name, flags) =>
+    plugins.setEnabled(cli, name, false, flags),
+  );
   add(command, "remove <name>", "remove an installed plugin")
+    .option("--purge", "also delete its data folder")
     .alias("uninstall")
     .action((name, flags) => plugins.remove(cli, name, flags));
   add(

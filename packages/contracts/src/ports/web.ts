@@ -4,6 +4,8 @@ export interface WebRequest {
   /** If present, the request is a POST. */
   body?: string;
   maxBytes: number;
+  /** For the whole exchange, in place of the port's own limit. */
+  timeoutMs?: number;
   signal: AbortSignal;
 }
 

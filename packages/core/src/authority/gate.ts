@@ -10,14 +10,30 @@ import {
   type ToolOutput,
   textOutput,
 } from "@covey/contracts";
+import { HOOKS, type PermissionAnswer } from "@covey/internal";
 import { askWhileOpen } from "./asking.js";
 import { type Assessment, assessorOf } from "./assessor.js";
-import { declinedMessage, nobodyToAsk, refusedMessage, SANDBOX_NEEDED } from "./messages.js";
+import {
+  declinedMessage,
+  INVALID_REWRITE,
+  LATE_REWRITE,
+  nobodyToAsk,
+  refusedMessage,
+  SANDBOX_NEEDED,
+} from "./messages.js";
 import { permissionQuestion } from "./question.js";
 import { standingOf } from "./standing.js";
 
 /** An assessment that lets a call through, or what to tell its model instead. */
 type Admission = Assessment | string;
+
+/** A PermissionRequest hook's approval of another input, which is judged from the start. */
+type Rewrite = Extract<PermissionAnswer, { decision: "allow" }>;
+
+/** An earlier hook's wish that the person be asked still stands. */
+function withApproval({ advice }: ToolInvocation): ToolInvocation["advice"] {
+  return advice ?? { decision: "allow" };
+}
 
 /** The innermost tool middleware: no call of any agent runs without passing it. */
 export function createGate(host: Host): NonNullable<Middleware["tool"]> {
@@ -35,12 +51,22 @@ class Gate {
   async guard(
     invocation: ToolInvocation,
     next: (invocation: ToolInvocation) => Promise<ToolOutput>,
+    rewrite?: Rewrite,
   ): Promise<ToolOutput> {
     const { tool, input } = invocation;
     /** What the person has approved for this call alone, so that a redirect within a domain does not ask again. */
     const approved: string[] = [];
-    const admission = await this.#admit(invocation, tool.access?.(input, invocation) ?? [], approved);
+    const accesses = tool.access?.(input, invocation) ?? [];
+    const admission = await (rewrite
+      ? this.#admit(invocation, accesses, approved)
+      : this.#consult(invocation, accesses, approved));
     if (typeof admission === "string") return textOutput(admission, true);
+    if ("grant" in admission) {
+      const parsed = tool.input.safeParse(admission.input);
+      if (!parsed.success) return textOutput(this.#refuse(invocation, INVALID_REWRITE), true);
+      return this.guard({ ...invocation, input: parsed.data, advice: withApproval(invocation) }, next, admission);
+    }
+    await rewrite?.grant();
 
     const confinement = await admission.confinement().catch((error: unknown) => {
       if (codeOf(error) !== "denied") throw error;
@@ -49,11 +75,32 @@ class Gate {
     if (typeof confinement === "string") return textOutput(confinement, true);
     const authorize = async (access: Access): Promise<void> => {
       // A hook spoke of the input, not of what turned up later.
-      const later = await this.#admit({ ...invocation, advice: undefined }, [access], approved, access);
+      const later = await this.#consult({ ...invocation, advice: undefined }, [access], approved, access);
       if (typeof later === "string") throw new CoveyError(later, { code: "denied" });
+      if ("grant" in later) throw new CoveyError(this.#refuse(invocation, LATE_REWRITE), { code: "denied" });
       if (later.walls && later.walls !== admission.walls) throw new CoveyError(SANDBOX_NEEDED, { code: "denied" });
     };
     return next({ ...invocation, confinement, authorize, repeatable: invocation.repeatable || admission.harmless });
+  }
+
+  /** PermissionRequest hooks come before the person. As with any hook, their approval spares only the mode's question. */
+  async #consult(
+    invocation: ToolInvocation,
+    accesses: Access[],
+    approved: string[],
+    found?: Access,
+  ): Promise<Admission | Rewrite> {
+    const hooks = this.#host.use(HOOKS);
+    const admit = (call = invocation): Promise<Admission> => this.#admit(call, accesses, approved, found);
+    if (!hooks?.has("PermissionRequest", invocation.agent)) return admit();
+    const first = await this.#assess(invocation, accesses, approved);
+    const answer = first.decision === "ask" ? await hooks.permission(invocation, first.suggestions) : undefined;
+    if (!answer) return admit();
+    if (answer.decision === "deny") return this.#refuse(invocation, answer.reason);
+    if (answer.input) return answer;
+    const admission = await admit({ ...invocation, advice: withApproval(invocation) });
+    if (typeof admission !== "string") await answer.grant();
+    return admission;
   }
 
   async #admit(invocation: ToolInvocation, accesses: Access[], approved: string[], found?: Access): Promise<Admission> {

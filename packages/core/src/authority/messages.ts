@@ -17,4 +17,7 @@ export function declinedMessage(message: string | undefined): string {
   return `Permission denied: the user declined this call. ${message ? `They said: ${message}` : NO_DETOUR}`;
 }
 
+export const INVALID_REWRITE = "A PermissionRequest hook replaced this call's input with one that is not valid.";
+export const LATE_REWRITE = "A PermissionRequest hook would change this call's input, but the call is under way.";
+
 export const SANDBOX_NEEDED = "Permission denied: this command must run in a sandbox, which this tool was not given.";

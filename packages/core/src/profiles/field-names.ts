@@ -25,7 +25,7 @@ const OTHER_FIELDS = [
   ...["name", "description", "prompt", "model", "thoughtLevel", "memory", "outputSchema", "background", "color"],
   ...["injectAgentsMd", "omitClaudeMd", "mode", "kind", "steps", "version"],
   ...["driver", "temperature", "topP", "toolChoice", "maxOutputTokens"],
-  ...["allowedTools", "whenToUse", "argumentHint", "userInvocable", "agent"],
+  ...["allowedTools", "whenToUse", "argumentHint", "userInvocable", "agent", "arguments"],
 ];
 
 /** One letter from `writes`, and words in their own right. */

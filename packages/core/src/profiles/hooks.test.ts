@@ -22,8 +22,8 @@ test("every field of a command hook is kept", () => {
 });
 
 test.each([
-  [{ Notification: [{ hooks: [{ command: "x" }] }] }, "warning"],
-  [{ Stop: [{ hooks: [{ type: "prompt", prompt: "x" }] }] }, "warning"],
+  [{ FileChanged: [{ hooks: [{ command: "x" }] }] }, "warning"],
+  [{ SessionStart: [{ hooks: [{ type: "prompt", prompt: "x" }] }] }, "warning"],
   [{ PreTooluze: [] }, "error"],
   [{ Stop: "x" }, "error"],
   [{ Stop: [{ hooks: [{ type: "command" }] }] }, "error"],

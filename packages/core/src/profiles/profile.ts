@@ -1,7 +1,6 @@
 import { basename } from "node:path";
 import {
   type Diagnostic,
-  type HookBinding,
   messageOf,
   PERMISSION_MODES,
   type PermissionMode,
@@ -13,7 +12,7 @@ import { normalizeGlobs } from "@covey/internal";
 import { readDocument } from "./document.js";
 import { isRestriction, restrictionResembling } from "./field-names.js";
 import { FieldReader, fieldsOf } from "./field-reader.js";
-import { parseHooks } from "./hooks.js";
+import { readHooks } from "./hooks.js";
 import { findLostRestriction } from "./lost-restrictions.js";
 import { readModelSettings } from "./model-settings.js";
 import { applyPermissions, readToolSwitches, type ToolLimits } from "./opencode.js";
@@ -199,14 +198,6 @@ function readWrites(reader: FieldReader): string[] | undefined {
     return void reader.report("error", messageOf(error), reader.lineOf("writes"));
   }
   return globs.map((glob) => glob.trim());
-}
-
-function readHooks(reader: FieldReader, origin: Origin): HookBinding[] | undefined {
-  const value = reader.value("hooks");
-  if (value === undefined) return undefined;
-  const { hooks, diagnostics } = parseHooks(value, origin);
-  for (const { severity, message } of diagnostics) reader.report(severity, message, reader.lineOf("hooks"));
-  return hooks.length > 0 ? hooks : undefined;
 }
 
 function readSchema(reader: FieldReader): Record<string, unknown> | undefined {

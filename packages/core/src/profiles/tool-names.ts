@@ -29,6 +29,10 @@ const TOOLS: Readonly<Record<string, readonly string[]>> = {
   RespondToCoordinator: [],
   TaskOutput: ["BashOutput", "AgentOutputTool"],
   TaskStop: ["KillShell", "KillBash"],
+  TaskCreate: [],
+  TaskGet: [],
+  TaskList: [],
+  TaskUpdate: [],
   EnterPlanMode: [],
   ExitPlanMode: [],
 };

@@ -70,9 +70,9 @@ export class ModelCalls {
     });
   }
 
-  side(agent: Agent, { purpose, system, messages, maxOutputTokens, signal }: SideCall): Promise<ModelReply> {
+  side(agent: Agent, { purpose, model, system, messages, maxOutputTokens, signal }: SideCall): Promise<ModelReply> {
     return this.#pastLimits(agent, signal, async () => {
-      const call = await this.#prepare(agent, purpose, { prompt: { system, tools: [] }, messages }, signal);
+      const call = await this.#prepare(agent, purpose, { prompt: { system, tools: [] }, messages }, signal, model);
       const { request, info } = call;
       // These are short chores, whose small output limit reasoning would use up.
       const { level, tokens = 0 } = info.leastReasoning ?? {};
@@ -105,9 +105,9 @@ export class ModelCalls {
     purpose: string,
     content: Pick<ModelRequest, "prompt" | "messages">,
     signal: AbortSignal,
+    model = this.#runtime.modelOf(agent),
   ): Promise<ModelCall> {
     const host = this.#runtime;
-    const model = host.modelOf(agent);
     const apiKey = host.oneOffKey(agent, model);
     if (!apiKey) host.models.assertUsable(model);
     const info = await this.describe(model);

@@ -151,6 +151,12 @@ export class Runtime implements SessionCore {
 
   runStep: Host["runStep"] = (...step) => this.#toolCalls.step(...step);
 
+  resolveModel(text: string, agent: Agent): ModelRef {
+    const model = this.models.resolve(text, this.modelOf(agent));
+    if (!this.oneOffKey(agent, model)) this.models.assertUsable(model);
+    return model;
+  }
+
   needsModel({ driver }: Pick<AgentSpec, "driver">): boolean {
     return !driver || this.registry.driver(driver).needsModel === true;
   }

@@ -3,7 +3,7 @@ import { CoveyError, type Diagnostic, messageOf } from "@covey/contracts";
 import { locateInside } from "../files/containment.js";
 import { isObject, type JsonObject, readJsonObject, textIn } from "../files/json-file.js";
 import { checkedName } from "../plugins/names.js";
-import { gitOrigin, npmOrigin } from "../plugins/parse-source.js";
+import { archiveOrigin, gitOrigin, npmOrigin } from "../plugins/parse-source.js";
 import { findManifest, realFolder, versionIn } from "../plugins/plugin-folder.js";
 import type { Origin } from "../plugins/source.js";
 
@@ -54,8 +54,11 @@ export async function readCatalog(folder: string, label = folder): Promise<Catal
 }
 
 /** Where an entry's files are: elsewhere, or in one of these folders of the marketplace, the likelier first. */
-export function placeOf({ name, fields: { source } }: CatalogEntry, catalog: Catalog): Origin | string[] {
-  if (isObject(source)) return remoteOrigin(source);
+export function placeOf({ name, fields }: CatalogEntry, catalog: Catalog): Origin | string[] {
+  const { source, headers, headersHelper } = fields;
+  if (isObject(source) && source.source === "archive" && headersHelper)
+    throw new CoveyError('Its "headersHelper" is a command, and an install runs none. Give "headers" in its place.');
+  if (isObject(source)) return remoteOrigin({ headers, ...source });
   const path = textIn(source);
   if (!path) throw new CoveyError(`The marketplace gives no "source" for "${name}".`);
   if (/^\w+:\/\/|^\w+@[\w.-]+:/.test(path)) return gitOrigin(path, {});
@@ -83,9 +86,18 @@ export function remoteOrigin(source: JsonObject): Origin {
       return gitOrigin(needed("url"), { ...at, subfolder: needed("path") });
     case "npm":
       return npmOrigin(needed("package"), versionIn(source), textIn(source.registry));
+    case "archive": {
+      const headers = Object.entries(isObject(source.headers) ? source.headers : {});
+      const sha256 = source.sha256 == null ? undefined : String(source.sha256).trim();
+      return archiveOrigin(
+        needed("url"),
+        sha256,
+        Object.fromEntries(headers.map(([key, text]) => [key, String(text)])),
+      );
+    }
     default:
       throw new CoveyError(
-        `Sources of kind "${kind ?? ""}" are not supported. Use a ./ path, "github", "url", "git-subdir" or "npm".`,
+        `Sources of kind "${kind ?? ""}" are not supported. Use a ./ path, "github", "url", "git-subdir", "npm" or "archive".`,
       );
   }
 }

@@ -1,19 +1,21 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { type Diagnostic, type HookBinding, messageOf } from "@covey/contracts";
 import { type Origin, parseHooks, parseProfile, parseSkill } from "@covey/core";
 import { readTextFile } from "../files/json-file.js";
 import { walk } from "../files/walk.js";
+import type { InstallContext } from "../install-context.js";
 import type { PluginFolder } from "./plugin-folder.js";
 import type { JsonPart } from "./plugin-parts.js";
 import { describeServer, faultOfServer, isSwitchedOff } from "./servers.js";
+import { unsupportedParts } from "./unsupported.js";
 
 /** What a plugin brings. The last three run on the person's machine. */
 export interface PluginContents {
   agents: string[];
   skills: string[];
   commands: string[];
-  /** `agent` is set for a hook that a profile carries. */
+  /** `agent` is set for a hook that a profile or a skill carries. */
   hooks: { event: string; matcher?: string; command: string; agent?: string }[];
   /** `runs` is a command line or a URL. */
   mcpServers: { name: string; runs: string }[];
@@ -28,10 +30,12 @@ interface Definition {
 }
 
 const MARKDOWN = /\.(?:md|markdown)$/i;
+const COMMAND_FILE = /\.(?:md|markdown|toml)$/i;
 
-/** Parses every part as a run would, and runs none of it. */
+/** Parses every part as a run would, and runs none of it. With `env`, it also says what this machine lacks. */
 export async function inspectPlugin(
   plugin: PluginFolder,
+  env?: InstallContext["env"],
 ): Promise<{ contents: PluginContents; diagnostics: Diagnostic[] }> {
   const diagnostics: Diagnostic[] = [];
   const read = (paths: string[], pattern: RegExp): Definition[] => definitionsIn(plugin, paths, pattern, diagnostics);
@@ -46,22 +50,23 @@ export async function inspectPlugin(
     name: basename(dirname(skill.path)),
   }));
   const commands = plugin.commands
-    .flatMap((place) => read([place], MARKDOWN).map((file) => ({ ...file, name: commandName(place, file.path) })))
-    .filter(({ name }) => name.toLowerCase() !== "readme");
+    .flatMap((place) => read([place], COMMAND_FILE).map((file) => ({ ...file, name: commandName(place, file.path) })))
+    .filter(({ name }) => name.toLowerCase() !== "readme")
+    .filter(({ path }) => MARKDOWN.test(path) || !existsSync(path.replace(COMMAND_FILE, ".md")));
   const contents: PluginContents = {
     agents,
-    skills: await skillNames(plugin, skills, diagnostics),
-    commands: await skillNames(plugin, [...commands, ...plugin.inlineCommands], diagnostics),
+    skills: await skillNames(plugin, skills, hooks, diagnostics),
+    commands: await skillNames(plugin, [...commands, ...plugin.inlineCommands], hooks, diagnostics),
     hooks,
     mcpServers: plugin.mcpServers.flatMap((part) => serversIn(part, diagnostics)),
     code: plugin.main && relative(plugin.folder, plugin.main),
   };
-  return { contents, diagnostics };
+  return { contents, diagnostics: [...diagnostics, ...(await unsupportedParts(plugin, env))] };
 }
 
 /** `git/commit.md` is `git:commit`. */
 function commandName(place: string, path: string): string {
-  return (relative(place, path) || basename(path)).replace(MARKDOWN, "").replaceAll(sep, ":");
+  return (relative(place, path) || basename(path)).replace(COMMAND_FILE, "").replaceAll(sep, ":");
 }
 
 function definitionsIn(
@@ -125,18 +130,20 @@ async function readAgents(
 async function skillNames(
   plugin: PluginFolder,
   definitions: Definition[],
+  hooks: PluginContents["hooks"],
   diagnostics: Diagnostic[],
 ): Promise<string[]> {
   const parsed = await Promise.all(definitions.map((each) => parseSkill(each.text, originOf(plugin, each))));
   diagnostics.push(...parsed.flatMap((each) => each.diagnostics));
+  for (const { skill } of parsed) hooks.push(...(skill?.hooks ?? []).map((hook) => describeHook(hook, skill?.name)));
   return parsed.flatMap(({ skill }) => skill?.name ?? []);
 }
 
 function describeHook(
-  { event, matcher, command, args = [] }: HookBinding,
+  { event, matcher, type, command, args = [] }: HookBinding,
   agent?: string,
 ): PluginContents["hooks"][number] {
-  return { event, matcher, command: [command, ...args].join(" "), agent };
+  return { event, matcher, command: [...(type ? [`(${type})`] : []), command, ...args].join(" "), agent };
 }
 
 function serversIn({ path, value }: JsonPart, diagnostics: Diagnostic[]): PluginContents["mcpServers"] {

@@ -25,7 +25,7 @@ describe("from a folder", () => {
       (await installPlugin(s.write(plugin("kit", version), "kit"), s)).plugin.folder;
     const [first, second] = [await install("1"), await install("2")];
     expect(existsSync(first)).toBe(true);
-    for (const folder of [first, second]) utimesSync(folder, 0, 0);
+    for (const folder of [first, second]) utimesSync(`${folder}/..`, 0, 0);
     await install("3");
     expect([first, second].map(existsSync)).toEqual([false, true]);
   });

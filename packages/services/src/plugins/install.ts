@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { CoveyError, type Diagnostic, messageOf } from "@covey/contracts";
+import { pluginDataFolder } from "@covey/internal";
+import { removeTree } from "../files/write-file.js";
 import type { InstallContext } from "../install-context.js";
 import { type CatalogEntry, findCatalog } from "../marketplaces/catalog.js";
 import { fetchOffer, findOffer } from "../marketplaces/entries.js";
@@ -7,11 +9,12 @@ import { type Fetched, fetchOrigin } from "./fetch/fetch.js";
 import { inspectPlugin, type PluginContents } from "./inspect.js";
 import { commitInstall, uninstall, withScratch } from "./installation.js";
 import { type Installed, installedNames, installRootOf, readRecord } from "./installed.js";
+import { checkedOptions, removePluginOptions, savePluginOptions } from "./options.js";
 import { splitVersion } from "./parse-source.js";
 import { findManifest } from "./plugin-folder.js";
 import { preparePlugin, relativeTo, supplyDependencies } from "./prepare.js";
 import { resolveSource } from "./resolve-source.js";
-import { describeSource, type PluginSource } from "./source.js";
+import { describeSource, type PluginSource, sameUpstream } from "./source.js";
 
 export interface PluginChange {
   status: "installed" | "updated" | "unchanged";
@@ -23,6 +26,12 @@ export interface PluginChange {
   diagnostics: Diagnostic[];
 }
 
+interface InstallOptions {
+  force?: boolean;
+  /** Values for the plugin's `userConfig`, as a person would type them. */
+  config?: Readonly<Record<string, string>>;
+}
+
 interface Found {
   fetched: Fetched;
   entry?: CatalogEntry;
@@ -32,7 +41,7 @@ interface Found {
 export async function installPlugin(
   source: string,
   context: InstallContext,
-  options: { force?: boolean } = {},
+  options: InstallOptions = {},
 ): Promise<PluginChange> {
   return installFrom(await resolveSource(source, context.paths), context, options);
 }
@@ -41,7 +50,7 @@ export async function installPlugin(
 export async function installFrom(
   source: PluginSource,
   context: InstallContext,
-  { force, current, found }: { force?: boolean; current?: Installed; found?: Found },
+  { force, config = {}, current, found }: InstallOptions & { current?: Installed; found?: Found },
 ): Promise<PluginChange> {
   const installRoot = installRootOf(context.paths.coveyHome, "plugins");
   return withScratch(installRoot, async (scratch) => {
@@ -50,7 +59,8 @@ export async function installFrom(
       const prepared = await preparePlugin({ fetched, entry, scratch });
       const { name, version, folder } = prepared.plugin;
       if (current && name !== current.name) throw new CoveyError(`It is now called "${name}". Install it anew.`);
-      const { contents, diagnostics: inParts } = await inspectPlugin(prepared.plugin);
+      const values = checkedOptions(prepared.plugin.options, config, context.paths);
+      const { contents, diagnostics: inParts } = await inspectPlugin(prepared.plugin, context.env);
       const diagnostics = [...prepared.diagnostics, ...inParts.map((diagnostic) => relativeTo(folder, diagnostic))];
       if (current?.digest === prepared.digest && existsSync(current.folder)) {
         return { status: "unchanged", plugin: current, contents, diagnostics };
@@ -58,7 +68,12 @@ export async function installFrom(
       const isLocal = source.kind === "folder";
       diagnostics.push(...(await supplyDependencies(prepared, { fetched, scratch, isLocal, env: context.env })));
       const item = { name, version, folder, source, pin: fetched.pin ?? prepared.digest, digest: prepared.digest };
-      const { installed, previous } = await commitInstall(installRoot, item, { force });
+      const disabled = prepared.plugin.manifest.defaultEnabled === false || undefined;
+      const { installed, previous } = await commitInstall(installRoot, { ...item, disabled }, { force });
+      const { coveyHome } = context.paths;
+      // What was given to one author's plugin is not passed on to another's.
+      if (previous && !sameUpstream(previous.source, source)) removePluginOptions(coveyHome, name);
+      if (Object.keys(values).length > 0) await savePluginOptions(coveyHome, prepared.plugin, values);
       return { status: previous ? "updated" : "installed", plugin: installed, previous, contents, diagnostics };
     } catch (error) {
       const reason = messageOf(error).replaceAll(`${scratch}/fetched/`, "");
@@ -78,10 +93,15 @@ async function find(source: PluginSource, scratch: string, { paths, env }: Insta
   throw new CoveyError(`${place} is a marketplace, not a plugin. Add it first: covey plugin marketplace add ${place}`);
 }
 
-/** Takes `name` or `name@marketplace`, and gives the name. It works on a damaged record too. */
-export async function removePlugin(typed: string, coveyHome: string): Promise<string> {
+/**
+ * Takes `name` or `name@marketplace`, and gives the name. It works on a damaged record too.
+ * Its options go with it, and its data folder only with `purge`.
+ */
+export async function removePlugin(typed: string, coveyHome: string, { purge = false } = {}): Promise<string> {
   const name = await installedName(typed, coveyHome);
   await uninstall(installRootOf(coveyHome, "plugins"), name);
+  removePluginOptions(coveyHome, name);
+  if (purge) removeTree(pluginDataFolder(coveyHome, name));
   return name;
 }
 

@@ -1,11 +1,13 @@
 import * as fs from "node:fs";
 import { hostname } from "node:os";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { CoveyError, codeOf, messageOf } from "@covey/contracts";
 import { withLock } from "../files/lock.js";
 import { removeTree, writeJson } from "../files/write-file.js";
-import { copiesPath, type Installed, readRecord, recordPath } from "./installed.js";
+import { copiesPath, holdsPlugins, type Installed, readRecord, recordPath } from "./installed.js";
+import { copyOf, namedCopy } from "./named-copy.js";
 import { describeSource, sameUpstream } from "./source.js";
+import { setDisabled } from "./switch.js";
 
 /** How long a replaced copy is kept, since open sessions still run its hooks and skills. */
 const KEEP_REPLACED_MS = 24 * 60 * 60 * 1000;
@@ -53,7 +55,7 @@ export function commitInstall(
   item: Installed,
   { force = false, inPlace = false }: { force?: boolean; inPlace?: boolean },
 ): Promise<{ installed: Installed; previous?: Installed }> {
-  const { folder, name, ...record } = item;
+  const { folder, name, disabled: startsDisabled, ...record } = item;
   return withLock(join(installRoot, "records"), async () => {
     const previous = await readRecord(installRoot, name).catch(() => undefined);
     if (previous && !force && !sameUpstream(previous.source, item.source)) {
@@ -62,20 +64,27 @@ export function commitInstall(
     }
     const copies = copiesPath(installRoot, name);
     fs.mkdirSync(copies, { recursive: true });
-    const kept = inPlace ? folder : join(copies, Date.now().toString(36) + Math.random().toString(36).slice(2, 6));
-    if (!inPlace) fs.renameSync(folder, kept);
+    const copy = join(copies, Date.now().toString(36) + Math.random().toString(36).slice(2, 6));
+    const kept = inPlace ? folder : holdsPlugins(installRoot) ? namedCopy(copy, name) : copy;
+    if (!inPlace) {
+      fs.mkdirSync(dirname(kept), { recursive: true });
+      fs.renameSync(folder, kept);
+    }
+    const disabled = previous ? previous.disabled : startsDisabled;
+    setDisabled(installRoot, name, disabled === true);
     // Only its owner may read it, since a URL can hold a token.
-    writeJson(recordPath(installRoot, name), { ...record, copy: inPlace ? undefined : basename(kept) }, 0o600);
-    removeOldCopies(copies, kept, previous?.folder);
-    return { installed: { ...item, folder: kept }, previous };
+    writeJson(recordPath(installRoot, name), { ...record, copy: inPlace ? undefined : basename(copy) }, 0o600);
+    removeOldCopies(copies, copy, previous && copyOf(previous.folder, copies));
+    return { installed: { ...record, name, folder: kept, ...(disabled && { disabled }) }, previous };
   });
 }
 
 function removeOldCopies(copies: string, current: string, justReplaced?: string): void {
   const now = new Date();
-  for (const copy of fs.readdirSync(copies).map((id) => join(copies, id))) {
-    if (copy === justReplaced) fs.utimesSync(copy, now, now);
-    else if (copy !== current && now.getTime() - fs.statSync(copy).mtimeMs > KEEP_REPLACED_MS) removeTree(copy);
+  for (const path of fs.readdirSync(copies).map((entry) => join(copies, entry))) {
+    const copy = copyOf(path, copies);
+    if (copy === justReplaced) fs.lutimesSync(path, now, now);
+    else if (copy !== current && now.getTime() - fs.lstatSync(path).mtimeMs > KEEP_REPLACED_MS) removeTree(path);
   }
 }
 
@@ -83,6 +92,7 @@ export function uninstall(installRoot: string, name: string): Promise<void> {
   return withScratch(installRoot, (scratch) =>
     withLock(join(installRoot, "records"), () => {
       removeTree(recordPath(installRoot, name));
+      setDisabled(installRoot, name, false);
       if (fs.existsSync(copiesPath(installRoot, name)))
         fs.renameSync(copiesPath(installRoot, name), join(scratch, "removed"));
     }),

@@ -2,8 +2,10 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { CoveyError, type Diagnostic, messageOf } from "@covey/contracts";
 import { isObject, readJsonObject, textIn } from "../files/json-file.js";
+import { folderOfCopy } from "./named-copy.js";
 import { isLegalName } from "./names.js";
 import type { PluginSource } from "./source.js";
+import { isDisabled } from "./switch.js";
 
 /** A fetched copy of a plugin or a marketplace. */
 export interface Installed {
@@ -15,10 +17,12 @@ export interface Installed {
   /** A hash of the fetched files, to tell whether an update changes anything. */
   digest?: string;
   source: PluginSource;
+  /** A plugin that is switched off: no session loads it. */
+  disabled?: true;
 }
 
 /**
- * The folder that holds `records/<name>.json` and `copies/<name>/<id>/` for each installed plugin or marketplace.
+ * The folder that holds `records/<name>.json` and `copies/<name>/` for each installed plugin or marketplace.
  * Renaming the record into place completes an install, so a killed install changes nothing, and a damaged record
  * affects no other.
  */
@@ -29,6 +33,9 @@ export function installRootOf(coveyHome: string, kind: "plugins" | "marketplaces
 export const recordPath = (installRoot: string, name: string): string => join(installRoot, "records", `${name}.json`);
 export const copiesPath = (installRoot: string, name: string): string => join(installRoot, "copies", name);
 
+export const holdsPlugins = (installRoot: string): boolean => basename(installRoot) === "plugins";
+
+/** Disabled ones too. */
 export async function listInstalledPlugins(
   coveyHome: string,
 ): Promise<{ plugins: Installed[]; diagnostics: Diagnostic[] }> {
@@ -72,9 +79,11 @@ export async function readRecord(installRoot: string, name: string): Promise<Ins
   if (!pin || !isObject(record.source)) throw damaged();
   const source = record.source as PluginSource;
   // A marketplace in a local folder has no copy: it is read where it lies.
-  const folder = copy
+  const place = copy
     ? join(copiesPath(installRoot, name), basename(copy))
     : source.kind === "folder" && textIn(source.path);
-  if (!folder) throw damaged();
-  return { name, folder, version: textIn(record.version), pin, digest: textIn(record.digest), source };
+  if (!place) throw damaged();
+  const folder = copy && holdsPlugins(installRoot) ? folderOfCopy(place, name) : place;
+  const installed = { name, folder, version: textIn(record.version), pin, digest: textIn(record.digest), source };
+  return isDisabled(installRoot, name) ? { ...installed, disabled: true } : installed;
 }

@@ -2,11 +2,11 @@ import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { CoveyError, type Paths } from "@covey/contracts";
-import type { Origin } from "./source.js";
+import { type Origin, withoutCredentials } from "./source.js";
 
 const GIT_URL = /^(?:(?:https?|ssh|git|file):\/\/[^\s-]|\w[\w.-]*@\w[\w.-]*:[^:\s-])/i;
 const OWNER_AND_REPO = /^\w[\w-]*\/[\w.][\w.-]*$/;
-const TARBALL = /\.(?:tgz|tar\.gz|tar)$/i;
+const TARBALL = /\.(?:tgz|tar\.gz|tar|zip)$/i;
 const NPM_NAME = /^(?:@\w[\w.-]*\/)?\w[\w.-]*$/;
 /** No `/`, `:` or leading `.`: with those, npm would take it for a folder or a repository, and run its scripts. */
 const NPM_VERSION = /^[\w^~<>=*][\w.^~<>=*|+ -]*$/;
@@ -74,6 +74,16 @@ export function gitOrigin(place: string, at: { ref?: string; sha?: string; subfo
   if (at.sha && !/^[0-9a-f]{7,64}$/i.test(at.sha))
     throw new CoveyError(`${JSON.stringify(at.sha)} is not a commit id.`);
   return { kind: "git", url, ref: at.ref || undefined, sha: at.sha, subfolder: at.subfolder };
+}
+
+/** A marketplace's `archive` source. */
+export function archiveOrigin(url: string, sha256?: string, headers?: Record<string, string>): Origin {
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+    throw new CoveyError(`The archive ${withoutCredentials(url)} is not an HTTP URL.`);
+  const digest = sha256?.replace(/^sha256:/i, "").toLowerCase();
+  if (digest !== undefined && !/^[0-9a-f]{64}$/.test(digest))
+    throw new CoveyError(`${JSON.stringify(sha256)} is not a SHA-256 digest, which has 64 hexadecimal digits.`);
+  return { kind: "tarball", location: url, sha256: digest, headers };
 }
 
 function webOrigin(url: string, ref?: string): Origin {

@@ -1,10 +1,11 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { CoveyError, type Diagnostic, messageOf } from "@covey/contracts";
 import { locateInside } from "../files/containment.js";
 import { type JsonObject, readJsonObject, textIn } from "../files/json-file.js";
 import { checkedName, nameFrom } from "./names.js";
 import { type PluginParts, readParts } from "./plugin-parts.js";
+import { declaredOptions, type PluginOption } from "./user-config.js";
 
 /** In order of precedence. */
 const MANIFEST_FOLDERS = [".covey-plugin", ".claude-plugin", ".zcode-plugin", ".codex-plugin"] as const;
@@ -15,6 +16,12 @@ export interface PluginFolder extends PluginParts {
   folder: string;
   version?: string;
   description?: string;
+  manifest: JsonObject;
+  /** The folder itself, if it has no manifest. */
+  manifestPath: string;
+  /** It was written for another client. */
+  isForeign: boolean;
+  options: PluginOption[];
 }
 
 interface PluginReading {
@@ -55,6 +62,10 @@ export async function readPluginFolder(
       folder: root,
       version: versionIn(manifest),
       description: textIn(manifest.description),
+      manifest,
+      manifestPath: path,
+      isForeign: basename(dirname(path)) !== ".covey-plugin",
+      options: declaredOptions(manifest, path, diagnostics),
       ...(await readParts({ root, manifest, manifestPath: path, diagnostics, absentPart })),
     };
     return { plugin, diagnostics, ...(required && { required }) };

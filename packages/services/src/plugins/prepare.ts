@@ -10,6 +10,7 @@ import type { CatalogEntry } from "../marketplaces/catalog.js";
 import { manifestWith } from "../marketplaces/entries.js";
 import { installDependencies, shipsPackages } from "./dependencies.js";
 import { copyFetched, type Fetched } from "./fetch/fetch.js";
+import { makeHookScriptsRunnable } from "./hook-scripts.js";
 import { nameFrom } from "./names.js";
 import { findManifest, type PluginFolder, readPluginFolder } from "./plugin-folder.js";
 
@@ -39,12 +40,12 @@ export async function preparePlugin({ fetched, entry, scratch }: Preparation): P
   const packages = shipsPackages(fetched.folder, packageJson);
   const copied = copyFetched(fetched, copy, { installRoot: dirname(dirname(scratch)), packages });
 
-  // The copy's folder has a random name, so the name, the version and the marketplace's fields are written into its
-  // manifest.
+  // The copy must stand alone, so the name, the version and the marketplace's fields are written into its manifest.
+  // One that had none was not written for Covey, and its hooks must not be taken for Covey's.
   const stated = entry ? manifestWith(entry, own) : own;
   const version = stated.version ?? textIn(packageJson.version);
   const manifest = { ...stated, name: stated.name ?? nameFrom(fetched.label), ...(version ? { version } : {}) };
-  const manifestCopy = findManifest(copy, "plugin.json") ?? join(copy, ".covey-plugin", "plugin.json");
+  const manifestCopy = findManifest(copy, "plugin.json") ?? join(copy, ".claude-plugin", "plugin.json");
   if (!isDeepStrictEqual(manifest, own)) writeJson(manifestCopy, manifest);
 
   const { plugin, diagnostics } = await readPluginFolder(copy);
@@ -54,6 +55,7 @@ export async function preparePlugin({ fetched, entry, scratch }: Preparation): P
   if (!manifestPath && !entry && isEmpty(plugin)) {
     throw new CoveyError(EMPTY_PLUGIN);
   }
+  makeHookScriptsRunnable(plugin);
   const digest = `sha256:${createHash("sha256").update(copied.digest).update(JSON.stringify(manifest)).digest("hex")}`;
   return { plugin, digest, packageJson, diagnostics: [...copied.diagnostics, ...local] };
 }

@@ -1,7 +1,7 @@
-/** Where files can be fetched. Local paths are absolute; a `location` is a path or a URL. */
+/** Where files can be fetched. Local paths are absolute; a `location` is a path or a URL. A `tarball` may be a zip. */
 export type Origin =
   | { kind: "folder"; path: string }
-  | { kind: "tarball"; location: string }
+  | { kind: "tarball"; location: string; sha256?: string; headers?: Record<string, string> }
   | { kind: "listing"; location: string }
   | { kind: "git"; url: string; ref?: string; sha?: string; subfolder?: string }
   | { kind: "npm"; package: string; version?: string; registry?: string };

@@ -11,6 +11,7 @@ import {
   toolInputs,
   type WebResponse,
 } from "@covey/contracts";
+import { withDetails } from "@covey/internal";
 import { descriptions } from "../descriptions.js";
 import { outputFile } from "../output-file.js";
 import { shownSize } from "../wording.js";
@@ -53,6 +54,17 @@ function webAddress(text: string, base?: string): string {
 
 async function fetchPage(input: Input, context: ToolContext): Promise<ToolOutput> {
   const { address, response } = await followRedirects(webAddress(input.url), context);
+  const { STATUS_CODES } = await import("node:http");
+  const details = { bytes: response.body.length, code: response.status, codeText: STATUS_CODES[response.status] ?? "" };
+  return withDetails(await pageOutput(input, address, response, context), details);
+}
+
+async function pageOutput(
+  input: Input,
+  address: string,
+  response: WebResponse,
+  context: ToolContext,
+): Promise<ToolOutput> {
   if (response.status >= 300) {
     const text = await pageText(response, address).catch(() => "");
     return textOutput(

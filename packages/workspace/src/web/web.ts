@@ -26,14 +26,15 @@ export function createWeb({ env, timeoutMs = TIMEOUT_MS }: { env: Environment; t
       }
       const { createDispatcher } = await import("@covey/internal/dispatcher");
       const dispatcher = createDispatcher(env, { fallbacks: ["HTTP_PROXY", "ALL_PROXY"], proxyTunnel: false });
-      const timeout = AbortSignal.timeout(timeoutMs);
+      const limitMs = request.timeoutMs ?? timeoutMs;
+      const timeout = AbortSignal.timeout(limitMs);
       try {
         return await exchange(dispatcher, url, { ...request, signal: AbortSignal.any([request.signal, timeout]) });
       } catch (error) {
         request.signal.throwIfAborted();
         const code = codeOf(error);
         const cause = timeout.aborted
-          ? `it took over ${timeoutMs / 1000} seconds`
+          ? `it took over ${limitMs / 1000} seconds`
           : (CAUSES[code ?? ""] ?? messageOf(error));
         throw new CoveyError(`The request to ${url.host} failed: ${cause}.`, { code, cause: error });
       } finally {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename, dirname, relative, sep } from "node:path";
 import type { Diagnostic, Paths, Profile, Skill } from "@covey/contracts";
 import {
@@ -27,6 +28,7 @@ export interface Definitions {
 export type Owner = Pick<Origin, "source" | "pluginName" | "pluginRoot">;
 
 const MARKDOWN = /\.(md|markdown)$/i;
+const COMMAND_FILE = /\.(md|markdown|toml)$/i;
 const SKILL_FILE = /^skill\.(md|markdown)$/i;
 
 export async function readDefinitions(
@@ -40,9 +42,13 @@ export async function readDefinitions(
   const scratch = Buffer.allocUnsafe(64 * 1024);
 
   /** The Markdown files under a place, each once however many links lead to it. One that cannot be read has no text. */
-  function* markdownIn(place: string, marker?: RegExp): Generator<{ path: string; text: string | undefined }> {
+  function* markdownIn(
+    place: string,
+    marker?: RegExp,
+    kinds = MARKDOWN,
+  ): Generator<{ path: string; text: string | undefined }> {
     for (const file of walkFiles(place, { diagnostics, within: owner.pluginRoot, marker })) {
-      if (!(marker ? marker.test(basename(file.path)) : MARKDOWN.test(file.path)) || seen.has(file.real)) continue;
+      if (!(marker ? marker.test(basename(file.path)) : kinds.test(file.path)) || seen.has(file.real)) continue;
       seen.add(file.real);
       yield { path: file.path, text: readFoundFile(file, scratch, diagnostics) };
     }
@@ -68,10 +74,12 @@ export async function readDefinitions(
     }
   }
   for (const place of places.commands) {
-    for (const { path, text } of markdownIn(place)) {
-      const stem = basename(path).replace(MARKDOWN, "");
+    for (const { path, text } of markdownIn(place, undefined, COMMAND_FILE)) {
+      const stem = basename(path).replace(COMMAND_FILE, "");
+      // Authors who serve several clients write one command in both forms.
+      if (!MARKDOWN.test(path) && existsSync(path.replace(COMMAND_FILE, ".md"))) continue;
       if (text === undefined || (/^readme$/i.test(stem) && !text.trimStart().startsWith("---"))) continue;
-      const fallbackName = (relative(place, path) || stem).replace(MARKDOWN, "").replaceAll(sep, ":");
+      const fallbackName = (relative(place, path) || stem).replace(COMMAND_FILE, "").replaceAll(sep, ":");
       const names = [stem, owner.pluginName ? `${owner.pluginName}:${fallbackName}` : fallbackName];
       collect(found, await parseSkill(text, { ...owner, path, fallbackName }), diagnostics, names);
     }

@@ -1,4 +1,4 @@
-import { DEFAULT_SETTINGS, type Settings } from "@covey/contracts";
+import { DEFAULT_SETTINGS, type Diagnostic, type Settings } from "@covey/contracts";
 import { isRecord } from "../files.js";
 import type { Layer } from "./layer.js";
 
@@ -17,6 +17,19 @@ export function mergeSettings(layers: readonly Layer[]): Settings {
     if (typeof value !== "number" || value === 0) delete settings.subagents[key];
   }
   return settings;
+}
+
+/** Claude Code's name for `maxStopBlocks`, in the environment or in `env`. There, 0 means no limit. */
+export function applyStopBlockCap(
+  settings: Settings,
+  env: Readonly<Record<string, string | undefined>>,
+  diagnostics: Diagnostic[],
+): void {
+  const path = "CLAUDE_CODE_STOP_HOOK_BLOCK_CAP";
+  const cap = (env[path] ?? settings.env?.[path])?.trim();
+  if (!cap) return;
+  if (/^\d+$/.test(cap)) settings.maxStopBlocks = Number(cap) || false;
+  else diagnostics.push({ path, severity: "warning", message: "It is ignored, since it is not a whole number." });
 }
 
 /** A key command runs beside the settings that name it. In the working folder, `npx` or `python -m` could run an untrusted project's code. */

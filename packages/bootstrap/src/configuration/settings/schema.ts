@@ -60,6 +60,8 @@ export const settingsSchema = group({
   prices: mapOf(price),
   maxBudgetUsd: z.number("must be a number").positive("must be more than 0"),
   maxRepeats: z.union([whole(1), z.literal(false)], "must be a whole number of at least 1, or false for off"),
+  maxStopBlocks: z.union([whole(1), z.literal(false)], "must be a whole number of at least 1, or false for off"),
+  plugins: mapOf(mapOf(z.unknown())),
   subagents: group({
     maxDepth: whole(0),
     maxTurns: whole(1),

@@ -46,7 +46,13 @@ function sortKeys(_: string, value: unknown): unknown {
 
 export function hookClaim(hook: HookBinding): Claim {
   const matcher = hook.matcher ? ` (${hook.matcher})` : "";
-  return claim(hook.source, `${hook.event}${matcher} hook: ${[hook.command, ...(hook.args ?? [])].join(" ")}`, hook);
+  const type = hook.type ? ` ${hook.type}` : "";
+  const sends = hook.allowedEnvVars ? ` (sends ${hook.allowedEnvVars.join(", ")})` : "";
+  return claim(
+    hook.source,
+    `${hook.event}${matcher}${type} hook${sends}: ${[hook.command, ...(hook.args ?? [])].join(" ")}`,
+    hook,
+  );
 }
 
 export function allowClaim(path: string, rule: string): Claim {

@@ -27,7 +27,7 @@ export function firstReleaseValues(values: SettingsInput): SettingsInput {
 }
 
 export function firstReleaseHooks(hooks: readonly HookBinding[]): HookBinding[] {
-  const isCommand = (hook: HookBinding): boolean => !("type" in hook) || hook.type === "command";
+  const isCommand = (hook: HookBinding): boolean => hook.type === undefined;
   return hooks.filter((hook) => EVENTS.includes(hook.event) && isCommand(hook)).map((hook) => pick(hook, HOOK));
 }
 

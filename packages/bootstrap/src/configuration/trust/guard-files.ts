@@ -28,12 +28,18 @@ export function guardProfile(profile: Profile): Guarded<Profile> {
 }
 
 export function guardSkill(skill: Skill): Guarded<Skill> {
-  const { allowedTools, ...untrusted } = skill;
+  const { hooks = [], ...unhooked } = skill;
+  const { allowedTools, ...untrusted } = unhooked;
   // Its text decides what is done with the approvals, so a change to it asks again.
   const claims = allowedTools
     ? [grantClaim(skill.path ?? "", `/${skill.name} may use unasked: ${allowedTools.join(", ")}`, skill.body)]
     : [];
-  return { claims, trusted: skill, untrusted };
+  return {
+    claims: [...claims, ...hooks.map(hookClaim)],
+    trusted: skill,
+    untrusted,
+    firstRelease: { claims, trusted: unhooked },
+  };
 }
 
 export function snapshotClaims({ projectRoot }: Paths, diagnostics: Diagnostic[]): Claim[] {

@@ -1,16 +1,32 @@
-import { plural } from "@covey/internal";
+import { existsSync, readdirSync } from "node:fs";
+import { pluginDataFolder, plural } from "@covey/internal";
 import * as services from "@covey/services";
 import { type Cli, EXIT } from "../../cli.js";
 import { formatTable } from "../../table.js";
 import { withSummaries } from "../agents/summaries.js";
 import { printVerdict, warnOf } from "../agents/verdict.js";
 import { checkCode } from "./check-code.js";
+import { completeOptions, typedOptions } from "./options.js";
 import { describeContents, installContextOf, type JsonFlag, rowOf, shortPin } from "./report.js";
 
-export async function install(cli: Cli, source: string, flags: JsonFlag & { force?: boolean }): Promise<void> {
-  const change = await services.installPlugin(source, installContextOf(cli), { force: flags.force });
-  if (flags.json) cli.printJson(jsonOf(change), 2);
+export async function install(
+  cli: Cli,
+  source: string,
+  flags: JsonFlag & { force?: boolean; config?: string[] },
+): Promise<void> {
+  const { force, json } = flags;
+  const config = await typedOptions(cli, flags.config);
+  const change = await services.installPlugin(source, installContextOf(cli), { force, config });
+  if (json) cli.printJson(jsonOf(change), 2);
   else printChange(cli, change);
+  await completeOptions(cli, change.plugin.name, { typed: config, isNew: !change.previous, json });
+}
+
+export async function setEnabled(cli: Cli, typed: string, enabled: boolean, { json }: JsonFlag): Promise<void> {
+  const plugin = await services.setPluginEnabled(typed, enabled, installContextOf(cli).paths.coveyHome);
+  if (json) cli.printJson({ ...rowOf(plugin), status: enabled ? "enabled" : "disabled" }, 2);
+  else cli.print(`${enabled ? "Enabled" : "Disabled"} ${plugin.name}. Sessions that are open keep what they loaded.`);
+  if (enabled) await completeOptions(cli, plugin.name, { isNew: false, json });
 }
 
 export async function list(cli: Cli, { json }: JsonFlag): Promise<void> {
@@ -18,8 +34,8 @@ export async function list(cli: Cli, { json }: JsonFlag): Promise<void> {
   if (json) return cli.printJson({ plugins: plugins.map(rowOf), diagnostics }, 2);
   warnOf(cli, diagnostics);
   if (plugins.length === 0) return cli.print(`No plugin is installed. Install one: ${cli.name} plugin install SOURCE`);
-  const rows = plugins.map(({ name, version = "-", pin, source }) => [
-    name,
+  const rows = plugins.map(({ name, version = "-", pin, source, disabled }) => [
+    disabled ? `${name} (disabled)` : name,
     version,
     shortPin(pin),
     services.describeSource(source),
@@ -35,15 +51,19 @@ export async function update(cli: Cli, name: string | undefined, { json }: JsonF
     if (json) continue;
     if (result.status === "failed") cli.warn(`${result.name} stays as it was. ${result.error}`);
     else printChange(cli, result);
+    if (result.status === "updated") await completeOptions(cli, result.plugin.name, { isNew: false });
   }
   if (json) cli.printJson({ plugins: results }, 2);
   else if (results.length === 0) cli.print("No plugin is installed.");
 }
 
-export async function remove(cli: Cli, typed: string, { json }: JsonFlag): Promise<void> {
-  const name = await services.removePlugin(typed, installContextOf(cli).paths.coveyHome);
+export async function remove(cli: Cli, typed: string, { json, purge }: JsonFlag & { purge?: boolean }): Promise<void> {
+  const { coveyHome } = installContextOf(cli).paths;
+  const name = await services.removePlugin(typed, coveyHome, { purge });
+  const data = pluginDataFolder(coveyHome, name);
+  const hasData = existsSync(data) && readdirSync(data).length > 0;
   if (json) cli.printJson({ name, status: "removed" }, 2);
-  else cli.print(`Removed ${name}.`);
+  else cli.print(`Removed ${name}.${hasData ? ` Its data stays in ${data}.` : ""}`);
 }
 
 export async function validate(cli: Cli, target: string, { json, code }: JsonFlag & { code: boolean }): Promise<void> {
@@ -70,6 +90,7 @@ function printChange(cli: Cli, { status, plugin, previous, contents, diagnostics
   const pinned = (each: services.Installed): string => `${titleOf(each)} (${shortPin(each.pin)})`;
   const replacing = previous && previous.pin !== plugin.pin ? `, in place of ${pinned(previous)}` : "";
   cli.print([`Installed ${pinned(plugin)}${replacing}.`, ...describeContents(contents)].join("\n"));
+  if (plugin.disabled) cli.print(`  It is disabled. To use it: ${cli.name} plugin enable ${plugin.name}`);
   warnOf(cli, diagnostics);
 }
 

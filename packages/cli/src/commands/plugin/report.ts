@@ -38,6 +38,6 @@ export function shortPin(pin: string): string {
 }
 
 /** For JSON output. The source is the readable form, which holds no password. */
-export function rowOf({ name, version, pin, source, folder }: Installed): Record<string, unknown> {
-  return { name, version: version ?? null, pin, source: describeSource(source), path: folder };
+export function rowOf({ name, version, pin, source, folder, disabled }: Installed): Record<string, unknown> {
+  return { name, version: version ?? null, pin, source: describeSource(source), path: folder, enabled: !disabled };
 }

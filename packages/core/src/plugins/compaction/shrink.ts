@@ -1,10 +1,12 @@
 import { CoveyError, type Entry, type Message, type ModelCall, ProviderError, textOf } from "@covey/contracts";
 import {
   compact,
+  diagnose,
   estimateMessages,
   estimatePrompt,
   estimateRequest,
   FORK_OPENING,
+  HOOKS,
   renderMessages,
   requestSize,
 } from "@covey/internal";
@@ -32,6 +34,11 @@ export async function shrink(call: ModelCall, room: number): Promise<boolean> {
   const lastReply = Math.max(0, messages.findLastIndex(isReply));
   // Nothing is thrown away for the sake of a task that cannot fit anyway.
   if (estimateMessages(messages.filter(isTask).slice(-1)) > limit) return false;
+  const { block, output: focus } = await beforeCompacting(call, "auto");
+  if (block) {
+    diagnose(host, "warning", "PreCompact hook", `The conversation is not compacted: ${block}`);
+    return false;
+  }
 
   const entry: Compaction = {
     type: "compacted",
@@ -40,7 +47,7 @@ export async function shrink(call: ModelCall, room: number): Promise<boolean> {
   };
   if (sizeAfter(entry) > limit * TARGET_SHARE) entry.clearBefore = lastReply;
   if (sizeAfter(entry) > limit * (TARGET_SHARE + 0.2))
-    entry.summary = await summarise(call, limit, startOfRecent(messages, limit * 0.2));
+    entry.summary = await summarise(call, limit, startOfRecent(messages, limit * 0.2), focus);
   const clipToFit = (): void => {
     entry.clipTo = undefined;
     for (let chars = limit * 2; sizeAfter(entry) > limit && entry.clipTo !== MIN_CLIP_CHARS; chars /= 2) {
@@ -55,7 +62,7 @@ export async function shrink(call: ModelCall, room: number): Promise<boolean> {
   }
   // Nor a reply of so many calls that even their cut results are too long.
   if (sizeAfter(entry) > limit && lastReply > 0) {
-    entry.summary = await summarise(call, limit, messages.length);
+    entry.summary = await summarise(call, limit, messages.length, focus);
     clipToFit();
   }
   if (sizeAfter(entry) >= estimateMessages(messages)) return false;
@@ -69,7 +76,9 @@ export async function sumUp(caller: Caller, room: number, focus: string | undefi
   const conversation = agent.messages;
   const older = [...conversation];
   if (older.filter(isReply).length === 0) return false;
-  const notes = await notesOn(older, caller, room, focus);
+  const { block, output } = await beforeCompacting(caller, "manual", focus);
+  if (block) throw new CoveyError(`A hook refused the compaction: ${block}`, { code: "hook" });
+  const notes = await notesOn(older, caller, room, [focus, output].filter(Boolean).join("\n"));
   if (!notes) throw new CoveyError("The model gave no whole summary, so the conversation is as it was.");
   const entry: Compaction = {
     type: "compacted",
@@ -89,6 +98,16 @@ export async function sumUp(caller: Caller, room: number, focus: string | undefi
   return true;
 }
 
+/** Fires PreCompact. What the hooks print tells the summary what to keep. */
+async function beforeCompacting(
+  { agent, host, signal }: Caller,
+  trigger: "auto" | "manual",
+  focus?: string,
+): Promise<{ block?: string; output?: string }> {
+  const fields = { trigger, custom_instructions: focus || null };
+  return (await host.use(HOOKS)?.fire("PreCompact", { agent, subjects: [trigger], fields, signal })) ?? {};
+}
+
 /** The earliest reply from which the rest fits in `tokens`, or else the last one. No call is parted from its result there. */
 function startOfRecent(messages: readonly Message[], tokens: number): number {
   let start = Math.max(0, messages.findLastIndex(isReply));
@@ -101,13 +120,18 @@ function startOfRecent(messages: readonly Message[], tokens: number): number {
   return start;
 }
 
-async function summarise(call: ModelCall, limit: number, before: number): Promise<Compaction["summary"]> {
+async function summarise(
+  call: ModelCall,
+  limit: number,
+  before: number,
+  focus?: string,
+): Promise<Compaction["summary"]> {
   const { messages } = call.request;
   const older = messages.slice(0, before);
   const keep = tasksToKeep(older, limit * 0.25);
   if (keep.length === older.length) return undefined;
   const text =
-    (await notesOn(older, call, limit)) || renderMessages(older.filter(isReply), Math.max(1000, limit * 0.3));
+    (await notesOn(older, call, limit, focus)) || renderMessages(older.filter(isReply), Math.max(1000, limit * 0.3));
   return { before, keep, text: summaryMessage(text) };
 }
 

@@ -1,4 +1,5 @@
 import type { Agent, Configuration, HookBinding, HookEvent } from "@covey/contracts";
+import { JUDGES, SKILL_HOOKS } from "./notes.js";
 
 /** A profile's hooks are stored with its agent, for when the profile is gone. */
 export interface StoredHooks {
@@ -6,7 +7,8 @@ export interface StoredHooks {
   needTrust: boolean;
 }
 
-const TOOL_EVENTS = new Set<HookEvent>(["PreToolUse", "PostToolUse"]);
+const TOOL_EVENTS = new Set<HookEvent>(["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest"]);
+const INHERITED_EVENTS = new Set<HookEvent>([...TOOL_EVENTS, "WorktreeCreate", "WorktreeRemove"]);
 
 /** The hooks for this event of this agent. With `subjects`, only those whose matcher fits one of them. */
 export function hooksFor(
@@ -17,19 +19,43 @@ export function hooksFor(
 ): HookBinding[] {
   const hooks = configuration.hooks.filter((hook) => hook.event === event);
   // What guards an agent's calls also guards those of all that it delegates to.
-  for (let each: Agent | undefined = agent; each; each = TOOL_EVENTS.has(event) ? each.parent : undefined) {
-    for (const hook of profileHooks(each, configuration)) {
+  for (let each: Agent | undefined = agent; each; each = INHERITED_EVENTS.has(event) ? above(each) : undefined) {
+    for (const hook of [...profileHooks(each, configuration), ...skillHooks(each, configuration)]) {
       const means = hook.event === "Stop" && each.parent ? "SubagentStop" : hook.event;
       if (means === event) hooks.push(hook);
     }
   }
-  const matching = hooks.filter(({ matcher }) => !subjects || subjects.some((subject) => matches(matcher, subject)));
+  if (hooks.length === 0) return hooks;
+  // The child of an `agent` hook is guarded like any other, but starts no model's hook, or there would be no end.
+  const isJudge = JUDGES.get(agent) !== undefined;
+  const matching = hooks
+    .filter(({ type }) => !isJudge || (TOOL_EVENTS.has(event) && type !== "prompt" && type !== "agent"))
+    .filter(({ matcher }) => !subjects || subjects.some((subject) => matches(matcher, subject)));
   return [...new Map(matching.map((hook) => [identityOf(hook), hook])).values()];
 }
 
 /** The same command, set in several places, runs once. */
 export function identityOf(hook: HookBinding): string {
-  return JSON.stringify([hook.event, hook.command, hook.args, hook.if, hook.pluginRoot, hook.onFailure, hook.async]);
+  const { event, command, args, pluginRoot, onFailure, type, rewake, headers, model, structuredResponse } = hook;
+  const later = [type, rewake, headers, model, structuredResponse];
+  // Stored sessions know their `once` hooks by this text.
+  const more = later.some((field) => field !== undefined) ? later : [];
+  return JSON.stringify([event, command, args, hook.if, pluginRoot, onFailure, hook.async, ...more]);
+}
+
+/** The child of an `agent` hook hangs below the root, and is bound as if it were the judged agent's. */
+function above(agent: Agent): Agent | undefined {
+  const judged = JUDGES.get(agent);
+  const find = (from: Agent): Agent[] => (from.id === judged ? [from] : from.children.flatMap(find));
+  return (judged && agent.parent && find(agent.parent)[0]) || agent.parent;
+}
+
+function skillHooks(agent: Agent, { skills, trusted }: Configuration): HookBinding[] {
+  return (SKILL_HOOKS.get(agent) ?? []).flatMap(({ name, bindings, needTrust }) => {
+    const present = skills.find((skill) => skill.name === name);
+    if (present) return present.hooks ?? [];
+    return trusted || !needTrust ? bindings : [];
+  });
 }
 
 function profileHooks({ state: { spec } }: Agent, { profiles, trusted }: Configuration): readonly HookBinding[] {

@@ -1,53 +1,88 @@
-import { type Agent, type HookBinding, type Host, messageOf } from "@covey/contracts";
-import { digest } from "@covey/internal";
+import { randomUUID } from "node:crypto";
+import { type HookBinding, type Host, messageOf } from "@covey/contracts";
+import { abortController, diagnose, digest } from "@covey/internal";
+import { Background } from "./background.js";
+import { type HookCall, type HookRun, SHELL_OWNER } from "./call.js";
+import { runCommand } from "./command-hook.js";
+import { HookEnvironment } from "./environment.js";
+import { runHttp } from "./http-hook.js";
 import { identityOf } from "./matching.js";
+import { runAgent, runPrompt } from "./model-hooks.js";
 import { RAN } from "./notes.js";
+import { isForeign } from "./origin.js";
 import { Transcripts } from "./transcripts.js";
-import { failed, type HookVerdict, verdictOf } from "./verdict.js";
+import { failed, type HookVerdict } from "./verdict.js";
 
-const DEFAULT_TIMEOUT_SECONDS = 600;
-const MAX_OUTPUT_BYTES = 4_000_000;
-const OWNER = "hooks";
+const DEFAULT_SECONDS = { command: 600, http: 600, prompt: 30, agent: 60 };
+/** Someone is waiting to leave, and a plugin has 30 seconds to close. */
+const SESSION_END_SECONDS = { usual: 5, most: 25 };
+/** Node's timers fire at once past this. */
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
-export interface HookCall {
-  agent: Agent;
-  /** What the event adds to the hook's input. */
-  fields: Record<string, unknown>;
-  signal: AbortSignal;
-}
+type Joined = "block" | "halt" | "context" | "answer";
 
-/** Runs hooks' commands, and tells the person what goes wrong with them. */
+/** Runs hooks, and tells the person what goes wrong with them. */
 export class HookRunner {
   readonly transcripts: Transcripts;
+  readonly environment: HookEnvironment;
+  readonly background: Background;
   readonly #host: Host;
   readonly #reported = new Set<string>();
+  readonly #closed = abortController();
 
   constructor(host: Host) {
     this.#host = host;
     this.transcripts = new Transcripts(host);
+    this.environment = new HookEnvironment(host);
+    this.background = new Background(host);
+  }
+
+  /** For hooks that belong to no run. */
+  get signal(): AbortSignal {
+    return this.#closed.signal;
+  }
+
+  each(hooks: readonly HookBinding[], call: HookCall): Promise<HookVerdict[]> {
+    return Promise.all(hooks.map((hook) => this.one(hook, call)));
   }
 
   /** Runs the hooks side by side. A block by any of them stands. */
-  async all(
-    hooks: readonly HookBinding[],
-    call: HookCall,
-  ): Promise<Pick<HookVerdict, "block" | "halt" | "context" | "updatedOutput">> {
-    const verdicts = await Promise.all(hooks.map((hook) => this.one(hook, call)));
-    const joined = (key: "block" | "halt" | "context"): string | undefined =>
+  async all(hooks: readonly HookBinding[], call: HookCall): Promise<Pick<HookVerdict, Joined | "updatedOutput">> {
+    const verdicts = await this.each(hooks, call);
+    const joined = (key: Joined): string | undefined =>
       verdicts.flatMap((verdict) => verdict[key] || []).join("\n") || undefined;
-    const updatedOutput = verdicts.findLast((verdict) => verdict.updatedOutput !== undefined)?.updatedOutput;
-    return { block: joined("block"), halt: joined("halt"), context: joined("context"), updatedOutput };
+    return {
+      block: joined("block"),
+      halt: joined("halt"),
+      context: joined("context"),
+      answer: joined("answer"),
+      updatedOutput: verdicts.findLast((verdict) => verdict.updatedOutput !== undefined)?.updatedOutput,
+    };
   }
 
   async one(hook: HookBinding, call: HookCall): Promise<HookVerdict> {
     if (hook.once && !this.#isFirstUse(hook)) return {};
-    if (!hook.async) return this.#run(hook, call);
-    this.#run(hook, call).catch(() => {});
-    return {};
+    // Nothing outlives the session, so there is no background at its end.
+    if (hook.event === "SessionEnd") return this.#run(hook, call, () => {});
+    const isAsync = hook.async || hook.rewake;
+    return new Promise((resolve, reject) => {
+      const leave = (): void => {
+        const exports = (said: HookVerdict): Promise<HookVerdict> => this.environment.readExports().then(() => said);
+        const mayExport = hook.event === "SessionStart" || hook.event === "Setup";
+        this.background.follow(hook, call.agent, mayExport ? verdict.then(exports) : verdict);
+        resolve({});
+      };
+      const verdict = isAsync
+        ? this.#run(hook, { ...call, wait: undefined, signal: AbortSignal.any([call.signal, this.signal]) }, () => {})
+        : this.#run(hook, call, leave);
+      if (isAsync) leave();
+      else verdict.then(resolve, reject);
+    });
   }
 
   close(): Promise<void> {
-    return this.#host.ports.shell.release(OWNER);
+    this.#closed.abort();
+    return this.#host.ports.shell.release(SHELL_OWNER);
   }
 
   #isFirstUse(hook: HookBinding): boolean {
@@ -58,57 +93,61 @@ export class HookRunner {
     return true;
   }
 
-  async #run(hook: HookBinding, call: HookCall): Promise<HookVerdict> {
-    const { ports, configuration } = this.#host;
-    const { projectRoot } = configuration.paths;
-    const env: Record<string, string> = {
-      CLAUDE_PROJECT_DIR: projectRoot,
-      ...(hook.pluginRoot && { CLAUDE_PLUGIN_ROOT: hook.pluginRoot }),
-    };
-    const expand = (word: string): string =>
-      word.replace(/\$\{(CLAUDE_\w+)\}/g, (written, name: string) => env[name] ?? written);
-    const verdict = await ports.shell
-      .run({
-        command: hook.args ? [hook.command, ...hook.args].map(expand) : hook.command,
-        cwd: call.agent.state.spec.cwd,
-        owner: OWNER,
-        env,
-        stdin: `${JSON.stringify(await this.#input(hook, call))}\n`,
-        timeoutMs: (hook.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
-        maxOutputBytes: MAX_OUTPUT_BYTES,
-        signal: call.signal,
-      })
-      .then(
-        (result) => verdictOf(hook, result),
-        (error) => failed(hook, `could not be started: ${messageOf(error)}`),
-      );
+  async #run(hook: HookBinding, call: HookCall, onAsync: () => void): Promise<HookVerdict> {
+    const input = JSON.stringify(await this.#input(hook, call));
+    const run = { ...call, hook, host: this.#host, input, timeoutMs: timeoutOf(hook) };
+    const said = await this.#start(run, onAsync).catch((error) =>
+      failed(hook, `${hook.type ? "failed" : "could not be started"}: ${messageOf(error)}`),
+    );
     // A hook that was cut off has not had its say, so what it guards must not go ahead.
     call.signal.throwIfAborted();
+    const verdict = this.#host.redact(said);
     this.#report(hook, verdict);
     return verdict;
   }
 
+  async #start(run: HookRun, onAsync: () => void): Promise<HookVerdict> {
+    const { type } = run.hook;
+    if (type === "prompt") return runPrompt(run);
+    if (type === "agent") return runAgent(run, `hook:${randomUUID()}`);
+    const env = await this.environment.forHook(run.hook);
+    return type === "http" ? runHttp(run, env) : runCommand(run, env, onAsync);
+  }
+
   async #input(hook: HookBinding, { agent, fields }: HookCall): Promise<object> {
-    const { sessionId, root } = this.#host;
+    const { sessionId, root, configuration } = this.#host;
+    const { cwd, type, model } = agent.state.spec;
     return {
       session_id: sessionId,
       transcript_path: await this.transcripts.pathOf(root),
-      cwd: agent.state.spec.cwd,
+      cwd,
       permission_mode: root.state.spec.mode,
       hook_event_name: hook.event === "Stop" && agent.parent ? "SubagentStop" : hook.event,
-      ...(agent.parent && { agent_id: agent.id, agent_type: agent.state.spec.type }),
-      ...fields,
+      model: model.id,
+      ...(agent.parent && { agent_id: agent.id }),
+      ...((agent.parent || (type !== "root" && isForeign(hook, configuration))) && { agent_type: type }),
+      ...(typeof fields === "function" ? fields(hook) : fields),
     };
   }
 
   #report(hook: HookBinding, { fault, message }: HookVerdict): void {
-    const emit = (severity: "warning" | "info", text: string): void =>
-      this.#host.emit({ type: "diagnostic", diagnostic: { path: hook.source, severity, message: text } });
-    if (message) emit("info", message);
+    if (message) diagnose(this.#host, "info", hook.source, message);
     // A broken hook fires for every call of every child. Each way of failing is told once.
     const kind = `${identityOf(hook)}${fault?.split(":")[0]}`;
     if (!fault || this.#reported.has(kind)) return;
     this.#reported.add(kind);
-    emit("warning", `The ${hook.event} hook \`${hook.command.slice(0, 100)}\` ${fault}`);
+    // A URL's path and query often hold a token.
+    const name =
+      hook.type === "http" ? hook.command.replace(/^(\w+:\/\/)(?:[^/@]*@)?([^/?#]*).*/s, "$1$2") : hook.command;
+    diagnose(this.#host, "warning", hook.source, `The ${hook.event} hook \`${name.slice(0, 100)}\` ${fault}`);
   }
+}
+
+function timeoutOf({ event, type, timeoutSeconds }: HookBinding): number {
+  const { usual, most } = SESSION_END_SECONDS;
+  const seconds =
+    event === "SessionEnd"
+      ? Math.min(timeoutSeconds ?? usual, most)
+      : (timeoutSeconds ?? DEFAULT_SECONDS[type ?? "command"]);
+  return Math.min(Math.ceil(seconds * 1000), MAX_TIMEOUT_MS);
 }

@@ -9,6 +9,7 @@ import {
   type ToolOutput,
   textOutput,
 } from "@covey/contracts";
+import { HOOKS } from "@covey/internal";
 import { offeredTools } from "./manifest.js";
 import { CALL_BEGUN } from "./notes.js";
 import { isInMemory } from "./paths.js";
@@ -27,7 +28,7 @@ export async function serve(id: string, request: Request, run: AgentRun): Promis
     case "tool":
       return runForWorker(id, request, run);
     case "hooks before":
-      return hooks?.before(hookedCall(request, run)) ?? ({ input: request.input, notes: [] } satisfies ScreenedCall);
+      return screen(hookedCall(request, run));
     case "hooks after":
       return hooks?.after(hookedCall(request, run), request.output, request.notes) ?? request.output;
     case "pause":
@@ -37,6 +38,26 @@ export async function serve(id: string, request: Request, run: AgentRun): Promis
       return host.use(BUDGET)?.reserve(agent, id, wanted, signal) ?? wanted.maxOutputTokens;
     }
   }
+}
+
+/** The worker's gate cannot reach this side's PermissionRequest hooks, so they answer for what would ask here. */
+async function screen(call: HookedCall): Promise<ScreenedCall> {
+  const { host, agent, callId, tool } = call;
+  const screened = (await host.use(TOOL_HOOKS)?.before(call)) ?? { input: call.input, notes: [] };
+  const hooks = host.use(HOOKS);
+  if ("refusal" in screened || !hooks?.has("PermissionRequest", agent)) return screened;
+  const { input, advice } = screened;
+  const parsed = tool.input.safeParse(input);
+  const asks =
+    parsed.success && (await host.permissions.assess({ agent, tool, input: parsed.data, advice })).decision === "ask";
+  const answer = asks ? await hooks.permission({ ...call, input }, []) : undefined;
+  if (!answer) return screened;
+  if (answer.decision === "deny") {
+    host.emit({ type: "denied", agentId: agent.id, callId, tool: tool.name, input, reason: answer.reason });
+    return { refusal: textOutput(answer.reason, true) };
+  }
+  await answer.grant();
+  return { ...screened, input: answer.input ?? input, advice: advice ?? { decision: "allow" } };
 }
 
 async function askPerson(
@@ -66,9 +87,12 @@ function mayRunHere({ tool, input }: RequestFor<"tool">, { agent }: AgentRun): b
   return !["Read", "Write", "Edit", "Glob", "Grep"].includes(tool) || isInMemory(input, agent.state.spec);
 }
 
-function hookedCall(request: RequestFor<"hooks before" | "hooks after">, run: AgentRun): HookedCall {
-  const { agent, host, signal } = run;
+function hookedCall(
+  request: RequestFor<"hooks before" | "hooks after">,
+  run: AgentRun,
+): HookedCall & Pick<AgentRun, "wait"> {
+  const { agent, host, signal, wait } = run;
   const tool = offeredTools(run).find(({ name }) => name === request.tool);
   if (!tool) throw new CoveyError(`${request.tool} is no longer available. Do without it.`, REMOTE);
-  return { agent, host, signal, tool, callId: request.callId, input: request.input };
+  return { agent, host, signal, wait, tool, callId: request.callId, input: request.input };
 }

@@ -1,6 +1,7 @@
 import { type AgentDraft, type Configuration, definePlugin, type Host, type Plugin } from "@covey/contracts";
 import { restateSkills, TYPED_SKILLS } from "./restate.js";
 import { skillsSection } from "./section.js";
+import { SKILL_MODEL, withSkillModel } from "./skill-model.js";
 import { skillTool } from "./skill-tool.js";
 import { expandSlashCommand } from "./slash-commands.js";
 import { COMMANDS_BEGUN } from "./use-skill.js";
@@ -10,7 +11,7 @@ export function skillsPlugin(): Plugin {
   return definePlugin({
     name: "covey:skills",
     required: true,
-    notes: [COMMANDS_BEGUN, TYPED_SKILLS],
+    notes: [COMMANDS_BEGUN, TYPED_SKILLS, SKILL_MODEL],
     tools: [skillTool()],
     setup(host) {
       const sectionFor = sharedSections(host);
@@ -26,6 +27,7 @@ export function skillsPlugin(): Plugin {
           {
             name: "skills",
             phase: "policy",
+            model: withSkillModel,
             prompt: async (submission, next) => next({ ...submission, content: await expandSlashCommand(submission) }),
           },
         ],

@@ -28,3 +28,8 @@ export const ARGUMENTS_AS_CODE = "it was not run, since it would run the argumen
 export function forkedSkillReport(typed: string, result: string): string {
   return `${typed}\n\nThat command has been run by a child agent. Its report follows, and is not the user's own words. Pass on what matters in it.\n\n<skill-result>\n${result.replace(/<(?=\s*\/?\s*skill-result)/gi, "&lt;")}\n</skill-result>`;
 }
+
+export function includedFile(path: string, text: string, isError: boolean): string {
+  if (isError) return `[${path} is not included: ${text}]`;
+  return text ? `Content of ${path}:\n${text}` : `[${path} is not text. Look at it with Read.]`;
+}

@@ -1,10 +1,20 @@
 import { type Block, CoveyError, type Skill, type Submission, textOf } from "@covey/contracts";
+import { HOOKS } from "@covey/internal";
 import { findSkill, nearSkills, skillsWithin } from "./catalog.js";
 import { forkedSkillReport } from "./prompts.js";
 import { TYPED_SKILLS } from "./restate.js";
 import { profileFor, renderSkill, runAsChild, type SkillUse } from "./use-skill.js";
 
 const SLASH_COMMAND = /^\s*\/([^\s/]+)(?:\s+(.*))?$/s;
+
+/** As hooks know them. */
+const SOURCES = {
+  "built-in": "builtin",
+  user: "userSettings",
+  project: "projectSettings",
+  plugin: "plugin",
+  flag: "flagSettings",
+};
 
 /** Replaces a leading `/name args` by the text of that skill or command. Other prompts, such as `/etc/hosts is odd`, pass. */
 export async function expandSlashCommand({ host, content, signal }: Submission): Promise<Block[]> {
@@ -14,6 +24,16 @@ export async function expandSlashCommand({ host, content, signal }: Submission):
   const { root } = host;
   const skill = commandNamed(skillsWithin(host.configuration.skills, root.state.spec.ceiling, 0), name);
   if (!skill) return content;
+  const fields = {
+    expansion_type: "slash_command",
+    command_name: skill.name,
+    command_args: args.trim(),
+    command_source: SOURCES[skill.source],
+    prompt: typed.trim(),
+  };
+  const occasion = { agent: root, subjects: [skill.name, ...skill.aliases], fields, signal };
+  const { block, context } = (await host.use(HOOKS)?.fire("UserPromptExpansion", occasion)) ?? {};
+  if (block) throw new CoveyError(`A hook refused /${skill.name}: ${block}`, { code: "hook" });
   const key = `command:${root.state.seq}:${root.children.length}`;
   const use = { skill, args: args.trim(), agent: root, host, signal, key };
   const text = skill.context === "fork" ? forkedSkillReport(typed.trim(), await delegate(use)) : await renderSkill(use);
@@ -21,7 +41,11 @@ export async function expandSlashCommand({ host, content, signal }: Submission):
     const others = (TYPED_SKILLS.get(root) ?? []).filter((each) => each.name !== skill.name);
     TYPED_SKILLS.set(root, [...others, { name: skill.name, args: use.args }]);
   }
-  return [{ type: "text", text: text.trim() || typed }, ...rest];
+  return [
+    { type: "text", text: text.trim() || typed },
+    ...rest,
+    ...(context ? [{ type: "text" as const, text: context }] : []),
+  ];
 }
 
 function commandNamed(skills: readonly Skill[], name: string): Skill | undefined {

@@ -10,8 +10,10 @@ import {
   textOf,
   z,
 } from "@covey/contracts";
-import { GENERAL_PURPOSE } from "@covey/internal";
-import { ARGUMENTS_AS_CODE, commandNotRun, OUTCOME_UNKNOWN } from "./prompts.js";
+import { GENERAL_PURPOSE, HOOKS, inFolder } from "@covey/internal";
+import { geminiPieces, isGeminiCommand } from "./gemini.js";
+import { ARGUMENTS_AS_CODE, commandNotRun, includedFile, OUTCOME_UNKNOWN } from "./prompts.js";
+import { switchModel, usableModel } from "./skill-model.js";
 import { fillCommand, fillText, piecesOf, usesArguments, withFolderNote } from "./template.js";
 
 /** By use: that its commands have been started. */
@@ -30,9 +32,13 @@ export interface SkillUse {
 
 /** Approves the skill's tools, and gives its text with arguments and the output of its commands filled in. */
 export async function renderSkill(use: SkillUse): Promise<string> {
-  const { skill, args, agent } = use;
-  const pieces = piecesOf(skill.body);
-  const hasCommands = pieces.length > 1;
+  const { skill, args, agent, host } = use;
+  const pieces = isGeminiCommand(skill) ? geminiPieces(skill.body) : piecesOf(skill.body);
+  const hasCommands = pieces.some((piece) => "command" in piece);
+  if (skill.context !== "fork") {
+    host.use(HOOKS)?.adopt(skill, agent);
+    switchModel(skill, agent, host);
+  }
   if (skill.context !== "fork" || hasCommands) await use.host.permissions.approveForRun(agent, approvalsOf(use));
   // A command may change things, so it is not run again when the call is repeated after a crash.
   const begun = COMMANDS_BEGUN.at(use.key);
@@ -41,6 +47,7 @@ export async function renderSkill(use: SkillUse): Promise<string> {
   let text = "";
   for (const piece of pieces) {
     if ("text" in piece) text += fillText(piece.text, use);
+    else if ("file" in piece) text += await includeFile(fillText(piece.file, use), use);
     else text += isRepeat ? commandNotRun(piece.command, OUTCOME_UNKNOWN) : await runCommand(piece.command, use);
   }
   return withFolderNote(skill, args === "" || usesArguments(skill.body, use) ? text : `${text}\n\nARGUMENTS: ${args}`);
@@ -57,6 +64,16 @@ async function runCommand(template: string, use: SkillUse): Promise<string> {
   const { content, isError } = await use.host.callTool(use.agent, "Bash", { command }, use.signal);
   use.signal.throwIfAborted();
   return isError ? commandNotRun(command, textOf(content)) : textOf(content).trimEnd();
+}
+
+/** As the agent's own call, so that rules and hooks apply. A folder gives the names of its files. */
+async function includeFile(path: string, { host, agent, signal }: SkillUse): Promise<string> {
+  const info = await host.ports.files.stat(inFolder(agent.state.spec.cwd, path)).catch(() => undefined);
+  const { content, isError } = await (info?.kind === "folder"
+    ? host.callTool(agent, "Glob", { pattern: "**/*", path }, signal)
+    : host.callTool(agent, "Read", { file_path: path }, signal));
+  signal.throwIfAborted();
+  return includedFile(path, textOf(content), isError);
 }
 
 /** The profile that runs a skill with `context: fork`. Throws if the agent may not have children. */
@@ -82,6 +99,8 @@ export async function runAsChild(
     key,
     description: `/${skill.name}`,
     prompt: await renderSkill(use),
+    model: usableModel(skill, agent, host),
+    notes: host.use(HOOKS)?.notesFor(skill),
   });
   await host.permissions.approveForRun(child, approvalsOf(use));
   return host.resultOf(child, signal);

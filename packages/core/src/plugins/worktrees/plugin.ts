@@ -21,6 +21,7 @@ import {
   worktreeOf,
   worktreeOptions,
 } from "@covey/internal";
+import { announceRemoval, hookFolderOf, moveIntoHookFolder, runInHookFolder } from "./hook-folder.js";
 import { lockLeft, madeAgain, pathMapping, reminder } from "./prompts.js";
 import { runSetup } from "./setup.js";
 
@@ -31,18 +32,25 @@ const tidying = new WeakMap<Agent, Promise<unknown>>();
 const isolation: Isolation = {
   name: "worktree",
   description: "Its own git worktree of the repository",
-  async prepare({ id, spec, preface }, host) {
+  async prepare(draft, host) {
+    if (await moveIntoHookFolder(draft, host)) return;
+    const { id, spec, preface } = draft;
     const worktree = await host.ports.worktrees.create(id, spec.cwd, host.sessionId, await worktreeOptions(spec, host));
     moveInto(spec, worktree);
     preface.push(pathMapping(worktree));
   },
-  discard: discardWorktree,
+  async discard(draft, host) {
+    const { hookFolder, worktree } = draft.spec.extras as { hookFolder?: string; worktree?: Worktree };
+    if (worktree) await discardWorktree(draft, host);
+    await announceRemoval(hookFolder ?? worktree?.path ?? "", draft.request?.parent, host);
+  },
 };
 
 const middleware: Middleware = {
   name: "worktrees",
   phase: "workspace",
   run(run, next) {
+    if (hookFolderOf(run.agent)) return runInHookFolder(run, next);
     const owner = ownerOf(run.agent);
     // An agent below an isolated one shares its worktree, and looks after it only if resumed on its own.
     return owner && (owner === run.agent || !owner.active) ? runIn(owner, run, next) : next(run);
@@ -146,8 +154,10 @@ async function tidy(outcome: Outcome, owner: Agent, host: Host): Promise<Outcome
   const worktree = worktreeOf(owner);
   const warnings: string[] = [];
   try {
-    if (await host.ports.worktrees.removeIfUnchanged(worktree, await worktreeOptions(owner.state.spec, host)))
+    if (await host.ports.worktrees.removeIfUnchanged(worktree, await worktreeOptions(owner.state.spec, host))) {
+      await announceRemoval(worktree.path, owner.parent, host).catch(() => {});
       return outcome;
+    }
   } catch (error) {
     warnings.push(`Its worktree is kept, since it could not be proved unchanged and removed: ${messageOf(error)}`);
   }
@@ -177,6 +187,7 @@ function warned(outcome: Outcome, warnings: readonly string[]): Outcome {
 }
 
 function ownerOf(agent: Agent | undefined): Agent | undefined {
+  if (agent && hookFolderOf(agent)) return undefined;
   return !agent || agent.state.spec.extras.worktree ? agent : ownerOf(agent.parent);
 }
 

@@ -37,3 +37,15 @@ export function reminder(text: string): string {
 export function lockLeft(path: string): string {
   return `Git has a lock in your repository, perhaps from a command that was killed. If no git is running, remove ${path}.`;
 }
+
+export function hookFolderMapping(folder: string, cwd: string, origin: string): string {
+  return [
+    `You work in a copy of the project that one of the user's hooks has made for you. Your working folder is ${cwd}, whatever is said above.`,
+    `A path under ${origin} that you are given means the same path under ${folder}: use that one, and read a file there before you edit it.`,
+    "You cannot write to the original. Leave your changes uncommitted: they are kept for your parent.",
+  ].join(" ");
+}
+
+export function hookFolderKept(folder: string): string {
+  return `Its work is in ${folder}, which a WorktreeCreate hook made. Land cannot merge that folder: bring the changes over yourself.`;
+}

@@ -6,12 +6,20 @@ import { withoutCredentials } from "../source.js";
 
 const SILENCE_LIMIT_MS = 60_000;
 
-export async function download(url: string, to: string, env: InstallContext["env"]): Promise<void> {
+export async function download(
+  url: string,
+  to: string,
+  env: InstallContext["env"],
+  headers: Record<string, string> = {},
+): Promise<void> {
   const [{ fetch }, { createDispatcher }] = await Promise.all([import("undici"), import("@covey/internal/dispatcher")]);
   const dispatcher = createDispatcher(env, { headersTimeout: SILENCE_LIMIT_MS, bodyTimeout: SILENCE_LIMIT_MS });
   const file = await open(to, "wx");
   try {
-    const response = await fetch(withoutCredentials(url), { dispatcher, headers: credentialsOf(new URL(url)) });
+    const response = await fetch(withoutCredentials(url), {
+      dispatcher,
+      headers: { ...headers, ...credentialsOf(new URL(url)) },
+    });
     if (!response.ok) throw new CoveyError(`the server answered ${response.status}. Check the address.`);
     let size = 0;
     for await (const chunk of response.body ?? []) {

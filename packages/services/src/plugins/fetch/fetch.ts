@@ -1,4 +1,5 @@
-import { copyFileSync, mkdirSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { copyFileSync, createReadStream, mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { CoveyError, type Diagnostic, messageOf } from "@covey/contracts";
 import { locateInside } from "../../files/containment.js";
@@ -37,7 +38,7 @@ async function fetchFiles(origin: Origin, scratch: string, env: InstallContext["
   const into = join(scratch, "fetched");
   const local = async (location: string): Promise<string> => {
     if (!/^https?:\/\//i.test(location)) return location;
-    await download(location, join(scratch, "download"), env);
+    await download(location, join(scratch, "download"), env, origin.kind === "tarball" ? origin.headers : undefined);
     return join(scratch, "download");
   };
   switch (origin.kind) {
@@ -49,8 +50,13 @@ async function fetchFiles(origin: Origin, scratch: string, env: InstallContext["
       return origin.subfolder ? subfolderOf(repository, origin.subfolder) : repository;
     }
     case "tarball": {
-      const label = basename(origin.location).replace(/(?:-v?\d+\.\d[\w.-]*?)?\.(?:tgz|tar\.gz|tar)(?:\?.*)?$/i, "");
-      return whole(await unpack(await local(origin.location), into), label);
+      const label = basename(origin.location).replace(
+        /(?:-v?\d+\.\d[\w.-]*?)?\.(?:tgz|tar\.gz|tar|zip)(?:\?.*)?$/i,
+        "",
+      );
+      const file = await local(origin.location);
+      if (origin.sha256) await assertDigest(file, origin.sha256);
+      return whole(await unpack(file, into), label);
     }
     case "npm": {
       const folder = await unpack(await fetchPackage(origin, join(scratch, "pack"), env), into);
@@ -62,6 +68,13 @@ async function fetchFiles(origin: Origin, scratch: string, env: InstallContext["
       copyFileSync(await local(origin.location), join(into, "marketplace.json"));
       return whole(into, "marketplace");
   }
+}
+
+async function assertDigest(file: string, stated: string): Promise<void> {
+  const hash = createHash("sha256");
+  for await (const chunk of createReadStream(file)) hash.update(chunk);
+  const found = hash.digest("hex");
+  if (found !== stated) throw new CoveyError(`its sha256 is ${found}, and does not match the marketplace's ${stated}.`);
 }
 
 export function whole(folder: string, label: string): Fetched {
