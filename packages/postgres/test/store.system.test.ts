@@ -118,7 +118,7 @@ test("a session that was released during a long outage is free afterwards", asyn
   const store = open(newSchema(), { timeoutMs: 300 });
   const lease = await store.create(SESSION);
   await server.stop();
-  await expect(lease.commit([note(1)])).rejects.toMatchObject({ code: "store", message: /server is running/ });
+  await expect(lease.commit([note(1)])).rejects.toMatchObject({ code: "store", message: expect.stringMatching(/server is running/) });
   await expect(lease.release()).rejects.toMatchObject({ code: "store" });
   await server.start();
   await soon(() => store.acquire("s"));
