@@ -24,8 +24,15 @@ export function storeFault(place: string, cause: unknown): CoveyError {
 }
 
 function adviceOn(cause: unknown): string {
+  if (/client password must be/.test(messageOf(cause))) return "The server wants a password, and its address has none.";
   switch (codeOf(cause)) {
     case "28000":
+      return "Check the user in its address. A server that takes only TLS needs sslmode=verify-full there.";
+    case "DEPTH_ZERO_SELF_SIGNED_CERT":
+    case "SELF_SIGNED_CERT_IN_CHAIN":
+    case "UNABLE_TO_GET_ISSUER_CERT_LOCALLY":
+    case "UNABLE_TO_VERIFY_LEAF_SIGNATURE":
+      return "Name the file of the server's certificate authority in its address, as sslrootcert=PATH.";
     case "28P01":
       return "Check the user and the password in its address.";
     case "3D000":

@@ -77,11 +77,10 @@ const MIGRATIONS: readonly ((schema: string) => string)[] = [
 /** Brings a schema up to date, whole or not at all. One that is up to date needs no right to create anything. */
 export async function migrate(client: ClientBase, schema: string, migrations = MIGRATIONS): Promise<void> {
   if ((await versionOf(client, schema, migrations.length)) === migrations.length) return;
-  // Replicas that start together take turns. The lock comes before the transaction, which then sees what the other did.
-  const lock = [`covey ${schema}`];
-  await client.query("SELECT pg_advisory_lock(1, hashtext($1))", lock);
   try {
-    await client.query("BEGIN");
+    // Replicas that start together take turns, and each sees what the one before it did.
+    await client.query("BEGIN ISOLATION LEVEL READ COMMITTED");
+    await client.query("SELECT pg_advisory_xact_lock(1, hashtext($1))", [`covey ${schema}`]);
     const version = await versionOf(client, schema, migrations.length);
     if (version === 0) await prepareSchema(client, schema);
     for (const [index, migration] of [...migrations.entries()].slice(version)) {
@@ -92,8 +91,6 @@ export async function migrate(client: ClientBase, schema: string, migrations = M
   } catch (error) {
     await client.query("ROLLBACK").catch(() => {});
     throw error;
-  } finally {
-    await client.query("SELECT pg_advisory_unlock(1, hashtext($1))", lock).catch(() => {});
   }
 }
 
@@ -117,8 +114,11 @@ async function prepareSchema(client: ClientBase, schema: string): Promise<void> 
 }
 
 async function versionOf(client: ClientBase, schema: string, latest: number): Promise<number> {
-  // Another program's table may be called `migrations` too.
-  const found = await client.query("SELECT 1 WHERE to_regclass($1) IS NOT NULL", [`${schema}.channels`]);
+  // Not `to_regclass`, whose cache lasts for a transaction. Another program's table may be called `migrations` too.
+  const found = await client.query(
+    "SELECT 1 FROM pg_tables WHERE format('\"%s\"', schemaname) = $1 AND tablename = 'channels'",
+    [schema],
+  );
   if (found.rowCount === 0) return 0;
   const { rows } = await client.query<{ version: number }>(`SELECT max(version) AS version FROM ${schema}.migrations`);
   const version = rows[0]?.version ?? 0;

@@ -105,10 +105,9 @@ export class Presence {
     client.on("notification", ({ channel, payload = "" }) => this.#listener.hear(channel, payload));
     try {
       await client.connect();
-      await client.query(
-        `SET idle_session_timeout = ${options.timeoutMs}; SELECT pg_advisory_lock('${this.key}'::bigint)`,
-      );
+      await client.query("SELECT pg_advisory_lock($1::bigint)", [this.key]);
       await this.#assertLockHolds(client);
+      await client.query(`SET idle_session_timeout = ${options.timeoutMs}`);
       await client.query(
         this.#listener
           .channels()
@@ -145,7 +144,7 @@ export class Presence {
       this.key,
     );
     if (row?.present) return;
-    await client.query(`RESET idle_session_timeout; SELECT pg_advisory_unlock('${this.key}'::bigint)`);
+    await client.query("SELECT pg_advisory_unlock($1::bigint)", [this.key]);
     throw new CoveyError(
       `The session store at ${this.#database.options.place} is behind a pooler that shares connections. Connect directly, or use its session mode.`,
       { code: "store" },

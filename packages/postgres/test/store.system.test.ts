@@ -79,6 +79,23 @@ test("of replicas that start together, each can migrate and one gets a session",
     expect(await outcomes((store) => store.acquire("s"))).toEqual(["held", ...Array(5).fill("session_busy")]);
 });
 
+test("a database with unusual defaults works", async () => {
+  await server.query("CREATE DATABASE odd");
+  const defaults = [
+    "default_transaction_isolation = serializable",
+    "standard_conforming_strings = off",
+    "search_path = ''",
+  ];
+  for (const each of defaults) await server.query(`ALTER DATABASE odd SET ${each}`);
+  const write = async (id: string) => {
+    const store = open("covey", { url: server.url({ database: "odd" }) });
+    const [lease, notes] = [await store.create({ ...SESSION, id }), [1, 2, 3, 4, 5].map((seq) => note(seq, "\\ \0 '"))];
+    for (const each of notes) await lease.commit([each]);
+    expect(await store.read(id, "a")).toEqual(notes);
+  };
+  await Promise.all(["a", "b", "c", "d", "e"].map(write));
+});
+
 test("a commit, a lease and a subscription outlast a crash of the server", async () => {
   const schema = newSchema();
   const [store, other] = [open(schema), open(schema)];
@@ -118,7 +135,10 @@ test("a session that was released during a long outage is free afterwards", asyn
   const store = open(newSchema(), { timeoutMs: 300 });
   const lease = await store.create(SESSION);
   await server.stop();
-  await expect(lease.commit([note(1)])).rejects.toMatchObject({ code: "store", message: expect.stringMatching(/server is running/) });
+  await expect(lease.commit([note(1)])).rejects.toMatchObject({
+    code: "store",
+    message: expect.stringMatching(/server is running/),
+  });
   await expect(lease.release()).rejects.toMatchObject({ code: "store" });
   await server.start();
   await soon(() => store.acquire("s"));
@@ -164,7 +184,7 @@ test("migrations apply in order, whole or not at all, and a newer schema is refu
   await (await open(schema).create(SESSION)).release();
   const applied = () => "SELECT 1 / 0";
   const add = (name) => () => `ALTER TABLE ${schema}.sessions ADD ${name} text`;
-  const run = (...later) => server.connected((client) => migrate(client, schema, [applied, ...later]));
+  const run = (...later) => server.connected((client) => migrate(client, `"${schema}"`, [applied, ...later]));
   await expect(run(add("x"), add("x"))).rejects.toThrow(/already exists/);
   expect(await open(schema).find("s")).toBeDefined();
   await run(add("x"), add("y"));
