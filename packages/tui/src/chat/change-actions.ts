@@ -1,6 +1,7 @@
-// The keys that show, land and discard what a child changed.
+// The keys that show, land, undo and discard what a child changed.
 import { type AgentSummary, type ChildWorktree, codeOf, type LandingReport } from "@covey/contracts";
-import { formatLanding, plural } from "@covey/internal";
+import { formatLanding, formatLeft, plural } from "@covey/internal";
+import { runSessionCommand } from "../commands/session-commands.js";
 import type { Option } from "../dialogs/menu.js";
 import { BOLD, DIM, type Line, oneLineSpan } from "../text/line.js";
 import { patchLines } from "../text/patch.js";
@@ -9,6 +10,7 @@ import { changeDetails } from "../transcript/change-lines.js";
 import type { Chat } from "./chat.js";
 
 const IN_PLACE = "It has no worktree of its own: what it changed is in place already.";
+const MAX_LEFT_LISTED = 20;
 const NOTHING_TO_LAND: Partial<Record<ChildWorktree["state"], string>> = {
   working: "It is still at work.",
   landed: "It has landed already.",
@@ -19,12 +21,16 @@ export async function showDiff(chat: Chat, child: AgentSummary): Promise<void> {
   const [worktree] = await statesOf(chat, [child]);
   const isKept = worktree && worktree.state !== "removed";
   const diff = isKept ? await chat.client.request("diff", { agentId: child.id }) : undefined;
-  if (!worktree && (child.status === "running" || !child.receipt?.files.length)) {
+  // With no checkpoints, the receipt still names the files.
+  const inPlace = worktree ? undefined : await chat.client.request("changes", { agent: child.id }).catch(() => undefined);
+  if (!worktree && !inPlace?.files.length && (child.status === "running" || !child.receipt?.files.length)) {
     chat.statusMessage = noWorktree(child);
     return;
   }
   const notes = [
-    !worktree && `${IN_PLACE} See it with git diff.`,
+    !worktree && (inPlace?.files.length ? IN_PLACE : "It has no worktree, and no checkpoint of its changes stands."),
+    ...formatLeft(inPlace?.left ?? [], "Not shown", MAX_LEFT_LISTED),
+    inPlace?.isCut && "The diff is cut short here.",
     diff?.patch === "" && "No file differs.",
     diff?.isCut && `The diff is cut short here. For all of it: ${chat.context.name} worktrees diff ${child.id}`,
     diff?.leftOut.length && `Left out, as ignored by git or in another repository: ${diff.leftOut.join(", ")}`,
@@ -33,7 +39,7 @@ export async function showDiff(chat: Chat, child: AgentSummary): Promise<void> {
     title: `Changes of "${child.description}"${child.status === "running" ? ", so far" : ""}`,
     body: (width) => [
       ...changeDetails(child, worktree, width),
-      ...patchLines(diff?.patch ?? "", width),
+      ...patchLines((diff ?? inPlace)?.patch ?? "", width),
       ...notes.flatMap((note) => (note ? [[], ...wrap([oneLineSpan(note, { color: "yellow" })], width)] : [])),
     ],
   });
@@ -54,6 +60,10 @@ export async function landAll(chat: Chat): Promise<void> {
   const worktrees = (await statesOf(chat, finished)).filter(({ state }) => !NOTHING_TO_LAND[state]);
   if (worktrees.length === 0) chat.statusMessage = "No completed child has changes to land.";
   else await land(chat, worktrees);
+}
+
+export function undoChild(chat: Chat, { id }: AgentSummary): Promise<void> {
+  return runSessionCommand(chat, "undo", `${id} --confirm`);
 }
 
 export async function discardChild(chat: Chat, child: AgentSummary): Promise<void> {

@@ -2,6 +2,7 @@ import { type CommandResult, messageOf } from "@covey/contracts";
 import { plural } from "@covey/internal";
 import type { Chat } from "../chat/chat.js";
 import { ACCENT, BOLD, DIM, type Line, oneLineSpan, span } from "../text/line.js";
+import { patchLines } from "../text/patch.js";
 import { table } from "../text/table.js";
 import { paragraph } from "../text/wrap.js";
 
@@ -24,7 +25,7 @@ export async function runSessionCommand(chat: Chat, name: string, argument: stri
     case "report":
       return chat.dialogs.show({
         title: result.title,
-        body: (width) => [...gaugeLines(result, width), ...reportLines(result, width)],
+        body: (width) => [...gaugeLines(result, width), ...patchLines(result.patch ?? "", width), ...reportLines(result, width)],
       });
     case "choice":
       return offerChoice(chat, result, (value) => runSessionCommand(chat, name, value));
