@@ -22,7 +22,9 @@ export async function showDiff(chat: Chat, child: AgentSummary): Promise<void> {
   const isKept = worktree && worktree.state !== "removed";
   const diff = isKept ? await chat.client.request("diff", { agentId: child.id }) : undefined;
   // With no checkpoints, the receipt still names the files.
-  const inPlace = worktree ? undefined : await chat.client.request("changes", { agent: child.id }).catch(() => undefined);
+  const inPlace = worktree
+    ? undefined
+    : await chat.client.request("changes", { agent: child.id }).catch(() => undefined);
   if (!worktree && !inPlace?.files.length && (child.status === "running" || !child.receipt?.files.length)) {
     chat.statusMessage = noWorktree(child);
     return;

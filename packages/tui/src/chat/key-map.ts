@@ -88,7 +88,7 @@ const ANYWHERE: Bindings = {
 
 const changes = () => import("./change-actions.js");
 
-function onChanges(action: "showDiff" | "landChild" | "discardChild"): Bindings[string] {
+function onChanges(action: "showDiff" | "landChild" | "undoChild" | "discardChild"): Bindings[string] {
   return async (chat) => {
     const child = chat.children.selected;
     if (child) await (await changes())[action](chat, child);
@@ -99,6 +99,7 @@ const ON_CHILD: Bindings = {
   d: onChanges("showDiff"),
   l: onChanges("landChild"),
   L: async (chat) => (await changes()).landAll(chat),
+  u: onChanges("undoChild"),
   X: onChanges("discardChild"),
   escape: (chat) => chat.returnToInput(),
   m: (chat) => chat.children.selected && messageChild(chat, chat.children.selected),

@@ -124,8 +124,8 @@ function scrollNote({ opened, main }: Chat): string | undefined {
 }
 
 function changeHints({ children: { selected } }: Chat): string[] {
-  if (selected?.outcome?.facts?.worktreePath) return ["d diff · l land · L land all · X discard"];
-  return selected?.receipt?.files.length ? ["d changed files"] : [];
+  if (selected?.outcome?.facts?.worktreePath) return ["d diff · l land · L land all · X discard · u undo"];
+  return selected?.receipt?.files.length ? ["d diff · u undo"] : [];
 }
 
 function drawInput(chat: Chat, width: number, height: number): Frame {

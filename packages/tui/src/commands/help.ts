@@ -15,6 +15,7 @@ const KEYS = [
   ["tab", "Go to the agents: enter opens, m messages, x stops, b backgrounds"],
   ["tab, then d", "Show what the chosen child changed"],
   ["tab, then l, L", "Land its changes, or those of all completed children"],
+  ["tab, then u", "Undo its changes to your files"],
   ["tab, then X", "Discard its worktree"],
   ["ctrl+b", "Move every foreground child to the background"],
   ["pgup, pgdn", "Scroll"],

@@ -25,7 +25,11 @@ export async function runSessionCommand(chat: Chat, name: string, argument: stri
     case "report":
       return chat.dialogs.show({
         title: result.title,
-        body: (width) => [...gaugeLines(result, width), ...patchLines(result.patch ?? "", width), ...reportLines(result, width)],
+        body: (width) => [
+          ...gaugeLines(result, width),
+          ...patchLines(result.patch ?? "", width),
+          ...reportLines(result, width),
+        ],
       });
     case "choice":
       return offerChoice(chat, result, (value) => runSessionCommand(chat, name, value));
