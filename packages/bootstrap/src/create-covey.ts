@@ -77,7 +77,7 @@ export async function createCovey(options: CoveyOptions = {}): Promise<Covey> {
 
 export async function assemble(
   options: CoveyOptions,
-): Promise<Assembled & { reload(): Promise<void>; dispose(): Promise<void> }> {
+): Promise<Assembled & Pick<Covey, "reload"> & { dispose(): Promise<void> }> {
   const snapshot = { ...process.env };
   const { cwd = process.cwd(), env = snapshot, without = [] } = options;
   const shared = { origin: findPaths(cwd, env), secrets: new Secrets(env) };
@@ -86,9 +86,9 @@ export async function assemble(
   const setting = options.ports?.store ? undefined : folders.own.configuration.settings.store;
   const store = setting && (await storeFrom(setting, env));
   const { ports, dispose } = assemblePorts(options.ports ?? {}, shared.origin, shared.secrets, store);
-  const reload = (): Promise<void> => {
+  const reload: Covey["reload"] = (how) => {
     replaceVariables(snapshot, process.env);
-    return folders.reload();
+    return folders.reload(how);
   };
   return { folders, ports, secrets: shared.secrets, reload, dispose };
 }

@@ -1,4 +1,4 @@
-import { type Configuration, CoveyError, type Plugin } from "@covey/contracts";
+import { type Configuration, CoveyError, type Plugin, type ReloadOptions } from "@covey/contracts";
 import { createProviders } from "@covey/models";
 import { builtInPlugins, withProviders } from "./built-ins.js";
 import { loadConfiguration, type Shared } from "./configuration/index.js";
@@ -29,16 +29,20 @@ export class Folder {
   }
 
   /** One at a time, so that an older reading never replaces a newer. One that fails changes nothing. */
-  load(): Promise<void> {
-    const loaded = this.#loading.then(() => this.#read());
+  load(options?: ReloadOptions): Promise<void> {
+    const loaded = this.#loading.then(() => this.#read(options));
     this.#loading = loaded.catch(() => {});
     return loaded;
   }
 
-  async #read(): Promise<void> {
+  async #read({ keepTrusted }: ReloadOptions = {}): Promise<void> {
     const { env, without } = this.#options;
     const options = { ...this.#options, builtIns: this.#builtIns };
     const { configuration, plugins, keySources, sources } = await loadConfiguration(options, this.#shared);
+    if (keepTrusted && this.configuration.trusted && !configuration.trusted) {
+      const message = "This project's settings have changed, and wait for `covey trust`:";
+      throw new CoveyError([message, ...configuration.awaitingTrust].join("\n  "), { code: "untrusted" });
+    }
     const { settings } = configuration;
     if (without.includes("covey:budget") && settings.maxBudgetUsd !== undefined)
       throw new CoveyError("A budget cannot be kept without covey:budget. Keep that plugin, or remove maxBudgetUsd.");
@@ -103,14 +107,14 @@ export class Folders {
   }
 
   /** A folder whose files cannot be read keeps what it had. The others are read before its fault is thrown. */
-  async reload(): Promise<void> {
+  async reload(options?: ReloadOptions): Promise<void> {
     const others = [...this.#others.values()].map(({ opened }) =>
       opened.then(
-        (folder) => folder.load(),
+        (folder) => folder.load(options),
         () => {},
       ),
     );
-    await settleAll([this.own.load(), ...others]);
+    await settleAll([this.own.load(options), ...others]);
   }
 }
 

@@ -32,6 +32,11 @@ export interface OpenSessionOptions extends SessionOptions {
   drop?: readonly string[];
 }
 
+export interface ReloadOptions {
+  /** A trusted folder that has changed keeps what it had, and the reload fails. Otherwise it loses its hooks and servers. */
+  keepTrusted?: boolean;
+}
+
 export interface ProviderModels {
   provider: string;
   /** `contextWindow` is absent where a server settles it only as it loads the model. */
@@ -62,7 +67,7 @@ export interface Covey {
    * Reads files, stored keys and the environment again, for every folder. Open sessions use the new providers and keys
    * from their next call, and the new profiles for agents made from now on.
    */
-  reload(): Promise<void>;
+  reload(options?: ReloadOptions): Promise<void>;
   /** Closes its sessions and ports. */
   close(): Promise<void>;
 }

@@ -43,6 +43,7 @@ export {
   removeMarketplace,
   updateMarketplace,
 } from "./marketplaces/marketplaces.js";
+export { addMcpServer, type McpScope, removeMcpServer } from "./mcp/server-files.js";
 export { type MemoryReport, readMemories, syncMemory } from "./memory/memories.js";
 export * from "./observation/index.js";
 export { configurePlugin, type OptionState, setPluginEnabled } from "./plugins/configure.js";

@@ -23,6 +23,7 @@ import type { ChildWorktrees } from "./child-worktrees.js";
 import { contextOf } from "./commands/context.js";
 import { changesOf } from "./commands/undo.js";
 import { follow } from "./follow.js";
+import { promptCommands } from "./mcp-command.js";
 import { currentBranch, projectFiles } from "./project.js";
 import { listCommands, runCommand } from "./slash-commands.js";
 import { commandTask, TaskTracker } from "./tasks.js";
@@ -31,7 +32,7 @@ const OUTPUT_TAIL_BYTES = 8000;
 /** The commands that can take back a landing, or bring it back. */
 const MAY_UNDO = new Set(["undo", "redo", "rewind"]);
 
-type Runtime = Pick<Covey, "ports" | "providers">;
+type Runtime = Pick<Covey, "ports" | "providers"> & Partial<Pick<Covey, "reload">>;
 type Handlers = { [M in Method]: (params: MethodParams<M>) => MethodResult<M> | Promise<MethodResult<M>> };
 
 /** An open session, as a front end in this process sees it. Nothing is copied or validated on the way. */
@@ -119,7 +120,7 @@ class LocalClient implements SessionClient {
     files: () => projectFiles(this.#covey.ports.shell, this.state.cwd),
     branch: () => currentBranch(this.#covey.ports.shell, this.state.cwd),
     taskOutput: ({ taskId }) => this.#taskOutput(taskId),
-    commands: () => listCommands(this.#session.configuration.skills),
+    commands: () => [...listCommands(this.#session.configuration.skills), ...promptCommands(this.#session)],
     command: ({ name, argument = "" }) =>
       runCommand(
         { covey: this.#covey, session: this.#session, state: this.state, signal: this.#interruption.signal },

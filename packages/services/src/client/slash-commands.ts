@@ -18,6 +18,7 @@ import { compact, contextReport } from "./commands/context.js";
 import { changeModel } from "./commands/model.js";
 import { permissions } from "./commands/permissions.js";
 import { diff, parse, redo, undo } from "./commands/undo.js";
+import { mcpCommand } from "./mcp-command.js";
 
 const MAX_SESSIONS_LISTED = 200;
 const MAX_FILES_LISTED = 20;
@@ -69,7 +70,12 @@ const BUILT_IN: readonly BuiltIn[] = [
   { name: "redo", description: "Bring back what was undone", yields: true, run: redo },
   { name: "retry", description: "Try again now, after a usage limit", run: retry },
   { name: "clear", aliases: ["new"], description: "Start a new session", run: clear },
-  { name: "mcp", description: "Show the MCP servers", run: serverReport },
+  {
+    name: "mcp",
+    description: "Show the MCP servers, and reconnect them",
+    argumentHint: "[reconnect|login NAME]",
+    run: mcpCommand,
+  },
 ];
 
 function builtIn(typed: string): BuiltIn | undefined {
@@ -145,14 +151,6 @@ function costRow(name: string, agents: readonly AgentSummary[]): string[] {
   const sum = (of: (agent: AgentSummary) => number): number => agents.reduce((total, agent) => total + of(agent), 0);
   const cost = agents.some(({ costUsd }) => costUsd === null) ? null : sum(({ costUsd }) => costUsd ?? 0);
   return [name, String(agents.length), formatTokens(sum(({ usage }) => totalTokens(usage))), formatCost(cost)];
-}
-
-function serverReport({ state }: Context): CommandResult {
-  const lines = state.mcpServers.map(({ name, status, tools, error }) =>
-    status === "connected" ? `✓ ${name}: ${plural(tools, "tool")}` : `✗ ${name}: ${error ?? status}`,
-  );
-  const text = lines.join("\n") || "None is set up. Add one to .mcp.json, or pass --mcp-config.";
-  return { kind: "report", title: "MCP servers", text };
 }
 
 async function resume({ covey: { ports }, state }: Context, typed: string): Promise<CommandResult> {

@@ -111,7 +111,8 @@ const CHECKS: Record<string, (covey: Runtime, options: SetupCheckOptions) => Fin
     const found = `${servers.length - failed.length} of ${plural(servers.length, "server")} connected.`;
     if (failed.length === 0) return { status: "ok", found };
     const faults = failed.map(
-      ({ name, error }) => `${name}: ${error}\nMend or remove it in ${configuration.mcpServers[name]?.source}.`,
+      ({ name, error, needsLogin }) =>
+        `${name}: ${error}${needsLogin ? "" : `\nMend or remove it in ${configuration.mcpServers[name]?.source}.`}`,
     );
     return { status: "error", found, advice: faults.join("\n") };
   },

@@ -1,11 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, type Paths } from "@covey/contracts";
 import { parseRule } from "@covey/core";
-import { type JsonObject, readJsonObject, readTextFile } from "../files/json-file.js";
-import { withLock } from "../files/lock.js";
-import { readSavedText } from "../files/saved-text.js";
-import { writeAtomically } from "../files/write-file.js";
+import { editJsonFile, type JsonEdit, readJsonOrNothing } from "../files/edit-json.js";
+import type { JsonObject } from "../files/json-file.js";
 import { describeServer, faultOfServer, isSwitchedOff } from "../plugins/servers.js";
 import { ignoreInGit, projectFile } from "./project-files.js";
 import { objectAt, type Planning, type Step, skipped, step, stringsIn } from "./step.js";
@@ -18,7 +15,7 @@ interface Addition {
   name: string;
   note?: string;
   /** Where to put what, unless the settings have it. */
-  change(settings: JsonObject): { at: (string | number)[]; value: unknown } | undefined;
+  change(settings: JsonObject): JsonEdit | undefined;
 }
 
 const LOCAL_FILE = "settings.local.json";
@@ -77,7 +74,7 @@ export async function serverSteps(
 async function stepsFor(planning: Planning, layer: Layer, additions: Addition[]): Promise<Step[]> {
   const scope = scopeOf(layer);
   try {
-    const settings = (additions.length > 0 && (await readSettings(settingsPath(planning.paths, layer)))) || {};
+    const settings = (additions.length > 0 && (await readJsonOrNothing(settingsPath(planning.paths, layer)))) || {};
     return additions.map(({ kind, name, note, change }) =>
       step(
         planning,
@@ -93,30 +90,11 @@ async function stepsFor(planning: Planning, layer: Layer, additions: Addition[])
   }
 }
 
-/** Keeps the file's comments, order, line ends and encoding. */
 async function add(paths: Paths, layer: Layer, change: Addition["change"]): Promise<void> {
   const path = settingsPath(paths, layer);
-  const { applyEdits, modify } = await import("jsonc-parser");
   if (layer === "local") ignoreInGit(paths, LOCAL_FILE);
-  await withLock(path, async () => {
-    const edit = change(await readSettings(path));
-    if (!edit) return;
-    const saved = readSavedText(existsSync(path) ? readFileSync(path) : new Uint8Array());
-    const text = saved.text.trim() ? saved.text : "{}\n";
-    const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
-    const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length, eol: "\n" };
-    const edited = applyEdits(text, modify(text, edit.at, edit.value, { formattingOptions }));
-    // A server's environment often holds keys.
-    writeAtomically(
-      path,
-      saved.encode(edited.replaceAll("\n", saved.endings[0] ?? "\n")),
-      layer === "project" ? 0o666 : 0o600,
-    );
-  });
-}
-
-async function readSettings(path: string): Promise<JsonObject> {
-  return (readTextFile(path)?.trim() && (await readJsonObject(path))) || {};
+  // A server's environment often holds keys.
+  await editJsonFile(path, change, layer === "project" ? 0o666 : 0o600);
 }
 
 function settingsPath(paths: Paths, layer: Layer): string {

@@ -1,5 +1,6 @@
 import type { Configuration, McpServerConfig, McpServerStatus } from "@covey/contracts";
 import { formatDiagnostic } from "@covey/internal";
+import { probeServers } from "@covey/mcp";
 import type { Cli } from "../../cli.js";
 import type { ConfigurationFlags } from "../../flags.js";
 import { formatTable } from "../../table.js";
@@ -14,7 +15,6 @@ const ABOUT_A_SERVER = /\bMCP server\b|mcpServers|\.mcp\.json$/;
 
 /** `covey mcp list`. */
 export async function listServers(cli: Cli, configuration: Configuration, { json }: ListFlags): Promise<void> {
-  const { probeServers } = await import("@covey/mcp");
   const probe = await probeServers(configuration, { env: cli.env });
   const servers = probe.servers.map((server): Row => {
     const config = configuration.mcpServers[server.name];
@@ -28,7 +28,10 @@ export async function listServers(cli: Cli, configuration: Configuration, { json
   if (json) return cli.printJson({ servers, awaitingTrust, diagnostics }, 2);
 
   const paragraphs = [...describeServers(servers), ...describeWaiting(awaitingTrust, cli.name)];
-  cli.print(paragraphs.join("\n\n") || "There are no MCP servers. Add them to .mcp.json, or pass --mcp-config FILE.");
+  cli.print(
+    paragraphs.join("\n\n") ||
+      `There are no MCP servers. Add one with \`${cli.name} mcp add\`, in .mcp.json, or with --mcp-config FILE.`,
+  );
   for (const diagnostic of diagnostics) cli.warn(formatDiagnostic(diagnostic));
 }
 

@@ -1,7 +1,7 @@
 import type { CommandResult, Covey, Session, SessionState, SlashCommand } from "@covey/contracts";
 
 export interface CommandContext {
-  covey: Pick<Covey, "ports" | "providers">;
+  covey: Pick<Covey, "ports" | "providers"> & Partial<Pick<Covey, "reload">>;
   session: Session;
   state: SessionState;
   /** Aborts when the person interrupts, or the session closes. */
