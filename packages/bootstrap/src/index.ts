@@ -7,6 +7,7 @@ export { reviewTrust, revokeTrust, type SettingsInput, type TrustReport, trustPr
 export { listStoredKeys, removeStoredKey, storeKey } from "./configuration/stored-keys.js";
 export { type CoveyOptions, createCovey } from "./create-covey.js";
 export { type RunWorkerOptions, runWorker } from "./remote-worker.js";
+export { serverSentEvents } from "./server-sent-events.js";
 export { sessionDiff } from "./session-diff.js";
 
 /** @deprecated Only the command needed this. */

@@ -8,6 +8,7 @@ import {
   type Session,
 } from "@covey/contracts";
 import { type Environment, openSession } from "@covey/core";
+import { assertMetadata } from "@covey/internal";
 import { MCP } from "./built-ins.js";
 import { changeSavedRule, saveAllowRules } from "./configuration/index.js";
 import { givenServers } from "./configuration/mcp-servers.js";
@@ -74,6 +75,7 @@ export async function openInFolder(
   const origin = folders.own.configuration.paths;
   const asked = cwd === undefined ? origin.cwd : expandPath(cwd, origin.cwd, origin.userHome);
   const earlier = resume ?? like;
+  if (resume && options.metadata) assertMetadata(await ports.store.find(resume), options.metadata, resume);
   const stored = earlier ? await readStored(ports.store, earlier) : undefined;
   if (like && !stored) throw new CoveyError(`There is no session ${like}.`, { code: "usage" });
   const paths = pathsIn(stored && (resume || cwd === undefined) && isFolder(stored.cwd) ? stored.cwd : asked, origin);
@@ -86,7 +88,7 @@ export async function openInFolder(
     options,
     paths,
   );
-  const { mcpServers = options.mcpServers, waitForLimits, ...kept } = resumption.kept;
+  const { mcpServers = options.mcpServers, waitForLimits, pauseForApprovals, ...kept } = resumption.kept;
   let use: FolderUse | undefined;
   try {
     use = await folders.use(paths, isElsewhere && trust ? undefined : trust, kept);

@@ -7,6 +7,8 @@ export type PermissionMode = (typeof PERMISSION_MODES)[number];
 export const ceilingSchema = z.object({
   /** One list of rules for each profile above that limits tools. A call must pass every list. */
   allow: z.array(z.array(z.string())),
+  /** Rules that its children's copy of the last list gains: what it may hand down, and not use itself. */
+  childTools: z.array(z.string()).optional(),
   deny: z.array(z.string()),
   /** No writing tools, and a shell that cannot write or reach the network. */
   readOnly: z.boolean(),

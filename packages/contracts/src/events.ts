@@ -15,14 +15,17 @@ export interface Denial {
   reason: string;
 }
 
-/** A usage limit that holds agents back. */
+/** What holds agents back: a usage limit, or requests for approval. */
 export interface Pause {
+  /** Empty for approvals. */
   provider: string;
-  /** `quota`, or `rate_limit` for a long wait. */
+  /** `quota`, `rate_limit` for a long wait, or `approval`. */
   code: string;
   message: string;
   /** Milliseconds since 1970, if the provider said when. */
   resetsAt?: number;
+  /** With `approval`, all that waits for an answer. */
+  requests?: ApprovalRequest[];
 }
 
 export type SessionEvent =

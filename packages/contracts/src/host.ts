@@ -1,12 +1,13 @@
 import type { Agent } from "./agent.js";
+import type { AppContext, PastMessage } from "./app.js";
 import type { ApprovalAnswer, ApprovalSubject } from "./approvals.js";
 import type { Configuration, McpServerStatus } from "./configuration.js";
-import type { Message } from "./conversation.js";
+import type { Block, Message } from "./conversation.js";
 import type { Isolation, IsolationName } from "./driver.js";
 import type { Pause, SessionEvent } from "./events.js";
 import type { AgentSpec, Job, LogRecord, ToolOutput } from "./log.js";
 import type { ToolInvocation } from "./middleware.js";
-import type { ModelInfo, ModelRef, ModelReply } from "./model.js";
+import type { ModelInfo, ModelRef, ModelReply, ModelSettings } from "./model.js";
 import type { Note } from "./notes.js";
 import type { Permissions } from "./permissions.js";
 import type { Ports } from "./ports/ports.js";
@@ -24,6 +25,14 @@ export interface SpawnRequest extends Terms {
   profile: Profile;
   description: string;
   prompt: string;
+  /** Images and more text, after the prompt. */
+  attachments?: readonly Block[];
+  /** Messages that come before the prompt. */
+  history?: readonly PastMessage[];
+  /** Its parent's if absent. */
+  context?: AppContext;
+  /** Cuts short what is done before the child exists, such as its guardrails. */
+  signal?: AbortSignal;
   name?: string;
   /** Any model or alias. It goes over the profile's, and `subagentModel` goes over it. */
   model?: string;
@@ -47,7 +56,10 @@ export interface AgentDraft {
   readonly request: SpawnRequest | undefined;
   /** Absent for a root that uses none. A fork has a profile named `fork`. */
   readonly profile: Profile | undefined;
+  readonly context: AppContext;
   spec: Omit<AgentSpec, "prompt">;
+  /** If set, its system prompt is this and its `sections`, with no word of Covey's own. */
+  instructions?: string;
   /** Parts of its system prompt, by name. They must be the same for siblings of one profile. A fork keeps its parent's. */
   sections: { memory?: string; skills?: string; [name: string]: string | undefined };
   /** Paragraphs that go before the prompt in its first message: the place for what differs between siblings. */
@@ -56,10 +68,11 @@ export interface AgentDraft {
 }
 
 /** A model call outside an agent's conversation, billed to that agent. */
-export interface SideCall {
+export interface SideCall extends Pick<ModelSettings, "temperature" | "topP"> {
   purpose: string;
-  /** The agent's own if absent. */
+  /** The agent's own if absent, as is `context`. */
   model?: ModelRef;
+  context?: AppContext;
   system: string;
   messages: readonly Message[];
   maxOutputTokens: number;
@@ -107,6 +120,11 @@ export interface Host {
   profile(name: string): Profile;
   /** Resolves when the child and its first message are durable. */
   spawn(request: SpawnRequest): Promise<Agent>;
+  /**
+   * The agent goes on under another profile: its prompt, tools and result, and its model if it names one. The conversation
+   * stays, and the lower of each limit. Call it from run middleware, when no call is open.
+   */
+  handOff(agent: Agent, profile: Profile): Promise<void>;
   /** Waits for a child's first run, and gives the result of a call that delegated to it. The child is stopped on abort. */
   resultOf(child: Agent, signal: AbortSignal): Promise<ToolOutput>;
   /** Puts background work on the agent's task list and starts it. The agent is notified when it ends. */

@@ -1,6 +1,7 @@
 // So that a plugin needs no second dependency.
 export { z } from "zod";
 export type * from "./agent.js";
+export * from "./app.js";
 export type { ApprovalAnswer, ApprovalRequest, ApprovalSubject } from "./approvals.js";
 export { approvalAnswerSchema } from "./approvals.js";
 export type * from "./authority.js";
@@ -38,6 +39,7 @@ export * from "./protocol.js";
 export * from "./protocol-schemas.js";
 export * from "./services.js";
 export type * from "./session.js";
+export type * from "./stream.js";
 export type * from "./tasks.js";
 export * from "./text.js";
 export * from "./tool.js";

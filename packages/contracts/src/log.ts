@@ -141,6 +141,8 @@ export const entrySchema = z.discriminatedUnion("type", [
     parentId: z.string().nullable(),
     spec: agentSpecSchema,
     forkAt: z.number().optional(),
+    /** A conversation from elsewhere, with which its own begins. */
+    history: z.array(z.object({ role: z.enum(["user", "assistant"]), text: z.string() })).optional(),
     notes: valuesSchema.optional(),
   }),
   z.object({ type: z.literal("changed"), spec: agentSpecSchema.partial() }),

@@ -1,4 +1,5 @@
 import type { Agent } from "./agent.js";
+import type { AppContext } from "./app.js";
 import type { Ceiling } from "./authority.js";
 import type { Block } from "./conversation.js";
 import type { AgentDraft, Host } from "./host.js";
@@ -9,6 +10,7 @@ import type { Tool, ToolContext } from "./tool.js";
 export interface ModelCall extends StreamOptions {
   agent: Agent;
   host: Host;
+  context: AppContext;
   /** `turn` for a step of the conversation, else what a side call is for. */
   purpose: string;
   request: ModelRequest;
@@ -32,6 +34,7 @@ export interface ToolInvocation extends ToolContext {
 export interface AgentRun {
   agent: Agent;
   host: Host;
+  context: AppContext;
   /** Aborts when the agent is stopped or the session closes. It may have done so already. */
   signal: AbortSignal;
   /** Waits on others without holding a place among the agents at work. */
@@ -41,6 +44,7 @@ export interface AgentRun {
 /** What the person sends to the root. */
 export interface Submission {
   host: Host;
+  context: AppContext;
   content: Block[];
   signal: AbortSignal;
 }

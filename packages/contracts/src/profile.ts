@@ -19,8 +19,12 @@ export interface ProfileDefinition extends ModelSettings, Terms {
   description: string;
   /** The body of its system prompt. */
   prompt: string;
+  /** Its whole system prompt, in place of `prompt` and all that Covey puts around that. Plugins' sections still follow. */
+  instructions?: string;
   /** Rules such as `Read` or `Bash(git:*)`. Absent inherits the parent's; an empty list grants nothing. */
   tools?: readonly string[];
+  /** Rules beyond `tools` that its children may have, though it cannot use them itself. */
+  childTools?: readonly string[];
   disallowedTools?: readonly string[];
   model?: string;
   thoughtLevel?: ReasoningLevel;

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { AgentSummary } from "./agent.js";
+import type { AgentDefinition, AppContext, Attachment, Metadata, PastMessage } from "./app.js";
 import type { ApprovalAnswer, ApprovalRequest } from "./approvals.js";
 import type { PermissionMode, PermissionRule } from "./authority.js";
 import type { RewindOptions, SessionDiff, UndoOptions, UndoReport } from "./checkpoints.js";
@@ -11,6 +12,7 @@ import type { Job, LogRecord, Outcome, ToolOutput } from "./log.js";
 import type { ModelInfo, ModelRef, ModelSettings, Prompt } from "./model.js";
 import type { Terms } from "./profile.js";
 import type { Service } from "./services.js";
+import type { StreamEvent } from "./stream.js";
 import type { Delivery } from "./tasks.js";
 
 /** Its model settings are the root's. On resume, each that is given replaces the stored one. */
@@ -22,8 +24,14 @@ export interface SessionOptions extends ModelSettings {
   /** `provider/model$level`. On resume, it replaces the stored one. */
   model?: string;
   permissionMode?: PermissionMode;
-  /** The profile that the root uses. */
-  agent?: string;
+  /** The profile that the root uses, or one of the Covey's `agents`. A conversation that it has handed on stays there. */
+  agent?: string | AgentDefinition;
+  /** On resume, the root takes up its profile's present prompt, tools and result, in place of the stored ones. */
+  refreshPrompt?: boolean;
+  /** Reaches tools and middleware. It is never stored, so give it again on resume. */
+  context?: AppContext;
+  /** A new session's labels. On resume, each must match the stored one, or the session is not found. */
+  metadata?: Metadata;
   /** The root's model calls per prompt. */
   maxTurns?: number;
   /** Offer the root only the tools to delegate. */
@@ -31,6 +39,8 @@ export interface SessionOptions extends ModelSettings {
   /** Someone will call `answer` for `approval` events. Without this or `onApproval`, what would ask is denied. */
   interactive?: boolean;
   onApproval?(request: ApprovalRequest): ApprovalAnswer | Promise<ApprovalAnswer>;
+  /** When only requests for approval are left, the result comes back `paused`. Any process can answer them later. */
+  pauseForApprovals?: boolean;
   /** At a usage limit whose reset is known, wait for it and go on. Otherwise the result comes back `paused`. */
   waitForLimits?: boolean;
   /** Hears events from the very start. */
@@ -40,6 +50,11 @@ export interface SessionOptions extends ModelSettings {
 export interface SendOptions {
   /** `tree`, the default: until every agent has ended and the root has heard. `turn`: until the root has answered. */
   until?: "turn" | "tree";
+  /** Ends the turn as `interrupt` does. The result is then `stopped`. */
+  signal?: AbortSignal;
+  /** In place of the session's, for this turn and the children that it starts. */
+  context?: AppContext;
+  attachments?: readonly Attachment[];
   /** For this turn alone, which then refuses background work and `SendMessage`. */
   model?: string;
   subagentModel?: string;
@@ -59,11 +74,15 @@ export interface Paused {
   /**
    * A usage limit holds the work. The status is `failed`, but no agent has ended: `carryOn`, a new prompt, `delegate`
    * with the same key, or a resume goes on from each agent's last step.
+   * With `pauseForApprovals` the code may be `approval`, and the status is then `partial`: answer its `requests`, and go on.
    */
   paused?: Pause;
 }
 
-export interface RunResult extends Outcome, Paused {
+/** How a turn ended. */
+export interface RunResult<Output = unknown> extends Outcome, Paused {
+  /** The typed result of a root that has an `outputSchema`. */
+  value?: Output;
   /** The root took in another prompt before it had answered this one, so this answer is to both. */
   shared?: boolean;
   /** The root's model calls. */
@@ -73,11 +92,22 @@ export interface RunResult extends Outcome, Paused {
   totals: Totals;
 }
 
+/** A turn's events, for one reader. The turn runs whether or not they are read. */
+export interface TurnStream<Output = unknown> extends AsyncIterable<StreamEvent> {
+  /** What `send` would give. It is for the app, and not to be forwarded. If it rejects, reading throws too. */
+  readonly result: Promise<RunResult<Output>>;
+}
+
 /** Its model settings go over the profile's. */
 export interface DelegateOptions extends ModelSettings, Terms {
-  /** A profile's name; `general-purpose` if absent. */
-  agent?: string;
+  /** A profile's name, or one of the Covey's `agents`; `general-purpose` if absent. */
+  agent?: string | AgentDefinition;
   prompt: string;
+  attachments?: readonly Attachment[];
+  /** An earlier conversation, which the prompt carries on. */
+  history?: readonly PastMessage[];
+  /** In place of the session's. */
+  context?: AppContext;
   description?: string;
   /** Any model or alias. It goes over the profile's, and `subagentModel` goes over it. */
   model?: string;
@@ -106,18 +136,22 @@ export interface UsableModels {
   error?: string;
 }
 
-export interface Session {
+/** One conversation, and the tree of agents that works on it. `Output` is the root's typed result. */
+export interface Session<Output = unknown> {
   readonly id: string;
   /** The settings, rules and profiles of its folder. */
   readonly configuration: Configuration;
   /** Sends the root a prompt or a slash command. If it is at work, it sees the prompt before its next step. */
-  send(prompt: string | Block[], options?: SendOptions): Promise<RunResult>;
+  send(prompt: string | Block[], options?: SendOptions): Promise<RunResult<Output>>;
+  /** As `send`, or with no prompt as `carryOn`, with events that are safe to forward to the user. */
+  stream(prompt?: string | Block[], options?: SendOptions): TurnStream<Output>;
   /** Carries on what was unfinished, with no new prompt. */
-  carryOn(options?: Pick<SendOptions, "until">): Promise<RunResult>;
+  carryOn(options?: Pick<SendOptions, "until" | "signal" | "context">): Promise<RunResult<Output>>;
   /** Runs a child from code, and gives its outcome whatever that is. The root's conversation is not touched. */
   delegate(options: DelegateOptions): Promise<Outcome & Paused & { agentId: string }>;
   /** As `delegate`, but gives the typed value or the text, and throws unless the child completes. */
   ask<T>(options: Omit<DelegateOptions, "outputSchema"> & { schema: z.ZodType<T> }): Promise<T>;
+  ask<T>(options: Omit<DelegateOptions, "outputSchema"> & { agent: AgentDefinition<T> }): Promise<T>;
   ask(options: Omit<DelegateOptions, "outputSchema">): Promise<string>;
   /** Calls a tool as the root, through the gate, in place of its model. */
   callTool(

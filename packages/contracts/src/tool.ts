@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Agent } from "./agent.js";
+import type { AppContext } from "./app.js";
 import type { Access, Confinement } from "./authority.js";
 import type { Display } from "./display.js";
 import type { AgentDraft, Host } from "./host.js";
@@ -9,6 +10,8 @@ import type { ToolSpec } from "./model.js";
 export interface ToolContext {
   agent: Agent;
   host: Host;
+  /** The app's, from `send` or else from `openSession`. */
+  context: AppContext;
   callId: string;
   /** The same each time this call runs, and unique in the session, which a provider's `callId` need not be. */
   key: string;
@@ -19,6 +22,10 @@ export interface ToolContext {
   /** Waits on another agent or a person, without holding a place among the agents at work. */
   wait<T>(promise: Promise<T>): Promise<T>;
 }
+
+/** What a tool gives: text, a `ToolOutput` for images or an error, or any other JSON value, which the model gets as JSON. */
+// biome-ignore lint/suspicious/noConfusingVoidType: a tool that only acts need return nothing
+export type ToolResult = string | ToolOutput | object | number | boolean | null | void;
 
 export interface Tool<Input = unknown> {
   /** Letters, digits, `_` and `-`; 64 at most. */
@@ -50,8 +57,18 @@ export interface Tool<Input = unknown> {
   preview?(input: Input, context: Pick<ToolContext, "agent" | "host">): Promise<Display | undefined>;
   /** Whether a new agent whose ceiling admits the tool is offered it, and in what words. */
   offer?(draft: AgentDraft, host: Host): boolean | Partial<Omit<ToolSpec, "name">>;
+  /**
+   * Whether the person must approve this call. True asks in every mode, whatever is allowed. False lets a tool that
+   * writes run unasked, though never past a deny or ask rule, and what `access` declares is still judged.
+   */
+  needsApproval?:
+    | boolean
+    // As a method, so that a tool with any input counts as a `Tool`.
+    | {
+        ask(input: Input, context: Pick<ToolContext, "agent" | "host" | "context">): boolean | Promise<boolean>;
+      }["ask"];
   /** What it throws becomes an error result. */
-  run(input: Input, context: ToolContext): string | ToolOutput | Promise<string | ToolOutput>;
+  run(input: Input, context: ToolContext): ToolResult | Promise<ToolResult>;
 }
 
 /** Defines a tool whose input type is inferred from its zod schema. */

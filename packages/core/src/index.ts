@@ -1,6 +1,8 @@
 export { apiMessage, apiUsage, userMessage } from "@covey/internal";
 export { explainPermission, parseRule, splitRules } from "./authority/index.js";
 export { corePlugins } from "./built-ins.js";
+export { type AppAgents, appAgents } from "./plugins/app-agents/plugin.js";
+export { blankPlugin } from "./plugins/blank/plugin.js";
 export { describeProfiles } from "./plugins/delegation/listing.js";
 export { searchProfiles } from "./plugins/delegation/search.js";
 export * from "./plugins/memory/index.js";
@@ -10,5 +12,6 @@ export * from "./profiles/index.js";
 export type { Environment } from "./runtime/environment.js";
 export { checkModel } from "./runtime/models.js";
 export { openSession, previewPrompt } from "./runtime/open-session.js";
+export { followSession } from "./runtime/stream/follow.js";
 export { readTree, totalsOf } from "./runtime/summaries.js";
 export { takeAssignment, type WorkerLimits } from "./worker/index.js";

@@ -164,7 +164,7 @@ test("a plugin's tool that returns rubbish, or ignores a stop, harms nothing", a
   const plugins = [
     definePlugin({
       name: "bad",
-      tools: [tool("Rubbish", () => ({ content: 7 })), tool("Deaf", () => new Promise(() => {}))],
+      tools: [tool("Rubbish", () => ({ content: 7, isError: false })), tool("Deaf", () => new Promise(() => {}))],
     }),
   ];
   const covey = await setUp({ plugins, script: { root: [call("Rubbish"), call("Deaf")] } });

@@ -30,3 +30,9 @@ export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
   });
   return json;
 }
+
+/** Providers take only a plain object as a tool's input. */
+export function isToolInput(schema: Record<string, unknown>): boolean {
+  const isObject = schema.type === undefined ? "properties" in schema : schema.type === "object";
+  return isObject && !schema.oneOf && !schema.anyOf && !schema.allOf;
+}

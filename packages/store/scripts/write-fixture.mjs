@@ -56,7 +56,7 @@ async function succeeds(child) {
 
 async function hasReachedCrashPoint(store) {
   const logs = await Promise.all((await store.agentIds(CRASHED)).map((id) => store.read(CRASHED, id)));
-  const last = logs.slice(1).map((log) => log.at(-1).entry.type);
+  const last = logs.slice(1).map((log) => log.findLast(({ entry }) => entry.type !== "note").entry.type);
   const areHanging = ["forked", "behind"].every((name) => model.of(name).length === 2);
   return areHanging && last.includes("settled") && last.includes("intent");
 }

@@ -47,6 +47,16 @@ export const MIGRATIONS: readonly Migration[] = [
         UNIQUE (session, hash)
       );
     `),
+  (db) =>
+    db.exec(`
+      CREATE TABLE metadata (
+        session INTEGER NOT NULL,
+        key TEXT NOT NULL,
+        value TEXT NOT NULL,
+        UNIQUE (session, key)
+      );
+      CREATE INDEX metadata_by_pair ON metadata (key, value);
+    `),
 ];
 
 /** The store's format, or 0 for an empty file. Throws if it is newer than `newest`, or is another program's. */

@@ -10,11 +10,15 @@ export interface SessionRow extends Omit<SessionInfo, "live"> {
 }
 
 type TextColumn = "id" | "cwd" | "title";
-type StoredRow = Omit<SessionRow, TextColumn> & Record<TextColumn, Bytes>;
+type StoredRow = Omit<SessionRow, TextColumn | "metadata"> & Record<TextColumn, Bytes> & { metadata: Bytes | null };
 
+export type NewSession = Parameters<Store["create"]>[0];
 export type SessionFilter = NonNullable<Parameters<Store["list"]>[0]>;
 
-const SELECT = `SELECT number, ${["id", "cwd", "title"].map(asBytes)}, created_at AS createdAt, updated_at AS updatedAt, epoch
+/** Text columns are escaped as in JSON, so this is the inside of a JSON object. */
+const METADATA = `SELECT group_concat('"' || key || '":"' || value || '"') FROM metadata WHERE session = number`;
+const SELECT = `SELECT number, ${["id", "cwd", "title"].map(asBytes)}, created_at AS createdAt, updated_at AS updatedAt, epoch,
+                CAST((${METADATA}) AS BLOB) AS metadata
                 FROM sessions`;
 const NEWEST_FIRST = "updated_second DESC, updated_at DESC, number DESC";
 const LAST_CHARACTER = "\u{10FFFF}";
@@ -23,7 +27,7 @@ export function findSession(db: Connection, id: string): SessionRow | undefined 
   return db.rows<StoredRow>(`${SELECT} WHERE sessions.id = ?`, toColumn(id)).map(decode)[0];
 }
 
-export function listSessions(db: Connection, { cwd, idPrefix, limit }: SessionFilter): SessionRow[] {
+export function listSessions(db: Connection, { cwd, idPrefix, metadata = {}, limit }: SessionFilter): SessionRow[] {
   const conditions = ["TRUE"];
   const values: Value[] = [];
   if (cwd !== undefined) {
@@ -34,20 +38,27 @@ export function listSessions(db: Connection, { cwd, idPrefix, limit }: SessionFi
     conditions.push("sessions.id BETWEEN ? AND ?");
     values.push(toColumn(idPrefix), toColumn(idPrefix) + LAST_CHARACTER);
   }
+  for (const pair of Object.entries(metadata)) {
+    conditions.push("number IN (SELECT session FROM metadata WHERE key = ? AND value = ?)");
+    values.push(...pair.map(toColumn));
+  }
   const sql = `${SELECT} WHERE ${conditions.join(" AND ")} ORDER BY ${NEWEST_FIRST} LIMIT ?`;
   return db.rows<StoredRow>(sql, ...values, Number.isFinite(limit) ? Number(limit) : -1).map(decode);
 }
 
-export function insertSession(db: Connection, { id, cwd, at }: { id: string; cwd: string; at: number }): SessionRow {
+export function insertSession(db: Connection, { id, cwd, at, metadata = {} }: NewSession): SessionRow {
   const sql = `INSERT INTO sessions (id, cwd, title, created_at, updated_at, updated_second, epoch)
                VALUES (?, ?, '', ?, ?, ?, 0)`;
   const number = db.insert(sql, toColumn(id), toColumn(cwd), at, at, secondOf(at));
+  for (const pair of Object.entries(metadata))
+    db.run("INSERT INTO metadata (session, key, value) VALUES (?, ?, ?)", number, ...pair.map(toColumn));
   return { number, id, cwd, title: "", createdAt: at, updatedAt: at, epoch: 0 };
 }
 
 export function deleteSession(db: Connection, { number }: SessionRow): void {
   db.run("DELETE FROM entries WHERE agent IN (SELECT number FROM agents WHERE session = ?)", number);
   db.run("DELETE FROM agents WHERE session = ?", number);
+  db.run("DELETE FROM metadata WHERE session = ?", number);
   db.run("DELETE FROM prompts WHERE session = ?", number);
   db.run("DELETE FROM sessions WHERE number = ?", number);
 }
@@ -56,6 +67,7 @@ export function secondOf(at: number): number {
   return Math.floor(at / 1000);
 }
 
-function decode(row: StoredRow): SessionRow {
-  return { ...row, id: fromColumn(row.id), cwd: fromColumn(row.cwd), title: fromColumn(row.title) };
+function decode({ metadata, ...row }: StoredRow): SessionRow {
+  const labels = metadata && { metadata: JSON.parse(`{${new TextDecoder().decode(metadata)}}`) };
+  return { ...row, ...labels, id: fromColumn(row.id), cwd: fromColumn(row.cwd), title: fromColumn(row.title) };
 }

@@ -8,6 +8,7 @@ import {
   findSession,
   insertSession,
   listSessions,
+  type NewSession,
   type SessionFilter,
   type SessionRow,
 } from "./session-rows.js";
@@ -26,7 +27,7 @@ class SqliteStore implements Store {
     this.#folder = folder;
   }
 
-  async create(session: { id: string; cwd: string; at: number }): Promise<Lease> {
+  async create(session: NewSession): Promise<Lease> {
     return this.#folder.use((db) =>
       this.#lease(db, () => {
         if (!findSession(db, session.id)) return insertSession(db, session);
@@ -87,8 +88,8 @@ class SqliteStore implements Store {
     this.#folder.close();
   }
 
-  #describe({ number, id, cwd, title, createdAt, updatedAt }: SessionRow): SessionInfo {
-    return { id, cwd, title, createdAt, updatedAt, live: this.#folder.isLocked(number) };
+  #describe({ number, id, cwd, title, createdAt, updatedAt, metadata }: SessionRow): SessionInfo {
+    return { id, cwd, title, createdAt, updatedAt, live: this.#folder.isLocked(number), ...(metadata && { metadata }) };
   }
 
   #lease(db: Connection, choose: () => SessionRow): Lease {

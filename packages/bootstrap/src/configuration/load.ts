@@ -107,7 +107,13 @@ export async function loadConfiguration(
     options.builtIns.map((plugin) => definitionsOf(plugin, { source: "built-in" }, discovery())),
   );
   const own = found.definitions.map((group) => withKnownIsolations(group, roster.admitted, diagnostics));
-  const groups = [await readFlagAgents(options.agents, discovery()), ...own, ...contents, ...builtIns];
+  const groups = [
+    { profiles: (options.profiles ?? []).map((each) => ({ ...each })), skills: [] },
+    await readFlagAgents(options.agents, discovery()),
+    ...own,
+    ...contents,
+    ...builtIns,
+  ];
   const layers = [...found.layers, ...flagLayers];
   const settings = mergeSettings(layers);
   const storedKeys = options.discover === false ? new Map<string, string>() : readStoredKeys(paths, diagnostics);

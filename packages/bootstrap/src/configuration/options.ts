@@ -1,4 +1,4 @@
-import type { Plugin } from "@covey/contracts";
+import type { Plugin, Profile } from "@covey/contracts";
 import type { SettingsInput } from "./settings/schema.js";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -19,6 +19,8 @@ export interface LoadOptions {
   trust?: boolean;
   /** The JSON of `--agents`. */
   agents?: string;
+  /** Those of an app's agents. They go over all others. */
+  profiles?: readonly Profile[];
   pluginDirs?: readonly string[];
   /** Files, or inline JSON. */
   mcpConfigs?: readonly string[];
@@ -31,4 +33,5 @@ export interface LoadOptions {
 
 export interface FolderOptions extends Omit<LoadOptions, "builtIns"> {
   without: readonly string[];
+  preset?: "blank";
 }

@@ -61,6 +61,8 @@ export function givenIn(covey: FolderOptions, session: OpenSessionOptions, origi
   const entries: [string, unknown][] = [
     ...LISTS.map((name): [string, unknown] => [name, covey[name]]),
     ["agents", covey.agents],
+    ["preset", covey.preset],
+    ["pauseForApprovals", session.pauseForApprovals],
     ["mcpServers", session.mcpServers],
     // The terminal UI always waits, which says nothing of a later run without it.
     ["waitForLimits", session.interactive ? undefined : session.waitForLimits],
@@ -78,7 +80,8 @@ export function givenIn(covey: FolderOptions, session: OpenSessionOptions, origi
 /** A provider with a key of its own goes whole, or the next process would send another key to its address. */
 export function storable(kept: Kept): Kept {
   const entries = Object.entries(kept).flatMap(([key, value]) => {
-    if (IN_THE_LOG.test(key) || key === "settings.store" || (value === false && key === "waitForLimits")) return [];
+    if (IN_THE_LOG.test(key) || key === "settings.store") return [];
+    if (value === false && ["waitForLimits", "pauseForApprovals"].includes(key)) return [];
     if (key.startsWith(`${SETTINGS}providers.`) && isRecord(value) && value.apiKey !== undefined) return [];
     if (key !== "without") return [[key, value]];
     const names = listOf(value).filter((name) => TOOL_PLUGINS.includes(name));

@@ -12,7 +12,7 @@ import {
   type PermissionMode,
   type SessionOptions,
 } from "@covey/contracts";
-import { formatDiagnostic, isWithin } from "@covey/internal";
+import { agentName, formatDiagnostic, isWithin } from "@covey/internal";
 import type { Sources } from "../configuration/load.js";
 import { isFolder, realPath } from "../configuration/paths.js";
 import { type Guard, lostProfileHooks, type Opening, presentGuards, TRUST } from "./guards.js";
@@ -64,6 +64,9 @@ export class Resumption {
     const { type, mode, maxTurns, extras } = this.#stored?.spec ?? {};
     const agent = type === "root" ? undefined : type;
     if (this.kept.waitForLimits) options.waitForLimits ??= true;
+    const isAttended = options.interactive || options.onApproval;
+    const pauses = this.kept.pauseForApprovals || (this.kept.preset ?? this.#given.preset) === "blank";
+    if (pauses && !isAttended) options.pauseForApprovals ??= true;
     if (this.#isDropped("max-turns")) options.maxTurns ??= NO_LIMIT;
     if (like) {
       options.agent ??= agent;
@@ -83,7 +86,7 @@ export class Resumption {
     const { start } = this.#stored ?? {};
     const guards = presentGuards(configuration, sources, opening);
     const absent = this.#guards.filter(({ what }) => !guards.some((guard) => guard.what === what));
-    const { agent } = this.sessionOptions();
+    const agent = agentName(this.sessionOptions().agent);
     // A root that takes another profile leaves the old one's hooks behind.
     const atWork = opening.agents.filter((each) =>
       each.parent ? each.active : [undefined, each.state.spec.type].includes(agent),
@@ -221,7 +224,7 @@ export class Resumption {
       typed[key] !== stored && (now[key] ?? stored) === stored;
     return [
       mode !== "default" && stays("permissionMode", mode) && `--permission-mode ${mode}`,
-      type !== "root" && stays("agent", type) && `--agent ${type}`,
+      type !== "root" && typeof typed.agent !== "object" && stays("agent", type) && `--agent ${type}`,
       extras?.coordinator === true && !typed.coordinator && "--coordinator",
       maxTurns !== NO_LIMIT && stays("maxTurns", maxTurns) && `--max-turns ${maxTurns}`,
     ].filter((flag) => flag !== false);

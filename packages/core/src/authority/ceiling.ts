@@ -7,13 +7,15 @@ export function rootCeiling(profile?: Profile): Ceiling {
 }
 
 /** A child's ceiling. Each field can only get tighter, so no profile gives a child what its parent lacks. */
-export function narrowCeiling(parent: Ceiling, profile: Profile): Ceiling {
+export function narrowCeiling(above: Ceiling, profile: Profile): Ceiling {
+  const parent = handedDown(above);
   const tools = toolLimit(profile);
   const mcpServers = intersect(parent.mcpServers, profile.mcpServers);
   const skills = intersect(parent.skills, profile.skills);
   return {
     ...parent,
     allow: tools ? [...parent.allow, tools] : parent.allow,
+    ...(tools && profile.childTools?.length && { childTools: [...profile.childTools] }),
     deny: [...new Set([...parent.deny, ...(profile.disallowedTools ?? [])])],
     readOnly: parent.readOnly || profile.readOnly === true,
     plan: parent.plan || standingMode(profile) === "plan",
@@ -21,6 +23,12 @@ export function narrowCeiling(parent: Ceiling, profile: Profile): Ceiling {
     ...(mcpServers && { mcpServers }),
     ...(skills && { skills }),
   };
+}
+
+/** All that an agent has to give. Its `childTools` widen its own list alone, so the lists above it still bind. */
+function handedDown({ childTools, ...ceiling }: Ceiling): Ceiling {
+  const own = ceiling.allow.at(-1);
+  return childTools && own ? { ...ceiling, allow: ceiling.allow.with(-1, [...own, ...childTools]) } : ceiling;
 }
 
 /** The mode that a profile may bring with it. Only the user's own profiles can approve anything. */

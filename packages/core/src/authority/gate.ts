@@ -21,6 +21,7 @@ import {
   refusedMessage,
   SANDBOX_NEEDED,
 } from "./messages.js";
+import { adviceFor } from "./needs-approval.js";
 import { permissionQuestion } from "./question.js";
 import { standingOf } from "./standing.js";
 
@@ -57,9 +58,11 @@ class Gate {
     /** What the person has approved for this call alone, so that a redirect within a domain does not ask again. */
     const approved: string[] = [];
     const accesses = tool.access?.(input, invocation) ?? [];
+    const advised =
+      tool.needsApproval === undefined ? invocation : { ...invocation, advice: await adviceFor(invocation, accesses) };
     const admission = await (rewrite
-      ? this.#admit(invocation, accesses, approved)
-      : this.#consult(invocation, accesses, approved));
+      ? this.#admit(advised, accesses, approved)
+      : this.#consult(advised, accesses, approved));
     if (typeof admission === "string") return textOutput(admission, true);
     if ("grant" in admission) {
       const parsed = tool.input.safeParse(admission.input);

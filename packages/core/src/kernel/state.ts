@@ -11,6 +11,7 @@ import {
   type ToolCall,
 } from "@covey/contracts";
 import { Notes } from "./notes.js";
+import { pastMessages } from "./transcript.js";
 
 export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
 type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
@@ -79,7 +80,7 @@ export function initialState({ entry, at }: LogRecord, inherited: Message[] = []
     createdAt: at,
     elapsedMs: 0,
     runningSince: undefined,
-    messages: inherited,
+    messages: entry.history ? [...inherited, ...pastMessages(entry.history)] : inherited,
     open: new Map(),
     unanswered: 0,
     awaitsReply: false,

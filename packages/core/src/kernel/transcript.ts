@@ -1,11 +1,22 @@
 // How entries become messages. The texts here are part of the stored format: changing one changes old conversations.
-import type { Block, Mail, Message, ReplyPart, ResultPart } from "@covey/contracts";
+import type { Block, Mail, Message, PastMessage, ReplyPart, ResultPart } from "@covey/contracts";
 
 const text = (words: string): Block[] => [{ type: "text", text: words }];
 const FORKED = text("[The conversation was forked here. This call is handled elsewhere.]");
+const SILENCE = text("[The user has said nothing.]");
 
 export function mailMessage(mail: Mail): Message {
   return { role: "user", parts: mail.content, isTask: mail.kind === "prompt" };
+}
+
+/** Providers want the user to speak first, and the assistant never twice in a row. */
+export function pastMessages(history: readonly PastMessage[]): Message[] {
+  const messages: Message[] = [];
+  for (const { role, text: words } of history.filter((message) => message.text.trim())) {
+    if (role === "assistant" && messages.at(-1)?.role !== "user") messages.push({ role: "user", parts: SILENCE });
+    messages.push({ role, parts: [{ type: "text", text: words }] });
+  }
+  return messages;
 }
 
 /** Undefined for a reply that is blank or only reasoning, which providers refuse to take back. */

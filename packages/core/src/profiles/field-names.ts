@@ -3,6 +3,7 @@ import { looseName, withinTypos } from "@covey/internal";
 /** Fields that limit an agent. A file in which one of them cannot be read must not load. */
 const RESTRICTIONS = [
   "tools",
+  "childTools",
   "disallowedTools",
   "permission",
   "permissionMode",
@@ -22,7 +23,18 @@ const RESTRICTIONS = [
 ];
 
 const OTHER_FIELDS = [
-  ...["name", "description", "prompt", "model", "thoughtLevel", "memory", "outputSchema", "background", "color"],
+  ...[
+    "name",
+    "description",
+    "prompt",
+    "instructions",
+    "model",
+    "thoughtLevel",
+    "memory",
+    "outputSchema",
+    "background",
+    "color",
+  ],
   ...["injectAgentsMd", "omitClaudeMd", "mode", "kind", "steps", "version"],
   ...["driver", "temperature", "topP", "toolChoice", "maxOutputTokens"],
   ...["allowedTools", "whenToUse", "argumentHint", "userInvocable", "agent", "arguments"],

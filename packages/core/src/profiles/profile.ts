@@ -81,7 +81,9 @@ function assemble(reader: FieldReader, body: string, origin: Origin): ParsedProf
     name: fullName(reader, reader.text("name") ?? origin.fallbackName ?? openCodeName(origin.path), origin),
     description: readDescription(reader),
     prompt: pluginRoot ? prompt.replace(/\$\{(CLAUDE|COVEY)_PLUGIN_ROOT\}/g, () => pluginRoot) : prompt,
+    instructions: readInstructions(reader, prompt),
     tools,
+    childTools: readChildTools(reader, origin),
     disallowedTools: disallowedTools.length > 0 ? disallowedTools : undefined,
     model: readModel(reader),
     thoughtLevel: reader.choice("thoughtLevel", REASONING_LEVELS),
@@ -128,6 +130,19 @@ function readDescription(reader: FieldReader): string {
       reader.lineOf("description") ?? 1,
     );
   return description?.replace(/\\{1,2}n/g, "\n") ?? "";
+}
+
+function readInstructions(reader: FieldReader, prompt: string): string | undefined {
+  if (!reader.has("instructions")) return undefined;
+  if (!prompt) return reader.text("instructions");
+  reader.warn("instructions", "instructions is not used, since it would replace the prompt. Keep one of them.");
+  return undefined;
+}
+
+function readChildTools(reader: FieldReader, origin: Origin): string[] | undefined {
+  const value = reader.value("childTools");
+  if (value === undefined || (Array.isArray(value) && value.length === 0)) return undefined;
+  return grantedRules(reader, "childTools", value, origin) ?? ["*"];
 }
 
 function readToolLimits(reader: FieldReader, origin: Origin): ToolLimits {

@@ -19,9 +19,13 @@ export function systemPrompt({ draft, tools, cwd, gitStatus, instructions, now }
   const { memory, skills, ...others } = draft.sections;
   const isRoot = draft.depth === 0;
   const has = (tool: string): boolean => tools.some(({ name }) => name === tool);
+  if (draft.instructions !== undefined) {
+    const hasSkills = has("Skill") || draft.profile?.skills?.length;
+    return joined([draft.instructions, ...Object.values(others), memory, hasSkills ? skills : undefined]);
+  }
   const delegates = has("Agent");
   const coordinates = isCoordinator(draft.spec);
-  return [
+  return joined([
     isRoot ? ROOT_LINE : CHILD_LINE,
     draft.profile?.prompt ?? (coordinates ? undefined : ROOT),
     coordinates ? COORDINATOR : undefined,
@@ -35,9 +39,11 @@ export function systemPrompt({ draft, tools, cwd, gitStatus, instructions, now }
     ...instructions.map(({ path, text }) => `# Instructions from ${path}\n${text}`),
     `Today's date is ${localDate(now)}.`,
     skills,
-  ]
-    .flatMap((section) => section?.trim() || [])
-    .join("\n\n");
+  ]);
+}
+
+function joined(sections: readonly (string | undefined)[]): string {
+  return sections.flatMap((section) => section?.trim() || []).join("\n\n");
 }
 
 function localDate(now: number): string {

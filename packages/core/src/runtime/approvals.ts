@@ -22,17 +22,29 @@ export class Approvals {
   readonly #handler: SessionOptions["onApproval"];
   readonly #pending = new Map<string, { agent: Agent; request: ApprovalRequest; isRestored?: boolean }>();
   readonly #directCalls = new Set<{ agent: Agent; callId: string }>();
+  readonly #pauses: boolean;
+  /** Whether someone answers while the call waits. */
+  readonly #isAttended: boolean;
   #asking = 0;
 
-  constructor(runtime: SessionCore, { interactive = false, onApproval }: SessionOptions) {
+  constructor(runtime: SessionCore, { interactive = false, onApproval, pauseForApprovals = false }: SessionOptions) {
     this.#runtime = runtime;
     this.#handler = onApproval;
-    this.canAsk = interactive || onApproval !== undefined;
+    this.#pauses = pauseForApprovals;
+    this.#isAttended = interactive || onApproval !== undefined;
+    this.canAsk = this.#isAttended || pauseForApprovals;
   }
 
   /** Whether any call waits for an answer, and will go on when it comes. */
   get isWaiting(): boolean {
     return this.#asking > 0;
+  }
+
+  /** The open requests, if they are to pause the run: no answer is on its way to the call that waits for it. */
+  pausing(): ApprovalRequest[] | undefined {
+    if (!this.#pauses || this.#asking === 0) return undefined;
+    const asked = [...this.#pending].filter(([id, { isRestored }]) => !isRestored && !id.startsWith(DIRECT));
+    return asked.length === this.#asking ? asked.map(([, { request }]) => request) : undefined;
   }
 
   pending(): ApprovalRequest[] {
@@ -73,7 +85,9 @@ export class Approvals {
     const id = isDirect ? `${DIRECT}${randomUUID()}` : digest(agent.id, lastReply?.seq, callId, subject);
     const earlier = approvals.get(id)?.answer;
     if (earlier) return this.#runtime.flush().then(() => earlier);
-    if (!this.canAsk) return { decision: "deny", message: "Nobody is there to answer." };
+    // A call that no model made cannot be taken up again after a pause.
+    if (!(isDirect ? this.#isAttended : this.canAsk))
+      return { decision: "deny", message: "Nobody is there to answer." };
 
     const origin = { agentId: agent.id, type: spec.type, description: spec.description, depth: agent.depth };
     const request = { id, callId, origin, subject };
@@ -109,7 +123,9 @@ export class Approvals {
   async answer(requestId: string, answer: ApprovalAnswer): Promise<void> {
     const pending = this.#pending.get(requestId);
     if (!pending)
-      throw new CoveyError(`No approval "${requestId}" is waiting: it was answered, or its agent has stopped.`);
+      throw new CoveyError(`No approval "${requestId}" is waiting: it was answered, or its agent has stopped.`, {
+        code: "approval_not_found",
+      });
     const checked = approvalAnswerSchema.safeParse(answer);
     if (!checked.success) throw new CoveyError('An answer must be { decision: "allow" } or { decision: "deny" }.');
     const { rules = [], acceptEdits } = checked.data.decision === "allow" ? checked.data : {};

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
-import type { Paused } from "@covey/contracts";
+import type { PastMessage, Paused } from "@covey/contracts";
 import { CoveyError, type DelegateOptions, type Outcome } from "@covey/contracts";
 import { GENERAL_PURPOSE, onAbort, receiptOf } from "@covey/internal";
 import type { z } from "zod";
+import { profileNameOf, withParsedValue } from "./app-agents.js";
 import { ESCALATION } from "./escalation.js";
 import { mergeSettings } from "./model-settings.js";
 import { pausedOutcome } from "./pauses.js";
@@ -16,11 +17,15 @@ export async function delegate(
   runtime: Runtime,
   options: DelegateOptions,
   schema?: z.ZodType,
+  onSpawned?: () => void,
 ): Promise<Outcome & Paused & { agentId: string }> {
   const { prompt, signal, onEscalate, key = randomUUID() } = options;
   signal?.throwIfAborted();
   if (!prompt.trim()) throw new CoveyError("The prompt is empty.", { code: "usage" });
-  const named = runtime.profile(options.agent ?? GENERAL_PURPOSE);
+  const named = runtime.profile(profileNameOf(runtime, options.agent) ?? GENERAL_PURPOSE);
+  checkHistory(options.history);
+  const attachments =
+    options.attachments && (await (await import("./attachments.js")).attachmentBlocks(options.attachments));
   const settings = mergeSettings(options);
   const profile = settings ? { ...named, ...settings } : named;
   const forget = runtime.escalations.listen(key, onEscalate);
@@ -33,6 +38,10 @@ export async function delegate(
       key,
       profile,
       prompt,
+      attachments,
+      history: options.history,
+      context: options.context,
+      signal,
       description:
         options.description ?? prompt.trim().slice(0, DESCRIPTION_LENGTH).replace(/\s+/g, " ").toWellFormed(),
       model: options.model,
@@ -43,6 +52,7 @@ export async function delegate(
       detached: true,
       notes: onEscalate && { [ESCALATION.name]: { key, asked: [] } },
     });
+    onSpawned?.();
     // A stop fails only when the session has closed, which the wait below reports.
     cancel = signal && onAbort(signal, () => child.stop("It was stopped by its caller.").catch(() => {}));
     for (;;) {
@@ -50,8 +60,10 @@ export async function delegate(
       if ("pause" in ended) return { ...pausedOutcome(child, ended.pause), agentId: child.id };
       const { outcome = { status: "failed", text: "" }, runs } = child.state;
       const faults = outcome.status === "completed" ? faultsIn(outcome.value, schema) : undefined;
-      if (!faults || runs > MAX_CORRECTIONS || signal?.aborted)
-        return { ...outcome, receipt: receiptOf(outcome), agentId: child.id };
+      if (!faults || runs > MAX_CORRECTIONS || signal?.aborted) {
+        const result = { ...outcome, receipt: receiptOf(outcome), agentId: child.id };
+        return options.outputSchema ? result : await withParsedValue(runtime, child.state.spec.type, result);
+      }
       await runtime.tasks.message(child, {
         id: `correction:${runs}`,
         from: runtime.root.id,
@@ -64,12 +76,24 @@ export async function delegate(
   }
 }
 
-/** The typed value, or without a schema the text, of a child that completed. */
-export function typedAnswer(outcome: Outcome & { agentId: string }, schema: z.ZodType | undefined): unknown {
+function checkHistory(history: DelegateOptions["history"] = []): void {
+  const fits = (message: PastMessage): boolean =>
+    ["user", "assistant"].includes(message?.role) && typeof message.text === "string";
+  if (!Array.isArray(history) || !history.every(fits))
+    throw new CoveyError('history must be a list of { role: "user" or "assistant", text }.', { code: "usage" });
+}
+
+/** The typed value, or without a schema the text, of a child that completed. `isTyped`: the agent has a schema of its own. */
+export function typedAnswer(
+  outcome: Outcome & { agentId: string },
+  schema: z.ZodType | undefined,
+  isTyped = false,
+): unknown {
   const fault =
     outcome.status === "completed" ? faultsIn(outcome.value, schema) : (outcome.cause?.message ?? outcome.status);
   if (fault) throw new CoveyError(`Agent ${outcome.agentId} gave no answer. ${fault}`, { code: outcome.cause?.code });
-  return schema ? schema.parse(outcome.value) : outcome.text;
+  if (schema) return schema.parse(outcome.value);
+  return isTyped && "value" in outcome ? outcome.value : outcome.text;
 }
 
 function faultsIn(value: unknown, schema: z.ZodType | undefined): string | undefined {

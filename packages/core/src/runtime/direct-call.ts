@@ -30,7 +30,10 @@ export async function callAsRoot(
     const children = running().filter(({ state }) => state.spec.callId === callId);
     if (children.length === 0) controller.abort(stopped(ended.pause.message));
     await Promise.all(children.map((child) => tasks.moveToBackground(child)));
-    const paused = textOutput(`A usage limit has paused the work. ${ended.pause.message}`, true);
+    const paused = textOutput(
+      `${ended.pause.requests ? "The work is paused" : "A usage limit has paused the work"}. ${ended.pause.message}`,
+      true,
+    );
     return { ...paused, content: [...paused.content, ...(await call).content] };
   } finally {
     for (const cancel of cancels) cancel?.();

@@ -12,6 +12,7 @@ import { narrowCeiling, rootCeiling, standingMode } from "../authority/index.js"
 import { limitWrites } from "../authority/write-limits.js";
 import { GitStatuses } from "../prompts/git-status.js";
 import { systemPrompt } from "../prompts/system-prompt.js";
+import { profileNameOf } from "./app-agents.js";
 import { assertChoiceIsOffered, mergeSettings } from "./model-settings.js";
 import { Offers } from "./offers.js";
 import type { SessionCore } from "./session-core.js";
@@ -35,7 +36,8 @@ export class Drafts {
   root(options: SessionOptions): AgentDraft {
     const { models, configuration } = this.#runtime;
     const { paths } = configuration;
-    const profile = options.agent === undefined ? undefined : this.#runtime.profile(options.agent);
+    const name = profileNameOf(this.#runtime, options.agent);
+    const profile = name === undefined ? undefined : this.#runtime.profile(name);
     const model = options.model
       ? models.resolve(options.model)
       : models.resolve(profile?.model ?? "inherit", models.preferred(), profile?.thoughtLevel);
@@ -53,7 +55,8 @@ export class Drafts {
       cwd: paths.cwd,
       extras: options.coordinator ? { coordinator: true } : {},
     };
-    return { id: ROOT_ID, depth: 0, request: undefined, profile, spec, sections: {}, preface: [], notes: {} };
+    const given = { profile, instructions: profile?.instructions, context: this.#runtime.contexts.ofSession };
+    return { id: ROOT_ID, depth: 0, request: undefined, ...given, spec, sections: {}, preface: [], notes: {} };
   }
 
   child(id: string, request: SpawnRequest): AgentDraft {
@@ -85,6 +88,8 @@ export class Drafts {
       depth: parent.depth + 1,
       request,
       profile,
+      instructions: profile.instructions,
+      context: request.context ?? this.#runtime.contexts.forChild(parent, detached),
       spec,
       sections: {},
       preface: [],
@@ -129,7 +134,7 @@ export class Drafts {
     const parent = draft.request?.parent;
     // An isolated child learns of its own folder in its first message, so that siblings still share this prompt.
     const cwd = parent?.state.spec.cwd ?? draft.spec.cwd;
-    const knowsProject = draft.profile?.injectAgentsMd !== false;
+    const knowsProject = draft.instructions === undefined && draft.profile?.injectAgentsMd !== false;
     const gitStatus = knowsProject ? await this.#gitStatuses.of(cwd, parent) : undefined;
     const tools = this.offers.for(draft);
     for (const { name, text } of this.#runtime.registry.sections) {

@@ -5,7 +5,6 @@ import {
   type Driver,
   type DriverRun,
   defineNote,
-  type Host,
   NO_USAGE,
   type Outcome,
   type ReplyPart,
@@ -17,6 +16,7 @@ import { isClosing, outcomeOfError, unlessIgnored } from "@covey/internal";
 import { runCalls } from "../kernel/calls.js";
 import type { Effects, Run } from "../kernel/effects.js";
 import { checkOutcome } from "../kernel/entries.js";
+import type { SessionCore } from "./session-core.js";
 
 const ABORT_GRACE_MS = 3000;
 
@@ -31,11 +31,11 @@ export class DriverTurn {
   readonly #driver: Driver;
   readonly #run: Run;
   readonly #effects: Effects;
-  readonly #host: Host;
+  readonly #host: SessionCore;
   #calls: Promise<unknown> = Promise.resolve();
   #isOver = false;
 
-  constructor(driver: Driver, run: Run, effects: Effects, host: Host) {
+  constructor(driver: Driver, run: Run, effects: Effects, host: SessionCore) {
     this.#driver = driver;
     this.#run = run;
     this.#effects = effects;
@@ -90,7 +90,8 @@ export class DriverTurn {
       this.#calls = output.catch(() => {});
       return output;
     };
-    const run = { agent, host: this.#host, signal, wait: slot.wait, prompt, callTool, runLoop };
+    const host = this.#host;
+    const run = { agent, host, context: host.contexts.of(agent), signal, wait: slot.wait, prompt, callTool, runLoop };
     return checkOutcome(await this.#driver.run(run));
   }
 

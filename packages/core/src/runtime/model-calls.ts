@@ -18,7 +18,7 @@ import {
 import { diagnose, estimateText, requestSize, unlessIgnored } from "@covey/internal";
 import type { LiveAgent } from "../kernel/agent.js";
 import { compose } from "./middleware.js";
-import { settingsFor } from "./model-settings.js";
+import { mergeSettings, settingsFor } from "./model-settings.js";
 import { limitIn } from "./pauses.js";
 import { withinLimits } from "./reply-limits.js";
 import type { SessionCore } from "./session-core.js";
@@ -70,10 +70,12 @@ export class ModelCalls {
     });
   }
 
-  side(agent: Agent, { purpose, model, system, messages, maxOutputTokens, signal }: SideCall): Promise<ModelReply> {
+  side(agent: Agent, side: SideCall): Promise<ModelReply> {
+    const { purpose, system, messages, maxOutputTokens, signal } = side;
     return this.#pastLimits(agent, signal, async () => {
-      const call = await this.#prepare(agent, purpose, { prompt: { system, tools: [] }, messages }, signal, model);
+      const call = await this.#prepare(agent, purpose, { prompt: { system, tools: [] }, messages }, signal, side);
       const { request, info } = call;
+      Object.assign(request, mergeSettings({ temperature: side.temperature, topP: side.topP }));
       // These are short chores, whose small output limit reasoning would use up.
       const { level, tokens = 0 } = info.leastReasoning ?? {};
       request.model = { provider: request.model.provider, id: request.model.id, ...(level && { level }) };
@@ -105,15 +107,29 @@ export class ModelCalls {
     purpose: string,
     content: Pick<ModelRequest, "prompt" | "messages">,
     signal: AbortSignal,
-    model = this.#runtime.modelOf(agent),
+    own: Pick<SideCall, "model" | "context"> = {},
   ): Promise<ModelCall> {
     const host = this.#runtime;
+    const model = own.model ?? host.modelOf(agent);
+    const context = own.context ?? host.contexts.of(agent);
     const apiKey = host.oneOffKey(agent, model);
     if (!apiKey) host.models.assertUsable(model);
     const info = await this.describe(model);
     const request = { model, ...content, maxOutputTokens: info.maxOutputTokens };
     const onWarning = (message: string): void => this.#warnOnce(modelName(model), message);
-    return { agent, host, purpose, request, info, signal, apiKey, onActivity: ignore, onDelta: ignore, onWarning };
+    return {
+      agent,
+      host,
+      context,
+      purpose,
+      request,
+      info,
+      signal,
+      apiKey,
+      onActivity: ignore,
+      onDelta: ignore,
+      onWarning,
+    };
   }
 
   #warnOnce(model: string, message: string): void {

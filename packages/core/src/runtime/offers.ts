@@ -1,5 +1,5 @@
 import type { AgentDraft, Host, Tool, ToolSpec } from "@covey/contracts";
-import { isCoordinator, jsonSchemaOf } from "@covey/internal";
+import { isCoordinator, jsonSchemaOf, SUBMIT_RESULT } from "@covey/internal";
 import { isOfferable } from "../authority/index.js";
 
 const COORDINATOR_TOOLS = new Set(["Agent", "AgentSearch", "SendMessage", "TaskOutput", "TaskStop", "Land"]);
@@ -16,8 +16,10 @@ export class Offers {
   for(draft: AgentDraft): ToolSpec[] {
     const host = this.#host;
     return host.tools().flatMap((tool) => {
-      if (isCoordinator(draft.spec) && !COORDINATOR_TOOLS.has(tool.name)) return [];
-      if (tool.scope === "offer" || (tool.scope === "report" && draft.depth === 0)) return [];
+      // The root has no parent to report to, but may owe its caller a typed result.
+      const givesResult = tool.name === SUBMIT_RESULT;
+      if (isCoordinator(draft.spec) && !COORDINATOR_TOOLS.has(tool.name) && !givesResult) return [];
+      if (tool.scope === "offer" || (tool.scope === "report" && draft.depth === 0 && !givesResult)) return [];
       if (!isOfferable(tool, draft.spec, draft.depth, host.configuration)) return [];
       const offer = tool.offer?.(draft, host) ?? true;
       if (offer === false) return [];

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { CoveyError, type Lease, type Prompt, type Session, type SessionOptions } from "@covey/contracts";
+import { assertMetadata, checkMetadata, hasMetadata } from "@covey/internal";
 import { ROOT_ID } from "./drafts.js";
 import type { Environment } from "./environment.js";
 import { updateChildModels } from "./resumed-models.js";
@@ -19,11 +20,20 @@ export async function openSession(
   if (!/^\w[\w-]{0,127}$/.test(id)) {
     throw new CoveyError(`"${id}" cannot be a session's id: use letters, digits and "-".`, { code: "usage" });
   }
+  if (options.pauseForApprovals && options.onApproval)
+    throw new CoveyError("Give onApproval or pauseForApprovals, not both.", { code: "usage" });
   const { cwd } = environment.configuration.paths;
-  const lease = await (options.resume ? store.acquire(id) : store.create({ id, cwd, at: clock.now() }));
+  const { metadata } = options;
+  checkMetadata(metadata);
+  if (options.resume && metadata) assertMetadata(await store.find(id), metadata, id);
+  const lease = await (options.resume
+    ? store.acquire(id)
+    : store.create({ id, cwd, at: clock.now(), ...(metadata && { metadata }) }));
   const runtime = new Runtime(environment, id, lease, options);
   const session = new LiveSession(runtime, lease);
   try {
+    if (!options.resume && metadata && !hasMetadata((await store.find(id)) ?? {}, metadata))
+      throw new CoveyError("This Covey's store does not keep a session's metadata.", { code: "store" });
     await runtime.tree.load();
     await runtime.registry.load(environment.plugins);
     const modelWas = runtime.agent(ROOT_ID)?.state.spec.model;

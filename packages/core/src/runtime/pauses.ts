@@ -1,10 +1,20 @@
-import { type Agent, type Outcome, type Pause, type Paused, ProviderError } from "@covey/contracts";
+import {
+  type Agent,
+  type ApprovalRequest,
+  type Outcome,
+  type Pause,
+  type Paused,
+  ProviderError,
+} from "@covey/contracts";
 import { isUsageLimit, pause as sleep, unlessAborted, waitToward } from "@covey/internal";
 import type { LiveAgent } from "../kernel/agent.js";
 import type { SessionCore } from "./session-core.js";
 
 /** A reset that has passed already must not make a busy loop. */
 const MIN_WAIT_MS = 1000;
+
+const CUES = new Set(["activity", "entry", "approval", "approval_closed"]);
+const APPROVAL = "approval";
 
 interface Hold {
   agent: Agent;
@@ -14,7 +24,7 @@ interface Hold {
 }
 
 /**
- * Holds agents at a usage limit. Nothing of this is stored: a held agent is simply in the middle of its run, so after
+ * Holds agents at a usage limit, and tells callers when only that, or an approval, is left to wait for. Nothing of this is stored: a held agent is simply in the middle of its run, so after
  * a close or a crash it makes the same call again.
  */
 export class Pauses {
@@ -28,9 +38,7 @@ export class Pauses {
   constructor(runtime: SessionCore, waitsForLimits: boolean) {
     this.#runtime = runtime;
     this.#waitsForLimits = waitsForLimits;
-    runtime.on(
-      ({ type }) => (type === "activity" || type === "entry" || type === "approval_closed") && this.#checkSoon(),
-    );
+    runtime.on(({ type }) => CUES.has(type) && this.checkSoon());
   }
 
   get isPaused(): boolean {
@@ -57,7 +65,7 @@ export class Pauses {
     const hold = { agent, pause, signal, release };
     this.#holds.add(hold);
     if (isNews) this.#runtime.emit({ type: "paused", pause, waiting });
-    this.#checkSoon();
+    this.checkSoon();
     const until = Math.max(pause.resetsAt ?? 0, clock.now() + MIN_WAIT_MS);
     try {
       if (!waiting) await unlessAborted(released, signal);
@@ -83,16 +91,16 @@ export class Pauses {
   /** Gives what `work` gives, or the pause once nothing is left that could go on by itself, if the work `isAffected`. */
   unlessStalled<Result>(
     work: Promise<Result>,
-    isAffected = () => true,
+    isAffected: (pause: Pause) => boolean = () => true,
   ): Promise<{ result: Result } | { pause: Pause }> {
     return new Promise((resolve, reject) => {
       const watcher = (pause: Pause): void => {
-        if (!isAffected()) return;
+        if (!isAffected(pause)) return;
         this.#watchers.delete(watcher);
         resolve({ pause });
       };
       this.#watchers.add(watcher);
-      this.#checkSoon();
+      this.checkSoon();
       work.then((result) => resolve({ result }), reject).finally(() => this.#watchers.delete(watcher));
     });
   }
@@ -108,8 +116,8 @@ export class Pauses {
   }
 
   /** After the present tick's commit, when whoever that wakes has begun to work. */
-  #checkSoon(): void {
-    if (this.#holds.size === 0 || this.#isCheckDue) return;
+  checkSoon(): void {
+    if (this.#isCheckDue || (this.#holds.size === 0 && !this.#runtime.approvals.pausing())) return;
     this.#isCheckDue = true;
     const check = (): void => {
       const { ports, tree } = this.#runtime;
@@ -127,19 +135,27 @@ export class Pauses {
   #check(): void {
     const holds = [...this.#holds];
     const stuck = holds.findLast(({ pause }) => !this.#endsByItself(pause));
-    if (!stuck || this.#runtime.approvals.isWaiting) return;
+    const requests = this.#runtime.approvals.pausing();
+    const pause = requests ? approvalPause(requests) : stuck?.pause;
+    if (!pause || (!requests && this.#runtime.approvals.isWaiting)) return;
     const held = new Set(holds.map(({ agent }) => agent));
     for (const agent of this.#runtime.tree.agents.values()) {
       if (agent.active && !held.has(agent) && (agent.activity ?? "working") === "working") return;
     }
-    this.#isStalled = true;
-    for (const watcher of this.#watchers) watcher(stuck.pause);
+    if (stuck) this.#isStalled = true;
+    for (const watcher of this.#watchers) watcher(pause);
   }
+}
+
+function approvalPause(requests: ApprovalRequest[]): Pause {
+  const count = requests.length === 1 ? "A request waits" : `${requests.length} requests wait`;
+  return { provider: "", code: APPROVAL, message: `${count} for an answer.`, requests };
 }
 
 /** What a caller is told. No agent has this outcome. */
 export function pausedOutcome({ state }: Agent, pause: Pause): Outcome & Paused {
-  return { status: "failed", text: state.lastText, cause: { code: pause.code, message: pause.message }, paused: pause };
+  const status = pause.code === APPROVAL ? "partial" : "failed";
+  return { status, text: state.lastText, cause: { code: pause.code, message: pause.message }, paused: pause };
 }
 
 /** The usage limit that a failed model call has met, if that is why it failed. */

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { AgentSpec, SessionOptions } from "@covey/contracts";
 import { isCoordinator } from "@covey/internal";
+import { profileNameOf } from "./app-agents.js";
 import { ROOT_ID } from "./drafts.js";
 import { assertChoiceIsOffered, mergeSettings } from "./model-settings.js";
 import type { Runtime } from "./runtime.js";
@@ -22,11 +23,17 @@ export async function prepareRoot(
 
   await followMovedFolder(runtime);
   const was = stored.state.spec;
-  const { agent = was.type } = options;
+  const named = profileNameOf(runtime, options.agent) ?? was.type;
+  // An app names its first agent each time, which must not undo a handoff.
+  const agent = named === was.extras.firstType ? was.type : named;
   const changesRole =
     (agent !== was.type && runtime.profile(agent).name !== was.type) ||
     (options.coordinator === true && !isCoordinator(was));
-  const role: Partial<AgentSpec> = changesRole ? await newRole(runtime, was, options) : {};
+  const role: Partial<AgentSpec> = changesRole
+    ? await newRole(runtime, was, { ...options, agent })
+    : options.refreshPrompt
+      ? await refreshed(runtime, was, options)
+      : {};
   const wanted: Partial<AgentSpec> = {
     ...role,
     model: options.model ? runtime.models.resolve(options.model) : was.model,
@@ -53,11 +60,20 @@ async function followMovedFolder({ root, tree, ports, configuration }: Runtime):
     if (agent.state.spec.cwd === was) agent.append({ type: "changed", spec: { cwd } });
 }
 
+/** The same role, as its profile now has it. */
+async function refreshed(runtime: Runtime, was: AgentSpec, options: SessionOptions): Promise<Partial<AgentSpec>> {
+  const role = await newRole(runtime, was, { ...options, agent: was.type });
+  const { firstType } = was.extras;
+  const { modelSettings: _settings, ...rest } = JSON.parse(JSON.stringify(role)) as Partial<AgentSpec>;
+  return { ...rest, extras: { ...rest.extras, ...(firstType !== undefined && { firstType }) } };
+}
+
 async function newRole(runtime: Runtime, was: AgentSpec, options: SessionOptions): Promise<Partial<AgentSpec>> {
-  const agent = options.agent ?? (was.type === "root" ? undefined : was.type);
+  const agent = options.agent === "root" && was.type === "root" ? undefined : options.agent;
   const draft = runtime.drafts.root({ ...options, agent });
   draft.spec.cwd = was.cwd;
-  draft.spec.extras = { ...was.extras, ...draft.spec.extras };
+  const { outputSchema: _schema, firstType: _first, ...kept } = was.extras;
+  draft.spec.extras = { ...kept, ...draft.spec.extras };
   const { type, prompt, ceiling, extras, memoryFolder, modelSettings, driver } = await runtime.drafts.finish(draft);
   return {
     type,
@@ -78,7 +94,17 @@ export function refreshRootTools(runtime: Runtime): void {
   const { root, configuration } = runtime;
   const { spec } = root.state;
   const profile = configuration.profiles.find(({ name }) => name === spec.type);
-  const draft = { id: root.id, depth: 0, request: undefined, profile, spec, sections: {}, preface: [], notes: {} };
+  const draft = {
+    id: root.id,
+    depth: 0,
+    request: undefined,
+    profile,
+    context: runtime.contexts.of(root),
+    spec,
+    sections: {},
+    preface: [],
+    notes: {},
+  };
   const tools = runtime.drafts.offers.for(draft);
   const sent = new Map(spec.prompt.tools.map((tool) => [tool.name, tool]));
   const mustChange = tools.some(

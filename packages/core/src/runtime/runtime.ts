@@ -22,10 +22,12 @@ import type { LiveAgent } from "../kernel/agent.js";
 import type { Effects } from "../kernel/effects.js";
 import { Tree } from "../kernel/tree.js";
 import { Approvals } from "./approvals.js";
+import { Contexts } from "./contexts.js";
 import { Drafts, ROOT_ID } from "./drafts.js";
 import { DRIVER_ANSWER, DriverTurn } from "./drivers.js";
 import type { Environment } from "./environment.js";
 import { ESCALATION, Escalations } from "./escalation.js";
+import { handOff } from "./hand-off.js";
 import { compose } from "./middleware.js";
 import { ModelCalls } from "./model-calls.js";
 import { Models } from "./models.js";
@@ -54,6 +56,7 @@ export class Runtime implements SessionCore {
   readonly models: Models;
   readonly approvals: Approvals;
   readonly pauses: Pauses;
+  readonly contexts: Contexts;
   readonly permissions: Permissions;
   readonly tasks: Tasks = createTasks(this);
   readonly escalations = new Escalations();
@@ -77,6 +80,7 @@ export class Runtime implements SessionCore {
     this.sessionId = sessionId;
     this.resumed = options.resume !== undefined;
     this.folder = join(configuration.paths.coveyHome, "sessions", sessionId);
+    this.contexts = new Contexts(options.context);
     this.approvals = new Approvals(this, options);
     this.pauses = new Pauses(this, options.waitForLimits === true);
     this.permissions = createPermissions(this, (rules) => environment.saveAllowRules(rules));
@@ -125,6 +129,7 @@ export class Runtime implements SessionCore {
   flush: Host["flush"] = () => this.tree.durable;
   profile: Host["profile"] = (name) => findProfile(this.configuration.profiles, name);
   spawn: Host["spawn"] = (request) => this.spawner.spawn(request);
+  handOff: Host["handOff"] = (agent, profile) => handOff(this, this.drafts, agent, profile);
   resultOf: Host["resultOf"] = (child, signal) => resultOf(child, signal, this.#outputFiles);
   startJob: Host["startJob"] = (agent, job, work) => this.jobs.start(agent, job, work);
   stopJob: Host["stopJob"] = (agent, jobId) => this.jobs.stop(agent, jobId);
@@ -205,7 +210,7 @@ export class Runtime implements SessionCore {
         };
         const layers = this.registry.middleware.map((each) => each.run);
         const run = compose<AgentRun, Outcome>(layers, drive);
-        return run({ agent, host: this, signal, wait: slot.wait });
+        return run({ agent, host: this, context: this.contexts.of(agent), signal, wait: slot.wait });
       },
       beforeSettling: (agent, outcome) => this.#outputFiles.finish(agent, outcome),
       callModel: ({ agent, signal }) => this.#modelCalls.turn(agent, signal),
@@ -219,6 +224,7 @@ export class Runtime implements SessionCore {
       },
       notice: (agent, outcome) => {
         this.oneOffs.delete(agent);
+        if (agent.parent && !agent.state.spec.detached) this.contexts.forget(agent);
         return childNotice(agent, outcome, this);
       },
     };

@@ -1,6 +1,7 @@
-import type { Agent, AgentSpec, Host, ModelRef } from "@covey/contracts";
+import type { Agent, AgentSpec, ApprovalRequest, Host, ModelRef } from "@covey/contracts";
 import type { LiveAgent } from "../kernel/agent.js";
 import type { Tree } from "../kernel/tree.js";
+import type { Contexts } from "./contexts.js";
 import type { Models } from "./models.js";
 import type { Registry } from "./registry.js";
 
@@ -17,7 +18,8 @@ export interface SessionCore extends Host {
   readonly tree: Tree;
   readonly models: Models;
   readonly registry: Registry;
-  readonly approvals: { readonly isWaiting: boolean };
+  readonly approvals: { readonly isWaiting: boolean; pausing(): ApprovalRequest[] | undefined };
+  readonly contexts: Contexts;
   readonly oneOffs: Map<Agent, OneOff>;
   /** Whether the agent's model is called from this process. Throws if its driver is missing. */
   needsModel(spec: Pick<AgentSpec, "driver">): boolean;

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import {
   type Agent,
+  type AgentDefinition,
   type Block,
   type Configuration,
   CoveyError,
@@ -26,6 +27,7 @@ import { updateChildModels } from "./resumed-models.js";
 import { rewindPoints } from "./rewind.js";
 import { changeRule, rulesInForce } from "./rule-changes.js";
 import type { Runtime } from "./runtime.js";
+import { streamTurn } from "./stream/turn.js";
 import { summaryOf, totalsOf } from "./summaries.js";
 import { findAgent } from "./tasks/find.js";
 import { ALL_STOPPED } from "./tasks/reports.js";
@@ -70,19 +72,27 @@ export class LiveSession implements Session {
     return this.#turns.send(prompt, options);
   }
 
+  stream: Session["stream"] = (prompt, options = {}) =>
+    streamTurn(this.#runtime, () => (prompt === undefined ? this.carryOn(options) : this.send(prompt, options)));
+
   carryOn: Session["carryOn"] = (options = {}) => this.#turns.carryOn(options);
   interrupt: Session["interrupt"] = () => this.#turns.interrupt();
 
   delegate(options: DelegateOptions): Promise<Outcome & Paused & { agentId: string }> {
-    this.#turns.entitle(options.prompt).catch(() => {});
-    return delegate(this.#runtime, options);
+    // Not before: a prompt that is refused must not be stored as the title.
+    return delegate(this.#runtime, options, undefined, () => this.#turns.entitle(options.prompt).catch(() => {}));
   }
 
   ask<T>(options: AskOptions & { schema: z.ZodType<T> }): Promise<T>;
+  ask<T>(options: AskOptions & { agent: AgentDefinition<T> }): Promise<T>;
   ask(options: AskOptions): Promise<string>;
   async ask({ schema, ...options }: AskOptions & { schema?: z.ZodType }): Promise<unknown> {
     const outputSchema = schema && jsonSchemaOf(schema);
-    return typedAnswer(await delegate(this.#runtime, { ...options, outputSchema }, schema), schema);
+    return typedAnswer(
+      await delegate(this.#runtime, { ...options, outputSchema }, schema),
+      schema,
+      typeof options.agent === "object",
+    );
   }
 
   callTool: Session["callTool"] = (...call) => callAsRoot(this.#runtime, ...call);

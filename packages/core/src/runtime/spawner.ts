@@ -28,7 +28,9 @@ export class Spawner {
   async spawn(request: SpawnRequest): Promise<Agent> {
     const { tree, sessionId } = this.#runtime;
     const id = childId(sessionId, request.parent.id, request.key);
-    const spawning = tree.agents.get(id) ?? this.#inProgress.get(id) ?? this.#begin(id, request);
+    const known = tree.agents.get(id);
+    if (known && request.context) this.#runtime.contexts.set(known, request.context);
+    const spawning = known ?? this.#inProgress.get(id) ?? this.#begin(id, request);
     const child = await spawning;
     await tree.durable;
     return child;
@@ -100,12 +102,20 @@ export class Spawner {
     if (!request.detached) tree.agents.get(parent.id)?.controller?.signal.throwIfAborted();
 
     const forkAt = request.fork ? parent.state.seq : undefined;
-    const child = tree.create(draft.id, { type: "created", parentId: parent.id, spec, forkAt, notes: draft.notes });
+    const history = request.history?.length && { history: request.history.map(({ role, text }) => ({ role, text })) };
+    const created = { parentId: parent.id, spec, forkAt, notes: draft.notes, ...(history || {}) };
+    const child = tree.create(draft.id, { type: "created", ...created });
+    this.#runtime.contexts.set(child, draft.context);
     if (!request.detached) this.#counted = (this.#counted ?? 0) + 1;
     const oneOff = request.detached ? undefined : oneOffs.get(parent);
     if (oneOff) oneOffs.set(child, { ...oneOff, model: undefined });
     const text = [...draft.preface, request.prompt].join("\n\n");
-    child.post({ id: TASK_MAIL, kind: "prompt", from: parent.id, content: [{ type: "text", text }] });
+    child.post({
+      id: TASK_MAIL,
+      kind: "prompt",
+      from: parent.id,
+      content: [{ type: "text", text }, ...(request.attachments ?? [])],
+    });
     return child;
   }
 

@@ -11,6 +11,7 @@ import {
   type ToolCall,
   type ToolInvocation,
   type ToolOutput,
+  type ToolResult,
   textOf,
   textOutput,
   toolOutputSchema,
@@ -24,6 +25,7 @@ import type { SessionCore } from "./session-core.js";
 /** Tools cut their own output well below this. It catches one that does not. */
 const MAX_OUTPUT_BYTES = 400_000;
 const ABORT_GRACE_MS = 3000;
+const NO_RESULT = "Done.";
 const INTERRUPTED = "This call was interrupted. It may have had part of its effect.";
 
 type Chain = (invocation: ToolInvocation) => Promise<ToolOutput>;
@@ -64,7 +66,10 @@ export class ToolCalls {
     return this.#run({ ...options, agent, tool, input, key: randomUUID(), repeatable: true }, gateOnly);
   }
 
-  #run(call: Omit<ToolInvocation, "host" | "confinement" | "authorize">, gateOnly = false): Promise<ToolOutput> {
+  #run(
+    call: Omit<ToolInvocation, "host" | "context" | "confinement" | "authorize">,
+    gateOnly = false,
+  ): Promise<ToolOutput> {
     const host = this.#runtime;
     const gated = (middleware: Middleware["tool"][]): Chain =>
       compose([...middleware, this.#recheck, createGate(host)], async (invocation) =>
@@ -74,6 +79,7 @@ export class ToolCalls {
     return (gateOnly ? gated([]) : this.#chain)({
       ...call,
       host,
+      context: host.contexts.of(call.agent),
       confinement: {},
       authorize: () => Promise.reject(new CoveyError("Only a tool that has passed the gate can ask for more.")),
     });
@@ -134,7 +140,7 @@ export class ToolCalls {
     if (start.length === text.length) return output;
     const file = join(this.#runtime.folder, "outputs", `${digest(key)}.txt`);
     await this.#runtime.ports.files.write(file, text);
-    const cut = `${cutToBytes(start, MAX_OUTPUT_BYTES / 10)}\n[Cut. The whole output is in ${file}]`;
+    const cut = `${cutToBytes(start, MAX_OUTPUT_BYTES / 10)}\n[Cut.${this.#runtime.registry.tool("Read") ? ` The whole output is in ${file}` : ""}]`;
     return {
       ...output,
       content: [{ type: "text", text: cut }, ...output.content.filter(({ type }) => type !== "text")],
@@ -148,11 +154,18 @@ async function execute(invocation: ToolInvocation): Promise<ToolOutput> {
   if (!invocation.repeatable) await agent.append({ type: "intent", callId });
   signal.throwIfAborted();
   try {
-    const output = await tool.run(invocation.input, invocation);
-    return typeof output === "string" ? textOutput(output) : output;
+    return outputOf(await tool.run(invocation.input, invocation), tool);
   } catch (error) {
     if (signal.aborted) throw error;
     // As a result, it goes back through the middleware, like any other.
     return textOutput(messageOf(error), true);
   }
+}
+
+function outputOf(result: ToolResult, { name }: Tool): ToolOutput {
+  if (typeof result === "string") return textOutput(result);
+  if (result === undefined) return textOutput(NO_RESULT);
+  // What has both fields is meant as an output, and its shape is checked as one.
+  if (result instanceof Object && "content" in result && "isError" in result) return result as ToolOutput;
+  return textOutput(JSON.stringify(copyAsJson(result, `${name} has run, but what it returned`)) ?? NO_RESULT);
 }

@@ -2,17 +2,22 @@ import { randomUUID } from "node:crypto";
 import {
   type Block,
   CoveyError,
+  codeOf,
   type Denial,
   type Lease,
+  messageOf,
+  type Outcome,
+  type Pause,
   type RunResult,
   type SendOptions,
   type Submission,
   textOf,
 } from "@covey/contracts";
-import { abortController, onAbort } from "@covey/internal";
+import { abortController, GUARDRAIL, onAbort } from "@covey/internal";
 import { stopped } from "../kernel/agent.js";
 import { CARRY_ON } from "../prompts/reminders.js";
 import { AnswerTo } from "./answers.js";
+import { withParsedValue } from "./app-agents.js";
 import { compose } from "./middleware.js";
 import { pausedOutcome } from "./pauses.js";
 import { assertResumable } from "./resumed-models.js";
@@ -43,7 +48,10 @@ export class Turns {
     return this.#turn(options, async (signal, post) => {
       const runtime = this.#runtime;
       const { root } = runtime;
-      if (blocks.every((block) => block.type === "text" && !block.text.trim())) {
+      const { attachments, context = runtime.contexts.ofSession } = options;
+      const attached = attachments ? await (await import("./attachments.js")).attachmentBlocks(attachments) : [];
+      const given = [...blocks, ...attached];
+      if (given.every((block) => block.type === "text" && !block.text.trim())) {
         throw new CoveyError("The prompt is empty.", { code: "usage" });
       }
       const oneOff = this.#oneOff(options);
@@ -52,7 +60,7 @@ export class Turns {
       if (isCommand) runtime.tree.resume();
       const layers = runtime.registry.middleware.map((each) => each.prompt);
       const submit = compose<Submission, Block[]>(layers, async ({ content }) => content);
-      const content = await submit({ host: runtime, content: runtime.redact(blocks), signal });
+      const content = await submit({ host: runtime, context, content: runtime.redact(given), signal });
       signal.throwIfAborted();
 
       if (oneOff) runtime.oneOffs.set(root, oneOff);
@@ -63,9 +71,10 @@ export class Turns {
     });
   }
 
-  carryOn({ until }: Pick<SendOptions, "until">): Promise<RunResult> {
-    return this.#turn({ until }, async () => {
-      const { root, models } = this.#runtime;
+  carryOn({ until, signal, context }: Pick<SendOptions, "until" | "signal" | "context">): Promise<RunResult> {
+    return this.#turn({ until, signal }, async () => {
+      const { root, models, contexts } = this.#runtime;
+      if (context) contexts.set(root, context);
       const { prompted, outcome, inbox } = root.state;
       if (!prompted) throw new CoveyError("This session has no task to carry on. Give it a prompt.", { code: "usage" });
       const hasNews = [...inbox.values()].some((mail) => mail.outcome);
@@ -99,14 +108,15 @@ export class Turns {
   }
 
   async #turn(
-    { until = "tree", apiKey }: SendOptions,
+    { until = "tree", apiKey, context, signal: callers }: SendOptions,
     begin: (signal: AbortSignal, post: (content: Block[], typed?: string) => Promise<void>) => Promise<void>,
   ): Promise<RunResult> {
     const runtime = this.#runtime;
     const { root, tree, ports, pauses } = runtime;
-    const { signal } = this.#interruption;
+    const signal = callers ? AbortSignal.any([this.#interruption.signal, callers]) : this.#interruption.signal;
     const startedAt = ports.clock.now();
     const denials: Denial[] = [];
+    let hasBegun = false;
     let turns = 0;
     let answer = "";
     let own: { answer: AnswerTo; after: number } | undefined;
@@ -115,6 +125,7 @@ export class Turns {
       const { inbox, awaitsReply, unanswered, seq } = root.state;
       const waiting = [...inbox.values()].flatMap((mail) => (mail.kind === "prompt" ? [mail.id] : []));
       own = { answer: new AnswerTo(id, waiting, root.active && (awaitsReply || unanswered > 0)), after: seq };
+      runtime.contexts.setForPrompt(root, id, context ?? runtime.contexts.ofSession);
       return root.post({ id, kind: "prompt", content, ...(typed && { typed }) });
     };
     const unsubscribe = runtime.on((event) => {
@@ -128,26 +139,46 @@ export class Turns {
       // A notice may wake the root after it has answered, and find it with nothing to add.
       if (event.entry.type === "settled" && event.entry.outcome.text.trim()) answer = event.entry.outcome.text;
     });
-    const work = async (): Promise<void> => {
+    let stopListening: (() => void) | undefined;
+    /** Gives an outcome if the prompt never reached the root. */
+    const work = async (): Promise<Outcome | undefined> => {
       tree.halted.throwIfAborted();
       if (runtime.resumed && !this.#hasBegun && !apiKey) assertResumable(runtime);
       pauses.resume();
-      await begin(signal, post);
-      this.#hasBegun = true;
+      try {
+        callers?.throwIfAborted();
+        await begin(signal, post);
+      } catch (error) {
+        if (codeOf(error) !== GUARDRAIL && !(callers?.aborted && !own)) throw error;
+        return { status: "failed", text: "", cause: { code: GUARDRAIL, message: messageOf(error) } };
+      }
+      // An interruption fails only when the session has closed, which the wait below reports.
+      stopListening = callers && onAbort(callers, () => this.interrupt().catch(() => {}));
+      this.#hasBegun = hasBegun = true;
+      pauses.checkSoon();
       tree.resume();
       await root.until(() => !root.active);
       if (until === "tree") await untilQuiet(runtime, signal);
+      return undefined;
     };
-    const ended = await pauses.unlessStalled(work()).finally(unsubscribe);
+    // Until its prompt is in, a turn is not held up by what an earlier one waits for.
+    const isHeld = (pause: Pause): boolean => !pause.requests || hasBegun;
+    const ended = await pauses.unlessStalled(work(), isHeld).finally(() => {
+      unsubscribe();
+      stopListening?.();
+      if (!root.active) runtime.contexts.forget(root);
+    });
     const last = root.state.outcome ?? { status: "completed", text: "" };
     const outcome =
       "pause" in ended
         ? pausedOutcome(root, ended.pause)
-        : (own?.answer.outcome ?? { ...last, text: (last.status === "completed" && answer) || last.text });
+        : (ended.result ??
+          own?.answer.outcome ?? { ...last, text: (last.status === "completed" && answer) || last.text });
     const totals = totalsOf([...tree.agents.values()].map(summaryOf));
     const durationMs = ports.clock.now() - startedAt;
     const result = { ...outcome, ...(own?.answer.isShared && { shared: true }), turns, durationMs, denials, totals };
-    return signal.aborted ? { ...result, status: "stopped", cause: { code: "stopped", message: INTERRUPTED } } : result;
+    if (signal.aborted) return { ...result, status: "stopped", cause: { code: "stopped", message: INTERRUPTED } };
+    return withParsedValue(runtime, root.state.spec.type, result);
   }
 
   /** Also makes sure that the turn's model can be called. */

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Entry, Lease, LogRecord, Store } from "@covey/contracts";
+import type { Entry, Lease, LogRecord, Metadata, Store } from "@covey/contracts";
 import { type Check, type Checks, type Open, suite } from "./check.js";
 
 const SESSION = "aaaaaaaa-0000-4000-8000-000000000001";
@@ -129,6 +129,36 @@ const checks: Checks<Store> = {
     assert.deepEqual(await ids({ cwd: "/elsewhere" }), [OTHER]);
     assert.deepEqual(await ids({ idPrefix: "aaa" }), [SESSION]);
     assert.deepEqual(await ids({ idPrefix: "%" }), []);
+  },
+  async "keeps a session's metadata as it was given, if it keeps any"(store) {
+    const metadata = { user: "ann", "a.b' \"%": "nul \0 quote ' \" \\ 🦆 half \ud83d", empty: "" };
+    const given = { ...metadata };
+    await (await store.create({ id: SESSION, cwd: "/project", at: 1000, metadata: given })).release();
+    if (!(await store.find(SESSION))?.metadata) return;
+    given.user = "bob";
+    assert.deepEqual((await store.find(SESSION))?.metadata, metadata);
+    assert.deepEqual((await store.list({ metadata }))[0]?.metadata, metadata);
+    await store.remove(SESSION);
+    await store.create({ id: SESSION, cwd: "/project", at: 1000, metadata: {} });
+    assert.equal((await store.find(SESSION))?.metadata, undefined);
+    assert.deepEqual(await store.list({ metadata: { user: "ann" } }), []);
+  },
+  async "lists by metadata before it applies the limit, if it keeps any"(store) {
+    const made: (Metadata | undefined)[] = [
+      { user: "ann", app: "x" },
+      { user: "ann", app: "y" },
+      { user: "Ann" },
+      undefined,
+    ];
+    for (const [at, metadata] of made.entries()) await store.create({ id: `s${at}`, cwd: "/project", at, metadata });
+    if (!(await store.find("s0"))?.metadata) return;
+    const ids = async (metadata: Metadata, limit?: number): Promise<string[]> =>
+      (await store.list({ metadata, limit })).map(({ id }) => id);
+    assert.deepEqual(await ids({ user: "ann" }), ["s1", "s0"]);
+    assert.deepEqual(await ids({ user: "ann" }, 1), ["s1"]);
+    assert.deepEqual(await ids({ user: "ann", app: "x" }), ["s0"]);
+    assert.deepEqual(await ids({}), ["s3", "s2", "s1", "s0"]);
+    for (const user of ["", "a%", "an", "x"]) assert.deepEqual(await ids({ user }), []);
   },
   async "removes a session, unless it is live"(store) {
     const lease = await create(store);

@@ -1,4 +1,5 @@
 import {
+  type AgentDefinition,
   type Configuration,
   DEFAULT_SETTINGS,
   definePlugin,
@@ -9,7 +10,7 @@ import {
   type Provider,
   type Settings,
 } from "@covey/contracts";
-import { corePlugins, type Environment } from "@covey/core";
+import { appAgents, corePlugins, type Environment } from "@covey/core";
 import { MEMORY_PATHS } from "../ports/memory-ports.js";
 import { isBuiltIn, readDefinitions } from "./definitions.js";
 
@@ -18,6 +19,8 @@ type Section = "subagents" | "permissions" | "sandbox" | "memory";
 export interface Setup {
   /** The plugins under test. Core's own, which delegate, retry and compact, are always there. */
   plugins?: readonly Plugin[];
+  /** An app's agents, as `createCovey` takes them. Name the root's in `session.agent`. */
+  agents?: readonly AgentDefinition[];
   /** The user's own profiles, as definitions or Markdown. */
   profiles?: readonly (ProfileDefinition | string)[];
   settings?: Partial<Omit<Settings, Section>> & { [Name in Section]?: Partial<Settings[Name]> };
@@ -30,20 +33,24 @@ export interface Setup {
 /** What core makes sessions from, with nothing read from the machine. */
 export async function assemble(setup: Setup, ports: Ports, provider: Provider): Promise<Environment> {
   const model = definePlugin({ name: "covey:test-model", providers: [provider] });
-  const given = setup.plugins ?? [];
+  const app = setup.agents && appAgents(setup.agents);
+  const given = [...(app ? [app.plugin] : []), ...(setup.plugins ?? [])];
   // Each nests where an installed Covey puts it: others' outermost, and adapters such as the workspace's among core's.
   const plugins = [...given.filter((plugin) => !isBuiltIn(plugin)), ...corePlugins(given.filter(isBuiltIn)), model];
   const rules = (["deny", "ask", "allow"] as const).flatMap((behavior) => rulesOf(behavior, setup.rules?.[behavior]));
+  const definitions = await readDefinitions(plugins, setup.profiles ?? []);
+  const subagents = { ...(app && { maxDepth: app.maxDepth }), ...setup.settings?.subagents };
   const configuration: Configuration = {
     paths: MEMORY_PATHS,
     trusted: true,
     awaitingTrust: [],
-    settings: settingsOf(setup.settings, provider),
+    settings: settingsOf({ ...setup.settings, subagents }, provider),
     rules,
     hooks: [],
     mcpServers: {},
     instructions: [],
-    ...(await readDefinitions(plugins, setup.profiles ?? [])),
+    ...definitions,
+    profiles: [...(app?.profiles ?? []), ...definitions.profiles],
     ...setup.configuration,
   };
   const saveAllowRules = async (allowed: string[]): Promise<void> => {

@@ -1,4 +1,5 @@
 import { CoveyError, entrySchema, type Lease, type LogRecord, type SessionInfo, type Store } from "@covey/contracts";
+import { hasMetadata } from "@covey/internal";
 
 interface StoredSession extends Omit<SessionInfo, "live"> {
   /** Each agent's records by key, as JSON, so that only what would survive a real store survives this one. */
@@ -19,9 +20,16 @@ export function memoryStore(): Store {
   }
 
   return {
-    async create({ id, cwd, at }) {
+    async create({ id, cwd, at, metadata = {} }) {
       if (sessions().has(id)) throw new CoveyError(`The session ${id} already exists.`, { code: "session_exists" });
-      const info = { id, cwd, title: "", createdAt: at, updatedAt: at };
+      const info = {
+        id,
+        cwd,
+        title: "",
+        createdAt: at,
+        updatedAt: at,
+        ...(Object.keys(metadata).length > 0 && { metadata: { ...metadata } }),
+      };
       const session = { ...info, logs: new Map(), committed: [], holder: undefined };
       stored.set(id, session);
       return lease(session);
@@ -36,9 +44,10 @@ export function memoryStore(): Store {
       const session = sessions().get(id);
       return session && infoOf(session);
     },
-    async list({ cwd, idPrefix = "", limit } = {}) {
+    async list({ cwd, idPrefix = "", metadata, limit } = {}) {
       return [...sessions().values()]
         .filter((session) => session.id.startsWith(idPrefix) && (cwd === undefined || session.cwd === cwd))
+        .filter((session) => hasMetadata(session, metadata))
         .reverse()
         .sort((a, b) => b.updatedAt - a.updatedAt)
         .slice(0, limit)
@@ -66,7 +75,7 @@ export function memoryStore(): Store {
 }
 
 function infoOf({ logs: _logs, committed: _committed, holder, ...info }: StoredSession): SessionInfo {
-  return { ...info, live: holder !== undefined };
+  return { ...structuredClone(info), live: holder !== undefined };
 }
 
 function refuseIfLive(session: StoredSession | undefined): void {

@@ -40,6 +40,9 @@ export function messageTools(): Tool[] {
     input: toolInputs.RespondToCoordinator,
     effect: "coordinate",
     scope: "report",
+    // An agent with instructions of its own has the tools that it lists, and no others.
+    offer: ({ instructions, profile }) =>
+      instructions === undefined || profile?.tools?.includes("RespondToCoordinator") === true,
     async run({ message }, { agent, host, key }) {
       const { parent, state } = agent;
       if (!parent || state.spec.type === FORK.name) throw new CoveyError("A fork reports in its final answer only.");

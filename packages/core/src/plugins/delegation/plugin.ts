@@ -2,6 +2,7 @@ import { definePlugin, type Plugin } from "@covey/contracts";
 import { agentTools } from "./agent-tool.js";
 import { forks } from "./fork.js";
 import { lifetimes } from "./lifetimes.js";
+import { lostTools } from "./lost-tools.js";
 import { messageTools } from "./messages.js";
 import { overruledModels } from "./overruled-model.js";
 import { progressSummaries } from "./progress.js";
@@ -16,5 +17,6 @@ export function delegationPlugin(): Plugin {
     sections: [tasksSection],
     middleware: [forks, overruledModels, progressSummaries, lifetimes],
     tools: [...agentTools(), ...messageTools(), ...taskTools()],
+    setup: (host) => ({ middleware: [lostTools(host)] }),
   });
 }

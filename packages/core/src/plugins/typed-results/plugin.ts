@@ -1,18 +1,18 @@
 import type { Outcome } from "@covey/contracts";
 import { CoveyError, definePlugin, defineTool, type Middleware, type Plugin, textOutput } from "@covey/contracts";
-import { remind } from "@covey/internal";
+import { isToolInput, remind, SUBMIT_RESULT } from "@covey/internal";
 import { z } from "zod";
 import { SUBMIT_DESCRIPTION, SUBMIT_FIRST, SUBMIT_REMINDER } from "./prompts.js";
-import { isToolInput, type Schema, Validators, wrapped } from "./schemas.js";
+import { type Schema, Validators, wrapped } from "./schemas.js";
 
 const MAX_REMINDERS = 2;
 
-/** A child with an `outputSchema` ends by calling `submit_result` with a value that fits it. */
+/** An agent with an `outputSchema` ends by calling `submit_result` with a value that fits it. */
 export function typedResultsPlugin(): Plugin {
   const validators = new Validators();
 
   const submit = defineTool({
-    name: "submit_result",
+    name: SUBMIT_RESULT,
     description: SUBMIT_DESCRIPTION,
     input: z.record(z.string(), z.unknown()),
     effect: "coordinate",
@@ -35,11 +35,19 @@ export function typedResultsPlugin(): Plugin {
   const middleware: Middleware = {
     name: "typed results",
     phase: "result",
-    async prepare({ request, spec, preface }) {
-      if (!request?.outputSchema) return;
-      await validators.of(request.outputSchema);
-      spec.extras.outputSchema = request.outputSchema;
+    async prepare({ request, profile, spec, preface }) {
+      const schema = (request ?? profile)?.outputSchema;
+      if (!schema) return;
+      await validators.of(schema);
+      spec.extras.outputSchema = schema;
       preface.push(SUBMIT_FIRST);
+    },
+    async prompt(submission, next) {
+      const content = await next(submission);
+      const isTyped = schemaOf(submission.host.root.state.spec.extras);
+      return isTyped
+        ? [...content, { type: "text", text: `<system-reminder>${SUBMIT_FIRST}</system-reminder>` }]
+        : content;
     },
     // Only a call can give the result, so a required one stays required.
     model(call, next) {

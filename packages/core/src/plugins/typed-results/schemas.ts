@@ -51,12 +51,6 @@ async function compileSchema({ $schema, ...schema }: Schema): Promise<ValidateFu
   }
 }
 
-/** Providers take only a plain object as a tool's input. */
-export function isToolInput(schema: Schema): boolean {
-  const isObject = schema.type === undefined ? "properties" in schema : schema.type === "object";
-  return isObject && !schema.oneOf && !schema.anyOf && !schema.allOf;
-}
-
 /** References start at the top, so they must follow the schema down. */
 export function wrapped({ $schema: _dialect, ...schema }: Schema): Schema {
   const result: unknown = JSON.parse(JSON.stringify(schema).replaceAll('"$ref":"#', '"$ref":"#/properties/result'));

@@ -1,5 +1,5 @@
 import { CoveyError, type LogRecord, type Store } from "@covey/contracts";
-import { digest } from "@covey/internal";
+import { digest } from "./digest.js";
 
 const PAGE = 1000;
 const TAG_LENGTH = 6;
@@ -15,12 +15,37 @@ export interface Cursor {
 
 /** With no `after`, it stands before the first entry. Its text starts with a tag, so that no other session takes it. */
 export async function openCursor(store: Store, sessionId: string, after?: string): Promise<Cursor> {
-  const tag = `${digest(sessionId).slice(0, TAG_LENGTH)}-`;
+  const tag = tagOf(sessionId);
   if (after !== undefined && !after.startsWith(tag)) throw unknownCursor();
   const place = after?.slice(tag.length);
   const readSession = store.readSession?.bind(store, sessionId);
   const cursor = await (readSession ? countingCursor(readSession, place) : perAgentCursor(store, sessionId, place));
   return { ...cursor, advance: (record) => tag + cursor.advance(record) };
+}
+
+/** A cursor for live events alone, which stands after these entries of each agent, given in order of creation. */
+export function cursorAt(
+  store: Store,
+  sessionId: string,
+  seqs: ReadonlyMap<string, number>,
+): Omit<Cursor, "unread"> & { place(): string } {
+  const tag = tagOf(sessionId);
+  const passed = new Map(seqs);
+  let count = [...seqs.values()].reduce((sum, seq) => sum + seq, 0);
+  const place = (): string => tag + (store.readSession ? count : `agents:${[...passed.values()]}`);
+  return {
+    place,
+    hasPassed: ({ agentId, seq }) => seq <= (passed.get(agentId) ?? 0),
+    advance({ agentId, seq }) {
+      passed.set(agentId, seq);
+      count++;
+      return place();
+    },
+  };
+}
+
+function tagOf(sessionId: string): string {
+  return `${digest(sessionId).slice(0, TAG_LENGTH)}-`;
 }
 
 /** The number of entries read, in the order of their commits. */

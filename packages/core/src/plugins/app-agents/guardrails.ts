@@ -1,0 +1,95 @@
+import {
+  type Agent,
+  type AgentDefinition,
+  type AgentSpec,
+  type Block,
+  CoveyError,
+  type Guardrail,
+  type GuardrailSubject,
+  type Host,
+  type Middleware,
+  type ModelCall,
+  type ModelReply,
+  messageOf,
+  textOf,
+} from "@covey/contracts";
+import { GUARDRAIL, SUBMIT_RESULT, unlessAborted } from "@covey/internal";
+import { askUnstored } from "./ask.js";
+import type { Definitions } from "./definitions.js";
+import { submittedValue } from "./typed-values.js";
+
+type Subject = Pick<GuardrailSubject, "content" | "value" | "context" | "signal">;
+
+/** The outermost middleware: what it blocks reaches no other plugin, no log and no listener. */
+export function guardrails(all: Definitions): Middleware {
+  /** A handoff does not lift the guardrails of the agent that began the conversation. */
+  function of(kind: "input" | "output", { type, extras }: Pick<AgentSpec, "type" | "extras">): Guardrail[] {
+    const names = [...new Set([extras.firstType, type])];
+    return [...new Set(names.flatMap((name) => all.get(String(name))?.guardrails?.[kind] ?? []))];
+  }
+
+  return {
+    name: "guardrails",
+    async prompt(submission, next) {
+      const { root } = submission.host;
+      await check(of("input", root.state.spec), submission, root, submission.host);
+      return next(submission);
+    },
+    async prepare({ request, spec, context }, host) {
+      // A child that is handed a conversation has no task of its own.
+      if (!request?.prompt) return;
+      const { prompt, attachments = [], signal = new AbortController().signal } = request;
+      const content: Block[] = [{ type: "text", text: prompt }, ...attachments];
+      await check(of("input", spec), { content, context, signal }, request.parent, host);
+    },
+    async model(call, next) {
+      const checks = call.purpose === "turn" ? of("output", call.agent.state.spec) : [];
+      if (checks.length === 0) return next(call);
+      const reply = await next({ ...call, onDelta() {} });
+      for (const subject of await subjectsIn(reply, call, all.get(call.agent.state.spec.type)))
+        await check(checks, subject, call.agent, call.host);
+      const text = textOf(reply.parts);
+      if (text && !reply.sentBack) call.onDelta({ kind: "text", text });
+      return reply;
+    },
+  };
+}
+
+/** The reply's text, also beside a call, and each typed result in it. */
+async function subjectsIn(
+  { parts }: ModelReply,
+  { agent, context, signal }: ModelCall,
+  definition: AgentDefinition | undefined,
+): Promise<Subject[]> {
+  const subject = (text: string): Subject => ({ content: [{ type: "text", text }], context, signal });
+  const { lastReply } = agent.state;
+  // What an output limit has cut in two is one text.
+  const begun = lastReply?.stop === "length" ? lastReply.text : "";
+  const subjects = textOf(parts).trim() ? [subject(begun + textOf(parts))] : [];
+  for (const part of parts) {
+    if (part.type !== "call" || part.name !== SUBMIT_RESULT) continue;
+    const parsed = await definition?.outputSchema?.safeParseAsync(submittedValue(agent, part.input));
+    subjects.push({ ...subject(JSON.stringify(part.input)), value: parsed?.data });
+  }
+  return subjects;
+}
+
+/** They run in turn, so that a cheap one which blocks spares a costly one. */
+async function check(checks: readonly Guardrail[], given: Subject, payer: Agent, host: Host): Promise<void> {
+  const { content, value, context, signal } = given;
+  for (const guardrail of checks) {
+    const ask: GuardrailSubject["ask"] = (checker) => askUnstored(checker, given, payer, host);
+    const run = async (): Promise<unknown> =>
+      guardrail({ text: textOf(content), content, value, context, signal, ask });
+    const verdict = await unlessAborted(run(), signal).catch((cause: unknown) => {
+      throw signal.aborted ? cause : failed(messageOf(cause), cause);
+    });
+    if (typeof verdict === "string")
+      throw new CoveyError(verdict || "A guardrail has blocked it.", { code: GUARDRAIL });
+    if (verdict) throw failed("it must give its reason to block as a string, or nothing.");
+  }
+}
+
+function failed(fault: string, cause?: unknown): CoveyError {
+  return new CoveyError(`A guardrail failed, so nothing was let through: ${fault}`, { code: "guardrail_error", cause });
+}

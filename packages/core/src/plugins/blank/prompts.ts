@@ -1,0 +1,1 @@
+export const ASSISTANT = "You are a helpful assistant.";
