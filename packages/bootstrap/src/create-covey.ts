@@ -1,6 +1,15 @@
-import { type Covey, CoveyError, type Ports, type Session } from "@covey/contracts";
-import { checkModel, previewPrompt } from "@covey/core";
+import {
+  type AgentDefinition,
+  type Covey,
+  CoveyError,
+  type OpenSessionOptions,
+  type Ports,
+  type Session,
+} from "@covey/contracts";
+import { appAgents, checkModel, previewPrompt } from "@covey/core";
+import { checkMetadata, hasMetadata } from "@covey/internal";
 import { keySources } from "@covey/models";
+import { checkPreset } from "./blank.js";
 import type { LoadOptions } from "./configuration/index.js";
 import { findPaths } from "./configuration/paths.js";
 import { assemblePorts } from "./container.js";
@@ -10,7 +19,14 @@ import { replaceVariables, Secrets } from "./secrets.js";
 import { type Assembled, environmentOf, openInFolder } from "./sessions.js";
 import { storeFrom } from "./store-setting.js";
 
-export interface CoveyOptions extends Partial<Omit<LoadOptions, "builtIns">> {
+export interface CoveyOptions extends Partial<Omit<LoadOptions, "builtIns" | "agents" | "profiles">> {
+  /**
+   * `coding`, the default, is what the command runs. `blank` is for any other app: no files, shell, web, skills, slash
+   * commands or built-in agents, no prompt of Covey's own, nothing discovered, and approvals pause a run.
+   */
+  preset?: "coding" | "blank";
+  /** The app's agents, which bring their tools, children and handoffs. Or the JSON of `--agents`. */
+  agents?: readonly AgentDefinition[] | string;
   /** Replacements for the real ones. Covey does not close these. */
   ports?: Partial<Ports>;
   /** Built-in plugins to leave out, by name, such as `covey:workspace`. */
@@ -32,7 +48,12 @@ export async function createCovey(options: CoveyOptions = {}): Promise<Covey> {
       return own.configuration;
     },
     ports,
-    async openSession(sessionOptions = {}) {
+    async listSessions({ metadata, limit } = {}) {
+      checkMetadata(metadata);
+      // A store that knows no metadata lists everyone's.
+      return (await ports.store.list({ metadata, limit })).filter((session) => hasMetadata(session, metadata));
+    },
+    async openSession(sessionOptions: OpenSessionOptions = {}) {
       if (closing) throw new CoveyError("This Covey is closed.", { code: "closed" });
       const forget = (): void => void sessions.delete(opened);
       const opened = openInFolder(assembled, sessionOptions, forget);
@@ -81,7 +102,9 @@ export async function assemble(
   const snapshot = { ...process.env };
   const { cwd = process.cwd(), env = snapshot, without = [] } = options;
   const shared = { origin: findPaths(cwd, env), secrets: new Secrets(env) };
-  const folderOptions = { ...options, cwd: shared.origin.cwd, env, without };
+  checkPreset(options.preset);
+  const preset = options.preset === "blank" ? options.preset : undefined;
+  const folderOptions = { ...withAgents(options), preset, cwd: shared.origin.cwd, env, without };
   const folders = new Folders(await Folder.open(folderOptions, shared), folderOptions, shared);
   const setting = options.ports?.store ? undefined : folders.own.configuration.settings.store;
   const store = setting && (await storeFrom(setting, env));
@@ -91,4 +114,19 @@ export async function assemble(
     return folders.reload(how);
   };
   return { folders, ports, secrets: shared.secrets, reload, dispose };
+}
+
+/** Agents that are objects become profiles and a plugin, which the rest takes like any others. */
+function withAgents({
+  agents,
+  ...options
+}: CoveyOptions): Omit<CoveyOptions, "agents"> & Pick<LoadOptions, "agents" | "profiles"> {
+  if (agents === undefined || typeof agents === "string") return { ...options, agents };
+  if (!Array.isArray(agents))
+    throw new CoveyError("agents must be a list of agents from defineAgent.", { code: "usage" });
+  if (agents.length === 0) return options;
+  const { plugin, profiles, maxDepth } = appAgents(agents);
+  const { plugins = [], defaults } = options;
+  const deeper = maxDepth > 1 && { defaults: { ...defaults, subagents: { maxDepth, ...defaults?.subagents } } };
+  return { ...options, ...deeper, profiles, plugins: [plugin, ...plugins] };
 }

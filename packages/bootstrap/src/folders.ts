@@ -1,5 +1,6 @@
 import { type Configuration, CoveyError, type Plugin, type ReloadOptions } from "@covey/contracts";
 import { createProviders } from "@covey/models";
+import { blankPlugins } from "./blank.js";
 import { builtInPlugins, withProviders } from "./built-ins.js";
 import { loadConfiguration, type Shared } from "./configuration/index.js";
 import type { Sources } from "./configuration/load.js";
@@ -17,9 +18,11 @@ export class Folder {
   #loading: Promise<unknown> = Promise.resolve();
 
   private constructor(options: FolderOptions, shared: Shared) {
-    this.#options = options;
+    const isBlank = options.preset === "blank";
+    const builtIns = builtInPlugins(shared.secrets, options.without);
+    this.#options = { ...options, discover: options.discover ?? !isBlank };
     this.#shared = shared;
-    this.#builtIns = builtInPlugins(shared.secrets, options.without);
+    this.#builtIns = isBlank ? blankPlugins(builtIns) : builtIns;
   }
 
   static async open(options: FolderOptions, shared: Shared): Promise<Folder> {

@@ -1,6 +1,8 @@
+import type { AgentDefinition, Metadata } from "./app.js";
 import type { Configuration, McpOAuth } from "./configuration.js";
 import type { Prompt } from "./model.js";
 import type { Ports } from "./ports/ports.js";
+import type { SessionInfo } from "./ports/store.js";
 import type { Session, SessionOptions } from "./session.js";
 
 /** An MCP server as settings write it. */
@@ -52,7 +54,11 @@ export interface Covey {
   /** That of its own folder, as are `providers`, `models`, `checkModel` and `previewPrompt`. */
   readonly configuration: Configuration;
   readonly ports: Ports;
+  /** Opens a new session, or with `resume` a stored one. Its results have the type of its agent's. */
+  openSession<Output>(options: OpenSessionOptions & { agent: AgentDefinition<Output> }): Promise<Session<Output>>;
   openSession(options?: OpenSessionOptions): Promise<Session>;
+  /** Stored sessions, the most recently updated first. Each pair of `metadata` must match. */
+  listSessions(filter?: { metadata?: Metadata; limit?: number }): Promise<SessionInfo[]>;
   /** Each provider, with the reason if it cannot be used. */
   providers(): { name: string; defaultModel?: string; unavailable?: string }[];
   /** The providers that take a stored key, each with the setting or variable that would be used in its place. */
