@@ -1,5 +1,5 @@
 // Uses the tarballs in dist/, and the last commit as a git URL, as people outside the checkout would. Needs the network.
-// usage: node scripts/check-packages.mjs [--only tarball|git|plugin|app|brand]... [--keep FOLDER]
+// usage: node scripts/check-packages.mjs [--only tarball|git|plugin|app|sdk|eight|brand]... [--keep FOLDER]
 import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";

@@ -43,6 +43,20 @@ export const TRIALS = {
     assert.ok(branded.model.of("root")[0].toolNames.includes("ShowChanges"));
   },
 
+  /** An app needs the SDK's tarball alone, types included. */
+  async sdk(outsider) {
+    outsider.write("src/app.ts", APP.replaceAll(/@covey\/(bootstrap|contracts)/g, "@covey/sdk") + SDK_EXTRAS);
+    await buildApp(outsider, ["sdk"]);
+    await assertDelegates(outsider, "node", "dist/app.js");
+  },
+
+  /** The eight tarballs that made an app in the first release still do. */
+  async eight(outsider) {
+    outsider.write("src/app.ts", APP);
+    await buildApp(outsider, ["bootstrap", "contracts", "core", "mcp", "models", "services", "store", "workspace"]);
+    await assertDelegates(outsider, "node", "dist/app.js");
+  },
+
   /** A branded command needs the command's tarball alone, types included. */
   async brand(outsider) {
     outsider.write("src/acme.ts", BRANDED);
@@ -51,6 +65,35 @@ export const TRIALS = {
     await assertDelegates(outsider, "node", "dist/acme.js");
   },
 };
+
+const APP = `import { createCovey } from "@covey/bootstrap";
+import { definePlugin, defineTool, z } from "@covey/contracts";
+
+const tool = defineTool({
+  name: "Shout",
+  description: "Shouts",
+  input: z.object({ text: z.string() }),
+  // @ts-expect-error: a type that had decayed to \`any\` would allow this
+  run: ({ text }) => text.toFixed(),
+});
+const covey = await createCovey({ plugins: [definePlugin({ name: "app", tools: [tool] })] });
+console.log((await (await covey.openSession()).send(process.argv.at(-1) ?? "")).text);
+await covey.close();
+`;
+
+/** The store's driver loads, and looks for a socket in a folder that has none. */
+const SDK_EXTRAS = `
+import assert from "node:assert/strict";
+import { createPostgresStore } from "@covey/sdk";
+import { sessionClient } from "@covey/sdk/services";
+import { testCovey } from "@covey/sdk/testing";
+
+await assert.rejects(createPostgresStore({ url: \`postgres://app@/app?host=\${process.cwd()}\` }).list(), /ENOENT/);
+const scripted = await testCovey({ script: { root: "Hello." } });
+assert.equal((await scripted.run()).text, "Hello.");
+assert.equal(typeof sessionClient, "function");
+await scripted.close();
+`;
 
 const BRANDED = `import { type CliOptions, runCli } from "@covey/cli";
 

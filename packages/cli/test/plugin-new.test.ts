@@ -49,6 +49,24 @@ test("a new plugin takes each Covey package from a tarball that it holds", async
   expect(files).toContain(".gitignore");
 });
 
+test("`npm pack` ships the parts that an author adds, and no tests, tarballs or secrets", async () => {
+  const project = workspace();
+  await project.covey("plugin", "new", "kit");
+  const parts = [
+    "agents/a.md",
+    "commands/git/c.md",
+    "skills/s/SKILL.md",
+    "skills/s/run.py",
+    "hooks/hooks.json",
+    ".mcp.json",
+  ];
+  for (const path of [...parts, ".env"]) project.write(`kit/${path}`, "");
+  const options = { cwd: project.path("kit"), env: { ...project.env, PATH: process.env.PATH }, encoding: "utf8" };
+  const [{ files }] = JSON.parse(execFileSync("npm", ["pack", "--dry-run", "--json", "--offline"], options));
+  const own = [".covey-plugin/plugin.json", "README.md", "index.js", "markdown/editor.md", "package.json"];
+  expect(files.map(({ path }) => path).sort()).toEqual([...parts, ...own].sort());
+});
+
 test.each(["My Kit", "a--b", "9lives", "x".repeat(41), "$&"])("the name %j is refused", async (name) => {
   const project = workspace();
   expect(await project.covey("plugin", "new", name)).toMatchObject({

@@ -8,6 +8,9 @@ import { VERSION } from "../version.js";
 /** Fit for an npm package, a plugin, and the start of a tool's name. */
 const LEGAL_NAME = /^(?=.{1,40}$)[a-z][a-z\d]*(?:-[a-z\d]+)*$/;
 
+/** All that Covey reads in a plugin's folder, so that `npm pack` ships whichever of them the author adds. */
+const PARTS = [".covey-plugin", ".mcp.json", "agents", "commands", "skills", "hooks", "workflows", "bin"];
+
 type Files = Map<string, string | Uint8Array>;
 
 /** Writes a working plugin, with a test, into the folder `target`, after which it is named. */
@@ -53,7 +56,7 @@ function packageJson(name: string, tarballs: readonly string[]): object {
     version: "0.1.0",
     type: "module",
     exports: "./index.js",
-    files: [".covey-plugin", "markdown", "*.js", "!*.test.js"],
+    files: [...PARTS, "markdown", "lib", "scripts", "*.js", "!**/*.test.js"],
     scripts: { test: "node --test" },
     // As an optional peer, it is never fetched from a registry.
     peerDependencies: { "@covey/contracts": `>=${VERSION}` },
