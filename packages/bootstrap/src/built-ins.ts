@@ -2,6 +2,7 @@ import { CoveyError, definePlugin, type Plugin, type Provider } from "@covey/con
 import { corePlugins, tracingPlugin } from "@covey/core";
 import { mcpPlugin } from "@covey/mcp";
 import { checkpointsPlugin, workspacePlugin } from "@covey/workspace";
+import { instructionsPlugin } from "./instructions/plugin.js";
 import { remoteOnUse } from "./remote.js";
 import type { Secrets } from "./secrets.js";
 
@@ -12,7 +13,7 @@ export function builtInPlugins(secrets: Secrets, without: readonly string[]): Pl
   const { env } = secrets;
   const all = [
     tracingPlugin(env),
-    ...corePlugins([remoteOnUse(secrets), workspacePlugin({ env }), checkpointsPlugin({ env })]),
+    ...corePlugins([instructionsPlugin(), remoteOnUse(secrets), workspacePlugin({ env }), checkpointsPlugin({ env })]),
     { ...mcpPlugin({ env: secrets.envWithout }), name: MCP },
     definePlugin({ name: PROVIDERS, required: true }),
   ];

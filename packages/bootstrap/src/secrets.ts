@@ -59,6 +59,14 @@ export class Secrets {
     this.#filterEnv();
   }
 
+  /** The `env` of settings, without keys. Claude Code's often holds one, which is then kept out of logs too. */
+  withoutKeys(variables: Readonly<Record<string, string>>): Record<string, string> {
+    const entries = Object.entries(variables);
+    const isKey = (name: string): boolean => this.#variables.has(name) || name === "ANTHROPIC_CUSTOM_HEADERS";
+    for (const [name, value] of entries) if (isKey(name)) this.keys.add(value.trim());
+    return Object.fromEntries(entries.filter(([name, value]) => !isKey(name) && !holdsAny(value, this.values())));
+  }
+
   /** By its name, or because it holds a copy. */
   holdsProviderKey(variable: string): boolean {
     const { variables, values } = this.#providers;

@@ -91,6 +91,8 @@ export interface Confinement {
   canRead?(path: string): boolean;
   /** The real paths that the call changes, each with what lies below it. Absent unless the gate knows them all. */
   changes?: readonly string[];
+  /** The programs of a shell line that were taken for harmless by their names. No function may stand in for one. */
+  programs?: readonly string[];
   /** Where the agent's commands leave their changes, if not in the workspace. A copy may not exist yet. */
   views?: readonly View[];
 }

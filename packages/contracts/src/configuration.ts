@@ -149,6 +149,13 @@ export interface Paths {
   coveyHome: string;
 }
 
+export interface Instruction {
+  path: string;
+  text: string;
+  /** The files that it is for: globs from the folder `base`. */
+  scope?: { base: string; globs: readonly string[]; except: readonly string[] };
+}
+
 /** All that was found in files and flags. What needs trust and lacks it is left out. */
 export interface Configuration {
   paths: Paths;
@@ -166,7 +173,9 @@ export interface Configuration {
   profiles: readonly Profile[];
   /** Skills and slash commands. */
   skills: readonly Skill[];
-  /** The user's, then `AGENTS.md` and `CLAUDE.md` from the project's root down to `cwd`. */
-  instructions: readonly { path: string; text: string }[];
+  /** The user's, then `AGENTS.md`, `CLAUDE.md` and rules from above the project down to `cwd`. */
+  instructions: readonly Instruction[];
+  /** The rules that have a `scope`. If this is absent, subfolders' instructions are not looked for either. */
+  pathInstructions?: readonly Instruction[];
   diagnostics: readonly Diagnostic[];
 }

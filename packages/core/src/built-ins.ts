@@ -10,6 +10,7 @@ import { hooksPlugin } from "./plugins/hooks/plugin.js";
 import { initPlugin } from "./plugins/init/plugin.js";
 import { landingPlugin } from "./plugins/landing/plugin.js";
 import { memoryPlugin } from "./plugins/memory/plugin.js";
+import { mentionsPlugin } from "./plugins/mentions/plugin.js";
 import { personPlugin } from "./plugins/person/plugin.js";
 import { repeatsPlugin } from "./plugins/repeats/plugin.js";
 import { retriesPlugin } from "./plugins/retries/plugin.js";
@@ -38,6 +39,7 @@ export function corePlugins(adapters: readonly Plugin[] = []): Plugin[] {
     reviewPlugin(),
     hooksPlugin(),
     personPlugin(),
+    mentionsPlugin(),
     initPlugin(),
     skillsPlugin(),
     checksPlugin(),

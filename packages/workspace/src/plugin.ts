@@ -48,7 +48,7 @@ export function workspacePlugin({ env }: { env: Environment }): Plugin {
       todoWriteTool(),
     ],
     setup(host) {
-      host.provide(PERSON_SHELL, personShell(host));
+      host.provide(PERSON_SHELL, personShell(host, env));
       return {};
     },
     sections: WORKSPACE_SECTIONS,

@@ -81,6 +81,7 @@ export function bench(files: Record<string, string | Uint8Array> = {}, options: 
     },
     ports: { files: options.files ?? createFiles(), shell: scratchShell({ ...options, env }), web: createWeb({ env }) },
     emit: () => {},
+    use: () => undefined,
     ...options.host,
   } as Host;
   const { tools = [] } = workspacePlugin({ env });

@@ -1,4 +1,4 @@
-import type { Configuration, Diagnostic, Paths, Plugin, PluginInfo } from "@covey/contracts";
+import type { Configuration, Diagnostic, Instruction, Paths, Plugin, PluginInfo } from "@covey/contracts";
 import { reviewRules } from "@covey/core";
 import { type AgentState, listInstalledPlugins, readAgentState } from "@covey/services";
 import { Secrets } from "../secrets.js";
@@ -6,7 +6,7 @@ import { userDefinitionFolders } from "./definitions/folders.js";
 import { definitionsOf, readFlagAgents } from "./definitions/given.js";
 import { settle } from "./definitions/precedence.js";
 import { type Definitions, type Discovery, readDefinitions } from "./definitions/read.js";
-import { type Instruction, readUserInstructions, withoutRepeats } from "./instructions.js";
+import { readUserInstructions, withoutRepeats } from "./instructions/at-start.js";
 import { nameServers, resolveServers } from "./mcp-servers.js";
 import type { LoadOptions } from "./options.js";
 import { expandPath, findPaths, pathsIn, realPath } from "./paths.js";
@@ -118,6 +118,7 @@ export async function loadConfiguration(
   const settings = mergeSettings(layers);
   const storedKeys = options.discover === false ? new Map<string, string>() : readStoredKeys(paths, diagnostics);
   secrets.learn(settings, storedKeys);
+  if (settings.env) settings.env = secrets.withoutKeys(settings.env);
   applyStopBlockCap(settings, secrets.env, diagnostics);
   const infos: PluginInfo[] = [];
   const context = { paths, diagnostics, settings, secrets, readsStore: options.discover !== false };
@@ -142,7 +143,8 @@ export async function loadConfiguration(
     plugins: infos,
     mcpServers: resolveServers(servers, { secrets, paths, diagnostics }),
     ...settle(groups, found.state, diagnostics),
-    instructions: found.instructions,
+    instructions: found.instructions.filter(({ scope }) => !scope),
+    ...(options.discover !== false && { pathInstructions: found.instructions.filter(({ scope }) => scope) }),
     diagnostics,
   };
   return {

@@ -1,9 +1,10 @@
 import { basename, join, relative } from "node:path";
+import type { Instruction } from "@covey/contracts";
 import { type Paths, printable, type Settings, type Skill } from "@covey/contracts";
 import { isWithin } from "@covey/internal";
 import { projectDefinitionFolders } from "./definitions/folders.js";
 import { type Definitions, type Discovery, readDefinitions } from "./definitions/read.js";
-import { type Instruction, readProjectInstructions } from "./instructions.js";
+import { readProjectInstructions } from "./instructions/at-start.js";
 import { realPath } from "./paths.js";
 import type { Layer } from "./settings/layer.js";
 import { readProjectLayers } from "./settings/sources.js";

@@ -44,7 +44,7 @@ export function isInlineJson(text: string): boolean {
 /** Servers, endpoints and commands may hold a secret in any field. */
 export function mayHoldSecret(key: string, value: unknown): boolean {
   if (key === "mcpConfigs") return listOf(value).some(isInlineJson);
-  return /^(mcpServers$|settings\.(mcpServers|providers|hooks|plugins|webSearch|remote)\b)/.test(key);
+  return /^(mcpServers$|settings\.(mcpServers|providers|env|hooks|plugins|webSearch|remote)\b)/.test(key);
 }
 
 export function listOf(value: unknown): string[] {

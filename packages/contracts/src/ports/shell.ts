@@ -30,6 +30,8 @@ export interface ShellCommand {
   saveOutput?: { path: string; live?: boolean };
   /** Set before a script starts, inside its sandbox. If present, the result has the `state` that the script left. */
   variables?: ShellVariables;
+  /** Bash that runs before a script, inside its sandbox, such as the definitions of functions. */
+  prelude?: string;
 }
 
 export interface ShellResult {
@@ -53,11 +55,23 @@ export interface SandboxStatus {
   supports?: readonly ("readable" | "views")[];
 }
 
+/** What the start-up files of the person's own shell add. */
+export interface ShellSetup {
+  /** `PATH`, and what else the shell's environment lacks. */
+  variables: Readonly<Record<string, string>>;
+  /** A `prelude` with the functions that the script names. None stands in for one of `programs`. */
+  functionsFor(script: string, terms: { path: string | undefined; programs: readonly string[] }): string;
+  /** For the person, if it cannot be used. */
+  problem?: string;
+}
+
 /** No process that it starts outlives it, even if Covey is killed outright. */
 export interface Shell {
   /** Rejects if the command cannot be started. A timeout or an abort ends all its processes, and resolves. */
   run(command: ShellCommand): Promise<ShellResult>;
   sandboxStatus(): Promise<SandboxStatus>;
+  /** Captured on the first call. Nothing in it depends on what lies in the `writable` folders. */
+  userSetup?(writable: readonly string[]): Promise<ShellSetup | undefined>;
   /** Ends every process that the owner's commands left behind. */
   release(owner: string): Promise<void>;
   close(): Promise<void>;

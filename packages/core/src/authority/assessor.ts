@@ -1,6 +1,6 @@
 import type { Access, Ceiling, Configuration, Confinement, Host, PermissionRule, Ports } from "@covey/contracts";
 import { onlyReads, type ToolFacts } from "./acts.js";
-import { knownChanges, sandboxFor, searchFilter, viewsFor } from "./confinement.js";
+import { knownChanges, knownPrograms, sandboxFor, searchFilter, viewsFor } from "./confinement.js";
 import { type Authority, PROFILE_SOURCE, type Standing } from "./judgement/authority.js";
 import { type Advice, gravest, judge, type Ruling } from "./judgement/judge.js";
 import { resolveCall, wholeCall } from "./resolution/calls.js";
@@ -62,6 +62,7 @@ export class Assessor {
       confinement: async () => ({
         canRead: searchFilter(calls, lookup),
         changes: knownChanges(calls),
+        programs: knownPrograms(calls),
         sandbox: walls && (await sandboxFor({ walls, calls, asked: ruling.decision === "ask" }, lookup, shell)),
         ...(authority.viewFolder !== undefined && { views: await viewsFor(lookup) }),
       }),

@@ -103,6 +103,13 @@ export function knownChanges(calls: readonly Call[]): string[] | undefined {
   return [...new Set(acts.flatMap((act) => (act.kind === "write" ? pathsOf(act) : [])))];
 }
 
+/** The programs that were judged by what programs of their names do. */
+export function knownPrograms(calls: readonly Call[]): string[] | undefined {
+  const commands = calls.flatMap(({ acts }) => acts.filter((act) => act.kind === "command"));
+  const names = commands.flatMap(({ effect, text }) => (effect === "write" ? [] : text.split(" ", 1)));
+  return names.length > 0 ? [...new Set(names)] : undefined;
+}
+
 /** The folders that an agent's commands get copies of. A home folder is too much to copy, and stays read-only. */
 export async function viewsFor(lookup: Lookup): Promise<View[]> {
   const { authority, configuration, locations } = lookup;

@@ -11,7 +11,6 @@ import {
   textOutput,
   toolInputs,
 } from "@covey/contracts";
-import { isWithin, transplant } from "@covey/internal";
 import { descriptions } from "../descriptions.js";
 import type { Environment } from "../environment.js";
 import { callName, outputFile } from "../output-file.js";
@@ -20,24 +19,13 @@ import { copyOf, originalOf } from "../views.js";
 import { runObserved } from "./live-output.js";
 import { displayOf, reportOn } from "./report.js";
 import { dropSandboxedState, type ShellState, saveShellState, shellState } from "./shell-state.js";
+import { type Surroundings, surroundingsOf } from "./surroundings.js";
 
 type Input = ToolInput<"Bash">;
 
 const DEFAULT_TIMEOUT_MS = 120_000;
 export const MAX_OUTPUT_BYTES = 30_000;
 const MAX_NOTICE_BYTES = 8000;
-
-/**
- * Commands get no editor, prompt or pager, since nobody could answer. `git status` takes no lock that siblings would
- * wait on.
- */
-export const UNATTENDED = {
-  GIT_EDITOR: "true",
-  GIT_TERMINAL_PROMPT: "0",
-  GIT_OPTIONAL_LOCKS: "0",
-  GIT_PAGER: "cat",
-  PAGER: "cat",
-};
 
 export function bashTool(env: Environment): Tool<Input> {
   return defineTool({
@@ -55,8 +43,11 @@ export function bashTool(env: Environment): Tool<Input> {
     ],
     async run(input, context) {
       const state = await startingState(input, context);
-      const command = { ...commandFor(input, state, context), env: { ...UNATTENDED, ...inWorktree(env, context) } };
-      return input.run_in_background ? startInBackground(input, command, context) : runNow(command, context);
+      const worktree = context.agent.state.spec.ceiling.confinedTo?.root;
+      const start = { ...context, script: input.command, worktree, own: state.variables };
+      const { parts, ownOf } = await surroundingsOf(env, start);
+      const command = { ...commandFor(input, state, context), ...parts };
+      return input.run_in_background ? startInBackground(input, command, context) : runNow(command, ownOf, context);
     },
   });
 }
@@ -94,27 +85,13 @@ async function usableFolder(cwd: string, { agent, host, confinement }: ToolConte
   return info?.kind === "folder" ? cwd : agent.state.spec.cwd;
 }
 
-/** With the checkout's activated `.venv` or `node_modules/.bin` as they are, a child would test its parent's code. */
-function inWorktree({ PATH = "", VIRTUAL_ENV = "" }: Environment, { agent, host }: Caller): Record<string, string> {
-  const worktree = agent.state.spec.ceiling.confinedTo?.root;
-  const { projectRoot, userHome } = host.configuration.paths;
-  if (worktree === undefined || isWithin(userHome, projectRoot)) return {};
-  const own = (path: string): string[] => [transplant(path, projectRoot, worktree) ?? []].flat();
-  const folders = PATH.split(":");
-  const path = folders.flatMap((folder) => [...own(folder), folder]);
-  const [venv] = own(VIRTUAL_ENV);
-  return { ...(path.length > folders.length && { PATH: path.join(":") }), ...(venv && { VIRTUAL_ENV: venv }) };
-}
-
-function commandFor(input: Input, { cwd, variables }: ShellState, context: ToolContext): ShellCommand {
-  const { agent, host, confinement, signal } = context;
+function commandFor(input: Input, { cwd }: ShellState, context: ToolContext): ShellCommand {
+  const { agent, host, signal } = context;
   const { paths, settings } = host.configuration;
   return {
     command: input.command,
     cwd,
-    variables,
     owner: agent.id,
-    sandbox: confinement.sandbox,
     keepVisible: [
       agent.state.spec.cwd,
       paths.projectRoot,
@@ -128,13 +105,13 @@ function commandFor(input: Input, { cwd, variables }: ShellState, context: ToolC
   };
 }
 
-async function runNow(command: ShellCommand, context: ToolContext): Promise<ToolOutput> {
+async function runNow(command: ShellCommand, ownOf: Surroundings["ownOf"], context: ToolContext): Promise<ToolOutput> {
   const result = await runObserved(command, { host: context.host, agentId: context.agent.id, callId: context.callId });
   let report = reportOn(result, command);
   if (result.state) {
     const left = originalOf(result.state.cwd, command.sandbox?.views);
     const cwd = await usableFolder(left, context);
-    saveShellState(context.agent, command.sandbox !== undefined, { cwd, variables: result.state.variables });
+    saveShellState(context.agent, command.sandbox !== undefined, { cwd, variables: ownOf(result.state.variables) });
     if (cwd !== left) report += `\n[Your next command cannot start in ${left}, so you are back in ${cwd}]`;
   }
   return { ...textOutput(report, result.exitCode !== 0), ...displayOf(result, command, report) };

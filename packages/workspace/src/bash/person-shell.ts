@@ -1,11 +1,13 @@
 import { join } from "node:path";
 import type { Host, PersonShellService, ShellCommand } from "@covey/contracts";
-import { MAX_OUTPUT_BYTES, UNATTENDED } from "./bash.js";
+import type { Environment } from "../environment.js";
+import { MAX_OUTPUT_BYTES } from "./bash.js";
 import { runObserved } from "./live-output.js";
 import { outputOf, reportOn } from "./report.js";
+import { surroundingsOf } from "./surroundings.js";
 
 /** Each command starts afresh: what the model exported, such as a PATH, must not decide what the person runs. */
-export function personShell(host: Host): PersonShellService {
+export function personShell(host: Host, env: Environment): PersonShellService {
   return {
     async run(line, { id, signal }) {
       const { root } = host;
@@ -13,7 +15,7 @@ export function personShell(host: Host): PersonShellService {
         command: line,
         cwd: root.state.spec.cwd,
         owner: root.id,
-        env: UNATTENDED,
+        ...(await surroundingsOf(env, { script: line, host, signal })).parts,
         signal,
         maxOutputBytes: MAX_OUTPUT_BYTES,
         saveOutput: { path: join(host.folder, "output", `${id}.txt`) },

@@ -1,5 +1,5 @@
 // How a bash script is started, and how its state gets back. Descriptor 3 carries the script in and the state out.
-import { CoveyError, type ShellCommand, type ShellResult, type ShellVariables } from "@covey/contracts";
+import { CoveyError, type ShellCommand, type ShellResult } from "@covey/contracts";
 import type { Environment } from "../environment.js";
 import { quoted } from "./programs.js";
 import { realSecrets } from "./stream-filters.js";
@@ -44,14 +44,17 @@ export function bashArguments(bash: string): string[] {
 }
 
 /** What to send on descriptor 3. */
-export function scriptInput(script: string, variables: ShellVariables | undefined): string {
+export function scriptInput(
+  script: string,
+  { variables, prelude = "" }: Pick<ShellCommand, "variables" | "prelude">,
+): string {
   if (script.includes("\0"))
     throw new CoveyError("A command cannot hold a NUL character. Write it as $'\\0' or \\000.");
   const assignments = Object.entries(variables ?? {})
     .filter(([name]) => VARIABLE_NAME.test(name))
     .map(([name, value]) => (value === null ? `unset ${name}` : `export ${name}=${quoted(value)}`));
   const setup = variables ? [REPORT_STATE, ...assignments] : ["__report() { :; }", "exec 199>&-"];
-  return `${setup.join("\n")}\0${script}\0`;
+  return `${[...setup, prelude].join("\n")}\0${script}\0`;
 }
 
 /**

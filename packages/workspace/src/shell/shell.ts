@@ -6,6 +6,7 @@ import {
   type Shell,
   type ShellCommand,
   type ShellResult,
+  type ShellSetup,
 } from "@covey/contracts";
 import type { Environment } from "../environment.js";
 import { Sandboxes } from "../sandbox/sandboxes.js";
@@ -14,6 +15,7 @@ import { execute, type Launch } from "./execution.js";
 import { ProcessTracker } from "./process-tracker.js";
 import { findProgram, helperPath } from "./programs.js";
 import { bashArguments, scriptInput, supervised } from "./script.js";
+import type { UserSetup } from "./setup/user-setup.js";
 
 export interface ShellOptions {
   /** What commands inherit. It must hold no provider key. */
@@ -30,6 +32,7 @@ export function createShell(options: ShellOptions): Shell {
   return {
     run: (command) => shell.run(command),
     sandboxStatus: () => shell.sandboxStatus(),
+    userSetup: (writable) => shell.userSetup(writable),
     release: (owner) => shell.release(owner),
     close: () => shell.close(),
   };
@@ -41,6 +44,9 @@ interface Owner {
   released: boolean;
   running: Set<Promise<unknown>>;
 }
+
+/** A server may open sessions in any number of folders. */
+const MAX_SETUPS = 100;
 
 const NOT_RUN: ShellResult = { exitCode: null, stdout: "", stderr: "", timedOut: false, truncated: false };
 
@@ -54,6 +60,8 @@ class LocalShell implements Shell {
   readonly #sandboxes: Sandboxes;
   readonly #owners = new Map<string, Owner>();
   #programs: { bash: string; cat: string } | undefined;
+  readonly #setups = new Map<string, Promise<ShellSetup | undefined>>();
+  #userSetup: Promise<UserSetup> | undefined;
   #serial = 0;
   #closing: Promise<void> | undefined;
 
@@ -77,6 +85,18 @@ class LocalShell implements Shell {
 
   sandboxStatus(): Promise<SandboxStatus> {
     return this.#sandboxes.status();
+  }
+
+  async userSetup(writable: readonly string[]): Promise<ShellSetup | undefined> {
+    const { env, secrets = () => [] } = this.#options;
+    if (!env.SHELL) return undefined;
+    this.#userSetup ??= import("./setup/user-setup.js").then(({ UserSetup }) => new UserSetup(env, secrets, this));
+    // A key that has become known since may lie in what was captured.
+    const key = [secrets().length, ...writable].join("\0");
+    const setup = this.#setups.get(key) ?? this.#userSetup.then((each) => each.for(writable));
+    if (this.#setups.size >= MAX_SETUPS) this.#setups.clear();
+    this.#setups.set(key, setup);
+    return setup;
   }
 
   async release(name: string): Promise<void> {
@@ -112,8 +132,7 @@ class LocalShell implements Shell {
     if (isCancelled(command, owner)) return { ...NOT_RUN };
     requireDescriptors();
     const text = command.command;
-    const script =
-      typeof text === "string" ? { input: scriptInput(text, command.variables), endMark: randomUUID() } : undefined;
+    const script = typeof text === "string" ? { input: scriptInput(text, command), endMark: randomUUID() } : undefined;
     const program = typeof text === "string" ? bashArguments(this.#findPrograms().bash) : text;
     const sandbox = command.sandbox && (await this.#sandboxes.prepare(command.sandbox, command, owner.tag));
     try {

@@ -5,7 +5,7 @@ import type { JsonSource } from "../json.js";
 import type { DeclaredServer } from "../mcp-servers.js";
 import { expandPath, realPath } from "../paths.js";
 import type { SettingsInput } from "./schema.js";
-import { readClaudeVariables } from "./variables.js";
+import { readVariables } from "./variables.js";
 
 /** What one file, or the flags, add to the settings. */
 export interface Layer {
@@ -42,6 +42,7 @@ export async function readLayer(source: JsonSource, context: LayerContext): Prom
     mcpServers = {},
     permissions = {},
     sandbox = {},
+    env,
     ...values
   } = validateSettings(source, context.diagnostics);
   const folders = (paths: string[] = []): string[] =>
@@ -57,6 +58,7 @@ export async function readLayer(source: JsonSource, context: LayerContext): Prom
     base: context.base,
     values: {
       ...values,
+      ...(env && readVariables(source, context.diagnostics)),
       permissions: {
         defaultMode: permissions.defaultMode,
         additionalDirectories: folders(permissions.additionalDirectories),
@@ -87,7 +89,7 @@ export function readClaudeLayer(source: JsonSource, context: LayerContext): Laye
   );
   return {
     ...emptyLayer(source.path),
-    values: readClaudeVariables(source, context.diagnostics),
+    values: readVariables(source, context.diagnostics),
     rules: readRules(source, ["ask", "deny"], context.base),
     hooks: parsed.hooks,
     refusedServers: [disabledMcpjsonServers].flat(),

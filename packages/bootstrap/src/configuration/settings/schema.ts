@@ -15,15 +15,6 @@ const oneOf = <const Choices extends readonly string[]>(choices: Choices) =>
 const group = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape, "must be an object").partial();
 const mapOf = <Value extends z.ZodType>(value: Value) => z.record(z.string(), value, "must be an object");
 
-const variables = z.record(
-  z.string().regex(/^[^=\s\0]+$/),
-  z
-    .union([z.string(), z.number(), z.boolean()], "must be text")
-    .transform(String)
-    .refine((value) => !value.includes("\0"), "must not hold a NUL character"),
-  { error: ({ code }) => (code === "invalid_key" ? "is no variable's name" : "must be an object") },
-);
-
 const modelLimits = { contextWindow: whole(1), maxOutputTokens: whole(1) };
 
 const provider = group({
@@ -81,7 +72,7 @@ export const settingsSchema = group({
     defaultMode: oneOf(PERMISSION_MODES),
     additionalDirectories: texts,
   }),
-  env: variables,
+  env: mapOf(z.union([z.string(), z.number(), z.boolean()], "must be text")),
   shellSetup: flag,
   sandbox: group({ writable: texts, readable: texts }),
   worktrees: group({ setup: text, check: text }),

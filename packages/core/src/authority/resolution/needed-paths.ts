@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { type Configuration, codeOf, type Ports } from "@covey/contracts";
-import { isWithin } from "@covey/internal";
+import { isWithin, settingsVariables, userSetup, writablePlaces } from "@covey/internal";
 import { CREDENTIALS, findToolchains, type Variables } from "./toolchains.js";
 
 /** What commands need to see besides the workspace, and the secrets among that. Some of it may not exist. */
@@ -14,24 +14,40 @@ const NAMES_A_PATH = /^(core\.(excludesfile|attributesfile|hookspath)|commit\.te
 
 /** Asks the shell, since its environment and its git decide what commands will look for. */
 export async function findNeededPaths(
-  { paths }: Configuration,
+  configuration: Configuration,
   { files, shell }: Pick<Ports, "files" | "shell">,
 ): Promise<NeededPaths> {
+  const { paths } = configuration;
   const ask = (...command: string[]): Promise<string> =>
     shell.run({ command, cwd: paths.cwd, owner: "neededPaths", timeoutMs: 30_000 }).then(
       ({ stdout }) => stdout,
       // Git may be missing. A passing failure must not be remembered as an answer.
       (error: unknown) => (codeOf(error) === "no_descriptors" ? Promise.reject(error) : ""),
     );
-  const [home, environment, settings, repository] = await Promise.all([
+  const [home, environment, settings, repository, setup] = await Promise.all([
     files.realPath(paths.userHome),
     ask("env"),
     ask("git", "config", "--list", "--show-origin", "--null"),
     ask("git", "rev-parse", "--git-dir", "--git-common-dir"),
+    userSetup(configuration, shell),
   ]);
-  const variables: Variables = Object.fromEntries(
+  const inherited: Variables = Object.fromEntries(
     [...environment.matchAll(/^(\w+)=(.*)$/gm)].map(([, name, value]) => [name, value]),
   );
+  const base = { ...inherited, ...setup?.variables };
+  const declared = settingsVariables(configuration, base);
+  // A link that an agent has put on PATH must not decide what the sandbox shows.
+  const isOutside = (folder: string): boolean =>
+    !writablePlaces(configuration).some((place) => isWithin(folder, place));
+  const added = await Promise.all(
+    (declared.PATH ?? "")
+      .split(":")
+      .filter(isAbsolute)
+      .filter(isOutside)
+      .map((folder) => files.realPath(folder).catch(() => "")),
+  );
+  const moved = Object.fromEntries(Object.entries(declared).filter(([, value]) => value.split(":").every(isOutside)));
+  const variables: Variables = { ...base, ...moved, PATH: [base.PATH, ...added.filter(isOutside)].join(":") };
   const toolchains = await findToolchains(home, variables, files);
   const gitHome = join(variables.XDG_CONFIG_HOME || join(home, ".config"), "git");
   const gitFolders = linesOf(repository).map((folder) => resolve(paths.cwd, folder));

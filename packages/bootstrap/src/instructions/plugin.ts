@@ -1,0 +1,159 @@
+// Instructions that apply to some files only. They join the end of an agent's conversation, so that its cache holds.
+import { randomUUID } from "node:crypto";
+import { relative } from "node:path";
+import {
+  type Agent,
+  cutToBytes,
+  type Diagnostic,
+  defineNote,
+  definePlugin,
+  type Host,
+  type Instruction,
+  type Plugin,
+  type ToolInvocation,
+  textOf,
+  z,
+} from "@covey/contracts";
+import { isWithin, transplant } from "@covey/internal";
+import { without } from "../configuration/instructions/files.js";
+import { covers } from "../configuration/instructions/rule-file.js";
+import { realPath } from "../configuration/paths.js";
+import { pathsOf, Subfolders } from "./places.js";
+import { headingOf, lateInstruction, reminderOf, remindersWithin } from "./prompts.js";
+
+/** Its profile has `injectAgentsMd: false`. */
+const GETS_NONE = defineNote("instructions.none", z.boolean(), { inherit: true, mirror: "read-only" });
+
+const MAX_BYTES = 60_000;
+/** Of a small window, one file takes about a tenth. */
+const BYTES_PER_TOKEN_OF_WINDOW = 0.35;
+const INSTRUCTION_FILE = /(AGENTS|CLAUDE|CLAUDE\.local)\.md|\/rules\//;
+
+export function instructionsPlugin(): Plugin {
+  return definePlugin({
+    name: "covey:instructions",
+    notes: [GETS_NONE],
+    setup(host) {
+      const late = new LateInstructions(host);
+      return {
+        sections: [{ name: "instructions", restate: (agent) => remindersIn(agent).join("\n\n") || undefined }],
+        middleware: [
+          {
+            name: "instructions",
+            phase: "inner",
+            prepare({ profile, notes }) {
+              if (profile?.injectAgentsMd === false) notes[GETS_NONE.name] = true;
+            },
+            prompt(submission, next) {
+              late.forget();
+              return next(submission);
+            },
+            async tool(invocation, next) {
+              const { agent, tool, input } = invocation;
+              if (!host.configuration.pathInstructions || !tool.access) return next(invocation);
+              const accesses = tool.access(input, invocation);
+              const output = await next(invocation);
+              if (output.isError || GETS_NONE.get(agent)) return output;
+              const paths = accesses.flatMap(pathsOf);
+              if (tool.effect !== "read" && paths.some((path) => INSTRUCTION_FILE.test(path))) late.forget();
+              await late.send(paths, invocation);
+              return output;
+            },
+          },
+        ],
+      };
+    },
+  });
+}
+
+class LateInstructions {
+  readonly #host: Host;
+  readonly #reported = new Set<string>();
+  /** By a worktree's terms, or by the configuration for the project itself. */
+  #subfolders = new WeakMap<object, Subfolders>();
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  /** The files may have changed. */
+  forget(): void {
+    this.#subfolders = new WeakMap();
+  }
+
+  async send(paths: readonly string[], { agent, tool }: ToolInvocation): Promise<void> {
+    const host = this.#host;
+    const { spec } = agent.state;
+    const reals = paths.map((path) => realOrSame(path));
+    const found = reals.map((path) => this.#about(path, agent));
+    if (found.every(({ own, rules }) => own.length + rules.length === 0)) return;
+    const info = await host.describeModel(spec.model).catch(() => undefined);
+    const isDenied = await host.permissions.deniedFiles(spec);
+    const maxBytes = Math.min(MAX_BYTES, (info?.contextWindow ?? MAX_BYTES) * BYTES_PER_TOKEN_OF_WINDOW);
+    const applying = found.flatMap(({ own, rules }) => [
+      ...without(own, ({ path, real }) => isDenied(path) || isDenied(real)),
+      ...rules,
+    ]);
+
+    // The conversation is the record of what was sent, so forks, rewinds and compaction need no other.
+    const sent = [...remindersIn(agent), ...[...agent.state.inbox.values()].map(({ content }) => textOf(content))];
+    const fresh: string[] = [];
+    for (const { path, text } of applying) {
+      const name = this.#nameOf(path, agent);
+      const isAtHand = tool.name === "Read" && reals.includes(path);
+      const isKnown = (each: string): boolean => each.includes(headingOf(name)) || each.includes(`\n${text}\n`);
+      if (isAtHand || [spec.prompt.system, ...sent, ...fresh.map((each) => `${each}\n`)].some(isKnown)) continue;
+      const start = cutToBytes(text, maxBytes);
+      fresh.push(lateInstruction(name, start, start !== text));
+    }
+    if (fresh.length === 0) return;
+    const content = [{ type: "text" as const, text: host.redact(reminderOf(fresh)) }];
+    await agent.post({ id: randomUUID(), kind: "reminder", quiet: true, content });
+  }
+
+  #about(path: string, { state: { spec } }: Agent) {
+    const { configuration } = this.#host;
+    const { paths, pathInstructions = [] } = configuration;
+    const { confinedTo } = spec.ceiling;
+    const worktree = confinedTo && isWithin(path, confinedTo.root) ? confinedTo : undefined;
+    const root = worktree?.root ?? paths.projectRoot;
+    const subfolders =
+      this.#subfolders.get(worktree ?? configuration) ?? new Subfolders(paths, root, (fault) => this.#report(fault));
+    this.#subfolders.set(worktree ?? configuration, subfolders);
+    const speaksOf =
+      (file: string) =>
+      ({ scope }: Instruction) =>
+        !scope || covers(scope, file);
+    return {
+      own: subfolders.leadingTo(path).filter(speaksOf(path)),
+      rules: pathInstructions.filter(speaksOf(transplant(path, root, paths.projectRoot) ?? path)),
+    };
+  }
+
+  /** From the working folder, so that it is the same in a worktree. */
+  #nameOf(path: string, { state: { spec } }: Agent): string {
+    const { cwd, projectRoot } = this.#host.configuration.paths;
+    const original = (spec.ceiling.confinedTo && transplant(path, spec.ceiling.confinedTo.root, projectRoot)) || path;
+    return isWithin(original, projectRoot) ? relative(cwd, original) : original;
+  }
+
+  #report(diagnostic: Diagnostic): void {
+    if (!this.#reported.has(diagnostic.message)) this.#host.emit({ type: "diagnostic", diagnostic });
+    this.#reported.add(diagnostic.message);
+  }
+}
+
+function realOrSame(path: string): string {
+  try {
+    return realPath(path);
+  } catch {
+    return path;
+  }
+}
+
+function remindersIn({ messages }: Agent): string[] {
+  const texts = messages.flatMap(({ role, parts }) =>
+    role === "user" ? parts.flatMap((part) => (part.type === "text" ? part.text : [])) : [],
+  );
+  return [...new Set(texts.flatMap(remindersWithin))];
+}

@@ -1,0 +1,3 @@
+/** Variables that make a harmless program, such as `ls` or `git status`, load or start other code. */
+export const CHANGES_PROGRAMS =
+  /^(BASH_ENV|ENV|PS4|LD_.*|DYLD_.*|GCONV_PATH|GIT_(?!AUTHOR_|COMMITTER_).*|XDG_CONFIG_HOME|.*PAGER|LESS.*|GREP_OPTIONS|RIPGREP_CONFIG_PATH|AWK(LIB)?PATH|NODE_OPTIONS|RUBY(OPT|LIB)|PERL5?(OPT|LIB)|.*JAVA_(TOOL_)?OPTIONS|(GNU)?MAKE(FLAGS|FILES)|POSIXLY_CORRECT)$/;
