@@ -54,7 +54,9 @@ export type Access =
   | { kind: "shell"; command: string; cwd: string; leaveSandbox?: boolean }
   | { kind: "fetch"; url: string }
   | { kind: "agent"; name: string }
-  | { kind: "skill"; name: string };
+  | { kind: "skill"; name: string }
+  /** Any script can claim a name, so an allow rule for the name covers only one that is `saved` and trusted. */
+  | { kind: "workflow"; name: string; phases: readonly string[]; saved: boolean };
 
 /** A folder, and where the copy is kept that an agent's commands work on in its place. */
 export interface View {

@@ -3,7 +3,7 @@ import type { CheckpointSettings } from "./checkpoints.js";
 import type { Diagnostic } from "./errors.js";
 import type { HookBinding } from "./hooks.js";
 import type { PluginInfo } from "./plugin-info.js";
-import type { Profile, Skill } from "./profile.js";
+import type { Profile, SavedWorkflow, Skill } from "./profile.js";
 
 export interface ModelLimits {
   contextWindow?: number;
@@ -52,6 +52,8 @@ export interface SubagentSettings {
   maxTurns: number;
   maxConcurrent: number;
   maxPerSession: number;
+  /** The `agent()` calls of one workflow's run. 1,000 if absent. */
+  maxPerWorkflow?: number;
   checkAttempts?: number;
   idleTimeoutMs: number;
   autoBackgroundMs?: number;
@@ -173,6 +175,8 @@ export interface Configuration {
   profiles: readonly Profile[];
   /** Skills and slash commands. */
   skills: readonly Skill[];
+  /** The winner of each name. */
+  workflows?: readonly SavedWorkflow[];
   /** The user's, then `AGENTS.md`, `CLAUDE.md` and rules from above the project down to `cwd`. */
   instructions: readonly Instruction[];
   /** The rules that have a `scope`. If this is absent, subfolders' instructions are not looked for either. */

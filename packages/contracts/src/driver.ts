@@ -24,6 +24,11 @@ export interface Driver {
    * The runtime then records nothing for it, and `prompt` is empty.
    */
   writesLog?: boolean;
+  /**
+   * It only starts other agents, on behalf of its parent. They count as its parent's do against `maxDepth` and
+   * `maxPerSession`, even if detached, and it follows its parent's model.
+   */
+  onlyDelegates?: boolean;
   /** Gives the answer as `text`, or a typed result as `value`. What it throws fails this agent alone. */
   run(run: DriverRun): Promise<Outcome>;
 }

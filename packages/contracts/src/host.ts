@@ -44,6 +44,11 @@ export interface SpawnRequest extends Terms {
   detached?: boolean;
   /** Nothing waits for it: its result arrives as a notification. */
   background?: boolean;
+  /**
+   * A stored child that had the same task. If it changed nothing, its profile, model and instructions are the same, and
+   * its calls give the same results now, this child gives its answer and no model is called.
+   */
+  reuse?: { sessionId: string; agentId: string };
   /** Its first notes. */
   notes?: Record<string, unknown>;
 }

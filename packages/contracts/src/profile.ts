@@ -85,3 +85,22 @@ export interface Skill extends SkillDefinition {
   /** They bind an agent from when it uses the skill. */
   hooks?: readonly HookBinding[];
 }
+
+/** What a workflow's script says of itself. */
+export interface WorkflowMeta {
+  name: string;
+  description: string;
+  whenToUse?: string;
+  phases: readonly { title: string; detail?: string }[];
+}
+
+/** A workflow that can be run by name. */
+export interface SavedWorkflow extends WorkflowMeta {
+  aliases: readonly string[];
+  source: Source;
+  path?: string;
+  /** The script, as it was when the configuration was read. */
+  text: string;
+  /** False for a project's that waits for trust. It runs when it is named, but no model is told of it. */
+  trusted: boolean;
+}

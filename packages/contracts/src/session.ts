@@ -116,6 +116,11 @@ export interface DelegateOptions extends ModelSettings, Terms {
   outputSchema?: Record<string, unknown>;
   /** The same key finds the same child, also after a resume: one that has ended is not run again. */
   key?: string;
+  /**
+   * A stored child that had the same task. If it changed nothing, its profile, model and instructions are the same, and
+   * its calls give the same results now, this child gives its answer and no model is called.
+   */
+  reuse?: { sessionId: string; agentId: string };
   /** Gives the child `escalate`, with which it may put up to three questions to this function. */
   onEscalate?(question: string): string | Promise<string>;
   signal?: AbortSignal;

@@ -14,6 +14,7 @@ import { mentionsPlugin } from "./plugins/mentions/plugin.js";
 import { personPlugin } from "./plugins/person/plugin.js";
 import { repeatsPlugin } from "./plugins/repeats/plugin.js";
 import { retriesPlugin } from "./plugins/retries/plugin.js";
+import { reusePlugin } from "./plugins/reuse/plugin.js";
 import { reviewPlugin } from "./plugins/review/plugin.js";
 import { skillsPlugin } from "./plugins/skills/plugin.js";
 import { slipsPlugin } from "./plugins/slips/plugin.js";
@@ -51,6 +52,7 @@ export function corePlugins(adapters: readonly Plugin[] = []): Plugin[] {
     repeatsPlugin(),
     toolSearchPlugin(),
     slipsPlugin(),
+    reusePlugin(),
     smallWindowPlugin(SHORT_ROLES),
     compactionPlugin(),
     cachePlugin(),

@@ -1,4 +1,4 @@
-import type { Agent, AgentSpec, Diagnostic, Host } from "@covey/contracts";
+import type { Agent, AgentDraft, AgentSpec, Diagnostic, Host } from "@covey/contracts";
 
 export function isCoordinator({ extras }: Pick<AgentSpec, "extras">): boolean {
   return extras.coordinator === true;
@@ -7,6 +7,19 @@ export function isCoordinator({ extras }: Pick<AgentSpec, "extras">): boolean {
 /** Whether the agent's model is offered the tool, so that advice may name it. */
 export function hasTool({ state }: Pick<Agent, "state">, name: string): boolean {
   return state.spec.prompt.tools.some((tool) => tool.name === name);
+}
+
+/** Whether its driver only starts other agents, as a workflow's does. */
+export function onlyDelegates({ extras }: Pick<AgentSpec, "extras">): boolean {
+  return extras.onlyDelegates === true;
+}
+
+/** The depth that `subagents.maxDepth` limits. An agent that only delegates stands at its parent's. */
+export function delegationDepth(subject: Agent | Pick<AgentDraft, "depth" | "request">): number {
+  let depth = subject.depth;
+  const first = "state" in subject ? subject : subject.request?.parent;
+  for (let each = first; each; each = each.parent) if (onlyDelegates(each.state.spec)) depth--;
+  return depth;
 }
 
 /** Tells the person of something that did not stop the work. `path` names the file or thing at fault. */

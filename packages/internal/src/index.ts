@@ -30,6 +30,7 @@ export * from "./plugin-variables.js";
 export * from "./receipt.js";
 export * from "./redact.js";
 export * from "./render.js";
+export * from "./reuse.js";
 export * from "./rule-syntax.js";
 export * from "./search-terms.js";
 export * from "./shell-quotes.js";

@@ -75,6 +75,7 @@ export type Act =
   | UnknownAct
   | { kind: "fetch"; host: string; port: string }
   | { kind: "agent" | "skill"; name: string; aliases: readonly string[]; rootOnly: boolean }
+  | { kind: "workflow"; name: string; phases: readonly string[]; saved: boolean }
   | { kind: "tool" };
 
 /** One access of one tool call. */
@@ -110,6 +111,8 @@ export function describeAct(act: Act, tool: ToolFacts): string {
     case "agent":
     case "skill":
       return `using the ${act.kind} ${act.name}`;
+    case "workflow":
+      return `running the workflow ${quote(act.name)}${act.phases.length > 0 ? ` (phases: ${quote(act.phases.join(", "))})` : ""}`;
     case "tool":
       return `using ${tool.name}`;
   }

@@ -31,7 +31,7 @@ export interface ExplainOptions {
 }
 
 const READING = ["Read", "Glob", "Grep", "WebFetch", "WebSearch", "TodoWrite", "Skill", "AskUserQuestion"];
-const COORDINATING = ["Agent", "AgentSearch", "SendMessage", "TaskOutput", "TaskStop"];
+const COORDINATING = ["Agent", "AgentSearch", "SendMessage", "TaskOutput", "TaskStop", "Workflow"];
 const WRITING = ["Write", "Edit", "Bash"];
 
 /** Judges a call that is written like a rule, such as `Bash(git push)`, as the gate would. Nothing is run. */
@@ -91,7 +91,8 @@ function toolNamed(name: string, { mcpServers }: Configuration): ToolFacts {
   return { name, server: Object.keys(mcpServers).find((server) => server.replace(/[^\w-]/g, "_") === named) ?? named };
 }
 
-function accessesOf(tool: string, argument: string | undefined, { paths, profiles }: Configuration): Access[] {
+function accessesOf(tool: string, argument: string | undefined, configuration: Configuration): Access[] {
+  const { paths, profiles, workflows = [] } = configuration;
   const needed = (): string => {
     if (argument === undefined) throw usage(`Say what ${tool} is called with.`);
     return argument;
@@ -120,6 +121,12 @@ function accessesOf(tool: string, argument: string | undefined, { paths, profile
           name: argument === "fork" ? argument : findProfile(profiles, argument ?? "general-purpose").name,
         },
       ];
+    case "Workflow": {
+      const saved = workflows.find(({ name, aliases }) => name === argument || aliases.includes(argument ?? ""));
+      return [
+        { kind: "workflow", name: saved?.name ?? argument ?? "script", phases: [], saved: saved?.trusted === true },
+      ];
+    }
     case "Skill":
       return [{ kind: "skill", name: needed() }];
     default:

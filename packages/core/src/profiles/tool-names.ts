@@ -26,6 +26,7 @@ const TOOLS: Readonly<Record<string, readonly string[]>> = {
   AgentSearch: [],
   SendMessage: [],
   Land: [],
+  Workflow: [],
   RespondToCoordinator: [],
   TaskOutput: ["BashOutput", "AgentOutputTool"],
   TaskStop: ["KillShell", "KillBash"],

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { PastMessage, Paused } from "@covey/contracts";
+import type { Agent, PastMessage, Paused } from "@covey/contracts";
 import { CoveyError, type DelegateOptions, type Outcome } from "@covey/contracts";
 import { GENERAL_PURPOSE, onAbort, receiptOf } from "@covey/internal";
 import type { z } from "zod";
@@ -22,36 +22,13 @@ export async function delegate(
   const { prompt, signal, onEscalate, key = randomUUID() } = options;
   signal?.throwIfAborted();
   if (!prompt.trim()) throw new CoveyError("The prompt is empty.", { code: "usage" });
-  const named = runtime.profile(profileNameOf(runtime, options.agent) ?? GENERAL_PURPOSE);
-  checkHistory(options.history);
-  const attachments =
-    options.attachments && (await (await import("./attachments.js")).attachmentBlocks(options.attachments));
-  const settings = mergeSettings(options);
-  const profile = settings ? { ...named, ...settings } : named;
   const forget = runtime.escalations.listen(key, onEscalate);
   let cancel: (() => void) | undefined;
   try {
     runtime.tree.resume();
     runtime.pauses.resumeIfStalled();
-    const child = await runtime.spawn({
-      parent: runtime.root,
-      key,
-      profile,
-      prompt,
-      attachments,
-      history: options.history,
-      context: options.context,
-      signal,
-      description:
-        options.description ?? prompt.trim().slice(0, DESCRIPTION_LENGTH).replace(/\s+/g, " ").toWellFormed(),
-      model: options.model,
-      check: options.check,
-      writes: options.writes,
-      isolation: options.isolation ?? profile.isolation,
-      outputSchema: options.outputSchema ?? profile.outputSchema,
-      detached: true,
-      notes: onEscalate && { [ESCALATION.name]: { key, asked: [] } },
-    });
+    // A child that the key finds is there already, whatever has become of its profile.
+    const child = runtime.tasks.spawned(runtime.root, key) ?? (await spawn(runtime, options, key));
     onSpawned?.();
     // A stop fails only when the session has closed, which the wait below reports.
     cancel = signal && onAbort(signal, () => child.stop("It was stopped by its caller.").catch(() => {}));
@@ -74,6 +51,35 @@ export async function delegate(
     cancel?.();
     forget();
   }
+}
+
+async function spawn(runtime: Runtime, options: DelegateOptions, key: string): Promise<Agent> {
+  const { prompt, signal, onEscalate } = options;
+  const named = runtime.profile(profileNameOf(runtime, options.agent) ?? GENERAL_PURPOSE);
+  checkHistory(options.history);
+  const attachments =
+    options.attachments && (await (await import("./attachments.js")).attachmentBlocks(options.attachments));
+  const settings = mergeSettings(options);
+  const profile = settings ? { ...named, ...settings } : named;
+  return runtime.spawn({
+    parent: runtime.root,
+    key,
+    profile,
+    prompt,
+    attachments,
+    history: options.history,
+    context: options.context,
+    signal,
+    description: options.description ?? prompt.trim().slice(0, DESCRIPTION_LENGTH).replace(/\s+/g, " ").toWellFormed(),
+    model: options.model,
+    check: options.check,
+    writes: options.writes,
+    isolation: options.isolation ?? profile.isolation,
+    outputSchema: options.outputSchema ?? profile.outputSchema,
+    reuse: options.reuse,
+    detached: true,
+    notes: onEscalate && { [ESCALATION.name]: { key, asked: [] } },
+  });
 }
 
 function checkHistory(history: DelegateOptions["history"] = []): void {

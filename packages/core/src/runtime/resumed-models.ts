@@ -2,6 +2,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { CoveyError, type ModelRef, messageOf, modelName } from "@covey/contracts";
+import { onlyDelegates } from "@covey/internal";
 import type { LiveAgent } from "../kernel/agent.js";
 import type { Runtime } from "./runtime.js";
 
@@ -13,6 +14,7 @@ export function updateChildModels(runtime: Runtime, parent: LiveAgent, parentWas
   for (const child of parent.children) {
     if (
       child.state.spec.driver &&
+      !onlyDelegates(child.state.spec) &&
       !runtime.registry.drivers.some(({ name, needsModel }) => needsModel && name === child.state.spec.driver)
     )
       continue;

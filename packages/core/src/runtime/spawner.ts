@@ -7,7 +7,7 @@ import {
   messageOf,
   type SpawnRequest,
 } from "@covey/contracts";
-import { childId, diagnose } from "@covey/internal";
+import { childId, delegationDepth, diagnose, onlyDelegates } from "@covey/internal";
 import type { LiveAgent } from "../kernel/agent.js";
 import type { Drafts } from "./drafts.js";
 import type { SessionCore } from "./session-core.js";
@@ -82,6 +82,7 @@ export class Spawner {
     if (kind?.driver && spec.driver && spec.driver !== kind.driver)
       throw new CoveyError(`An agent with the driver "${spec.driver}" cannot have isolation: "${isolation}".`);
     spec.driver ??= kind?.driver;
+    if (spec.driver && runtime.registry.driver(spec.driver).onlyDelegates) spec.extras.onlyDelegates = true;
     if (runtime.needsModel(spec) && !runtime.oneOffKey(parent, spec.model)) runtime.models.assertUsable(spec.model);
   }
 
@@ -99,14 +100,14 @@ export class Spawner {
     const { parent } = request;
     // Siblings were drafted side by side, and the parent may have been stopped meanwhile.
     this.#assertRoom(request);
-    if (!request.detached) tree.agents.get(parent.id)?.controller?.signal.throwIfAborted();
+    if (isCounted(request, parent)) tree.agents.get(parent.id)?.controller?.signal.throwIfAborted();
 
     const forkAt = request.fork ? parent.state.seq : undefined;
     const history = request.history?.length && { history: request.history.map(({ role, text }) => ({ role, text })) };
     const created = { parentId: parent.id, spec, forkAt, notes: draft.notes, ...(history || {}) };
     const child = tree.create(draft.id, { type: "created", ...created });
     this.#runtime.contexts.set(child, draft.context);
-    if (!request.detached) this.#counted = (this.#counted ?? 0) + 1;
+    if (isCounted(request, parent)) this.#counted = (this.#counted ?? 0) + 1;
     const oneOff = request.detached ? undefined : oneOffs.get(parent);
     if (oneOff) oneOffs.set(child, { ...oneOff, model: undefined });
     const text = [...draft.preface, request.prompt].join("\n\n");
@@ -122,13 +123,16 @@ export class Spawner {
   #assertRoom({ parent, detached }: SpawnRequest): void {
     if (detached && !parent.parent) return;
     const { maxDepth, maxPerSession } = this.#runtime.configuration.settings.subagents;
-    if (parent.depth >= maxDepth) {
+    if (delegationDepth(parent) >= maxDepth) {
       throw new CoveyError(`No agent can be started at this depth: subagents.maxDepth is ${maxDepth}.`);
     }
-    this.#counted ??= [...this.#runtime.agents()].filter((agent) => agent.parent && !agent.state.spec.detached).length;
+    this.#counted ??= [...this.#runtime.agents()].filter(
+      ({ parent, state }) => parent && isCounted(state.spec, parent),
+    ).length;
     if (this.#counted >= maxPerSession) {
       throw new CoveyError(
         `This session has started ${maxPerSession} agents, which is its limit (subagents.maxPerSession). Do the rest yourself.`,
+        { code: "max_per_session" },
       );
     }
   }
@@ -139,4 +143,9 @@ export class Spawner {
       if (!isUp) throw new CoveyError(`Required MCP server is not connected: ${name}`);
     }
   }
+}
+
+/** Whether a child is an agent's doing, and not that of code which stands outside the limits. */
+function isCounted({ detached }: { detached?: boolean }, parent: Agent): boolean {
+  return !detached || onlyDelegates(parent.state.spec);
 }

@@ -97,6 +97,9 @@ function unaskedBecause(act: Act, context: Case): string | undefined {
     case "agent":
     case "skill":
       return "what it does is judged call by call";
+    case "workflow":
+      // Its agents' calls are judged too, but it may start a thousand of them.
+      return latitude === "auto" ? "what it does is judged call by call" : undefined;
     case "tool":
       return isHarmless(call.tool) ? "it changes nothing" : undefined;
   }

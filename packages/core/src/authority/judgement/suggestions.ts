@@ -48,6 +48,8 @@ function ruleFor(act: Act, { tool }: Call): string[] {
     }
     case "fetch":
       return [`WebFetch(domain:${escapeText(act.host)})`];
+    case "workflow":
+      return [act.saved && /^[\w:.-]+$/.test(act.name) ? `Workflow(${act.name})` : tool.name];
     case "tool":
       return [tool.name];
     default:

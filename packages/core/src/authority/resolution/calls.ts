@@ -22,6 +22,8 @@ export async function resolveCall(access: Access, lookup: Lookup, shell: Shell):
       return { tool, acts: [namedAct("agent", access.name, configuration.profiles)] };
     case "skill":
       return { tool, acts: [namedAct("skill", access.name, configuration.skills)] };
+    case "workflow":
+      return { tool, acts: [access] };
     case "shell": {
       const [acts, sandbox] = await Promise.all([shellActs(access.command, access.cwd, lookup), shell.sandboxStatus()]);
       const line = access.command.trim();

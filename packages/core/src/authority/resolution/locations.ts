@@ -10,7 +10,7 @@ const CLIENT_FOLDERS = [".covey", ".claude", ".zcode", ".gemini", ".opencode"];
 /** Whoever writes to one of these decides what later runs may do. */
 const GUARDED_NAMES: readonly string[] = [".git", ".mcp.json", ...CLIENT_FOLDERS];
 /** Parts of a client's folder that people keep elsewhere and link to. */
-const LINKED_PARTS = ["", "agents", "skills", "commands", "hooks", "settings.json", "settings.local.json"];
+const LINKED_PARTS = ["", "agents", "skills", "commands", "workflows", "hooks", "settings.json", "settings.local.json"];
 
 const MAX_WORKTREE_FOLDERS = 600;
 /** A worktree's dependencies are links to those of the checkout. */

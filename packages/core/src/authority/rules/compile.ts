@@ -9,7 +9,7 @@ import { scopeKindOf } from "./tool-names.js";
 type Scope =
   | { kind: "read" | "write"; pattern: PathPattern }
   | { kind: "command" | "fetch"; pattern: TextPattern }
-  | { kind: "agent" | "skill"; patterns: readonly TextPattern[] };
+  | { kind: "agent" | "skill" | "workflow"; patterns: readonly TextPattern[] };
 
 export interface CompiledRule {
   text: string;
@@ -77,6 +77,7 @@ function scopeOf(kind: Scope["kind"], specifier: string, anchors: Anchors, restr
       return { kind, pattern: textPattern(hostOf(specifier)) };
     case "agent":
     case "skill":
+    case "workflow":
       return { kind, patterns: specifier.split(",").flatMap(namePatterns) };
   }
 }

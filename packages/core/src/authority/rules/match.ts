@@ -55,6 +55,9 @@ function coversAct(rule: CompiledRule, act: Act, tool: ToolFacts): boolean {
       const names = act.kind === scope.kind ? [act.name, ...act.aliases].map(looseName) : [];
       return scope.patterns.some((pattern) => names.some(pattern.matches));
     }
+    case "workflow":
+      if (act.kind !== "workflow" || !(act.saved || restricts)) return false;
+      return scope.patterns.some((pattern) => pattern.matches(looseName(act.name)));
   }
 }
 

@@ -1,7 +1,7 @@
 import type { ToolFacts } from "../acts.js";
 import { textPattern } from "./text-pattern.js";
 
-export type ScopeKind = "read" | "write" | "command" | "fetch" | "agent" | "skill";
+export type ScopeKind = "read" | "write" | "command" | "fetch" | "agent" | "skill" | "workflow";
 
 const SCOPE_KINDS: ReadonlyMap<string, ScopeKind> = new Map([
   ["Read", "read"],
@@ -14,6 +14,7 @@ const SCOPE_KINDS: ReadonlyMap<string, ScopeKind> = new Map([
   ["WebFetch", "fetch"],
   ["Agent", "agent"],
   ["Skill", "skill"],
+  ["Workflow", "workflow"],
 ]);
 
 /** What the parentheses of a rule for this tool speak of, if it takes any. */

@@ -10,7 +10,7 @@ import {
   type ToolContext,
   toolInputs,
 } from "@covey/contracts";
-import { GENERAL_PURPOSE, isCoordinator, looseName, parseRule } from "@covey/internal";
+import { delegationDepth, GENERAL_PURPOSE, isCoordinator, looseName, parseRule } from "@covey/internal";
 import { type AgentInput, agentInput, allowedModel, inputSchemaFor } from "./agent-input.js";
 import { FORK } from "./fork.js";
 import { describeProfiles } from "./listing.js";
@@ -21,8 +21,8 @@ import { searchProfiles } from "./search.js";
 const MAX_LISTING_CHARS = 13_000;
 const MAX_SEARCH_RESULTS = 8;
 
-export function canDelegate({ depth }: Pick<AgentDraft, "depth">, host: Host): boolean {
-  return depth < host.configuration.settings.subagents.maxDepth;
+export function canDelegate(draft: Pick<AgentDraft, "depth" | "request">, host: Host): boolean {
+  return delegationDepth(draft) < host.configuration.settings.subagents.maxDepth;
 }
 
 export function agentTools(): Tool[] {

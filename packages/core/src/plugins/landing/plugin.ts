@@ -15,7 +15,7 @@ import {
   textOutput,
   z,
 } from "@covey/contracts";
-import { formatLanding, isClosing, worktreeOf } from "@covey/internal";
+import { delegationDepth, formatLanding, isClosing, worktreeOf } from "@covey/internal";
 import { LAND_DESCRIPTION, listed } from "./prompts.js";
 
 const WAY_OUT = "If that check is at fault, the user can take the work with `worktrees apply`.";
@@ -27,7 +27,7 @@ const tool = defineTool({
     agents: z.array(z.string().min(1)).min(1).describe("Their ids or names, in the order to merge"),
     check: z.string().optional().describe("A command that must pass on the merged result, such as the tests"),
   }),
-  offer: ({ depth }, host) => depth < host.configuration.settings.subagents.maxDepth,
+  offer: (draft, host) => delegationDepth(draft) < host.configuration.settings.subagents.maxDepth,
   // It may set these children to work again. The files are judged later, when the merge has shown which they are.
   access: ({ agents }, { agent, host }) =>
     agents.map((name) => ({ kind: "agent", name: host.tasks.child(agent, name).state.spec.type })),

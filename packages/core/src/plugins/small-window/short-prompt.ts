@@ -78,7 +78,8 @@ function fitTools(
   tokens: number,
   wanted: number,
 ): { offered: ToolSpec[]; room: number; cuts: string[] } {
-  let offered = tools.map(shortTool);
+  // The rules of a script do not fit. The person can still start a saved one.
+  let offered = tools.filter(({ name }) => name !== "Workflow").map(shortTool);
   const room = (): number => tokens - sum(offered.map((tool) => TOOL_TOKENS + tokensIn(JSON.stringify(tool), 3.2)));
   const cuts: string[] = [];
   if (room() < wanted && offered.some(isForeign)) {

@@ -1,0 +1,111 @@
+// What a child was asked, and what it saw, read from its log.
+import {
+  type AgentSpec,
+  addUsage,
+  type Block,
+  type LogRecord,
+  NO_USAGE,
+  type Outcome,
+  type ToolCall,
+  textOf,
+  totalTokens,
+  type z,
+} from "@covey/contracts";
+import { digest, type observationSchema, REUSE, type Saving } from "@covey/internal";
+
+export type Observation = z.infer<typeof observationSchema>;
+
+export interface Evidence {
+  /** The digest of its task, profile, model and instructions. */
+  terms: string;
+  observations: Observation[];
+  outcome: Outcome;
+  saving: Saving;
+}
+
+/** They show the child nothing of the world. */
+const BLIND_TOOLS = new Set(["TodoWrite", "submit_result", "RespondToCoordinator"]);
+const MAX_ERROR_CHARS = 2000;
+const ROOT = "<the worktree>";
+/** These differ from run to run, and are no instruction. */
+const PASSING_FACTS = /^(?:Git status.*(?:\n.+)*|Today's date is .*)$/gm;
+
+/** Undefined unless the child completed by itself and changed nothing. */
+export function evidenceIn(records: readonly LogRecord[]): Evidence | undefined {
+  const [first, ...entries] = records.map(({ entry }) => entry);
+  if (first?.type !== "created" || first.forkAt !== undefined || first.spec.driver) return undefined;
+  let { spec } = first;
+  let task: string | undefined;
+  let outcome: Outcome | undefined;
+  let [usage, costUsd] = [NO_USAGE, 0 as number | null];
+  const notes = new Map<string, unknown>();
+  const open = new Map<string, ToolCall>();
+  const observations: Observation[] = [];
+  for (const entry of entries) {
+    if (entry.type === "job" || (entry.type === "mail" && entry.mail.byPerson)) return undefined;
+    if (entry.type === "mail" && entry.mail.kind === "prompt") task ??= textOf(entry.mail.content);
+    if (entry.type === "changed") spec = { ...spec, ...entry.spec } as AgentSpec;
+    if (entry.type === "note") notes.set(entry.name, entry.value);
+    if (entry.type === "reply" || entry.type === "spent") {
+      usage = addUsage(usage, entry.usage);
+      costUsd = costUsd === null || entry.costUsd === null ? null : costUsd + entry.costUsd;
+    }
+    if (entry.type === "reply") for (const part of entry.parts) if (part.type === "call") open.set(part.id, part);
+    if (entry.type === "settled" || entry.type === "delivered")
+      outcome = entry.type === "settled" ? entry.outcome : undefined;
+    const call = entry.type === "result" && open.get(entry.callId);
+    if (!call || BLIND_TOOLS.has(call.name) || call.malformed !== undefined) continue;
+    const error = entry.isError ? { error: textOf(entry.content).slice(0, MAX_ERROR_CHARS).toWellFormed() } : {};
+    const input = JSON.parse(portable(call.input, spec));
+    observations.push({ name: call.name, input, digest: resultDigest(call.name, entry, spec), ...error });
+  }
+  const { files = [], unattributed, incomplete } = outcome?.receipt ?? {};
+  if (outcome?.status !== "completed" || task === undefined || files.length > 0 || unattributed || incomplete)
+    return undefined;
+
+  const own = REUSE.get({ state: { notes } });
+  const before = own?.verdict === "reused" ? own : undefined;
+  const saving = before?.saving ?? { costUsd, tokens: totalTokens(usage), outputTokens: usage.output };
+  return {
+    terms: termsOf(spec, task),
+    observations: [...(before?.observations ?? []), ...observations],
+    outcome,
+    saving,
+  };
+}
+
+export function termsOf(spec: AgentSpec, task: string): string {
+  const { type, model, modelSettings, cwd, ceiling, prompt, extras } = spec;
+  const { confinedTo, ...limits } = ceiling;
+  const system = prompt.system.replace(PASSING_FACTS, "");
+  // The task of an isolated child names its branch, which ends in its id.
+  const { branch } = Object(extras.worktree);
+  const asked = [branch ? task.replaceAll(branch, "") : task, extras.outputSchema, extras.checks];
+  return digest(portable([type, model, modelSettings, cwd, limits, Boolean(confinedTo), system, asked], spec));
+}
+
+export function resultDigest(
+  tool: string,
+  { content, isError }: { content: readonly Block[]; isError: boolean },
+  spec: AgentSpec,
+): string {
+  // Glob lists the newest first, so saving a file changes the order and nothing else.
+  const seen = tool === "Glob" ? textOf(content).split("\n").sort() : content;
+  return digest(portable(seen, spec), isError);
+}
+
+/** As JSON, in one order of keys, and without the path of a worktree, which no two children share. */
+function portable(value: unknown, { ceiling: { confinedTo } }: AgentSpec): string {
+  const json = JSON.stringify(value, (_key, each: unknown) =>
+    typeof each !== "object" || each === null || Array.isArray(each)
+      ? each
+      : Object.fromEntries(Object.entries(each).sort(([a], [b]) => (a < b ? -1 : 1))),
+  );
+  return confinedTo ? json.replaceAll(JSON.stringify(confinedTo.root).slice(1, -1), ROOT) : json;
+}
+
+/** An observation's input, for the child that makes it again. */
+export function inputFor({ input }: Observation, { ceiling: { confinedTo } }: AgentSpec): unknown {
+  const root = JSON.stringify(confinedTo?.root ?? ROOT).slice(1, -1);
+  return JSON.parse(JSON.stringify(input).replaceAll(ROOT, () => root));
+}
