@@ -1,6 +1,14 @@
 import { type Covey, codeOf, type SessionEvent } from "@covey/contracts";
 import { formatDiagnostic } from "@covey/internal";
-import { type BatchOptions, batchSession, type ItemSource, readItems, readSchema, runBatch } from "@covey/services";
+import {
+  type BatchOptions,
+  batchSession,
+  earlierBatch,
+  type ItemSource,
+  readItems,
+  readSchema,
+  runBatch,
+} from "@covey/services";
 import { type Command, Option } from "commander";
 import { type Cli, EXIT } from "../cli.js";
 import { addRunFlags, dropOption, notBlank, type RunFlags } from "../flags.js";
@@ -24,6 +32,7 @@ interface BatchFlags extends RunFlags {
   land?: boolean;
   into?: string;
   fresh?: boolean;
+  changed?: boolean;
   drop?: string[];
   waitForLimits?: boolean;
 }
@@ -46,6 +55,12 @@ export function define(command: Command, cli: Cli): void {
     .option("--land", "give each child a worktree, and merge the completed items' changes into your files")
     .addOption(new Option(...INTO_FLAG).argParser(notBlank).implies({ land: true }))
     .option("--fresh", "start anew, whatever earlier runs of this batch have done")
+    .addOption(
+      new Option("--changed", "start anew, but reuse each read-only child for which nothing has changed").conflicts([
+        "fresh",
+        "remote",
+      ]),
+    )
     .option("--wait-for-limits", "wait for a usage limit to reset, and then go on");
   addRunFlags(command)
     .addOption(dropOption())
@@ -71,8 +86,9 @@ async function run(cli: Cli, covey: Covey, batch: Batch, flags: BatchFlags): Pro
   const landing = flags.land ? new BatchLanding(cli, covey, { ...batch, into: flags.into }) : undefined;
   await landing?.assertPossible();
   const report = new BatchReport(cli, batch.items.length, landing && ((row) => landing.add(row)));
+  const earlier = flags.changed ? await earlierBatch(covey, batch) : undefined;
   const session = await covey.openSession({
-    ...(await batchSession(covey, { ...batch, fresh: flags.fresh })),
+    ...(await batchSession(covey, { ...batch, fresh: flags.fresh || flags.changed })),
     model: flags.model,
     waitForLimits: flags.waitForLimits,
     permissionMode: flags.permissionMode,
@@ -92,7 +108,7 @@ async function run(cli: Cli, covey: Covey, batch: Batch, flags: BatchFlags): Pro
   report.begin(session.totals().costUsd);
   try {
     const window = session.configuration.settings.subagents.maxConcurrent;
-    await runBatch(session, { ...batch, window, onRow: (row, progress) => report.row(row, progress) });
+    await runBatch(session, { ...batch, window, earlier, onRow: (row, progress) => report.row(row, progress) });
     if (!report.isPaused) await earlierChildrenEnded(session, interruption.signal);
     report.stop();
     if (!report.isPaused && !interruption.signal.aborted) await landing?.land(session);

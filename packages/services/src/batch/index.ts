@@ -1,4 +1,4 @@
-export { batchSession } from "./batch-session.js";
+export { batchSession, earlierBatch } from "./batch-session.js";
 export { type ItemSource, readItems } from "./items.js";
 export type { BatchItem } from "./parse-items.js";
 export { type BatchOptions, type BatchProgress, type BatchRow, type BatchTask, runBatch } from "./run-batch.js";

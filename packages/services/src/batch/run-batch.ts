@@ -7,7 +7,8 @@ import {
   type Receipt,
   type Session,
 } from "@covey/contracts";
-import { childId, formatPause, hasWidened, LEEWAY, leewayOf, receiptOf } from "@covey/internal";
+import { childId, formatPause, hasWidened, LEEWAY, leewayOf, receiptOf, savingOf } from "@covey/internal";
+import type { EarlierChildren } from "./earlier-runs.js";
 import type { BatchItem } from "./parse-items.js";
 import { checkTemplate, fillTemplate, fillTerms, itemText } from "./template.js";
 
@@ -28,6 +29,8 @@ export interface BatchOptions extends BatchTask {
   window: number;
   /** Stops those at work, and starts no more. To leave them to go on later, close the session instead. */
   signal?: AbortSignal;
+  /** Each item's child may reuse the answer of the one that this finds. */
+  earlier?: EarlierChildren;
   onRow?(row: BatchRow, progress: BatchProgress): void;
 }
 
@@ -45,6 +48,8 @@ export interface BatchRow {
   worktree_branch?: string;
   /** It was completed by an earlier run. */
   earlier?: true;
+  /** Nothing that it read had changed, so its answer is an earlier run's. This is what that one cost. */
+  reused?: { cost_usd: number | null; tokens: number };
 }
 
 export interface BatchProgress {
@@ -79,7 +84,8 @@ export async function runBatch(session: Session, options: BatchOptions): Promise
 
   async function runItem(item: BatchItem, key: string): Promise<void> {
     for (let attempt = 1; ; attempt++) {
-      const outcome = await session.delegate(requestFor(options, item, `${key}:${attempt}`));
+      const reuse = attempt === 1 ? options.earlier?.(key) : undefined;
+      const outcome = await session.delegate({ ...requestFor(options, item, `${key}:${attempt}`), reuse });
       if (outcome.paused) return halt(outcome.paused);
       const isEarlier = ended.has(outcome.agentId);
       if (
@@ -178,6 +184,7 @@ function rowOf(
   isEarlier: boolean,
 ): BatchRow {
   const { status, cause, facts, warnings, agentId } = outcome;
+  const saving = savingOf(outcome);
   return {
     item,
     status,
@@ -189,6 +196,7 @@ function rowOf(
     receipt: receiptOf(outcome),
     ...(facts?.worktreePath && { worktree_path: facts.worktreePath }),
     ...(facts?.worktreeBranch && { worktree_branch: facts.worktreeBranch }),
+    ...(saving && { reused: { cost_usd: saving.costUsd, tokens: saving.tokens } }),
     ...(isEarlier && { earlier: true }),
   };
 }

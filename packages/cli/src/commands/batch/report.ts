@@ -22,6 +22,7 @@ export class BatchReport {
   #progress: BatchProgress;
   #costUsd: number | null = 0;
   #worktrees = 0;
+  readonly #reused = { count: 0, tokens: 0, costUsd: 0 };
   /** Items with refused calls, and with changes outside their `writes`. */
   #refused = 0;
   #strayed = 0;
@@ -63,6 +64,11 @@ export class BatchReport {
   row(row: BatchRow, progress: BatchProgress): void {
     this.#progress = progress;
     if (row.worktree_path && !this.#holdRow) this.#worktrees++;
+    if (row.reused && !row.earlier) {
+      this.#reused.count++;
+      this.#reused.tokens += row.reused.tokens;
+      this.#reused.costUsd += row.reused.cost_usd ?? 0;
+    }
     if (row.receipt.denied > 0) this.#refused++;
     if (row.receipt.outside) this.#strayed++;
     if (row.status !== "completed" && this.#failures.length < MAX_FAILURES_SHOWN) this.#failures.push(failureLine(row));
@@ -86,13 +92,16 @@ export class BatchReport {
     const left = total - completed - failed;
     const { name } = this.#cli;
     const pause = this.#pause;
+    const reused = this.#reused;
     const tools = this.#deniedTools.size > 0 ? ` of ${[...this.#deniedTools].join(", ")}` : "";
     const lines = [
       this.#line(),
       usage.cacheRead > 0 &&
         `${formatTokens(usage.cacheRead)} tokens came from the cache${savedUsd > 0 ? `, which saved ${formatCost(savedUsd)}` : ""}.`,
       earlier > 0 &&
-        `${earlier === total ? "All" : earlier} had completed in an earlier run. Add --fresh to do them again.`,
+        `${earlier === total ? "All" : earlier} had completed in an earlier run. Add --fresh to do them again, or --changed for those whose files have changed.`,
+      reused.count > 0 &&
+        `${reused.count} reused, since nothing that they read had changed. That saved ${formatTokens(reused.tokens)} tokens${reused.costUsd > 0 ? ` and ${formatCost(reused.costUsd)}` : ""}.`,
       this.#worktrees > 0 && `${plural(this.#worktrees, "worktree")} held changes: see \`${name} worktrees list\`.`,
       this.#strayed > 0 && `Warning: ${plural(this.#strayed, "item")} changed paths outside --writes, and cannot land.`,
       this.#refused > 0 &&
