@@ -118,6 +118,9 @@ importers:
       '@covey/store':
         specifier: workspace:^
         version: link:../store
+      '@covey/workflows':
+        specifier: workspace:^
+        version: link:../workflows
       '@covey/workspace':
         specifier: workspace:^
         version: link:../workspace
@@ -164,6 +167,9 @@ importers:
       '@covey/tui':
         specifier: workspace:^
         version: link:../tui
+      '@covey/workflows':
+        specifier: workspace:^
+        version: link:../workflows
       '@vscode/ripgrep':
         specifier: ^1.18.0
         version: 1.18.0
@@ -529,6 +535,22 @@ importers:
       '@types/react':
         specifier: ^19.2.0
         version: 19.3.4
+
+  packages/workflows:
+    dependencies:
+      '@covey/contracts':
+        specifier: workspace:^
+        version: link:../contracts
+      '@covey/internal':
+        specifier: workspace:^
+        version: link:../internal
+      quickjs-wasi:
+        specifier: ^3.7.1
+        version: 3.7.1
+    devDependencies:
+      '@covey/testing':
+        specifier: workspace:^
+        version: link:../testing
 
   packages/workspace:
     dependencies:
@@ -3451,6 +3473,9 @@ packages:
 
   queue-microtask@1.2.3:
     resolution: {integrity: sha512-NuaNSa6flKT5JaSYQzJok04JzTL1CA6aGhv5rfLW3PgqA+M2ChpZQnAC8h8i4ZFkBS8X5RqkDBHA7r4hej3K9A==}
+
+  quickjs-wasi@3.7.1:
+    resolution: {integrity: sha512-AvvDOUb3vKb58DvoR3CdzbstkgKyJEnIbGWSACDfN/2KoSGIGnqEVC2/7XNF4erCPs3i6sHtJO9xFWzIMb8R/Q==}
 
   range-parser@1.3.0:
     resolution: {integrity: sha512-hek2mFQpPuI4E1BBKrSto+BU3e3x4xuarsbiwr3+lf7p44juvFMV0XFWQAP3xUyqXA4RrXLIoaSUGbSt056ZMw==}
@@ -6708,6 +6733,8 @@ snapshots:
   quansync@1.0.0: {}
 
   queue-microtask@1.2.3: {}
+
+  quickjs-wasi@3.7.1: {}
 
   range-parser@1.3.0: {}
 

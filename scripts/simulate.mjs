@@ -1,6 +1,8 @@
 // Runs the deterministic simulation on the built kernel. With a count of 1, it prints that seed's trace.
+// Every tenth seed is a workflow's.
 // usage: node scripts/simulate.mjs [count] [first seed]
-import { simulate } from "../packages/testing/dist/index.js";
+import { simulate, simulateWorkflow } from "../packages/testing/dist/index.js";
+import { workflowsPlugin } from "../packages/workflows/dist/index.js";
 
 const [count = 10_000, first = 1] = process.argv.slice(2).map(Number);
 if (!(Number.isInteger(count) && count > 0 && Number.isInteger(first))) {
@@ -11,7 +13,9 @@ if (!(Number.isInteger(count) && count > 0 && Number.isInteger(first))) {
 const totals = new Map();
 let failed = 0;
 for (let seed = first; seed < first + count; seed++) {
-  const { trace, violations, counts } = await simulate(seed);
+  const { trace, violations, counts } = await (seed % 10 === 0
+    ? simulateWorkflow(seed, [workflowsPlugin()])
+    : simulate(seed));
   if (count === 1) console.log(trace.join("\n"));
   for (const [name, times] of Object.entries(counts)) totals.set(name, (totals.get(name) ?? 0) + times);
   for (const { check, message } of violations) console.error(`seed ${seed}: ${check}: ${message}`);

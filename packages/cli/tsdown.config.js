@@ -1,6 +1,6 @@
 import { defineConfig } from "tsdown";
 import { lazyBuiltins } from "../../scripts/bundle-builtins.mjs";
-import { licences, pluginKit } from "../../scripts/pack/bundle-extras.mjs";
+import { licences, pluginKit, wasmFiles } from "../../scripts/pack/bundle-extras.mjs";
 
 /** These find a binary from where they lie, are installed apart, or are optional and never used. */
 const EXTERNAL = [
@@ -26,7 +26,7 @@ export default defineConfig({
     codeSplitting: { groups: [{ name: "start", tags: ["$initial"], test: (id) => !/cli.dist.main\.js$/.test(id) }] },
   },
   minify: { compress: false, mangle: false },
-  plugins: [lazyBuiltins(), licences(), pluginKit()],
+  plugins: [lazyBuiltins(), licences(), pluginKit(), wasmFiles()],
   // jsonc-parser's `main` is a UMD file, whose requires a bundler cannot follow.
   inputOptions: { resolve: { mainFields: ["module", "main"] } },
   // gray-matter holds an eval for JavaScript frontmatter, which Covey never lets it reach.

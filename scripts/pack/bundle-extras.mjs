@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { createRequire } from "node:module";
+import { basename, join } from "node:path";
 import { pack, siblingsOf } from "./library.mjs";
 import { readJson, workspacePackage } from "./workspace.mjs";
 
@@ -11,6 +12,24 @@ export function pluginKit() {
       for (const id of ["testing", ...siblingsOf(workspacePackage("testing").manifest)]) {
         await pack(workspacePackage(id), join(dir, "plugin-kit"));
       }
+    },
+  };
+}
+
+/** A bundler plugin: copies each WebAssembly file that a module finds with `locate("package/name.wasm")` into the bundle. */
+export function wasmFiles() {
+  const call = /locate\("([^".][^"]*\.wasm)"\)/g;
+  return {
+    name: "wasm-files",
+    transform: {
+      filter: { code: '.wasm")' },
+      handler(code, id) {
+        return code.replace(call, (_, name) => {
+          const source = readFileSync(createRequire(id).resolve(name));
+          this.emitFile({ type: "asset", fileName: basename(name), source });
+          return `locate("./${basename(name)}")`;
+        });
+      },
     },
   };
 }

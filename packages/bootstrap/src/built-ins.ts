@@ -1,6 +1,7 @@
 import { CoveyError, definePlugin, type Plugin, type Provider } from "@covey/contracts";
 import { corePlugins, tracingPlugin } from "@covey/core";
 import { mcpPlugin } from "@covey/mcp";
+import { workflowsPlugin } from "@covey/workflows";
 import { checkpointsPlugin, workspacePlugin } from "@covey/workspace";
 import { instructionsPlugin } from "./instructions/plugin.js";
 import { remoteOnUse } from "./remote.js";
@@ -13,7 +14,13 @@ export function builtInPlugins(secrets: Secrets, without: readonly string[]): Pl
   const { env } = secrets;
   const all = [
     tracingPlugin(env),
-    ...corePlugins([instructionsPlugin(), remoteOnUse(secrets), workspacePlugin({ env }), checkpointsPlugin({ env })]),
+    ...corePlugins([
+      instructionsPlugin(),
+      remoteOnUse(secrets),
+      workspacePlugin({ env }),
+      checkpointsPlugin({ env }),
+      workflowsPlugin(),
+    ]),
     { ...mcpPlugin({ env: secrets.envWithout }), name: MCP },
     definePlugin({ name: PROVIDERS, required: true }),
   ];

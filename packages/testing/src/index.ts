@@ -29,3 +29,4 @@ export type { ProviderServer, ProviderServerOptions, ServerRequest } from "./ser
 export { startProviderServer } from "./server/provider-server.js";
 export type { SimulationReport } from "./simulation/simulate.js";
 export { simulate } from "./simulation/simulate.js";
+export { simulateWorkflow } from "./simulation/simulate-workflow.js";

@@ -1,11 +1,13 @@
 import type { Configuration, Diagnostic, Instruction, Paths, Plugin, PluginInfo } from "@covey/contracts";
 import { reviewRules } from "@covey/core";
 import { type AgentState, listInstalledPlugins, readAgentState } from "@covey/services";
+import { SHIPPED_WORKFLOWS } from "@covey/workflows";
 import { Secrets } from "../secrets.js";
 import { userDefinitionFolders } from "./definitions/folders.js";
 import { definitionsOf, readFlagAgents } from "./definitions/given.js";
 import { settle } from "./definitions/precedence.js";
 import { type Definitions, type Discovery, readDefinitions } from "./definitions/read.js";
+import { settleWorkflows } from "./definitions/workflows.js";
 import { readUserInstructions, withoutRepeats } from "./instructions/at-start.js";
 import { nameServers, resolveServers } from "./mcp-servers.js";
 import type { LoadOptions } from "./options.js";
@@ -143,6 +145,9 @@ export async function loadConfiguration(
     plugins: infos,
     mcpServers: resolveServers(servers, { secrets, paths, diagnostics }),
     ...settle(groups, found.state, diagnostics),
+    workflows: options.builtIns.some(({ name }) => name === "covey:workflows")
+      ? settleWorkflows([...groups.flatMap((group) => group.workflows ?? []), ...SHIPPED_WORKFLOWS], diagnostics)
+      : [],
     instructions: found.instructions.filter(({ scope }) => !scope),
     ...(options.discover !== false && { pathInstructions: found.instructions.filter(({ scope }) => scope) }),
     diagnostics,

@@ -4,6 +4,7 @@ import { type Paths, printable, type Settings, type Skill } from "@covey/contrac
 import { isWithin } from "@covey/internal";
 import { projectDefinitionFolders } from "./definitions/folders.js";
 import { type Definitions, type Discovery, readDefinitions } from "./definitions/read.js";
+import { guardWorkflow } from "./definitions/workflows.js";
 import { readProjectInstructions } from "./instructions/at-start.js";
 import { realPath } from "./paths.js";
 import type { Layer } from "./settings/layer.js";
@@ -53,8 +54,9 @@ export async function readProject(discovery: Discovery, user: Settings): Promise
   );
   const profiles = found.profiles.map(guardProfile);
   const skills = found.skills.map((skill) => guardLinked(guardSkill(skill), paths));
+  const workflows = (found.workflows ?? []).map(guardWorkflow);
   const instructions = readProjectInstructions(paths, diagnostics);
-  const guarded: Guarded<unknown>[] = [...layers, ...profiles, ...skills, instructions];
+  const guarded: Guarded<unknown>[] = [...layers, ...profiles, ...skills, ...workflows, instructions];
   const ofFolders = [
     ...pluginFolders.map((folder) =>
       folderClaim(folder, `plugin ${basename(folder)}, with its code, hooks and servers`, diagnostics),
@@ -69,6 +71,7 @@ export async function readProject(discovery: Discovery, user: Settings): Promise
     layers: layers.map((layer) => valueAt(layer, level)),
     profiles: profiles.map((profile) => valueAt(profile, level)),
     skills: skills.flatMap((skill) => valueAt(skill, level) ?? []),
+    workflows: workflows.map((workflow) => valueAt(workflow, level)),
     instructions: valueAt(instructions, level),
     pluginFolders: level === "untrusted" ? [] : pluginFolders,
   });

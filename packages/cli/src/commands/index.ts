@@ -18,6 +18,7 @@ export const COMMANDS = new Map<string, { summary: string; load(): Promise<Comma
   ["login", { summary: "store a model provider's key", load: () => import("./login.js") }],
   ["models", { summary: "list the models that can be used", load: () => import("./models.js") }],
   ["batch", { summary: "run one child for each file or item", load: () => import("./batch.js") }],
+  ["workflow", { summary: "list and run scripts that start many agents", load: () => import("./workflow.js") }],
   ["agents", { summary: "list, show, check and edit agent profiles", load: () => import("./agents.js") }],
   ["plugin", { summary: "install and manage plugins and marketplaces", load: () => import("./plugin.js") }],
   ["import", { summary: "bring over a Claude Code or ZCode set-up", load: () => import("./import.js") }],

@@ -3,6 +3,7 @@ import stringWidth from "string-width";
 import type { Cli } from "../cli.js";
 import { childLine, type Frame, frameLines } from "./frame.js";
 import { closingLines } from "./tree.js";
+import { workflowLines } from "./workflow-lines.js";
 
 const REDRAW_MS = 80;
 const TICK_MS = 1000;
@@ -11,29 +12,34 @@ const MAX_FINAL_ROWS = 40;
 export interface Progress {
   /** Prints a line that stays. */
   warn(text: string): void;
-  end(result: RunResult): void;
+  end(result: Pick<RunResult, "durationMs" | "totals"> & Partial<RunResult>): void;
 }
 
 /** In a terminal, a live tree of the children; elsewhere, a line as each one ends. */
-export function showProgress(cli: Cli, client: SessionClient): Progress {
+export function showProgress(cli: Cli, client: SessionClient, { eachChild = true } = {}): Progress {
   const isLive = process.stderr.isTTY && cli.env.TERM !== "dumb";
   const tree = isLive ? new LiveTree(client, { cwd: cli.cwd, hasColour: !cli.env.NO_COLOR }) : undefined;
+  const warn = (text: string): void => {
+    tree?.erase();
+    cli.warn(text);
+    tree?.redrawSoon();
+  };
+  const workflowLine = workflowLines(client, isLive);
   const unsubscribe = client.on((event) => {
     tree?.follow(event);
-    if (tree || event.type !== "entry" || event.entry.type !== "settled") return;
+    const line = workflowLine(event);
+    if (line) warn(line);
+    if (tree || !eachChild || event.type !== "entry" || event.entry.type !== "settled") return;
     const agent = client.agent(event.agentId);
     if (agent?.parentId) cli.warn(childLine(agent));
   });
   return {
-    warn(text) {
-      tree?.erase();
-      cli.warn(text);
-      tree?.redrawSoon();
-    },
+    warn,
     end(result) {
       unsubscribe();
       tree?.end();
-      for (const line of closingLines(result, client.state.agents.length - 1)) cli.warn(line);
+      const children = client.state.agents.filter(({ parentId, type }) => parentId && type !== "workflow");
+      for (const line of closingLines(result, children.length)) cli.warn(line);
     },
   };
 }

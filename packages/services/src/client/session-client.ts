@@ -17,11 +17,14 @@ import {
 } from "@covey/contracts";
 import { abortController } from "@covey/internal";
 import { readItems } from "../batch/items.js";
-import { runBatch } from "../batch/run-batch.js";
+import { type BatchRow, runBatch } from "../batch/run-batch.js";
 import { itemText } from "../batch/template.js";
+import { tellRootOfBatch } from "./batch-results.js";
 import type { ChildWorktrees } from "./child-worktrees.js";
 import { contextOf } from "./commands/context.js";
+
 import { changesOf } from "./commands/undo.js";
+
 import { follow } from "./follow.js";
 import { promptCommands } from "./mcp-command.js";
 import { currentBranch, projectFiles } from "./project.js";
@@ -120,7 +123,7 @@ class LocalClient implements SessionClient {
     files: () => projectFiles(this.#covey.ports.shell, this.state.cwd),
     branch: () => currentBranch(this.#covey.ports.shell, this.state.cwd),
     taskOutput: ({ taskId }) => this.#taskOutput(taskId),
-    commands: () => [...listCommands(this.#session.configuration.skills), ...promptCommands(this.#session)],
+    commands: () => [...listCommands(this.#session.configuration), ...promptCommands(this.#session)],
     command: ({ name, argument = "" }) =>
       runCommand(
         { covey: this.#covey, session: this.#session, state: this.state, signal: this.#interruption.signal },
@@ -200,6 +203,7 @@ class LocalClient implements SessionClient {
   async #runBatch({ glob, prompt, agent }: MethodParams<"batch">): Promise<MethodResult<"batch">> {
     if (this.#batch) throw new CoveyError("A batch is running. Wait for it, or stop it.");
     this.#batch = abortController();
+    const rows: BatchRow[] = [];
     try {
       const { total, completed, failed, halted } = await runBatch(this.#session, {
         prompt,
@@ -207,12 +211,15 @@ class LocalClient implements SessionClient {
         signal: this.#batch.signal,
         items: await readItems({ each: [glob] }, this.state.cwd),
         window: this.#session.configuration.settings.subagents.maxConcurrent,
-        onRow: ({ item, status, result, error }, { total, completed, failed }) => {
+        onRow: (row, { total, completed, failed }) => {
+          const { item, status, result, error } = row;
+          rows.push(row);
           const text = error ?? (typeof result === "string" ? result : JSON.stringify(result));
           const counts = { total, completed, failed };
           this.#emit({ type: "batch_item", item: itemText(item), status, text, counts });
         },
       });
+      await tellRootOfBatch(this.#session, this.#covey.ports.files, { glob, prompt, total }, rows);
       return { total, completed, failed, halted };
     } finally {
       this.#batch = undefined;

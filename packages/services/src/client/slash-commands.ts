@@ -2,10 +2,10 @@
 import {
   type AgentSummary,
   type CommandResult,
+  type Configuration,
   type Covey,
   CoveyError,
   type SessionState,
-  type Skill,
   type SlashCommand,
   textOf,
   totalTokens,
@@ -85,7 +85,8 @@ function builtIn(typed: string): BuiltIn | undefined {
 /** Core expands it, as it does a skill. */
 const INIT = { name: "init", description: "Write this project's AGENTS.md", argumentHint: "[wishes]" };
 
-export function listCommands(skills: readonly Skill[]): SlashCommand[] {
+export function listCommands({ skills, workflows = [] }: Pick<Configuration, "skills" | "workflows">): SlashCommand[] {
+  const isFree = (name: string): boolean => !builtIn(name) && !skills.some((skill) => skill.name === name);
   const offered = skills.filter(({ userInvocable }) => userInvocable !== false);
   const isTaken = (name: string): boolean => offered.some((skill) => [skill.name, ...skill.aliases].includes(name));
   const builtIns = BUILT_IN.filter(({ name, yields }) => !(yields && isTaken(name)));
@@ -100,6 +101,10 @@ export function listCommands(skills: readonly Skill[]): SlashCommand[] {
   return [
     ...builtIns.map(({ run: _run, yields: _yields, ...command }) => ({ ...command, source: "built-in" as const })),
     ...[...(isTaken(INIT.name) ? [] : [INIT]), ...prompts].map((command) => ({ ...command, source: "skill" as const })),
+    // To a front end a workflow is as a skill: a prompt to send.
+    ...workflows
+      .filter(({ name }) => isFree(name))
+      .map(({ name, description }) => ({ name, description: `Workflow: ${description}`, source: "skill" as const })),
   ];
 }
 

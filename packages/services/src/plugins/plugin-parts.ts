@@ -17,6 +17,7 @@ export interface PluginParts {
   agents: string[];
   skills: string[];
   commands: string[];
+  workflows?: string[];
   /** Commands that the manifest names itself; `text` is as a command's file would be. */
   inlineCommands: { name: string; path: string; text: string }[];
   hooks: JsonPart[];
@@ -42,6 +43,7 @@ export async function readParts(reading: Reading): Promise<PluginParts> {
     skills: skillPaths(reading),
     commands: isObject(commands) ? [] : listedOrUsual(reading, "commands"),
     inlineCommands: isObject(commands) ? inlineCommands(reading, commands) : [],
+    workflows: listedOrUsual(reading, "workflows"),
     hooks: await jsonParts(reading, "hooks", "hooks/hooks.json"),
     mcpServers: await jsonParts(reading, "mcpServers", ".mcp.json"),
     main: codeEntry(reading),

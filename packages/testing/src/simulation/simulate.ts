@@ -39,11 +39,21 @@ export async function simulate(
 export async function simulateIn(world: World, plugins: readonly Plugin[] = []): Promise<SimulationReport> {
   await warmUp();
   const model = scriptedModel(actor(world), { clock: world.ports.clock, ...world.plan.context });
+  return tellStory(world, model, plugins, () => checkHistory(world, model));
+}
+
+/** Runs one process after another until the work is finished, and then `check`. */
+export async function tellStory(
+  world: World,
+  model: Provider,
+  plugins: readonly Plugin[],
+  check: () => void,
+): Promise<SimulationReport> {
   const story = (async () => {
     for (const crash of [...world.plan.crashes, undefined]) {
       if ((await runProcess(world, new Life(world, crash), model, plugins)) === "finished") break;
     }
-    checkHistory(world, model);
+    check();
   })();
   await passTime(world, story);
   const { violations, trace, counts } = world;

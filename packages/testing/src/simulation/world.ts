@@ -23,6 +23,7 @@ export interface Violation {
     | "rewinds hold"
     | "usage limits only pause"
     | "drivers drive"
+    | "workflows replay"
     | "everything ends"
     | "nothing else fails";
   message: string;

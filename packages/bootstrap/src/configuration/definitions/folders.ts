@@ -8,9 +8,12 @@ export interface DefinitionFolders {
   agents: readonly string[];
   skills: readonly string[];
   commands: readonly string[];
+  workflows?: readonly string[];
 }
 
 const CONVENTIONS = [".covey", ".claude", ".zcode", ".gemini", ".opencode"];
+
+const OTHER_CLIENTS = /(\.zcode|\.gemini|opencode)$/;
 
 function userRoots({ coveyHome, userHome }: Paths): string[] {
   return [coveyHome, ...[...CONVENTIONS.slice(1), ".config/opencode"].map((name) => join(userHome, name))];
@@ -34,5 +37,7 @@ function foldersUnder(candidates: readonly string[]): DefinitionFolders {
     roots.flatMap((root) =>
       [`${singular}s`, ...(root.endsWith("opencode") ? [singular] : [])].map((name) => join(root, name)),
     );
-  return { agents: named("agent"), skills: named("skill"), commands: named("command") };
+  // Other clients keep scripts of other formats in a folder of this name.
+  const workflows = roots.flatMap((root) => (OTHER_CLIENTS.test(root) ? [] : join(root, "workflows")));
+  return { agents: named("agent"), skills: named("skill"), commands: named("command"), workflows };
 }

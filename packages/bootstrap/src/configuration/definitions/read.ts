@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, relative, sep } from "node:path";
-import type { Diagnostic, Paths, Profile, Skill } from "@covey/contracts";
+import type { Diagnostic, Paths, Profile, SavedWorkflow, Skill } from "@covey/contracts";
 import {
   type Origin,
   type ParsedProfile,
@@ -12,6 +12,7 @@ import {
 import { readFoundFile, walkFiles } from "../files.js";
 import type { DefinitionFolders } from "./folders.js";
 import { standIn } from "./stand-ins.js";
+import { readWorkflows } from "./workflows.js";
 
 export interface Discovery {
   paths: Paths;
@@ -23,6 +24,7 @@ export interface Discovery {
 export interface Definitions {
   profiles: Profile[];
   skills: Skill[];
+  workflows?: SavedWorkflow[];
 }
 
 export type Owner = Pick<Origin, "source" | "pluginName" | "pluginRoot">;
@@ -37,7 +39,8 @@ export async function readDefinitions(
   discovery: Discovery,
 ): Promise<Definitions> {
   const { diagnostics, pluginTools } = discovery;
-  const found: Definitions = { profiles: [], skills: [] };
+  const workflows = readWorkflows(places.workflows ?? [], owner, diagnostics);
+  const found: Definitions = { profiles: [], skills: [], workflows };
   const seen = new Set<string>();
   const scratch = Buffer.allocUnsafe(64 * 1024);
 

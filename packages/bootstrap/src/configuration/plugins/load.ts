@@ -104,6 +104,7 @@ export async function readContents(
   ]) {
     contents.profiles.push(...(found?.profiles ?? []));
     contents.skills.push(...(found?.skills ?? []));
+    contents.workflows ??= found?.workflows;
   }
   if (!folder) return contents;
   for (const { name: fallbackName, path, text } of folder.inlineCommands) {

@@ -58,6 +58,7 @@ export const settingsSchema = group({
     maxTurns: whole(1),
     maxConcurrent: whole(1),
     maxPerSession: whole(0),
+    maxPerWorkflow: whole(1),
     checkAttempts: whole(1),
     idleTimeoutMs: duration(1),
     autoBackgroundMs: durationOrOff,
