@@ -134,7 +134,7 @@ describe("the conversation", () => {
     tui.type(KEY.ctrl("c"), KEY.ctrl("d"));
     await tui.exited;
     expect(tui.raw.lastIndexOf("\x1b[23;0t")).toBeGreaterThan(tui.raw.lastIndexOf("\x1b]0;"));
-    await new Tui(ws, ["--continue"]).sees("! git switch", "└ 42");
+    await new Tui(ws, ["--continue"]).sees("❯ !git switch", "└ 42");
   });
 
   it("sends a pasted image, and never runs a folded paste", async () => {

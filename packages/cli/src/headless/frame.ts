@@ -2,7 +2,7 @@
 import { styleText } from "node:util";
 import { type AgentSummary, totalTokens } from "@covey/contracts";
 import { formatCost, formatDuration, formatTokens } from "@covey/internal";
-import { treeRows } from "@covey/services";
+import { standingOf, treeRows } from "@covey/services";
 import { cut, formatTable, oneLine } from "../table.js";
 import { activityText, elapsed, STATUS_MARKS } from "./tree.js";
 
@@ -50,7 +50,7 @@ function cellsOf(agent: AgentSummary, prefix: string, action: string): string[] 
   // On a narrow line, what tells siblings apart must come first.
   const name = agent.description.trim() ? `${agent.description} (${agent.type})` : agent.type;
   return [
-    `${prefix}${STATUS_MARKS[agent.status]} ${oneLine(name)}`,
+    `${prefix}${STATUS_MARKS[standingOf(agent)]} ${oneLine(name)}`,
     formatDuration(elapsed(agent, Date.now())),
     formatTokens(totalTokens(agent.usage)),
     agent.costUsd === null ? "" : formatCost(agent.costUsd),
@@ -77,6 +77,6 @@ function tally(displayStatuss: readonly string[]): string {
 
 function paint(line: string, agent: AgentSummary | undefined): string {
   if (!agent) return line;
-  const mark = STATUS_MARKS[agent.status];
-  return line.replace(mark, styleText(COLOURS[agent.status], mark, { validateStream: false }));
+  const mark = STATUS_MARKS[standingOf(agent)];
+  return line.replace(mark, styleText(COLOURS[standingOf(agent)], mark, { validateStream: false }));
 }

@@ -1,5 +1,6 @@
 import { type AgentSummary, type RunResult, totalTokens } from "@covey/contracts";
 import { formatCall, formatCost, formatDuration, formatTokens, plural } from "@covey/internal";
+import { verdictOf } from "@covey/services";
 
 export const STATUS_MARKS = { running: "●", completed: "✓", partial: "◐", failed: "✗", stopped: "■" } as const;
 
@@ -9,7 +10,8 @@ export function elapsed({ elapsedMs, runningSince }: AgentSummary, now: number):
 
 /** What an agent is doing, or why it did not complete. */
 export function activityText({ status, activity, progress, lastCall, outcome }: AgentSummary): string {
-  if (status === "completed") return "";
+  const verdict = verdictOf(outcome);
+  if (status === "completed") return verdict ? `verdict: ${verdict.toUpperCase()}` : "";
   if (status !== "running") return `${status}: ${outcome?.cause?.message ?? ""}`;
   if (activity === "queued" || activity === "waiting") return activity;
   return progress ?? (lastCall ? formatCall(lastCall) : "starting");

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import type { ApprovalSubject, ToolInvocation } from "@covey/contracts";
+import { type ApprovalSubject, type Display, messageOf, type ToolInvocation } from "@covey/contracts";
 import { escapePath, isWithin } from "@covey/internal";
 import type { Assessment } from "./assessor.js";
 
@@ -27,8 +27,9 @@ export async function permissionQuestion(
     tool.name !== "Bash" &&
     (host.root.state.spec.mode ?? "default") === "default" &&
     (await settles({ acceptEdits: true }));
-  // A call that cannot be previewed says why when it runs.
-  const display = await (async () => tool.preview?.(input, invocation))().catch(() => undefined);
+  const display = await (async () => tool.preview?.(input, invocation))().catch(
+    (error: unknown): Display => ({ text: `As things stand, it will fail: ${messageOf(error).split(/(?<=\.)\s/)[0]}` }),
+  );
   return {
     kind: "permission",
     tool: tool.name,

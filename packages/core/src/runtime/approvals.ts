@@ -82,7 +82,7 @@ export class Approvals {
     const { spec, lastReply, approvals } = agent.state;
     const isDirect = [...this.#directCalls].some((each) => each.agent === agent && each.callId === callId);
     // The subject is part of the id, so that an answer holds for those very arguments.
-    const id = isDirect ? `${DIRECT}${randomUUID()}` : digest(agent.id, lastReply?.seq, callId, subject);
+    const id = isDirect ? `${DIRECT}${randomUUID()}` : digest(agent.id, lastReply?.seq, callId, essenceOf(subject));
     const earlier = approvals.get(id)?.answer;
     if (earlier) return this.#runtime.flush().then(() => earlier);
     // A call that no model made cannot be taken up again after a pause.
@@ -150,4 +150,11 @@ export class Approvals {
       await this.answer(request.id, { decision: "deny", message }).catch(() => {});
     }
   }
+}
+
+/** A question is the same one however it is shown, so that one which an earlier release stored is not asked twice. */
+function essenceOf(subject: ApprovalSubject): ApprovalSubject {
+  if (subject.kind !== "permission") return subject;
+  const { kind, tool, input, reason, rules } = subject;
+  return { kind, tool, input, reason, rules };
 }

@@ -120,12 +120,16 @@ function failure({ name }: Call, { display }: ToolOutput, text: string, { cwd }:
     return { body: { type: "text", text } };
   // Covey's own errors say what went wrong, and then tell the model what to do.
   const [cause = text] = /^.*?\.(?= [A-Z]|\n|$)/s.exec(text) ?? [];
-  const summary = cause
+  return { summary: reworded(cause, cwd), body: { type: "text", text } };
+}
+
+/** An error that was written to the model, for the person. */
+export function reworded(error: string, cwd: string): string {
+  return error
     .replaceAll(`${cwd}/`, "")
-    .replace(/^You have\b/, "The agent has")
+    .replace(/\bYou have\b/, "The agent has")
     .replace("since you read", "since the agent read")
-    .replace(/^old_string\b/, "The text to replace");
-  return { summary, body: { type: "text", text } };
+    .replace(/\bold_string\b/, "The text to replace");
 }
 
 function success(call: Call, output: ToolOutput, text: string, context: CallContext, answer?: ApprovalAnswer): Result {

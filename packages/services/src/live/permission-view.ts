@@ -7,7 +7,7 @@ import {
   type SessionClient,
 } from "@covey/contracts";
 import { isWithin, parseRule, plural } from "@covey/internal";
-import { type CallBody, callTitle, changeOf } from "./call-view.js";
+import { type CallBody, callTitle, changeOf, reworded } from "./call-view.js";
 
 type Permission = Extract<ApprovalSubject, { kind: "permission" }>;
 
@@ -62,7 +62,8 @@ export async function permissionView(
       .map(([name, value]) => [name, typeof value === "string" ? value : (JSON.stringify(value, null, 2) ?? "")]);
   const action = Object.hasOwn(ACTIONS, tool) ? ACTIONS[tool] : undefined;
   const diff = display?.diff && ({ type: "diff", diff: display.diff } as const);
-  if (!action) return { action: "use", subject: title, body: diff, note: display?.text, fields: fields(), why };
+  const note = display?.text && reworded(display.text, cwd);
+  if (!action) return { action: "use", subject: title, body: diff, note, fields: fields(), why };
 
   if (tool === "Bash") {
     const where = cwd === client.state.cwd ? "a command" : "a command in its worktree";
@@ -97,7 +98,7 @@ export async function permissionView(
     action,
     subject: !diff && values.replace_all ? `${path} (every occurrence)` : path,
     body: diff ?? change,
-    note: display?.text,
+    note,
     fields: [],
     why,
   };
@@ -107,7 +108,8 @@ export async function permissionView(
 export function permissionChoices(subject: Permission, rules = subject.wider ?? subject.rules): PermissionChoice[] {
   const lasting = (scope: "session" | "always", label: string): PermissionChoice[] =>
     rules.length > 0 ? [{ kind: scope, label, answer: { decision: "allow", scope, rules } }] : [];
-  const what = rules === subject.rules && subject.tool === "Bash" ? "this command" : describeRules(rules);
+  const what =
+    rules === subject.rules && subject.tool === "Bash" ? "this command" : describeRules(rules, subject.tool === "Bash");
   const edits: PermissionChoice = {
     kind: "session",
     label: "Yes, and accept all edits in this session",
@@ -143,19 +145,19 @@ export function prefixRule(typed: string, offered: string, line: string): string
   return `Bash(${prefix.replace(/[\\*()]/g, "\\$&")} *)`;
 }
 
-function describeRules(rules: readonly string[]): string {
+function describeRules(rules: readonly string[], isCommand: boolean): string {
   const described = rules.map((rule) => {
     const { tool, specifier } = parseRule(rule);
     if (specifier === undefined) return "this tool";
     if (tool === "Bash") return `"${prefixOf(rule)}${specifier.endsWith(" *") ? " …" : ""}"`;
     if (tool === "WebFetch") return "this site";
     if (tool !== "Edit" && tool !== "Read") return rule;
-    if (tool === "Read" && specifier.endsWith("/**"))
-      return `reading in ${specifier.slice(1, -3).replace(/\\(.)/gs, "$1")}`;
-    const isAlone = rules.length === 1;
-    const isMixed = rules.some((each) => each.startsWith("Bash("));
-    const path = isMixed ? specifier.slice(specifier.lastIndexOf("/") + 1) : isAlone ? "this path" : "these paths";
-    return `${tool === "Edit" ? "changing" : "reading"} ${path}`;
+    const verb = tool === "Edit" ? "changing" : "reading";
+    const path = specifier.replace(/^\/(?=\/)/, "").replace(/\\(.)/gs, "$1");
+    if (path.endsWith("/**")) return `${verb} in ${path.slice(0, -3)}`;
+    // Beside a command, nothing else says which file is meant.
+    if (isCommand) return `${verb} ${path}`;
+    return `${verb} ${rules.length === 1 ? "this path" : "these paths"}`;
   });
   return [...new Set(described)].join(" and ");
 }

@@ -87,10 +87,13 @@ export class SessionView {
 
   /** The children to show. `hidden` counts the ended ones that are left out, and `more` says if a page is left. */
   get tree(): { rows: readonly ChildRow[]; hidden: number; more: boolean } {
-    const endedAt = ({ id, createdAt, elapsedMs }: AgentSummary): number =>
-      this.#endedAt.get(id) ?? createdAt + elapsedMs;
-    this.#tree ??= childTree(this.agents, this.#endedShown, endedAt);
+    this.#tree ??= childTree(this.agents, this.#endedShown, (agent) => this.endedAt(agent));
     return { ...this.#tree, more: this.#tree.hidden > 0 && this.#endedShown < MAX_ENDED };
+  }
+
+  /** When its last run ended. For a run from before this view, that is an estimate. */
+  endedAt({ id, createdAt, elapsedMs }: AgentSummary): number {
+    return this.#endedAt.get(id) ?? createdAt + elapsedMs;
   }
 
   showMoreEnded(): void {

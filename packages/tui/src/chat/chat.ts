@@ -54,11 +54,16 @@ export class Chat {
   /** The focus has moved from the draft or the tree to an approval. It moves back when none is left. */
   isAnswering = false;
   expanded = false;
-  showsSidebar = true;
+  /** As the person has chosen. Until they do, the layout decides. */
+  sidebarChoice: boolean | undefined;
+  /** As last drawn. */
+  showsSidebar = false;
   /** Shown above the status line, until the next key. */
   statusMessage: string | undefined;
   /** As last measured. The root's own count is newer, once it has one. */
   usage: ContextUsage | undefined;
+  /** When the person last sent a prompt here. */
+  promptedAt = 0;
   branch: string | null = null;
   /** The slash command that is running. */
   working: string | undefined;
@@ -155,6 +160,7 @@ export class Chat {
       this.#readBranch();
     if (event.type !== "entry" || event.agentId !== this.sessionView.rootId) return;
     const { entry } = event;
+    if (entry.type === "mail" && entry.mail.kind === "prompt") this.promptedAt = event.at;
     if (entry.type === "mail" && (entry.mail.shell || entry.mail.kind === "prompt")) this.#readBranch();
     if (entry.type === "compacted" || entry.type === "rewound" || (entry.type === "changed" && entry.spec.model))
       this.#measureContext();

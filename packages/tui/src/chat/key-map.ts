@@ -82,7 +82,7 @@ const ANYWHERE: Bindings = {
     chat.expanded = !chat.expanded;
   },
   "ctrl+t": (chat) => {
-    chat.showsSidebar = !chat.showsSidebar;
+    chat.sidebarChoice = !chat.showsSidebar;
   },
 };
 

@@ -13,6 +13,8 @@ import { windowTitle } from "./title.js";
 
 /** In a narrower window, the tree takes the transcript's place while it has the focus. */
 const MIN_WIDTH_FOR_SIDEBAR = 76;
+/** In a narrower window, children that are long done give their room to the conversation. */
+const MIN_WIDTH_FOR_OLD_CHILDREN = 120;
 /** A pause may last hours, and shows a countdown in place of the spinner. */
 const COUNTDOWN_MS = 1000;
 /** Above a child's transcript. Its diff lists them all. */
@@ -66,8 +68,19 @@ function drawPanes(chat: Chat, width: number, height: number): Frame {
 function sidebarWidth(chat: Chat, width: number): number {
   const isChoosing = chat.focus === "children" && !chat.opened;
   if (width < MIN_WIDTH_FOR_SIDEBAR) return isChoosing ? width : 0;
+  chat.showsSidebar = chat.sidebarChoice ?? (width >= MIN_WIDTH_FOR_OLD_CHILDREN || hasRecentChildren(chat));
   if (chat.children.isEmpty || !(chat.showsSidebar || isChoosing)) return 0;
   return Math.max(36, Math.min(56, Math.floor(width / 3)));
+}
+
+/** Whether a child is at work, or has been since the person's latest prompt. */
+function hasRecentChildren({ sessionView, opened, promptedAt }: Chat): boolean {
+  return (
+    opened !== undefined ||
+    sessionView.agents.some(
+      (agent) => agent.parentId && (agent.status === "running" || sessionView.endedAt(agent) >= promptedAt),
+    )
+  );
 }
 
 function transcriptRows(chat: Chat, width: number, height: number): { line: Line; childId?: string }[] {

@@ -108,7 +108,10 @@ function openTodos({ sessionView }: Chat, width: number, most: number): Line[] {
     toolInputs.TodoWrite.safeParse({ todos: sessionView.transcript(sessionView.rootId).note("todos") }).data ?? {};
   return prefixLines(
     span("  "),
-    todoLines(todos.filter(({ status }) => status !== "completed").slice(0, most), width - 2),
+    todoLines(
+      ["in_progress", "pending"].flatMap((wanted) => todos.filter(({ status }) => status === wanted)).slice(0, most),
+      width - 2,
+    ),
   );
 }
 

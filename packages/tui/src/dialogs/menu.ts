@@ -22,6 +22,7 @@ export interface MenuSpec<T> extends DialogText {
 }
 
 const SELECTED_ROWS = 3;
+const MOST_OPTIONS = 15;
 
 /** A list to choose from. With no options it is a page to read. */
 export class Menu<T> implements Dialog {
@@ -83,6 +84,7 @@ export class Menu<T> implements Dialog {
   }
 
   #optionLines(width: number, height: number): Line[] {
+    let spare = height - Math.min(this.#options.length, MOST_OPTIONS);
     const linesOf = (option: Option<T>, index: number, labelWidth: number): Line[] => {
       const isSelected = index === this.#selected;
       const label = labelOf(option).map((each) =>
@@ -92,10 +94,15 @@ export class Menu<T> implements Dialog {
       const line = [...(option.detail ? pad(label, Math.max(labelWidth, widthOf(label))) : label), ...detail];
       const lead = span(`${isSelected ? "❯" : " "} ${this.#marker(option, index)}`, isSelected ? ACCENT : DIM);
       const room = width - lead.text.length;
-      const isWrapped = isSelected && this.#spec.kind !== "search" && height > this.#options.length + 1;
-      return prefixLines(lead, isWrapped ? wrap(line, room).slice(0, SELECTED_ROWS) : [truncate(line, room)]);
+      // A digit chooses an option unseen, so its label is shown whole if there is room.
+      const isWrapped = (isSelected || !option.detail) && this.#spec.kind !== "search";
+      const rows = isWrapped ? wrap(line, room) : [line];
+      const extra = Math.max(0, Math.min(rows.length - 1, spare, option.detail ? SELECTED_ROWS - 1 : spare));
+      spare -= extra;
+      if (extra === 0) return prefixLines(lead, [truncate(line, room)]);
+      return prefixLines(lead, [...rows.slice(0, extra), truncate(rows.slice(extra).flat(), room)]);
     };
-    const size = Math.min(height, 15);
+    const size = Math.min(height, MOST_OPTIONS);
     const start = windowStart(this.#selected, this.#options.length, size);
     const shown = this.#options.slice(start, start + size);
     const labelWidth = Math.min(

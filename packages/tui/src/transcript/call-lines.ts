@@ -54,7 +54,7 @@ export function shellLines(
     lines.push([span(exitCode === null ? "stopped" : `exit code ${exitCode}`, RED)]);
   else if (exitCode === 0 && !text) lines.push([span("no output", DIM)]);
   return [
-    ...prefixLines(span("! ", SHELL_STYLE), paragraph(command, look.width - 2, BOLD)),
+    ...prefixLines(span("❯ ", SHELL_STYLE), paragraph(`!${command}`, look.width - 2, BOLD)),
     ...prefixLines(span("  └ ", DIM), lines),
   ];
 }

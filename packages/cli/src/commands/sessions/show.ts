@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { type AgentSummary, type SessionInfo, type Store, totalTokens } from "@covey/contracts";
 import { apiUsage, formatCost, formatDuration, formatTime, formatTokens, receiptLines } from "@covey/internal";
-import { readOverview, type SessionOverview, sessionPage, storedStatus, treeRows } from "@covey/services";
+import { readOverview, type SessionOverview, sessionPage, standingOf, storedStatus, treeRows } from "@covey/services";
 import type { Cli } from "../../cli.js";
 import { activityText, closingLines, STATUS_MARKS } from "../../headless/tree.js";
 import { formatTable, oneLine } from "../../table.js";
@@ -48,7 +48,7 @@ function printTree(cli: Cli, { session, agents, totals, durationMs }: SessionOve
 
 function rowOf(agent: AgentSummary, prefix: string, session: SessionInfo): string[] {
   return [
-    `${prefix}${STATUS_MARKS[agent.status]} ${oneLine(`${agent.type} ${agent.description}`)}`,
+    `${prefix}${STATUS_MARKS[standingOf(agent)]} ${oneLine(`${agent.type} ${agent.description}`)}`,
     agent.id,
     storedStatus(agent, session),
     formatDuration(agent.elapsedMs),

@@ -28,7 +28,8 @@ export function judge(call: Call, authority: Authority, advice?: Advice): Ruling
   const verdict = gravest(verdicts);
   if (verdict.decision !== "ask" || verdict.always) return { ...verdict, walls, suggestions: [], wider: [] };
   const asked = acts.filter((_, index) => verdicts[index]?.decision === "ask");
-  return { ...verdict, walls, ...suggestRules(call, asked, authority) };
+  const why = verdicts.find((each) => each.why)?.why;
+  return { ...verdict, why, walls, ...suggestRules(call, asked, authority) };
 }
 
 /** The one that decides: the first of the gravest, and among questions one that would always be asked. */
