@@ -1,8 +1,8 @@
 import type { ApprovalRequest, ApprovalSubject } from "@covey/contracts";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { type ElicitRequest, ElicitRequestSchema, type ElicitResult } from "@modelcontextprotocol/sdk/types.js";
+import { Server } from "@modelcontextprotocol/server";
 import { expect, onTestFinished, test } from "vitest";
 import { ApprovalRelay } from "./approvals.js";
 

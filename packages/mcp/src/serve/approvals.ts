@@ -1,48 +1,25 @@
-import {
-  type ApprovalAnswer,
-  type ApprovalRequest,
-  type ApprovalSubject,
-  messageOf,
-  printable,
-} from "@covey/contracts";
-import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import type { ElicitRequestFormParams, ElicitResult } from "@modelcontextprotocol/sdk/types.js";
+import { type ApprovalAnswer, type ApprovalRequest, messageOf } from "@covey/contracts";
+import type { Server } from "@modelcontextprotocol/server";
+import { LONGEST_TIMER_MS } from "../limits.js";
+import { answerOf, elicitationOf } from "./forms.js";
 
-/** A person may take any time to answer, and the SDK needs a number that a timer can hold. */
-const NO_TIME_LIMIT_MS = 2 ** 31 - 1;
-
-interface Form {
-  /** Follows the name of the agent that asks. */
-  text: string;
-  fields: ElicitRequestFormParams["requestedSchema"]["properties"];
-  read(values: NonNullable<ElicitResult["content"]>): ApprovalAnswer;
-}
-
-const DECLINED: ApprovalAnswer = { decision: "deny", message: "The user declined." };
-
-/** Puts agents' approvals and questions to the client's user, by elicitation. Anything but a plain yes denies. */
+/** For the older revisions, in which a server may ask its client's user at any time. */
 export class ApprovalRelay {
   private readonly open = new Map<string, AbortController>();
 
   constructor(private readonly server: Server) {}
 
-  async ask({ id, origin, subject }: ApprovalRequest): Promise<ApprovalAnswer> {
-    const { text, fields, read } = formFor(subject);
+  async ask(request: ApprovalRequest): Promise<ApprovalAnswer> {
     const controller = new AbortController();
-    this.open.set(id, controller);
+    this.open.set(request.id, controller);
     try {
-      const { action, content } = await this.server.elicitInput(
-        {
-          message: printable(`Covey's ${origin.type} agent ${JSON.stringify(origin.description)} ${text}`),
-          requestedSchema: { type: "object", properties: fields, required: Object.keys(fields) },
-        },
-        { signal: controller.signal, timeout: NO_TIME_LIMIT_MS },
-      );
-      return action === "accept" && content ? read(content) : DECLINED;
+      // A person may take any time to answer.
+      const options = { signal: controller.signal, timeout: LONGEST_TIMER_MS };
+      return answerOf(request, await this.server.elicitInput(elicitationOf(request), options));
     } catch (error) {
       return { decision: "deny", message: `The MCP client could not ask its user: ${messageOf(error)}` };
     } finally {
-      this.open.delete(id);
+      this.open.delete(request.id);
     }
   }
 
@@ -52,47 +29,35 @@ export class ApprovalRelay {
   }
 }
 
-function formFor(subject: ApprovalSubject): Form {
-  switch (subject.kind) {
-    case "permission": {
-      const call = `wants to use ${subject.tool}:\n${JSON.stringify(subject.input, null, 2)}`;
-      return decisionForm(`${call}\n${subject.reason}`, subject.rules);
-    }
-    case "plan":
-      return decisionForm(`wants to carry out this plan:\n${subject.plan}`, []);
-    case "questions":
-      return questionsForm(subject.questions);
+/** For the current revision, in which a question can go out only as the answer to a call, and so waits for one. */
+export class ApprovalQueue {
+  private readonly waiting = new Map<string, { request: ApprovalRequest; resolve(answer: ApprovalAnswer): void }>();
+  private readonly listeners = new Set<() => void>();
+
+  ask(request: ApprovalRequest): Promise<ApprovalAnswer> {
+    return new Promise((resolve) => {
+      this.waiting.set(request.id, { request, resolve });
+      for (const listener of this.listeners) listener();
+    });
   }
-}
 
-/** The choice is a required field with no default, so a client that accepts forms unread grants nothing. */
-function decisionForm(text: string, rules: readonly string[]): Form {
-  const answers = new Map<string, ApprovalAnswer>([
-    ["deny", DECLINED],
-    ["allow", { decision: "allow" }],
-  ]);
-  if (rules.length > 0) answers.set("allow for this session", { decision: "allow", scope: "session" });
-  const description = rules.length > 0 ? printable(`For this session means: ${rules.join(", ")}`) : undefined;
-  return {
-    text,
-    fields: { decision: { type: "string", title: "Decision", description, enum: [...answers.keys()] } },
-    read: ({ decision }) => answers.get(String(decision)) ?? DECLINED,
-  };
-}
+  withdraw(requestId: string): void {
+    this.waiting.delete(requestId);
+  }
 
-function questionsForm(questions: Extract<ApprovalSubject, { kind: "questions" }>["questions"]): Form {
-  const fieldName = (index: number): string => `answer${index + 1}`;
-  const fields = questions.map(({ question, header, options, multiSelect }, index) => {
-    const choices = options.map(({ label, description }) => `${label} (${description})`).join("; ");
-    const description = `${question} Give ${multiSelect ? "any" : "one"} of these, or your own words: ${choices}`;
-    return [fieldName(index), { type: "string", title: printable(header), description: printable(description) }];
-  });
-  return {
-    text: `asks:\n${questions.map(({ question }) => question).join("\n")}`,
-    fields: Object.fromEntries(fields),
-    read: (values) => ({
-      decision: "allow",
-      answers: Object.fromEntries(questions.map(({ question }, index) => [question, String(values[fieldName(index)])])),
-    }),
-  };
+  answer(request: ApprovalRequest, result: unknown): void {
+    this.waiting.get(request.id)?.resolve(answerOf(request, result));
+    this.waiting.delete(request.id);
+  }
+
+  /** Calls back with the requests that match, as soon as there are any. Gives the function that ends this. */
+  watch(matches: (request: ApprovalRequest) => boolean, found: (requests: ApprovalRequest[]) => void): () => void {
+    const look = (): void => {
+      const requests = [...this.waiting.values()].map(({ request }) => request).filter(matches);
+      if (requests.length > 0) found(requests);
+    };
+    this.listeners.add(look);
+    look();
+    return () => this.listeners.delete(look);
+  }
 }

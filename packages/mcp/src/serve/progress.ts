@@ -6,7 +6,7 @@ const HEARTBEAT_MS = 10_000;
 const MAX_MESSAGE_CHARACTERS = 200;
 
 /** The agent that a call started, or the one that it waits for. */
-interface Subject {
+export interface Subject {
   callId: string;
   taskId: unknown;
 }
@@ -64,7 +64,7 @@ function describeCall({ name, input }: ToolCall): string {
   return subject ? `${name} ${subject.slice(0, MAX_MESSAGE_CHARACTERS)}` : name;
 }
 
-function liesWithin(agent: AgentSummary, subject: Subject, session: Session): boolean {
+export function liesWithin(agent: AgentSummary, subject: Subject, session: Session): boolean {
   if (agent.depth === 1) {
     const named = subject.taskId !== undefined && (agent.id === subject.taskId || agent.name === subject.taskId);
     return named || agent.callId === subject.callId;

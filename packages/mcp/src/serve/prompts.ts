@@ -17,3 +17,7 @@ export function pauseNotice({ provider, resetsAt }: Pause, waiting: boolean): st
     : "Nothing is lost. Once the limit has reset, call TaskOutput with an agent's id to go on; do not start it again.";
   return `Paused by a usage limit of ${provider}${until}. ${next}`;
 }
+
+export function moreToAsk(agentId: string): string {
+  return `The agent is still at work, and has more to ask than one call can carry. Call TaskOutput to go on.\nagentId: ${agentId}`;
+}

@@ -1,20 +1,20 @@
-import { randomUUID } from "node:crypto";
-import type { Readable, Writable } from "node:stream";
+import { PassThrough, type Readable, type Writable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type Block, CoveyError, type Session, type SessionEvent, type SessionOptions, textOf } from "@covey/contracts";
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { type Block, type Session, type SessionEvent, type SessionOptions, textOf } from "@covey/contracts";
 import {
-  CallToolRequestSchema,
+  CLIENT_CAPABILITIES_META_KEY,
   type ContentBlock,
-  ErrorCode,
-  ListToolsRequestSchema,
-  McpError,
+  isInputRequiredResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type ServerContext,
   type Tool,
-} from "@modelcontextprotocol/sdk/types.js";
+} from "@modelcontextprotocol/server";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { IDENTITY } from "../identity.js";
-import { ApprovalRelay } from "./approvals.js";
-import { followProgress } from "./progress.js";
+import { ApprovalQueue, ApprovalRelay } from "./approvals.js";
+import { Calls } from "./calls.js";
 import { INSTRUCTIONS, NO_NOTIFICATION, pauseNotice } from "./prompts.js";
 
 /** A session offers `AgentSearch` only when it has more profiles than the description of `Agent` can list. */
@@ -32,73 +32,84 @@ export interface ServeOptions {
   signal?: AbortSignal;
 }
 
-interface Status {
+/** The session that a client works in. */
+interface Served {
+  session: Session;
+  calls: Calls;
+  /** The requests that are being answered, oldest first. */
+  requests: Set<ServerContext>;
   /** What to tell the client while a usage limit holds the session. */
   paused?: string;
 }
 
 export async function serve(options: ServeOptions): Promise<void> {
-  const server = new Server(IDENTITY, { capabilities: { tools: {}, logging: {} }, instructions: INSTRUCTIONS });
-  const status: Status = {};
-  let opening: Promise<Session> | undefined;
-  // Opened on first use: the handshake is then answered at once, and has told whether the client can ask its user.
-  const session = (): Promise<Session> => {
-    opening ??= openSession(server, options, status);
-    return opening;
-  };
-  answerRequests(server, session, status);
-
-  const ended = endOf(server, options);
-  await server.connect(new StdioServerTransport(options.input, options.output));
-  await ended;
+  let opening: Promise<Served> | undefined;
+  // The transport would close as soon as its input ends, with requests unanswered.
+  const input = options.input.pipe(new PassThrough(), { end: false });
+  const transport = new StdioServerTransport(input, options.output);
+  const connection = serveStdio(
+    ({ era }) => {
+      const server = new Server(IDENTITY, { capabilities: { tools: {}, logging: {} }, instructions: INSTRUCTIONS });
+      // Opened on first use: the handshake is then answered at once, and has told whether the client can ask its user.
+      answerRequests(server, (context) => {
+        opening ??= openSession(server, era === "modern" ? context : undefined, options);
+        return opening;
+      });
+      return server;
+    },
+    { transport },
+  );
+  await endOf(transport, options);
   // A client may send its requests and close its end at once. What can be answered without a model still is.
   await nextTurn();
   const opened = await opening?.catch(() => undefined);
   await nextTurn();
-  await server.close();
-  await opened?.close();
+  await connection.close();
+  options.input.unpipe(input);
+  await opened?.session.close();
 }
 
-async function openSession(server: Server, options: ServeOptions, status: Status): Promise<Session> {
-  const relay = server.getClientCapabilities()?.elicitation?.form ? new ApprovalRelay(server) : undefined;
+/** `first` is given for the current revision, which has no handshake and no messages outside a request. */
+async function openSession(server: Server, first: ServerContext | undefined, options: ServeOptions): Promise<Served> {
+  const { elicitation } = Object(
+    first ? Reflect.get(first.mcpReq.envelope ?? {}, CLIENT_CAPABILITIES_META_KEY) : server.getClientCapabilities(),
+  );
+  const takesForms = elicitation && (elicitation.form || !elicitation.url);
+  const queue = first && new ApprovalQueue();
+  const approvals = takesForms ? (queue ?? new ApprovalRelay(server)) : undefined;
   // As a coordinator the root cannot fork: it has no conversation to share.
-  const session = await options.openSession({ coordinator: true, onApproval: relay?.ask.bind(relay) });
+  const session = await options.openSession({ coordinator: true, onApproval: approvals?.ask.bind(approvals) });
+  const served: Served = { session, calls: new Calls(session, queue), requests: new Set() };
   session.on((event) => {
-    if (event.type === "approval_closed") relay?.withdraw(event.requestId);
-    if (event.type === "paused") status.paused = pauseNotice(event.pause, event.waiting);
-    if (event.type === "unpaused") status.paused = undefined;
+    if (event.type === "approval_closed") approvals?.withdraw(event.requestId);
+    if (event.type === "paused") served.paused = pauseNotice(event.pause, event.waiting);
+    if (event.type === "unpaused") served.paused = undefined;
     const message = logMessageOf(event, session);
-    if (message) server.sendLoggingMessage({ logger: IDENTITY.name, ...message }).catch(() => {});
+    if (!message) return;
+    const [request] = served.requests;
+    const sending = first
+      ? request?.mcpReq.log(message.level, message.data, IDENTITY.name)
+      : server.sendLoggingMessage({ logger: IDENTITY.name, ...message });
+    sending?.catch(() => {});
   });
-  return session;
+  return served;
 }
 
-function answerRequests(server: Server, openedSession: () => Promise<Session>, status: Status): void {
-  server.setRequestHandler(ListToolsRequestSchema, async () => ({ tools: servedTools(await openedSession()) }));
+function answerRequests(server: Server, open: (context: ServerContext) => Promise<Served>): void {
+  server.setRequestHandler("tools/list", async (_, context) => ({ tools: servedTools((await open(context)).session) }));
 
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
-    const { name, arguments: input = {}, _meta: { progressToken } = {} } = params;
-    const session = await openedSession();
-    const names = servedTools(session).map((tool) => tool.name);
-    if (!names.includes(name)) {
-      throw new McpError(ErrorCode.InvalidParams, `There is no tool "${name}". The tools are ${names.join(", ")}.`);
+  server.setRequestHandler("tools/call", async ({ params }, context) => {
+    const served = await open(context);
+    const names = servedTools(served.session).map((tool) => tool.name);
+    if (!names.includes(params.name)) {
+      const message = `There is no tool "${params.name}". The tools are ${names.join(", ")}.`;
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
     }
-    const callId = `mcp_${randomUUID()}`;
-    const stopFollowing =
-      progressToken === undefined
-        ? undefined
-        : followProgress(session, { callId, taskId: input.task_id }, (progress) => {
-            sendNotification({ method: "notifications/progress", params: { progressToken, ...progress } }).catch(
-              () => {},
-            );
-          });
-    try {
-      const { content, isError } = await session.callTool(name, input, { callId, signal: withCause(signal) });
-      const notice: Block[] = status.paused ? [{ type: "text", text: status.paused }] : [];
-      return { content: [...content, ...notice].map(contentOf), isError };
-    } finally {
-      stopFollowing?.();
-    }
+    served.requests.add(context);
+    const answer = await served.calls.answer(params, context).finally(() => served.requests.delete(context));
+    if (isInputRequiredResult(answer)) return answer;
+    const notice: Block[] = served.paused ? [{ type: "text", text: served.paused }] : [];
+    return { content: [...answer.content, ...notice].map(contentOf), isError: answer.isError };
   });
 }
 
@@ -140,25 +151,17 @@ function contentOf(block: Block): ContentBlock {
   return block.type === "text" ? block : { type: "image", data: block.data, mimeType: block.mediaType };
 }
 
-/**
- * Gives the abort a clear reason, which goes in the stopped agent's log. The SDK's is the client's raw text, or
- * nothing.
- */
-function withCause(signal: AbortSignal): AbortSignal {
-  signal.throwIfAborted();
-  const controller = new AbortController();
-  const cause = new CoveyError("The MCP client cancelled the call.", { code: "stopped" });
-  signal.addEventListener("abort", () => controller.abort(cause));
-  return controller.signal;
-}
-
-function endOf(server: Server, { input, output, signal }: ServeOptions): Promise<void> {
+function endOf(transport: StdioServerTransport, { input, output, signal }: ServeOptions): Promise<void> {
   return new Promise((resolve) => {
     const end = (): void => resolve();
     if (signal?.aborted || input.readableEnded) end();
     signal?.addEventListener("abort", end);
     input.once("end", end).once("close", end);
     output.on("error", end);
-    server.onclose = end;
+    const { onclose } = transport;
+    transport.onclose = () => {
+      onclose?.();
+      end();
+    };
   });
 }
