@@ -1,27 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { createServer, type RequestListener, type Server } from "node:http";
-import type { AddressInfo } from "node:net";
 import { InMemoryEventStore } from "@modelcontextprotocol/sdk/examples/shared/inMemoryEventStore.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { createServer as createEverything } from "@modelcontextprotocol/server-everything/dist/server/index.js";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
+import { listen } from "./listen.js";
 import { connect, http } from "./session.js";
 
 const EVENTUALLY = { timeout: 60_000 };
 const ENDLESS = ["mcp__web__trigger-long-running-operation", { duration: 1000, steps: 1 }] as const;
-
-async function listen(listener: RequestListener): Promise<{ server: Server; url: string; stop(): Promise<void> }> {
-  const server = createServer(listener).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const stop = (): Promise<void> =>
-    new Promise((resolve) => {
-      server.close(() => resolve());
-      server.closeAllConnections();
-    });
-  onTestFinished(stop);
-  return { server, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`, stop };
-}
 
 /** The reference server behind a listener of ours, since its own would listen on every interface. */
 async function everything({ resumable = false, expiredStatus = 404 } = {}) {

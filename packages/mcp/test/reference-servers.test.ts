@@ -45,3 +45,13 @@ test("the file server works, and its read-only hints earn it nothing", async () 
   expect(await call("mcp__fs__read_text_file", { path: join(folder, "absent") })).toMatchObject({ isError: true });
   for (const tool of tools()) expect(tool).toMatchObject({ effect: "write", server: "fs" });
 });
+
+test("the memory server keeps what it is told, and the thinking server counts its steps", async () => {
+  const memory = { ...reference("memory"), env: { MEMORY_FILE_PATH: join(scratchFolder(), "graph.jsonl") } };
+  const { call, diagnostics } = await connect({ memory, think: reference("sequential-thinking") });
+  await call("mcp__memory__create_entities", { entities: [{ name: "Ada", entityType: "person", observations: [] }] });
+  expect((await call("mcp__memory__read_graph")).text.match(/"Ada"/g)).toHaveLength(1);
+  const thought = { thought: "First.", thoughtNumber: 1, totalThoughts: 1, nextThoughtNeeded: false };
+  expect((await call("mcp__think__sequentialthinking", thought)).text).toContain('"thoughtHistoryLength": 1');
+  expect(diagnostics).toEqual([]);
+});

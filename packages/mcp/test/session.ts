@@ -45,6 +45,10 @@ export function faulty(options: object = {}): McpServerConfig & { type: "stdio" 
   return stdio(process.execPath, script, JSON.stringify(options));
 }
 
+export function deskServer(): McpServerConfig & { type: "stdio" } {
+  return stdio(process.execPath, fileURLToPath(new URL("fixtures/desk.mjs", import.meta.url)));
+}
+
 export function reference(
   name: "everything" | "filesystem" | "memory" | "sequential-thinking",
   ...args: string[]

@@ -22,7 +22,9 @@ export function httpClient(env: Environment, timeoutMs = 0): HttpClient {
         const cause = codeOf(error.cause) ?? messageOf(error.cause ?? error);
         throw new CoveyError(`the connection to ${new URL(url).origin} failed (${cause})`, { code: "unreachable" });
       });
-      return response as Response;
+      // The SDK reads an OAuth error only from Node's own class.
+      const { body, status, statusText, headers } = response;
+      return new Response(body as ReadableStream | null, { status, statusText, headers: [...headers] });
     },
     close: () => dispatcher.destroy(),
   };

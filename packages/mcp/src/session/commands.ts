@@ -1,5 +1,6 @@
 // Servers' prompts, as slash commands.
 import { type Block, CoveyError, type Host, type McpPrompt, messageOf, type Submission } from "@covey/contracts";
+import { HOOKS } from "@covey/internal";
 import type { Connection } from "../client/connection.js";
 import type { ServerPrompt } from "../client/lists.js";
 import { getPrompt } from "../client/requests.js";
@@ -46,6 +47,16 @@ export async function expandCommand(servers: Servers, submission: Submission): P
 
   const { name, connection, prompt } = command;
   const values = promptArguments(prompt, name, words);
+  const fields = {
+    expansion_type: "mcp_prompt",
+    command_name: name,
+    command_args: words.trim(),
+    command_source: "mcp",
+    prompt: `/${typed} ${words}`.trim(),
+  };
+  const occasion = { agent: host.root, subjects: [name], fields, signal };
+  const { block, context } = (await host.use(HOOKS)?.fire("UserPromptExpansion", occasion)) ?? {};
+  if (block) throw new CoveyError(`A hook refused /${name}: ${block}`, { code: "hook" });
   const { messages } = await connection.request({ signal }, getPrompt(prompt.name, values)).catch((cause) => {
     signal.throwIfAborted();
     throw new CoveyError(`/${name} failed: ${messageOf(cause)}`, { cause });
@@ -57,7 +68,8 @@ export async function expandCommand(servers: Servers, submission: Submission): P
     isExchange ? [{ type: "text", text: `[${role}]` }, part].flat() : part,
   );
   if (prompt.arguments.length === 0 && words.trim()) parts.push({ type: "text", text: words.trim() });
-  return [...(await renderResult({ content: parts }, renderingFor(host, servers.limits))).content, ...attached];
+  const rendered = await renderResult({ content: parts }, renderingFor(host, servers.limits));
+  return [...rendered.content, ...attached, ...(context ? [{ type: "text" as const, text: context }] : [])];
 }
 
 function unknownCommand(typed: string, commands: readonly Command[], servers: Servers): string {

@@ -9,7 +9,7 @@ import {
   type Submission,
   type Tool,
 } from "@covey/contracts";
-import { abortController, diagnose } from "@covey/internal";
+import { diagnose } from "@covey/internal";
 import type { Environment } from "../limits.js";
 import { toolCatalog } from "../tools/catalog.js";
 import { expandCommand, listCommands } from "./commands.js";
@@ -57,7 +57,7 @@ export class McpSession {
     const { host, env } = this;
     const { login } = await import("../oauth/login.js");
     await this.stopSigningIn();
-    const stop = abortController();
+    const stop = new AbortController();
     return new Promise((resolve, reject) => {
       let fail = reject;
       const onPage = (url: string): void => {
