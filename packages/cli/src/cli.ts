@@ -2,6 +2,7 @@ import { type CoveyOptions, createCovey, type SettingsInput } from "@covey/boots
 import { type Covey, printable, type SessionEvent } from "@covey/contracts";
 import { formatDiagnostic } from "@covey/internal";
 import type { ConfigurationFlags } from "./flags.js";
+import { Host } from "./hosting/host.js";
 
 /** How a distribution of Covey differs from the standard one. */
 export interface CliOptions extends Pick<CoveyOptions, "plugins" | "ports" | "without" | "settings"> {
@@ -10,6 +11,11 @@ export interface CliOptions extends Pick<CoveyOptions, "plugins" | "ports" | "wi
   version?: string;
   /** The arguments after the command's name; the process's own if absent. */
   argv?: readonly string[];
+  /**
+   * The terminal UI runs in a second process, which starts this program again with the same arguments. `/detach` needs
+   * that, to give the terminal back.
+   */
+  detachable?: boolean;
 }
 
 export const EXIT = { success: 0, failure: 1, usage: 2, interrupted: 130 } as const;
@@ -20,11 +26,13 @@ export class Cli {
   cwd: string = process.cwd();
   readonly env: NodeJS.ProcessEnv = process.env;
   exitCode: number = EXIT.success;
+  readonly host: Host;
   readonly #options: CliOptions;
 
   constructor(options: CliOptions) {
     this.#options = options;
     this.name = options.name ?? "covey";
+    this.host = new Host(options.detachable ?? false);
   }
 
   /** Prints a line of the result. Control characters are made visible, whoever wrote them. */
@@ -63,6 +71,7 @@ export class Cli {
     more: CoveyOptions = {},
   ): Promise<T> {
     const covey = await createCovey(this.coveyOptions(flags, more));
+    this.host.serve(covey);
     try {
       return await use(covey);
     } finally {

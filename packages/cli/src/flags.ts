@@ -1,4 +1,4 @@
-import { PERMISSION_MODES, type PermissionMode } from "@covey/contracts";
+import { CoveyError, PERMISSION_MODES, type PermissionMode } from "@covey/contracts";
 import { type Command, InvalidArgumentError, Option } from "commander";
 
 /** The flags that change what is found and allowed. */
@@ -34,7 +34,13 @@ export interface SessionFlags extends RunFlags {
   agent?: string;
   coordinator?: boolean;
   waitForLimits?: boolean;
+  detach?: boolean;
 }
+
+export const DETACH_FLAG = [
+  "--detach",
+  "print the session's id and return; the work goes on in the background",
+] as const;
 
 /** For any command that looks at profiles, plugins or servers. */
 export function addSourceFlags(command: Command): Command {
@@ -64,21 +70,36 @@ export function addRunFlags(command: Command): Command {
   return addSourceFlags(command);
 }
 
-export function addSessionFlags(command: Command): Command {
+export type OutputFlags = Pick<SessionFlags, "outputFormat" | "includePartialMessages" | "verbose">;
+
+/** `when` starts the help of each flag that applies only then. */
+export function addOutputFlags(command: Command, when = ""): Command {
   const formats = ["text", "json", "stream-json"];
-  command
-    .option("-p, --print", "run the task without the terminal UI, and print the result")
+  return command
     .addOption(
-      new Option("--output-format <format>", "with -p, how the result is printed").choices(formats).default("text"),
+      new Option("--output-format <format>", `${when}how the result is printed`).choices(formats).default("text"),
     )
+    .option("--include-partial-messages", "with stream-json, also print text as it arrives")
+    .option("--verbose", `${when}report children and totals on standard error even without a terminal`);
+}
+
+export function assertOutputFlags({ includePartialMessages, outputFormat }: OutputFlags): void {
+  if (includePartialMessages && outputFormat !== "stream-json")
+    throw new CoveyError("--include-partial-messages needs --output-format stream-json.", { code: "usage" });
+}
+
+export function addSessionFlags(command: Command): Command {
+  addOutputFlags(
+    command.option("-p, --print", "run the task without the terminal UI, and print the result"),
+    "with -p, ",
+  )
     .addOption(
       new Option(
         "--input-format <format>",
         "with -p, stream-json takes prompts from standard input until it ends",
       ).choices(["text", "stream-json"]),
     )
-    .option("--include-partial-messages", "with stream-json, also print text as it arrives")
-    .option("--verbose", "with -p, report children and totals on standard error even without a terminal")
+    .option(...DETACH_FLAG)
     .option("--wait-for-limits", "with -p, wait for a usage limit to reset, and then go on");
   return addRunFlags(command)
     .option("--max-turns <count>", "the root's model calls for one prompt", positiveInteger)

@@ -2,7 +2,7 @@ import { CoveyError, codeOf, messageOf, printable } from "@covey/contracts";
 import { Command, CommanderError } from "commander";
 import { Cli, type CliOptions, EXIT } from "./cli.js";
 import { COMMANDS } from "./commands/index.js";
-import { addSessionFlags, type SessionFlags } from "./flags.js";
+import { addSessionFlags, assertOutputFlags, type SessionFlags } from "./flags.js";
 import { runHeadless } from "./headless/run.js";
 import { enterSessionFolder } from "./session-options.js";
 import { VERSION } from "./version.js";
@@ -11,14 +11,19 @@ import { VERSION } from "./version.js";
 export async function runCli(options: CliOptions = {}): Promise<never> {
   // The reader, such as `head`, has closed the pipe. The session is stored, so exiting loses nothing.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => process.exit(EXIT.failure));
-  const code = await run(options).catch((error) => report(error, options.name));
+  let cli: Cli | undefined;
+  const start = async (): Promise<number> => {
+    assertWorkingFolder();
+    cli = new Cli(options);
+    return run(cli, options);
+  };
+  const code = await start().catch((error) => report(error, options.name));
+  await cli?.host.close(code);
   await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))));
   process.exit(code);
 }
 
-async function run(options: CliOptions): Promise<number> {
-  assertWorkingFolder();
-  const cli = new Cli(options);
+async function run(cli: Cli, options: CliOptions): Promise<number> {
   // A plugin's stray promise or timer gets a plain message too.
   process.on("uncaughtException", (error) => process.exit(report(error, cli.name)));
   const [first = "", ...rest] = options.argv ?? process.argv.slice(2);
@@ -54,12 +59,15 @@ function mainCommand(cli: Cli, version: string): Command {
     .version(version, "-v, --version")
     .addHelpText("after", `\nCommands:\n${commands.join("\n")}`);
   return addSessionFlags(command).action(async (words: string[], given: SessionFlags) => {
-    const flags = await enterSessionFolder(cli, given);
-    if (flags.includePartialMessages && flags.outputFormat !== "stream-json") {
-      throw usage("--include-partial-messages needs --output-format stream-json.");
-    }
+    // The process that does the work says where it goes on.
+    const flags = given.detach && !cli.host.isDetached ? given : await enterSessionFolder(cli, given);
+    assertOutputFlags(flags);
     if (flags.inputFormat === "stream-json" && !(flags.print && flags.outputFormat === "stream-json"))
       throw usage("--input-format stream-json needs -p and --output-format stream-json.");
+    if (flags.detach && !flags.print) throw usage("--detach needs -p. In the terminal UI, use /detach.");
+    if (flags.detach && flags.inputFormat === "stream-json") throw usage("--detach cannot take further prompts.");
+    if (flags.detach && !cli.host.isDetached)
+      return (await import("./hosting/detach.js")).runDetached(cli, { json: flags.outputFormat !== "text" });
     if (flags.print) return runHeadless(cli, words.join(" "), flags);
     if (COMMANDS.has(words[0] ?? "")) throw usage(`Put the command first: ${cli.name} ${words[0]} [options].`);
     if (flags.outputFormat !== "text" || flags.verbose) throw usage("--output-format and --verbose need -p.");

@@ -80,6 +80,12 @@ export class Workspace extends Repository {
     return { child, output, done };
   }
 
+  /** For a session whose process is no child of the test's. */
+  stopAtEnd(sessionId: string): void {
+    const args = [COVEY, "sessions", "stop", sessionId];
+    this.onDispose(() => once(spawn(process.execPath, args, { env: this.env, stdio: "ignore" }), "exit"));
+  }
+
   covey(...args: string[]): Promise<Exit> {
     return this.start(args).done;
   }

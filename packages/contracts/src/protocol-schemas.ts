@@ -30,11 +30,16 @@ function build(): ProtocolSchemas {
     z.object({ type: z.literal("request"), id, method: z.literal(method), params }),
   );
   const clientMessage = z.discriminatedUnion("type", [
-    z.object({ type: z.literal("attach"), version: z.number(), after: z.string().optional() }),
+    z.object({
+      type: z.literal("attach"),
+      version: z.number(),
+      after: z.string().optional(),
+      fromNow: z.boolean().optional(),
+    }),
     z.discriminatedUnion("method", [first as NonNullable<typeof first>, ...rest]),
   ]) as z.ZodType as z.ZodType<ClientMessage>;
   const serverMessage = z.discriminatedUnion("type", [
-    z.object({ type: z.literal("attached"), version: z.number(), state }),
+    z.object({ type: z.literal("attached"), version: z.number(), state, isTask: z.boolean().optional() }),
     z.object({ type: z.literal("event"), event: eventSchema(parts) }),
     z.object({ type: z.literal("state"), state: state.partial() }),
     z.object({ type: z.literal("response"), id, result: z.unknown() }),

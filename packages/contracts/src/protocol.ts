@@ -182,12 +182,14 @@ export interface SessionClient {
 
 /** From a front end in another process. It begins with `attach`. */
 export type ClientMessage =
-  | { type: "attach"; version: number; after?: string }
+  /** With `fromNow`, the entries that are stored already are not sent. */
+  | { type: "attach"; version: number; after?: string; fromNow?: boolean }
   | { [M in Method]: { type: "request"; id: string | number; method: M; params: MethodParams<M> } }[Method];
 
 /** To a front end in another process. */
 export type ServerMessage =
-  | { type: "attached"; version: number; state: SessionState }
+  /** `isTask`: the process has one task, and ends the connection when that is done. */
+  | { type: "attached"; version: number; state: SessionState; isTask?: boolean }
   | { type: "event"; event: ClientEvent }
   /** Replaces these fields of the state, except that `agents` holds only those that are new or have changed. */
   | { type: "state"; state: Partial<SessionState> }

@@ -5,22 +5,30 @@ import type {
   RequestPermissionRequest,
   ToolCallUpdate,
 } from "@agentclientprotocol/sdk";
-import type { ApprovalAnswer, ApprovalRequest } from "@covey/contracts";
-import { escaped } from "./markdown.js";
+import type { ApprovalAnswer, ApprovalRequest, SessionClient } from "@covey/contracts";
+import { permissionChoices, permissionView } from "@covey/services";
+import { escaped, fenced } from "./markdown.js";
 import type { Peer } from "./peer.js";
-import { displayed, prose } from "./tool-calls.js";
+import { contentOf, prose } from "./tool-calls.js";
 import type { Revealed } from "./transcripts.js";
 
 type Subject<Kind> = Extract<ApprovalRequest["subject"], { kind: Kind }>;
 type Choice<Value> = [kind: PermissionOption["kind"], name: string, value: Value];
 
 export interface Asking {
+  client: SessionClient;
   peer: Peer;
   at: Revealed;
   /** Aborts when the request no longer waits. */
   signal: AbortSignal;
 }
 
+const OPTION_KINDS = {
+  once: "allow_once",
+  session: "allow_always",
+  always: "allow_always",
+  deny: "reject_once",
+} as const;
 const DENY: ApprovalAnswer = { decision: "deny" };
 
 /** The call that the person is asked about. */
@@ -29,32 +37,36 @@ export function callOf({ subject }: ApprovalRequest): { name: string; input: Rec
   return { name: subject.kind === "plan" ? "ExitPlanMode" : "AskUserQuestion", input: {} };
 }
 
-export async function ask({ subject }: ApprovalRequest, asking: Asking): Promise<ApprovalAnswer> {
+export async function ask({ origin, subject }: ApprovalRequest, asking: Asking): Promise<ApprovalAnswer> {
   switch (subject.kind) {
     case "permission":
-      return askPermission(subject, asking);
+      return askPermission(origin, subject, asking);
     case "plan":
       return askPlan(subject, asking);
     case "questions": {
+      if (!asking.peer.showsForms && subject.questions.some(({ options }) => options.length === 0))
+        return { decision: "deny", message: "The editor cannot show a form." };
       const answers = await (asking.peer.showsForms ? askInForm : askOneByOne)(subject, asking);
       return answers ? { decision: "allow", answers } : DENY;
     }
   }
 }
 
-async function askPermission(subject: Subject<"permission">, asking: Asking): Promise<ApprovalAnswer> {
-  const { why, display, isEdit, wider = [] } = subject;
-  const rules = wider.length > 0 ? wider : subject.rules;
-  const covered = rules.join(", ");
-  const choices: Choice<ApprovalAnswer>[] = [["allow_once", "Allow once", { decision: "allow" }]];
-  if (isEdit)
-    choices.push(["allow_always", "Allow all edits in this session", { decision: "allow", acceptEdits: true }]);
-  else if (rules.length > 0) {
-    choices.push(["allow_always", `Allow ${covered} in this session`, { decision: "allow", scope: "session", rules }]);
-    choices.push(["allow_always", `Always allow ${covered}`, { decision: "allow", scope: "always", rules }]);
-  }
-  choices.push(["reject_once", "Deny", DENY]);
-  const content = [...(why ? [prose(escaped(why))] : []), ...displayed(display, asking.at.cwd)];
+async function askPermission(
+  origin: ApprovalRequest["origin"],
+  subject: Subject<"permission">,
+  asking: Asking,
+): Promise<ApprovalAnswer> {
+  const { why, note, body, files = [], fields } = await permissionView(asking.client, origin, subject);
+  const details = [...files, ...fields.map(([name, value]) => `${name}: ${value}`)];
+  const content = [
+    ...[why, note].flatMap((text) => (text ? prose(escaped(text)) : [])),
+    ...(body ? contentOf(body, asking.at.cwd) : []),
+    ...(details.length > 0 ? [prose(fenced(details.join("\n")))] : []),
+  ];
+  const choices = permissionChoices(subject).map(
+    ({ kind, label, answer }): Choice<ApprovalAnswer> => [OPTION_KINDS[kind], label, answer],
+  );
   return (await choose(asking, content.length > 0 ? { content } : {}, choices)) ?? DENY;
 }
 
@@ -91,6 +103,7 @@ async function askInForm(
     ({ question, header, multiSelect, options }, index): [string, ElicitationPropertySchema][] => {
       const choices = options.map(({ label, description }) => ({ const: label, title: label, description }));
       const about = { title: header, description: question };
+      if (choices.length === 0) return [[`other${index}`, { type: "string", ...about }]];
       return [
         [
           `choice${index}`,
@@ -128,6 +141,7 @@ async function choose<Value>(
   fields: Partial<ToolCallUpdate>,
   choices: readonly Choice<Value>[],
 ): Promise<Value | undefined> {
+  signal.throwIfAborted();
   const options = choices.map(([kind, name], index) => ({ optionId: `${kind}:${index}`, kind, name }));
   const request: RequestPermissionRequest = {
     sessionId: at.sessionId,

@@ -21,9 +21,9 @@ export function availableCommands(commands: readonly SlashCommand[]): AvailableC
   ];
 }
 
-export function parseCommand(text: string): { name: string; argument: string } | undefined {
-  const [, name, argument = ""] = /^\/([\w:.-]+)(?:\s+(.*))?$/s.exec(text) ?? [];
-  return name ? { name, argument } : undefined;
+export function unknownCommand({ name, near }: { name: string; near: readonly string[] }): string {
+  const advice = near.length > 0 ? ` Did you mean ${near.map((each) => `/${each}`).join(" or ")}?` : "";
+  return escaped(`There is no command /${name}.${advice} Send the same again to make it a prompt.`);
 }
 
 export function resultText(name: string, result: CommandResult): string {

@@ -6,7 +6,6 @@ export class Peer {
   readonly showsSubagents: boolean;
   readonly showsNotices: boolean;
   readonly showsForms: boolean;
-  readonly opensUrls: boolean;
   readonly #closed: AbortSignal;
 
   constructor(context: AgentContext, capabilities: ClientCapabilities | undefined, closed: AbortSignal) {
@@ -15,7 +14,6 @@ export class Peer {
     this.showsSubagents = Boolean(capabilities?.subagents);
     this.showsNotices = Boolean(capabilities?.session?.notices);
     this.showsForms = Boolean(capabilities?.elicitation?.form);
-    this.opensUrls = Boolean(capabilities?.elicitation?.url);
   }
 
   get isGone(): boolean {

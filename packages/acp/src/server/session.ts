@@ -11,9 +11,9 @@ import {
   type SessionClient,
 } from "@covey/contracts";
 import { formatDiagnostic, formatDuration, formatPause, plural } from "@covey/internal";
-import { unfinishedAgents } from "@covey/services";
+import { readInput, unfinishedAgents } from "@covey/services";
 import { ask, callOf } from "./approvals.js";
-import { availableCommands, CARRY_ON, parseCommand, resultText } from "./commands.js";
+import { availableCommands, CARRY_ON, resultText, unknownCommand } from "./commands.js";
 import { fenced } from "./markdown.js";
 import { modesOf, optionsOf, setOption } from "./options.js";
 import type { Peer } from "./peer.js";
@@ -47,6 +47,7 @@ export class AcpSession {
   #prompts = 0;
   #title: string | undefined;
   #lackedKey = false;
+  #unknownCommand: string | undefined;
 
   constructor(client: SessionClient, peer: Peer, runtime: Runtime) {
     this.id = client.state.id;
@@ -77,8 +78,7 @@ export class AcpSession {
 
   /** For once the client knows the session, since it drops updates for one that it does not. */
   async greet(warnings: readonly string[]): Promise<void> {
-    const commands = availableCommands(await this.#client.request("commands", {}));
-    this.#peer.update(this.id, { sessionUpdate: "available_commands_update", availableCommands: commands });
+    await this.#listCommands();
     for (const warning of warnings) this.#peer.notice(this.id, "warning", warning);
     const unfinished = this.#prompts > 0 ? 0 : unfinishedAgents(this.#client.state.agents).length;
     if (unfinished > 0) {
@@ -122,17 +122,30 @@ export class AcpSession {
     const { text, attached } = promptOf(blocks);
     const commands = await client.request("commands", {});
     signal.throwIfAborted();
-    const typed = parseCommand(text);
-    const known = typed && commands.find(({ name, aliases }) => name === typed.name || aliases?.includes(typed.name));
-    if (typed && known && known.source !== "skill") {
-      this.#peer.say(this.id, resultText(typed.name, await client.request("command", typed)));
-      await this.greet([]);
-    } else if (typed?.name === CARRY_ON && !known) return client.request("carryOn", {});
-    else if (/^!\S/.test(text) && attached.length === 0) {
-      const { output, exitCode } = await client.request("shell", { command: text.slice(1) });
+    const input = readInput(text, commands);
+    const isRepeated = this.#unknownCommand === text;
+    this.#unknownCommand = undefined;
+    if (input.kind === "unknown" && input.name === CARRY_ON) return client.request("carryOn", {});
+    if (input.kind === "command") {
+      const { name, argument } = input;
+      this.#peer.say(this.id, resultText(name, await client.request("command", { name, argument })));
+      await this.#listCommands();
+    } else if (input.kind === "shell") {
+      const { output, exitCode } = await client.request("shell", { command: input.command });
       this.#peer.say(this.id, `${fenced(output)}${exitCode ? `\nExit code ${exitCode}` : ""}`);
-    } else return client.request("send", { prompt: [...(text ? [{ type: "text" as const, text }] : []), ...attached] });
+    } else if (input.kind === "unknown" && !isRepeated) {
+      this.#unknownCommand = text;
+      this.#peer.say(this.id, unknownCommand(input));
+    } else {
+      const words = text ? [{ type: "text" as const, text }] : [];
+      return client.request("send", { prompt: [...words, ...attached] });
+    }
     return undefined;
+  }
+
+  async #listCommands(): Promise<void> {
+    const commands = availableCommands(await this.#client.request("commands", {}));
+    this.#peer.update(this.id, { sessionUpdate: "available_commands_update", availableCommands: commands });
   }
 
   #stopReason(result: RunResult): StopReason {
@@ -202,7 +215,7 @@ export class AcpSession {
     this.#asking.set(id, closed);
     const at = this.#transcripts.reveal(origin.agentId, callId, callOf(request));
     this.#transcripts.setState(origin.agentId, "requires_action");
-    const answer = await ask(request, { peer: this.#peer, at, signal: closed.signal }).catch(
+    const answer = await ask(request, { client: this.#client, peer: this.#peer, at, signal: closed.signal }).catch(
       (error): ApprovalAnswer => ({ decision: "deny", message: `The editor could not ask: ${messageOf(error)}` }),
     );
     this.#asking.delete(id);

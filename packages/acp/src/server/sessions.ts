@@ -147,6 +147,10 @@ export class Sessions {
       reload: () => covey.reload(),
     });
     this.#open.set(session.id, session);
+    // Another terminal can stop it.
+    opened.on(
+      ({ type }) => type === "closed" && this.#open.get(session.id) === session && this.#open.delete(session.id),
+    );
     return { session, warnings };
   }
 
@@ -188,5 +192,5 @@ function serverOf(server: McpServer): McpServerInput {
   const record = (pairs: readonly { name: string; value: string }[]): Record<string, string> =>
     Object.fromEntries(pairs.map(({ name, value }) => [name, value]));
   if ("command" in server) return { command: server.command, args: server.args, env: record(server.env) };
-  return { type: server.type, url: server.url, headers: record(server.headers) } as McpServerInput;
+  return { type: server.type, url: server.url, headers: record(server.headers) };
 }

@@ -1,84 +1,76 @@
 // A tool call and its result, as an editor shows them.
-import { relative, resolve } from "node:path";
-import { stripVTControlCharacters } from "node:util";
+import { resolve } from "node:path";
 import type { ContentBlock, ToolCall as ShownCall, ToolCallContent, ToolKind } from "@agentclientprotocol/sdk";
-import { type Block, type Display, type FileDiff, type ToolCall, type ToolOutput, textOf } from "@covey/contracts";
-import { isWithin, oneLine } from "@covey/internal";
+import { type Block, type FileDiff, type ToolCall, type ToolOutput, textOf } from "@covey/contracts";
+import { oneLine } from "@covey/internal";
+import { asPrinted, type CallBody, type CallContext, callView } from "@covey/services";
 import { fenced } from "./markdown.js";
 
 const TITLE_LENGTH = 200;
-const SUBJECTS = ["command", "pattern", "url", "query", "description", "skill", "name", "to", "task_id"];
-const KINDS: Readonly<Record<string, ToolKind>> = {
-  Read: "read",
-  Write: "edit",
-  Edit: "edit",
-  NotebookEdit: "edit",
-  Land: "edit",
-  Glob: "search",
-  Grep: "search",
-  Bash: "execute",
-  WebFetch: "fetch",
-  WebSearch: "fetch",
-  Agent: "think",
-  TodoWrite: "think",
-  ExitPlanMode: "switch_mode",
-};
 
 type Call = Pick<ToolCall, "name" | "input">;
 
-/** `cwd` is the folder of the agent that makes the call. */
-export function describeCall(call: Call, cwd: string): Omit<ShownCall, "toolCallId"> {
+export function describeCall(call: Call, context: CallContext): Omit<ShownCall, "toolCallId"> {
   const { name, input } = call;
-  const path = pathOf(call, cwd);
+  const { kind, title, subject } = callView({ call }, context);
+  const file = input.file_path ?? input.notebook_path;
   const line = name === "Read" && Number.isInteger(input.offset) && Number(input.offset) > 0 && Number(input.offset);
+  const isThinking = kind === "agent" || kind === "plan";
+  const shownKind: ToolKind = name.endsWith("PlanMode") ? "switch_mode" : isThinking ? "think" : kind;
   return {
     name,
-    title: titleOf(call, cwd),
-    kind: Object.hasOwn(KINDS, name) ? KINDS[name] : "other",
+    // A command is what the person approves, so it is shown as it is.
+    title: name === "Bash" ? String(input.command) : oneLine(`${title} ${subject}`, TITLE_LENGTH),
+    kind: shownKind,
     rawInput: input,
-    ...(path && { locations: [{ path, ...(line && { line }) }] }),
+    ...(typeof file === "string" && { locations: [{ path: resolve(context.cwd, file), ...(line && { line }) }] }),
   };
 }
 
-export function titleOf(call: Call, cwd: string): string {
-  const { name, input } = call;
-  const path = pathOf(call, cwd);
-  const subject = path
-    ? isWithin(path, cwd)
-      ? relative(cwd, path)
-      : path
-    : SUBJECTS.map((key) => input[key]).find((value) => typeof value === "string");
-  // A command is what the person approves, so it is never cut.
-  if (name === "Bash" && subject) return subject;
-  if (name === "TodoWrite") return "Update the to-do list";
-  const server = /^mcp__(.+?)__(.+)$/.exec(name);
-  const label = server ? `${server[1]}: ${server[2]}` : name === "Agent" ? (input.subagent_type ?? name) : name;
-  return oneLine([label, subject].filter(Boolean).join(name === "Agent" ? ": " : " "), TITLE_LENGTH);
-}
-
-function pathOf({ input }: Call, cwd: string): string | undefined {
-  const path = input.file_path ?? input.notebook_path;
-  return typeof path === "string" && path ? resolve(cwd, path) : undefined;
-}
-
 export function resultOf(
-  { content, isError, display }: ToolOutput,
-  cwd: string,
+  call: Call,
+  output: ToolOutput,
+  context: CallContext,
 ): Pick<ShownCall, "status" | "content" | "locations"> {
-  const status = isError ? "failed" : "completed";
-  const { diff, text = textOf(content) } = display ?? {};
-  if (diff) {
-    const locations = [{ path: resolve(cwd, diff.path), line: firstChangedLine(diff) }];
-    return { status, content: displayed(display, cwd), locations };
+  const { body, summary } = callView({ call, output }, context);
+  const images = output.content.flatMap((block): ToolCallContent[] =>
+    block.type === "image" ? [{ type: "content", content: blockOf(block) }] : [],
+  );
+  const words = body ? contentOf(body, context.cwd) : summary ? [verbatim(summary)] : [];
+  return {
+    status: output.isError ? "failed" : "completed",
+    content: [...words, ...images],
+    ...(body?.type === "diff" && {
+      locations: [{ path: resolve(context.cwd, body.diff.path), line: firstChangedLine(body.diff) }],
+    }),
+  };
+}
+
+export function contentOf(body: CallBody, cwd: string): ToolCallContent[] {
+  switch (body.type) {
+    case "diff":
+      return hunksOf(body.diff, cwd);
+    case "change":
+      return [
+        {
+          type: "diff",
+          path: resolve(cwd, body.path),
+          oldText: body.isWhole ? null : body.before,
+          newText: body.after,
+        },
+      ];
+    case "markdown":
+      return [prose(body.text)];
+    // They are shown as the plan.
+    case "todos":
+      return [];
+    default:
+      return [verbatim(body.text)];
   }
-  const images = content.filter(({ type }) => type === "image");
-  const shown = images.map((image) => ({ type: "content" as const, content: blockOf(image) }));
-  return { status, content: [...(text.trim() ? [verbatim(text)] : []), ...shown] };
 }
 
 /** Each hunk is a diff of its own, since Covey does not store the whole of a file's two versions. */
-export function displayed(display: Display | undefined, cwd: string): ToolCallContent[] {
-  const { path = "", hunks = [] } = display?.diff ?? {};
+function hunksOf({ path, hunks }: FileDiff, cwd: string): ToolCallContent[] {
   return hunks.map(({ oldStart, lines }) => {
     const side = (sign: string): string =>
       lines.flatMap((line) => (line[0] === sign || line[0] === " " ? `${line.slice(1)}\n` : [])).join("");
@@ -98,9 +90,11 @@ export function prose(text: string): ToolCallContent {
 }
 
 export function verbatim(text: string): ToolCallContent {
-  return prose(fenced(stripVTControlCharacters(text)));
+  return prose(fenced(asPrinted(text)));
 }
 
 export function blockOf(block: Block): ContentBlock {
-  return block.type === "text" ? block : { type: "image", mimeType: block.mediaType, data: block.data };
+  return block.type === "image"
+    ? { type: "image", mimeType: block.mediaType, data: block.data }
+    : { type: "text", text: textOf([block]) };
 }

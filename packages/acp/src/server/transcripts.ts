@@ -12,7 +12,7 @@ import {
   textOf,
   toolInputs,
 } from "@covey/contracts";
-import { transcriptOf } from "@covey/services";
+import { type CallContext, transcriptOf } from "@covey/services";
 import { ChildCalls } from "./child-calls.js";
 import { fenced } from "./markdown.js";
 import type { Peer } from "./peer.js";
@@ -149,7 +149,7 @@ export class Transcripts {
       call: { type: "call", id: callId, ...call },
       output: "",
     };
-    const described = describeCall(call, cwd);
+    const described = describeCall(call, this.#contextIn(cwd));
     const title = ownSession || !thread ? described.title : `${labelOf(thread.agent)}: ${described.title}`;
     const toolCall = { toolCallId: open.toolCallId, ...described, title, status: "pending" as const };
     if (!open.shownIn) this.#update(sessionId, { sessionUpdate: "tool_call", ...toolCall });
@@ -167,6 +167,10 @@ export class Transcripts {
   setState(agentId: string, state: "requires_action" | "running"): void {
     const thread = this.#threads.get(agentId);
     if (thread && this.#client.agent(agentId)?.status === "running") this.#childUpdate(thread.agent, { state });
+  }
+
+  #contextIn(cwd: string): CallContext {
+    return { cwd, nameOf: (id) => this.#client.agent(id)?.description };
   }
 
   #thread(agentId: string, cwd?: string): Thread | undefined {
@@ -203,8 +207,10 @@ export class Transcripts {
     else if (entry.type === "settled") this.#ended(thread, entry.outcome);
     else if (entry.type === "note" && entry.name === "todos") this.#send(thread, planOf(entry.value));
     else if (entry.type === "result") {
-      const { toolCallId = "", children } = thread.calls.get(entry.callId) ?? {};
-      const result = resultOf(entry, thread.cwd);
+      const open = thread.calls.get(entry.callId);
+      if (!open) return;
+      const { toolCallId, call, children } = open;
+      const result = resultOf(call, entry, this.#contextIn(thread.cwd));
       // A child's result is written for its parent's model, and the client has the child's own words.
       if (children) this.#updateCall(thread, entry.callId, { status: result.status });
       else if (!this.#childCalls.has(toolCallId)) this.#updateCall(thread, entry.callId, result);
@@ -254,7 +260,7 @@ export class Transcripts {
     this.#endMessage(thread);
     for (const call of parts.filter((part) => part.type === "call")) {
       const toolCallId = `${thread.agent.id}:${seq}:${call.id}`;
-      const described = describeCall(call, thread.cwd);
+      const described = describeCall(call, this.#contextIn(thread.cwd));
       thread.calls.set(call.id, { toolCallId, call, output: "", shownIn: this.#sessionOf(thread.agent) });
       this.#send(thread, { sessionUpdate: "tool_call", toolCallId, status: "pending", ...described });
       this.#childCalls.progress(thread.agent, described.title);

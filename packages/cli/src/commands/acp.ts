@@ -27,6 +27,7 @@ async function serve(cli: Cli, flags: Flags): Promise<void> {
   globalThis.console = new Console(process.stderr);
   if (process.stdin.isTTY) cli.warn("Waiting for an editor on standard input. Ctrl-D ends it.");
   const { model, permissionMode, agent, maxTurns, coordinator, trust } = flags;
+  cli.host.purpose = "server";
   const end = new AbortController();
   const restoreSignals = onTermination(() => end.abort());
   // A write to an editor that has gone must not end the process before its sessions are closed.

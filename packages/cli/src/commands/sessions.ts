@@ -2,12 +2,14 @@ import type { Covey, SessionInfo } from "@covey/contracts";
 import { findSession } from "@covey/services";
 import { type Command, Option } from "commander";
 import type { Cli } from "../cli.js";
-import { positiveInteger } from "../flags.js";
+import { addOutputFlags, assertOutputFlags, type OutputFlags, positiveInteger } from "../flags.js";
 import { exportSession } from "./sessions/export.js";
+import { followSession } from "./sessions/follow.js";
 import { DEFAULT_LIMIT, type ListFlags, listSessions } from "./sessions/list.js";
 import { removeSessions } from "./sessions/remove.js";
 import { type RewindFlags, rewindSession } from "./sessions/rewind.js";
 import { type ShowFlags, showSession } from "./sessions/show.js";
+import { stopSession } from "./sessions/stop.js";
 import { diffSession, type UndoFlags, undoSession } from "./sessions/undo.js";
 
 const ID = "a session's id, or its start";
@@ -45,6 +47,23 @@ export function define(command: Command, cli: Cli): void {
     .option(...JSON_FLAG)
     .action((id: string, flags: ShowFlags) =>
       withSession(id, (covey, session) => showSession(cli, covey.ports.store, session, flags)),
+    );
+
+  addOutputFlags(command.command("follow"))
+    .description("print a session from its start, then live, and end as -p would")
+    .argument("<id>", ID)
+    .action((id: string, flags: OutputFlags) => {
+      assertOutputFlags(flags);
+      return withSession(id, (covey, session) => followSession(cli, covey, session, flags));
+    });
+
+  command
+    .command("stop")
+    .description("end a live session and its processes; it can be resumed")
+    .argument("<id>", ID)
+    .option(...JSON_FLAG)
+    .action((id: string, flags: { json?: boolean }) =>
+      withSession(id, (covey, session) => stopSession(cli, covey, session, flags)),
     );
 
   command

@@ -20,15 +20,16 @@ export class ModelUsage {
 
   /** Call it before anything runs. */
   static async follow(session: Session): Promise<ModelUsage> {
-    const tally = new ModelUsage(session);
-    for (const { id } of session.agents()) for (const record of await session.log(id)) tally.#add(record);
-    session.on((event) => event.type === "entry" && tally.#add(event));
+    const tally = new ModelUsage(session.agents()[0]?.id, session.use(MODEL_CALLS));
+    for (const { id } of session.agents()) for (const record of await session.log(id)) tally.add(record);
+    session.on((event) => event.type === "entry" && tally.add(event));
     return tally;
   }
 
-  private constructor(session: Session) {
-    this.#calls = session.use(MODEL_CALLS);
-    this.#rootId = session.agents()[0]?.id;
+  /** Without `calls`, as for another process's session, the time and the models' limits are not known. */
+  constructor(rootId: string | undefined, calls?: ModelCallFacts) {
+    this.#calls = calls;
+    this.#rootId = rootId;
   }
 
   /** For the next result. The time is that since the last one; the usage is the whole session's, like the total cost. */
@@ -60,7 +61,7 @@ export class ModelUsage {
     };
   }
 
-  #add({ agentId, entry }: LogRecord): void {
+  add({ agentId, entry }: LogRecord): void {
     if (agentId === this.#rootId && entry.type === "delivered") this.#stopReason = null;
     if (agentId === this.#rootId && entry.type === "reply") this.#stopReason = stopReasonOf(entry);
     if (entry.type !== "reply" && entry.type !== "spent") return;

@@ -6,20 +6,19 @@ import {
   messageOf,
   NO_USAGE,
   type OpenSessionOptions,
-  type Pause,
   type RunResult,
   type SessionClient,
   type SessionEvent,
 } from "@covey/contracts";
-import { formatDiagnostic, formatDuration, formatPause, plural } from "@covey/internal";
 import { sessionClient, unfinishedAgents } from "@covey/services";
 import { type Cli, EXIT } from "../cli.js";
 import type { SessionFlags } from "../flags.js";
 import { assertHasModel, sessionOptions } from "../session-options.js";
 import { onTermination } from "../signals.js";
 import { readInput } from "./input.js";
-import { type ModelFields, ModelUsage } from "./model-usage.js";
+import { ModelUsage } from "./model-usage.js";
 import type { Progress } from "./progress.js";
+import { printResult, warningOf } from "./report.js";
 import { resultJson } from "./result.js";
 import { streamJson } from "./stream-json.js";
 
@@ -80,7 +79,7 @@ export async function runTask(
   const session = await covey.openSession({ ...options, onEvent });
   const opened = sessionClient(covey, session);
   client = opened;
-  const usage = flags.outputFormat === "text" ? undefined : await ModelUsage.follow(session);
+  const usage = flags.outputFormat === "text" && !cli.host.isDetached ? undefined : await ModelUsage.follow(session);
   if (flags.outputFormat === "stream-json") await streamJson(cli, client, flags.includePartialMessages ?? false);
   const sharesTerminal = flags.outputFormat === "stream-json" && process.stdout.isTTY;
   if ((process.stderr.isTTY || flags.verbose) && !sharesTerminal)
@@ -99,7 +98,9 @@ export async function runTask(
   let last: RunResult | undefined;
   const report = async (result: RunResult): Promise<void> => {
     last = result;
-    printResult(cli, opened, result, flags, await usage?.take());
+    const modelFields = await usage?.take();
+    cli.host.keepResult({ result, modelFields });
+    printResult(cli, opened, result, flags, modelFields);
     if (result.status !== "completed") cli.exitCode = EXIT.failure;
   };
 
@@ -109,6 +110,9 @@ export async function runTask(
       await report(input instanceof Error ? { ...failure(input, 0), totals: opened.state.totals } : await run(input));
   }
   const result = isStreamed ? undefined : await run(task);
+  // A person who is attached may have given it more to do.
+  const isWorking = (): boolean => !opened.state.pause && unfinishedAgents(opened.state.agents).length > 0;
+  await cli.host.linger(isWorking, ending.signal);
   await client.request("close", {});
   restoreSignals();
   progress?.end(result ?? last ?? { ...failure("", 0), status: "completed" });
@@ -124,52 +128,6 @@ function warnOfSubagentModel(cli: Cli, covey: Covey): void {
   } catch (error) {
     cli.warn(`warning: children cannot start on the subagent model. ${messageOf(error)}`);
   }
-}
-
-function printResult(
-  cli: Cli,
-  { state }: SessionClient,
-  result: RunResult,
-  { outputFormat }: OutputFlags,
-  modelFields: ModelFields | undefined,
-): void {
-  const { id, agents } = state;
-  const resume = `${cli.name} -p --resume ${id}`;
-  if (outputFormat !== "text") cli.printJson(resultJson(result, id, agents, resume, modelFields));
-  else if (result.text) cli.print(result.text.trimEnd());
-
-  for (const warning of result.warnings ?? []) cli.warn(`warning: ${warning}`);
-  if (outputFormat === "text" && result.denials.length > 0) {
-    const tools = [...new Set(result.denials.map(({ tool }) => tool))].join(", ");
-    cli.warn(`Denied: ${plural(result.denials.length, "call")} of ${tools}. See --allowedTools and --permission-mode.`);
-  }
-  if (result.status === "completed") return;
-  if (result.paused) {
-    cli.warn(`${cli.name}: ${formatPause(result.paused)}`);
-    cli.warn(`Nothing is lost. ${howToGoOn(result.paused, resume)}`);
-    return;
-  }
-  cli.warn(
-    `${cli.name}: ${result.cause?.code === "max_turns" ? "The run is unfinished. " : ""}${result.cause?.message ?? result.status}`,
-  );
-  if (agents.every(({ toolUses }) => toolUses === 0)) return;
-  const unfinished = unfinishedAgents(agents).filter(({ parentId }) => parentId).length;
-  const left = unfinished > 0 ? `${plural(unfinished, "child is", "children are")} unfinished. ` : "";
-  cli.warn(`${left}To carry on: ${resume}`);
-}
-
-function howToGoOn({ resetsAt }: Pause, resume: string): string {
-  if (resetsAt === undefined)
-    return `Once the limit is lifted, carry on with: ${resume}\nOr add --model to use another provider.`;
-  return `To carry on after that: ${resume}\nTo wait and then go on unattended: ${resume} --wait-for-limits`;
-}
-
-function warningOf(event: SessionEvent, client: SessionClient | undefined): string | undefined {
-  if (event.type === "diagnostic") return formatDiagnostic(event.diagnostic);
-  if (event.type === "paused" && event.waiting) return `${formatPause(event.pause)} Waiting until then.`;
-  if (event.type === "unpaused") return "Going on after the usage limit.";
-  if (event.type !== "retry" || client?.agent(event.agentId)?.parentId) return undefined;
-  return `${event.error} Trying again in ${formatDuration(event.delayMs)}.`;
 }
 
 function failure(error: unknown, durationMs: number): RunResult {

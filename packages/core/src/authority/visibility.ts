@@ -35,7 +35,8 @@ export async function visibility(
   const { gitWritable = [], readable: ofWorktree = [] } = authority.ceiling.confinedTo ?? {};
   const secrets = await existing(
     [
-      ...["settings.json", "credentials"].map((name) => join(configuration.paths.coveyHome, name)),
+      // Whoever reaches a socket in `run` can answer that session's approvals.
+      ...["settings.json", "credentials", "run"].map((name) => join(configuration.paths.coveyHome, name)),
       ...(admitted.walls === "veil" ? [] : credentials.filter((path) => !added.includes(path))),
       ...denied,
     ],

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import {
   type ClientEvent,
   type ClientMessage,
@@ -13,9 +14,14 @@ import {
 } from "@covey/contracts";
 import { abortController } from "@covey/internal";
 
+/** A long history is read in pieces, so that the session goes on meanwhile. */
+const EVENTS_AT_ONCE = 500;
+
 export interface SessionConnection {
   /** Takes one parsed message from the front end, and resolves once that is answered. It never rejects. */
   receive(message: unknown): Promise<void>;
+  /** Resolves once the session has closed and its last event is sent, or at once if there is no attachment. */
+  drained(): Promise<void>;
   /** Sends no more. The session goes on. */
   close(): void;
 }
@@ -43,10 +49,12 @@ class Connection implements SessionConnection {
   readonly #sentState = new Map<string, string>();
   /** By agent, the last entry that was sent. */
   readonly #sentSeqs = new Map<string, number>();
+  /** By agent, the first entry since the attachment. */
+  readonly #firstNew = new Map<string, number>();
+  #hasChanged = false;
   #latestEntry: LogRecord | undefined;
   #waiting: (() => void)[] = [];
   #isStreaming = false;
-  #stateTimer: NodeJS.Immediate | undefined;
   #unsubscribe: (() => void) | undefined;
 
   constructor(client: SessionClient, channel: Send, options: ServeOptions) {
@@ -65,7 +73,8 @@ class Connection implements SessionConnection {
         throw usage("Only the owner of this machine may do that.");
       const result = await this.#client.request(message.method, message.params);
       await this.#entriesSent();
-      this.#sendState();
+      this.#hasChanged = true;
+      await this.#sendState();
       await this.#send({ type: "response", id: message.id, result });
     } catch (error) {
       const { id } = Object(raw);
@@ -73,13 +82,16 @@ class Connection implements SessionConnection {
     }
   }
 
+  async drained(): Promise<void> {
+    while (this.#isStreaming) await new Promise<void>((resolve) => this.#waiting.push(resolve));
+  }
+
   close(): void {
     this.#closed.abort();
     this.#unsubscribe?.();
-    clearImmediate(this.#stateTimer);
   }
 
-  #attach({ version, after }: Extract<ClientMessage, { type: "attach" }>): void {
+  #attach({ version, after, fromNow }: Extract<ClientMessage, { type: "attach" }>): void {
     if (this.#unsubscribe) throw usage("This connection is attached already.");
     if (version !== PROTOCOL_VERSION) {
       const message = `The front end speaks version ${version} of the protocol, and this session speaks ${PROTOCOL_VERSION}.`;
@@ -88,13 +100,18 @@ class Connection implements SessionConnection {
     this.#unsubscribe = this.#client.on((event) => this.#noteChange(event));
     this.#changedFields();
     this.#send({ type: "attached", version, state: { ...this.#client.state } });
-    this.#stream(after);
+    this.#stream(after, fromNow ? Date.now() : 0);
   }
 
-  async #stream(after: string | undefined): Promise<void> {
+  async #stream(after: string | undefined, since: number): Promise<void> {
     this.#isStreaming = true;
+    let count = 0;
     try {
       for await (const event of this.#client.follow({ after, signal: this.#closed.signal })) {
+        if (++count % EVENTS_AT_ONCE === 0) await nextTurn();
+        if (event.type === "entry" && event.at < since && !this.#isNew(event)) continue;
+        // A front end looks up what an event names, such as a new child, so the state goes first.
+        if (event.type !== "delta") await this.#sendState();
         await this.#send({ type: "event", event });
         if (event.type !== "entry") continue;
         this.#sentSeqs.set(event.agentId, event.seq);
@@ -110,6 +127,10 @@ class Connection implements SessionConnection {
     this.#wake();
   }
 
+  #isNew({ agentId, seq }: LogRecord): boolean {
+    return seq >= (this.#firstNew.get(agentId) ?? Number.POSITIVE_INFINITY);
+  }
+
   /** A response follows the entries that led to it. */
   async #entriesSent(): Promise<void> {
     const { agentId = "", seq = 0 } = this.#latestEntry ?? {};
@@ -122,19 +143,23 @@ class Connection implements SessionConnection {
   }
 
   #noteChange(event: ClientEvent): void {
-    if (event.type === "delta") return;
-    if (event.type === "entry") this.#latestEntry = event;
+    if (event.type === "delta" || event.type === "tool_output") return;
+    if (event.type === "entry") {
+      this.#latestEntry = event;
+      if (!this.#firstNew.has(event.agentId)) this.#firstNew.set(event.agentId, event.seq);
+    }
     if (event.type === "entry" || event.type === "activity") this.#changedAgents.add(event.agentId);
-    this.#stateTimer ??= setImmediate(() => this.#sendState());
+    this.#hasChanged = true;
   }
 
-  #sendState(): void {
-    clearImmediate(this.#stateTimer);
-    this.#stateTimer = undefined;
+  /** Only the stream and the responses send it, so a front end that has stopped reading has no states piling up. */
+  async #sendState(): Promise<void> {
+    if (!this.#hasChanged) return;
+    this.#hasChanged = false;
     const agents = [...this.#changedAgents].flatMap((id) => this.#client.agent(id) ?? []);
     this.#changedAgents.clear();
     const state = { ...this.#changedFields(), ...(agents.length > 0 && { agents }) };
-    if (Object.keys(state).length > 0) this.#send({ type: "state", state });
+    if (Object.keys(state).length > 0) await this.#send({ type: "state", state });
   }
 
   #changedFields(): Partial<SessionState> {

@@ -2,6 +2,7 @@ import { rm } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { CoveyError, messageOf, printable, type SessionInfo, type Store } from "@covey/contracts";
 import { checkpointsFolder, oneLine } from "@covey/internal";
+import { runFiles } from "@covey/internal/run-files";
 
 const MAX_LISTED = 10;
 const TITLE_LENGTH = 60;
@@ -47,6 +48,7 @@ function listing(sessions: readonly SessionInfo[]): string {
 /** Removes a session's logs, and then its files in the Covey home. A live session is refused, and keeps both. */
 export async function removeSession(store: Store, coveyHome: string, sessionId: string): Promise<void> {
   await store.remove(sessionId);
+  await Promise.all(Object.values(runFiles(coveyHome, sessionId)).map((path) => rm(path, { force: true })));
   const parent = resolve(coveyHome, "sessions");
   const folder = resolve(parent, sessionId);
   // An app may give a session any id, and one such as ".." names no folder of its own.

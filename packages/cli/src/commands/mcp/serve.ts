@@ -9,6 +9,7 @@ import { onTermination } from "../../signals.js";
 export async function serve(cli: Cli, flags: RunFlags): Promise<void> {
   // Standard output belongs to the protocol, whatever a plugin logs.
   globalThis.console = new Console(process.stderr);
+  cli.host.purpose = "server";
   await cli.withCovey(flags, async (covey) => {
     cli.warnOfConfiguration(covey);
     assertHasModel(covey, flags, cli);
