@@ -8,7 +8,7 @@ import { svgOf } from "./terminal/svg.mjs";
 const OUTPUT = process.argv[2] ?? new URL("../docs/terminal-ui.svg", import.meta.url);
 const TASK = "Totals are a cent off at checkout. Find out why, fix it, and check the fix.";
 const ROUNDS_EACH = "  return items.reduce((sum, item) => sum + round(price(item)), 0);";
-const ROUNDS_ONCE = "  const exact = items.reduce((sum, item) => sum + price(item), 0);\n  return round(exact);";
+const ROUNDS_ONCE = "  return round(items.reduce((sum, item) => sum + price(item), 0));";
 
 const files = {
   ".covey/settings.json": JSON.stringify({ subagents: { maxDepth: 2 } }),
@@ -43,9 +43,9 @@ const script = {
 };
 
 const args = ["--model", "anthropic/claude-sonnet-4-5", "--permission-mode", "acceptEdits", TASK];
-const ui = await startUi({ script, files, args, columns: 124, rows: 37, wordMs: 10 });
+const ui = await startUi({ script, files, args, columns: 124, rows: 43, wordMs: 10 });
 try {
-  await ui.sees("asks to use Bash");
+  await ui.sees("wants to run a command");
   await sleep(1500);
   writeFileSync(OUTPUT, svgOf(ui.terminal, "Covey's terminal UI, in a real run with a scripted model"));
 } finally {

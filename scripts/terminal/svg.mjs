@@ -37,25 +37,33 @@ function runsOf(line, columns) {
   for (let column = 0; column < columns; column++) {
     const cell = line.getCell(column);
     const text = cell.getChars();
-    if (!text.trim()) continue;
+    const isInverse = cell.isInverse() !== 0;
+    if (!text.trim() && !isInverse) continue;
     const color = cell.isFgDefault() ? FOREGROUND : (PALETTE[cell.getFgColor()] ?? FOREGROUND);
     const style = `${cell.isBold() ? ' font-weight="bold"' : ""}${cell.isDim() ? ' opacity=".6"' : ""}`;
     const last = runs.at(-1);
-    const isNext = last?.color === color && last.style === style && last.column + last.text.length === column;
+    const isNext =
+      last?.color === color &&
+      last.style === style &&
+      last.isInverse === isInverse &&
+      last.column + last.text.length === column;
     if (isNext && /^([!-~]+|─+)$/.test(last.text + text)) last.text += text;
-    else runs.push({ column, text, color, style });
+    else runs.push({ column, text, color, style, isInverse });
   }
   return runs;
 }
 
-function shapeOf({ column, text, color, style }, row) {
+function shapeOf({ column, text, color, style, isInverse }, row) {
   const x = MARGIN + column * CELL.width;
   const y = MARGIN + row * CELL.height;
   const length = round(text.length * CELL.width);
   const sides = RULES[text[0]];
   if (!sides) {
     const stretch = text.length > 1 ? ` textLength="${length}"` : "";
-    return `<text x="${round(x)}" y="${y + 14}" fill="${color}"${style}${stretch}>${escaped(text)}</text>`;
+    const ground = isInverse
+      ? `<rect x="${round(x)}" y="${y}" width="${length}" height="${CELL.height}" fill="${color}"/>`
+      : "";
+    return `${ground}<text x="${round(x)}" y="${y + 14}" fill="${isInverse ? BACKGROUND : color}"${style}${stretch}>${escaped(text)}</text>`;
   }
   const middle = y + CELL.height / 2;
   const arms = [...sides].map((side) => `M${round(x + CELL.width / 2)} ${middle}${SIDES[side]}`).join("");

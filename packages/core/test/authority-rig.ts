@@ -171,6 +171,7 @@ export function rig(options: RigOptions = {}) {
     agents: () => [],
     agent: () => undefined,
     canAsk: options.person !== null,
+    use: () => undefined,
     emit: (event: SessionEvent) => events.push(event),
     askPerson: async (_agent: Agent, _callId: string, subject: ApprovalSubject) => {
       questions.push(subject);
