@@ -128,7 +128,7 @@ function positiveNumber(text: string): number {
   throw new InvalidArgumentError("It must be a number above 0, such as 2.50.");
 }
 
-function uuid(text: string): string {
+export function uuid(text: string): string {
   if (/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text)) return text.toLowerCase();
   throw new InvalidArgumentError("It must be a UUID.");
 }

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { type Access, defineTool, type ToolContext } from "@covey/contracts";
 import { savedList, TOOL_DESCRIPTION } from "./prompts.js";
 import { readMeta } from "./scripts/meta.js";
-import { accessTo, findWorkflow, noSuchWorkflow, savedWorkflows } from "./scripts/saved.js";
+import { accessTo, findWorkflow, noSuchWorkflow, savedWorkflows, workflowAt } from "./scripts/saved.js";
 import { type WorkflowInput, workflowInput } from "./tool-input.js";
 
 export const workflowTool = defineTool({
@@ -22,10 +22,14 @@ export const workflowTool = defineTool({
   run: async (given, context) => (await import("./runs/launch.js")).startFromTool(given, context),
 });
 
-/** A file's script is put to the gate once it has been read. */
+/** A script that is not saved is put to the gate once it has been read. */
 function accessesOf(given: WorkflowInput, { agent, host }: Pick<ToolContext, "agent" | "host">): Access[] {
   if (given.script) return [accessTo(readMeta(given.script, "script"), false)];
-  if (given.scriptPath) return [{ kind: "read", path: resolve(agent.state.spec.cwd, given.scriptPath) }];
+  if (given.scriptPath) {
+    const path = resolve(agent.state.spec.cwd, given.scriptPath);
+    const saved = workflowAt(host.configuration, path);
+    return [saved ? accessTo(saved, saved.trusted) : { kind: "read", path }];
+  }
   if (!given.name) return [];
   const saved = findWorkflow(host.configuration, given.name);
   if (!saved) throw noSuchWorkflow(host.configuration, given.name);

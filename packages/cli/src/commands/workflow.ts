@@ -9,6 +9,7 @@ import {
   dropOption,
   notBlank,
   positiveInteger,
+  uuid,
 } from "../flags.js";
 import { formatTable, oneLine } from "../table.js";
 import type { WorkflowFlags } from "./workflow/run.js";
@@ -40,7 +41,7 @@ export function define(command: Command, cli: Cli): void {
       new Option("--changed", "reuse each child of the last run for which nothing has changed").conflicts("resume"),
     )
     .addOption(new Option("-r, --resume <id>", "go on with a run, reusing each completed call").argParser(notBlank))
-    .addOption(new Option("--session-id <uuid>", "the id of the new session").argParser(notBlank).conflicts("resume"))
+    .addOption(new Option("--session-id <uuid>", "the id of the new session").argParser(uuid).conflicts("resume"))
     .option("--token-budget <count>", "the script's budget.total, in output tokens", positiveInteger)
     .option("--verbose", "report each child as it ends, even without a terminal")
     .option("--wait-for-limits", "wait for a usage limit to reset, and then go on");

@@ -13,7 +13,8 @@ export function activityText({ status, activity, progress, lastCall, outcome }: 
   const verdict = verdictOf(outcome);
   if (status === "completed") return verdict ? `verdict: ${verdict.toUpperCase()}` : "";
   if (status !== "running") return `${status}: ${outcome?.cause?.message ?? ""}`;
-  if (activity === "queued" || activity === "waiting") return activity;
+  // A workflow only ever waits, and its progress says for what.
+  if (activity === "queued" || (activity === "waiting" && !progress)) return activity;
   return progress ?? (lastCall ? formatCall(lastCall) : "starting");
 }
 

@@ -7,7 +7,7 @@ import type { Installed } from "../plugins/installed.js";
 import { type Catalog, type CatalogEntry, placeOf, readCatalog } from "./catalog.js";
 import { marketplaceNamed } from "./marketplaces.js";
 
-const PART_FIELDS = ["agents", "skills", "commands", "hooks", "mcpServers"] as const;
+const PART_FIELDS = ["agents", "skills", "commands", "workflows", "hooks", "mcpServers"] as const;
 
 export interface Offer {
   marketplace: Installed;

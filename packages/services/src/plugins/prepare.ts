@@ -77,8 +77,11 @@ export async function supplyDependencies(
 }
 
 export function isEmpty(plugin: PluginFolder): boolean {
-  const { agents, skills, commands, inlineCommands, hooks, mcpServers, main } = plugin;
-  return !main && [agents, skills, commands, inlineCommands, hooks, mcpServers].every((parts) => parts.length === 0);
+  const { agents, skills, commands, inlineCommands, workflows = [], hooks, mcpServers, main } = plugin;
+  return (
+    !main &&
+    [agents, skills, commands, inlineCommands, workflows, hooks, mcpServers].every((parts) => parts.length === 0)
+  );
 }
 
 /** Makes a diagnostic's paths relative to the plugin's folder. */

@@ -17,7 +17,7 @@ import { launched, RUN_AGAIN, RUN_TASK } from "../prompts.js";
 import { Sandbox } from "../sandbox/sandbox.js";
 import { fileOf, loadFile, loadSaved, parsedArgs } from "../scripts/load.js";
 import { readMeta } from "../scripts/meta.js";
-import { accessTo, findWorkflow, noSuchWorkflow } from "../scripts/saved.js";
+import { accessTo, findWorkflow, noSuchWorkflow, workflowAt } from "../scripts/saved.js";
 import type { WorkflowOptions } from "../service.js";
 import type { WorkflowInput } from "../tool-input.js";
 import { assertNotDenied } from "./denial.js";
@@ -159,16 +159,29 @@ async function scriptOfCall(input: WorkflowInput, context: ToolContext, earlier:
     await host.ports.files.write(path, input.script);
     return { name: readMeta(input.script, path).name, text: input.script, path, isPersons: false };
   }
-  const saved = input.name && !input.scriptPath ? findWorkflow(host.configuration, input.name) : undefined;
+  const { configuration } = host;
+  const given = input.scriptPath && resolve(agent.state.spec.cwd, input.scriptPath);
+  const saved = given ? workflowAt(configuration, given) : input.name && findWorkflow(configuration, input.name);
   if (saved) return loadSaved(host, saved);
-  const stored = earlier && passOf(earlier).script;
-  const path = input.scriptPath ? resolve(agent.state.spec.cwd, input.scriptPath) : stored?.path;
-  const known = host.configuration.workflows?.find((each) => (path ? each.path === path : each.name === stored?.name));
-  if (path && !input.scriptPath && !known) await authorize({ kind: "read", path });
-  const script = known ? await loadSaved(host, known) : path ? await loadFile(host, path, false) : stored;
-  if (!script) throw new CoveyError("Give script, name or scriptPath.");
-  await authorize(accessTo({ ...readMeta(script.text, fileOf(script)), name: script.name }, known?.trusted === true));
+  const { script, isSaved } = given
+    ? { script: await loadFile(host, given, false), isSaved: false }
+    : await scriptOfRun(earlier, context);
+  await authorize(accessTo({ ...readMeta(script.text, fileOf(script)), name: script.name }, isSaved));
   return script;
+}
+
+/** The run's own script, as its file has it now. */
+async function scriptOfRun(
+  run: Agent | undefined,
+  { host, authorize }: ToolContext,
+): Promise<{ script: Script; isSaved: boolean }> {
+  if (!run) throw new CoveyError("Give script, name or scriptPath.");
+  const { script } = passOf(run);
+  if (!script.path) return { script, isSaved: true };
+  const saved = workflowAt(host.configuration, script.path);
+  if (saved) return { script: await loadSaved(host, saved), isSaved: saved.trusted };
+  await authorize({ kind: "read", path: script.path });
+  return { script: await loadFile(host, script.path, false), isSaved: false };
 }
 
 async function scriptNamed(host: Host, name: string): Promise<Script> {

@@ -13,6 +13,10 @@ export function findWorkflow(configuration: Pick<Configuration, "workflows">, na
   return all.find((each) => each.name === name) ?? all.find(({ aliases }) => aliases.includes(name));
 }
 
+export function workflowAt(configuration: Configuration, path: string): SavedWorkflow | undefined {
+  return savedWorkflows(configuration).find((each) => each.path === path);
+}
+
 export function noSuchWorkflow(configuration: Configuration, name: string): CoveyError {
   const names = savedWorkflows(configuration).map((each) => each.name);
   const known = names.length > 0 ? `These are saved: ${names.slice(0, MAX_LISTED).join(", ")}.` : "None is saved.";

@@ -9,7 +9,7 @@ import {
   TOOL_HOOKS,
   textOf,
 } from "@covey/contracts";
-import { HOOKS, SHELL_ENV } from "@covey/internal";
+import { HOOKS, onlyDelegates, SHELL_ENV } from "@covey/internal";
 import { hooksFor, type StoredHooks } from "./matching.js";
 import { placeJudge } from "./model-hooks.js";
 import { JUDGES, RAN, SKILL_HOOKS, STARTED } from "./notes.js";
@@ -62,6 +62,8 @@ function setup(host: Host): SessionParts {
     },
     async run(run, next) {
       await session.start(run.signal);
+      // Its children are the subagents. It has no model to inform or to send back.
+      if (onlyDelegates(run.agent.state.spec)) return next(run);
       if (run.agent.parent && !run.signal.aborted) await startChild(run);
       return untilAccepted(runner, run, next);
     },
