@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { CONTEXT } from "@covey/contracts";
 import { HOOKS } from "@covey/internal";
 import { bash, call, delegate } from "@covey/testing";
@@ -93,7 +94,7 @@ test("PreCompact adds to what a summary keeps, and can refuse it", async () => {
   const compact = () => session.use(CONTEXT).compact({ focus: "tests", signal: new AbortController().signal });
   app.write("~/no", "");
   await expect(compact()).rejects.toThrow("A hook refused");
-  (await import("node:fs")).rmSync(app.path("~/no"));
+  rmSync(app.path("~/no"));
   await compact();
   expect(model.requests.at(-1).system).toMatch(/tests\sKEEP_THIS/);
   expect(seen(app)[0]).toMatchObject({ trigger: "manual", custom_instructions: "tests" });
@@ -185,4 +186,12 @@ test("settings that the first release read still open with a malformed hook of a
   const hooks = { Notification: [{ hooks: [{}] }], ...on({ Stop: { type: "http" } }) };
   const run = await project({ "~/.covey/settings.json": { hooks } }).run({});
   expect(run.warnings).toMatch(/needs a command.*needs a url/s);
+});
+
+test("PreCompact fires before a conversation is shrunk to fit", async () => {
+  const app = withHooks({ PreCompact: RECORD }, { big: "a line of some words\n".repeat(1500) });
+  const settings = { providers: { anthropic: { models: { "claude-sonnet-4-5": { contextWindow: 40_000 } } } } };
+  const steps = [1, 2, 3, 4, 5].map((offset) => call("Read", { file_path: "big", offset }));
+  await app.run({ root: [...steps, "ok"] }, { settings });
+  expect(seen(app)[0]).toMatchObject({ trigger: "auto", custom_instructions: null });
 });

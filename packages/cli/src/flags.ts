@@ -34,6 +34,9 @@ export interface SessionFlags extends RunFlags {
   agent?: string;
   coordinator?: boolean;
   waitForLimits?: boolean;
+  init?: boolean;
+  initOnly?: boolean;
+  maintenance?: boolean;
   detach?: boolean;
 }
 
@@ -104,6 +107,15 @@ export function addSessionFlags(command: Command): Command {
   return addRunFlags(command)
     .option("--max-turns <count>", "the root's model calls for one prompt", positiveInteger)
     .option("--agent <name>", "the profile that the root uses", notBlank)
+    .option("--init", "first run the Setup hooks for init")
+    .option("--maintenance", "first run the Setup hooks for maintenance")
+    .addOption(
+      new Option("--init-only", "run the Setup and SessionStart hooks, and exit").conflicts([
+        "resume",
+        "continue",
+        "sessionId",
+      ]),
+    )
     .option("--coordinator", "the root only delegates")
     .addOption(
       new Option("--session-id <uuid>", "the id of the new session").argParser(uuid).conflicts(["resume", "continue"]),

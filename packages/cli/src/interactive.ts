@@ -7,6 +7,7 @@ import { runDemo } from "./commands/demo.js";
 import type { SessionFlags } from "./flags.js";
 import { askForModel, askForTrust } from "./interactive/first-questions.js";
 import { hasTerminal, withUi } from "./interactive/with-ui.js";
+import { withSetup } from "./session-hooks.js";
 import { hasModel, sessionOptions } from "./session-options.js";
 
 const MOST_DIAGNOSTICS = 3;
@@ -49,7 +50,7 @@ async function converse(
     session.model = choice.model ?? session.model;
   }
   const farewell = await ui.chat({
-    covey,
+    covey: withSetup(covey, flags),
     name: cli.name,
     session,
     task: task.trim(),

@@ -4,6 +4,7 @@ import { Cli, type CliOptions, EXIT } from "./cli.js";
 import { COMMANDS } from "./commands/index.js";
 import { addSessionFlags, assertOutputFlags, type SessionFlags } from "./flags.js";
 import { runHeadless } from "./headless/run.js";
+import { runSetupOnly } from "./session-hooks.js";
 import { enterSessionFolder } from "./session-options.js";
 import { VERSION } from "./version.js";
 
@@ -68,6 +69,8 @@ function mainCommand(cli: Cli, version: string): Command {
     if (flags.detach && flags.inputFormat === "stream-json") throw usage("--detach cannot take further prompts.");
     if (flags.detach && !cli.host.isDetached)
       return (await import("./hosting/detach.js")).runDetached(cli, { json: flags.outputFormat !== "text" });
+    if (flags.initOnly && words.length > 0) throw usage("--init-only takes no task. Use --init with one.");
+    if (flags.initOnly) return runSetupOnly(cli, flags);
     if (flags.print) return runHeadless(cli, words.join(" "), flags);
     if (COMMANDS.has(words[0] ?? "")) throw usage(`Put the command first: ${cli.name} ${words[0]} [options].`);
     if (flags.outputFormat !== "text" || flags.verbose) throw usage("--output-format and --verbose need -p.");

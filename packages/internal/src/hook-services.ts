@@ -24,6 +24,8 @@ export interface HooksService {
   adopt(skill: Skill, agent: Agent): void;
   /** The first notes of a child that the skill's hooks are to bind. */
   notesFor(skill: Skill): Record<string, unknown>;
+  /** Fires WorktreeRemove. `agent` is the parent of the child that had it. */
+  worktreeRemoved(path: string, agent?: Agent): Promise<void>;
   /** Runs the Setup hooks. The session's first work waits for them. */
   setUp(trigger: "init" | "maintenance"): Promise<void>;
   /** Runs the SessionStart hooks now, and not with the first work. */

@@ -1,4 +1,11 @@
-import { CoveyError, type Diagnostic, type OpenSessionOptions, type SessionEvent } from "@covey/contracts";
+import {
+  CoveyError,
+  type Diagnostic,
+  type OpenSessionOptions,
+  type Session,
+  type SessionEvent,
+} from "@covey/contracts";
+import { HOOKS } from "@covey/internal";
 import { sessionClient, unfinishedAgents } from "@covey/services";
 import { Chat } from "./chat/chat.js";
 import { handleKey } from "./chat/key-map.js";
@@ -87,6 +94,7 @@ export class TerminalUi {
     history: History,
     sessionOptions: OpenSessionOptions,
     task?: string,
+    onOpen?: (session: Session) => void,
   ): Promise<Chat> {
     await this.#closing?.catch(() => {});
     // These are the events from before there is a client to hear them, such as a plugin's fault at start.
@@ -97,6 +105,7 @@ export class TerminalUi {
     };
     const { covey } = options;
     const session = await covey.openSession({ ...sessionOptions, interactive: true, waitForLimits: true, onEvent });
+    onOpen?.(session);
     const client = sessionClient(covey, session);
     const commands = await client.request("commands", {});
     const previous = this.#chat;
@@ -112,7 +121,12 @@ export class TerminalUi {
         const { id, resume, drop, ...flags } = options.session;
         // A new session takes this one's mode, and so must take its rules and guards too.
         const like = next.resume ? undefined : session.id;
-        await this.#open(options, history, { ...flags, ...next, like, keep: "all" });
+        await this.#open(options, history, { ...flags, ...next, like, keep: "all" }, undefined, (other) => {
+          // Using a service sets paused agents going.
+          const isPaused = unfinishedAgents(client.state.agents).length > 0;
+          if (!isPaused) session.use(HOOKS)?.switches("from", next.resume ? "resume" : "clear");
+          if (!next.resume) other.use(HOOKS)?.switches("to", "clear");
+        });
       },
     });
     this.#chat = opened;

@@ -52,6 +52,6 @@ export function define(command: Command, cli: Cli): void {
     .option("--force", "remove the named ones even with changes, or in use")
     .option(...ALL_FLAG)
     .action((names: string[], flags: PruneFlags) =>
-      withActions((actions) => pruneWorktrees(cli, actions, names, flags)),
+      cli.withCovey({}, (covey) => pruneWorktrees(cli, covey, names, flags), { without: ["covey:mcp"] }),
     );
 }

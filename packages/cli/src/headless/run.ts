@@ -13,6 +13,7 @@ import {
 import { sessionClient, unfinishedAgents } from "@covey/services";
 import { type Cli, EXIT } from "../cli.js";
 import type { SessionFlags } from "../flags.js";
+import { withSetup } from "../session-hooks.js";
 import { assertHasModel, sessionOptions } from "../session-options.js";
 import { onTermination } from "../signals.js";
 import { readInput } from "./input.js";
@@ -42,7 +43,7 @@ export async function runHeadless(cli: Cli, argument: string, flags: SessionFlag
       cli.warnOfConfiguration(covey);
       warnOfSubagentModel(cli, covey);
       if (!resumes && !flags.agent) assertHasModel(covey, flags, cli);
-      await runTask(cli, covey, { task, options: await sessionOptions(covey, flags), flags });
+      await runTask(cli, withSetup(covey, flags), { task, options: await sessionOptions(covey, flags), flags });
     });
   } catch (error) {
     // A program that reads the result gets one, even if the run never began.

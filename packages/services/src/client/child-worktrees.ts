@@ -9,7 +9,7 @@ import {
   messageOf,
   type Session,
 } from "@covey/contracts";
-import { formatLanding } from "@covey/internal";
+import { formatLanding, HOOKS } from "@covey/internal";
 import { type LandOptions, WorktreeActions } from "../worktrees/worktrees.js";
 
 const MAX_PATCH_CHARS = 1_000_000;
@@ -69,7 +69,9 @@ export class ChildWorktrees {
   async discard(agentId: string): Promise<void> {
     await this.#assertKept(agentId);
     const [before] = await this.states([agentId]);
-    await this.#actions.discard(agentId);
+    const { path } = await this.#actions.discard(agentId);
+    if (this.#session.configuration.hooks.some(({ event }) => event === "WorktreeRemove"))
+      await this.#session.use(HOOKS)?.worktreeRemoved(path);
     const loss =
       before?.state === "landed"
         ? "What had landed stays."

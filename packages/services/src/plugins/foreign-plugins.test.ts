@@ -136,3 +136,13 @@ test.each([
   await expect(installPlugin("kit@shop", s)).rejects.toThrow(message);
   expect(await s.installed()).toEqual([]);
 });
+
+test("a hook's script that has lost its mode can run once it is installed", async () => {
+  const s = scratch();
+  const hooks = { Stop: [{ hooks: [{ command: '"$CLAUDE_PLUGIN_ROOT"/hooks/stop.sh now' }] }] };
+  const installed = await installPlugin(
+    s.write({ ...plugin("kit", "1", { hooks }), "hooks/stop.sh": "true" }, "kit"),
+    s,
+  );
+  expect(statSync(join(installed.plugin.folder, "hooks/stop.sh")).mode & 0o100).toBe(0o100);
+});

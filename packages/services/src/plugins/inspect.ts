@@ -118,6 +118,10 @@ async function readAgents(
     const { profile, diagnostics: found } = await parseProfile(definition.text, originOf(plugin, definition));
     diagnostics.push(...found);
     if (!profile) continue;
+    if (/^initial[-_]?prompt *:/im.test(definition.text)) {
+      const message = "Its initialPrompt will not be sent. With --agent, give that prompt yourself.";
+      diagnostics.push({ path: definition.path, severity: "warning", message });
+    }
     if (agents.includes(profile.name)) {
       const message = `Another of its profiles is also called ${profile.name}. Rename one.`;
       diagnostics.push({ path: definition.path, severity: "warning", message });

@@ -1,5 +1,7 @@
-import type { WorktreeActions } from "@covey/services";
+import type { Covey } from "@covey/contracts";
+import { WorktreeActions } from "@covey/services";
 import { type Cli, EXIT } from "../../cli.js";
+import { announceRemovals } from "../../session-hooks.js";
 
 export interface PruneFlags {
   force?: boolean;
@@ -10,14 +12,16 @@ const REASONS = { in_use: "its session is running", changed: "it holds changes t
 
 export async function pruneWorktrees(
   cli: Cli,
-  actions: WorktreeActions,
+  covey: Covey,
   names: readonly string[],
   flags: PruneFlags,
 ): Promise<void> {
   let count = 0;
-  for await (const pruned of actions.prune(names, flags)) {
+  const removed: string[] = [];
+  for await (const pruned of new WorktreeActions(covey, cli.name).prune(names, flags)) {
     const { id } = pruned.worktree;
     count++;
+    if (pruned.status === "removed") removed.push(pruned.worktree.path);
     if (pruned.status === "removed") cli.print(`Removed ${id}`);
     else if (pruned.status === "failed") cli.warn(`Kept ${id}: ${pruned.error}`);
     else
@@ -26,5 +30,6 @@ export async function pruneWorktrees(
       );
     if (pruned.status === "failed" || (pruned.status !== "removed" && names.length > 0)) cli.exitCode = EXIT.failure;
   }
+  await announceRemovals(cli, covey, removed);
   if (count === 0) cli.print("There are no worktrees to prune.");
 }

@@ -15,7 +15,7 @@ export function question(condition: string, input: string, conversation?: string
     ? condition.replaceAll("$ARGUMENTS", () => input)
     : `${condition}\n\nThe event, as JSON:\n${input}`;
   return conversation
-    ? `${asked}\n\nThe conversation so far, as a JSON string:\n${JSON.stringify(conversation)}`
+    ? `The conversation so far, as a JSON string:\n${JSON.stringify(conversation)}\n\n${asked}`
     : asked;
 }
 

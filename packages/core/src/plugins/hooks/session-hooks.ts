@@ -49,6 +49,12 @@ export class SessionHooks implements HooksService {
     return skill.hooks ? { [SKILL_HOOKS.name]: [stored(skill)] } : {};
   }
 
+  async worktreeRemoved(path: string, agent = this.#host.root): Promise<void> {
+    const occasion = { agent, fields: { worktree_path: path }, signal: this.#runner.signal };
+    const { block } = await this.fire("WorktreeRemove", occasion);
+    if (block) diagnose(this.#host, "warning", "WorktreeRemove hook", block);
+  }
+
   setUp(trigger: "init" | "maintenance"): Promise<void> {
     const fire = (): Promise<void> => this.inform("Setup", this.#host.root, trigger, { trigger }).catch(() => {});
     this.#setup = (this.#setup ?? Promise.resolve()).then(fire);

@@ -148,7 +148,8 @@ function verdictFrom(hook: HookBinding, { hookSpecificOutput: specific = {}, ...
     answer: specific.worktreePath,
     message: output.systemMessage,
   };
-  if (said.includes("deny") || said.includes("block")) return { ...verdict, block: reason ?? NO_REASON };
+  if (said.includes("deny") || said.includes("block"))
+    return { ...verdict, block: reason ?? (clipped(output.systemMessage ?? "") || NO_REASON) };
   const unknown = said.find((word) => !["ask", "allow", "approve", "defer"].includes(word));
   if (unknown !== undefined)
     return { ...verdict, ...failed(hook, `gave an unknown decision, "${clipped(unknown, 50)}"`) };

@@ -59,3 +59,9 @@ test.each([
 test("awk's own $1 is left alone", () => {
   expect(fillCommand("awk '{print $1}' $0", given("file other"))).toBe("awk '{print $1}' file");
 });
+
+test("the commands in an example of a command file are text, and those in other fences run", () => {
+  const fenced = (text) => `\`\`\`markdown\n${text}\n\`\`\`\n`;
+  const body = `${fenced("---\nallowed-tools: Bash\n---\n!`shown`")}${fenced("---\ndate: !`date`\n---")}!\`last\``;
+  expect(piecesOf(body).flatMap((piece) => piece.command ?? [])).toEqual(["date", "last"]);
+});

@@ -16,6 +16,8 @@ export type Piece = { text: string } | { command: string };
 const COMMAND = /(?<=^|[\s(])!`([^`\n]+)`|^```![ \t]*\n([\s\S]*?)\n```/gm;
 const PLACEHOLDER =
   /\$ARGUMENTS\[(\d+)\]|\$ARGUMENTS\b|\$\{ARGUMENTS\}|\$(\d+)(?![.,]?\d)|\$\{(?:CLAUDE|COVEY)_(\w+)\}|\$\{user_config\.([\w-]+)\}/g;
+/** A fenced example of a command file, as a skill about writing commands shows. Its commands are not this skill's. */
+const EXAMPLE = /^```(?:markdown|md)\n---\n(?:(?!---|```).*\n)*?(?:allowed-tools|argument-hint):[\s\S]*?^```/gm;
 /** There, `$1` is the first argument. */
 const OPENCODE_COMMAND = /[\\/]\.?opencode[\\/]commands?[\\/]/;
 
@@ -23,7 +25,9 @@ const OPENCODE_COMMAND = /[\\/]\.?opencode[\\/]commands?[\\/]/;
 export function piecesOf(body: string): Piece[] {
   const pieces: Piece[] = [];
   let from = 0;
+  const examples = [...body.matchAll(EXAMPLE)];
   for (const match of body.matchAll(COMMAND)) {
+    if (examples.some(({ 0: text, index }) => match.index > index && match.index < index + text.length - 3)) continue;
     pieces.push({ text: body.slice(from, match.index) }, { command: match[1] ?? match[2] ?? "" });
     from = match.index + match[0].length;
   }

@@ -9,7 +9,7 @@ import {
   type Host,
   type Outcome,
 } from "@covey/contracts";
-import { diagnose, HOOKS, isClosing, isWithin, transplant } from "@covey/internal";
+import { HOOKS, isClosing, isWithin, transplant } from "@covey/internal";
 import { hookFolderKept, hookFolderMapping } from "./prompts.js";
 
 /** For hooks that no run waits on. They have their own timeout. */
@@ -59,13 +59,6 @@ async function askForFolder(name: string, parent: Agent, host: Host): Promise<st
   return folder;
 }
 
-/** Fires WorktreeRemove. */
-export async function announceRemoval(path: string, parent: Agent | undefined, host: Host): Promise<void> {
-  const occasion = { agent: parent ?? host.root, fields: { worktree_path: path }, signal: NEVER };
-  const { block } = (await host.use(HOOKS)?.fire("WorktreeRemove", occasion)) ?? {};
-  if (block) diagnose(host, "warning", "WorktreeRemove hook", block);
-}
-
 /** Covey did not make the folder, so it neither commits nor lands it. Only one that is seen unchanged is given up. */
 export async function runInHookFolder(run: AgentRun, next: (run: AgentRun) => Promise<Outcome>): Promise<Outcome> {
   const { agent, host, signal } = run;
@@ -81,7 +74,7 @@ export async function runInHookFolder(run: AgentRun, next: (run: AgentRun) => Pr
         .catch(() => undefined);
   watches.delete(agent);
   if (changes?.length === 0) {
-    await announceRemoval(folder, agent.parent, host);
+    await host.use(HOOKS)?.worktreeRemoved(folder, agent.parent);
     return outcome;
   }
   const warnings = [...(outcome.warnings ?? []), hookFolderKept(folder)];

@@ -15,13 +15,14 @@ import {
   confinedIn,
   diagnose,
   discardWorktree,
+  HOOKS,
   isClosing,
   moveInto,
   outcomeOfError,
   worktreeOf,
   worktreeOptions,
 } from "@covey/internal";
-import { announceRemoval, hookFolderOf, moveIntoHookFolder, runInHookFolder } from "./hook-folder.js";
+import { hookFolderOf, moveIntoHookFolder, runInHookFolder } from "./hook-folder.js";
 import { lockLeft, madeAgain, pathMapping, reminder } from "./prompts.js";
 import { runSetup } from "./setup.js";
 
@@ -42,7 +43,7 @@ const isolation: Isolation = {
   async discard(draft, host) {
     const { hookFolder, worktree } = draft.spec.extras as { hookFolder?: string; worktree?: Worktree };
     if (worktree) await discardWorktree(draft, host);
-    await announceRemoval(hookFolder ?? worktree?.path ?? "", draft.request?.parent, host);
+    await host.use(HOOKS)?.worktreeRemoved(hookFolder ?? worktree?.path ?? "", draft.request?.parent);
   },
 };
 
@@ -155,7 +156,10 @@ async function tidy(outcome: Outcome, owner: Agent, host: Host): Promise<Outcome
   const warnings: string[] = [];
   try {
     if (await host.ports.worktrees.removeIfUnchanged(worktree, await worktreeOptions(owner.state.spec, host))) {
-      await announceRemoval(worktree.path, owner.parent, host).catch(() => {});
+      await host
+        .use(HOOKS)
+        ?.worktreeRemoved(worktree.path, owner.parent)
+        .catch(() => {});
       return outcome;
     }
   } catch (error) {
