@@ -1,12 +1,13 @@
 // `npm run bench [-- [--runs N] WORKLOAD...]`. The model is scripted, and runs in this process, which is not measured.
 import { availableParallelism, loadavg } from "node:os";
 import { parseArgs } from "node:util";
+import { checkpoints } from "./checkpoints.mjs";
 import { fanOut } from "./fan-out.mjs";
 import { GROWTH } from "./growth.mjs";
 import { workflow } from "./workflow.mjs";
 
 const SIZES = ["1x1", "100x5", "1000x5", "1x300"];
-const NAMED = { ...GROWTH, workflow };
+const NAMED = { ...GROWTH, workflow, undo: checkpoints };
 
 const { values, positionals } = parseArgs({
   options: { runs: { type: "string", default: "3" } },

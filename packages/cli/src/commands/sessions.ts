@@ -83,7 +83,7 @@ export function define(command: Command, cli: Cli): void {
     .option(...AGENT_FLAG)
     .option(...JSON_FLAG)
     .action((id: string, flags: UndoFlags) =>
-      withSession(id, (covey, session) => diffSession(cli, covey, session.id, flags)),
+      withSession(id, (covey, session) => diffSession(cli, covey, session.id, flags), WITHOUT_PROGRAMS),
     );
 
   const undoing = (action: "undo" | "redo") => (id: string, flags: UndoFlags) =>

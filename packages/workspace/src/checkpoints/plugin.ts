@@ -35,11 +35,14 @@ export function checkpointsPlugin({ env }: { env: Environment }): Plugin {
   });
 }
 
-/** A stored session's changes. It need not be open, and another process may hold it. */
+/** A stored session's changes. Another process may hold it. `reopen` lets it record what a kill cut short. */
 export async function storedDiff(
   source: { sessionId: string; configuration: Configuration; store: Store },
-  agent?: string,
+  agent: string | undefined,
+  reopen: () => Promise<void>,
 ): Promise<SessionDiff> {
+  const folder = checkpointsFolder(source.configuration.paths.coveyHome, source.sessionId);
+  if ([LIVE.folder, PENDING].some((name) => existsSync(join(folder, name)))) await reopen();
   return (await import("./undo/diff.js")).diffOf(source, agent);
 }
 

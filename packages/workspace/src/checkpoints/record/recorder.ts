@@ -3,10 +3,11 @@
 import { randomUUID } from "node:crypto";
 import { type BigIntStats, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Host, messageOf } from "@covey/contracts";
+import { type Configuration, type Host, messageOf } from "@covey/contracts";
 import { checkpointsFolder, diagnose, isWithin, outermost } from "@covey/internal";
 import { machineName } from "@covey/internal/temporary";
 import type { Environment } from "../../environment.js";
+import { realPath } from "../../files/real-path.js";
 import { ancestorsOf, nameOf, pathOf, storedName } from "../names.js";
 import { LIVE } from "../store/layout.js";
 import { appendRecords, type Change, type Origin } from "../store/log.js";
@@ -16,6 +17,9 @@ import { DeathMark } from "./death-mark.js";
 import { Scanner } from "./scanner.js";
 import { readable } from "./tree.js";
 import { type Attribution, attribute, type Writer } from "./writers.js";
+
+/** The times that a file system gives are up to a tick behind. */
+const FILE_CLOCK_LAG_MS = 10;
 
 /** The recorders of this process. Sessions that share a folder must not take each other's changes for their own. */
 const OPEN = new Set<Recorder>();
@@ -29,8 +33,6 @@ export function announce(names: readonly string[], except?: Recorder): () => voi
 }
 
 export class Recorder {
-  /** The folders that commands are watched in. */
-  readonly roots: string[];
   readonly writers = new Set<Writer>();
   readonly #host: Host;
   readonly #folder: string;
@@ -38,8 +40,7 @@ export class Recorder {
   readonly #baseline: Baseline;
   readonly #scanner: Scanner;
   readonly #deathMark: DeathMark;
-  /** Sentences for each command's record, about the folders that are not watched. */
-  readonly #unwatched: string[];
+  #watched: { configuration: Configuration; roots: string[] } | undefined;
   #unsaved: Change[] = [];
   #saving: Promise<void> = Promise.resolve();
   #latestScan: Promise<void> = Promise.resolve();
@@ -59,15 +60,6 @@ export class Recorder {
     this.#host = host;
     this.#folder = checkpointsFolder(paths.coveyHome, host.sessionId);
     this.#project = nameOf(paths.projectRoot);
-    // Programs write to the home folder all the time, and none of that is a command's work.
-    const isTooWide = (folder: string): boolean => isWithin(paths.userHome, folder);
-    const own = isTooWide(paths.projectRoot) ? paths.cwd : paths.projectRoot;
-    const folders = [own, ...settings.permissions.additionalDirectories];
-    this.roots = outermost(folders.filter((folder) => !isTooWide(folder))).map(nameOf);
-    this.#unwatched = folders
-      .filter(isTooWide)
-      .map((folder) => `What commands changed in ${folder} is not recorded, since it holds your home folder.`);
-
     mkdirSync(join(this.#folder, LIVE.folder), { recursive: true, mode: 0o700 });
     writeFileSync(join(this.#folder, LIVE.owner), `${machineName()}-${process.pid}`);
     this.#baseline = new Baseline(this.#folder, env, limitsOf(settings), () => this.#workBegan());
@@ -76,6 +68,19 @@ export class Recorder {
     this.#scanner = new Scanner(this.#baseline, join(this.#folder, LIVE.folder), around, this.#check);
     this.#deathMark = new DeathMark(join(this.#folder, LIVE.died));
     OPEN.add(this);
+  }
+
+  /** The folders in which commands are watched. */
+  get roots(): string[] {
+    const { configuration } = this.#host;
+    if (this.#watched?.configuration !== configuration) {
+      const { projectRoot, cwd, userHome } = configuration.paths;
+      // A repository of the home folder's settings is no project.
+      const own = isWithin(userHome, projectRoot) ? cwd : projectRoot;
+      const folders = [own, ...configuration.settings.permissions.additionalDirectories].map(realPath);
+      this.#watched = { configuration, roots: outermost(folders).map(nameOf) };
+    }
+    return this.#watched.roots;
   }
 
   /** Records what the calls of a killed process changed, and closes. */
@@ -102,8 +107,7 @@ export class Recorder {
     this.look(wanted, { isWanted: true });
     this.writers.add(writer);
     if (!isExact) this.#deathMark.arm();
-    const gaps = isExact ? [] : [...this.#unwatched, ...(this.#fault ? [this.#fault] : [])];
-    for (const gap of gaps) this.#gap(gap, [writer]);
+    if (this.#fault) this.#gap(this.#fault, [writer]);
     await this.save(true);
   }
 
@@ -111,6 +115,7 @@ export class Recorder {
     if (writer.isExact) this.look(writer.named ?? [], { isNew: true });
     else {
       await this.#scan();
+      if (this.#fault) this.look(writer.named?.filter((name) => this.#baseline.hasFile(name)) ?? [], {});
       this.#commandEndedAt = performance.now();
     }
     this.writers.delete(writer);
@@ -185,7 +190,8 @@ export class Recorder {
       this.#baseline.pass(difference, expectation.isWanted);
       return;
     }
-    const since = Math.min(this.#workBegan(), ...attribution.by.map(({ askedAt }) => askedAt));
+    const began = Math.min(this.#workBegan(), ...attribution.by.map(({ askedAt }) => askedAt));
+    const since = Date.now() - (this.#host.ports.clock.now() - began) - FILE_CLOCK_LAG_MS;
     this.#baseline.quota.renew(this.#workBegan());
     const step = this.#baseline.keep(difference, this.#isBeingWritten(name) ? 0 : since);
     if (this.#isInDoubt(name)) attribution.unsure = true;

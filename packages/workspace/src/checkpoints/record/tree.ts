@@ -2,6 +2,7 @@
 import { type BigIntStats, type Dirent, readdirSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { CoveyError, type Files } from "@covey/contracts";
+import { isWithin } from "@covey/internal";
 import { isDraft } from "@covey/internal/temporary";
 import type { Environment } from "../../environment.js";
 import {
@@ -11,12 +12,14 @@ import {
   type UserFolders,
   withIgnoreFilesIn,
 } from "../../search/ignore-files.js";
-import { ancestorsOf, onDisk, pathOf } from "../names.js";
+import { ancestorsOf, nameOf, onDisk, pathOf } from "../names.js";
 import { statOf } from "../versions.js";
 import { trackedIn } from "./repository.js";
 import { ageOf } from "./stat-index.js";
 
 const MAX_PATHS = 1_000_000;
+/** A workspace that holds the home folder is watched only if it is small, as in a container. */
+const MAX_PATHS_WITH_HOME = 20_000;
 const FOLDERS_PER_TURN = 200;
 /** With no repository to say what is ignored, these are. */
 const DEPENDENCIES = new Set(["node_modules", ".venv", "__pycache__"]);
@@ -79,6 +82,7 @@ export class Tree {
   async look(): Promise<Findings> {
     const look = new Look();
     this.#paths = 0;
+    if (this.root === "/") throw new CoveyError("The workspace is the whole file system.");
     if (this.#folders.size === 0) {
       const above = await ignoreFilesAbove(this.#around.files, pathOf(this.root), this.#around.user);
       const outer = above.inRepository ? above : { ...above, gitignore: [] };
@@ -120,8 +124,10 @@ export class Tree {
     const isNew = areNew && !around.passedOver.delete(name);
     folder.stamp = stamp;
     this.#paths += entries.length;
-    if (this.#paths > MAX_PATHS)
-      throw new CoveyError(`${pathOf(this.root)} has over ${MAX_PATHS.toLocaleString("en-US")} files.`);
+    const home = nameOf(around.user.home);
+    const most = isWithin(home, this.root) ? MAX_PATHS_WITH_HOME : MAX_PATHS;
+    if (this.#paths > most)
+      throw new CoveyError(`${pathOf(this.root)} has over ${most.toLocaleString("en-US")} files.`);
     const hasNewRules = await this.#readRules(name, folder, entries, look);
     if (folder.isRepository && !isNew && !look.repositories.includes(name))
       look.add(name, await trackedIn(around.env, name));
@@ -137,6 +143,8 @@ export class Tree {
       }
       if (inner || (!isFolder && around.isKnown(child)) || isCoveysOrGits(entry.name) || child === around.skipped)
         continue;
+      // Programs write to these all the time, and none of that is a command's work.
+      if (name === home && isFolder && (entry.name.startsWith(".") || entry.name === "Library")) continue;
       const wasThere = around.passedOver.has(child);
       if (wasThere && !hasNewRules && isNew) continue;
       const tracked = look.tracked.get(child);

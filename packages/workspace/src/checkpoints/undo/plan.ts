@@ -59,7 +59,7 @@ export async function planRevert(
   return {
     steps: [...steps.values()].sort((a, b) => (a.name < b.name ? -1 : 1)),
     conflicts: [...conflicts].sort(),
-    left,
+    left: left.sort((a, b) => (a.path < b.path ? -1 : 1)),
   };
 }
 

@@ -199,7 +199,7 @@ export class Undoer implements CheckpointsService {
       (change) => !change.unsure && touches(history.stepsOf([change]).map(({ name }) => name)),
     );
     const busy = new Set([
-      ...sharing.flatMap(({ by }) => by.flatMap(({ agent, job }) => job ?? agent)),
+      ...sharing.flatMap(({ by }) => by.flatMap(({ agent, job }) => (job && by.length > 1 ? [] : (job ?? agent)))),
       ...writers.flatMap(({ origin, named = [] }) => (origin && touches(named) ? (origin.job ?? origin.agent) : [])),
     ]);
     for (let above = host.agent(child?.parentId ?? ""); above; above = above.parent) busy.delete(above.id);
