@@ -1,0 +1,74 @@
+import { type Clock, messageOf, type Session, type SessionEvent } from "@covey/contracts";
+import { type Message, type Messages, type Piece, WATCH_MS } from "./messages.js";
+
+const BATCH_MS = 30;
+/** While the store cannot be reached, further pieces are dropped. The whole reply replaces them anyway. */
+const MAX_PIECES = 2000;
+/** An app closes a run that has paused. An answer that it took just before would start a call, only to cut it short. */
+const CLOSING_MS = 1000;
+
+/** The holder's side of a session: it tells followers what happens, and takes answers from other processes. */
+export class Relay {
+  readonly #messages: Messages;
+  readonly #clock: Clock;
+  readonly #lastSeqs = new Map<string, number>();
+  #session: Session | undefined;
+  #pieces: Piece[] = [];
+  #hasNews = false;
+  #isSending = false;
+  #watchedUntil = 0;
+  #closingUntil = 0;
+
+  constructor(messages: Messages, clock: Clock) {
+    this.#messages = messages;
+    this.#clock = clock;
+  }
+
+  async start(session: Session): Promise<void> {
+    const cancel = await this.#messages.on(session.id, (message) => this.#hear(session, message));
+    this.#session = session;
+    session.on((event) => event.type === "closed" && cancel());
+    await this.#messages.send(session.id, { type: "opened" });
+  }
+
+  /** Must hear the session from its very start. */
+  readonly onEvent = (event: SessionEvent): void => {
+    if (event.type === "entry") this.#lastSeqs.set(event.agentId, event.seq);
+    if (event.type === "paused") this.#closingUntil = this.#clock.now() + CLOSING_MS;
+    if (this.#watchedUntil === 0 || this.#clock.now() > this.#watchedUntil) return;
+    if (event.type === "delta" || event.type === "retry") {
+      if (this.#pieces.length < MAX_PIECES) this.#pieces.push({ ...event, after: this.#lastSeqs.get(event.agentId) ?? 0 });
+    } else if (event.type !== "entry" && event.type !== "closed") return;
+    this.#sendSoon();
+  };
+
+  #hear(session: Session, message: Message): void {
+    if (message.type === "watch") {
+      const wasWatched = this.#clock.now() <= this.#watchedUntil;
+      this.#watchedUntil = this.#clock.now() + WATCH_MS;
+      if (!wasWatched) this.#sendSoon();
+    }
+    // The sender tries again, until it is answered or can open the session itself.
+    if (message.type !== "answer" || this.#clock.now() < this.#closingUntil) return;
+    const { requestId, answer } = message;
+    const reply = (error?: string) => this.#messages.send(session.id, { type: "answered", requestId, error });
+    session.answer(requestId, answer).then(
+      () => reply(),
+      (error) => reply(messageOf(error)),
+    );
+  }
+
+  /** One batch at a time, so that they arrive in order. */
+  #sendSoon(): void {
+    const sessionId = this.#session?.id;
+    this.#hasNews = true;
+    if (this.#isSending || !sessionId) return;
+    this.#isSending = true;
+    this.#clock.after(BATCH_MS, async () => {
+      this.#hasNews = false;
+      await this.#messages.send(sessionId, { type: "news", pieces: this.#pieces.splice(0) });
+      this.#isSending = false;
+      if (this.#hasNews) this.#sendSoon();
+    });
+  }
+}
