@@ -15,6 +15,7 @@ import { findPaths } from "./configuration/paths.js";
 import { assemblePorts } from "./container.js";
 import { Folder, Folders, settleAll } from "./folders.js";
 import { listModels, providersOf } from "./list-models.js";
+import { Replica } from "./replicas/replica.js";
 import { replaceVariables, Secrets } from "./secrets.js";
 import { type Assembled, environmentOf, openInFolder } from "./sessions.js";
 import { storeFrom } from "./store-setting.js";
@@ -43,7 +44,12 @@ export async function createCovey(options: CoveyOptions = {}): Promise<Covey> {
   const sessions = new Set<Promise<Session>>();
   let closing: Promise<void> | undefined;
 
-  return {
+  // The home's store also holds the person's own sessions, which an app must not take up.
+  const isHomeStore = !options.ports?.store && !own.configuration.settings.store;
+  const recoverOnlyIn = isHomeStore || !ports.store.unfinished ? own.configuration.paths.cwd : undefined;
+  const replica: Replica = new Replica(ports, (given) => covey.openSession(given), recoverOnlyIn);
+
+  const covey: Covey = {
     get configuration() {
       return own.configuration;
     },
@@ -56,11 +62,14 @@ export async function createCovey(options: CoveyOptions = {}): Promise<Covey> {
     async openSession(sessionOptions: OpenSessionOptions = {}) {
       if (closing) throw new CoveyError("This Covey is closed.", { code: "closed" });
       const forget = (): void => void sessions.delete(opened);
-      const opened = openInFolder(assembled, sessionOptions, forget);
+      const opened = replica.hold(sessionOptions, (given) => openInFolder(assembled, given, forget));
       sessions.add(opened);
       opened.catch(forget);
       return opened;
     },
+    follow: replica.follow,
+    answer: replica.answer,
+    recover: replica.recover,
     providers: () =>
       providersOf(own.plugins).map((provider) => ({
         name: provider.name,
@@ -90,10 +99,12 @@ export async function createCovey(options: CoveyOptions = {}): Promise<Covey> {
           (session) => session.close(),
           () => {},
         );
+      replica.close(new CoveyError("This Covey is closed.", { code: "closed" }));
       closing ??= settleAll([...sessions].map(closeOne)).finally(dispose);
       return closing;
     },
   };
+  return covey;
 }
 
 export async function assemble(

@@ -1,9 +1,12 @@
 import type { AgentDefinition, Metadata } from "./app.js";
+import type { ApprovalAnswer } from "./approvals.js";
 import type { Configuration, McpOAuth } from "./configuration.js";
 import type { Prompt } from "./model.js";
 import type { Ports } from "./ports/ports.js";
 import type { SessionInfo } from "./ports/store.js";
+import type { FollowOptions, Recovered, RecoverOptions, ResumeOptions } from "./replicas.js";
 import type { Session, SessionOptions } from "./session.js";
+import type { StreamEvent } from "./stream.js";
 
 /** An MCP server as settings write it. */
 export type McpServerInput = { rootOnly?: boolean } & (
@@ -59,6 +62,19 @@ export interface Covey {
   openSession(options?: OpenSessionOptions): Promise<Session>;
   /** Stored sessions, the most recently updated first. Each pair of `metadata` must match. */
   listSessions(filter?: { metadata?: Metadata; limit?: number }): Promise<SessionInfo[]>;
+  /** A session's stream, whichever process holds it. It waits while the run is paused or cut short, and ends with the run. */
+  follow(sessionId: string, options?: FollowOptions): AsyncIterableIterator<StreamEvent>;
+  /**
+   * Answers a request of a session that any process holds, and resolves when the answer is stored. If none holds it, it is
+   * opened with `options`, goes on in the background, and is closed. The same answer twice counts once. Any other fault of
+   * the request has the code `not_waiting`.
+   */
+  answer(sessionId: string, requestId: string, answer: ApprovalAnswer, options?: ResumeOptions): Promise<void>;
+  /**
+   * Carries on the sessions that a process left in the middle of their work, and closes each when it ends or pauses.
+   * Any number of processes may call it, at any time: each session goes to one of them.
+   */
+  recover(options?: RecoverOptions): Promise<Recovered[]>;
   /** Each provider, with the reason if it cannot be used. */
   providers(): { name: string; defaultModel?: string; unavailable?: string }[];
   /** The providers that take a stored key, each with the setting or variable that would be used in its place. */

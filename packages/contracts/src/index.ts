@@ -37,6 +37,7 @@ export type * from "./ports/worktrees.js";
 export type * from "./profile.js";
 export * from "./protocol.js";
 export * from "./protocol-schemas.js";
+export type * from "./replicas.js";
 export * from "./services.js";
 export type * from "./session.js";
 export type * from "./stream.js";

@@ -42,13 +42,14 @@ class PostgresStore implements Store {
   }
 
   async create({ id, cwd, at, metadata }: Parameters<Store["create"]>[0]): Promise<Lease> {
+    const labels = labelsOf(metadata);
     // A repeat, after a lost connection, finds its own row.
     const lease = await this.#take(
       id,
       `INSERT INTO ${this.#sessions} AS old (holder, lease, id, cwd, created_at, updated_at, metadata, labels, unfinished)
        VALUES ($1, $2, $3, $4, $5, $5, $6, $7, true)
        ON CONFLICT (id) DO UPDATE SET holder = $1 WHERE old.lease = $2`,
-      [toColumn(cwd), at, metadata ? JSON.stringify(metadata) : null, labelsOf(metadata)],
+      [toColumn(cwd), at, labels.length > 0 ? JSON.stringify(metadata) : null, labels],
     );
     if (lease) return lease;
     throw new CoveyError(`Session ${id} exists already. Carry it on with --resume, or use another id.`, {

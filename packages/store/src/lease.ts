@@ -33,8 +33,8 @@ export class SqliteLease implements Lease {
     this.#use((db) => this.#set(db, "title", toColumn(title)));
   }
 
-  async release(): Promise<void> {
-    this.#lock?.release();
+  async release({ unfinished = false } = {}): Promise<void> {
+    this.#lock?.release(unfinished);
     this.#lock = undefined;
   }
 

@@ -8,7 +8,8 @@ import { ensurePrivateFile } from "./private-file.js";
 // lose its lock, and a killed one would keep it for a while.
 
 export interface Lock {
-  release(): void;
+  /** A file that is left, as after a crash, marks its session as unfinished. */
+  release(leavesFile?: boolean): void;
 }
 
 export function isLocked(driver: Driver, file: string): boolean {
@@ -39,10 +40,10 @@ export function tryLock(driver: Driver, file: string): Lock | undefined {
     throw error;
   }
   return {
-    release() {
+    release(leavesFile = false) {
       try {
         // Only this very file, and while it is still held, so that it cannot be the next holder's.
-        if (statSync(file).ino === ino) rmSync(file);
+        if (!leavesFile && statSync(file).ino === ino) rmSync(file);
       } catch {
         // A file that stays behind locks nothing.
       }

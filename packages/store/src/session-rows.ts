@@ -27,6 +27,10 @@ export function findSession(db: Connection, id: string): SessionRow | undefined 
   return db.rows<StoredRow>(`${SELECT} WHERE sessions.id = ?`, toColumn(id)).map(decode)[0];
 }
 
+export function sessionByNumber(db: Connection, number: number): SessionRow | undefined {
+  return db.rows<StoredRow>(`${SELECT} WHERE sessions.number = ?`, number).map(decode)[0];
+}
+
 export function listSessions(db: Connection, { cwd, idPrefix, metadata = {}, limit }: SessionFilter): SessionRow[] {
   const conditions = ["TRUE"];
   const values: Value[] = [];

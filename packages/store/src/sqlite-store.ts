@@ -11,6 +11,7 @@ import {
   type NewSession,
   type SessionFilter,
   type SessionRow,
+  sessionByNumber,
 } from "./session-rows.js";
 import { StoreFolder } from "./store-folder.js";
 
@@ -56,6 +57,16 @@ class SqliteStore implements Store {
     return this.#folder.read((db) => listSessions(db, filter).map((row) => this.#describe(row))) ?? [];
   }
 
+  async unfinished(): Promise<SessionInfo[]> {
+    const rows = this.#folder.read((db) =>
+      this.#folder
+        .lockFiles()
+        .flatMap((number) => sessionByNumber(db, number) ?? [])
+        .map((row) => this.#describe(row)),
+    );
+    return rows?.filter(({ live }) => !live) ?? [];
+  }
+
   async agentIds(sessionId: string): Promise<string[]> {
     return this.#folder.read((db) => readAgentIds(db, sessionId)) ?? [];
   }
@@ -84,7 +95,7 @@ class SqliteStore implements Store {
   }
 
   async close(): Promise<void> {
-    for (const lock of this.#locks) lock.release();
+    for (const lock of this.#locks) lock.release(true);
     this.#folder.close();
   }
 
@@ -120,8 +131,8 @@ class SqliteStore implements Store {
       );
     }
     const lock: Lock = {
-      release: () => {
-        if (this.#locks.delete(lock)) taken.release();
+      release: (leavesFile) => {
+        if (this.#locks.delete(lock)) taken.release(leavesFile);
       },
     };
     this.#locks.add(lock);

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { CoveyError } from "@covey/contracts";
 import type { Connection } from "./connection.js";
@@ -63,6 +63,12 @@ export class StoreFolder {
 
   isLocked(session: number): boolean {
     return isLocked(this.#driver, this.#lockFile(session));
+  }
+
+  /** The sessions that have one, locked or not. */
+  lockFiles(): number[] {
+    const folder = join(this.#folder, "locks");
+    return existsSync(folder) ? readdirSync(folder).map(Number).filter(Number.isInteger) : [];
   }
 
   tryLock(session: number): Lock | undefined {

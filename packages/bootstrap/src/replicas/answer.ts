@@ -11,6 +11,7 @@ import {
 import { assertMetadata, type Cursor, openCursor, pause } from "@covey/internal";
 import type { Messages } from "./messages.js";
 import { finish, type Resume } from "./recovery.js";
+import { stored } from "./relay.js";
 
 const RETRY_MS = 200;
 /** With channels, longer than a silent holder keeps its lease by default. Without, long enough for one that is closing. */
@@ -30,7 +31,8 @@ export async function answer(
   options: ResumeOptions,
 ): Promise<void> {
   const { data, error } = approvalAnswerSchema.safeParse(given);
-  if (error) throw new CoveyError('An answer must be { decision: "allow" } or { decision: "deny" }.', { code: "usage" });
+  if (error)
+    throw new CoveyError('An answer must be { decision: "allow" } or { decision: "deny" }.', { code: "usage" });
   const wanted: ApprovalAnswer = JSON.parse(JSON.stringify(data));
   assertMetadata(await store.find(sessionId), options.metadata, sessionId);
   const request = new StoredRequest(await openCursor(store, sessionId), requestId);
@@ -43,8 +45,11 @@ export async function answer(
     wake();
   });
   try {
-    while (!(await request.has(wanted))) {
-      if (refusal) throw refusal;
+    for (;;) {
+      // The log is read after a refusal, whose cause may be that the same answer came first.
+      const refused = refusal;
+      if (await request.has(wanted)) return;
+      if (refused) throw refused;
       if (clock.now() > deadline) {
         const message = `Session ${sessionId} is held by another process, which has not taken the answer. Answer it there, or try again.`;
         throw new CoveyError(message, { code: "session_busy" });
@@ -75,7 +80,7 @@ function unlessBusy(error: unknown): undefined {
 async function answerHere(session: Session, requestId: string, given: ApprovalAnswer): Promise<CoveyError | undefined> {
   const isWaiting = session.approvals().some(({ id }) => id === requestId);
   try {
-    if (isWaiting) await session.answer(requestId, given);
+    await (isWaiting ? session.answer(requestId, given) : stored(session));
   } catch (error) {
     await session.close();
     throw error;

@@ -5,12 +5,14 @@ import {
   type Ports,
   type Recovered,
   type RecoverOptions,
+  type ResumeOptions,
   type RunResult,
   type Session,
   type SessionInfo,
 } from "@covey/contracts";
 import { readTree } from "@covey/core";
-import type { Resume } from "./replica.js";
+
+export type Resume = (sessionId: string, options: ResumeOptions | undefined) => Promise<Session>;
 
 /** Sessions that one call of `recover` drives at a time. */
 const AT_ONCE = 32;
@@ -32,7 +34,7 @@ export class Recovery {
   readonly #resume: Resume;
   /** Set for a store that others use too, such as the home's. */
   readonly #onlyIn: string | undefined;
-  /** Those that failed or met a usage limit, and when to try again. */
+  /** Those that failed or paused, and when to try again. */
   readonly #delayed = new Map<string, { until: number; delayMs: number }>();
   /** For a store that cannot say what is unfinished: when each session that needs nothing was last changed. */
   readonly #settled = new Map<string, number>();
@@ -45,7 +47,9 @@ export class Recovery {
   }
 
   async run(options: RecoverOptions, closed: AbortSignal): Promise<Recovered[]> {
-    const queue = (await this.#candidates()).values();
+    // A timer may still call this while the Covey closes.
+    const candidates = await this.#candidates().catch((error) => (closed.aborted ? [] : Promise.reject(error)));
+    const queue = candidates.values();
     const recovered: Recovered[] = [];
     const work = async (): Promise<void> => {
       for (const info of queue) {
@@ -56,11 +60,11 @@ export class Recovery {
         try {
           const result = await this.#carryOn(info, options);
           if (result) recovered.push({ id, result });
-          if (result?.paused && result.paused.code !== "approval") this.#delay(id, result.paused.resetsAt);
+          if (result?.paused) this.#delay(id, result.paused.resetsAt);
           else this.#delayed.delete(id);
         } catch (cause) {
           // Another process was quicker, or this one is ending.
-          if (["session_busy", "session_not_found", "closed"].includes(codeOf(cause) ?? "")) continue;
+          if (["session_busy", "session_not_found", "closed"].includes(codeOf(cause) ?? "") || closed.aborted) continue;
           recovered.push({ id, error: new CoveyError(messageOf(cause), { code: codeOf(cause), cause }) });
           this.#delay(id);
         } finally {
@@ -95,7 +99,8 @@ export class Recovery {
       return result;
     }
     // Its holder died with nothing to do. It is not opened, since that would run hooks and start servers.
-    if (store.unfinished) await (await store.acquire(info.id)).release({ unfinished: await isAtWork().catch(() => true) });
+    if (store.unfinished)
+      await (await store.acquire(info.id)).release({ unfinished: await isAtWork().catch(() => true) });
     else this.#settled.set(info.id, info.updatedAt);
     return undefined;
   }

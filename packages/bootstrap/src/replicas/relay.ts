@@ -1,11 +1,16 @@
-import { type Clock, messageOf, type Session, type SessionEvent } from "@covey/contracts";
+import { type Clock, codeOf, messageOf, type Session, type SessionEvent } from "@covey/contracts";
 import { type Message, type Messages, type Piece, WATCH_MS } from "./messages.js";
 
 const BATCH_MS = 30;
 /** While the store cannot be reached, further pieces are dropped. The whole reply replaces them anyway. */
 const MAX_PIECES = 2000;
 /** An app closes a run that has paused. An answer that it took just before would start a call, only to cut it short. */
-const CLOSING_MS = 1000;
+const CLOSING_MS = 500;
+
+/** Resolves when all that has happened in a session is in the store. */
+export async function stored(session: Session): Promise<void> {
+  await session.log("root");
+}
 
 /** The holder's side of a session: it tells followers what happens, and takes answers from other processes. */
 export class Relay {
@@ -17,7 +22,7 @@ export class Relay {
   #hasNews = false;
   #isSending = false;
   #watchedUntil = 0;
-  #closingUntil = 0;
+  #lastStepAt = 0;
 
   constructor(messages: Messages, clock: Clock) {
     this.#messages = messages;
@@ -34,10 +39,11 @@ export class Relay {
   /** Must hear the session from its very start. */
   readonly onEvent = (event: SessionEvent): void => {
     if (event.type === "entry") this.#lastSeqs.set(event.agentId, event.seq);
-    if (event.type === "paused") this.#closingUntil = this.#clock.now() + CLOSING_MS;
+    if (event.type === "activity" || event.type === "approval") this.#lastStepAt = this.#clock.now();
     if (this.#watchedUntil === 0 || this.#clock.now() > this.#watchedUntil) return;
     if (event.type === "delta" || event.type === "retry") {
-      if (this.#pieces.length < MAX_PIECES) this.#pieces.push({ ...event, after: this.#lastSeqs.get(event.agentId) ?? 0 });
+      if (this.#pieces.length < MAX_PIECES)
+        this.#pieces.push({ ...event, after: this.#lastSeqs.get(event.agentId) ?? 0 });
     } else if (event.type !== "entry" && event.type !== "closed") return;
     this.#sendSoon();
   };
@@ -49,13 +55,24 @@ export class Relay {
       if (!wasWatched) this.#sendSoon();
     }
     // The sender tries again, until it is answered or can open the session itself.
-    if (message.type !== "answer" || this.#clock.now() < this.#closingUntil) return;
+    if (message.type !== "answer" || this.#mayBeClosing(session)) return;
     const { requestId, answer } = message;
     const reply = (error?: string) => this.#messages.send(session.id, { type: "answered", requestId, error });
     session.answer(requestId, answer).then(
       () => reply(),
-      (error) => reply(messageOf(error)),
+      // A session that is closing refuses nothing: the sender will open it.
+      (error) =>
+        codeOf(error) === "closed" ||
+        stored(session).then(
+          () => reply(messageOf(error)),
+          () => {},
+        ),
     );
+  }
+
+  #mayBeClosing(session: Session): boolean {
+    const isAtWork = session.agents().some(({ activity }) => activity === "working" || activity === "queued");
+    return !isAtWork && this.#clock.now() < this.#lastStepAt + CLOSING_MS;
   }
 
   /** One batch at a time, so that they arrive in order. */

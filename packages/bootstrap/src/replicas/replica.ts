@@ -15,12 +15,20 @@ export class Replica implements Pick<Covey, "follow" | "answer" | "recover"> {
   readonly #closed = abortController();
 
   /** With `recoverOnlyIn`, `recover` leaves the sessions of other folders alone. */
-  constructor(ports: Ports, openSession: Covey["openSession"], recoverOnlyIn: string | undefined) {
+  constructor(
+    ports: Ports,
+    openSession: (options: OpenSessionOptions) => Promise<Session>,
+    recoverOnlyIn: string | undefined,
+  ) {
     this.#ports = ports;
     this.#messages = new Messages(ports.store.channels);
     // Nobody may be there to answer, and a request that is denied for that reason cannot be taken back.
     this.#resume = (resume, options = {}) =>
-      openSession({ ...(!options.onApproval && !options.interactive && { pauseForApprovals: true }), ...options, resume });
+      openSession({
+        ...(!options.onApproval && !options.interactive && { pauseForApprovals: true }),
+        ...options,
+        resume,
+      });
     this.#recovery = new Recovery(ports, this.#resume, recoverOnlyIn);
   }
 

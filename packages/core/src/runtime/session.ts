@@ -199,15 +199,23 @@ export class LiveSession implements Session {
     const report = (what: string) => (error: unknown) =>
       diagnose(runtime, "error", `session ${this.id}`, `${what}: ${messageOf(error)}`);
     const hasFailed = tree.halted.aborted;
+    const unfinished = hasFailed || this.#canGoOn();
     const closed = tree.close();
     this.#turns.close();
     await Promise.all([closed, jobs.close(), spawner.idle()]);
     await registry.close();
     await ports.shell.close().catch(report("Its processes could not all be ended"));
     // A store that has failed has said so already, and its lease ends with the process.
-    await this.#lease.release().catch(hasFailed ? () => {} : report("It could not be given up"));
+    await this.#lease.release({ unfinished }).catch(hasFailed ? () => {} : report("It could not be given up"));
     if (resumed || this.#isUsed) return;
     await ports.store.remove(this.id).catch(hasFailed ? () => {} : report("It is empty, and could not be removed"));
+  }
+
+  /** Whether any agent has work that waits for no answer. */
+  #canGoOn(): boolean {
+    const { tree, approvals } = this.#runtime;
+    const isAsking = approvals.pending().length > 0;
+    return [...tree.agents.values()].some(({ active, activity }) => active && !(isAsking && activity === "waiting"));
   }
 
   #child(idOrName: string): Agent {

@@ -170,6 +170,25 @@ const checks: Checks<Store> = {
     await create(store);
     assert.deepEqual(await store.read(SESSION, "a"), []);
   },
+  async "lists a session that was released as unfinished until it is released again, if it has unfinished"(store) {
+    const ids = async (): Promise<string[] | undefined> => (await store.unfinished?.())?.map(({ id }) => id);
+    if (!store.unfinished) return;
+    await (await create(store)).release({ unfinished: true });
+    await (await create(store, OTHER)).release();
+    assert.deepEqual(await ids(), [SESSION]);
+    const lease = await store.acquire(SESSION);
+    assert.deepEqual(await ids(), []);
+    await lease.release();
+    assert.deepEqual(await ids(), []);
+  },
+  async "carries messages to a session's subscribers, if it has channels"({ channels }) {
+    if (!channels) return;
+    const heard = new Promise((resolve, reject) => {
+      const publish = () => channels.publish(OTHER, "theirs").then(() => channels.publish(SESSION, "🦆".repeat(9000)));
+      channels.subscribe(SESSION, resolve).then(publish).catch(reject);
+    });
+    assert.equal(await heard, "🦆".repeat(9000));
+  },
   async "has nothing for an unknown session"(store) {
     assert.equal(await store.find(SESSION), undefined);
     assert.deepEqual(await store.agentIds(SESSION), []);

@@ -29,6 +29,8 @@ export function streamEventOf(event: SessionEvent): StreamEvent | undefined {
       return { type: "tool_result", id: entry.callId, isError: entry.isError };
     case "changed":
       return entry.spec.type === undefined ? undefined : { type: "handoff", agent: entry.spec.type };
+    case "recovered":
+      return { type: "reset" };
     case "settled":
       return doneEvent(entry.outcome);
     default:
