@@ -58,16 +58,16 @@ export class Relay {
     if (message.type !== "answer" || this.#mayBeClosing(session)) return;
     const { requestId, answer } = message;
     const reply = (error?: string) => this.#messages.send(session.id, { type: "answered", requestId, error });
-    session.answer(requestId, answer).then(
-      () => reply(),
-      // A session that is closing refuses nothing: the sender will open it.
-      (error) =>
-        codeOf(error) === "closed" ||
-        stored(session).then(
-          () => reply(messageOf(error)),
-          () => {},
-        ),
-    );
+    const refuse = async (error: unknown): Promise<void> => {
+      // The sender can open a session that is closing, in a moment.
+      if (codeOf(error) === "closed") return;
+      await stored(session);
+      await reply(messageOf(error));
+    };
+    session
+      .answer(requestId, answer)
+      .then(() => reply(), refuse)
+      .catch(() => {});
   }
 
   #mayBeClosing(session: Session): boolean {
