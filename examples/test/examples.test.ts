@@ -1,33 +1,8 @@
-import { execFile } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { call, delegate, type Script, startProviderServer } from "@covey/testing";
-import { expect, onTestFinished, test } from "vitest";
-
-/** Runs a built example in an empty folder, with a scripted model in Anthropic's place. */
-async function runExample(name: string, args: string[], script: Script) {
-  const [cwd, home] = [scratch(), scratch()];
-  const model = await startProviderServer(script);
-  onTestFinished(model.close);
-  const { ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL } = model.env;
-  const env = { PATH: process.env.PATH, HOME: home, ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL };
-  const example = fileURLToPath(new URL(`../dist/${name}.js`, import.meta.url));
-  const exit = await new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
-    execFile(process.execPath, [example, ...args], { cwd, env }, (error, stdout, stderr) =>
-      resolve({ code: error ? error.code : 0, stdout, stderr }),
-    ).stdin?.end();
-  });
-  expect(model.refused).toEqual([]);
-  return { ...exit, model, cwd };
-}
-
-function scratch(): string {
-  const folder = mkdtempSync(join(tmpdir(), "covey-example-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+import { call, delegate } from "@covey/testing";
+import { expect, test } from "vitest";
+import { runExample } from "./run-example.js";
 
 test("first-delegation prints a child's answer", async () => {
   const run = await runExample("first-delegation", [], { "*": "It is empty." });

@@ -1,4 +1,4 @@
-import { CoveyError, type Plugin } from "@covey/contracts";
+import { CoveyError, definePlugin, type Plugin } from "@covey/contracts";
 import { blankPlugin } from "@covey/core";
 import { onlyWhereListed } from "@covey/internal";
 
@@ -9,6 +9,7 @@ const KEPT = [
 ].map((name) => `covey:${name}`);
 /** Their tools go only to an agent that names them. */
 const ON_REQUEST = ["covey:delegation", "covey:person"];
+const WEB_TOOLS = ["WebFetch", "WebSearch"];
 
 export function checkPreset(preset: unknown): void {
   if (preset !== undefined && preset !== "coding" && preset !== "blank")
@@ -18,6 +19,10 @@ export function checkPreset(preset: unknown): void {
 export function blankPlugins(builtIns: readonly Plugin[]): Plugin[] {
   const kept = builtIns.flatMap((plugin) => {
     if (ON_REQUEST.includes(plugin.name)) return { ...plugin, tools: plugin.tools?.map(onlyWhereListed) };
+    if (plugin.name === "covey:workspace") {
+      const tools = plugin.tools?.filter(({ name }) => WEB_TOOLS.includes(name)).map(onlyWhereListed);
+      return definePlugin({ name: plugin.name, tools });
+    }
     return KEPT.includes(plugin.name) ? plugin : [];
   });
   return [...kept, blankPlugin()];

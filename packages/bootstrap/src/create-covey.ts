@@ -22,7 +22,7 @@ import { storeFrom } from "./store-setting.js";
 
 export interface CoveyOptions extends Partial<Omit<LoadOptions, "builtIns" | "agents" | "profiles">> {
   /**
-   * `coding`, the default, is what the command runs. `blank` is for any other app: no files, shell, web, skills, slash
+   * `coding`, the default, is what the command runs. `blank` is for any other app: no files, shell, skills, slash
    * commands or built-in agents, no prompt of Covey's own, nothing discovered, and approvals pause a run.
    */
   preset?: "coding" | "blank";

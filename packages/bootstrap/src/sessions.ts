@@ -9,6 +9,7 @@ import {
 } from "@covey/contracts";
 import { type Environment, openSession } from "@covey/core";
 import { assertMetadata } from "@covey/internal";
+import { readWholePdf } from "@covey/workspace";
 import { MCP } from "./built-ins.js";
 import { changeSavedRule, saveAllowRules } from "./configuration/index.js";
 import { givenServers } from "./configuration/mcp-servers.js";
@@ -54,6 +55,7 @@ export function environmentOf(
     },
     ports,
     secrets: secrets.values,
+    readPdf: readWholePdf,
     saveAllowRules: (rules) => saveAllowRules(folder.configuration, rules),
     async changeSavedRule(change) {
       const isChanged = await changeSavedRule(folder.configuration, change);

@@ -14,8 +14,8 @@ export type StreamRequest = { id: string } & (
 export type StreamEvent = {
   /** Reading on from here misses no stored event, and repeats none. Events without one are not stored. */
   cursor?: string;
-} & (
-  | { type: "start"; sessionId: string }
+} /** The first event. `requests` are those that wait for an answer now. */ & (
+  | { type: "start"; sessionId: string; requests: StreamRequest[] }
   /** Part of the reply that is being written. */
   | { type: "delta"; text: string }
   /** The deltas since the last message are void, as the model is asked again. */

@@ -191,6 +191,13 @@ describe("a handoff", () => {
     expect(model.of("root")[1].latest).toBe("Refunded.");
   });
 
+  test("keeps the schema that the caller asked for", async () => {
+    const script = { child: [calls("transfer_to_sales"), call("submit_result", { word: "yes" })] };
+    const { session } = await open({ agents: [triage], script });
+    const schema = z.object({ word: z.string() });
+    expect(await session.ask({ agent: triage, prompt: "[[child]]", schema })).toEqual({ word: "yes" });
+  });
+
   test("gives a child no tool that its parent lacks", async () => {
     const lead = defineAgent({ name: "lead", instructions: "", childTools: ["transfer_to_billing"] });
     const covey = await open({

@@ -103,7 +103,7 @@ describe("a tool", () => {
 describe("a run that waits for approval", () => {
   function setUp(needsApproval = true) {
     const paid = [];
-    const pay = tool("pay", { needsApproval, run: ({ to }) => void paid.push(to) });
+    const pay = tool("pay", { needsApproval, run: ({ to }, { context }) => void paid.push(to + (context.by ?? "")) });
     const child = defineAgent({ name: "child", instructions: "", tools: [pay] });
     return { paid, child, agent: agentWith([pay], { agents: [child] }) };
   }
@@ -130,7 +130,7 @@ describe("a run that waits for approval", () => {
     await covey.session.answer(x.id, ALLOW);
     expect((await covey.session.carryOn()).paused.requests).toEqual([y]);
     await covey.restart();
-    await expect(covey.session.answer(x.id, ALLOW)).rejects.toMatchObject({ code: "approval_not_found" });
+    await expect(covey.session.answer(x.id, ALLOW)).rejects.toMatchObject({ code: "not_waiting" });
     await covey.session.answer(y.id, { decision: "deny" });
     expect(await covey.session.carryOn()).toMatchObject({ status: "completed", text: "Done." });
     expect(paid).toEqual(["x"]);
@@ -144,6 +144,20 @@ describe("a run that waits for approval", () => {
     await session.answer(paused.requests[0].id, ALLOW);
     expect((await session.carryOn()).text).toBe("Both.");
     expect(paid).toEqual(["x"]);
+  });
+
+  test("drops its requests when it is interrupted, also after a restart", async () => {
+    const { paid, agent } = setUp();
+    const covey = await start(
+      agent,
+      { root: [call("child", { prompt: "[[x]]" })], x: [call("pay", { to: "x" })] },
+      PAUSE,
+    );
+    await covey.run();
+    await covey.restart();
+    await covey.session.interrupt();
+    expect(await covey.run("[[next]]")).toMatchObject({ status: "completed", text: "next done" });
+    expect([paid, covey.session.approvals()]).toEqual([[], []]);
   });
 
   test("keeps a refusal, though the tool would no longer ask", async () => {
@@ -166,8 +180,8 @@ describe("a run that waits for approval", () => {
     const { paused } = await covey.session.delegate(task);
     await covey.restart();
     await covey.session.answer(paused.requests[0].id, ALLOW);
-    expect(await covey.session.ask(task)).toBe("Paid.");
-    expect(paid).toEqual(["x"]);
+    expect(await covey.session.ask({ ...task, context: { by: " again" } })).toBe("Paid.");
+    expect(paid).toEqual(["x again"]);
   });
 });
 
@@ -249,6 +263,7 @@ describe("a stream", () => {
     const { paused } = await covey.run();
     const followed = all(follow(covey));
     const leaver = follow(covey);
+    expect((await leaver.next()).value).toMatchObject({ type: "start", requests: [{ id: paused.requests[0].id }] });
     while ((await leaver.next()).value.type !== "approval");
     const waiting = leaver.next();
     await leaver.return();

@@ -178,7 +178,13 @@ export function rig(options: RigOptions = {}) {
       return options.person?.(subject) ?? { decision: "deny" };
     },
   } as unknown as Host;
-  Object.assign(host, { permissions: createPermissions(host, async (added) => void saved.push(...added)) });
+  Object.assign(host, {
+    permissions: createPermissions(
+      host,
+      async (added) => void saved.push(...added),
+      () => ({}),
+    ),
+  });
   const gate = createGate(host);
 
   function invocationOf({ tool, accesses, advice }: Probe, agent = root): ToolInvocation {

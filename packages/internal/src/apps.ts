@@ -1,7 +1,9 @@
 import {
+  type Agent,
   type AgentDefinition,
   CoveyError,
   defineService,
+  type Host,
   type Metadata,
   type SessionInfo,
   type Tool,
@@ -18,6 +20,12 @@ export const SUBMIT_RESULT = "submit_result";
 
 export function agentName<Absent extends undefined>(agent: string | AgentDefinition | Absent): string | Absent {
   return typeof agent === "object" ? agent.name : agent;
+}
+
+/** Whether its typed result is its profile's, and not one that its caller asked for, or that its profile once had. */
+export function hasOwnSchema({ state: { spec } }: Agent, { configuration }: Host): boolean {
+  const profile = configuration.profiles.find(({ name }) => name === spec.type);
+  return JSON.stringify(profile?.outputSchema) === JSON.stringify(spec.extras.outputSchema);
 }
 
 /** The same tool, offered only to agents whose `tools` name it. */

@@ -4,7 +4,7 @@ const ASK = { decision: "ask", reason: "the tool asks for it" } as const;
 
 /** A hook's advice, joined with the tool's own word on this call. Either may ask, and neither lifts the other's asking. */
 export async function adviceFor(
-  invocation: ToolInvocation,
+  invocation: Pick<ToolInvocation, "tool" | "input" | "advice" | "agent" | "callId" | "host" | "context">,
   accesses: readonly Access[],
 ): Promise<ToolInvocation["advice"]> {
   const { tool, input, advice, agent, callId } = invocation;

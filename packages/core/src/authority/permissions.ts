@@ -1,9 +1,17 @@
-import { type Host, messageOf, type PermissionMode, type Permissions } from "@covey/contracts";
+import {
+  type Agent,
+  type AppContext,
+  type Host,
+  messageOf,
+  type PermissionMode,
+  type Permissions,
+} from "@covey/contracts";
 import { diagnose } from "@covey/internal";
 import { assessorOf } from "./assessor.js";
 import { ruleCovers } from "./condition.js";
 import { explainPermission } from "./explain.js";
 import { latitudeOf } from "./judgement/authority.js";
+import { adviceFor } from "./needs-approval.js";
 import { isOfferable } from "./offer.js";
 import { approveForRun, approveForSession, standingOf } from "./standing.js";
 
@@ -15,14 +23,20 @@ export function savedRules(host: Host): readonly string[] {
 }
 
 /** `saveAllowRules` keeps the rules that the person has approved for always. */
-export function createPermissions(host: Host, saveAllowRules: (rules: string[]) => Promise<void>): Permissions {
+export function createPermissions(
+  host: Host,
+  saveAllowRules: (rules: string[]) => Promise<void>,
+  contextOf: (agent: Agent) => AppContext,
+): Permissions {
   return {
     admits: (tool, { spec, depth }) => isOfferable(tool, spec, depth, host.configuration),
     explain: (call) => explainPermission(call, { configuration: host.configuration, ports: host.ports }),
     matches: (rule, call) => ruleCovers(rule, { ...call, host }),
     deniedFiles: ({ ceiling }) => assessorOf(host).deniedFiles(ceiling),
-    async assess({ agent, tool, input, advice }) {
+    async assess(call) {
+      const { agent, tool, input } = call;
       const accesses = tool.access?.(input, { agent, host }) ?? [];
+      const advice = await adviceFor({ ...call, host, callId: "", context: contextOf(agent) }, accesses);
       const { decision, reason } = await assessorOf(host).assess(standingOf(agent, host), tool, accesses, advice);
       return { decision, reason };
     },

@@ -124,7 +124,7 @@ export class Approvals {
     const pending = this.#pending.get(requestId);
     if (!pending)
       throw new CoveyError(`No approval "${requestId}" is waiting: it was answered, or its agent has stopped.`, {
-        code: "approval_not_found",
+        code: "not_waiting",
       });
     const checked = approvalAnswerSchema.safeParse(answer);
     if (!checked.success) throw new CoveyError('An answer must be { decision: "allow" } or { decision: "deny" }.');

@@ -29,6 +29,7 @@ export async function delegate(
     runtime.pauses.resumeIfStalled();
     // A child that the key finds is there already, whatever has become of its profile.
     const child = runtime.tasks.spawned(runtime.root, key) ?? (await spawn(runtime, options, key));
+    if (options.context) runtime.contexts.set(child, options.context);
     onSpawned?.();
     // A stop fails only when the session has closed, which the wait below reports.
     cancel = signal && onAbort(signal, () => child.stop("It was stopped by its caller.").catch(() => {}));
@@ -58,7 +59,10 @@ async function spawn(runtime: Runtime, options: DelegateOptions, key: string): P
   const named = runtime.profile(profileNameOf(runtime, options.agent) ?? GENERAL_PURPOSE);
   checkHistory(options.history);
   const attachments =
-    options.attachments && (await (await import("./attachments.js")).attachmentBlocks(options.attachments));
+    options.attachments &&
+    (await (
+      await import("./attachments.js")
+    ).attachmentBlocks(options.attachments, runtime.environment, signal ?? runtime.tree.halted));
   const settings = mergeSettings(options);
   const profile = settings ? { ...named, ...settings } : named;
   return runtime.spawn({

@@ -19,6 +19,8 @@ export interface Environment {
   readonly isWorker?: boolean;
   /** Provider keys, which are taken out of all that is logged or that a tool returns. */
   secrets?(): readonly string[];
+  /** An attached PDF's text, and its scanned pages as images. Without this, none can be attached. */
+  readPdf?(bytes: Uint8Array, signal: AbortSignal): Promise<{ text: string; scans: Uint8Array[] }>;
   /** Throws to keep a session from opening. It gives notes for the root, which are stored before anything else. */
   admit?(opening: Opening): Record<string, unknown>;
   /** Keeps the rules that a person allowed for always. */

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { CoveyError, type Lease, type Prompt, type Session, type SessionOptions } from "@covey/contracts";
 import { assertMetadata, checkMetadata, hasMetadata } from "@covey/internal";
+import { untilClosed } from "./closings.js";
 import { ROOT_ID } from "./drafts.js";
 import type { Environment } from "./environment.js";
 import { updateChildModels } from "./resumed-models.js";
@@ -26,6 +27,7 @@ export async function openSession(
   const { metadata } = options;
   checkMetadata(metadata);
   if (options.resume && metadata) assertMetadata(await store.find(id), metadata, id);
+  await untilClosed(store, id);
   const lease = await (options.resume
     ? store.acquire(id)
     : store.create({ id, cwd, at: clock.now(), ...(metadata && { metadata }) }));

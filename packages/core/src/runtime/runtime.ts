@@ -83,7 +83,11 @@ export class Runtime implements SessionCore {
     this.contexts = new Contexts(options.context);
     this.approvals = new Approvals(this, options);
     this.pauses = new Pauses(this, options.waitForLimits === true);
-    this.permissions = createPermissions(this, (rules) => environment.saveAllowRules(rules));
+    this.permissions = createPermissions(
+      this,
+      (rules) => environment.saveAllowRules(rules),
+      (agent) => this.contexts.of(agent),
+    );
     this.models = new Models(environment);
     this.tree = new Tree({
       sessionId,

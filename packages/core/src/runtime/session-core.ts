@@ -18,7 +18,11 @@ export interface SessionCore extends Host {
   readonly tree: Tree;
   readonly models: Models;
   readonly registry: Registry;
-  readonly approvals: { readonly isWaiting: boolean; pausing(): ApprovalRequest[] | undefined };
+  readonly approvals: {
+    readonly isWaiting: boolean;
+    pending(): ApprovalRequest[];
+    pausing(): ApprovalRequest[] | undefined;
+  };
   readonly contexts: Contexts;
   readonly oneOffs: Map<Agent, OneOff>;
   /** Whether the agent's model is called from this process. Throws if its driver is missing. */

@@ -19,6 +19,7 @@ import {
 } from "@covey/contracts";
 import { diagnose, jsonSchemaOf } from "@covey/internal";
 import type { z } from "zod";
+import { noteClosing } from "./closings.js";
 import { delegate, typedAnswer } from "./delegate.js";
 import { callAsRoot } from "./direct-call.js";
 import { ROOT_ID } from "./drafts.js";
@@ -190,6 +191,7 @@ export class LiveSession implements Session {
       this.#onClosed?.();
       this.#runtime.emit({ type: "closed" });
     });
+    noteClosing(this.#runtime.ports.store, this.id, this.#closing);
     return this.#closing;
   }
 

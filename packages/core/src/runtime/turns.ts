@@ -49,7 +49,9 @@ export class Turns {
       const runtime = this.#runtime;
       const { root } = runtime;
       const { attachments, context = runtime.contexts.ofSession } = options;
-      const attached = attachments ? await (await import("./attachments.js")).attachmentBlocks(attachments) : [];
+      const attached = attachments
+        ? await (await import("./attachments.js")).attachmentBlocks(attachments, runtime.environment, signal)
+        : [];
       const given = [...blocks, ...attached];
       if (given.every((block) => block.type === "text" && !block.text.trim())) {
         throw new CoveyError("The prompt is empty.", { code: "usage" });
@@ -163,10 +165,10 @@ export class Turns {
     };
     // Until its prompt is in, a turn is not held up by what an earlier one waits for.
     const isHeld = (pause: Pause): boolean => !pause.requests || hasBegun;
-    const ended = await pauses.unlessStalled(work(), isHeld).finally(() => {
+    const working = work().finally(() => root.active || runtime.contexts.forget(root));
+    const ended = await pauses.unlessStalled(working, isHeld).finally(() => {
       unsubscribe();
       stopListening?.();
-      if (!root.active) runtime.contexts.forget(root);
     });
     const last = root.state.outcome ?? { status: "completed", text: "" };
     const outcome =

@@ -17,6 +17,8 @@ export interface PdfPages {
   text: string;
   /** As PNG. */
   scans: Uint8Array[];
+  /** The first page that was not read, if there is one. */
+  next?: number;
 }
 
 /** `first` counts from 1. */
@@ -50,7 +52,7 @@ export async function readPdf(
     }
     const more =
       number <= total ? `[The PDF goes on. Read from offset ${number}; offset and limit count pages here.]` : "";
-    return { text: (text + more).trimEnd(), scans };
+    return { text: (text + more).trimEnd(), scans, ...(more && { next: number }) };
   } finally {
     await document.loadingTask.destroy();
   }

@@ -106,6 +106,7 @@ export function profileOf(agent: AgentDefinition, all: Definitions): Profile {
     tools: offeredTo(agent),
     ...(passedOn.length > 0 && { childTools: passedOn }),
     ...(outputSchema && { outputSchema: jsonSchemaOf(outputSchema) }),
+    injectAgentsMd: false,
     aliases: [],
     source: "flag",
     enabled: true,

@@ -1,5 +1,5 @@
 import { type Agent, type Middleware, textOutput, z } from "@covey/contracts";
-import { isToolInput, SUBMIT_RESULT } from "@covey/internal";
+import { hasOwnSchema, isToolInput, SUBMIT_RESULT } from "@covey/internal";
 import type { Definitions } from "./definitions.js";
 
 export function submittedValue({ state }: Agent, input: Record<string, unknown>): unknown {
@@ -14,7 +14,8 @@ export function typedValues(all: Definitions): Middleware {
     async tool(invocation, next) {
       const output = await next(invocation);
       const isResult = invocation.tool.name === SUBMIT_RESULT && output.ends;
-      const schema = isResult ? all.get(invocation.agent.state.spec.type)?.outputSchema : undefined;
+      const { agent, host } = invocation;
+      const schema = isResult && hasOwnSchema(agent, host) ? all.get(agent.state.spec.type)?.outputSchema : undefined;
       const error = (await schema?.safeParseAsync(output.ends?.value))?.error;
       return error ? textOutput(`${z.prettifyError(error)}\nCorrect it and submit again.`, true) : output;
     },

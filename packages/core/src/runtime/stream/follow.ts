@@ -1,15 +1,16 @@
-import type { LogRecord, StreamEvent } from "@covey/contracts";
+import type { LogRecord, StreamEvent, StreamRequest } from "@covey/contracts";
 import { type EntrySource, followEntries, interruptible, openCursor } from "@covey/internal";
 import { fold } from "../../kernel/fold.js";
 import { isRunning } from "../../kernel/state.js";
 import { ROOT_ID } from "../drafts.js";
-import { streamEventOf } from "./events.js";
+import { streamEventOf, streamRequestOf } from "./events.js";
 
 /** Where the logs end, as far as they were read. */
 interface Ends {
   seqs: Map<string, number>;
   /** Whether the root is at work, or a child that will report to it. */
   isBusy: boolean;
+  requests: StreamRequest[];
 }
 
 /**
@@ -33,7 +34,7 @@ export function followSession(
       hasNews ||= streamEventOf({ type: "entry", ...record }) !== undefined && !isBeyond(ends, record);
     }
     if (!hasNews && !ends.isBusy) return;
-    yield { type: "start", sessionId };
+    yield { type: "start", sessionId, requests: ends.requests };
 
     const stop = signal ? AbortSignal.any([signal, left]) : left;
     for await (const event of followEntries(source, { after, signal: stop })) {
@@ -58,10 +59,12 @@ function isBeyond({ seqs }: Ends, { agentId, seq }: LogRecord): boolean {
 /** Children are read before their parents: a child that has ended by then has already woken its parent. */
 async function endsOf({ store, sessionId }: EntrySource): Promise<Ends> {
   const ids = await store.agentIds(sessionId);
-  const ends: Ends = { seqs: new Map(), isBusy: false };
+  const ends: Ends = { seqs: new Map(), isBusy: false, requests: [] };
   for (const id of ids.toReversed()) {
     const state = fold(await store.read(sessionId, id));
     ends.seqs.set(id, state.seq);
+    const open = isRunning(state) ? [...state.approvals.values()].filter(({ answer }) => !answer) : [];
+    ends.requests.unshift(...open.map(({ request }) => streamRequestOf(request)));
     ends.isBusy ||= isRunning(state) && (id === ROOT_ID || (state.parentId === ROOT_ID && !state.spec.detached));
   }
   return ends;

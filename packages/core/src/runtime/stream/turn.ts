@@ -8,8 +8,9 @@ export function streamTurn(runtime: SessionCore, begin: () => Promise<RunResult>
   const { sessionId, ports } = runtime;
   const seqs = new Map([...runtime.agents()].map(({ id, state }) => [id, state.seq]));
   const cursor = cursorAt(ports.store, sessionId, seqs);
+  const requests = runtime.approvals.pending().map(streamRequestOf);
   const stored = runtime.flush();
-  const queue: StreamEvent[] = [{ type: "start", sessionId, cursor: cursor.place() }];
+  const queue: StreamEvent[] = [{ type: "start", sessionId, requests, cursor: cursor.place() }];
   let isAnswered = false;
   let isOver = false;
   let wake = (): void => {};
