@@ -15,6 +15,7 @@ import { findPaths } from "./configuration/paths.js";
 import { assemblePorts } from "./container.js";
 import { Folder, Folders, settleAll } from "./folders.js";
 import { listModels, providersOf } from "./list-models.js";
+import { subcommandsIn } from "./plugin-data.js";
 import { Replica } from "./replicas/replica.js";
 import { replaceVariables, Secrets } from "./secrets.js";
 import { type Assembled, environmentOf, openInFolder } from "./sessions.js";
@@ -90,6 +91,7 @@ export async function createCovey(options: CoveyOptions = {}): Promise<Covey> {
       }
       return Promise.all(chosen.map((provider) => listModels(provider, own.configuration.settings, secrets.values)));
     },
+    subcommands: () => subcommandsIn(own, covey),
     checkModel: (text) => checkModel(environment, text),
     previewPrompt: (profile) => previewPrompt(environment, profile),
     reload,

@@ -16,6 +16,7 @@ import { givenServers } from "./configuration/mcp-servers.js";
 import { expandPath, isFolder, pathsIn, realPath } from "./configuration/paths.js";
 import { storedKeyRules } from "./configuration/stored-keys.js";
 import type { Folder, Folders, FolderUse } from "./folders.js";
+import { pluginDataIn } from "./plugin-data.js";
 import { givenIn } from "./resume/kept.js";
 import { Resumption } from "./resume/resumption.js";
 import { readStored } from "./resume/stored.js";
@@ -56,6 +57,7 @@ export function environmentOf(
     ports,
     secrets: secrets.values,
     readPdf: readWholePdf,
+    pluginData: (plugin) => pluginDataIn(folder, plugin),
     saveAllowRules: (rules) => saveAllowRules(folder.configuration, rules),
     async changeSavedRule(change) {
       const isChanged = await changeSavedRule(folder.configuration, change);
@@ -139,5 +141,6 @@ function withoutRunning(session: Session): Session {
   const refuse = (): Promise<never> =>
     Promise.reject(new CoveyError('A session that was opened with keep: "none" runs nothing.', { code: "usage" }));
   const calls = ["send", "carryOn", "delegate", "ask", "callTool", "message", "answer"] satisfies (keyof Session)[];
+  session.extensions.runCommand = refuse;
   return Object.assign(session, Object.fromEntries(calls.map((name) => [name, refuse])));
 }

@@ -81,6 +81,8 @@ export interface Covey {
   logins(): { provider: string; overriddenBy?: string }[];
   /** The models of each provider, or of one. Local servers and named endpoints are asked what they hold. */
   models(provider?: string): Promise<ProviderModels[]>;
+  /** Its plugins' subcommands. `run` gives what the plugin's does. */
+  subcommands(): { plugin: string; name: string; description: string; run(args: string[]): Promise<unknown> }[];
   /** Throws, saying why, if a profile could not name this model. */
   checkModel(text: string): void;
   /** The prompt that a child of this profile would be sent. Nothing is stored, and no model is called. */

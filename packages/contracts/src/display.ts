@@ -9,9 +9,14 @@ const fileDiffSchema = z.object({
 });
 export type FileDiff = z.infer<typeof fileDiffSchema>;
 
+/** A call as a front end draws it. Below the title goes the first that is given of `diff`, `markdown` and `text`. */
 export const displaySchema = z.object({
+  /** One line beside the tool's name, in place of its input. */
+  title: z.string().optional(),
   /** Stands in for a result whose own words are meant for the model. */
   text: z.string().optional(),
+  /** It may hold tables. */
+  markdown: z.string().optional(),
   diff: fileDiffSchema.optional(),
 });
 export type Display = z.infer<typeof displaySchema>;

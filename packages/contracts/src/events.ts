@@ -1,5 +1,6 @@
 import type { ApprovalRequest } from "./approvals.js";
 import type { ToolCall } from "./conversation.js";
+import type { Display } from "./display.js";
 import type { Diagnostic } from "./errors.js";
 import type { LogRecord, ToolOutput } from "./log.js";
 import type { Delta } from "./model.js";
@@ -35,8 +36,18 @@ export type SessionEvent =
   | ({ type: "delta"; agentId: string } & Delta)
   | { type: "retry"; agentId: string; attempt: number; delayMs: number; status?: number; error: string }
   | { type: "activity"; agentId: string; activity: "queued" | "working" | "waiting" }
-  /** A call starts, or, with `output`, has ended. A child's `id` is `tool_subagent_<agentId>_<callId>`. */
-  | { type: "tool"; source: Source; id: string; agentId: string; call: ToolCall; output?: ToolOutput }
+  /** A call starts, with its tool's `display` of that, or, with `output`, has ended. A child's `id` is `tool_subagent_<agentId>_<callId>`. */
+  | {
+      type: "tool";
+      source: Source;
+      id: string;
+      agentId: string;
+      call: ToolCall;
+      output?: ToolOutput;
+      display?: Display;
+    }
+  /** A plugin has changed its item in the status line. */
+  | { type: "status" }
   /** What a running command has printed since the last such event. Of a flood it holds the end. */
   | { type: "tool_output"; agentId: string; callId: string; text: string }
   | { type: "approval"; source: Source; id: string; request: ApprovalRequest }

@@ -15,6 +15,7 @@ export type { Display, FileDiff, ShellRun } from "./display.js";
 export type * from "./driver.js";
 export * from "./errors.js";
 export type * from "./events.js";
+export type * from "./extensions.js";
 export * from "./hooks.js";
 export type * from "./host.js";
 export * from "./landing.js";

@@ -11,6 +11,8 @@ export interface PluginInfo {
   secretOptions: readonly string[];
   /** Required options that have no value. */
   missingOptions: readonly string[];
+  /** The JSON Schema of the `settings` of its code. */
+  settingsSchema?: Record<string, unknown>;
   /** It was written for another client: its folder has no `.covey-plugin` manifest. */
   isForeign?: boolean;
   /** The folder of its programs, which joins the `PATH` of commands. */

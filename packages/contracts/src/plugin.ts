@@ -1,6 +1,8 @@
+import type { z } from "zod";
 import type { Agent } from "./agent.js";
 import type { McpServerStatus } from "./configuration.js";
 import type { Driver, Isolation } from "./driver.js";
+import type { PluginCommand, PluginSessionContext, Subcommand } from "./extensions.js";
 import type { AgentDraft, Host } from "./host.js";
 import type { Middleware } from "./middleware.js";
 import type { Provider } from "./model.js";
@@ -27,12 +29,14 @@ export interface SessionParts {
   middleware?: readonly Middleware[];
   drivers?: readonly Driver[];
   sections?: readonly PromptSection[];
+  commands?: readonly PluginCommand[];
   mcpServers?(): readonly McpServerStatus[];
   /** Called when the tree has been made or read from the store, before any agent runs. */
   start?(): void | Promise<void>;
   close?(): void | Promise<void>;
 }
 
+/** A named set of additions to Covey, made by `definePlugin`. Covey's own features are plugins too. */
 export interface Plugin {
   name: string;
   apiVersion: number;
@@ -51,10 +55,25 @@ export interface Plugin {
   isolations?: readonly Isolation[];
   sections?: readonly PromptSection[];
   notes?: readonly Note[];
-  /** For parts that keep state: called once for each session. */
-  setup?(host: Host): SessionParts | Promise<SessionParts>;
+  /** Parses what the user has set for it. If that does not fit, the plugin cannot be set up. */
+  settings?: z.ZodType;
+  /** Slash commands that run code. */
+  commands?: readonly PluginCommand[];
+  /** Subcommands of `covey`. */
+  subcommands?: readonly Subcommand[];
+  /** For parts that keep state: called once for each session, and always with `context`. */
+  setup?(host: Host, context?: PluginSessionContext): SessionParts | Promise<SessionParts>;
 }
 
+/** Makes a plugin for this version of the API. The type of its settings is inferred from their schema. */
+export function definePlugin<Settings = Record<string, unknown>>(
+  plugin: Omit<Plugin, "apiVersion" | "settings" | "commands" | "subcommands" | "setup"> & {
+    settings?: z.ZodType<Settings>;
+    commands?: readonly PluginCommand<NoInfer<Settings>>[];
+    subcommands?: readonly Subcommand<NoInfer<Settings>>[];
+    setup?(host: Host, context: PluginSessionContext<NoInfer<Settings>>): SessionParts | Promise<SessionParts>;
+  },
+): Plugin;
 export function definePlugin(plugin: Omit<Plugin, "apiVersion">): Plugin {
   return { ...plugin, apiVersion: PLUGIN_API_VERSION };
 }

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { approvalAnswerSchema, approvalRequestSchema } from "./approvals.js";
 import { PERMISSION_MODES } from "./authority.js";
 import { blockSchema, replyPartSchema, usageSchema } from "./conversation.js";
-import { shellRunSchema } from "./display.js";
+import { displaySchema, shellRunSchema } from "./display.js";
 import { type Entry, entrySchema, toolOutputSchema } from "./log.js";
 import type { ClientEvent, ClientMessage, Method, MethodParams, MethodResult, ServerMessage } from "./protocol.js";
 
@@ -134,6 +134,9 @@ function stateSchema({ outcome, status, spending, call, activity, mode, pause, t
     approvals: z.array(approvalRequestSchema),
     totals: z.object(spending),
     pause: pause.extend({ waiting: z.boolean() }).nullable(),
+    statusItems: z
+      .array(z.object({ plugin: text, text, tone: z.enum(["info", "success", "warning", "error"]) }))
+      .optional(),
     shell: z.object({ id: text, command: text }).nullable(),
   });
 }
@@ -155,7 +158,15 @@ function eventSchema({ outcome, call, activity, record, denial, pause, counts, t
       error: text,
     }),
     event("activity", { agentId: text, activity }),
-    event("tool", { source, id: text, agentId: text, call, output: toolOutputSchema.optional() }),
+    event("tool", {
+      source,
+      id: text,
+      agentId: text,
+      call,
+      output: toolOutputSchema.optional(),
+      display: displaySchema.optional(),
+    }),
+    event("status", {}),
     event("tool_output", { agentId: text, callId: text, text }),
     event("shell_changed", {}),
     event("approval", { source, id: text, request: approvalRequestSchema }),
@@ -197,6 +208,7 @@ function methodSchemas(parts: Parts): ProtocolSchemas["methods"] {
     argumentHint: text.optional(),
     aliases: z.array(text).optional(),
     source: z.enum(["built-in", "skill"]),
+    plugin: text.optional(),
   });
   const commandResult = z.discriminatedUnion("kind", [
     z.object({ kind: z.literal("done"), text, draft: text.optional(), warning: text.optional() }),

@@ -7,6 +7,7 @@ import type { McpServerStatus } from "./configuration.js";
 import type { Block } from "./conversation.js";
 import type { ShellRun } from "./display.js";
 import type { Pause, SessionEvent } from "./events.js";
+import type { StatusItem } from "./extensions.js";
 import type { LandingReport, LandingState } from "./landing.js";
 import type { LogRecord, Outcome } from "./log.js";
 import type { ContextUsage } from "./person-services.js";
@@ -56,6 +57,8 @@ export interface SessionState {
   approvals: readonly ApprovalRequest[];
   totals: Totals;
   pause: UsagePause | null;
+  /** What plugins show in the status line. */
+  statusItems?: readonly StatusItem[];
   /** The person's own command that is running. `id` is the `callId` of its `tool_output` events. */
   shell: { id: string; command: string } | null;
 }
@@ -67,6 +70,8 @@ export interface SlashCommand {
   aliases?: readonly string[];
   /** A `built-in` one is run with `command`. A `skill` is a prompt, and goes to `send`. */
   source: "built-in" | "skill";
+  /** The plugin whose code it runs. It counts as `built-in`. */
+  plugin?: string;
 }
 
 /** What a slash command gives a front end to show or to do. */

@@ -8,6 +8,7 @@ import type { Configuration, McpServerStatus } from "./configuration.js";
 import type { Block, Usage } from "./conversation.js";
 import type { IsolationName } from "./driver.js";
 import type { Denial, Pause, SessionEvent } from "./events.js";
+import type { Extensions } from "./extensions.js";
 import type { Job, LogRecord, Outcome, ToolOutput } from "./log.js";
 import type { ModelInfo, ModelRef, ModelSettings, Prompt } from "./model.js";
 import type { Terms } from "./profile.js";
@@ -167,6 +168,9 @@ export interface Session<Output = unknown> {
 
   /** What one of its plugins offers, such as `LANDING`. Children that it sends work to will run. */
   use<Value>(service: Service<Value>): Value | undefined;
+
+  /** Its plugins' slash commands and status items. */
+  readonly extensions: Extensions;
 
   on(listener: (event: SessionEvent) => void): () => void;
   /** The root, then the others in order of creation. */

@@ -55,6 +55,8 @@ export interface Tool<Input = unknown> {
   access?(input: Input, context: Pick<ToolContext, "agent" | "host">): Access[];
   /** What the call would change, for the person who is asked to approve it. It must change nothing itself. */
   preview?(input: Input, context: Pick<ToolContext, "agent" | "host">): Promise<Display | undefined>;
+  /** How a person is shown the call: as it starts, and again with its output. It is stored with the result. */
+  render?(input: Input, output?: ToolOutput): Display | undefined;
   /** Whether a new agent whose ceiling admits the tool is offered it, and in what words. */
   offer?(draft: AgentDraft, host: Host): boolean | Partial<Omit<ToolSpec, "name">>;
   /**

@@ -1,12 +1,19 @@
 // Plugins are JavaScript from anywhere, so their shape is checked before it is relied on.
 import { PHASES } from "@covey/contracts";
 
+export * from "./plugin-settings.js";
+
 const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
 export const isText = (value: unknown): boolean => typeof value === "string" && value.trim() !== "";
 export const isFunction = (value: unknown): boolean => typeof value === "function";
 export const isNamed = (item: unknown): item is Record<string, unknown> => isRecord(item) && isText(item.name);
 const hasOptionalFunctions = (item: Record<string, unknown>, ...keys: string[]): boolean =>
   keys.every((key) => item[key] === undefined || isFunction(item[key]));
+
+const COMMANDS: [string, (item: unknown) => boolean] = [
+  "{name, description, run}, each named with letters, digits, _ and -",
+  (item) => isNamed(item) && /^\w[\w-]*$/.test(String(item.name)) && isText(item.description) && isFunction(item.run),
+];
 
 /** For each list of a plugin: what its items must be, and how to tell. */
 const LISTS: Readonly<Record<string, [what: string, fits: (item: unknown) => boolean]>> = {
@@ -37,6 +44,8 @@ const LISTS: Readonly<Record<string, [what: string, fits: (item: unknown) => boo
     "{name, and the functions text or restate}",
     (item) => isNamed(item) && hasOptionalFunctions(item, "text", "restate"),
   ],
+  commands: COMMANDS,
+  subcommands: COMMANDS,
   notes: ["notes from defineNote", (item) => isNamed(item) && isFunction(item.covers)],
 };
 

@@ -87,10 +87,15 @@ export async function runTask(
     progress = (await import("./progress.js")).showProgress(cli, client);
 
   const isStreamed = flags.inputFormat === "stream-json";
+  const submit = async (prompt: string | Block[]): Promise<RunResult> => {
+    const mayBeCommand = session.extensions.commands().length > 0;
+    const result = mayBeCommand && (await (await import("./plugin-command.js")).runPluginCommand(opened, prompt));
+    return result || opened.request("send", { prompt });
+  };
   const run = (prompt: string | Block[]): Promise<RunResult> => {
     const startedAt = Date.now();
     turns = 0;
-    return (prompt ? opened.request("send", { prompt }) : opened.request("carryOn", {})).catch((error) => {
+    return (prompt ? submit(prompt) : opened.request("carryOn", {})).catch((error) => {
       if (codeOf(error) === "usage" && !isStreamed) throw error;
       const cause = endedBy && codeOf(error) === "closed" ? new CoveyError(`It was ended by ${endedBy}.`) : error;
       return { ...failure(cause, Date.now() - startedAt), turns, totals: opened.state.totals };

@@ -1,4 +1,5 @@
 import type { Agent, Configuration, Middleware, Plugin, Ports, RuleChange } from "@covey/contracts";
+import type { PluginData } from "@covey/internal";
 
 /** A session whose plugins are set up, and in which nothing has been changed or run. */
 interface Opening {
@@ -23,6 +24,8 @@ export interface Environment {
   readPdf?(bytes: Uint8Array, signal: AbortSignal): Promise<{ text: string; scans: Uint8Array[] }>;
   /** Throws to keep a session from opening. It gives notes for the root, which are stored before anything else. */
   admit?(opening: Opening): Record<string, unknown>;
+  /** A plugin's options and folder. Without this they are those that the settings give. */
+  pluginData?(plugin: Plugin): PluginData | undefined;
   /** Keeps the rules that a person allowed for always. */
   saveAllowRules(rules: string[]): Promise<void>;
   /** Changes the rules that are kept there, and `configuration` with them. Gives false for one to remove that is not there. */

@@ -15,6 +15,7 @@ import {
   type Tool,
 } from "@covey/contracts";
 import { diagnose, listsFault, within } from "@covey/internal";
+import type { PluginExtensions } from "./extensions.js";
 import { inPhases } from "./middleware.js";
 
 /** How long a plugin that is not required has to set up, and any plugin to close. */
@@ -27,6 +28,7 @@ export class Registry {
   readonly isolations: Isolation[] = [];
   readonly sections: PromptSection[] = [];
   readonly notes: Note[];
+  readonly extensions: PluginExtensions;
   readonly #host: Host;
   readonly #ownTools: readonly Tool[];
   readonly #loaded: { plugin: Plugin; parts: SessionParts }[] = [];
@@ -38,7 +40,8 @@ export class Registry {
   #byName = new Map<string, Tool>();
 
   /** `own` is what the runtime itself adds. */
-  constructor(host: Host, own: { tools: readonly Tool[]; notes: readonly Note[] }) {
+  constructor(host: Host, own: { tools: readonly Tool[]; notes: readonly Note[] }, extensions: PluginExtensions) {
+    this.extensions = extensions;
     this.#host = host;
     this.#ownTools = own.tools;
     this.notes = [...own.notes];
@@ -48,6 +51,7 @@ export class Registry {
     const middleware: Middleware[] = [];
     for (const plugin of plugins) {
       const parts = await this.#setUp(plugin);
+      this.extensions.settle(plugin, parts);
       if (!parts) continue;
       this.#loaded.push({ plugin, parts });
       this.isolations.push(...(plugin.isolations ?? []));
@@ -123,7 +127,8 @@ export class Registry {
   async #setUp(plugin: Plugin): Promise<SessionParts | undefined> {
     const provided = new Set(this.#services.keys());
     try {
-      const setup = plugin.setup?.(this.#host);
+      const context = this.extensions.open(plugin);
+      const setup = plugin.setup?.(this.#host, context);
       const parts = (setup && (await (plugin.required ? setup : this.#inTime("its setup", setup)))) ?? {};
       const tools = typeof parts.tools === "function" ? undefined : parts.tools;
       const fault = listsFault({ middleware: plugin.middleware }) ?? listsFault({ ...parts, tools });

@@ -27,6 +27,7 @@ import { Drafts, ROOT_ID } from "./drafts.js";
 import { DRIVER_ANSWER, DriverTurn } from "./drivers.js";
 import type { Environment } from "./environment.js";
 import { ESCALATION, Escalations } from "./escalation.js";
+import { PluginExtensions } from "./extensions.js";
 import { handOff } from "./hand-off.js";
 import { compose } from "./middleware.js";
 import { ModelCalls } from "./model-calls.js";
@@ -60,10 +61,14 @@ export class Runtime implements SessionCore {
   readonly permissions: Permissions;
   readonly tasks: Tasks = createTasks(this);
   readonly escalations = new Escalations();
-  readonly registry: Registry = new Registry(this, {
-    tools: [this.escalations.tool()],
-    notes: [...AUTHORITY_NOTES, ...TASK_NOTES, ESCALATION, DRIVER_ANSWER],
-  });
+  readonly registry: Registry = new Registry(
+    this,
+    {
+      tools: [this.escalations.tool()],
+      notes: [...AUTHORITY_NOTES, ...TASK_NOTES, ESCALATION, DRIVER_ANSWER],
+    },
+    new PluginExtensions(this),
+  );
   readonly drafts = new Drafts(this);
   readonly spawner = new Spawner(this, this.drafts);
   readonly jobs = new Jobs(this);

@@ -58,6 +58,10 @@ export class LiveSession implements Session {
     return this.#runtime.configuration;
   }
 
+  get extensions(): Session["extensions"] {
+    return this.#runtime.registry.extensions;
+  }
+
   /** From here on, anything but a change of model or mode makes a new session worth keeping. */
   opened(onClosed: (() => void) | undefined): void {
     this.#onClosed = onClosed;

@@ -19,6 +19,7 @@ import {
 import { copyAsJson, digest, toolNames, unlessIgnored } from "@covey/internal";
 import { createGate } from "../authority/index.js";
 import { compose } from "./middleware.js";
+import { render } from "./render.js";
 import { isTooDeep, TOO_DEEP } from "./reply-limits.js";
 import type { SessionCore } from "./session-core.js";
 
@@ -45,7 +46,9 @@ export class ToolCalls {
   async call(call: ToolCall, context: CallContext): Promise<ToolOutput> {
     const { agent, signal } = context;
     const event = { type: "tool", ...this.#runtime.callLabel(agent, call.id), agentId: agent.id, call } as const;
-    this.#runtime.emit(event);
+    const tool = this.#runtime.registry.tool(call.name);
+    const atStart = render(this.#runtime, tool, call);
+    this.#runtime.emit(atStart ? { ...event, display: atStart } : event);
     let output: ToolOutput;
     try {
       const work = this.#invoke(call, context);
@@ -53,6 +56,8 @@ export class ToolCalls {
     } catch (error) {
       output = textOutput(signal.aborted ? INTERRUPTED : messageOf(error), true);
     }
+    const display = render(this.#runtime, tool, call, output);
+    if (display) output = { ...output, display };
     this.#runtime.emit({ ...event, output });
     return output;
   }

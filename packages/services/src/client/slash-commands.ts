@@ -17,6 +17,7 @@ import type { BuiltIn, CommandContext as Context } from "./commands/command.js";
 import { compact, contextReport } from "./commands/context.js";
 import { changeModel } from "./commands/model.js";
 import { permissions } from "./commands/permissions.js";
+import { withShortNames } from "./commands/plugin-commands.js";
 import { diff, parse, redo, undo } from "./commands/undo.js";
 import { mcpCommand } from "./mcp-command.js";
 
@@ -85,7 +86,14 @@ function builtIn(typed: string): BuiltIn | undefined {
 /** Core expands it, as it does a skill. */
 const INIT = { name: "init", description: "Write this project's AGENTS.md", argumentHint: "[wishes]" };
 
-export function listCommands({ skills, workflows = [] }: Pick<Configuration, "skills" | "workflows">): SlashCommand[] {
+type Prompts = Pick<Configuration, "skills" | "workflows">;
+
+export function listCommands(configuration: Prompts, ofPlugins: readonly SlashCommand[] = []): SlashCommand[] {
+  const others = builtInsAndPrompts(configuration).filter(({ name }) => !ofPlugins.some((each) => each.name === name));
+  return [...others, ...withShortNames(ofPlugins, others)];
+}
+
+function builtInsAndPrompts({ skills, workflows = [] }: Prompts): SlashCommand[] {
   const isFree = (name: string): boolean => !builtIn(name) && !skills.some((skill) => skill.name === name);
   const offered = skills.filter(({ userInvocable }) => userInvocable !== false);
   const isTaken = (name: string): boolean => offered.some((skill) => [skill.name, ...skill.aliases].includes(name));
@@ -111,6 +119,11 @@ export function listCommands({ skills, workflows = [] }: Pick<Configuration, "sk
 export async function runCommand(context: Context, name: string, argument: string): Promise<CommandResult> {
   const command = builtIn(name);
   if (command) return command.run(context, argument);
+  const { session, signal } = context;
+  const ofPlugin = listCommands(session.configuration, session.extensions.commands()).find(
+    (each) => each.plugin && [each.name, each.aliases?.[0]].includes(name),
+  );
+  if (ofPlugin) return session.extensions.runCommand(ofPlugin.name, argument, signal);
   const names = BUILT_IN.map((each) => each.name).join(", ");
   throw new CoveyError(`"${name}" is not a built-in command. Those are ${names}. A skill is sent as a prompt.`, {
     code: "usage",

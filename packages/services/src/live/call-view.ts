@@ -2,6 +2,7 @@
 import { stripVTControlCharacters } from "node:util";
 import {
   type ApprovalAnswer,
+  type Display,
   type FileDiff,
   type ToolCall,
   type ToolInput,
@@ -90,12 +91,13 @@ export function callTitle({ name, input }: Call, { cwd, nameOf }: CallContext): 
   return { kind, title, subject: local(values.join(" ") + (places.length > 0 ? ` in ${places.join(", ")}` : "")) };
 }
 
-/** `answer` is the person's, if the call asked them something. */
+/** `answer` is the person's, if the call asked them something. `display` is its tool's, while it runs. */
 export function callView(
-  { call, output, answer }: { call: Call; output?: ToolOutput; answer?: ApprovalAnswer },
+  { call, output, answer, display }: { call: Call; output?: ToolOutput; answer?: ApprovalAnswer; display?: Display },
   context: CallContext,
 ): CallView {
   const title = callTitle(call, context);
+  title.subject = (output?.display ?? display)?.title ?? title.subject;
   if (!output) return { ...title, status: "running" };
   if (output.isError && answer?.decision === "deny") {
     const said = answer.message ? `You declined: ${answer.message}` : "You declined.";
@@ -107,6 +109,9 @@ export function callView(
     // A landing that left some children out is no error, and no success either.
     return { ...title, status: output.isError ? "failed" : /^Left \d/m.test(text) ? "partial" : "done", body };
   }
+  const { markdown, diff } = output.display ?? {};
+  if (markdown !== undefined && !diff)
+    return { ...title, status: output.isError ? "failed" : "done", body: { type: "markdown", text: markdown } };
   const result = output.isError ? failure(call, output, text, context) : success(call, output, text, context, answer);
   return { ...title, status: output.isError ? "failed" : "done", ...result };
 }

@@ -3,6 +3,7 @@ import {
   type ChildWorktree,
   type ClientEvent,
   CoveyError,
+  type Display,
   type LogRecord,
   messageOf,
   type Session,
@@ -52,6 +53,8 @@ export class SessionView {
   readonly #printed = new Map<string, string>();
   /** The folders of children that work elsewhere. */
   readonly #folders = new Map<string, string>();
+  /** By agent and call, what the renderers of calls in flight gave. */
+  readonly #displays = new Map<string, Display>();
   readonly #endedAt = new Map<string, number>();
   readonly #worktrees: WorktreeStates;
   #endedShown = ENDED_PAGE;
@@ -117,6 +120,11 @@ export class SessionView {
   /** Has worktrees read again, since another process may have landed or pruned them. */
   refreshWorktrees(): void {
     this.#worktrees.refresh();
+  }
+
+  /** How its tool shows a call that is running. */
+  display(agentId: string, callId: string): Display | undefined {
+    return this.#displays.get(`${agentId} ${callId}`);
   }
 
   /** What has streamed of the reply that an agent is writing. */
@@ -217,6 +225,8 @@ export class SessionView {
       if (event.output) calls.delete(event.id);
       else calls.set(event.id, event.call);
       this.#calls.set(event.agentId, calls);
+      if (event.display) this.#displays.set(`${event.agentId} ${event.call.id}`, event.display);
+      else this.#displays.delete(`${event.agentId} ${event.call.id}`);
     }
   }
 }

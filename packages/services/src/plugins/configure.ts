@@ -6,6 +6,7 @@ import { pluginOptionValues } from "./option-values.js";
 import { checkedOptions, savePluginOptions } from "./options.js";
 import { expandPath } from "./parse-source.js";
 import { findManifest, readPluginFolder, realFolder } from "./plugin-folder.js";
+import { schemaOptions } from "./schema-options.js";
 import { setDisabled } from "./switch.js";
 import type { PluginOption } from "./user-config.js";
 
@@ -18,11 +19,15 @@ export async function setPluginEnabled(typed: string, enabled: boolean, coveyHom
   return enabled ? plugin : { ...plugin, disabled: true };
 }
 
-/** Stores what was `typed`, all or none, for an installed plugin or one in a folder. Gives the state of its options. */
+/**
+ * Stores what was `typed`, all or none, for an installed plugin or one in a folder. Gives the state of its options.
+ * `schemaIn` loads its code, and gives the JSON Schema of the settings there.
+ */
 export async function configurePlugin(
   target: string,
   typed: Readonly<Record<string, string>>,
   paths: Paths,
+  schemaIn?: (folder: string) => Promise<Record<string, unknown> | undefined>,
 ): Promise<{ name: string; options: OptionState[] }> {
   const { coveyHome } = paths;
   const path = expandPath(target, paths);
@@ -32,6 +37,8 @@ export async function configurePlugin(
   });
   const { plugin, diagnostics } = await readPluginFolder(folder);
   if (!plugin) throw new CoveyError(diagnostics.map(({ message }) => message).join("\n"));
+  const ofCode = schemaOptions(plugin.main ? await schemaIn?.(folder) : undefined);
+  plugin.options = [...plugin.options, ...ofCode.filter(({ key }) => !plugin.options.some((each) => each.key === key))];
   if (Object.keys(typed).length > 0)
     await savePluginOptions(coveyHome, plugin, checkedOptions(plugin.options, typed, paths));
   const { options: values, secretOptions } = await pluginOptionValues(plugin, { coveyHome });

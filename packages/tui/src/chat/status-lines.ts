@@ -27,6 +27,7 @@ const BAR_WIDTH = 12;
 const NEARLY_FULL = 0.8;
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const PAUSED: Style = { color: "yellow" };
+const TONES = { info: DIM, success: { color: "green" }, warning: PAUSED, error: { color: "red" } } as const;
 const MODES: Record<PermissionMode, Style> = {
   default: DIM,
   acceptEdits: { color: "magenta" },
@@ -37,7 +38,7 @@ const MODES: Record<PermissionMode, Style> = {
 
 /** Mode, model, branch, context used and cost. In a narrow window the provider's name is left out first. */
 export function statusLine(chat: Chat, width: number): Line {
-  const { model, mode } = chat.client.state;
+  const { model, mode, statusItems = [] } = chat.client.state;
   const tokens = chat.sessionView.root.contextTokens || (chat.usage?.used ?? 0);
   const used = chat.usage ? `${Math.round((100 * tokens) / chat.usage.window)}%` : formatTokens(tokens);
   const isNearlyFull = chat.usage && tokens > NEARLY_FULL * chat.usage.compactsAt;
@@ -46,7 +47,14 @@ export function statusLine(chat: Chat, width: number): Line {
     span(` · ${formatCost(chat.client.state.totals.costUsd)}`, DIM),
   ];
   const branch = chat.branch ? [span(" · ", DIM), oneLineSpan(chat.branch, DIM)] : [];
-  const left = (name: string): Line => [span(mode, MODES[mode]), span(" · ", DIM), oneLineSpan(name, DIM), ...branch];
+  const items = statusItems.flatMap(({ text, tone }) => [span(" · ", DIM), oneLineSpan(text, TONES[tone])]);
+  const left = (name: string): Line => [
+    span(mode, MODES[mode]),
+    span(" · ", DIM),
+    oneLineSpan(name, DIM),
+    ...branch,
+    ...items,
+  ];
   const fits = widthOf([...left(model), ...right]) < width;
   return justify(left(fits ? model : model.slice(model.indexOf("/") + 1)), right, width);
 }

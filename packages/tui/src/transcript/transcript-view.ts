@@ -137,7 +137,8 @@ export class TranscriptView {
 
   /** Of to-do lists, only the latest is shown whole. */
   #callLines(item: Extract<LiveItem, { kind: "call" }>, look: RenderOptions): Line[] {
-    const view = callView(item, this.#sessionView.callContext(this.agentId));
+    const display = item.output ? undefined : this.#sessionView.display(this.agentId, item.call.id);
+    const view = callView({ ...item, display }, this.#sessionView.callContext(this.agentId));
     if (view.body?.type === "todos") {
       const { todos } = view.body;
       view.subject = `${todos.filter(({ status }) => status === "completed").length} of ${todos.length} done`;

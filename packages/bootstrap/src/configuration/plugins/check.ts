@@ -76,11 +76,21 @@ function saysRequired(plugin: unknown): boolean {
   return isRecord(plugin) && Boolean(plugin.required);
 }
 
-function namesOf({ name, tools = [], providers = [], drivers = [], isolations = [] }: Plugin): string[] {
+function namesOf({
+  name,
+  tools = [],
+  providers = [],
+  drivers = [],
+  isolations = [],
+  commands = [],
+  subcommands = [],
+}: Plugin): string[] {
   return [
     `name ${name}`,
     ...tools.flatMap((tool) => [tool.name, ...(tool.aliases ?? [])]).map((each) => `tool name ${each}`),
     ...providers.map((provider) => `provider name ${provider.name}`),
+    ...commands.map((command) => `command name ${name}:${command.name}`),
+    ...subcommands.map((command) => `subcommand name ${name}:${command.name}`),
     ...drivers.map((driver) => `driver name ${driver.name}`),
     ...isolations.map((isolation) => `isolation name ${isolation.name}`),
   ];
@@ -98,6 +108,8 @@ function shapeFault(plugin: unknown): string | undefined {
   const flag = ["required", "runsOnWorkers"].find((key) => !["undefined", "boolean"].includes(typeof plugin[key]));
   if (flag) return `${flag} must be true or false`;
   if (plugin.setup !== undefined && !isFunction(plugin.setup)) return "setup must be a function";
+  if (plugin.settings !== undefined && !isFunction(Object(plugin.settings).safeParse))
+    return "settings must be a zod schema";
   return listsFault(plugin);
 }
 
@@ -108,6 +120,7 @@ function toolFault(tool: Tool): string | undefined {
   if (tool.aliases !== undefined && !(Array.isArray(tool.aliases) && tool.aliases.every(isText)))
     return "aliases must be a list of names";
   if (!isText(tool.description) || !isFunction(tool.run)) return "it needs a description and a run function";
+  if (tool.render !== undefined && !isFunction(tool.render)) return "render must be a function";
   if (!isFunction(tool.input?.safeParse)) return "its input must be a zod schema";
   try {
     const schema = tool.jsonSchema ?? z.toJSONSchema(tool.input, { io: "input" });

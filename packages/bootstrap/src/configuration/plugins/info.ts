@@ -6,6 +6,7 @@ import { pluginOptionValues } from "@covey/services";
 import type { Secrets } from "../../secrets.js";
 import type { Discovery } from "../definitions/read.js";
 import type { LoadedPlugin, PluginContents } from "./load.js";
+import { describeSettings } from "./settings-schema.js";
 
 interface Context extends Discovery {
   settings: Settings;
@@ -16,7 +17,7 @@ interface Context extends Discovery {
 
 /** Settles a plugin's options, hides its secrets from prompts and logs, and fills its profiles and servers in. */
 export async function settlePlugin(
-  { name, folder }: LoadedPlugin,
+  { name, folder, code }: LoadedPlugin,
   contents: PluginContents,
   { paths, settings, secrets, diagnostics, readsStore }: Context,
 ): Promise<PluginInfo> {
@@ -29,7 +30,10 @@ export async function settlePlugin(
   for (const fault of faults) warn(`Plugin ${name}: ${fault}`);
   if (values.missingOptions.length > 0)
     warn(`Plugin ${name} needs ${values.missingOptions.join(", ")}. Set it with: covey plugin configure ${name}`);
-  for (const key of values.secretOptions)
+  const inManifest = (folder?.options ?? []).map(({ key }) => key);
+  const { unknown, ...described } = describeSettings(code, values, inManifest);
+  if (unknown.length > 0) warn(`Plugin ${name} has no setting ${unknown.join(", ")}, so that is ignored.`);
+  for (const key of described.secretOptions)
     for (const secret of [values.options[key] ?? []].flat()) secrets.keys.add(String(secret));
 
   const bin = folder && join(folder.folder, "bin");
@@ -37,6 +41,7 @@ export async function settlePlugin(
     name,
     dataFolder: pluginDataFolder(paths.coveyHome, name),
     ...values,
+    ...described,
     ...(folder && { folder: folder.folder, isForeign: folder.isForeign }),
     ...(bin && existsSync(bin) && { bin }),
   };

@@ -12,6 +12,20 @@ export function checkCode(cli: Cli, folder: string, entry: string): Promise<Diag
   );
 }
 
+/** Loads a plugin's code in the same way, for the schema of its settings. */
+export function schemaIn(cli: Cli): (folder: string) => Promise<Record<string, unknown> | undefined> {
+  return (folder) =>
+    cli.withCovey(
+      { pluginDir: [folder] },
+      async (covey) => {
+        const info = covey.configuration.plugins?.find((each) => each.folder);
+        if (!info) cli.warnOfConfiguration(covey);
+        return info?.settingsSchema;
+      },
+      { discover: false },
+    );
+}
+
 /** A working copy may lack the packages that an install would add. */
 function withAdvice(diagnostic: Diagnostic): Diagnostic {
   if (!/Cannot find (package|module) '[^./]/.test(diagnostic.message)) return diagnostic;

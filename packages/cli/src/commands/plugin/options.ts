@@ -5,6 +5,7 @@ import type { Cli } from "../../cli.js";
 import { readInput } from "../../headless/input.js";
 import { formatTable } from "../../table.js";
 import { canAsk } from "../import/confirm.js";
+import { schemaIn } from "./check-code.js";
 import { installContextOf, type JsonFlag } from "./report.js";
 
 /** Shorter text is too common to be told from the rest of an output. */
@@ -30,9 +31,9 @@ export async function typedOptions(cli: Cli, pairs: readonly string[] = []): Pro
 export async function configure(cli: Cli, target: string, pairs: string[], { json }: JsonFlag): Promise<void> {
   const { paths } = installContextOf(cli);
   const typed = await typedOptions(cli, pairs);
-  let state = await configurePlugin(target, typed, paths);
+  let state = await configurePlugin(target, typed, paths, schemaIn(cli));
   warnOfShortSecrets(cli, state.options, typed);
-  if (pairs.length === 0 && !json && canAsk()) state = await askFor(cli, target, state.options);
+  if (pairs.length === 0 && !json && canAsk()) state = await askFor(cli, target, state.options, schemaIn(cli));
   if (json) return cli.printJson(state, 2);
   if (state.options.length === 0) return cli.print(`${state.name} has no options.`);
   const rows = state.options.map((option) => [option.key, shownValue(option), option.title ?? ""]);
@@ -56,7 +57,12 @@ export async function completeOptions(
 }
 
 /** Each answer is stored as it is given, so Ctrl-C loses none. */
-async function askFor(cli: Cli, target: string, options: readonly OptionState[]): ReturnType<typeof configurePlugin> {
+async function askFor(
+  cli: Cli,
+  target: string,
+  options: readonly OptionState[],
+  code?: ReturnType<typeof schemaIn>,
+): ReturnType<typeof configurePlugin> {
   const { paths } = installContextOf(cli);
   const queue = [...options];
   for (let option = queue.shift(); option; option = queue.shift()) {
@@ -65,7 +71,7 @@ async function askFor(cli: Cli, target: string, options: readonly OptionState[])
     if (answer === undefined) break;
     if (!answer.trim()) continue;
     try {
-      await configurePlugin(target, { [option.key]: answer }, paths);
+      await configurePlugin(target, { [option.key]: answer }, paths, code);
       warnOfShortSecrets(cli, [option], { [option.key]: answer });
     } catch (error) {
       if (codeOf(error) !== "usage") throw error;
@@ -73,7 +79,7 @@ async function askFor(cli: Cli, target: string, options: readonly OptionState[])
       queue.unshift({ ...option, description: undefined });
     }
   }
-  return configurePlugin(target, {}, paths);
+  return configurePlugin(target, {}, paths, code);
 }
 
 function questionFor(option: OptionState): string {
