@@ -5,6 +5,7 @@ import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createSqliteStore } from "../packages/store/dist/index.js";
 import { bash, delegate, together } from "../packages/testing/dist/index.js";
+import { longSession } from "./long-session.mjs";
 import { COVEY, figures, inScratch, medianOf, range } from "./measure.mjs";
 
 const MODEL = ["--model", "openai/gpt-4.1"];
@@ -39,6 +40,8 @@ export const GROWTH = {
       assert.equal(usage.stdout.match(/"completed"/g).length, 10_000);
       return `a batch of 10,000 items: ${figures(usage)}`;
     }),
+
+  turns: longSession,
 
   async sessions(runs) {
     const lines = [];

@@ -195,3 +195,9 @@ test("PreCompact fires before a conversation is shrunk to fit", async () => {
   await app.run({ root: [...steps, "ok"] }, { settings });
   expect(seen(app)[0]).toMatchObject({ trigger: "auto", custom_instructions: null });
 });
+
+test("the gate and later middleware know an edit by its name while hooks watch it", async () => {
+  const app = withHooks({ PostToolUseFailure: RECORD, PermissionRequest: RECORD });
+  const run = await app.run({ root: [write("new"), "ok"] });
+  expect([seen(app), run.result.denials]).toMatchObject([[{ tool_name: "Write" }], [{ tool: "Write" }]]);
+});

@@ -5,7 +5,7 @@ import { HOOKS } from "@covey/internal";
 import { type Cli, EXIT } from "./cli.js";
 import type { SessionFlags } from "./flags.js";
 
-type SetupFlags = SessionFlags & { init?: boolean; initOnly?: boolean; maintenance?: boolean };
+type SetupFlags = Pick<SessionFlags, "init" | "initOnly" | "maintenance">;
 
 /** A Covey whose first session runs the Setup hooks that the flags ask for, before any other work. */
 export function withSetup(covey: Covey, { init, initOnly, maintenance }: SetupFlags): Covey {

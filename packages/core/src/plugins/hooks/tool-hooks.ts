@@ -71,7 +71,8 @@ export class ToolHooks {
     };
     const isWatched = hasHooks(["PostToolUse", "PostToolUseFailure"], call);
     try {
-      const tool: Tool = isWatched ? Object.create(original.tool, { run: { value: run } }) : original.tool;
+      // Other middleware may copy the tool's own fields, and a plugin's tool may inherit some.
+      const tool: Tool = isWatched ? Object.setPrototypeOf({ ...original.tool, run }, original.tool) : original.tool;
       const output = await next({ ...call, tool });
       if (earlier.startedAt === undefined && output.isError) return withNotes(output, screened.notes);
       return await this.#after(call, output, screened.notes, earlier);

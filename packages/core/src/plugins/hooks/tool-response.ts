@@ -124,7 +124,7 @@ function agent({ call, input, text }: Result): object | undefined {
     totalToolUseCount: toolUses,
     totalDurationMs: Math.round(elapsedMs),
     totalTokens: totalTokens(usage),
-    usage: apiUsage(usage),
+    usage: { ...apiUsage(usage), server_tool_use: null, service_tier: null, cache_creation: null },
     ...outcome?.facts,
   };
 }
