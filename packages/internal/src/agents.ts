@@ -4,11 +4,6 @@ export function isCoordinator({ extras }: Pick<AgentSpec, "extras">): boolean {
   return extras.coordinator === true;
 }
 
-/** Whether the agent's model is offered the tool, so that advice may name it. */
-export function hasTool({ state }: Pick<Agent, "state">, name: string): boolean {
-  return state.spec.prompt.tools.some((tool) => tool.name === name);
-}
-
 /** Whether its driver only starts other agents, as a workflow's does. */
 export function onlyDelegates({ extras }: Pick<AgentSpec, "extras">): boolean {
   return extras.onlyDelegates === true;
@@ -20,6 +15,11 @@ export function delegationDepth(subject: Agent | Pick<AgentDraft, "depth" | "req
   const first = "state" in subject ? subject : subject.request?.parent;
   for (let each = first; each; each = each.parent) if (onlyDelegates(each.state.spec)) depth--;
   return depth;
+}
+
+/** Whether no approval lets its commands out of their sandbox. */
+export function staysInSandbox({ ceiling }: Pick<AgentSpec, "ceiling">): boolean {
+  return ceiling.readOnly || ceiling.sandboxed || ceiling.confinedTo !== undefined || ceiling.writes !== undefined;
 }
 
 /** Tells the person of something that did not stop the work. `path` names the file or thing at fault. */

@@ -12,6 +12,7 @@ export * from "./estimate.js";
 export * from "./find-profile.js";
 export * from "./follow.js";
 export * from "./format.js";
+export * from "./given-tools.js";
 export * from "./hook-services.js";
 export * from "./inbox.js";
 export * from "./interruptible.js";

@@ -1,7 +1,8 @@
 // `@path` in a prompt or a skill. The file is read with the agent's own Read, so hooks, rules and its ceiling apply.
 import { resolve } from "node:path";
 import { type Agent, type Block, cutToBytes, type Host, textOf } from "@covey/contracts";
-import { diagnose, hasTool } from "./agents.js";
+import { diagnose } from "./agents.js";
+import { hasTool } from "./given-tools.js";
 
 const MENTION =
   /(?<=^|[\s([,\P{ASCII}])@(?:"([^"\n]+)"|'([^'\n]+)'|((?:\\ |[^\s"'`@])(?:\\ |[^\s"`])*))(#L\d+(?:-L?\d+)?)?/gu;

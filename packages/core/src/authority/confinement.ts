@@ -167,7 +167,7 @@ async function restrictedPaths(
 function finished({ found, unfinished }: Scan): string[] {
   if (unfinished === undefined) return found;
   throw new CoveyError(
-    `the search for files that the sandbox must hide or protect could not finish (${unfinished}). Use Read, Glob and Grep, or ask the user to start in a smaller folder or to narrow the rules that have wildcards`,
+    `the search for files that the sandbox must hide or protect could not finish (${unfinished}). The user can start in a smaller folder, or narrow the rules that have wildcards`,
     { code: "denied" },
   );
 }

@@ -17,6 +17,7 @@ import {
   declinedMessage,
   INVALID_REWRITE,
   LATE_REWRITE,
+  NO_SANDBOX_POSSIBLE,
   nobodyToAsk,
   refusedMessage,
   SANDBOX_NEEDED,
@@ -73,7 +74,10 @@ class Gate {
 
     const confinement = await admission.confinement().catch((error: unknown) => {
       if (codeOf(error) !== "denied") throw error;
-      return this.#refuse(invocation, refusedMessage(messageOf(error)));
+      return this.#refuse(
+        invocation,
+        refusedMessage({ reason: messageOf(error), instead: NO_SANDBOX_POSSIBLE }, invocation.agent),
+      );
     });
     if (typeof confinement === "string") return textOutput(confinement, true);
     const authorize = async (access: Access): Promise<void> => {
@@ -110,7 +114,7 @@ class Gate {
     const assess = (): Promise<Assessment> => this.#assess(invocation, accesses, approved);
     const first = await assess();
     if (first.decision === "allow") return first;
-    if (first.decision === "deny") return this.#refuse(invocation, refusedMessage(first.reason));
+    if (first.decision === "deny") return this.#refuse(invocation, refusedMessage(first, invocation.agent));
     if (!this.#host.canAsk) return this.#refuse(invocation, nobodyToAsk(first));
 
     const led = found?.kind === "fetch" && {

@@ -1,21 +1,30 @@
 // What the gate tells a model.
+import type { Agent } from "@covey/contracts";
+import { adviceFor } from "@covey/internal";
+import { INSTEAD } from "./judgement/instead.js";
 import type { Ruling } from "./judgement/judge.js";
 
-const NO_DETOUR = "Do not try to reach the same end another way; go on without it, and say what is left undone.";
+const FINAL =
+  "That is final. Do not try to reach the same end another way; go on without it, and say what is left undone.";
 
-export function refusedMessage(reason: string): string {
-  return `Permission denied: ${reason}.`;
+export function refusedMessage({ reason, instead = "" }: Pick<Ruling, "reason" | "instead">, agent: Agent): string {
+  return `Permission denied: ${reason}. ${adviceFor(agent, instead) || FINAL}`;
 }
 
-export function nobodyToAsk({ reason, suggestions }: Ruling): string {
+export function nobodyToAsk({ reason, why = "", suggestions, always }: Ruling): string {
   const remedy =
     suggestions.length > 0 ? ` The user can approve it with the allow rule ${suggestions.join(" and ")}.` : "";
-  return `Permission denied: ${reason}, and there is nobody to ask in this run.${remedy}`;
+  const isOpaque = !always && why.includes("known only when it runs");
+  const next = isOpaque ? INSTEAD.plainly : why.includes("leave the sandbox") ? INSTEAD.inSandbox : FINAL;
+  return `Permission denied: ${reason}, and there is nobody to ask in this run.${remedy} ${next}`;
 }
 
 export function declinedMessage(message: string | undefined): string {
-  return `Permission denied: the user declined this call. ${message ? `They said: ${message}` : NO_DETOUR}`;
+  const next = message ? `Do not reach the same end another way, unless they ask for it. They said: ${message}` : FINAL;
+  return `Permission denied: the user declined this call. ${next}`;
 }
+
+export const NO_SANDBOX_POSSIBLE = "Tell the user so. Meanwhile use Read, Glob and Grep.";
 
 export const INVALID_REWRITE = "A PermissionRequest hook replaced this call's input with one that is not valid.";
 export const LATE_REWRITE = "A PermissionRequest hook would change this call's input, but the call is under way.";

@@ -1,5 +1,5 @@
 import type { AgentDraft, Configuration, ToolSpec } from "@covey/contracts";
-import { isCoordinator } from "@covey/internal";
+import { isCoordinator, withGivenTools } from "@covey/internal";
 import { CHILD_LINE, COMMITS, COORDINATOR, DELEGATING, LANDING, ROOT, ROOT_LINE, WORKING_NOTES } from "./roles.js";
 
 interface PromptFacts {
@@ -23,14 +23,17 @@ export function systemPrompt({ draft, tools, cwd, gitStatus, instructions, now }
     const hasSkills = has("Skill") || draft.profile?.skills?.length;
     return joined([draft.instructions, ...Object.values(others), memory, hasSkills ? skills : undefined]);
   }
+  const { profile } = draft;
   const delegates = has("Agent");
   const coordinates = isCoordinator(draft.spec);
   return joined([
     isRoot ? ROOT_LINE : CHILD_LINE,
-    draft.profile?.prompt ?? (coordinates ? undefined : ROOT),
-    coordinates ? COORDINATOR : undefined,
+    profile?.source === "built-in"
+      ? withGivenTools(profile.prompt, has)
+      : (profile?.prompt ?? (coordinates ? undefined : ROOT)),
+    coordinates ? withGivenTools(COORDINATOR, has) : undefined,
     isRoot && delegates ? DELEGATING : undefined,
-    isRoot && delegates && has("Land") ? LANDING : undefined,
+    isRoot && delegates && has("Land") ? withGivenTools(LANDING, has) : undefined,
     isRoot && (coordinates || has("Bash")) ? COMMITS : undefined,
     ...Object.values(others),
     memory,

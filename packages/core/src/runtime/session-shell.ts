@@ -14,6 +14,7 @@ export function sessionShell(shell: Shell, sessionId: string): Shell {
     },
     release,
     sandboxStatus: () => shell.sandboxStatus(),
+    userSetup: async (writable) => shell.userSetup?.(writable),
     /** Ends this session's processes, and leaves the shell open. */
     async close() {
       await Promise.all([...owners].map(release));

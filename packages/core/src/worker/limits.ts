@@ -28,7 +28,7 @@ export function ceilingHere(
 
 /**
  * The project keeps the parent's paths, so the gate maps rules onto the copy as it does onto a worktree.
- * Nothing is read from the copy, and none of the worker's approvals is here.
+ * No setting is read from the copy, and none of the worker's approvals is here.
  */
 export function configurationHere(own: Configuration, manifest: RunManifest, terms: Policy): Configuration {
   const { cwd, projectRoot } = manifest.paths;
@@ -53,6 +53,7 @@ export function configurationHere(own: Configuration, manifest: RunManifest, ter
     mcpServers: {},
     skills: [],
     instructions: [],
+    pathInstructions: manifest.pathInstructions,
   };
 }
 

@@ -8,10 +8,12 @@ import {
   type ToolContext,
   type ToolInput,
   type ToolOutput,
+  type ToolSpec,
   textOutput,
   toolInputs,
 } from "@covey/contracts";
-import { descriptions } from "../descriptions.js";
+import { jsonSchemaOf, staysInSandbox } from "@covey/internal";
+import { descriptions, MAY_LEAVE_SANDBOX, STAYS_IN_SANDBOX } from "../descriptions.js";
 import type { Environment } from "../environment.js";
 import { callName, outputFile } from "../output-file.js";
 import type { Caller } from "../paths.js";
@@ -28,9 +30,18 @@ export const MAX_OUTPUT_BYTES = 30_000;
 const MAX_NOTICE_BYTES = 8000;
 
 export function bashTool(env: Environment): Tool<Input> {
+  let confined: Partial<ToolSpec> | undefined;
   return defineTool({
     name: "Bash",
-    description: descriptions.Bash,
+    description: `${descriptions.Bash}\n${MAY_LEAVE_SANDBOX}`,
+    offer({ spec }) {
+      if (!staysInSandbox(spec)) return true;
+      confined ??= {
+        description: `${descriptions.Bash}\n${STAYS_IN_SANDBOX}`,
+        inputSchema: jsonSchemaOf(toolInputs.Bash.omit({ dangerouslyDisableSandbox: true })),
+      };
+      return confined;
+    },
     input: toolInputs.Bash,
     effect: "write",
     access: (input, caller) => [

@@ -1,6 +1,7 @@
 // Each agent notes what it has seen of a file, so that it cannot overwrite a change that it does not know of.
 import { createHash } from "node:crypto";
 import { type Agent, CoveyError, type FileInfo, type Files } from "@covey/contracts";
+import { hasTool } from "@covey/internal";
 import { FILES_SEEN, noteWithResult } from "../notes.js";
 
 /** A larger file is never held in memory whole, so it cannot be edited. */
@@ -36,6 +37,8 @@ export function noteSeen(agent: Agent, realPath: string, fingerprint: string): v
 export function requireSeen(agent: Agent, realPath: string, { fingerprint }: Snapshot): void {
   const seen = FILES_SEEN.at(realPath).get(agent);
   if (seen === fingerprint) return;
+  if (!hasTool(agent, "Read"))
+    throw new CoveyError(`${realPath} exists, and you have no tool to read it with, so you cannot change it.`);
   throw new CoveyError(
     seen === undefined
       ? `You have not read ${realPath}. Read it first, then try again.`

@@ -11,7 +11,7 @@ import {
   toolInputs,
   type WebResponse,
 } from "@covey/contracts";
-import { withDetails } from "@covey/internal";
+import { hasTool, staysInSandbox, withDetails } from "@covey/internal";
 import { descriptions } from "../descriptions.js";
 import { outputFile } from "../output-file.js";
 import { shownSize } from "../wording.js";
@@ -72,7 +72,9 @@ async function pageOutput(
       true,
     );
   }
-  const text = await pageText(response, address);
+  // A sandbox has no network.
+  const canDownload = hasTool(context.agent, "Bash") && !staysInSandbox(context.agent.state.spec);
+  const text = await pageText(response, address, canDownload);
   const heading = `Fetched ${address}${response.truncated ? ` (only its first ${shownSize(MAX_BYTES)})` : ""}`;
   if (!text) return textOutput(`${heading}\nIt has no text. It may need JavaScript, which WebFetch does not run.`);
   const body = text.length <= SHORT_PAGE_LENGTH ? untrusted(text) : await summarise(text, input.prompt, context);

@@ -7,7 +7,7 @@ const CHARSET = /charset\s*=\s*["']?([\w.:-]+)/i;
 const DECLARED_IN_PAGE = /<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*["']?([\w.:-]+)/i;
 
 /** A response as text for a model: HTML as Markdown, other text as it is. */
-export async function pageText({ headers, body }: WebResponse, address: string): Promise<string> {
+export async function pageText({ headers, body }: WebResponse, address: string, hasShell = false): Promise<string> {
   const contentType = headers["content-type"] ?? "";
   const type = contentType.replace(/;.*/, "").trim().toLowerCase();
   const start = asBuffer(body).toString("latin1", 0, 2048);
@@ -16,7 +16,7 @@ export async function pageText({ headers, body }: WebResponse, address: string):
   if (BINARY_TYPES.test(type) || start.startsWith("%PDF-") || (!detected && !/^utf-16/i.test(declared ?? ""))) {
     const kind = /^[\w.+-]{1,30}\/[\w.+-]{1,80}$/.test(type) ? type : "unknown type";
     throw new CoveyError(
-      `${address} is binary (${kind}), and WebFetch reads only text. Download it with Bash if you need it.`,
+      `${address} is binary (${kind}), and WebFetch reads only text.${hasShell ? " Download it with Bash if you need it." : ""}`,
     );
   }
   const isHtml = /^(text\/html|application\/xhtml\+xml)$/.test(type) || (!type && /<(!doctype html|html)/i.test(start));

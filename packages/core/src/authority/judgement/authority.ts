@@ -37,6 +37,8 @@ export interface Verdict {
   reason: string;
   /** With `ask`: the reason without its subject, unless it is only that no rule covers the act. */
   why?: string;
+  /** With `deny`: what would work, if only the call's form is refused. Otherwise the refusal is final. */
+  instead?: string;
   /** What decided, if not the mode. A ceiling may do so with no one rule. */
   rule?: { text?: string; source: string };
   /** A question that no allow rule would spare the person next time. */

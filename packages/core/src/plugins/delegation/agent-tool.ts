@@ -13,7 +13,7 @@ import {
 import { delegationDepth, GENERAL_PURPOSE, isCoordinator, looseName, parseRule } from "@covey/internal";
 import { type AgentInput, agentInput, allowedModel, inputSchemaFor } from "./agent-input.js";
 import { FORK } from "./fork.js";
-import { describeProfiles } from "./listing.js";
+import { describeProfiles, toolsWithheld, withoutTools } from "./listing.js";
 import { AGENT_SEARCH_DESCRIPTION, agentToolDescription } from "./prompts.js";
 import { searchProfiles } from "./search.js";
 
@@ -21,16 +21,22 @@ import { searchProfiles } from "./search.js";
 const MAX_LISTING_CHARS = 13_000;
 const MAX_SEARCH_RESULTS = 8;
 
+type Listing = ReturnType<typeof describeProfiles>;
+
 export function canDelegate(draft: Pick<AgentDraft, "depth" | "request">, host: Host): boolean {
   return delegationDepth(draft) < host.configuration.settings.subagents.maxDepth;
 }
 
 export function agentTools(): Tool[] {
-  const listings = new WeakMap<Configuration, ReturnType<typeof describeProfiles>>();
-  const listing = ({ configuration }: Host): ReturnType<typeof describeProfiles> => {
-    const known = listings.get(configuration) ?? describeProfiles(callable(configuration), MAX_LISTING_CHARS);
-    listings.set(configuration, known);
-    return known;
+  const listings = new WeakMap<Configuration, Map<string, Listing>>();
+  const listing = (draft: AgentDraft, host: Host): Listing => {
+    const { configuration } = host;
+    const withheld = toolsWithheld(draft, host);
+    const known = listings.get(configuration) ?? new Map<string, Listing>();
+    const profiles = (): Profile[] => callable(configuration).map((profile) => withoutTools(profile, withheld));
+    const made = known.get(withheld.join()) ?? describeProfiles(profiles(), MAX_LISTING_CHARS);
+    listings.set(configuration, known.set(withheld.join(), made));
+    return made;
   };
 
   const agent = defineTool({
@@ -46,7 +52,7 @@ export function agentTools(): Tool[] {
         : host.configuration.settings.subagents.implicitFork
           ? "implicit"
           : "named";
-      return { description: agentToolDescription(listing(host), forks), inputSchema: inputSchemaFor(host) };
+      return { description: agentToolDescription(listing(draft, host), forks), inputSchema: inputSchemaFor(host) };
     },
     access: (input, { agent: parent, host }) => [{ kind: "agent", name: nameToJudge(input, parent, host) }],
 
@@ -66,7 +72,7 @@ export function agentTools(): Tool[] {
     description: AGENT_SEARCH_DESCRIPTION,
     input: toolInputs.AgentSearch,
     effect: "coordinate",
-    offer: (draft, host) => canDelegate(draft, host) && !listing(host).complete,
+    offer: (draft, host) => canDelegate(draft, host) && !listing(draft, host).complete,
     async run({ query }, { host }) {
       const found = await searchProfiles(host.configuration.profiles, query);
       if (found.length === 0) return `No agent type matches. Try other words, or use ${GENERAL_PURPOSE}.`;

@@ -1,5 +1,5 @@
-import type { Profile, Source } from "@covey/contracts";
-import { oneLine } from "@covey/internal";
+import type { AgentDraft, Host, Profile, Source, Tool } from "@covey/contracts";
+import { isCoveysTool, oneLine, toolOf } from "@covey/internal";
 
 const ORDER: readonly Source[] = ["built-in", "flag", "project", "user", "plugin"];
 /** Descriptions are cut to the longest of these with which every profile fits. */
@@ -19,6 +19,24 @@ export function describeProfiles(profiles: readonly Profile[], maxChars: number)
   }
   const lines = linesThatFit(ordered, SHORTEST, maxChars);
   return { text: lines.join("\n"), complete: lines.length === ordered.length };
+}
+
+/** Covey's tools that a child of this agent cannot have: a rule or its ceiling leaves them out, or they are not set up. */
+export function toolsWithheld(draft: AgentDraft, host: Host): string[] {
+  const child = { ...draft, depth: draft.depth + 1 };
+  // Asking `Agent` for its offer would come back here.
+  const isOffered = (tool: Tool): boolean =>
+    tool.name.startsWith("Agent")
+      ? child.depth < host.configuration.settings.subagents.maxDepth
+      : tool.name === "Skill" || tool.offer?.(child, host) !== false;
+  const own = host.tools().filter(({ name }) => isCoveysTool(name));
+  return own.filter((tool) => !host.permissions.admits(tool, child) || !isOffered(tool)).map(({ name }) => name);
+}
+
+export function withoutTools(profile: Profile, withheld: readonly string[]): Profile {
+  return profile.tools
+    ? { ...profile, tools: profile.tools.filter((rule) => !withheld.includes(toolOf(rule))) }
+    : profile;
 }
 
 function linesThatFit(profiles: readonly Profile[], descriptionLength: number, maxChars: number): string[] {

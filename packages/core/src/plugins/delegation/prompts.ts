@@ -18,7 +18,7 @@ export function agentToolDescription(
     "A child that is not a fork knows nothing of this conversation: put all that it needs in prompt, and say what answer you want back.",
     "Use run_in_background when you have other things to do meanwhile. Its result then arrives as a notification; do not poll for it.",
     "For work that changes files, set check to a command that proves it, and writes to the paths that are its own. Covey ends the result with a <receipt> of what the child changed; none means that it changed nothing. Trust that over the child's words.",
-    'With isolation "worktree" it works on its own copy of the repository, with dependencies in place, and its changes reach your files only through Land. Use "remote" only if the user has a pool of workers.',
+    'With isolation "worktree" it works on its own copy of the repository, with dependencies in place. Its changes reach your files only through Land. Use "remote" only if the user has a pool of workers.',
   ].join("\n");
 }
 

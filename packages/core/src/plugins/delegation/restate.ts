@@ -1,5 +1,5 @@
 import type { Agent, PromptSection } from "@covey/contracts";
-import { oneLine } from "@covey/internal";
+import { hasTool, oneLine } from "@covey/internal";
 
 const MAX_ENDED = 30;
 
@@ -20,7 +20,9 @@ export const tasksSection: PromptSection = {
       ...(running.length > 0
         ? ["Still at work. You will be notified when each ends, so do not start it again:", ...running]
         : []),
-      ...(ended.length > 0 ? [`Agents that have ended${older}. TaskOutput gives an answer again:`] : []),
+      ...(ended.length > 0
+        ? [`Agents that have ended${older}${hasTool(agent, "TaskOutput") ? ". TaskOutput gives an answer again" : ""}:`]
+        : []),
       ...ended.slice(-MAX_ENDED).map(childLine),
     ].join("\n");
   },

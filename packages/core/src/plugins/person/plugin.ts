@@ -13,7 +13,7 @@ import {
 } from "@covey/contracts";
 import { z } from "zod";
 import * as words from "./prompts.js";
-import { planSection } from "./restate.js";
+import { howToPlan, planSection } from "./restate.js";
 
 const MODE_BEFORE = defineNote("plan.modeBefore", z.enum(PERMISSION_MODES).nullable());
 /** Whether the root's model believes that it is in plan mode. */
@@ -40,12 +40,12 @@ export function personPlugin(): Plugin {
     input: z.object({}),
     effect: "read",
     scope: "root",
-    async run(_input, { agent }) {
+    async run(_input, { agent, host }) {
       const { mode = "default" } = agent.state.spec;
       if (mode !== "plan") MODE_BEFORE.set(agent, mode);
       TOLD.set(agent, true);
       await agent.append({ type: "changed", spec: { mode: "plan" } });
-      return words.PLAN_MODE_ON;
+      return howToPlan(agent, host);
     },
   });
 
@@ -91,7 +91,7 @@ const planReminder: Middleware = {
       ...content,
       {
         type: "text",
-        text: `<system-reminder>${isPlanning ? words.PLAN_MODE_ON : words.PLAN_MODE_OFF}</system-reminder>`,
+        text: `<system-reminder>${isPlanning ? howToPlan(root, submission.host) : words.PLAN_MODE_OFF}</system-reminder>`,
       },
     ];
   },

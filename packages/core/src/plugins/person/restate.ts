@@ -1,12 +1,21 @@
-import type { PromptSection } from "@covey/contracts";
-import { pastCalls } from "@covey/internal";
-import { PLAN_MODE_ON } from "./prompts.js";
+import type { Agent, Host, PromptSection } from "@covey/contracts";
+import { hasTool, pastCalls } from "@covey/internal";
+import { planModeOn } from "./prompts.js";
+
+export function howToPlan(root: Agent, { canAsk, configuration }: Host): string {
+  return planModeOn({
+    delegate:
+      hasTool(root, "Agent") && configuration.profiles.some(({ name, enabled }) => name === "Explore" && enabled),
+    ask: canAsk && hasTool(root, "AskUserQuestion"),
+    present: canAsk && hasTool(root, "ExitPlanMode"),
+  });
+}
 
 export const planSection: PromptSection = {
   name: "plan",
   async restate(agent, host) {
     if (agent.parent) return undefined;
-    if (agent.state.spec.mode === "plan") return PLAN_MODE_ON;
+    if (agent.state.spec.mode === "plan") return howToPlan(agent, host);
     const approved = (await pastCalls(agent, host)).findLast(({ call }) => call.name === "ExitPlanMode");
     return approved && `Your latest plan:\n${approved.call.input.plan}`;
   },

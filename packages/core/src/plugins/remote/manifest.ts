@@ -26,6 +26,7 @@ export async function manifestFor(run: AgentRun, worktree: Worktree, snapshot: B
       sandbox: settings.sandbox,
       maxRepeats: settings.maxRepeats,
     },
+    pathInstructions: host.configuration.pathInstructions,
     tools: offeredTools(run).map(({ name, effect, server, scope }) => {
       return { name, effect, server, isParents: server !== undefined || scope === "root" || SESSION_TOOLS.has(name) };
     }),

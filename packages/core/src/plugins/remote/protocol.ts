@@ -1,6 +1,7 @@
 import {
   type AgentSpec,
   type ApprovalSubject,
+  type Configuration,
   CoveyError,
   entrySchema,
   type LogRecord,
@@ -32,6 +33,8 @@ export interface RunManifest {
   worktree: { path: string; branch: string };
   snapshot: Bundle;
   settings: Pick<Settings, "prices" | "subagents" | "sandbox" | "maxRepeats">;
+  /** The rules that apply to some files only. Those for all are in its prompt. */
+  pathInstructions?: Configuration["pathInstructions"];
   /** The tools that it is offered. The parent runs those marked `isParents`, and any that the worker lacks. */
   tools: (Pick<Tool, "name" | "effect" | "server"> & { isParents: boolean })[];
   terms: Policy;

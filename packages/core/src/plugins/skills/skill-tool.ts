@@ -1,4 +1,4 @@
-import { CoveyError, defineTool, type Tool, type ToolInput, toolInputs } from "@covey/contracts";
+import { type Block, CoveyError, defineTool, type Tool, type ToolInput, toolInputs } from "@covey/contracts";
 import { findSkill, forModel, noSuchSkill, skillsWithin } from "./catalog.js";
 import { SKILL_TOOL_DESCRIPTION } from "./prompts.js";
 import { profileFor, renderSkill, runAsChild } from "./use-skill.js";
@@ -23,7 +23,11 @@ export function skillTool(): Tool<ToolInput<"Skill">> {
       if (!skill || !own.includes(skill)) throw noSuchSkill(own.filter(forModel), asked);
       if (!forModel(skill)) throw new CoveyError(`Only the user can start ${skill.name}, by typing /${skill.name}.`);
       const use = { skill, args: args.trim(), agent, host, signal, key };
-      if (skill.context !== "fork") return renderSkill(use);
+      if (skill.context !== "fork") {
+        const pictures: Block[] = [];
+        const text = await renderSkill({ ...use, pictures });
+        return { content: [{ type: "text", text }, ...pictures], isError: false };
+      }
       const profile = profileFor(use);
       await context.authorize({ kind: "agent", name: profile.name });
       return context.wait(runAsChild(use, { profile, callId }));

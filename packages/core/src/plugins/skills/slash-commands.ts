@@ -36,13 +36,18 @@ export async function expandSlashCommand({ host, content, signal }: Submission):
   if (block) throw new CoveyError(`A hook refused /${skill.name}: ${block}`, { code: "hook" });
   const key = `command:${root.state.seq}:${root.children.length}`;
   const use = { skill, args: args.trim(), agent: root, host, signal, key };
-  const text = skill.context === "fork" ? forkedSkillReport(typed.trim(), await delegate(use)) : await renderSkill(use);
+  const pictures: Block[] = [];
+  const text =
+    skill.context === "fork"
+      ? forkedSkillReport(typed.trim(), await delegate(use))
+      : await renderSkill({ ...use, pictures });
   if (skill.context !== "fork") {
     const others = (TYPED_SKILLS.get(root) ?? []).filter((each) => each.name !== skill.name);
     TYPED_SKILLS.set(root, [...others, { name: skill.name, args: use.args }]);
   }
   return [
     { type: "text", text: text.trim() || typed },
+    ...pictures,
     ...rest,
     ...(context ? [{ type: "text" as const, text: context }] : []),
   ];

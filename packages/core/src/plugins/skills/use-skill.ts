@@ -1,5 +1,7 @@
+import { dirname } from "node:path";
 import {
   type Agent,
+  type Block,
   CoveyError,
   defineNote,
   type Host,
@@ -10,7 +12,7 @@ import {
   textOf,
   z,
 } from "@covey/contracts";
-import { GENERAL_PURPOSE, HOOKS, inFolder } from "@covey/internal";
+import { GENERAL_PURPOSE, HOOKS, inFolder, mentionedFiles } from "@covey/internal";
 import { geminiPieces, isGeminiCommand } from "./gemini.js";
 import { ARGUMENTS_AS_CODE, commandNotRun, includedFile, OUTCOME_UNKNOWN } from "./prompts.js";
 import { switchModel, usableModel } from "./skill-model.js";
@@ -28,6 +30,8 @@ export interface SkillUse {
   signal: AbortSignal;
   /** The same for the same use after a crash. */
   key: string;
+  /** Takes the pictures among the files that it names. Without it they are only named. */
+  pictures?: Block[];
 }
 
 /** Approves the skill's tools, and gives its text with arguments and the output of its commands filled in. */
@@ -50,7 +54,20 @@ export async function renderSkill(use: SkillUse): Promise<string> {
     else if ("file" in piece) text += await includeFile(fillText(piece.file, use), use);
     else text += isRepeat ? commandNotRun(piece.command, OUTCOME_UNKNOWN) : await runCommand(piece.command, use);
   }
-  return withFolderNote(skill, args === "" || usesArguments(skill.body, use) ? text : `${text}\n\nARGUMENTS: ${args}`);
+  const appended = args === "" || usesArguments(skill.body, use) ? "" : `\n\nARGUMENTS: ${args}`;
+  // What its commands print is anyone's words, and names no file.
+  const written = pieces.map((piece) => ("text" in piece ? fillText(piece.text, use) : " ")).join("");
+  return withFolderNote(skill, text + appended) + (await filesNamedIn(written + appended, use));
+}
+
+async function filesNamedIn(text: string, use: SkillUse): Promise<string> {
+  const { skill, pictures } = use;
+  const blocks = await mentionedFiles(text, { ...use, alsoIn: skill.path && dirname(skill.path) });
+  const texts = blocks.map((block) => {
+    if (block.type === "text") return block.text;
+    return pictures?.push(block) ? "[Its picture follows.]" : "[It is a picture. Read it to see it.]";
+  });
+  return texts.map((each) => `\n\n${each}`).join("");
 }
 
 /** Folders are filled in, and arguments are not: whoever passes those must not choose what is approved. */

@@ -1,4 +1,5 @@
 // What a parent is told of its tasks. A child's words are data here: they are escaped, cut to size, and marked.
+
 import { join } from "node:path";
 import {
   type Agent,
@@ -10,7 +11,7 @@ import {
   type Outcome,
   totalTokens,
 } from "@covey/contracts";
-import { receiptLines } from "@covey/internal";
+import { hasTool, receiptLines } from "@covey/internal";
 import { NOT_FROM_USER, PEER_NOTE } from "../../prompts/reminders.js";
 
 const MAX_REPORT_BYTES = 120_000;
@@ -43,7 +44,7 @@ export function noticeId(child: Agent, run: number): string {
 
 /** The result of a call that waited for the child. */
 export function resultText(child: Agent, outcome: Outcome, outputFile: string): string {
-  const { before, answer, after } = account(outcome);
+  const { before, answer, after } = account(outcome, child);
   const head = escapeTags(before, WRAPPER_TAGS);
   const tail = `${escapeTags(after, WRAPPER_TAGS)}\n\nagentId: ${child.id}\n${PEER_NOTE}\n<usage>${usageOf(child, child.state.elapsedMs)}</usage>${receiptBlock(outcome)}`;
   return fit(head, escapeTags(answer, WRAPPER_TAGS), tail, outputFile);
@@ -66,7 +67,7 @@ export const ALL_STOPPED = "It was stopped by the user, with all other work.";
 export function childNotice(child: Agent, outcome: Outcome, host: Host): Mail | undefined {
   const { parent, state } = child;
   if (!parent || state.spec.detached) return undefined;
-  const { before, answer, after } = account(outcome);
+  const { before, answer, after } = account(outcome, child);
   const now = host.ports.clock.now();
   const task = {
     id: child.id,
@@ -117,13 +118,14 @@ interface Account {
   after: string;
 }
 
-function account({ status, text, cause, warnings = [], facts = {} }: Outcome): Account {
+function account({ status, text, cause, warnings = [], facts = {} }: Outcome, { parent }: Agent): Account {
+  const resumable = parent && hasTool(parent, "SendMessage") ? " It can be resumed with SendMessage." : "";
   const reason = cutToBytes(cause?.message ?? "", MAX_DETAIL_BYTES);
   const hasText = text.trim() !== "";
   const lastText = hasText ? " Its last text follows." : "";
   const headline = {
     completed: hasText ? [] : ["The agent completed, but its answer was empty."],
-    partial: [`The agent's work is partial. ${reason} It can be resumed with SendMessage.${lastText}`],
+    partial: [`The agent's work is partial. ${reason}${resumable}${lastText}`],
     failed: [`The agent failed: ${reason}${hasText ? `\n${lastText.trim()}` : ""}`],
     stopped: [`The agent was stopped. ${reason}${lastText}`],
   }[status];

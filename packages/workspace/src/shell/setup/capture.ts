@@ -47,7 +47,7 @@ const ZSH = `\\builtin unsetopt aliases; \\builtin eval ${quoted(`() {
     [[ -o $__n ]] && __options+=" $__n" || __options+=" no$__n"
   done
   builtin emulate -L zsh; builtin unset HISTFILE
-  builtin printf 'O\\0\\0%s\\0' "fpath=(\${(j: :)\${(qq)fpath}}); setopt $__options"
+  builtin printf 'O\\0\\0%s\\0' "fpath=(\${(j: :)\${(@qq)fpath}}); setopt $__options"
   for __n in \${(k)functions}; do
     builtin printf 'F\\0%s\\0' $__n; builtin functions -- $__n; builtin printf '\\0'
   done

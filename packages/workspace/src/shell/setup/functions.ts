@@ -12,6 +12,8 @@ const BUILT_IN = new Set(
 /** Their program cannot change the shell, so each comes with a function of the same name. */
 const VERSION_MANAGER = /^((py|rb|nod|go|j|pl|php)env|conda|(micro)?mamba|mise|asdf|rvm|fnm)$/;
 
+const EXTENDED_PATTERN = /[?*+@!](\\\n)*\(/;
+
 export interface Terms {
   /** The script's own. */
   path: string | undefined;
@@ -51,7 +53,11 @@ export function functionsFor(
   const definitions = [...[...words].flatMap((word) => locals.get(word) ?? []), ...needed]
     .map((text) => `builtin eval ${quoted(text)} 2>/dev/null`)
     .join("\n");
-  if (zsh === undefined) return `shopt -s extglob\n${definitions}\nshopt -u extglob`;
+  if (zsh === undefined) {
+    // Such patterns work only while the option is on. It must not change how the script reads, since the gate has read it.
+    const staysOn = EXTENDED_PATTERN.test(definitions) && !EXTENDED_PATTERN.test(script);
+    return `shopt -s extglob\n${definitions}\n${staysOn ? "" : "shopt -u extglob"}`;
+  }
   return [inZsh(zsh, `${options}\n${definitions}`), ...named.map((name) => `${name}() { __zsh ${name} "$@"; }`)].join(
     "\n",
   );
