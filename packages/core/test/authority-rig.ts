@@ -135,7 +135,7 @@ function makeAgent(spec: Partial<AgentSpec>, parent?: Agent): Agent {
     id: "agent",
     parent,
     depth: parent ? parent.depth + 1 : 0,
-    state: { spec, notes, runs: 0 },
+    state: { spec: { prompt: { tools: [] }, ...spec }, notes, runs: 0 },
     note,
     until,
   } as unknown as Agent;

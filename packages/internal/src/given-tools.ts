@@ -36,6 +36,15 @@ export function adviceFor(agent: Pick<Agent, "state">, text: string): string {
   return withGivenTools(text, (tool) => hasTool(agent, tool));
 }
 
+/** How a refusal ends, unless another form of the call would work. */
+export const FINAL_REFUSAL =
+  "That is final. Do not try to reach the same end another way; go on without it, and say what is left undone.";
+
+/** A refusal, for the person. */
+export function withoutOrders(refusal: string): string {
+  return refusal.replace(` ${FINAL_REFUSAL}`, "");
+}
+
 export function isCoveysTool(name: string): boolean {
   return WHOLE_NAME.test(name);
 }

@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { type Agent, type Block, cutToBytes, type Host, textOf } from "@covey/contracts";
 import { diagnose } from "./agents.js";
-import { hasTool } from "./given-tools.js";
+import { hasTool, withoutOrders } from "./given-tools.js";
 
 const MENTION =
   /(?<=^|[\s([,\P{ASCII}])@(?:"([^"\n]+)"|'([^'\n]+)'|((?:\\ |[^\s"'`@])(?:\\ |[^\s"`])*))(#L\d+(?:-L?\d+)?)?/gu;
@@ -44,7 +44,7 @@ export async function mentionedFiles(text: string, by: Mentioner): Promise<Block
   let room = Math.min(MAX_BYTES, info?.contextWindow ?? MAX_BYTES);
   const blocks: Block[] = [];
   const leaveOut = (name: string, why: string): void => {
-    diagnose(host, "warning", `@${name}`, `It was not sent. ${why}`);
+    diagnose(host, "warning", `@${name}`, `It was not sent. ${withoutOrders(why)}`);
     blocks.push({ type: "text", text: `[@${name} is not attached. ${why}]` });
   };
   for (const [at, { name, path, isFolder, lines }] of [...mentions.values()].entries()) {

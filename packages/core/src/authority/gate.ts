@@ -10,7 +10,7 @@ import {
   type ToolOutput,
   textOutput,
 } from "@covey/contracts";
-import { HOOKS, type PermissionAnswer } from "@covey/internal";
+import { HOOKS, type PermissionAnswer, withoutOrders } from "@covey/internal";
 import { askWhileOpen } from "./asking.js";
 import { type Assessment, assessorOf } from "./assessor.js";
 import {
@@ -153,8 +153,9 @@ class Gate {
     return assessorOf(host).assess({ ...standing, grants, latitude }, tool, accesses, advice);
   }
 
-  #refuse({ agent, callId, tool, input }: ToolInvocation, reason: string): string {
+  #refuse({ agent, callId, tool, input }: ToolInvocation, message: string): string {
+    const reason = withoutOrders(message);
     this.#host.emit({ type: "denied", agentId: agent.id, callId, tool: tool.name, input, reason });
-    return reason;
+    return message;
   }
 }

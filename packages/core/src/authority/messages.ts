@@ -1,26 +1,25 @@
 // What the gate tells a model.
 import type { Agent } from "@covey/contracts";
-import { adviceFor } from "@covey/internal";
+import { adviceFor, FINAL_REFUSAL } from "@covey/internal";
 import { INSTEAD } from "./judgement/instead.js";
 import type { Ruling } from "./judgement/judge.js";
 
-const FINAL =
-  "That is final. Do not try to reach the same end another way; go on without it, and say what is left undone.";
-
 export function refusedMessage({ reason, instead = "" }: Pick<Ruling, "reason" | "instead">, agent: Agent): string {
-  return `Permission denied: ${reason}. ${adviceFor(agent, instead) || FINAL}`;
+  return `Permission denied: ${reason}. ${adviceFor(agent, instead) || FINAL_REFUSAL}`;
 }
 
 export function nobodyToAsk({ reason, why = "", suggestions, always }: Ruling): string {
   const remedy =
     suggestions.length > 0 ? ` The user can approve it with the allow rule ${suggestions.join(" and ")}.` : "";
   const isOpaque = !always && why.includes("known only when it runs");
-  const next = isOpaque ? INSTEAD.plainly : why.includes("leave the sandbox") ? INSTEAD.inSandbox : FINAL;
+  const next = isOpaque ? INSTEAD.plainly : why.includes("leave the sandbox") ? INSTEAD.inSandbox : FINAL_REFUSAL;
   return `Permission denied: ${reason}, and there is nobody to ask in this run.${remedy} ${next}`;
 }
 
 export function declinedMessage(message: string | undefined): string {
-  const next = message ? `Do not reach the same end another way, unless they ask for it. They said: ${message}` : FINAL;
+  const next = message
+    ? `Do not reach the same end another way, unless they ask for it. They said: ${message}`
+    : FINAL_REFUSAL;
   return `Permission denied: the user declined this call. ${next}`;
 }
 
