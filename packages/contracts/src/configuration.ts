@@ -92,6 +92,8 @@ export interface Settings {
   memory: { enabled: boolean; use: boolean };
   /** On unless false. */
   checkpoints?: boolean | CheckpointSettings;
+  /** Closing the terminal detaches the UI's session, and does not pause it. */
+  keepRunning?: boolean;
   webSearch?: { backend: "brave" | "searxng" | "tavily"; url?: string; apiKeyEnv?: string };
   /** PostgreSQL in place of the home's SQLite. It has `url` or `urlEnv`, and is read once, when a Covey is made. */
   store?: { url?: string; urlEnv?: string; schema?: string; maxConnections?: number; timeoutMs?: number };

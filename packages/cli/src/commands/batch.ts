@@ -11,7 +11,8 @@ import {
 } from "@covey/services";
 import { type Command, Option } from "commander";
 import { type Cli, EXIT } from "../cli.js";
-import { addRunFlags, dropOption, notBlank, type RunFlags } from "../flags.js";
+import { addRunFlags, DETACH_FLAG, dropOption, notBlank, type RunFlags } from "../flags.js";
+import { runDetached } from "../hosting/detach.js";
 import { assertHasModel } from "../session-options.js";
 import { onTermination } from "../signals.js";
 import { earlierChildrenEnded } from "./batch/earlier-children.js";
@@ -32,6 +33,7 @@ interface BatchFlags extends RunFlags {
   land?: boolean;
   into?: string;
   fresh?: boolean;
+  detach?: boolean;
   changed?: boolean;
   drop?: string[];
   waitForLimits?: boolean;
@@ -54,6 +56,7 @@ export function define(command: Command, cli: Cli): void {
     .option("--writes <globs...>", "the only paths that each child may change; they may use {item}")
     .option("--land", "give each child a worktree, and merge the completed items' changes into your files")
     .addOption(new Option(...INTO_FLAG).argParser(notBlank).implies({ land: true }))
+    .option(...DETACH_FLAG)
     .option("--fresh", "start anew, whatever earlier runs of this batch have done")
     .addOption(
       new Option("--changed", "start anew, but reuse each read-only child for which nothing has changed").conflicts([
@@ -66,6 +69,7 @@ export function define(command: Command, cli: Cli): void {
     .addOption(dropOption())
     .addHelpText("after", "\nRun the same command again to do only what is left, and to retry what failed.")
     .action(async (flags: BatchFlags) => {
+      if (flags.detach && !cli.host.isDetached) return runDetached(cli, { json: true });
       const batch = await batchOf(cli, flags);
       await cli.withCovey(flags, (covey) => run(cli, covey, batch, flags));
     });

@@ -6,11 +6,13 @@ import {
   addRunFlags,
   addSourceFlags,
   type ConfigurationFlags,
+  DETACH_FLAG,
   dropOption,
   notBlank,
   positiveInteger,
   uuid,
 } from "../flags.js";
+import { runDetached } from "../hosting/detach.js";
 import { formatTable, oneLine } from "../table.js";
 import type { WorkflowFlags } from "./workflow/run.js";
 
@@ -44,11 +46,14 @@ export function define(command: Command, cli: Cli): void {
     .addOption(new Option("--session-id <uuid>", "the id of the new session").argParser(uuid).conflicts("resume"))
     .option("--token-budget <count>", "the script's budget.total, in output tokens", positiveInteger)
     .option("--verbose", "report each child as it ends, even without a terminal")
+    .option(...DETACH_FLAG)
     .option("--wait-for-limits", "wait for a usage limit to reset, and then go on");
   addRunFlags(run)
     .addOption(dropOption())
     .action(async (workflow: string, flags: WorkflowFlags) =>
-      (await import("./workflow/run.js")).run(cli, workflow, flags),
+      flags.detach && !cli.host.isDetached
+        ? runDetached(cli, { json: flags.json ?? false })
+        : (await import("./workflow/run.js")).run(cli, workflow, flags),
     );
 }
 

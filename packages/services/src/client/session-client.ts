@@ -40,8 +40,13 @@ type Handlers = { [M in Method]: (params: MethodParams<M>) => MethodResult<M> | 
 
 /** An open session, as a front end in this process sees it. Nothing is copied or validated on the way. */
 export function sessionClient(covey: Runtime, session: Session): SessionClient {
-  return new LocalClient(covey, session);
+  const client = clients.get(session) ?? new LocalClient(covey, session);
+  clients.set(session, client);
+  return client;
 }
+
+/** A session's front ends share one, so that each sees the batch, the landing or the command that another began. */
+const clients = new WeakMap<Session, SessionClient>();
 
 class LocalClient implements SessionClient {
   readonly state: SessionState;

@@ -77,6 +77,7 @@ export const settingsSchema = group({
   shellSetup: flag,
   sandbox: group({ writable: texts, readable: texts }),
   worktrees: group({ setup: text, check: text }),
+  keepRunning: z.boolean(),
   checkpoints: z.union(
     [flag, group({ maxFileBytes: whole(1), maxStoreBytes: whole(1), maxAgeDays: whole(1) })],
     "must be false for off, or an object with whole numbers for maxFileBytes, maxStoreBytes and maxAgeDays",
