@@ -1,24 +1,28 @@
 import { trustProject } from "@covey/bootstrap";
 import { type Covey, CoveyError } from "@covey/contracts";
-import { formatDiagnostic, plural } from "@covey/internal";
+import { formatDiagnostic } from "@covey/internal";
 import type { Farewell, TerminalUi } from "@covey/tui";
 import type { Cli } from "./cli.js";
 import { runDemo } from "./commands/demo.js";
 import type { SessionFlags } from "./flags.js";
+import { relaunched } from "./hosting/terminal.js";
+import { chat, sayFarewell } from "./interactive/chat.js";
 import { askForModel, askForTrust } from "./interactive/first-questions.js";
 import { hasTerminal, withUi } from "./interactive/with-ui.js";
 import { withSetup } from "./session-hooks.js";
-import { hasModel, sessionOptions } from "./session-options.js";
+import { enterSessionFolder, hasModel, sessionOptions } from "./session-options.js";
 
 const MOST_DIAGNOSTICS = 3;
 
 /** `covey` without `-p`. */
-export async function runInteractive(cli: Cli, task: string, flags: SessionFlags): Promise<void> {
+export async function runInteractive(cli: Cli, task: string, given: SessionFlags): Promise<void> {
   if (!hasTerminal(cli)) {
     throw new CoveyError(`The terminal UI needs a terminal. Without one, use ${cli.name} -p "task".`, {
       code: "usage",
     });
   }
+  if (await relaunched(cli)) return;
+  const flags = await enterSessionFolder(cli, given);
   const ending = await withUi(cli, async (ui) => {
     const first = await cli.withCovey(flags, async (covey) => {
       const answer = await askForTrust(ui, covey);
@@ -29,10 +33,7 @@ export async function runInteractive(cli: Cli, task: string, flags: SessionFlags
     return cli.withCovey(flags, (covey) => converse(cli, ui, covey, task, flags));
   });
   if (ending === "demo") await runDemo(cli, cli.cwd);
-  else if (ending) {
-    if (ending.unfinished > 0) cli.warn(`${plural(ending.unfinished, "agent")} paused.`);
-    cli.warn(`To carry on: ${cli.name} --resume ${ending.sessionId}`);
-  }
+  else if (ending) sayFarewell(cli, ending);
 }
 
 /** Gives nothing if there is no session to come back to. */
@@ -49,14 +50,13 @@ async function converse(
     if (typeof choice !== "object") return choice;
     session.model = choice.model ?? session.model;
   }
-  const farewell = await ui.chat({
+  return chat(cli, ui, {
     covey: withSetup(covey, flags),
     name: cli.name,
     session,
     task: task.trim(),
     notices: notices(covey, cli.name),
   });
-  return (await covey.ports.store.find(farewell.sessionId)) && farewell;
 }
 
 function notices({ configuration: { diagnostics, awaitingTrust, trusted } }: Covey, name: string): string[] {

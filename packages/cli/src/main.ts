@@ -2,4 +2,4 @@ import { limitHeapGrowth } from "./heap.js";
 import { runCli } from "./run-cli.js";
 
 limitHeapGrowth();
-await runCli();
+await runCli({ detachable: true });

@@ -59,9 +59,7 @@ function mainCommand(cli: Cli, version: string): Command {
     .argument("[task...]", "what to do; with -p, it may also come from standard input")
     .version(version, "-v, --version")
     .addHelpText("after", `\nCommands:\n${commands.join("\n")}`);
-  return addSessionFlags(command).action(async (words: string[], given: SessionFlags) => {
-    // The process that does the work says where it goes on.
-    const flags = given.detach && !cli.host.isDetached ? given : await enterSessionFolder(cli, given);
+  return addSessionFlags(command).action(async (words: string[], flags: SessionFlags) => {
     assertOutputFlags(flags);
     if (flags.inputFormat === "stream-json" && !(flags.print && flags.outputFormat === "stream-json"))
       throw usage("--input-format stream-json needs -p and --output-format stream-json.");
@@ -71,7 +69,7 @@ function mainCommand(cli: Cli, version: string): Command {
       return (await import("./hosting/detach.js")).runDetached(cli, { json: flags.outputFormat !== "text" });
     if (flags.initOnly && words.length > 0) throw usage("--init-only takes no task. Use --init with one.");
     if (flags.initOnly) return runSetupOnly(cli, flags);
-    if (flags.print) return runHeadless(cli, words.join(" "), flags);
+    if (flags.print) return runHeadless(cli, words.join(" "), await enterSessionFolder(cli, flags));
     if (COMMANDS.has(words[0] ?? "")) throw usage(`Put the command first: ${cli.name} ${words[0]} [options].`);
     if (flags.outputFormat !== "text" || flags.verbose) throw usage("--output-format and --verbose need -p.");
     await (await import("./interactive.js")).runInteractive(cli, words.join(" "), flags);

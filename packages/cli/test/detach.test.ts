@@ -143,3 +143,22 @@ test("a run in a deep home has a private socket, a client that never reads or se
   ]);
   for (const socket of [stalled, junk]) socket.destroy();
 });
+
+test("a batch and a workflow detach too, and a follower gets what they printed and their exit code", async () => {
+  const script = 'export const meta = { name: "w", description: "d" };\nreturn await agent("[[good]] go");';
+  const ws = workspace({ "w.js": script, "items.txt": "good\nbad\n" });
+  await ws.model({ good: ["FINE"], bad: { status: 400, message: "refused" } });
+  const model = ["--model", "anthropic/claude-sonnet-4-5"];
+  const batch = await detach(ws, ["batch", "--items", "items.txt", "--prompt", "[[{item}]] go", ...model]);
+  const workflow = await detach(ws, ["workflow", "run", "w.js", "--json", ...model]);
+
+  const rows = await follow(ws, batch).done;
+  expect([
+    rows.code,
+    linesOf(rows.stdout)
+      .map(({ status }) => status)
+      .sort(),
+  ]).toEqual([1, ["completed", "failed"]]);
+  const ran = await follow(ws, workflow).done;
+  expect([ran.code, JSON.parse(ran.stdout)]).toMatchObject([0, { session_id: workflow, result: "FINE" }]);
+});

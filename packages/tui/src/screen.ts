@@ -24,13 +24,13 @@ export class Screen {
   readonly #early: Key[] = [];
   readonly #onEnd: () => void;
 
-  constructor(options: TerminalOptions, onEnd: () => void) {
+  constructor(options: TerminalOptions, onEnd: () => void, onHangUp = onEnd) {
     this.env = options.env;
     this.#onEnd = onEnd;
     this.terminal = new Terminal(options, {
       key: (key) => this.#handle(key),
       stale: () => this.frames.now(),
-      end: onEnd,
+      end: onHangUp,
     });
   }
 

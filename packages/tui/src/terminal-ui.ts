@@ -1,12 +1,15 @@
 import {
   CoveyError,
+  codeOf,
   type Diagnostic,
   type OpenSessionOptions,
   type Session,
+  type SessionClient,
   type SessionEvent,
+  type SlashCommand,
 } from "@covey/contracts";
 import { HOOKS } from "@covey/internal";
-import { sessionClient, unfinishedAgents } from "@covey/services";
+import { type AttachedSession, attachToSession, sessionClient, unfinishedAgents } from "@covey/services";
 import { Chat } from "./chat/chat.js";
 import { handleKey } from "./chat/key-map.js";
 import { drawChat } from "./chat/layout.js";
@@ -22,6 +25,10 @@ export interface Farewell {
   sessionId: string;
   /** Agents that will go on when it is resumed. */
   unfinished: number;
+  /** Another process holds it, and goes on. */
+  goesOn?: boolean;
+  /** It is still open, for the caller to close. `isBusy`: something that the person began, such as a landing, is not done. */
+  detached?: { client: SessionClient; isBusy(): boolean };
 }
 
 /** The terminal UI. It takes the terminal when it is made, and `close` gives it back. */
@@ -32,6 +39,9 @@ export class TerminalUi {
   readonly #ended: Promise<undefined>;
   #end: (error?: Error) => void = () => {};
   #chat: Chat | undefined;
+  /** The session on screen, if it is another process's. */
+  #attached: AttachedSession | undefined;
+  #isDetaching = false;
   /** The session that was left last. It holds its lease until this settles. */
   #closing: Promise<void> | undefined;
 
@@ -41,7 +51,11 @@ export class TerminalUi {
     });
     // The store may fail before `chat` has come to wait for the end.
     this.#ended.catch(() => {});
-    this.#screen = new Screen(options, () => this.quit());
+    this.#screen = new Screen(
+      options,
+      () => this.quit(),
+      () => this.hangUp(),
+    );
     this.#screen.terminal.enter();
   }
 
@@ -63,15 +77,25 @@ export class TerminalUi {
   async chat(options: ChatOptions): Promise<Farewell> {
     const history = new History(options.covey.configuration.paths, this.#screen.env);
     await history.load();
-    const first = await this.#open(options, history, options.session, options.task);
-    try {
-      await this.#ended;
-      const { id, agents } = (this.#chat ?? first).client.state;
-      return { sessionId: id, unfinished: unfinishedAgents(agents).length };
-    } finally {
-      this.#screen.show(undefined);
-      await this.#closeChat(this.#chat, (diagnostic) => this.closingDiagnostics.push(diagnostic));
+    const first = await (options.attached
+      ? this.#attach(options, history, options.attached)
+      : this.#open(options, history, options.session, options.task));
+    const failure = await this.#ended.catch((error: unknown) => error);
+    const chat = this.#chat ?? first;
+    const { id, agents } = chat.client.state;
+    const farewell = {
+      sessionId: id,
+      unfinished: unfinishedAgents(agents).length,
+      goesOn: this.#attached !== undefined,
+    };
+    this.#screen.show(undefined);
+    if (this.#isDetaching && !chat.context.leave && !failure) {
+      chat.sessionView.close();
+      return { ...farewell, detached: { client: chat.client, isBusy: () => chat.hasActions } };
     }
+    await this.#closeChat(chat, (diagnostic) => this.closingDiagnostics.push(diagnostic));
+    if (failure) throw failure;
+    return farewell;
   }
 
   /** Shows a line in the conversation, such as what a plugin wrote to the console. */
@@ -82,6 +106,13 @@ export class TerminalUi {
   /** Ends `chat`, or the question that is open. */
   quit(): void {
     this.#end();
+  }
+
+  /** The terminal has gone. With the setting `keepRunning` that detaches, and otherwise it quits. Says which. */
+  hangUp(): boolean {
+    this.#isDetaching ||= this.#chat?.configuration.settings.keepRunning === true;
+    this.#end();
+    return this.#isDetaching;
   }
 
   close(): void {
@@ -104,35 +135,78 @@ export class TerminalUi {
       else early?.push(event);
     };
     const { covey } = options;
-    const session = await covey.openSession({ ...sessionOptions, interactive: true, waitForLimits: true, onEvent });
-    onOpen?.(session);
+    let session: Session;
+    try {
+      session = await covey.openSession({ ...sessionOptions, interactive: true, waitForLimits: true, onEvent });
+      onOpen?.(session);
+    } catch (error) {
+      const { resume } = sessionOptions;
+      // The flags that the command was given could not apply there, so only `/resume` attaches by itself.
+      const isElsewhere = this.#chat && resume && codeOf(error) === "session_busy";
+      const attached = isElsewhere && (await attachToSession(covey.configuration.paths.coveyHome, resume));
+      if (attached) return this.#attach(options, history, attached);
+      throw error;
+    }
     const client = sessionClient(covey, session);
     const commands = await client.request("commands", {});
-    const previous = this.#chat;
-    const opened = new Chat(client, commands, {
+    this.#attached = undefined;
+    const opened = this.#newChat(options, history, client, commands, { session });
+    for (const event of early) opened.handleEvent(event);
+    early = undefined;
+    return this.#show(opened, task);
+  }
+
+  async #attach(options: ChatOptions, history: History, client: AttachedSession): Promise<Chat> {
+    const commands = await client.request("commands", {});
+    this.#attached = client;
+    const shown = this.#show(this.#newChat(options, history, client, commands, { leave: () => client.leave() }));
+    client.on((event) => {
+      if (this.#attached !== client || (event.type !== "closed" && event.type !== "fatal")) return;
+      this.#attached = undefined;
+      this.#end(event.type === "fatal" ? new CoveyError(event.message) : undefined);
+    });
+    return shown;
+  }
+
+  #newChat(
+    options: ChatOptions,
+    history: History,
+    client: SessionClient,
+    commands: readonly SlashCommand[],
+    { session, leave }: { session?: Session; leave?(): void },
+  ): Chat {
+    return new Chat(client, commands, {
       ...options,
+      leave,
+      configuration: () => (session ?? options.covey).configuration,
       screen: this.#screen,
       history,
-      configuration: () => session.configuration,
       commandHints,
       findCommand,
       quit: () => this.quit(),
+      detach: () => {
+        if (!leave && !options.canDetach) throw new CoveyError(`${options.name} cannot detach from a terminal.`);
+        this.#isDetaching = true;
+        this.#end();
+      },
       switchTo: async (next) => {
         const { id, resume, drop, ...flags } = options.session;
         // A new session takes this one's mode, and so must take its rules and guards too.
-        const like = next.resume ? undefined : session.id;
+        const like = next.resume ? undefined : client.state.id;
         await this.#open(options, history, { ...flags, ...next, like, keep: "all" }, undefined, (other) => {
           // Using a service sets paused agents going.
           const isPaused = unfinishedAgents(client.state.agents).length > 0;
-          if (!isPaused) session.use(HOOKS)?.switches("from", next.resume ? "resume" : "clear");
+          if (!isPaused) session?.use(HOOKS)?.switches("from", next.resume ? "resume" : "clear");
           if (!next.resume) other.use(HOOKS)?.switches("to", "clear");
         });
       },
     });
+  }
+
+  async #show(opened: Chat, task?: string): Promise<Chat> {
+    const previous = this.#chat;
     this.#chat = opened;
-    for (const event of early) opened.handleEvent(event);
-    early = undefined;
-    client.on((event) => opened.handleEvent(event));
+    opened.client.on((event) => opened.handleEvent(event));
     opened.begin(task);
     this.#screen.show({
       handle: (key) => handleKey(opened, key),

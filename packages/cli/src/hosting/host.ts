@@ -44,6 +44,10 @@ export class Host {
     return this.#isDetached;
   }
 
+  get isAttended(): boolean {
+    return this.#last?.socket.isAttended ?? false;
+  }
+
   /** From now on, each session that `covey` opens can be attached to. */
   serve(covey: Covey): void {
     const open = covey.openSession.bind(covey);

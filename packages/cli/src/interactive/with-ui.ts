@@ -16,12 +16,19 @@ export async function withUi<T>(cli: Cli, use: (ui: TerminalUi) => Promise<T>): 
   const restoreSignals = onTermination(() => {
     cli.exitCode = EXIT.interrupted;
     ui.quit();
-  });
+  }, ["SIGINT", "SIGTERM"]);
+  // A terminal that closes may signal more than once, and fails every write.
+  const hangUp = (): void => {
+    if (!ui.hangUp()) cli.exitCode = EXIT.interrupted;
+  };
+  process.on("SIGHUP", hangUp);
+  for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners("error").on("error", hangUp);
   try {
     return await use(ui);
   } finally {
     ui.close();
     restoreSignals();
+    process.off("SIGHUP", hangUp);
     restoreConsole();
     for (const line of ui.closingDiagnostics) cli.warn(formatDiagnostic(line));
   }

@@ -34,6 +34,9 @@ interface ChatContext extends ChatOptions {
   commandHints(chat: Chat): CommandHint[];
   findCommand(chat: Chat, text: string): (() => unknown) | undefined;
   quit(): void;
+  detach(): void;
+  /** Present if the session is another process's. */
+  leave?(): void;
   switchTo(options: SessionOptions): Promise<void>;
 }
 
@@ -77,6 +80,7 @@ export class Chat {
   /** The child that a click on this cell means. */
   childAt: (row: number, column: number) => string | undefined = () => undefined;
   #sending = 0;
+  #actions = 0;
 
   constructor(client: SessionClient, commands: readonly SlashCommand[], context: ChatContext) {
     const { covey, screen, history } = context;
@@ -131,6 +135,11 @@ export class Chat {
     return this.#sending > 0 || this.sessionView.root.status === "running";
   }
 
+  /** Whether something that the person asked for is still under way. */
+  get hasActions(): boolean {
+    return this.#actions > 0;
+  }
+
   changed = (): void => this.context.screen.frames.soon();
 
   /** Sends the first task, or carries on what a resumed session had left unfinished. */
@@ -138,7 +147,7 @@ export class Chat {
     this.#readBranch();
     this.approvals.update();
     if (task) this.#submit(task);
-    else if (unfinishedAgents(this.sessionView.agents).length > 0) {
+    else if (!this.context.leave && unfinishedAgents(this.sessionView.agents).length > 0) {
       this.runAction(() => this.client.request("carryOn", { until: "turn" }));
     }
     this.#measureContext();
@@ -187,6 +196,7 @@ export class Chat {
 
   /** Runs what the person asked for, and tells them if it fails. */
   async runAction(action: () => unknown): Promise<void> {
+    this.#actions++;
     try {
       await action();
     } catch (error) {
@@ -194,6 +204,7 @@ export class Chat {
       this.remark(messageOf(error), "error");
       if (this.opened || !this.main.viewport.isFollowing) this.statusMessage = messageOf(error);
     } finally {
+      this.#actions--;
       this.changed();
     }
   }
@@ -218,7 +229,8 @@ export class Chat {
 
   async close(): Promise<void> {
     this.sessionView.close();
-    await this.client.request("close", {});
+    if (this.context.leave) this.context.leave();
+    else await this.client.request("close", {});
   }
 
   #submit(text: string, isPasted = false): void {

@@ -20,6 +20,7 @@ const UI_COMMANDS: readonly Command[] = [
   { name: "batch", description: "Run a child for each file", argumentHint: "[glob] [prompt]", run: startBatch },
   { name: "copy", description: "Copy the last answer", run: copyAnswer },
   { name: "mouse", description: "Leave the mouse to the terminal, or take it back", run: toggleMouse },
+  { name: "detach", description: "Leave, and let the work go on", run: (chat) => chat.context.detach() },
   { name: "exit", aliases: ["quit"], description: "Leave", run: (chat) => chat.context.quit() },
 ];
 
