@@ -116,6 +116,36 @@ describe("resources", () => {
   });
 });
 
+test.each(["anthropic", "chat", "responses", "gemini"])(
+  "tool search works on the %s protocol, also resumed",
+  async (api) => {
+    const tools = Array.from({ length: 30 }, (_, n) => ({
+      name: `op${n}`,
+      description: "Finds a record. ".repeat(40),
+    }));
+    const app = withServers({ s: faulty({ tools }) });
+    const use = { ...call("ToolCall", { name: "mcp__s__op7", arguments: { id: 1 } }), thinking: "That one." };
+    const model = await app.model({ "*": [call("ToolSearch", { query: "op7" }), use, "ok"] });
+    const baseUrl = /chat|responses/.test(api) ? `${model.url}/v1` : model.url;
+    const settings = { providers: { lab: { api, baseUrl, apiKey: "key-of-the-lab", contextWindow: 40_000 } } };
+    for (const marker of ["first", "resumed"]) {
+      const options = { settings, resume: marker === "resumed", session: { ...BYPASS.session, model: "lab/m" } };
+      const { session, close } = await app.open(options);
+      await session.send(`[[${marker}]]`).finally(close);
+      expect(model.resultsOf(marker, 1)[0].text).toBe('op7 got {"id":1}');
+    }
+    expect(model.refused).toEqual([]);
+    const [first, last] = [model.of("first").at(-1), model.requests.at(-1)];
+    expect([last.system, last.tools, last.turns.slice(0, first.turns.length)]).toEqual([
+      first.system,
+      first.tools,
+      first.turns,
+    ]);
+    const called = last.turns.flatMap(({ parts }) => parts.flatMap((part) => (part.type === "call" ? part.name : [])));
+    expect(called.filter((name) => !last.toolNames.includes(name))).toEqual([]);
+  },
+);
+
 describe("a front end", () => {
   async function open(app, options = {}) {
     const covey = await createCovey({ cwd: app.cwd, env: app.env, ...options });
@@ -168,7 +198,7 @@ describe("a front end", () => {
     expect(await whoami("c")).toMatch(/^modern \d+\n.*started again/);
     setServers({});
     await mcp();
-    expect(await whoami("d")).toMatch(/no longer available|no tool named/);
+    expect(await whoami("d")).toContain("no tool named");
   });
 
   test("/mcp starts nothing that waits for trust, and the project keeps what was trusted", async () => {

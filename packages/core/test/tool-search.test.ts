@@ -1,4 +1,4 @@
-import { definePlugin, defineTool, ProviderError, z } from "@covey/contracts";
+import { CONTEXT, definePlugin, defineTool, ProviderError, z } from "@covey/contracts";
 import { call, delegate } from "@covey/testing";
 import { expect, test } from "vitest";
 import { BYPASS, open, play, profile, range } from "./harness.js";
@@ -125,6 +125,11 @@ test("after compaction the model is told what it had found, and can still run it
   expect(model.requests.at(-1).heard).toMatch(
     /ToolSearch has shown you these tools: mcp__forge__createIssue.*createIssue ran/s,
   );
+});
+
+test("the account of the window leaves out the tools that are not sent", async () => {
+  const { session } = await open(MANY);
+  expect((await session.use(CONTEXT).usage()).used).toBeLessThan(10_000);
 });
 
 test("with a small window the first request stays under 2,000 tokens", async () => {

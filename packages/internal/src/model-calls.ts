@@ -1,4 +1,4 @@
-import { defineService, type ModelInfo, type ModelRef, type Service } from "@covey/contracts";
+import { type Agent, defineService, type ModelInfo, type ModelRef, type Prompt, type Service } from "@covey/contracts";
 
 /** What a session knows of its model calls beyond its logs. */
 export interface ModelCallFacts {
@@ -8,3 +8,6 @@ export interface ModelCallFacts {
 }
 
 export const MODEL_CALLS: Service<ModelCallFacts> = defineService("covey.model-calls", { passive: true });
+
+/** An agent's prompt as its model is sent it, which may have a search in place of its MCP tools. */
+export const LISTED_PROMPT: Service<(agent: Agent, window: number) => Prompt> = defineService("covey.listed-prompt");

@@ -7,7 +7,7 @@ import { fromFetch, listen } from "./listen.js";
 
 const SCOPES = "tickets admin";
 
-export async function guardedServer({ clients = [], registration = true, tokenSeconds = 3600 } = {}) {
+export async function guardedServer({ clients = [], registration = true } = {}) {
   const state = { refused: new Set<string>(), seen: [] as string[], refreshes: 0, needs: "tickets", isDown: false };
   const authorization = await listen((request, response) =>
     state.isDown ? response.writeHead(503).end("Back soon") : authorize(request, response),
@@ -26,7 +26,7 @@ export async function guardedServer({ clients = [], registration = true, tokenSe
         getResourceServerInfo: (_, audience) => ({ scope: SCOPES, audience, accessTokenFormat: "opaque" }),
       },
     },
-    ttl: { AccessToken: tokenSeconds },
+    ttl: { AccessToken: 3600 },
   });
   const authorize = provider.callback();
   provider.on("grant.success", ({ oidc }) => {

@@ -1,6 +1,6 @@
 import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { signIn, signOut } from "../src/index.js";
 import { browse, guardedServer } from "./guarded-server.js";
 import { listen } from "./listen.js";
@@ -57,6 +57,15 @@ test("many calls of several sessions spend a rotating refresh token once", async
     for (const result of results) expect(result).toMatchObject(WORKS);
     expect(state.refreshes).toBe(refreshes);
   }
+});
+
+test("a token is renewed when its time is nearly up, without waiting for a refusal", async () => {
+  const { open, login, state } = await setUp();
+  await login();
+  const { call } = await open();
+  const later = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 3_570_000);
+  expect(await call(WHOAMI).finally(() => later.mockRestore())).toMatchObject(WORKS);
+  expect(state.refreshes).toBe(1);
 });
 
 test("a refresh that fails for a while keeps the sign-in, and one that is refused asks for a new one", async () => {

@@ -55,3 +55,9 @@ test("the memory server keeps what it is told, and the thinking server counts it
   expect((await call("mcp__think__sequentialthinking", thought)).text).toContain('"thoughtHistoryLength": 1');
   expect(diagnostics).toEqual([]);
 });
+
+test("a tool that runs only as a task is one long call", async () => {
+  const { call } = await connect({ all: reference("everything") });
+  const result = await call("mcp__all__simulate-research-query", { topic: "quail" });
+  expect(result).toMatchObject({ isError: false, text: expect.stringContaining("Research Report: quail") });
+});

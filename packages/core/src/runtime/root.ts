@@ -88,7 +88,7 @@ async function newRole(runtime: Runtime, was: AgentSpec, options: SessionOptions
 
 /**
  * The root's tools stay as first sent, for the sake of the cache and of bound reasoning,
- * unless there is a new one, or an MCP server has changed one.
+ * unless there is a new one, or an MCP server has changed or withdrawn one.
  */
 export function refreshRootTools(runtime: Runtime): void {
   const { root, configuration } = runtime;
@@ -112,5 +112,9 @@ export function refreshRootTools(runtime: Runtime): void {
       !sent.has(tool.name) ||
       (runtime.registry.tool(tool.name)?.server && !isDeepStrictEqual(tool, sent.get(tool.name))),
   );
-  if (mustChange) root.append({ type: "changed", spec: { prompt: { system: spec.prompt.system, tools } } });
+  // A server that is down may come back with the same tools.
+  const isWithdrawn = (name: string): boolean => name.startsWith("mcp__") && !runtime.registry.tool(name);
+  const hasLost =
+    [...sent.keys()].some(isWithdrawn) && runtime.mcpServers().every(({ status }) => status === "connected");
+  if (mustChange || hasLost) root.append({ type: "changed", spec: { prompt: { system: spec.prompt.system, tools } } });
 }

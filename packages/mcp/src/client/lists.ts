@@ -45,7 +45,7 @@ export async function listTools(listing: Listing): Promise<ServerTool[]> {
   const named = listed.flatMap((tool) => toolSchema.safeParse(tool).data ?? []);
   if (named.length < listed.length)
     warn(`lists ${listed.length - named.length} tool(s) with no name; they are left out.`);
-  return byName(named).filter((tool) => tool.execution?.taskSupport !== "required");
+  return byName(named);
 }
 
 export async function listPrompts(listing: Listing): Promise<ServerPrompt[]> {

@@ -13,6 +13,8 @@ type Result<Kind> = Extract<CommandResult, { kind: Kind }>;
 /** Runs one of the session's own commands, and draws what it gives. */
 export async function runSessionCommand(chat: Chat, name: string, argument: string): Promise<void> {
   const result = await chat.whileWorking(`/${name}`, chat.client.request("command", { name, argument }));
+  // Servers bring commands of their own.
+  if (name === "mcp") chat.commands = await chat.client.request("commands", {});
   switch (result.kind) {
     case "done":
       if (result.draft !== undefined) chat.composer.load(result.draft);

@@ -1,5 +1,5 @@
-import type { ContextUsage, Host, Message, ModelInfo } from "@covey/contracts";
-import { estimateMessages, estimatePrompt, estimateText } from "@covey/internal";
+import type { ContextUsage, Host, Message, ModelInfo, Prompt } from "@covey/contracts";
+import { estimateMessages, estimatePrompt, estimateText, LISTED_PROMPT } from "@covey/internal";
 
 const KINDS_OF_CALL: [RegExp, string][] = [
   [/^Read$/, "Files read"],
@@ -21,13 +21,14 @@ export async function contextUsage(host: Host, windowOf: (info: ModelInfo) => nu
   const { state, messages } = host.root;
   const info = await host.describeModel(state.spec.model);
   const window = windowOf(info);
+  const prompt = host.use(LISTED_PROMPT)?.(host.root, info.contextWindow) ?? state.spec.prompt;
   const sinceReply = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
   const used = state.contextTokens
     ? state.contextTokens + estimateMessages(sinceReply)
-    : estimatePrompt(state.spec.prompt) + estimateMessages(messages);
+    : estimatePrompt(prompt) + estimateMessages(messages);
 
   const sizes = new Map<string, number>();
-  for (const [name, tokens] of [...promptParts(host), ...conversationParts(messages)])
+  for (const [name, tokens] of [...promptParts(prompt, host), ...conversationParts(messages)])
     sizes.set(name, (sizes.get(name) ?? 0) + tokens);
   const estimated = [...sizes.values()].reduce((sum, tokens) => sum + tokens, 0);
   const parts = [...sizes]
@@ -37,8 +38,7 @@ export async function contextUsage(host: Host, windowOf: (info: ModelInfo) => nu
   return { window, used, compactsAt: Math.floor(roomIn(window, info)), parts };
 }
 
-function* promptParts(host: Host): Generator<[string, number]> {
-  const { system, tools } = host.root.state.spec.prompt;
+function* promptParts({ system, tools }: Prompt, host: Host): Generator<[string, number]> {
   let rest = system;
   for (const { path, text } of host.configuration.instructions) {
     if (!rest.includes(text.trim())) continue;

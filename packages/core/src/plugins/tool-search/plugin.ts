@@ -6,14 +6,17 @@ import {
   definePlugin,
   defineTool,
   type Host,
+  type Message,
   type Middleware,
-  type ModelCall,
+  type ModelRef,
   type ModelReply,
   modelName,
   type Plugin,
+  type Prompt,
   ProviderError,
   type Tool,
 } from "@covey/contracts";
+import { LISTED_PROMPT } from "@covey/internal";
 import { z } from "zod";
 import { CALL_DESCRIPTION, restated, unknownNames } from "./prompts.js";
 import { hasSearch, mcpTokens, searchInput, TOOL_CALL, TOOL_SEARCH, withSearch } from "./short-list.js";
@@ -38,7 +41,15 @@ export function toolSearchPlugin(): Plugin {
     notes: [FOUND],
     tools: [searchTool, callTool],
     sections: [{ name: "tool search", restate: restateFound }],
-    setup: () => ({ middleware: [shortening(), wrapping] }),
+    setup(host) {
+      const refused: Refusals = new Map();
+      host.provide(LISTED_PROMPT, (agent, window) => {
+        const { prompt, model } = agent.state.spec;
+        const searches = isTooLong(prompt, model, window, refused) && admits(searchTool, agent, host);
+        return searches ? shortPrompt(prompt, agent) : prompt;
+      });
+      return { middleware: [shortening(refused), wrapping] };
+    },
   });
 }
 
@@ -88,34 +99,41 @@ function admits(tool: Tool | undefined, { state: { spec }, depth }: Agent, host:
   return tool !== undefined && host.permissions.admits(tool, { spec, depth });
 }
 
-function shortening(): Middleware {
-  /** By model, the size of the smallest list that it has refused. */
-  const refused = new Map<string, number>();
+/** By model, the size of the list of MCP tools that it last refused. */
+type Refusals = Map<string, number>;
 
-  const searching = async (call: ModelCall, next: (call: ModelCall) => Promise<ModelReply>): Promise<ModelReply> => {
-    const { agent, request } = call;
-    const choice = agent.state.spec.modelSettings?.toolChoice;
-    const prompt = withSearch(request.prompt, typeof choice === "object" ? choice.name : undefined);
-    // A call that the model wrote as text has become a real one only on the way out.
-    return unwrapCalls(await next({ ...call, request: { ...request, prompt } }), request.prompt);
-  };
+function isTooLong(prompt: Prompt, model: ModelRef, window: number, refused: Refusals): boolean {
+  const tokens = mcpTokens(prompt);
+  return tokens > window * WINDOW_SHARE || tokens >= (refused.get(modelName(model)) ?? Number.POSITIVE_INFINITY);
+}
 
+function shortPrompt(prompt: Prompt, { state }: Agent): Prompt {
+  const choice = state.spec.modelSettings?.toolChoice;
+  return withSearch(prompt, typeof choice === "object" ? choice.name : undefined);
+}
+
+function shortening(refused: Refusals): Middleware {
   return {
     name: "tool search",
     phase: "result",
     async model(call, next) {
       const { agent, host, info, request } = call;
-      const tokens = call.purpose === "turn" ? mcpTokens(request.prompt) : 0;
-      if (tokens === 0 || !admits(searchTool, agent, host)) return next(call);
-      const model = modelName(request.model);
-      const isTooLong = tokens > info.contextWindow * WINDOW_SHARE || tokens >= (refused.get(model) ?? Infinity);
-      if (isTooLong) return searching(call, next);
+      const { prompt, model } = request;
+      if (call.purpose !== "turn" || mcpTokens(prompt) === 0 || !admits(searchTool, agent, host)) return next(call);
+      // A call that the model wrote as text becomes a real one only on the way out, so calls are unwrapped here too.
+      const searching = async (messages: readonly Message[]): Promise<ModelReply> =>
+        unwrapCalls(
+          await next({ ...call, request: { ...request, messages, prompt: shortPrompt(prompt, agent) } }),
+          prompt,
+        );
+      if (isTooLong(prompt, model, info.contextWindow, refused)) return searching(request.messages);
       try {
         return await next(call);
       } catch (error) {
         if (!mayBeTooManyTools(error)) throw error;
-        const reply = await searching({ ...call, request: { ...request, messages: [...agent.messages] } }, next);
-        refused.set(model, Math.min(tokens, refused.get(model) ?? Infinity));
+        // An overflow may have compacted the conversation.
+        const reply = await searching(codeOf(error) === "overflow" ? [...agent.messages] : request.messages);
+        refused.set(modelName(model), mcpTokens(prompt));
         return reply;
       }
     },
