@@ -43,7 +43,7 @@ test("judge has the writer revise until it passes", async () => {
 test("guardrails blocks by pattern, by a model's word, and on the way out", async () => {
   const reply = ({ system, latest }) => {
     if (system.includes("Say whether")) return JSON.stringify({ isAboutCooking: !latest.includes("tax") });
-    return latest.includes("recipe") ? "See https://recipes.example" : "Six minutes.";
+    return latest.endsWith("recipe?") ? "See https://recipes.example" : "Six minutes.";
   };
   const run = await runExample("guardrails", ["4111 1111 1111 1111", "My tax?", "A recipe?", "An egg?"], {
     "*": reply,

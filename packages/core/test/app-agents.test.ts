@@ -247,6 +247,7 @@ describe("guardrails", () => {
     );
     expect(JSON.stringify([result, covey.events, await stored(covey)])).not.toContain("SECRET");
     expect((await covey.run("[[next]]")).cause?.code).not.toBe("guardrail");
+    expect(covey.model.of("next")[0].latest).toMatch(/was withheld.*Not that\..*\[\[next]]/s);
   });
 
   test("see the typed value, and let a good reply be streamed", async () => {

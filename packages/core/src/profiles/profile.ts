@@ -76,12 +76,13 @@ function assemble(reader: FieldReader, body: string, origin: Origin): ParsedProf
   const { tools, disallowedTools } = readToolLimits(reader, origin);
   const omitsInstructions = reader.flag("omitClaudeMd");
   const prompt = body.trim() || (reader.text("prompt") ?? "");
+  const instructions = readInstructions(reader, prompt);
   const { pluginRoot } = origin;
   const profile = defined<Profile>({
     name: fullName(reader, reader.text("name") ?? origin.fallbackName ?? openCodeName(origin.path), origin),
     description: readDescription(reader),
     prompt: pluginRoot ? prompt.replace(/\$\{(CLAUDE|COVEY)_PLUGIN_ROOT\}/g, () => pluginRoot) : prompt,
-    instructions: readInstructions(reader, prompt),
+    instructions,
     tools,
     childTools: readChildTools(reader, origin),
     disallowedTools: disallowedTools.length > 0 ? disallowedTools : undefined,
@@ -110,6 +111,11 @@ function assemble(reader: FieldReader, body: string, origin: Origin): ParsedProf
     path: origin.path,
     enabled: reader.flag("disable") !== true,
   });
+  if (instructions !== undefined) {
+    if (profile.injectAgentsMd)
+      reader.warn("injectAgentsMd", "injectAgentsMd is not used, since instructions is the whole prompt.");
+    profile.injectAgentsMd = false;
+  }
   if (profile.name === "fork")
     reader.report("error", "The name fork is reserved. Choose another.", reader.lineOf("name"));
   if (reader.text("kind") === "remote")

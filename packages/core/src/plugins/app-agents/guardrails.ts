@@ -4,6 +4,7 @@ import {
   type AgentSpec,
   type Block,
   CoveyError,
+  codeOf,
   type Guardrail,
   type GuardrailSubject,
   type Host,
@@ -16,6 +17,7 @@ import {
 import { GUARDRAIL, SUBMIT_RESULT, unlessAborted } from "@covey/internal";
 import { askUnstored } from "./ask.js";
 import type { Definitions } from "./definitions.js";
+import { withheld } from "./prompts.js";
 import { submittedValue } from "./typed-values.js";
 
 type Subject = Pick<GuardrailSubject, "content" | "value" | "context" | "signal">;
@@ -47,12 +49,20 @@ export function guardrails(all: Definitions): Middleware {
       if (checks.length === 0) return next(call);
       const reply = await next({ ...call, onDelta() {} });
       for (const subject of await subjectsIn(reply, call, all.get(call.agent.state.spec.type)))
-        await check(checks, subject, call.agent, call.host);
+        await check(checks, subject, call.agent, call.host).catch((error) => tellModel(call.agent, error));
       const text = textOf(reply.parts);
       if (text && !reply.sentBack) call.onDelta({ kind: "text", text });
       return reply;
     },
   };
+}
+
+/** Left with an unanswered prompt, a model would give the same reply at each later turn, and be blocked each time. */
+async function tellModel(agent: Agent, error: unknown): Promise<never> {
+  const content: Block[] = [{ type: "text", text: withheld(messageOf(error)) }];
+  if (codeOf(error) === GUARDRAIL)
+    await agent.post({ id: `withheld:${agent.state.seq}`, kind: "reminder", quiet: true, content });
+  throw error;
 }
 
 /** The reply's text, also beside a call, and each typed result in it. */

@@ -23,3 +23,8 @@ export function answerAsJson(schema: Record<string, unknown>): string {
 export function answerAgain(faults: string): string {
   return `That cannot be used:\n${faults}\nAnswer again, with JSON alone.`;
 }
+
+export function withheld(reason: string): string {
+  const why = reason.replaceAll("<", "&lt;");
+  return `<system-reminder>Your reply to the message above was withheld, and none of its calls ran. The reason given: ${why}\nDo not answer that message again unless you are asked to.</system-reminder>`;
+}
