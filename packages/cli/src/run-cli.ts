@@ -35,7 +35,13 @@ async function run(cli: Cli, options: CliOptions): Promise<number> {
     await command.parseAsync(rest, { from: "user" });
   } else {
     const argv = first === "help" && rest.length === 0 ? ["--help"] : (options.argv ?? process.argv.slice(2));
-    await mainCommand(cli, options.version ?? VERSION).parseAsync(withTaskMarked(argv), { from: "user" });
+    // A task with a space in it, or after a flag, loads nothing here.
+    const mayBeOfPlugin = /^(--(trust|plugin-dir)\b|[^\s-]\S*$)/.test(argv[0] ?? "");
+    const wantsHelp = argv.includes("--help") || argv.includes("-h");
+    const ofPlugins = mayBeOfPlugin || wantsHelp ? await import("./plugin-subcommands.js") : undefined;
+    if (await ofPlugins?.runSubcommand(cli, argv)) return cli.exitCode;
+    const more = (wantsHelp && (await ofPlugins?.subcommandHelp(cli, argv))) || [];
+    await mainCommand(cli, options.version ?? VERSION, more).parseAsync(withTaskMarked(argv), { from: "user" });
   }
   return cli.exitCode;
 }
@@ -51,14 +57,14 @@ function newCommand(name: string): Command {
   return new Command(name).exitOverride().showHelpAfterError("(Add --help to see how it is used.)");
 }
 
-function mainCommand(cli: Cli, version: string): Command {
+function mainCommand(cli: Cli, version: string, ofPlugins: readonly string[]): Command {
   const commands = [...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(13)}${summary}`);
   const command = newCommand(cli.name)
     .description("Hands work to child agents, and gets back only their answers.")
     .usage(`[options] ["task"]\n       ${cli.name} <command> [options]`)
     .argument("[task...]", "what to do; with -p, it may also come from standard input")
     .version(version, "-v, --version")
-    .addHelpText("after", `\nCommands:\n${commands.join("\n")}`);
+    .addHelpText("after", `\nCommands:\n${printable([...commands, ...ofPlugins].join("\n"))}`);
   return addSessionFlags(command).action(async (words: string[], flags: SessionFlags) => {
     assertOutputFlags(flags);
     if (flags.inputFormat === "stream-json" && !(flags.print && flags.outputFormat === "stream-json"))

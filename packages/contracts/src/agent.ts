@@ -2,10 +2,12 @@ import type { ApprovalAnswer, ApprovalRequest } from "./approvals.js";
 import type { Message, ToolCall, Usage } from "./conversation.js";
 import type { AgentSpec, Entry, Job, Mail, Outcome, Receipt } from "./log.js";
 
+/** `running`, or how its last run ended. */
 export type AgentStatus = "running" | Outcome["status"];
 
 /** The fold of an agent's log, but for its conversation. */
 export interface AgentState {
+  /** Its prompt, tools, model, ceiling, limits and folder, with every later change. */
   readonly spec: AgentSpec;
   /** The number of its last entry. */
   readonly seq: number;
@@ -31,6 +33,7 @@ export interface AgentState {
   readonly steering: readonly string[];
   /** Why the present run is being stopped, if it is. */
   readonly stopping: string | undefined;
+  /** Mail that has not joined its conversation yet, by id. */
   readonly inbox: ReadonlyMap<string, Mail>;
   /** Jobs that have not ended. */
   readonly jobs: ReadonlyMap<string, Job>;
@@ -38,11 +41,13 @@ export interface AgentState {
   readonly notes: ReadonlyMap<string, unknown>;
   /** What its open calls have asked of the person. */
   readonly approvals: ReadonlyMap<string, { readonly request: ApprovalRequest; readonly answer?: ApprovalAnswer }>;
+  /** Its own tokens in all its runs, without its children's. */
   readonly usage: Usage;
   /** Null once a call had an unknown price. */
   readonly costUsd: number | null;
   /** The known cost of the present run. */
   readonly runCostUsd: number;
+  /** What the provider's cache saved. */
   readonly savedUsd: number;
   /** The size of its conversation at its last reply. */
   readonly contextTokens: number;
@@ -55,13 +60,29 @@ export interface AgentState {
   readonly runningSince: number | undefined;
 }
 
-/** A live agent: a durable log and an inbox. */
+/**
+ * A live agent, the root or a child: a durable log and an inbox. Tools and middleware get the one that they work for.
+ *
+ * Whatever happens to an agent is first appended to its log, and `state` is what those entries add up to. So `state` is
+ * the same after a crash and a resume, while anything kept on this object, or in a variable, is gone.
+ *
+ * - To read its set-up, use `state.spec`. Start paths at `state.spec.cwd`, which for an isolated child is its worktree.
+ * - To keep something with it, use a note from `defineNote`.
+ * - To tell it something, `post` mail. It reads that before its next step, and if it has ended it runs again.
+ * - To wait for it, use `until`. In a tool, pass that to `wait`, so that the caller gives up its place meanwhile.
+ *
+ * The object belongs to one open session. Apps and front ends see an `AgentSummary` in its place.
+ */
 export interface Agent {
+  /** `root` for the root. A child's is the same after a resume. */
   readonly id: string;
+  /** Undefined for the root. */
   readonly parent: Agent | undefined;
+  /** In order of creation, ended ones too. */
   readonly children: readonly Agent[];
   /** 0 for the root. */
   readonly depth: number;
+  /** Always the present state. It is changed only by entries. */
   readonly state: AgentState;
   /** Whether it is in a run, or has mail that starts one. */
   readonly active: boolean;

@@ -37,6 +37,7 @@ const subjectSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("questions"), questions: askedSchema }),
   z.object({ kind: z.literal("plan"), plan: z.string() }),
 ]);
+/** What is asked: a permission, questions, or a plan. */
 export type ApprovalSubject = z.infer<typeof subjectSchema>;
 
 /** Something that an agent, at any depth, asks of the root's person. */
@@ -64,4 +65,5 @@ export const approvalAnswerSchema = z.discriminatedUnion("decision", [
   }),
   z.object({ decision: z.literal("deny"), message: z.string().optional() }),
 ]);
+/** The person's answer to an `ApprovalRequest`. */
 export type ApprovalAnswer = z.infer<typeof approvalAnswerSchema>;

@@ -2,6 +2,7 @@ import type { AgentDraft, Host } from "./host.js";
 import type { Outcome, ToolOutput } from "./log.js";
 import type { AgentRun } from "./middleware.js";
 
+/** What a driver gets for one run of an agent. */
 export interface DriverRun extends AgentRun {
   /** What the agent has been sent since the driver last answered: its task, a later message, or a reminder. */
   prompt: string;

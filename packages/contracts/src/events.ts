@@ -8,6 +8,7 @@ import type { Delta } from "./model.js";
 /** `subagent` marks what is mirrored from a child: observers see it, and the parent's model never does. */
 type Source = "root" | "subagent";
 
+/** A call that the gate or the person refused. */
 export interface Denial {
   agentId: string;
   callId: string;
@@ -29,6 +30,7 @@ export interface Pause {
   requests?: ApprovalRequest[];
 }
 
+/** What a session tells its listeners. Only entries are stored. */
 export type SessionEvent =
   /** An entry has become durable. */
   | ({ type: "entry" } & LogRecord)

@@ -16,6 +16,7 @@ import type { Service } from "./services.js";
 import type { Tasks } from "./tasks.js";
 import type { Tool } from "./tool.js";
 
+/** What `host.spawn` makes a child from. Its ceiling is never wider than its parent's. */
 export interface SpawnRequest extends Terms {
   parent: Agent;
   /** The child's id derives from its parent and this, so asking twice finds the same child. */
@@ -84,23 +85,43 @@ export interface SideCall extends Pick<ModelSettings, "temperature" | "topP"> {
   signal: AbortSignal;
 }
 
+/** For `host.runStep`. */
 export interface StepOptions extends Pick<ToolInvocation, "callId" | "signal" | "wait" | "advice" | "confinedTo"> {
   /** Skips middleware, for a step that hooks have seen in another form. */
   gateOnly?: boolean;
 }
 
+/** What the work of `host.startJob` ends with. */
 export interface JobEnd {
   status: "completed" | "failed" | "stopped";
   /** How it ended, and the end of its output. */
   text: string;
 }
 
-/** A session, as its plugins see it. */
+/**
+ * One session, as its plugins see it. `setup` gets it, as do tools, middleware, drivers and slash commands. Apps see the
+ * same session as a `Session`, which alone can answer approvals.
+ *
+ * | to | use |
+ * | --- | --- |
+ * | look at the tree | `root`, `agent`, `agents`, `log`, `tasks` |
+ * | start work | `spawn` and `resultOf` for a child, `startJob` for anything else in the background |
+ * | act for an agent, under its ceiling and its budget | `callTool`, `runStep`, `callModel` |
+ * | ask the person, or the gate | `askPerson`, `permissions` |
+ * | reach files, commands and the web | `ports` |
+ * | work with other plugins | `provide`, `use` |
+ * | watch and report | `on`, `emit` |
+ *
+ * What goes through `ports` is not judged by the gate. In `setup` the tree is not ready: use `root`, and all that takes an
+ * agent, from `start` on. One process may hold many sessions, each with a host of its own.
+ */
 export interface Host {
   readonly sessionId: string;
   /** For this session's files, such as long outputs. It may not exist yet. Agents may read it unasked. */
   readonly folder: string;
+  /** The settings, rules and profiles of its folder. Read it on use, since a reload replaces it. */
   readonly configuration: Configuration;
+  /** The outside world, which a test or an app may have replaced. Commands that are started here end with the session. */
   readonly ports: Ports;
   /** Whether the session was opened from the store. */
   readonly resumed: boolean;
@@ -109,13 +130,18 @@ export interface Host {
   agent(id: string): Agent | undefined;
   /** In order of creation. */
   agents(): Iterable<Agent>;
+  /** An agent's stored entries, with all that was appended so far. */
   log(agentId: string): Promise<LogRecord[]>;
+  /** All plugins' tools, whichever agents are offered them. */
   tools(): readonly Tool[];
   mcpServers(): readonly McpServerStatus[];
+  /** The kinds of isolation that a child can be given. */
   isolations(): readonly Isolation[];
   /** The notes that the runtime and the plugins have listed. */
   notes(): readonly Note[];
+  /** What the gate would say, without running anything. */
   readonly permissions: Permissions;
+  /** Finds, messages and reads an agent's children and jobs. */
   readonly tasks: Tasks;
   /** Offers something to the session's other plugins. Call it in `setup`. Each service can be provided once. */
   provide<Value>(service: Service<Value>, value: Value): void;
@@ -140,7 +166,9 @@ export interface Host {
   isOneOff(agent: Agent): boolean;
   /** The model that a name or an alias means, where `inherit` is the agent's. Throws if it cannot be called. */
   resolveModel(text: string, agent: Agent): ModelRef;
+  /** A model's limits and abilities. It may ask the provider's server. */
   describeModel(model: ModelRef): Promise<ModelInfo>;
+  /** Calls the agent's model through model middleware, outside its conversation. The agent pays. */
   callModel(agent: Agent, call: SideCall): Promise<ModelReply>;
   /** Runs a tool as `agent`, through hooks and the gate, outside its conversation. */
   callTool(
@@ -167,6 +195,8 @@ export interface Host {
   flush(): Promise<void>;
   /** `value` with provider keys taken out of its strings. */
   redact<Value>(value: Value): Value;
+  /** Tells every listener, such as of a `diagnostic`. It is not stored. */
   emit(event: SessionEvent): void;
+  /** Hears the session's events. Gives the function that stops this. */
   on(listener: (event: SessionEvent) => void): () => void;
 }

@@ -36,6 +36,7 @@ const agentSpecSchema = z.object({
   /** What plugins keep with it, under their names. */
   extras: valuesSchema,
 });
+/** An agent's set-up, as stored in its first entry. */
 export type AgentSpec = z.infer<typeof agentSpecSchema>;
 
 const receiptFileSchema = z.object({
@@ -107,6 +108,7 @@ const mailSchema = z.object({
   /** The person's own command, which `content` tells the model of. */
   shell: shellRunSchema.optional(),
 });
+/** A message in an agent's inbox. */
 export type Mail = z.infer<typeof mailSchema>;
 
 /** Background work that is not an agent, such as a shell command. */
@@ -123,6 +125,7 @@ export const toolOutputSchema = z.object({
   /** Ends the agent's run with a typed value. */
   ends: z.object({ value: z.unknown().optional() }).optional(),
 });
+/** What a call gives back. */
 export type ToolOutput = z.infer<typeof toolOutputSchema>;
 
 const spending = {
@@ -193,8 +196,10 @@ export const entrySchema = z.discriminatedUnion("type", [
   /** The conversation goes back to before the `delivered` entry `to`, and the inbox is emptied. */
   z.object({ type: z.literal("rewound"), to: z.number() }),
 ]);
+/** One thing that happened to an agent. This is the storage format. */
 export type Entry = z.infer<typeof entrySchema>;
 
+/** An entry, with its place in an agent's log. */
 export interface LogRecord {
   agentId: string;
   /** Counts from 1 in each agent's log. */

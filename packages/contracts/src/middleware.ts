@@ -7,6 +7,7 @@ import type { Outcome, ToolOutput } from "./log.js";
 import type { ModelInfo, ModelReply, ModelRequest, StreamOptions } from "./model.js";
 import type { Tool, ToolContext } from "./tool.js";
 
+/** What `model` middleware wraps: one request to a provider. */
 export interface ModelCall extends StreamOptions {
   agent: Agent;
   host: Host;
@@ -19,6 +20,7 @@ export interface ModelCall extends StreamOptions {
   onBroken?(costUsd: number | null): void;
 }
 
+/** What `tool` middleware wraps: one call, before the gate has judged it. */
 export interface ToolInvocation extends ToolContext {
   tool: Tool;
   /** Valid for the tool. If middleware replaces it, it is checked again, and the gate judges what it has become. */
@@ -31,6 +33,7 @@ export interface ToolInvocation extends ToolContext {
   confinedTo?: Ceiling["confinedTo"];
 }
 
+/** What `run` middleware wraps: an agent's steps, from its mail to an outcome. */
 export interface AgentRun {
   agent: Agent;
   host: Host;

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Agent, AgentState } from "./agent.js";
 import { CoveyError } from "./errors.js";
 
+/** Where a note goes besides its own agent's log. */
 export interface NoteOptions {
   /** A fork starts with its parent's value. */
   inherit?: boolean;
@@ -25,6 +26,7 @@ export interface Note<Value = unknown> extends Readonly<Required<NoteOptions>> {
   covers(storedName: string): boolean;
 }
 
+/** Names a piece of state that is stored in an agent's log, and so survives a crash. */
 export function defineNote<Value>(name: string, schema: z.ZodType<Value>, options: NoteOptions = {}): Note<Value> {
   function checked(value: unknown): Value {
     // Compiling a schema costs more than checking a few small values.

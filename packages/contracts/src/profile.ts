@@ -47,6 +47,7 @@ export interface ProfileDefinition extends ModelSettings, Terms {
   injectAgentsMd?: boolean;
 }
 
+/** A kind of agent, as read from a file or a plugin. */
 export interface Profile extends ProfileDefinition {
   /** A plugin's bare name, if nothing else has it. */
   aliases: readonly string[];
@@ -77,6 +78,7 @@ export interface SkillDefinition {
   arguments?: readonly string[];
 }
 
+/** Instructions that a model loads on use, or that a person calls as a slash command. */
 export interface Skill extends SkillDefinition {
   aliases: readonly string[];
   source: Source;

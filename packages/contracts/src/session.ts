@@ -48,6 +48,7 @@ export interface SessionOptions extends ModelSettings {
   onEvent?(event: SessionEvent): void;
 }
 
+/** For one prompt. */
 export interface SendOptions {
   /** `tree`, the default: until every agent has ended and the root has heard. `turn`: until the root has answered. */
   until?: "turn" | "tree";

@@ -7,6 +7,7 @@ import type { AgentDraft, Host } from "./host.js";
 import type { ToolOutput } from "./log.js";
 import type { ToolSpec } from "./model.js";
 
+/** What a tool's `run` gets beside its input. */
 export interface ToolContext {
   agent: Agent;
   host: Host;
@@ -27,6 +28,7 @@ export interface ToolContext {
 // biome-ignore lint/suspicious/noConfusingVoidType: a tool that only acts need return nothing
 export type ToolResult = string | ToolOutput | object | number | boolean | null | void;
 
+/** Something that a model can call. Make one with `defineTool`. */
 export interface Tool<Input = unknown> {
   /** Letters, digits, `_` and `-`; 64 at most. */
   name: string;
@@ -78,6 +80,7 @@ export function defineTool<Input>(tool: Tool<Input>): Tool<Input> {
   return tool;
 }
 
+/** A tool's output that is one text. */
 export function textOutput(text: string, isError = false): ToolOutput {
   return { content: [{ type: "text", text }], isError };
 }

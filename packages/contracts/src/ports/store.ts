@@ -1,5 +1,6 @@
 import type { LogRecord } from "../log.js";
 
+/** A stored session, without its logs. */
 export interface SessionInfo {
   id: string;
   cwd: string;
@@ -28,6 +29,7 @@ export interface Channels {
   subscribe(sessionId: string, listener: (message: string) => void): Promise<() => void>;
 }
 
+/** Where sessions' logs are kept. `storeConformance` of `@covey/testing` checks one. */
 export interface Store {
   /** Rejects with code `session_exists` if the id is taken. */
   create(session: { id: string; cwd: string; at: number; metadata?: Record<string, string> }): Promise<Lease>;

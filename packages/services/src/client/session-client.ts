@@ -128,7 +128,10 @@ class LocalClient implements SessionClient {
     files: () => projectFiles(this.#covey.ports.shell, this.state.cwd),
     branch: () => currentBranch(this.#covey.ports.shell, this.state.cwd),
     taskOutput: ({ taskId }) => this.#taskOutput(taskId),
-    commands: () => [...listCommands(this.#session.configuration), ...promptCommands(this.#session)],
+    commands: () => [
+      ...listCommands(this.#session.configuration, this.#session.extensions.commands()),
+      ...promptCommands(this.#session),
+    ],
     command: ({ name, argument = "" }) =>
       runCommand(
         { covey: this.#covey, session: this.#session, state: this.state, signal: this.#interruption.signal },
@@ -271,6 +274,9 @@ function liveState(session: Session, pause: () => UsagePause | null, shell: () =
     },
     get totals() {
       return session.totals();
+    },
+    get statusItems() {
+      return session.extensions.statusItems();
     },
     get pause() {
       return pause();

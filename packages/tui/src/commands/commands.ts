@@ -26,10 +26,13 @@ const UI_COMMANDS: readonly Command[] = [
 
 /** All but skills, with the most used first. */
 function allCommands({ commands }: Chat): Command[] {
-  const ofSession = commands
-    .filter(({ source }) => source === "built-in")
-    .map((each): Command => ({ ...each, run: (chat, argument) => runSessionCommand(chat, each.name, argument) }));
-  return UI_COMMANDS.toSpliced(3, 0, ...ofSession);
+  const builtIn = commands.filter(({ source }) => source === "built-in");
+  const ofSession = builtIn.map(
+    (each): Command => ({ ...each, run: (chat, argument) => runSessionCommand(chat, each.name, argument) }),
+  );
+  // Plugins' come last, so that none takes a name from the UI.
+  const ofPlugins = ofSession.filter((_, index) => builtIn[index]?.plugin);
+  return [...UI_COMMANDS.toSpliced(3, 0, ...ofSession.filter((each) => !ofPlugins.includes(each))), ...ofPlugins];
 }
 
 /** What a text asks for, if it is not a prompt. A skill's name is a prompt. */
