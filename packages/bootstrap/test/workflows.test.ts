@@ -77,6 +77,15 @@ describe("changed", () => {
     expect(await again({ ...BYPASS, wire: "chat" })).toEqual(["a"]);
   });
 
+  test("so do the instructions of a subfolder that it read in", async () => {
+    const app = project({ "sub/a.txt": "a\n", "sub/AGENTS.md": "Be strict.\n", "w.js": each(["a", "b"]) });
+    const again = await afterOneRun(app, { a: [read("sub/a.txt")], b: [read("README.md")] });
+    expect([await again(), await again()]).toEqual([[], []]);
+    app.write("sub/AGENTS.md", "Be kind.\n");
+    expect(await again()).toEqual(["a"]);
+    expect(again.model.heardBy("a")).toContain("Be kind.");
+  });
+
   test("an answer is not reused once a rule hides what it read, nor once a refused read is allowed", async () => {
     const app = project({ "key.txt": "CANARY", "w.js": each(["a"]) });
     const again = await afterOneRun(app, { a: [read("key.txt")] });
@@ -199,6 +208,18 @@ test("a resume on another model moves the run and its children to it", async () 
   await run(app);
   expect((await run(app, {}, { wire: "chat", resume: true })).result).toEqual(["A"]);
   expect(model.requests).toHaveLength(2);
+});
+
+test("hooks see each agent() as an Agent call, and each child, but no subagent for the run itself", async () => {
+  const hook = (command: string, matcher?: string) => [{ matcher, hooks: [{ type: "command", command }] }];
+  const hooks = {
+    PreToolUse: hook("if grep -q forbidden; then echo no >&2; exit 2; fi", "Agent"),
+    SubagentStop: hook("echo stop >> stops.txt"),
+  };
+  const app = project({ "~/.covey/settings.json": { hooks }, "w.js": each(["a", "forbidden"]) });
+  await app.model({});
+  expect((await run(app)).result).toEqual(["a done", null]);
+  expect(app.read("stops.txt")).toBe("stop\n");
 });
 
 describe("saved workflows", () => {

@@ -32,3 +32,19 @@ test("a remote child is held to its terms on the worker, and its receipt is made
   });
   expect(row("boaster")).toMatchObject({ status: "partial", receipt: { check: { passed: false, attempts: 3 } } });
 });
+
+test("a workflow's child can run on a worker", async () => {
+  const body = 'return agent("[[far]] work", { isolation: "remote" });';
+  const project = pool.project({ "w.js": `export const meta = { name: "w", description: "" };\n${body}` });
+  const model = await project.model({ far: [bash("pwd"), ({ latest }) => latest] });
+  const worker = await pool.worker(model);
+  const { stdout } = await project.covey(
+    "workflow",
+    "run",
+    "w.js",
+    "--model",
+    "anthropic/claude-sonnet-4-5",
+    ...BYPASS.args,
+  );
+  expect(stdout).toContain(worker.site.home);
+});

@@ -75,6 +75,9 @@ export function stepsOf(run: Parameters<typeof STEP.get>[0], pass: number): Step
 /** On a child: the call that made it. */
 export const CALL = defineNote("workflow.call", z.object({ key: z.string(), pass: z.number(), label: z.string() }));
 
+/** The last landing that ended. It tells a front end to look at the worktrees again. */
+export const LANDED = defineNote("workflow.landed", z.string());
+
 const countsSchema = z.object({
   ran: z.number(),
   reused: z.number(),

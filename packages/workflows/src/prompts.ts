@@ -7,6 +7,7 @@ export const TOOL_DESCRIPTION = `Runs a script that starts many agents, in the b
 
 A script is plain JavaScript with no imports, files, Date.now() or Math.random():
 export const meta = { name: "audit", description: "Finds and verifies bugs", phases: [{ title: "Find" }, { title: "Verify" }] };
+const BUGS = { type: "object", properties: { bugs: { type: "array", items: { type: "string" } } }, required: ["bugs"] };
 const found = await pipeline(args.files,
   (file) => agent(\`List the bugs in \${file}\`, { phase: "Find", label: file, agentType: "Explore", schema: BUGS }),
   ({ bugs }, file) => parallel(bugs.map((bug) => () => agent(\`Try to refute, in \${file}: \${bug}\`, { phase: "Verify" }))));

@@ -19,6 +19,7 @@ export const workflowTool = defineTool({
     return { description: TOOL_DESCRIPTION + savedList(offered) };
   },
   access: accessesOf,
+  preview: async (given, context) => (await import("./preview.js")).preview(given, context),
   run: async (given, context) => (await import("./runs/launch.js")).startFromTool(given, context),
 });
 

@@ -107,6 +107,28 @@ test("/name starts a workflow with its text as args, unless a skill has the name
   expect(covey.model.heardBy("unmarked")).toContain('GOT 6"the api"');
 });
 
+test("a rewind stops a run that its prompt started, and leaves an earlier one", async () => {
+  const covey = await rig({ script: { a: { hang: true } }, configuration: { workflows: [saved("audit")] } });
+  for (const prompt of ["/audit", "/audit again"]) {
+    await covey.session.send(prompt, { until: "turn" });
+    await new Promise<void>((resolve) => covey.ports.clock.after(10, resolve));
+  }
+  await covey.session.rewind((await covey.session.rewindPoints())[1].seq);
+  const runs = covey.session.agents().filter(({ type }) => type === "workflow");
+  expect(runs.map(({ status }) => status)).toEqual(["running", "stopped"]);
+});
+
+test.each([{ script: ONE }, { scriptPath: "w.js" }, { name: "audit" }])(
+  "the person is shown the phases: %#",
+  async (input) => {
+    const shown: string[] = [];
+    const onApproval = ({ subject }) => shown.push(subject.display.text) && { decision: "deny" };
+    const setup = { files: { "w.js": ONE }, configuration: { workflows: [saved("audit")] }, session: { onApproval } };
+    await (await rig({ ...setup, script: { root: [call("Workflow", input)] } })).run();
+    expect(shown).toEqual([expect.stringMatching(/^(w: For a test|audit: About audit)\n1\. Find/)]);
+  },
+);
+
 test("a child's approval reaches the person, and rules for Agent bind a script", async () => {
   const origins: string[] = [];
   const onApproval = ({ origin }) => origins.push(origin.description) && { decision: "deny" };

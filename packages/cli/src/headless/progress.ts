@@ -16,7 +16,7 @@ export interface Progress {
 }
 
 /** In a terminal, a live tree of the children; elsewhere, a line as each one ends. */
-export function showProgress(cli: Cli, client: SessionClient, { eachChild = true } = {}): Progress {
+export function showProgress(cli: Cli, client: SessionClient, { eachChild = true, hasRoot = true } = {}): Progress {
   const isLive = process.stderr.isTTY && cli.env.TERM !== "dumb";
   const tree = isLive ? new LiveTree(client, { cwd: cli.cwd, hasColour: !cli.env.NO_COLOR }) : undefined;
   const warn = (text: string): void => {
@@ -39,7 +39,7 @@ export function showProgress(cli: Cli, client: SessionClient, { eachChild = true
       unsubscribe();
       tree?.end();
       const children = client.state.agents.filter(({ parentId, type }) => parentId && type !== "workflow");
-      for (const line of closingLines(result, children.length)) cli.warn(line);
+      for (const line of closingLines(result, children.length, hasRoot)) cli.warn(line);
     },
   };
 }

@@ -22,6 +22,7 @@ export function activityText({ status, activity, progress, lastCall, outcome }: 
 export function closingLines(
   { durationMs, totals }: Pick<RunResult, "durationMs" | "totals">,
   children: number,
+  hasRoot = true,
 ): string[] {
   const { usage, costUsd, savedUsd, contextSavedTokens } = totals;
   const spent = [
@@ -31,7 +32,9 @@ export function closingLines(
     formatCost(costUsd),
   ];
   const savings = [
-    ...(children > 0 ? [`Delegation kept ${formatTokens(contextSavedTokens)} tokens out of the root's context.`] : []),
+    ...(children > 0 && hasRoot
+      ? [`Delegation kept ${formatTokens(contextSavedTokens)} tokens out of the root's context.`]
+      : []),
     ...(usage.cacheRead > 0
       ? [
           `${formatTokens(usage.cacheRead)} tokens came from the cache${savedUsd > 0 ? `, which saved ${formatCost(savedUsd)}` : ""}.`,

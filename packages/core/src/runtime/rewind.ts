@@ -38,8 +38,12 @@ export async function rewind(runtime: Runtime, to: number): Promise<void> {
   const keptCalls = new Set(before.flatMap(callIds));
   const keptJobs = new Set(before.flatMap(({ entry }) => (entry.type === "job" ? [entry.job.id] : [])));
   const time = before.at(-1)?.at ?? 0;
+  // A slash command starts its child with no call, just before its prompt is taken in.
+  const lastHeard = before.findLast(({ entry }) => entry.type === "delivered")?.at ?? -1;
   const abandoned = root.children.filter(
-    ({ state }) => !state.spec.detached && (!keptCalls.has(state.spec.callId ?? "") || state.createdAt > time),
+    ({ state: { spec, createdAt } }) =>
+      !spec.detached &&
+      (spec.callId === undefined ? createdAt > lastHeard : !keptCalls.has(spec.callId) || createdAt > time),
   );
   const abandonedJobs = [...root.state.jobs.keys()].filter((id) => !keptJobs.has(id));
   await Promise.all([root.stop(reason, abandoned), ...abandonedJobs.map((id) => runtime.stopJob(root, id))]);

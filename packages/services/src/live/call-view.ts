@@ -67,6 +67,7 @@ const TITLES: Readonly<Record<string, [CallTitle["kind"], string, string?]>> = {
   RespondToCoordinator: ["agent", "Report to its parent"],
   TaskOutput: ["agent", "Check on", "task_id"],
   TaskStop: ["agent", "Stop", "task_id"],
+  Workflow: ["agent", "Run a workflow", "name"],
   Land: ["edit", "Land", "agents"],
   submit_result: ["other", "Result"],
   escalate: ["other", "Ask its caller", "question"],

@@ -43,6 +43,7 @@ const ACTIONS: Readonly<Record<string, string>> = {
   WebFetch: "fetch",
   WebSearch: "search the web for",
   Land: "land",
+  Workflow: "run the workflow",
   Skill: "use the skill",
 };
 
@@ -84,6 +85,7 @@ export async function permissionView(
     const files = values.files.map(String).map((path) => (isWithin(path, cwd) ? path.slice(cwd.length + 1) : path));
     return { action: `land ${plural(files.length, "file")} from`, subject, files, fields: [], why };
   }
+  if (tool === "Workflow") return { action, subject, note, fields: fields("name"), why };
   const change = changeOf(call);
   if (!change)
     return {

@@ -38,8 +38,11 @@ export class WorktreeStates {
     }
     // A landing writes what it can before it sends the rest back, and then may wait long.
     const isSentBack = event.type === "entry" && event.entry.type === "note" && event.entry.name === "landing.returns";
+    const isLandedByScript =
+      event.type === "entry" && event.entry.type === "note" && event.entry.name === "workflow.landed";
     if (
       isSentBack ||
+      isLandedByScript ||
       event.type === "worktrees_changed" ||
       (event.type === "tool" && event.output && event.call.name === "Land")
     )

@@ -15,6 +15,8 @@ export interface PluginContents {
   agents: string[];
   skills: string[];
   commands: string[];
+  /** The scripts' files, relative to the plugin. Absent if there are none. */
+  workflows?: string[];
   /** `agent` is set for a hook that a profile or a skill carries. */
   hooks: { event: string; matcher?: string; command: string; agent?: string }[];
   /** `runs` is a command line or a URL. */
@@ -53,10 +55,14 @@ export async function inspectPlugin(
     .flatMap((place) => read([place], COMMAND_FILE).map((file) => ({ ...file, name: commandName(place, file.path) })))
     .filter(({ name }) => name.toLowerCase() !== "readme")
     .filter(({ path }) => MARKDOWN.test(path) || !existsSync(path.replace(COMMAND_FILE, ".md")));
+  const workflows = read(plugin.workflows ?? [], /\.m?js$/i)
+    .filter(({ text }) => /export\s+const\s+meta\b/.test(text))
+    .map(({ path }) => relative(plugin.folder, path));
   const contents: PluginContents = {
     agents,
     skills: await skillNames(plugin, skills, hooks, diagnostics),
     commands: await skillNames(plugin, [...commands, ...plugin.inlineCommands], hooks, diagnostics),
+    ...(workflows.length > 0 && { workflows }),
     hooks,
     mcpServers: plugin.mcpServers.flatMap((part) => serversIn(part, diagnostics)),
     code: plugin.main && relative(plugin.folder, plugin.main),

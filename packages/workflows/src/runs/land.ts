@@ -1,5 +1,5 @@
 import { type Agent, CoveyError, type Host, LANDING, type LandingRow } from "@covey/contracts";
-import type { Step } from "../notes.js";
+import { LANDED, type Step } from "../notes.js";
 import type { RequestOf } from "../sandbox/messages.js";
 
 export type Answered = NonNullable<Step["child"]>;
@@ -25,6 +25,7 @@ export async function land(
     children.length > 0
       ? await landing.land({ ...call, children, check: typeof check === "string" ? check : undefined })
       : { landed: [], left: [], warnings: [] };
+  LANDED.set(call.agent, call.key);
   const rowOf = ({ id, state, reason, files, output }: LandingRow): object => {
     const label = named.find(({ ids }) => ids.includes(id))?.label;
     return { label, state, reason, files: files.map(({ path }) => path), output };

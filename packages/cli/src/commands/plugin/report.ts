@@ -13,8 +13,9 @@ export function installContextOf({ cwd, env }: Cli): InstallContext {
 }
 
 /** What a plugin brings, then every command that it will run, uncut. */
-export function describeContents({ agents, skills, commands, hooks, mcpServers, code }: PluginContents): string[] {
-  const counts = Object.entries({ agent: agents, skill: skills, command: commands })
+export function describeContents(contents: PluginContents): string[] {
+  const { agents, skills, commands, workflows = [], hooks, mcpServers, code } = contents;
+  const counts = Object.entries({ agent: agents, skill: skills, command: commands, workflow: workflows })
     .filter(([, names]) => names.length > 0)
     .map(([noun, names]) => plural(names.length, noun));
   const runs = [

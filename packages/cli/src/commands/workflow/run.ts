@@ -54,7 +54,7 @@ async function runIn(cli: Cli, covey: Covey, options: WorkflowOptions, flags: Wo
     if (event.type === "denied") denied.set(event.tool, (denied.get(event.tool) ?? 0) + 1);
   };
   const session = await covey.openSession({ ...(await sessionOptions(covey, flags)), onEvent });
-  progress = showProgress(cli, sessionClient(covey, session), { eachChild: flags.verbose === true });
+  progress = showProgress(cli, sessionClient(covey, session), { eachChild: flags.verbose === true, hasRoot: false });
   let endedBy: NodeJS.Signals | undefined;
   // Closing does not stop the children: they go on from their last step with --resume.
   const restoreSignals = onTermination((signal) => {

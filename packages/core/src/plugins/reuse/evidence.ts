@@ -4,6 +4,7 @@ import {
   addUsage,
   type Block,
   type LogRecord,
+  type Mail,
   NO_USAGE,
   type Outcome,
   type ToolCall,
@@ -18,6 +19,8 @@ export type Observation = z.infer<typeof observationSchema>;
 export interface Evidence {
   /** The digest of its task, profile, model and instructions. */
   terms: string;
+  /** The digest of what it was told on the way, such as a subfolder's instructions or a hook's context. */
+  reminders: string;
   observations: Observation[];
   outcome: Outcome;
   saving: Saving;
@@ -35,7 +38,6 @@ export function evidenceIn(records: readonly LogRecord[]): Evidence | undefined 
   const [first, ...entries] = records.map(({ entry }) => entry);
   if (first?.type !== "created" || first.forkAt !== undefined || first.spec.driver) return undefined;
   let { spec } = first;
-  let task: string | undefined;
   let outcome: Outcome | undefined;
   let [usage, costUsd] = [NO_USAGE, 0 as number | null];
   const notes = new Map<string, unknown>();
@@ -43,7 +45,6 @@ export function evidenceIn(records: readonly LogRecord[]): Evidence | undefined 
   const observations: Observation[] = [];
   for (const entry of entries) {
     if (entry.type === "job" || (entry.type === "mail" && entry.mail.byPerson)) return undefined;
-    if (entry.type === "mail" && entry.mail.kind === "prompt") task ??= textOf(entry.mail.content);
     if (entry.type === "changed") spec = { ...spec, ...entry.spec } as AgentSpec;
     if (entry.type === "note") notes.set(entry.name, entry.value);
     if (entry.type === "reply" || entry.type === "spent") {
@@ -60,28 +61,40 @@ export function evidenceIn(records: readonly LogRecord[]): Evidence | undefined 
     observations.push({ name: call.name, input, digest: resultDigest(call.name, entry, spec), ...error });
   }
   const { files = [], unattributed, incomplete } = outcome?.receipt ?? {};
-  if (outcome?.status !== "completed" || task === undefined || files.length > 0 || unattributed || incomplete)
-    return undefined;
+  if (outcome?.status !== "completed" || files.length > 0 || unattributed || incomplete) return undefined;
 
   const own = REUSE.get({ state: { notes } });
   const before = own?.verdict === "reused" ? own : undefined;
   const saving = before?.saving ?? { costUsd, tokens: totalTokens(usage), outputTokens: usage.output };
   return {
-    terms: termsOf(spec, task),
+    terms: termsOf(spec, records),
+    reminders: remindersIn(records, spec),
     observations: [...(before?.observations ?? []), ...observations],
     outcome,
     saving,
   };
 }
 
-export function termsOf(spec: AgentSpec, task: string): string {
+export function termsOf(spec: AgentSpec, records: readonly LogRecord[]): string {
   const { type, model, modelSettings, cwd, ceiling, prompt, extras } = spec;
   const { confinedTo, ...limits } = ceiling;
   const system = prompt.system.replace(PASSING_FACTS, "");
+  const created = records[0]?.entry;
+  const history = created?.type === "created" ? created.history : undefined;
+  const task = portable([history, mailIn(records).find(({ kind }) => kind === "prompt")?.content], spec);
   // The task of an isolated child names its branch, which ends in its id.
   const { branch } = Object(extras.worktree);
   const asked = [branch ? task.replaceAll(branch, "") : task, extras.outputSchema, extras.checks];
   return digest(portable([type, model, modelSettings, cwd, limits, Boolean(confinedTo), system, asked], spec));
+}
+
+export function remindersIn(records: readonly LogRecord[], spec: AgentSpec): string {
+  const told = mailIn(records).filter(({ kind, quiet }) => kind === "reminder" && quiet);
+  return digest([...new Set(told.map(({ content }) => portable(content, spec)))].sort());
+}
+
+function mailIn(records: readonly LogRecord[]): Mail[] {
+  return records.flatMap(({ entry }) => (entry.type === "mail" ? entry.mail : []));
 }
 
 export function resultDigest(

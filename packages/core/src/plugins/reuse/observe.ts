@@ -18,9 +18,10 @@ export async function firstChange(call: ModelCall, observations: readonly Observ
 async function holds({ agent, host, signal }: ModelCall, observation: Observation, callId: string): Promise<boolean> {
   const { name, error } = observation;
   const { spec } = agent.state;
-  const tool = spec.prompt.tools.some((each) => each.name === name) && host.tools().find((each) => each.name === name);
+  const tool = host.tools().find((each) => each.name === name);
   // A call that was never made, for want of the tool or of a valid input, showed nothing.
-  if (!tool) return error?.startsWith("You have no tool named") === true;
+  if (error?.startsWith("You have no tool named")) return !spec.prompt.tools.some((each) => each.name === name);
+  if (!tool) return false;
   const parsed = tool.input.safeParse(inputFor(observation, spec), { jitless: true });
   if (!parsed.success) return error !== undefined;
 

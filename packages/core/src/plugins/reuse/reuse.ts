@@ -6,10 +6,9 @@ import {
   NO_USAGE,
   type Outcome,
   type SpawnRequest,
-  textOf,
 } from "@covey/contracts";
 import { REUSE } from "@covey/internal";
-import { evidenceIn, termsOf } from "./evidence.js";
+import { evidenceIn, remindersIn, termsOf } from "./evidence.js";
 import { firstChange } from "./observe.js";
 
 /** The earlier child's answer as this child's first reply, or undefined if its model must work. */
@@ -26,10 +25,7 @@ export async function reusedReply(
 
   const evidence = evidenceIn(await host.ports.store.read(sessionId, agentId));
   if (!evidence) return stale("The earlier child is gone, did not complete, changed files or was steered.");
-  const task = (await host.log(agent.id)).flatMap(({ entry }) =>
-    entry.type === "mail" && entry.mail.kind === "prompt" ? textOf(entry.mail.content) : [],
-  );
-  if (termsOf(agent.state.spec, task.join("\n")) !== evidence.terms)
+  if (termsOf(agent.state.spec, await host.log(agent.id)) !== evidence.terms)
     return stale("Its task, profile, model or instructions have changed.");
 
   const { observations, saving, outcome } = evidence;
@@ -41,6 +37,8 @@ export async function reusedReply(
     if (observations.some(({ name }) => name === "Bash")) await host.ports.shell.release(agent.id);
   });
   if (change) return stale(`This gives another result, or cannot be repeated: ${change}`);
+  if (remindersIn(await host.log(agent.id), agent.state.spec) !== evidence.reminders)
+    return stale("The instructions that came with its reads, or from a hook, have changed.");
   REUSE.set(agent, { verdict: "reused", observations, saving });
   return { parts: [answerOf(outcome, agent)], stop: "end", usage: NO_USAGE };
 }

@@ -22,7 +22,10 @@ export async function expandSlashCommand({ host, content, signal }: Submission):
   const [typed, name, args = ""] = (first?.type === "text" && SLASH_COMMAND.exec(first.text)) || [];
   if (typed === undefined || name === undefined) return content;
   const { root } = host;
-  const skill = commandNamed(skillsWithin(host.configuration.skills, root.state.spec.ceiling, 0), name);
+  const skills = skillsWithin(host.configuration.skills, root.state.spec.ceiling, 0);
+  // A workflow's name is no slip, however like a skill's it is.
+  const isWorkflow = host.configuration.workflows?.some((each) => [each.name, ...each.aliases].includes(name));
+  const skill = isWorkflow && !findSkill(skills, name) ? undefined : commandNamed(skills, name);
   if (!skill) return content;
   const fields = {
     expansion_type: "slash_command",

@@ -12,7 +12,7 @@ import {
   textOf,
   z,
 } from "@covey/contracts";
-import { GENERAL_PURPOSE, HOOKS, inFolder, mentionedFiles } from "@covey/internal";
+import { delegationDepth, GENERAL_PURPOSE, HOOKS, inFolder, mentionedFiles } from "@covey/internal";
 import { geminiPieces, isGeminiCommand } from "./gemini.js";
 import { ARGUMENTS_AS_CODE, commandNotRun, includedFile, OUTCOME_UNKNOWN } from "./prompts.js";
 import { switchModel, usableModel } from "./skill-model.js";
@@ -96,7 +96,7 @@ async function includeFile(path: string, { host, agent, signal }: SkillUse): Pro
 /** The profile that runs a skill with `context: fork`. Throws if the agent may not have children. */
 export function profileFor({ skill, agent, host }: SkillUse): Profile {
   const { maxDepth } = host.configuration.settings.subagents;
-  if (agent.depth >= maxDepth) {
+  if (delegationDepth(agent) >= maxDepth) {
     throw new CoveyError(
       `The skill ${skill.name} runs as a child agent, and subagents.maxDepth (${maxDepth}) allows none at this level.`,
     );
