@@ -1,12 +1,14 @@
 // Times a key press from the pseudo-terminal to an emulator's screen while children stream, and then the idle CPU.
-// Usage: node scripts/terminal-bench.mjs [children] [columns] [rows]. It reads CPU time from /proc, so it needs Linux.
+// Usage: node scripts/terminal-bench.mjs [--attached] [children] [columns] [rows]. With --attached, the session is in a
+// detached process. It reads CPU time from /proc, so it needs Linux.
 import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism, loadavg } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { delegate, together } from "../packages/testing/dist/index.js";
 import { startUi } from "./terminal/rig.mjs";
 
-const [children = 200, columns = 160, rows = 50] = process.argv.slice(2).map(Number);
+const isAttached = process.argv[2] === "--attached";
+const [children = 200, columns = 160, rows = 50] = process.argv.slice(isAttached ? 3 : 2).map(Number);
 const PRESSES = 100;
 const WORD_MS = 50;
 const IDLE_MS = 10_000;
@@ -19,7 +21,7 @@ const script = {
   child: `${paragraph}\n\n`.repeat(60),
 };
 const args = ["--model", "anthropic/claude-sonnet-4-5", "--max-concurrent-agents", String(children), "Fan out."];
-const ui = await startUi({ script, files: { "shop/README.md": "" }, args, columns, rows, wordMs: WORD_MS });
+const ui = await startUi({ script, files: { "shop/README.md": "" }, args, columns, rows, wordMs: WORD_MS, isAttached });
 
 async function time(what, press) {
   const times = [];
@@ -44,7 +46,9 @@ async function time(what, press) {
 }
 
 function cpuMs() {
-  const tasks = `/proc/${ui.pty.pid}/task`;
+  // The command starts the UI in a second process.
+  const [pid] = readFileSync(`/proc/${ui.pty.pid}/task/${ui.pty.pid}/children`, "utf8").split(" ");
+  const tasks = `/proc/${pid}/task`;
   const nanoseconds = (id) => Number(readFileSync(`${tasks}/${id}/schedstat`, "utf8").split(" ")[0]);
   return readdirSync(tasks).reduce((sum, id) => sum + nanoseconds(id), 0) / 1e6;
 }

@@ -1,5 +1,6 @@
 // Runs the built command in a pseudo-terminal, in a scratch project, against a scripted model that streams.
-import { execFileSync } from "node:child_process";
+
+import { execFile, execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -9,6 +10,7 @@ import { dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { startProviderServer } from "../../packages/testing/dist/index.js";
 
 const COVEY = fileURLToPath(new URL("../../packages/cli/bin/covey.js", import.meta.url));
@@ -17,7 +19,7 @@ const { spawn } = createRequire(COVEY)("@lydell/node-pty");
 const { Terminal } = createRequire(COVEY)("@xterm/headless");
 
 /** `files` are relative to the home folder, in which the project is `shop`. A word is streamed every `wordMs`. */
-export async function startUi({ script, files, args = [], columns, rows, wordMs }) {
+export async function startUi({ script, files, args = [], columns, rows, wordMs, isAttached = false }) {
   const home = realpathSync(mkdtempSync(join(tmpdir(), "covey-ui-")));
   const cwd = join(home, "shop");
   for (const [name, text] of Object.entries(files)) {
@@ -30,7 +32,19 @@ export async function startUi({ script, files, args = [], columns, rows, wordMs 
   execFileSync("git", ["init", "-q"], { cwd, env });
 
   const terminal = new Terminal({ cols: columns, rows, allowProposedApi: true });
-  const pty = spawn(process.execPath, [COVEY, ...args], { name: "xterm-256color", cols: columns, rows, cwd, env });
+  const covey = async (...words) => {
+    const running = promisify(execFile)(process.execPath, [COVEY, ...words], { cwd, env });
+    running.child.stdin.end();
+    return (await running).stdout.trim();
+  };
+  const sessionId = isAttached && (await covey("-p", "--detach", ...args));
+  const pty = spawn(process.execPath, [COVEY, ...(sessionId ? ["attach", sessionId] : args)], {
+    name: "xterm-256color",
+    cols: columns,
+    rows,
+    cwd,
+    env,
+  });
   const exited = new Promise((resolve) => pty.onExit(resolve));
   const waiters = new Set();
   const line = (row) => terminal.buffer.active.getLine(row).translateToString(true);
@@ -60,6 +74,7 @@ export async function startUi({ script, files, args = [], columns, rows, wordMs 
     async close() {
       pty.kill("SIGTERM");
       await exited;
+      if (sessionId) await covey("sessions", "stop", sessionId);
       relay.close();
       await model.close();
       rmSync(home, { recursive: true, force: true, maxRetries: 5 });

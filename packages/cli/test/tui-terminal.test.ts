@@ -93,7 +93,7 @@ it("shows what a plugin logs in the conversation", async () => {
   await ws.model({});
   const tui = new Tui(ws, MODEL, { env: { NODE_OPTIONS: "-r ./preload.cjs" } });
   await tui.sees("Give a task");
-  tui.pty.kill("SIGUSR2");
+  process.kill(Number(ws.read("pid")), "SIGUSR2");
   await tui.sees("· stray 7", "Give a task");
 });
 

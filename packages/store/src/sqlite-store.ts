@@ -124,7 +124,7 @@ class SqliteStore implements Store {
     const taken = this.#folder.tryLock(session.number);
     if (!taken) {
       throw new CoveyError(
-        `Session ${session.id} is in use by another running Covey. Wait for it to end, or stop it.`,
+        `Session ${session.id} is in use by another running Covey. Wait for it to end, open it with \`covey attach\`, or stop it.`,
         {
           code: "session_busy",
         },
