@@ -48,6 +48,28 @@ describe("/compact", () => {
     expect([JSON.stringify(model.requests.at(-1)).includes("A long answer"), model.refused]).toEqual([false, []]);
   });
 
+  test("tries a shorter request when the first is too long, and keeps a prompt that comes meanwhile", async () => {
+    const app = project();
+    const tooLong = { status: 400, message: "prompt is too long: 300000 tokens > 200000 maximum" };
+    let isSent = false;
+    const replies = [
+      () => long,
+      () => tooLong,
+      () => until(() => isSent, "the prompt").then(() => "NOTES"),
+      () => "Done.",
+    ];
+    const model = await app.model({ "*": () => replies.shift()?.() ?? "" });
+    const { client, send, command } = await frontEnd(app);
+    await send("first");
+    const compacting = command("compact");
+    await until(() => model.requests.length === 3, "the second try");
+    const next = send("second");
+    await until(() => client.state.agents[0]?.status === "running", "the turn");
+    isSent = true;
+    expect([(await compacting).kind, (await next).text]).toEqual(["done", "Done."]);
+    expect(model.requests.at(-1)?.heard).toMatch(/first.*NOTES.*second/s);
+  });
+
   test("changes nothing if it is interrupted, and is refused while the root works", async () => {
     const app = project();
     const stalled = { text: "and so on", cut: "stall" } as const;
@@ -181,9 +203,16 @@ describe("the person's own command", () => {
         params: { name: "permissions", argument: "allow Bash" },
       });
       await connection.receive({ type: "request", id: 3, method: "command", params: { name: "permissions" } });
+      await connection.receive({
+        type: "request",
+        id: 4,
+        method: "changeProfile",
+        params: { name: "Explore", change: { kind: "enable", enabled: false } },
+      });
       connection.close();
+      expect(client.state.profiles.includes("Explore")).toBe(!isOwner);
       const own = isOwner ? "response" : "error";
-      expect([replies.map(({ type }) => type), app.has("made")]).toEqual([[own, own, "response"], isOwner]);
+      expect([replies.map(({ type }) => type), app.has("made")]).toEqual([[own, own, "response", own], isOwner]);
     }
   });
 });

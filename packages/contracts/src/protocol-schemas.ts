@@ -234,6 +234,26 @@ function methodSchemas(parts: Parts): ProtocolSchemas["methods"] {
       running: z.number(),
     }),
   ]);
+  const profile = z.object({
+    name: text,
+    description: text,
+    source: text,
+    enabled: z.boolean(),
+    model: text.optional(),
+    tools: z.array(text).optional(),
+    path: text.optional(),
+    prompt: text,
+    isEditable: z.boolean(),
+    faults: z.array(text),
+  });
+  const profileChange = z.discriminatedUnion("kind", [
+    z.object({ kind: z.literal("create"), scope: z.enum(["user", "project"]), description: text, prompt: text }),
+    z.object({ kind: z.literal("edit"), field: z.enum(["description", "prompt", "tools"]), text }),
+    z.object({ kind: z.literal("replace"), original: text, edited: text }),
+    z.object({ kind: z.literal("enable"), enabled: z.boolean() }),
+    z.object({ kind: z.literal("model"), model: text }),
+    z.object({ kind: z.literal("remove") }),
+  ]);
   const landingState = z.enum(["working", "ready", "landed", "conflict", "failed_check"]);
   const worktree = z.object({
     agentId: text,
@@ -297,6 +317,12 @@ function methodSchemas(parts: Parts): ProtocolSchemas["methods"] {
     taskOutput: method({ taskId: text }, text),
     commands: method({}, z.array(command)),
     command: method({ name: text, argument: text.optional() }, commandResult),
+    profiles: method({}, z.array(profile)),
+    profileFile: method({ name: text }, text),
+    changeProfile: method({ name: text, change: profileChange }, z.object({ path: text.optional() })),
+    knownModels: method({}, z.array(text)),
+    batchSize: method({ glob: text }, z.number()),
+    usualCheck: method({}, text.nullable()),
     batch: method({ glob: text, prompt: text, agent: text.optional() }, counts.extend({ halted: text.optional() })),
     stopBatch: method({}, z.null()),
     worktrees: method({ agentIds: z.array(text) }, z.array(worktree)),

@@ -11,6 +11,7 @@ import type { StatusItem } from "./extensions.js";
 import type { LandingReport, LandingState } from "./landing.js";
 import type { LogRecord, Outcome } from "./log.js";
 import type { ContextUsage } from "./person-services.js";
+import type { Profile } from "./profile.js";
 import type { RunResult, Totals } from "./session.js";
 import type { Delivery } from "./tasks.js";
 
@@ -107,6 +108,25 @@ export interface ChildWorktree {
   reason?: string;
 }
 
+export interface ProfileSummary
+  extends Pick<Profile, "name" | "description" | "enabled" | "model" | "path" | "prompt"> {
+  source: string;
+  tools?: string[];
+  /** Its file is the person's own. Any other can only be disabled, or given a model. */
+  isEditable: boolean;
+  /** What is wrong with its file. */
+  faults: string[];
+}
+
+export type ProfileChange =
+  | { kind: "create"; scope: "user" | "project"; description: string; prompt: string }
+  | { kind: "edit"; field: "description" | "prompt" | "tools"; text: string }
+  /** Both are the file's bytes, in base64. It is refused unless the file is still `original`, and `edited` loads. */
+  | { kind: "replace"; original: string; edited: string }
+  | { kind: "enable"; enabled: boolean }
+  | { kind: "model"; model: string }
+  | { kind: "remove" };
+
 type None = Record<string, never>;
 
 /** What a front end can ask. Most are the `Session` methods of the same name. */
@@ -133,6 +153,18 @@ export interface SessionMethods {
   taskOutput(params: { taskId: string }): string;
   commands(params: None): SlashCommand[];
   command(params: { name: string; argument?: string }): CommandResult;
+  /** Reads settings, profiles and skills again, and gives the profiles, disabled ones too. */
+  profiles(params: None): ProfileSummary[];
+  /** The bytes of an editable profile's file, in base64. */
+  profileFile(params: { name: string }): string;
+  /** `path` is that of a new profile, or of the copy that is kept of a removed one. */
+  changeProfile(params: { name: string; change: ProfileChange }): { path?: string };
+  /** The models that settings name, and the default of each provider that can be used. */
+  knownModels(params: None): string[];
+  /** How many files a `batch` with this glob would take. */
+  batchSize(params: { glob: string }): number;
+  /** The setting `worktrees.check`. */
+  usualCheck(params: None): string | null;
   /** Runs a child for each file that matches `glob`. `halted` says why the rest were not started. */
   batch(params: { glob: string; prompt: string; agent?: string }): BatchCounts & { halted?: string };
   stopBatch(params: None): null;

@@ -41,6 +41,8 @@ export class TerminalUi {
   #chat: Chat | undefined;
   /** The session on screen, if it is another process's. */
   #attached: AttachedSession | undefined;
+  /** Whose settings apply to the session on screen. */
+  #configured: Pick<Session, "configuration"> | undefined;
   #isDetaching = false;
   /** The session that was left last. It holds its lease until this settles. */
   #closing: Promise<void> | undefined;
@@ -110,7 +112,7 @@ export class TerminalUi {
 
   /** The terminal has gone. With the setting `keepRunning` that detaches, and otherwise it quits. Says which. */
   hangUp(): boolean {
-    this.#isDetaching ||= this.#chat?.configuration.settings.keepRunning === true;
+    this.#isDetaching ||= this.#configured?.configuration.settings.keepRunning === true;
     this.#end();
     return this.#isDetaching;
   }
@@ -175,10 +177,11 @@ export class TerminalUi {
     commands: readonly SlashCommand[],
     { session, leave }: { session?: Session; leave?(): void },
   ): Chat {
+    this.#configured = session ?? options.covey;
     return new Chat(client, commands, {
       ...options,
       leave,
-      configuration: () => (session ?? options.covey).configuration,
+      userHome: options.covey.configuration.paths.userHome,
       screen: this.#screen,
       history,
       commandHints,

@@ -30,7 +30,7 @@ export interface SessionConnection {
 type Send = (message: ServerMessage) => unknown;
 
 interface ServeOptions {
-  /** The front end is the machine's own user, so it may do what no rule binds: run `shell`, and change the rules. */
+  /** The front end is the machine's own user, so it may do what no rule binds: run `shell`, and change rules and profiles. */
   isOwner?: boolean;
 }
 
@@ -191,7 +191,7 @@ class Connection implements SessionConnection {
 }
 
 function isOwnersRequest(request: Extract<ClientMessage, { type: "request" }>): boolean {
-  if (request.method !== "command") return request.method === "shell";
+  if (request.method !== "command") return request.method === "shell" || request.method === "changeProfile";
   return request.params.name === "permissions" && !/^\s*(show\s|$)/.test(request.params.argument ?? "");
 }
 

@@ -27,15 +27,16 @@ import { changesOf } from "./commands/undo.js";
 
 import { follow } from "./follow.js";
 import { promptCommands } from "./mcp-command.js";
+import type { SessionProfiles } from "./profiles.js";
 import { currentBranch, projectFiles } from "./project.js";
-import { listCommands, runCommand } from "./slash-commands.js";
+import { knownModels, listCommands, runCommand } from "./slash-commands.js";
 import { commandTask, TaskTracker } from "./tasks.js";
 
 const OUTPUT_TAIL_BYTES = 8000;
 /** The commands that can take back a landing, or bring it back. */
 const MAY_UNDO = new Set(["undo", "redo", "rewind"]);
 
-type Runtime = Pick<Covey, "ports" | "providers"> & Partial<Pick<Covey, "reload">>;
+type Runtime = Pick<Covey, "ports" | "providers"> & Partial<Pick<Covey, "reload" | "checkModel">>;
 type Handlers = { [M in Method]: (params: MethodParams<M>) => MethodResult<M> | Promise<MethodResult<M>> };
 
 /** An open session, as a front end in this process sees it. Nothing is copied or validated on the way. */
@@ -138,6 +139,13 @@ class LocalClient implements SessionClient {
         name,
         argument.trim(),
       ).finally(() => MAY_UNDO.has(name) && this.#emit({ type: "worktrees_changed" })),
+    profiles: async () => (await this.#profiles()).list(),
+    profileFile: async ({ name }) => (await this.#profiles()).file(name),
+    changeProfile: async ({ name, change }) => (await this.#profiles()).change(name, change),
+    knownModels: () =>
+      knownModels({ configuration: this.#session.configuration, providers: () => this.#covey.providers() }),
+    batchSize: async ({ glob }) => (await readItems({ each: [glob] }, this.state.cwd)).length,
+    usualCheck: () => this.#session.configuration.settings.worktrees?.check ?? null,
     batch: (params) => this.#runBatch(params),
     stopBatch: () => done(this.#batch?.abort()),
     worktrees: async ({ agentIds }) => (await this.#worktrees()).states(agentIds),
@@ -175,6 +183,10 @@ class LocalClient implements SessionClient {
       this.#shell = null;
       this.#emit({ type: "shell_changed" });
     }
+  }
+
+  async #profiles(): Promise<SessionProfiles> {
+    return new (await import("./profiles.js")).SessionProfiles(this.#covey, this.#session);
   }
 
   async #worktrees(): Promise<ChildWorktrees> {

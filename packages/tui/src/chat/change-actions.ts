@@ -127,7 +127,7 @@ async function confirmLanding(
     const child = chat.client.agent(worktree.agentId);
     return child ? { child, worktree } : [];
   });
-  const usual = chat.configuration.settings.worktrees?.check;
+  const usual = await chat.client.request("usualCheck", {});
   const own = children.map(({ child }) => child.receipt?.check?.command);
   const checks = [...new Set([usual, ...own])].flatMap((command) => command || []);
   const options: Option<{ check?: string } | "other">[] = [

@@ -1,11 +1,10 @@
 import {
   type BatchCounts,
   type ClientEvent,
-  type Configuration,
   type ContextUsage,
-  type Covey,
   codeOf,
   messageOf,
+  type ProfileSummary,
   type SessionClient,
   type SessionOptions,
   type SlashCommand,
@@ -26,11 +25,11 @@ import { welcomeLines } from "./welcome.js";
 
 const NOTICED_MS = 100;
 
-interface ChatContext extends ChatOptions {
+/** All that a chat has besides its client. None of it is of the session, which may run in another process. */
+interface ChatContext extends Pick<ChatOptions, "name" | "notices"> {
+  userHome: string;
   screen: Screen;
   history: History;
-  /** The open session's, which may be of another folder than the Covey's own. */
-  configuration(): Configuration;
   commandHints(chat: Chat): CommandHint[];
   findCommand(chat: Chat, text: string): (() => unknown) | undefined;
   quit(): void;
@@ -83,7 +82,7 @@ export class Chat {
   #actions = 0;
 
   constructor(client: SessionClient, commands: readonly SlashCommand[], context: ChatContext) {
-    const { covey, screen, history } = context;
+    const { userHome, screen, history } = context;
     this.client = client;
     this.context = context;
     this.commands = commands;
@@ -105,21 +104,13 @@ export class Chat {
       history,
       commands: () => context.commandHints(this),
       files: () => client.request("files", {}).catch(() => []),
-      folders: { cwd: this.cwd, userHome: covey.configuration.paths.userHome },
+      folders: { cwd: this.cwd, userHome },
       submit: (text, isPasted) => this.#submit(text, isPasted),
       warn: (text) => {
         this.statusMessage = text;
       },
       changed: () => screen.frames.now(),
     });
-  }
-
-  get covey(): Covey {
-    return this.context.covey;
-  }
-
-  get configuration(): Configuration {
-    return this.context.configuration();
   }
 
   get dialogs(): Dialogs {
@@ -222,9 +213,10 @@ export class Chat {
   }
 
   /** Reads settings, profiles and skills again. */
-  async reload(): Promise<void> {
-    await this.covey.reload();
+  async reload(): Promise<ProfileSummary[]> {
+    const profiles = await this.client.request("profiles", {});
     this.commands = await this.client.request("commands", {});
+    return profiles;
   }
 
   async close(): Promise<void> {

@@ -3,8 +3,9 @@ import { ACCENT, DIM, type Line, oneLineSpan, span, truncate } from "../text/lin
 import { paragraph } from "../text/wrap.js";
 import type { ChatOptions } from "./options.js";
 
-export function welcomeLines({ name, covey, notices = [] }: ChatOptions, cwd: string, width: number): Line[] {
-  const { userHome } = covey.configuration.paths;
+type Welcome = Pick<ChatOptions, "name" | "notices"> & { userHome: string };
+
+export function welcomeLines({ name, userHome, notices = [] }: Welcome, cwd: string, width: number): Line[] {
   const folder = transplant(cwd, userHome, "~") ?? cwd;
   return [
     truncate([span(name, { ...ACCENT, bold: true }), span("  "), oneLineSpan(folder, DIM)], width),

@@ -1,4 +1,4 @@
-import { messageOf, type Profile } from "@covey/contracts";
+import { messageOf, type ProfileSummary } from "@covey/contracts";
 import type { Chat } from "../chat/chat.js";
 import { BOLD, DIM, type Line, oneLineSpan, span } from "../text/line.js";
 import { paragraph, wrap } from "../text/wrap.js";
@@ -8,8 +8,7 @@ export async function browseAgents(chat: Chat): Promise<void> {
   const { dialogs } = chat;
   let name: string | null | undefined;
   do {
-    await chat.reload();
-    const profiles = chat.configuration.profiles.map((profile) => ({
+    const profiles = (await chat.reload()).map((profile) => ({
       label: [oneLineSpan(profile.name, profile.enabled ? {} : DIM)],
       detail: [profile.source, !profile.enabled && "disabled", profile.model, profile.description]
         .filter(Boolean)
@@ -25,14 +24,9 @@ export async function browseAgents(chat: Chat): Promise<void> {
 
 /** Stays open, showing each change, until the person goes back or the profile is gone. */
 async function showProfile(chat: Chat, name: string, fault?: string): Promise<void> {
-  await chat.reload();
-  const { profiles, diagnostics } = chat.configuration;
-  const profile = profiles.find((each) => each.name === name);
+  const profile = (await chat.reload()).find((each) => each.name === name);
   if (!profile) return;
-  const faults = [
-    fault ?? [],
-    diagnostics.filter(({ path }) => path === profile.path).map(({ message }) => message),
-  ].flat();
+  const faults = [fault ?? [], profile.faults].flat();
   const action = await chat.dialogs.choose({
     title: [oneLineSpan(name, BOLD), span(` · ${profile.source} · ${profile.enabled ? "enabled" : "disabled"}`, DIM)],
     body: (width) => [
@@ -45,7 +39,7 @@ async function showProfile(chat: Chat, name: string, fault?: string): Promise<vo
   if (action) await showProfile(chat, name, await action().then(() => undefined, messageOf));
 }
 
-function profileLines({ description, model, tools, path, prompt }: Profile, width: number): Line[] {
+function profileLines({ description, model, tools, path, prompt }: ProfileSummary, width: number): Line[] {
   const fields = { model: model ?? "its parent's", tools: tools?.join(", ") ?? "its parent's", file: path };
   return [
     ...paragraph(description, width),

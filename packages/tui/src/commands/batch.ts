@@ -1,6 +1,5 @@
 import { CoveyError, type MethodParams } from "@covey/contracts";
 import { plural } from "@covey/internal";
-import { readItems } from "@covey/services";
 import type { Chat } from "../chat/chat.js";
 import { paragraph } from "../text/wrap.js";
 
@@ -11,7 +10,7 @@ export async function startBatch(chat: Chat, typed: string): Promise<void> {
   const [, glob, given] = /^(\S+)\s*(.*)$/s.exec(typed) ?? [];
   const find = async (pattern: string): Promise<{ glob: string; count: number }> => ({
     glob: pattern,
-    count: (await readItems({ each: [pattern] }, chat.cwd)).length,
+    count: await chat.client.request("batchSize", { glob: pattern }),
   });
   const files = await (glob
     ? find(glob)
@@ -24,7 +23,7 @@ export async function startBatch(chat: Chat, typed: string): Promise<void> {
     title: `Run ${plural(files.count, "child", "children")}, of which profile?`,
     body: (width) => paragraph(prompt, width).slice(0, 3),
     kind: "search",
-    options: chat.configuration.profiles
+    options: (await chat.reload())
       .filter(({ enabled }) => enabled)
       .map(({ name, description }) => ({ label: name, detail: description, value: name })),
     initial: "general-purpose",

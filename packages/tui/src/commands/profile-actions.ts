@@ -1,5 +1,4 @@
-import { CoveyError, messageOf, type Profile } from "@covey/contracts";
-import * as services from "@covey/services";
+import { CoveyError, messageOf, type ProfileSummary as Profile, type ProfileChange } from "@covey/contracts";
 import type { Chat } from "../chat/chat.js";
 import type { Option } from "../dialogs/menu.js";
 import { editExternally } from "../terminal/external-editor.js";
@@ -8,26 +7,29 @@ import { offerChoice } from "./session-commands.js";
 
 export function profileActions(chat: Chat, profile: Profile): Option<() => Promise<unknown>>[] {
   const general = [
-    { label: profile.enabled ? "Disable" : "Enable", value: () => toggle(chat, profile) },
+    {
+      label: profile.enabled ? "Disable" : "Enable",
+      value: () => change(chat, profile, { kind: "enable", enabled: !profile.enabled }),
+    },
     { label: "Set the model", value: () => setModel(chat, profile) },
   ];
-  if (profile.source !== "user" && profile.source !== "project") return general;
-  const edit = (title: string, initial: string, changes: (text: string) => services.ProfileChanges) => () =>
-    chat.dialogs.askUntil({ title, initial }, (text) => services.editProfile(profile, changes(text)));
+  if (!profile.isEditable) return general;
+  const edit = (title: string, initial: string, field: "description" | "prompt" | "tools") => () =>
+    chat.dialogs.askUntil({ title, initial }, (text) => change(chat, profile, { kind: "edit", field, text }));
   const tools = profile.tools?.join(", ") ?? "";
   return [
     ...general,
     {
       label: "Edit the description",
-      value: edit("Description", profile.description, (description) => ({ fields: { description } })),
+      value: edit("Description", profile.description, "description"),
     },
     {
       label: "Edit the prompt",
-      value: edit("Prompt (ctrl+j for a new line)", profile.prompt.trim(), (prompt) => ({ prompt })),
+      value: edit("Prompt (ctrl+j for a new line)", profile.prompt.trim(), "prompt"),
     },
     {
       label: "Edit the tools",
-      value: edit("Tools, with commas (none: its parent's)", tools, (text) => ({ fields: { tools: text || null } })),
+      value: edit("Tools, with commas (none: its parent's)", tools, "tools"),
     },
     { label: "Open in $EDITOR", value: () => editFile(chat, profile) },
     { label: "Remove", value: () => remove(chat, profile) },
@@ -37,7 +39,7 @@ export function profileActions(chat: Chat, profile: Profile): Option<() => Promi
 /** Gives the new profile's name. */
 export async function createAgent(chat: Chat): Promise<string | undefined> {
   const { dialogs } = chat;
-  const { paths, profiles } = chat.configuration;
+  const profiles = await chat.reload();
   const scope = await dialogs.choose({
     title: "Where should the profile be kept?",
     options: [
@@ -56,11 +58,9 @@ export async function createAgent(chat: Chat): Promise<string | undefined> {
   const description = name && (await dialogs.askUntil({ title: "When should it be used?" }, required));
   if (!scope || !name || !description) return undefined;
   return dialogs.askUntil({ title: "Its prompt (ctrl+j for a new line)" }, async (text) => {
-    const { profile } = await services.createProfile({ name, description, scope, prompt: required(text) }, paths);
-    chat.remark(
-      `Wrote ${profile.path}. In this session, ask for ${profile.name} by name. New sessions list it to the model.`,
-    );
-    return profile.name;
+    const { path } = await change(chat, { name }, { kind: "create", description, scope, prompt: required(text) });
+    chat.remark(`Wrote ${path}. In this session, ask for ${name} by name. New sessions list it to the model.`);
+    return name;
   });
 }
 
@@ -69,31 +69,30 @@ function required(text: string): string {
   return text;
 }
 
-async function toggle(chat: Chat, profile: Profile): Promise<void> {
-  await services.setAgentEnabled(profile.name, !profile.enabled, chat.configuration.paths.coveyHome);
-  await chat.reload();
-  // If it is still disabled, its own file has `disable: true`, as OpenCode's profiles can.
-  if (!profile.enabled && !services.findAgent(chat.configuration.profiles, profile.name).enabled) {
-    await services.editProfile(profile, { fields: { disable: null } });
-  }
+function change({ client }: Chat, { name }: { name: string }, change: ProfileChange): Promise<{ path?: string }> {
+  return client.request("changeProfile", { name, change });
 }
 
-function setModel(chat: Chat, profile: Profile): Promise<void> {
+async function setModel(chat: Chat, profile: Profile): Promise<void> {
   const first = { label: "inherit", detail: "its parent's model", value: "inherit" };
-  const options = [first, ...services.knownModels(chat.covey).map((value) => ({ label: value, value }))];
+  const options = [first, ...(await chat.client.request("knownModels", {})).map((value) => ({ label: value, value }))];
   const other = "provider/model, with $level for reasoning";
-  return offerChoice(chat, { title: `Model of ${profile.name}`, options, other }, (model) => {
-    chat.covey.checkModel(model);
-    return services.setAgentModel(profile, model, chat.configuration.paths.coveyHome);
+  return offerChoice(chat, { title: `Model of ${profile.name}`, options, other }, async (model) => {
+    await change(chat, profile, { kind: "model", model });
   });
 }
 
 /** The file is replaced only by text that loads. Other text goes back to the editor. */
-async function editFile({ covey, dialogs, context: { screen } }: Chat, profile: Profile): Promise<void> {
-  const original = await covey.ports.files.read(services.profileFileOf(profile).path);
-  for (let text = original; ; ) {
+async function editFile(chat: Chat, profile: Profile): Promise<void> {
+  const {
+    dialogs,
+    context: { screen },
+  } = chat;
+  const original = await chat.client.request("profileFile", { name: profile.name });
+  for (let text: Uint8Array = Buffer.from(original, "base64"); ; ) {
     text = await screen.terminal.handOver(() => editExternally(text, screen.env));
-    const fault = await services.replaceProfile(profile, original, text).then(() => "", messageOf);
+    const edited = Buffer.from(text).toString("base64");
+    const fault = await change(chat, profile, { kind: "replace", original, edited }).then(() => "", messageOf);
     if (!fault) return;
     if (!(await dialogs.confirm({ title: "Not saved", body: (width) => paragraph(fault, width) }, "Edit it again")))
       return;
@@ -102,6 +101,6 @@ async function editFile({ covey, dialogs, context: { screen } }: Chat, profile: 
 
 async function remove(chat: Chat, profile: Profile): Promise<void> {
   if (!(await chat.dialogs.confirm({ title: `Remove ${profile.name}?` }, "Remove it"))) return;
-  const copy = services.removeProfile(profile, chat.configuration.paths.coveyHome);
-  chat.remark(`Removed ${profile.name}. A copy is at ${copy}`);
+  const { path } = await change(chat, profile, { kind: "remove" });
+  chat.remark(`Removed ${profile.name}. A copy is at ${path}`);
 }
