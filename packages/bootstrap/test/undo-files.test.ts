@@ -1,6 +1,7 @@
 // Whatever a command does to files, undo and redo give back the very same paths, modes and bytes.
 import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { type Access, definePlugin, defineTool, z } from "@covey/contracts";
 import { bash, call } from "@covey/testing";
 import { expect, test } from "vitest";
 import { range } from "./app.js";
@@ -237,6 +238,19 @@ test.each([
   const { status, warnings } = await session.undo();
   expect([status, site.has("~/.covey/checkpoints")]).toEqual(["nothing", false]);
   expect(warnings.join()).toMatch("checkpoints" in settings ? /turned off/ : /no checkpoints/);
+});
+
+test("a plugin's tool is covered for the paths that it declares, and one that declares none costs nothing", async () => {
+  const site = new UndoSite();
+  const tool = (name: string, access?: () => Access[]) =>
+    defineTool({ name, description: name, input: z.object({}), access, run: () => site.sh(`touch ${name}`) });
+  const tools = [tool("Plain"), tool("Declared", () => [{ kind: "write", path: site.path("Declared") }])];
+  await site.model({});
+  const session = await site.session({ plugins: [definePlugin({ name: "own", tools })] });
+  await session.callTool("Plain", {});
+  expect(site.has("~/.covey/checkpoints")).toBe(false);
+  await session.callTool("Declared", {});
+  expect((await session.undo()).files).toEqual([{ change: "deleted", path: "Declared" }]);
 });
 
 test("a store that cannot be written warns, and the work goes on", async () => {

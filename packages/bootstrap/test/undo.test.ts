@@ -34,6 +34,16 @@ describe("prompts", () => {
     expect([(await session.redo()).status, site.read("list.txt")]).toEqual(["nothing", lines({ 2: "ONE", 3: "TWO" })]);
   });
 
+  test("one that the person has put back by hand is passed over, and stays out of the way", async () => {
+    const site = new UndoSite();
+    await site.model({ one: [write("a", "1")], two: [bash("echo 2 > a; git add a")], three: [bash("echo 3 > a")] });
+    const session = await site.session();
+    for (const marker of ["one", "two", "three"]) await session.send(`[[${marker}]] go`);
+    site.write("a", "2\n");
+    expect((await session.undo()).warnings.join()).toMatch(/staged or committed stays so: git has 1 file/);
+    expect([site.read("a"), (await session.undo()).status, site.has("a")]).toEqual(["1", "done", false]);
+  });
+
   test("a background child's changes belong to the prompt that started it", async () => {
     const site = new UndoSite();
     await site.model({
@@ -109,6 +119,7 @@ describe("the person's changes stay", () => {
     const { status, left } = await session.undo();
     expect([status, left]).toEqual(["nothing", ["log", "mine"].map((path) => ({ path, reason: "unattributed" }))]);
     expect([site.has("mine"), running(server)]).toEqual([true, false]);
+    expect((await session.redo()).files).toEqual([{ change: "added", path: "made" }]);
   });
 
   test("and so do another session's", async () => {

@@ -63,7 +63,7 @@ function checkpoints(host: Host, env: Environment): SessionParts {
   };
   const undoer = (): Promise<Undoer> => {
     undoing ??= import("./undo/undoer.js").then(
-      ({ Undoer }) => new Undoer(host, notices, async () => (await recording)?.recorder),
+      ({ Undoer }) => new Undoer(host, env, notices, async () => (await recording)?.recorder),
     );
     return undoing;
   };
@@ -150,7 +150,6 @@ function reachOf(tool: Tool, call: ToolInvocation): readonly string[] | "unknown
   const { memoryFolder } = call.agent.state.spec;
   const { changes, sandbox } = call.confinement;
   const kinds = (tool.access?.(call.input, call) ?? []).map(({ kind }) => kind);
-  if (kinds.includes("agent")) return undefined;
   if (changes && !kinds.includes("shell")) {
     const isCoveys = (path: string): boolean =>
       (isWithin(path, paths.coveyHome) && !isWithin(paths.projectRoot, paths.coveyHome)) ||
@@ -158,6 +157,10 @@ function reachOf(tool: Tool, call: ToolInvocation): readonly string[] | "unknown
     const files = changes.filter((path) => !isCoveys(path));
     return files.length > 0 ? files : undefined;
   }
+  // An app's own tool, or a server on another machine, would make every session pay for a look at the whole workspace.
+  const isLocalServer =
+    tool.server !== undefined && (call.host.configuration.mcpServers[tool.server]?.type ?? "stdio") === "stdio";
+  if (!kinds.includes("shell") && !kinds.includes("write") && !isLocalServer) return undefined;
   const workspace = [paths.projectRoot, ...settings.permissions.additionalDirectories];
   const meets = (place: string): boolean => workspace.some((root) => isWithin(place, root) || isWithin(root, place));
   const isOutside = [changes, kinds.includes("shell") ? sandbox?.writable : undefined].some(

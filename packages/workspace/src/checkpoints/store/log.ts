@@ -58,6 +58,8 @@ export const operationSchema = z.object({
   claims: z.array(z.string()),
   /** The changes that it takes back or makes again. */
   changes: z.array(z.string()),
+  /** How many undos a redo takes back, if not one. */
+  undos: z.number().optional(),
   /** What it did to the files. */
   steps: z.array(stepSchema),
 });

@@ -79,7 +79,7 @@ export class History {
     const act = operation.type === "undo" ? "add" : "delete";
     for (const claim of operation.claims) this.#claimed[act](claim);
     for (const id of operation.changes) this.undone[act](id);
-    if (operation.type === "redo") this.undos.pop();
+    if (operation.type === "redo") this.undos.splice(-(operation.undos ?? 1));
     else this.undos.push(operation);
   }
 

@@ -1,14 +1,17 @@
 // Undo and redo in an open session.
 import { randomUUID } from "node:crypto";
 import type { Agent, ChangedFile, Host, SessionDiff, UndoReport } from "@covey/contracts";
-import { type CheckpointsService, checkpointsFolder, type UndoRequest } from "@covey/internal";
+import { type CheckpointsService, checkpointsFolder, plural, type UndoRequest } from "@covey/internal";
+import type { Environment } from "../../environment.js";
 import { Ledger } from "../../landing/ledger.js";
 import { nameOf, pathOf, storedName } from "../names.js";
 import type { Notices } from "../notices.js";
-import { originOf } from "../record/calls.js";
 import type { Recorder } from "../record/recorder.js";
-import type { Change, Operation, Step } from "../store/log.js";
+import { trackedIn } from "../record/repository.js";
+import type { Change, Operation, Origin, Step } from "../store/log.js";
 import { Objects } from "../store/objects.js";
+import { statOf } from "../versions.js";
+import { affectedTasks } from "./affected.js";
 import { diffOf, unattributed, whyEmpty } from "./diff.js";
 import { History, type Scope, type Source } from "./history.js";
 import { type Plan, planRevert } from "./plan.js";
@@ -23,17 +26,24 @@ interface Proposal {
   /** Absent if there is nothing to record. */
   operation?: Operation;
   contents: Contents;
+  /** The changes cancel out, or the person has put them back. */
+  isEmpty?: boolean;
 }
+
+/** The empty turns on the way back, which count as undone with the turn that an undo reaches. */
+type Passed = Pick<Operation, "claims" | "changes">;
 
 export class Undoer implements CheckpointsService {
   readonly #host: Host;
+  readonly #env: Environment;
   readonly #notices: Notices;
   readonly #recorder: () => Promise<Recorder | undefined>;
   readonly #folder: string;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(host: Host, notices: Notices, recorder: () => Promise<Recorder | undefined>) {
+  constructor(host: Host, env: Environment, notices: Notices, recorder: () => Promise<Recorder | undefined>) {
     this.#host = host;
+    this.#env = env;
     this.#notices = notices;
     this.#recorder = recorder;
     this.#folder = checkpointsFolder(host.configuration.paths.coveyHome, host.sessionId);
@@ -44,19 +54,19 @@ export class Undoer implements CheckpointsService {
   }
 
   undo(request: UndoRequest): Promise<UndoReport> {
+    const { agent, since, unattributed: withDoubtful = false } = request;
     // Agents that are stopped may have changed more, so it is planned again then, but for the same turn.
-    let origin: Change["by"][number] | undefined;
+    let chosen: Origin | undefined;
+    const passed: Passed = { claims: [], changes: [] };
     return this.#carryOut(request, async (history, source) => {
-      const { agent, since, unattributed: withDoubtful = false } = request;
-      if (agent !== undefined) return this.#proposeUndo(history, source, history.childScope(agent), withDoubtful);
-      if (since !== undefined) return this.#proposeUndo(history, source, history.sinceScope(since), withDoubtful);
-      for (const turn of origin ? [history.turns.of(origin)] : history.openTurns(withDoubtful)) {
+      const propose = (scope: Scope) => this.#proposeUndo(history, source, scope, withDoubtful, passed);
+      if (agent !== undefined) return propose(history.childScope(agent));
+      if (since !== undefined) return propose(history.sinceScope(since));
+      for (const turn of chosen ? [history.turns.of(chosen)] : history.openTurns(withDoubtful)) {
         const scope = history.turnScope(turn);
-        const proposal = await this.#proposeUndo(history, source, scope, withDoubtful);
-        // A turn whose changes cancel out, or that the person has put back, is passed over.
-        if (!proposal.operation && proposal.report.status === "nothing" && proposal.report.warnings.at(-1) !== PRUNED)
-          continue;
-        origin = history.changes.flatMap(({ by }) => by).find(scope.covers);
+        const proposal = await propose(scope);
+        if (proposal.isEmpty) continue;
+        chosen = history.changes.flatMap(({ by }) => by).find(scope.covers);
         return proposal;
       }
       return this.#nothing("", [...history.warnings, ...whyEmpty(source, history, undefined)]);
@@ -65,17 +75,23 @@ export class Undoer implements CheckpointsService {
 
   redo(request: Pick<UndoRequest, "dryRun" | "stop">): Promise<UndoReport> {
     return this.#carryOut(request, async (history) => {
-      const undo = history.undos.at(-1);
+      // An undo that could only name files is reopened with the one before it.
+      const at = history.undos.findLastIndex(
+        (each) => each.steps.length > 0 || changesOf(each, history).some(({ landing }) => landing),
+      );
+      const undo = history.undos[at];
       if (!undo) return this.#nothing("", history.warnings);
       if (history.isPruned(undo)) return this.#nothing(undo.subject, [PRUNED]);
+      const undos = history.undos.slice(at);
       const contents = this.#contents();
       const plan = await planRevert(history.stepsOf([undo]), contents);
-      const scope = {
-        subject: undo.subject,
-        child: history.members.find(({ id }) => id === undo.child),
-        covers: () => false,
-      };
-      return this.#proposal(history, scope, plan, contents, { ...undo, type: "redo" });
+      const child = history.members.find(({ id }) => id === undo.child);
+      return this.#proposal(history, { subject: undo.subject, child, covers: () => false }, plan, contents, {
+        type: "redo",
+        undos: undos.length,
+        claims: undos.flatMap(({ claims }) => claims),
+        changes: undos.flatMap(({ changes }) => changes),
+      });
     });
   }
 
@@ -136,7 +152,13 @@ export class Undoer implements CheckpointsService {
     });
   }
 
-  async #proposeUndo(history: History, source: Source, scope: Scope, withDoubtful: boolean): Promise<Proposal> {
+  async #proposeUndo(
+    history: History,
+    source: Source,
+    scope: Scope,
+    withDoubtful: boolean,
+    passed: Passed,
+  ): Promise<Proposal> {
     const { changes, doubtful, claims, gaps, isPruned } = history.select(scope, withDoubtful);
     if (isPruned) return this.#nothing(scope.subject, [PRUNED]);
     const contents = this.#contents();
@@ -145,23 +167,21 @@ export class Undoer implements CheckpointsService {
       undone.flatMap(({ name, before, after }) => (!before && after?.kind === "folder" ? name : [])),
     );
     const plan = await planRevert(history.stepsOf(changes), contents, spare);
-    const draft = { type: "undo" as const, claims, changes: changes.map(({ id }) => id) };
-    const proposal = await this.#proposal(history, scope, plan, contents, draft);
+    const all = { claims: [...passed.claims, ...claims], changes: [...passed.changes, ...changes.map(({ id }) => id)] };
+    const proposal = await this.#proposal(history, scope, plan, contents, { type: "undo", ...all });
     const { report } = proposal;
     report.left.push(...unattributed(history, doubtful));
     report.warnings.push(...gaps);
-    if (report.status !== "ready" || plan.steps.length + report.landings.length > 0) return proposal;
-    // What can only be named is named once, and the next undo goes further back.
-    if (report.left.length + gaps.length > 0) {
-      const isNamed = claims.length === 0;
-      const stopped = isNamed ? [] : report.stopped;
-      return {
-        contents,
-        operation: isNamed ? undefined : proposal.operation,
-        report: { ...report, stopped, status: "nothing" },
-      };
+    if (report.status === "conflict") return proposal;
+    report.warnings.push(...(await this.#stillInGit(history, plan.steps)));
+    if (plan.steps.length + report.landings.length > 0) return proposal;
+    if (report.left.length + gaps.length === 0) {
+      Object.assign(passed, all);
+      return { ...this.#nothing(scope.subject, whyEmpty(source, history, scope.child)), isEmpty: true };
     }
-    return this.#nothing(scope.subject, whyEmpty(source, history, scope.child));
+    // A prompt whose changes can only be named is recorded as done with, so that the next undo goes further back.
+    if (!scope.child && claims.length > 0) return { ...proposal, report: { ...report, status: "nothing" } };
+    return { contents, report: { ...report, stopped: [], status: "nothing" } };
   }
 
   async #proposal(
@@ -169,7 +189,7 @@ export class Undoer implements CheckpointsService {
     scope: Scope,
     { steps, conflicts, left }: Plan,
     contents: Contents,
-    { type, claims, changes }: Pick<Operation, "type" | "claims" | "changes">,
+    draft: Pick<Operation, "type" | "claims" | "changes" | "undos">,
   ): Promise<Proposal> {
     const { subject, child } = scope;
     const report: UndoReport = {
@@ -183,33 +203,24 @@ export class Undoer implements CheckpointsService {
       };
     const stored = steps.map((step) => ({ ...step, name: storedName(step.name, history.root) }));
     const at = this.#host.ports.clock.now();
-    const operation = { type, id: randomUUID(), at, subject, child: child?.id, claims, changes, steps: stored };
+    const operation = { ...draft, id: randomUUID(), at, subject, child: child?.id, steps: stored };
     const landings = [...new Set(changesOf(operation, history).flatMap(({ landing }) => landing?.after.id ?? []))];
     const files = steps.flatMap((step) => fileChange(step, history.shown(step.name)));
-    const stopped = await this.#affected(history, scope, new Set(filesIn(steps)));
+    const writers = [...((await this.#recorder())?.writers ?? [])];
+    const stopped = affectedTasks(this.#host, writers, history, scope, new Set(filesIn(steps)));
     return { contents, operation, report: { ...report, status: "ready", files, landings, stopped } };
   }
 
-  /** The tasks whose changes these are, and those at work on the same files. A child's parents go on, and are told. */
-  async #affected(history: History, { covers, child }: Scope, paths: ReadonlySet<string>): Promise<string[]> {
-    const host = this.#host;
-    const writers = [...((await this.#recorder())?.writers ?? [])];
-    const touches = (names: readonly string[]): boolean => names.some((name) => paths.has(pathOf(name)));
-    const sharing = history.standing.filter(
-      (change) => !change.unsure && touches(history.stepsOf([change]).map(({ name }) => name)),
+  /** An agent may have staged or committed its work, and git would then show the undo as a change. */
+  async #stillInGit({ root }: History, steps: readonly Step[]): Promise<string[]> {
+    const tracked = steps.length > 0 && statOf(`${root}/.git`) ? await trackedIn(this.#env, root) : undefined;
+    const held = steps.filter(
+      ({ name, before, after }) => before && before.id !== after?.id && tracked?.get(name) === before.id,
     );
-    const busy = new Set([
-      ...sharing.flatMap(({ by }) => by.flatMap(({ agent, job }) => (job && by.length > 1 ? [] : (job ?? agent)))),
-      ...writers.flatMap(({ origin, named = [] }) => (origin && touches(named) ? (origin.job ?? origin.agent) : [])),
-    ]);
-    for (let above = host.agent(child?.parentId ?? ""); above; above = above.parent) busy.delete(above.id);
-    const agents = [...host.agents()].filter(
-      (agent) => agent.active && (agent.parent ? covers(originOf(agent, host)) || busy.has(agent.id) : !child),
-    );
-    const jobs = writers.flatMap(({ origin }) =>
-      origin?.job && (covers(origin) || busy.has(origin.job)) ? origin.job : [],
-    );
-    return [...agents.map(({ id }) => id), ...jobs];
+    if (held.length === 0) return [];
+    return [
+      `What is staged or committed stays so: git has ${plural(held.length, "file")} as before the undo. See git status.`,
+    ];
   }
 
   /** What follows once an operation counts. Each part can be repeated. */
