@@ -1,5 +1,13 @@
 // How Covey's own plugins and front ends reach the person's hooks.
-import { type Agent, defineService, type HookEvent, type HookedCall, type Service, type Skill } from "@covey/contracts";
+import {
+  type Agent,
+  defineService,
+  type HookEvent,
+  type HookedCall,
+  type Service,
+  type Skill,
+  type ToolInvocation,
+} from "@covey/contracts";
 
 export interface HookOccasion {
   agent: Agent;
@@ -35,6 +43,13 @@ export interface HooksService {
 }
 
 export const HOOKS: Service<HooksService> = defineService("covey.hooks");
+
+export interface PermissionHooks extends Pick<HooksService, "has"> {
+  permission(call: ToolInvocation, rules: readonly string[]): Promise<PermissionAnswer | undefined>;
+}
+
+/** On a remote worker, the parent's PermissionRequest hooks. */
+export const PARENT_HOOKS: Service<PermissionHooks> = defineService("covey.parent-hooks");
 
 /** What hooks and plugins add to the environment of agents' commands. */
 export interface ShellEnvironment {

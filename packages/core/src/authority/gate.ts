@@ -10,7 +10,7 @@ import {
   type ToolOutput,
   textOutput,
 } from "@covey/contracts";
-import { HOOKS, type PermissionAnswer, withoutOrders } from "@covey/internal";
+import { HOOKS, PARENT_HOOKS, type PermissionAnswer, withoutOrders } from "@covey/internal";
 import { askWhileOpen } from "./asking.js";
 import { type Assessment, assessorOf } from "./assessor.js";
 import {
@@ -97,7 +97,7 @@ class Gate {
     approved: string[],
     found?: Access,
   ): Promise<Admission | Rewrite> {
-    const hooks = this.#host.use(HOOKS);
+    const hooks = this.#host.use(PARENT_HOOKS) ?? this.#host.use(HOOKS);
     const admit = (call = invocation): Promise<Admission> => this.#admit(call, accesses, approved, found);
     if (!hooks?.has("PermissionRequest", invocation.agent)) return admit();
     const first = await this.#assess(invocation, accesses, approved);

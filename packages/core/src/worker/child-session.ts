@@ -11,7 +11,7 @@ import {
   type Plugin,
   type SessionEvent,
 } from "@covey/contracts";
-import { abortController, onAbort, untilAborted } from "@covey/internal";
+import { abortController, onAbort, PARENT_HOOKS, untilAborted } from "@covey/internal";
 import type { Assignment, Checkout } from "../plugins/remote/ports.js";
 import { MOVED } from "../plugins/remote/prompts.js";
 import { type FromParent, type Policy, REMOTE, type RunManifest } from "../plugins/remote/protocol.js";
@@ -132,7 +132,10 @@ export class ChildSession {
       tools: this.#tools.standIns,
       middleware: [{ name: "worker limits", tool: this.#tools.narrow }],
       required: true,
-      setup: (host) => ({ start: () => this.#start(host) }),
+      setup: (host) => {
+        host.provide(PARENT_HOOKS, this.#tools.permissionHooks);
+        return { start: () => this.#start(host) };
+      },
     });
     const limits: Middleware = { name: "usage limits", model: (call, next) => this.#pauseAtParent(call, next) };
     return [

@@ -7,11 +7,12 @@ import {
   type ToolOutput,
   textOutput,
 } from "@covey/contracts";
+import type { PermissionHooks } from "@covey/internal";
 import { z } from "zod";
 import { isOfferable } from "../authority/index.js";
 import { type Input, isInMemory } from "../plugins/remote/paths.js";
 import { beyondWorker } from "../plugins/remote/prompts.js";
-import type { Policy, RunManifest } from "../plugins/remote/protocol.js";
+import type { Policy, RelayedPermission, RunManifest } from "../plugins/remote/protocol.js";
 import type { Link } from "./link.js";
 import type { PathMap } from "./path-map.js";
 
@@ -63,6 +64,25 @@ export class RemoteTools {
     if (refusal) return refuse(invocation, refusal);
     const stands = advice?.decision !== "allow" || this.#approved.has(invocation.input as Input);
     return next(stands ? invocation : { ...invocation, advice: undefined });
+  };
+
+  /** The gate here knows when a call would ask, and the parent has the hooks that may answer. */
+  readonly permissionHooks: PermissionHooks = {
+    has: () => this.#options.terms().asksHooks === true,
+    permission: async (call, rules) => {
+      const { link, pathMap, refusal } = this.#options;
+      const { tool, callId, signal } = call;
+      const asked = { callId, tool: tool.name, input: pathMap.inputAtParent(call.input as Input), rules: [...rules] };
+      const answer = await call.wait(link.ask<RelayedPermission>({ for: "hooks permission", ...asked }, signal));
+      if (answer.decision !== "allow") return answer.decision === "deny" ? answer : undefined;
+      const input = answer.input && pathMap.inputHere(answer.input);
+      // This worker's own limits have seen only the first input.
+      const parsed = tool.input.safeParse(input);
+      const beyond = input && parsed.success ? await refusal({ ...call, input: parsed.data }) : undefined;
+      return beyond
+        ? { decision: "deny", reason: beyondWorker(beyond) }
+        : { decision: "allow", input, async grant() {} };
+    },
   };
 
   async #hooked(invocation: ToolInvocation, next: Next): Promise<ToolOutput> {

@@ -46,7 +46,7 @@ export class ToolHooks {
   service(): ToolHooksService {
     const host = this.#host;
     return {
-      applyTo: (agent, tool) => hasHooks([...AROUND_A_CALL, "PermissionRequest"], { agent, host, tool }),
+      applyTo: (agent, tool) => hasHooks(AROUND_A_CALL, { agent, host, tool }),
       before: async (call) => {
         const screened = await this.#before(call);
         if (!("refusal" in screened) && call.input instanceof Object && needsObject(call))

@@ -1,6 +1,6 @@
 import type { Agent, AgentRun, AgentSpec, Host, LogRecord, Tool, Worktree } from "@covey/contracts";
 import { BUDGET, TOOL_HOOKS } from "@covey/contracts";
-import { escapePath } from "@covey/internal";
+import { escapePath, HOOKS } from "@covey/internal";
 import type { Bundle } from "./ports.js";
 import { type Policy, PROTOCOL_VERSION, type RunManifest } from "./protocol.js";
 
@@ -47,6 +47,7 @@ export function policyOf(run: AgentRun): Policy {
     canAsk: host.canAsk,
     budgeted: host.use(BUDGET)?.limits(agent) ?? false,
     pauses: true,
+    ...(host.use(HOOKS)?.has("PermissionRequest", agent) && { asksHooks: true }),
     hooked: offeredTools(run)
       .filter((tool) => host.use(TOOL_HOOKS)?.applyTo(agent, tool))
       .map(({ name }) => name),

@@ -53,7 +53,12 @@ export interface Policy {
   pauses?: boolean;
   /** Tools for which the parent has hooks. */
   hooked: string[];
+  /** Whether the parent has PermissionRequest hooks for the child. */
+  asksHooks?: boolean;
 }
+
+export type RelayedPermission =
+  { decision: "none" } | { decision: "deny"; reason: string } | { decision: "allow"; input?: Record<string, unknown> };
 
 export type Answer = { id: string } & ({ value: unknown } | { error: { code?: string; message: string } });
 
@@ -73,6 +78,7 @@ const requestSchema = z.discriminatedUnion("for", [
   z.object({ for: z.literal("approval"), callId: z.string(), subject: z.custom<ApprovalSubject>() }),
   z.object({ for: z.literal("tool"), ...call }),
   z.object({ for: z.literal("hooks before"), ...call }),
+  z.object({ for: z.literal("hooks permission"), ...call, rules: z.array(z.string()) }),
   z.object({ for: z.literal("hooks after"), ...call, output: toolOutputSchema, notes: z.array(z.string()) }),
   z.object({
     for: z.literal("pause"),

@@ -14,7 +14,7 @@ import { offeredTools } from "./manifest.js";
 import { CALL_BEGUN } from "./notes.js";
 import { isInMemory } from "./paths.js";
 import { PARENT_CALL_LOST } from "./prompts.js";
-import { REMOTE, type Request } from "./protocol.js";
+import { REMOTE, type RelayedPermission, type Request } from "./protocol.js";
 
 type RequestFor<Kind extends Request["for"]> = Extract<Request, { for: Kind }>;
 
@@ -28,7 +28,9 @@ export async function serve(id: string, request: Request, run: AgentRun): Promis
     case "tool":
       return runForWorker(id, request, run);
     case "hooks before":
-      return screen(hookedCall(request, run));
+      return hooks?.before(hookedCall(request, run)) ?? ({ input: request.input, notes: [] } satisfies ScreenedCall);
+    case "hooks permission":
+      return askHooks(request, run);
     case "hooks after":
       return hooks?.after(hookedCall(request, run), request.output, request.notes) ?? request.output;
     case "pause":
@@ -40,24 +42,11 @@ export async function serve(id: string, request: Request, run: AgentRun): Promis
   }
 }
 
-/** The worker's gate cannot reach this side's PermissionRequest hooks, so they answer for what would ask here. */
-async function screen(call: HookedCall): Promise<ScreenedCall> {
-  const { host, agent, callId, tool } = call;
-  const screened = (await host.use(TOOL_HOOKS)?.before(call)) ?? { input: call.input, notes: [] };
-  const hooks = host.use(HOOKS);
-  if ("refusal" in screened || !hooks?.has("PermissionRequest", agent)) return screened;
-  const { input, advice } = screened;
-  const parsed = tool.input.safeParse(input);
-  const asks =
-    parsed.success && (await host.permissions.assess({ agent, tool, input: parsed.data, advice })).decision === "ask";
-  const answer = asks ? await hooks.permission({ ...call, input }, []) : undefined;
-  if (!answer) return screened;
-  if (answer.decision === "deny") {
-    host.emit({ type: "denied", agentId: agent.id, callId, tool: tool.name, input, reason: answer.reason });
-    return { refusal: textOutput(answer.reason, true) };
-  }
+async function askHooks(request: RequestFor<"hooks permission">, run: AgentRun): Promise<RelayedPermission> {
+  const answer = await run.host.use(HOOKS)?.permission(hookedCall(request, run), request.rules);
+  if (answer?.decision !== "allow") return answer ?? { decision: "none" };
   await answer.grant();
-  return { ...screened, input: answer.input ?? input, advice: advice ?? { decision: "allow" } };
+  return { decision: "allow", input: answer.input };
 }
 
 async function askPerson(
@@ -88,7 +77,7 @@ function mayRunHere({ tool, input }: RequestFor<"tool">, { agent }: AgentRun): b
 }
 
 function hookedCall(
-  request: RequestFor<"hooks before" | "hooks after">,
+  request: RequestFor<"hooks before" | "hooks permission" | "hooks after">,
   run: AgentRun,
 ): HookedCall & Pick<AgentRun, "wait"> {
   const { agent, host, signal, wait } = run;
