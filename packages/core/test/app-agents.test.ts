@@ -33,6 +33,8 @@ describe("an agent as an object", () => {
     const agent = defineAgent({ name: "a", instructions: async ({ user }) => `Greet ${user}.` });
     const { session } = await start(agent, {}, { session: { context: { user: "Ann" } } });
     expect(session.describe().prompt.system).toBe("Greet Ann.");
+    const needy = defineAgent({ name: "b", instructions: ({ user }) => user.name });
+    await expect(start(needy)).rejects.toThrow(/instructions of b failed.*openSession/);
   });
 
   test("calls children as tools, at any depth, and they have tools that it is not offered", async () => {
@@ -168,6 +170,21 @@ describe("a handoff", () => {
     expect(covey.model.requests[1].latest).toMatch(/passed to billing.*did nothing.*log ran/s);
   });
 
+  test("goes to the first in the reply, even if a later call gets there sooner", async () => {
+    const slow = async (invocation, next) => {
+      if (invocation.tool.name === "transfer_to_billing") await invocation.agent.note("slow", true);
+      return next(invocation);
+    };
+    const plugins = [definePlugin({ name: "slow", middleware: [{ name: "slow", tool: slow }] })];
+    const { run, model } = await start(
+      triage,
+      { root: [calls("transfer_to_billing", "transfer_to_sales")] },
+      { plugins },
+    );
+    await run();
+    expect(model.requests[1].system).toBe("Bill.");
+  });
+
   test("brings the new agent's typed result", async () => {
     const { run } = await start(triage, { root: [calls("transfer_to_sales"), call("submit_result", { offer: 5 })] });
     expect((await run()).value).toEqual({ offer: 5 });
@@ -228,6 +245,8 @@ describe("guardrails", () => {
     const agent = guarded({ input: [noSecret] });
     const covey = await open({ agents: [agent] });
     await expect(covey.session.delegate({ agent, prompt: "my SECRET" })).rejects.toMatchObject({ code: "guardrail" });
+    const history = [{ role: "user", text: "my SECRET" }];
+    await expect(covey.session.ask({ agent, prompt: "Go on", history })).rejects.toMatchObject({ code: "guardrail" });
     expect(await stored(covey)).not.toContain("SECRET");
   });
 

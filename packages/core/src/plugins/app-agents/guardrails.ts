@@ -40,8 +40,10 @@ export function guardrails(all: Definitions): Middleware {
     async prepare({ request, spec, context }, host) {
       // A child that is handed a conversation has no task of its own.
       if (!request?.prompt) return;
-      const { prompt, attachments = [], signal = new AbortController().signal } = request;
-      const content: Block[] = [{ type: "text", text: prompt }, ...attachments];
+      const { prompt, attachments = [], history = [], signal = new AbortController().signal } = request;
+      // An app that keeps no state gets the history from its user too.
+      const texts = [...history.map(({ text }) => text).filter((text) => text.trim()), prompt];
+      const content = [...texts.map((text): Block => ({ type: "text", text })), ...attachments];
       await check(of("input", spec), { content, context, signal }, request.parent, host);
     },
     async model(call, next) {

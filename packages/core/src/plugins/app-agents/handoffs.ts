@@ -1,8 +1,16 @@
 // A handoff is noted by its tool and made before the next model call, so that the other calls of the same reply, and
 // their approvals, still belong to the agent that made them.
-import { type AgentDefinition, CoveyError, defineNote, type Middleware, type Tool, z } from "@covey/contracts";
+import {
+  type Agent,
+  type AgentDefinition,
+  CoveyError,
+  defineNote,
+  type Middleware,
+  type Tool,
+  z,
+} from "@covey/contracts";
 import { handoffToolName } from "./definitions.js";
-import { alreadyHandedOver, handedOver, handoffDescription, TOO_MANY_HANDOFFS } from "./prompts.js";
+import { handedOver, handoffDescription, ONE_HANDOFF, TOO_MANY_HANDOFFS } from "./prompts.js";
 
 /** In one run. Two agents could otherwise pass a question back and forth for ever. */
 const MAX_HANDOFFS = 10;
@@ -13,24 +21,32 @@ export const HANDOFF = defineNote(
   z.object({ to: z.string().nullable(), key: z.string(), run: z.number(), count: z.number() }),
 );
 
-export function handoffTool({ name, description }: AgentDefinition): Tool {
+export function handoffTool({ name, description }: AgentDefinition, allNames: readonly string[]): Tool {
   return {
     name: handoffToolName(name),
     description: handoffDescription(name, description),
     input: z.object({}),
     effect: "read",
     access: () => [{ kind: "agent", name }],
-    async run(_input, { agent, key }) {
+    async run(_input, { agent, key, callId }) {
       const last = HANDOFF.get(agent);
       const { runs } = agent.state;
       if (last?.key === key) return handedOver(name);
-      if (last?.to) throw new CoveyError(alreadyHandedOver(last.to));
+      // Calls of one reply run side by side, so the order in the reply decides, and not which comes here first.
+      const first = agent.messages
+        .at(-1)
+        ?.parts.find((part) => part.type === "call" && isHandoff(part.name, agent, allNames));
+      if (first?.type === "call" && first.id !== callId) throw new CoveyError(ONE_HANDOFF);
       const count = last?.run === runs ? last.count + 1 : 1;
       if (count > MAX_HANDOFFS) throw new CoveyError(TOO_MANY_HANDOFFS);
       await HANDOFF.set(agent, { to: name, key, run: runs, count });
       return handedOver(name);
     },
   };
+}
+
+function isHandoff(tool: string, { state }: Agent, targets: readonly string[]): boolean {
+  return targets.map(handoffToolName).includes(tool) && state.spec.prompt.tools.some(({ name }) => name === tool);
 }
 
 export const handoffs: Middleware[] = [

@@ -4,6 +4,7 @@ import {
   definePlugin,
   type Host,
   type Middleware,
+  messageOf,
   type Plugin,
   type Profile,
   type Tool,
@@ -33,7 +34,7 @@ export function appAgents(given: readonly AgentDefinition[]): AppAgents {
   const tools = [
     ...ownTools(all).map(approvedByListing),
     ...[...children].map(childTool),
-    ...agents.filter(({ name }) => targets.has(name)).map(handoffTool),
+    ...agents.filter(({ name }) => targets.has(name)).map((agent) => handoffTool(agent, [...targets])),
   ];
   const plugin = definePlugin({
     name: "app-agents",
@@ -68,7 +69,12 @@ function instructions(all: Definitions): Middleware {
       if (!agent) return void delete draft.spec.extras.appAgent;
       draft.spec.extras.appAgent = true;
       if (typeof agent.instructions === "string") return;
-      draft.instructions = await agent.instructions(draft.context);
+      try {
+        draft.instructions = await agent.instructions(draft.context);
+      } catch (cause) {
+        const hint = draft.depth === 0 ? " The root's instructions get the context that is given to openSession." : "";
+        throw new CoveyError(`The instructions of ${agent.name} failed: ${messageOf(cause)}.${hint}`, { cause });
+      }
       if (typeof draft.instructions !== "string") throw agentFault(agent.name, "its instructions gave no string.");
     },
   };

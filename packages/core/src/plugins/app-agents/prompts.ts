@@ -8,9 +8,7 @@ export function handedOver(name: string): string {
   return `The conversation has passed to ${name}. You are now ${name}: go on from here.`;
 }
 
-export function alreadyHandedOver(name: string): string {
-  return `The conversation is passing to ${name} already, so this call did nothing.`;
-}
+export const ONE_HANDOFF = "Only the first handoff of a reply counts, so this call did nothing.";
 
 export const TOO_MANY_HANDOFFS = "The conversation has been handed on too often. Answer the user yourself.";
 
