@@ -31,6 +31,11 @@ test("addresses, scopes, decorators and code are only words", async () => {
   expect(await heard(prompt)).toBe(prompt);
 });
 
+test("a mistyped name is pointed out", async () => {
+  const { warnings } = await project().run({}, { prompt: "[[root]] ask @alice about @src/a.tx, in @types/node" });
+  expect(warnings).toBe("@src/a.tx: There is no such file, so the name is sent as it is.");
+});
+
 test("a file that the gate refuses is not sent, and both are told", async () => {
   const model = await project(FILES).run(
     { root: "ok" },

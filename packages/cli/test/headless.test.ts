@@ -22,6 +22,17 @@ test("the task comes from the argument, standard input, or both", async () => {
   expect([model.heardBy("one"), model.heardBy("two")]).toEqual(["[[one]] piped", "[[two]] review\n\na diff"]);
 });
 
+test("the task can name a file with @, and what is piped beside it cannot", async () => {
+  const ws = workspace({ "a.txt": "NAMED", "b.txt": "CANARY" });
+  const model = await ws.model({});
+  await ws.start(["-p", "[[root]] see @a.txt"], { stdin: "log: @b.txt" }).done;
+  expect(["NAMED", "log: @b.txt", "CANARY"].map((text) => model.heardBy("root").includes(text))).toEqual([
+    true,
+    true,
+    false,
+  ]);
+});
+
 test("a task may begin with a dash", async () => {
   const ws = workspace();
   const model = await ws.model({});

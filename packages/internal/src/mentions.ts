@@ -8,6 +8,7 @@ const MENTION =
   /(?<=^|[\s([,\P{ASCII}])@(?:"([^"\n]+)"|'([^'\n]+)'|((?:\\ |[^\s"'`@])(?:\\ |[^\s"`])*))(#L\d+(?:-L?\d+)?)?/gu;
 const CODE = /```[\s\S]*?(```|$)|`[^`\n]*`/g;
 const LINES = /(?:#L|:)(\d+)(?:-L?(\d+))?$/;
+const LIKE_A_FILE = /^@["']?[^:@]*\w\.[a-z]{1,4}["']?[.,;:!?)]*$/;
 const MAX_FILES = 20;
 const MAX_CANDIDATES = 200;
 const MAX_BYTES = 300_000;
@@ -18,6 +19,8 @@ export interface Mentioner {
   signal: AbortSignal;
   /** Where else a relative path may start, such as a skill's folder. */
   alsoIn?: string;
+  /** Hears of a word that looks like a file's name, and is none. */
+  onMissing?(name: string): void;
 }
 
 interface Mention {
@@ -36,6 +39,7 @@ export async function mentionedFiles(text: string, by: Mentioner): Promise<Block
   for (const match of [...text.replace(CODE, " ").matchAll(MENTION)].slice(0, MAX_CANDIDATES)) {
     const mention = await resolveMention(match, by);
     if (mention) mentions.set(JSON.stringify([mention.path, mention.lines]), mention);
+    else if (LIKE_A_FILE.test(match[0])) by.onMissing?.(match[0].replace(/[.,;:!?)]+$/, ""));
   }
   if (mentions.size === 0) return [];
 

@@ -75,11 +75,14 @@ export function define(command: Command, cli: Cli): void {
     });
 }
 
-async function batchOf({ cwd }: Cli, flags: BatchFlags): Promise<Batch> {
+async function batchOf(cli: Cli, flags: BatchFlags): Promise<Batch> {
+  const { cwd } = cli;
   const { each, items: itemsFile, prompt, agent, schema, check, writes } = flags;
   const outputSchema = schema === undefined ? undefined : await readSchema(schema, cwd);
   const input = itemsFile === "-" ? process.stdin : undefined;
-  const items = await readItems({ each, itemsFile, input, templates: [prompt, check ?? "", ...(writes ?? [])] }, cwd);
+  const templates = [prompt, check ?? "", ...(writes ?? [])];
+  const onSkipped = (message: string): void => cli.warn(`warning: ${message}`);
+  const items = await readItems({ each, itemsFile, input, templates, onSkipped }, cwd);
   const isolation = flags.remote ? "remote" : flags.worktree || flags.land ? "worktree" : undefined;
   return { each, itemsFile, items, prompt, agent, isolation, outputSchema, check, writes };
 }

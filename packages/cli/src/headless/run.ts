@@ -9,6 +9,7 @@ import {
   type RunResult,
   type SessionClient,
   type SessionEvent,
+  textOf,
 } from "@covey/contracts";
 import { sessionClient, unfinishedAgents } from "@covey/services";
 import { type Cli, EXIT } from "../cli.js";
@@ -43,7 +44,11 @@ export async function runHeadless(cli: Cli, argument: string, flags: SessionFlag
       cli.warnOfConfiguration(covey);
       warnOfSubagentModel(cli, covey);
       if (!resumes && !flags.agent) assertHasModel(covey, flags, cli);
-      await runTask(cli, withSetup(covey, flags), { task, options: await sessionOptions(covey, flags), flags });
+      await runTask(cli, withSetup(covey, flags), {
+        task: promptOf(task, argument, piped),
+        options: await sessionOptions(covey, flags),
+        flags,
+      });
     });
   } catch (error) {
     // A program that reads the result gets one, even if the run never began.
@@ -53,11 +58,17 @@ export async function runHeadless(cli: Cli, argument: string, flags: SessionFlag
   }
 }
 
+/** Only a prompt's first block can name files with `@`, and a piped log or diff must not. A skill takes all as its arguments. */
+function promptOf(task: string, argument: string, piped: string): string | Block[] {
+  if (!argument.trim() || !piped.includes("@") || /^\s*\//.test(argument)) return task;
+  return [argument, piped].map((text) => ({ type: "text", text }));
+}
+
 /** Runs one task to its end, or with none carries the session on, and prints the result. Streamed prompts follow it. */
 export async function runTask(
   cli: Cli,
   covey: Covey,
-  { task, options, flags }: { task: string; options: OpenSessionOptions; flags: OutputFlags },
+  { task, options, flags }: { task: string | Block[]; options: OpenSessionOptions; flags: OutputFlags },
 ): Promise<void> {
   let client: SessionClient | undefined;
   let progress: Progress | undefined;
@@ -112,7 +123,12 @@ export async function runTask(
 
   if (isStreamed) {
     const { streamedPrompts } = await import("./stream-input.js");
-    for await (const input of streamedPrompts(cli, session, task, ending.signal))
+    for await (const input of streamedPrompts(
+      cli,
+      session,
+      typeof task === "string" ? task : textOf(task),
+      ending.signal,
+    ))
       await report(input instanceof Error ? { ...failure(input, 0), totals: opened.state.totals } : await run(input));
   }
   const result = isStreamed ? undefined : await run(task);

@@ -15,6 +15,8 @@ export interface ItemSource {
   itemsFile?: string;
   /** The prompt and the terms. If one names a field, as `{item.title}`, a file that is not JSON is read as a table. */
   templates?: readonly string[];
+  /** Hears of a table's rows that are not empty, and are no items. */
+  onSkipped?(message: string): void;
   /** What is read in place of that file, such as standard input. */
   input?: AsyncIterable<Uint8Array>;
 }
@@ -60,7 +62,11 @@ async function match(pattern: string, exclusions: readonly string[], cwd: string
   throw new CoveyError(`Nothing in ${cwd} matches ${pattern}.${hint}`);
 }
 
-async function readFrom(name: string, cwd: string, { input, templates = [] }: ItemSource): Promise<BatchItem[]> {
+async function readFrom(
+  name: string,
+  cwd: string,
+  { input, templates = [], onSkipped }: ItemSource,
+): Promise<BatchItem[]> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   try {
@@ -74,7 +80,10 @@ async function readFrom(name: string, cwd: string, { input, templates = [] }: It
       `Cannot read ${name}: ${codeOf(error) === "ENOENT" ? "there is no such file" : messageOf(error)}.`,
     );
   }
-  const items = await parseItems(await textIn(Buffer.concat(chunks)), name, fieldsIn(templates));
+  const items = await parseItems(await textIn(Buffer.concat(chunks)), name, {
+    columns: fieldsIn(templates),
+    onSkipped,
+  });
   if (items.length === 0) throw new CoveyError(`${name} holds no items. Put one on each line.`);
   return items;
 }

@@ -1,4 +1,5 @@
 import { CoveyError, messageOf } from "@covey/contracts";
+import type { TableUse } from "./table.js";
 import type { BatchItem } from "./template.js";
 
 export type { BatchItem };
@@ -7,9 +8,9 @@ const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
 /**
  * Lines of text, JSON Lines or one JSON array. The file's name decides, or else how its text begins. Lines have no
- * fields, so where `fields` are wanted they are the rows of a table.
+ * fields, so where columns are named they are the rows of a table.
  */
-export async function parseItems(text: string, name: string, fields: readonly string[]): Promise<BatchItem[]> {
+export async function parseItems(text: string, name: string, use: TableUse): Promise<BatchItem[]> {
   if (text.includes("\0"))
     throw new CoveyError(`${name} is not a text file. Save it as CSV, or with one item on each line.`);
   const isJsonLines = /\.(jsonl|ndjson)$/i.test(name);
@@ -21,7 +22,7 @@ export async function parseItems(text: string, name: string, fields: readonly st
 
   const lines = text.split("\n").map((line) => line.trim());
   if (!isJsonLines && !isJson && !/^\{\s*"/.test(whole))
-    return fields.length > 0 ? (await import("./table.js")).parseTable(text, name, fields) : lines.filter(Boolean);
+    return use.columns.length > 0 ? (await import("./table.js")).parseTable(text, name, use) : lines.filter(Boolean);
   return lines.flatMap((line, index) => (line ? [parseJson(line, `${name}:${index + 1}`)] : []));
 }
 

@@ -21,7 +21,7 @@ test.each<[string, string | Uint8Array, string[], string?]>([
   ["a named delimiter", "sep=:\nid:title\n1:a,b\n", ["a,b"]],
   ["one column with commas", "Title\na, b\nc\n", ["a, b", "c"]],
   ["a title that is also a column", "Title,,\n,id,title\n,1,a\n,id,title\n,2,b\n", ["a", "b"]],
-  ["spaces and stray quotes", 'id, title \n1, "a, b"\n2, a 5" disk\n3\n', ["a, b", 'a 5" disk', ""]],
+  ["spaces and stray quotes", 'id, title \n1, "a, b"\n2, a 5" disk\n3\n', ["a, b", 'a 5" disk']],
   ["names with spaces and dots", "No.,File Name\n007,a\n", ["007 a a"], "{item.no.} {item.file name} {item.file_name}"],
   ["lines, when no column is named", "id,title\n1,a\n", ["id,title", "1,a"], "{item}"],
 ])("reads %s", async (_, content, expected, prompt) => {
@@ -36,6 +36,19 @@ test.each([
   ["id,title\n", "holds no items"],
 ])("refuses a table that it would misread (%#)", async (content, message) => {
   await expect(prompts(content)).rejects.toThrow(message);
+});
+
+test("a total, and a row with none of the named columns, are skipped aloud", async () => {
+  const input = Readable.from([Buffer.from("```csv\nid,title,cost\n,,EUR\n1,,2\nTotal,,2\n```\n")]);
+  const told: string[] = [];
+  const source = {
+    itemsFile: "a.csv",
+    input,
+    templates: ["{item.id} {item.title}"],
+    onSkipped: (text: string) => told.push(text),
+  };
+  expect(await readItems(source, "/")).toEqual([{ id: "1", title: "", cost: "2" }]);
+  expect(told).toEqual([expect.stringContaining("lines 3, 5")]);
 });
 
 test("any cell comes back as it was saved", async () => {

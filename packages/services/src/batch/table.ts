@@ -7,6 +7,9 @@ const DELIMITERS = ["\t", ",", ";", "|"];
 const MAX_TITLE_ROWS = 50;
 /** Excel's way to name the delimiter. */
 const DELIMITER_LINE = /^"?sep=(.)"?\n/i;
+/** As it is copied from a chat or a README. */
+const FENCED = /^```\w*\n(.*)```\s*$/s;
+const TOTAL = /^((grand |sub-?)?totals?|sum|summe|gesamt|итого|合計|合计):?$/i;
 
 interface Row {
   cells: string[];
@@ -14,10 +17,16 @@ interface Row {
   line: number;
 }
 
+export interface TableUse {
+  /** Those that the prompt and the terms name. */
+  columns: readonly string[];
+  onSkipped?(message: string): void;
+}
+
 /** One item for each row below the header, with the header's names as its fields. */
-export function parseTable(whole: string, name: string, columns: readonly string[]): Record<string, string>[] {
+export function parseTable(whole: string, name: string, { columns, onSkipped }: TableUse): Record<string, string>[] {
   const declared = DELIMITER_LINE.exec(whole)?.[1];
-  const text = whole.replace(DELIMITER_LINE, "\n");
+  const text = whole.replace(DELIMITER_LINE, "\n").replace(FENCED, "\n$1");
   const starts = (declared ? [declared] : DELIMITERS).map((delimiter) => {
     const rows = rowsOf(text, delimiter, { to: MAX_TITLE_ROWS, skip_records_with_error: true });
     return { delimiter, rows, header: headerIn(rows, columns) };
@@ -37,9 +46,21 @@ export function parseTable(whole: string, name: string, columns: readonly string
 
   const twice = columns.find((column) => keysNamed(header.cells, column).length > 1);
   if (twice) throw new CoveyError(`${name}:${header.line} has more than one column named ${twice}. Rename one.`);
-  return allRows(text, delimiter, name)
-    .filter(({ line, cells }) => line > header.line && cells.join("\0") !== header.cells.join("\0"))
-    .map((row) => itemOf(row, header, name));
+  const named = columns.flatMap((column) => keysNamed(header.cells, column));
+  const skipped: number[] = [];
+  const items = allRows(text, delimiter, name).flatMap((row, at, { length }) => {
+    if (row.line <= header.line || row.cells.join("\0") === header.cells.join("\0")) return [];
+    const item = itemOf(row, header, name);
+    const isTotal = at === length - 1 && width(row) < width(header) && TOTAL.test(row.cells.find(Boolean) ?? "");
+    if (!isTotal && named.some((column) => item[column])) return item;
+    skipped.push(row.line);
+    return [];
+  });
+  if (skipped.length > 0) {
+    const lines = `${skipped.length > 1 ? "lines" : "line"} ${skipped.slice(0, 10).join(", ")}${skipped.length > 10 ? " and more" : ""}`;
+    onSkipped?.(`${name}: no child is started for ${lines}: a total, or a row with no ${named.join(" or ")}.`);
+  }
+  return items;
 }
 
 function rowsOf(text: string, delimiter: string, more: { to?: number; skip_records_with_error?: boolean } = {}): Row[] {

@@ -95,7 +95,7 @@ function rewritten(json: string, { cells, nbformat_minor = 0 }: Notebook, drafts
   const root = parseTree(json);
   const list = root && findNodeAtLocation(root, ["cells"]);
   if (!list) throw new CoveyError("The notebook's cells cannot be found in its JSON.");
-  const [, newline = "", step = ""] = /^\s*\{(\r?\n)([ \t]*)/.exec(json) ?? [];
+  const [, newline = "", step = ""] = /^\s*\{[ \t]*(\r\n?|\n)([ \t]*)/.exec(json) ?? [];
   const margin = (depth: number): string => newline + step.repeat(depth);
   const written = (value: unknown, depth: number): string =>
     JSON.stringify(value, null, step).replaceAll("\n", margin(depth));
@@ -127,8 +127,17 @@ function rewritten(json: string, { cells, nbformat_minor = 0 }: Notebook, drafts
       2,
     );
   });
-  const [first, second] = list.children ?? [];
-  const between = first && second ? json.slice(first.offset + first.length, second.offset) : `,${margin(2)}`;
-  const body = texts.length > 0 ? `[${margin(2)}${texts.join(between)}${margin(1)}]` : "[]";
+  // What stands before each cell, and after the last.
+  const edges = [
+    list.offset,
+    ...(list.children ?? []).flatMap(({ offset, length }) => [offset, offset + length]),
+    list.offset + list.length,
+  ];
+  const gaps = edges.flatMap((edge, at) => (at % 2 === 0 ? json.slice(edge, edges[at + 1]) : []));
+  const [opening, closing] = gaps.length > 1 ? [gaps.shift(), gaps.pop()] : [`[${margin(2)}`, `${margin(1)}]`];
+  const joined = texts
+    .map((text, at) => (at === 0 ? text : ((cells.length > 0 && gaps[at - 1]) || `,${margin(2)}`) + text))
+    .join("");
+  const body = texts.length > 0 ? opening + joined + closing : "[]";
   return json.slice(0, list.offset) + body + json.slice(list.offset + list.length);
 }

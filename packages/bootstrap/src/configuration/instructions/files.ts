@@ -57,6 +57,8 @@ export function withImports(sources: readonly Source[], { paths, diagnostics }: 
     const key = JSON.stringify([real, inherited]);
     if (found.has(key) || (depth > 0 && imports++ >= MAX_IMPORTS)) return;
     const whole = tryReadText(path, diagnostics)?.trim();
+    if (depth === 0 && whole?.includes("\0"))
+      diagnostics.push({ path, severity: "warning", message: "Skipped: it holds a NUL character, so it is not text." });
     if (!whole || whole.includes("\0")) return;
     const { text, scope = inherited } =
       ruleBase === undefined ? { text: whole } : parseRuleFile(whole, path, ruleBase, diagnostics);

@@ -67,6 +67,7 @@ export function functionsFor(
 function inZsh(zsh: string, definitions: string): string {
   const script = `__exported() { builtin emulate -L zsh; builtin print -rl -- \${(k)parameters[(R)*export*]}; }
     __before=$(__exported)
+    builtin zmodload zsh/{langinfo,datetime,mathfunc} 2>/dev/null
     builtin eval "$(<&8)"
     "$@" 8<&- 9>&-; __code=$?
     builtin emulate zsh
