@@ -52,7 +52,7 @@ export function parseTable(whole: string, name: string, { columns, onSkipped }: 
     if (row.line <= header.line || row.cells.join("\0") === header.cells.join("\0")) return [];
     const item = itemOf(row, header, name);
     const isTotal = at === length - 1 && width(row) < width(header) && TOTAL.test(row.cells.find(Boolean) ?? "");
-    if (!isTotal && named.some((column) => item[column])) return item;
+    if (!isTotal && named.some((column) => item[column])) return [item];
     skipped.push(row.line);
     return [];
   });
