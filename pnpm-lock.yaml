@@ -397,6 +397,9 @@ importers:
       '@covey/testing':
         specifier: workspace:^
         version: link:../testing
+      '@covey/workflows':
+        specifier: workspace:^
+        version: link:../workflows
 
   packages/services:
     dependencies:

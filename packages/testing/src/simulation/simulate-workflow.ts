@@ -37,7 +37,7 @@ export async function simulateWorkflow(seed: number, plugins: readonly Plugin[])
 /** Loading takes real time, in which virtual time would run on. */
 async function loadEngine(plugins: readonly Plugin[]): Promise<void> {
   const script = 'export const meta = { name: "warm-up", description: "" }; await agent("Warm up.");';
-  const session = { permissionMode: "bypassPermissions" } as const;
+  const session = { onApproval: () => ({ decision: "allow" }) as const };
   const covey = await testCovey({ plugins, session, script: { root: [call("Workflow", { script })] } });
   await covey.run().finally(covey.close);
 }
