@@ -107,7 +107,7 @@ export class Connection {
     const { name, options } = this;
     const transport = await createTransport(name, config, options);
     if (this.closed) throw new CoveyError("its connection has been closed");
-    const own = ownFolders(config, options.cwd);
+    const own = ownFolders(config, options);
     const link = new Link(transport, options.limits, {
       offers: (change) => {
         const changed = { ...this.offering, ...change };

@@ -9,6 +9,7 @@ import {
 import { waitAtMost } from "../client/deadline.js";
 import { type HttpConfig, httpClient } from "../client/http.js";
 import type { TransportOptions } from "../client/transport.js";
+import { withoutNulls } from "./lenient.js";
 import { type SignIn, SignInFile, tokenFields } from "./store.js";
 
 const REFRESH_MS = 20_000;
@@ -97,7 +98,7 @@ export class Bearer {
         clientInformation: { ...client, ...(secret && { client_secret: secret }) },
         refreshToken,
         resource,
-        fetchFn: http.fetch,
+        fetchFn: withoutNulls(http.fetch),
       });
       this.file.write({ ...stored, ...tokenFields(tokens), refreshToken: tokens.refresh_token ?? refreshToken });
       return tokens.access_token;

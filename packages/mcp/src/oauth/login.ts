@@ -14,6 +14,7 @@ import { type HttpConfig, hasOwnToken, httpClient, parseHeaders, parseUrl } from
 import { IDENTITY } from "../identity.js";
 import type { Environment } from "../limits.js";
 import { type Callback, listenForCallback } from "./callback.js";
+import { withoutNulls } from "./lenient.js";
 import { type SignIn, SignInFile, tokenFields } from "./store.js";
 
 const REQUEST_MS = 30_000;
@@ -75,7 +76,14 @@ async function authorize(
   const fetchFn: FetchLike = (url, init) => fetch(url, { ...init, signal });
   const challenge = await challengeOf(config, fetchFn);
   const scope = computeScopeUnion(config.oauth?.scopes ?? challenge.scope, earlierScope);
-  const request = { serverUrl: config.url, resourceMetadataUrl: challenge.resourceMetadataUrl, scope, fetchFn };
+  const request = {
+    serverUrl: config.url,
+    resourceMetadataUrl: challenge.resourceMetadataUrl,
+    scope,
+    fetchFn: withoutNulls(fetchFn),
+    // `assertIssuer` takes its place.
+    skipIssuerMetadataValidation: true,
+  };
   const { provider, learned } = oneSignIn(config, callback);
   await auth(provider, request);
   const { page } = learned;
@@ -162,10 +170,22 @@ function oneSignIn({ oauth }: HttpConfig, callback: Callback): { provider: OAuth
     codeVerifier: () => learned.verifier ?? "",
     saveCodeVerifier: keep("verifier"),
     discoveryState: () => learned.discovery,
-    saveDiscoveryState: keep("discovery"),
+    saveDiscoveryState(discovery) {
+      assertIssuer(discovery);
+      learned.discovery = discovery;
+    },
     saveResourceUrl: keep("resource"),
   };
   return { provider, learned };
+}
+
+/** As RFC 8414 asks, but for a final slash, on which many servers disagree with themselves. */
+function assertIssuer({
+  authorizationServerUrl: url,
+  authorizationServerMetadata: metadata,
+}: OAuthDiscoveryState): void {
+  if (metadata && metadata.issuer.replace(/\/$/, "") !== url.replace(/\/$/, ""))
+    throw new CoveyError(`its authorisation server ${url} names another issuer, ${metadata.issuer}`);
 }
 
 function isLoopback({ hostname }: URL): boolean {
