@@ -125,6 +125,15 @@ test("ignored files are covered when a file tool changes them or a command names
   expect(site.files).toEqual({ ...before, "/out/built": expect.stringContaining("built") });
 });
 
+test("an ignored file that was changed stays watched after a resume", async () => {
+  const site = new UndoSite({ ".gitignore": "*.env\n" });
+  await site.run({ root: [write("a.env", "one\n")] }, { session: { permissionMode: "acceptEdits" } });
+  await site.model({ next: [bash(opaque("echo two >> a.env"))] });
+  const session = await site.session({ resume: true });
+  await session.send("[[next]] go");
+  expect([(await session.undo()).status, site.read("a.env")]).toEqual(["done", "one\n"]);
+});
+
 test("files that come into view when an ignore rule goes are not taken for new", async () => {
   const site = new UndoSite({ ".gitignore": "data/\n*.csv\n", "src/a": "a" });
   site.sh("mkdir data; echo only > data/copy; echo only > src/b.csv");

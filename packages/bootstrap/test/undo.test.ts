@@ -1,8 +1,8 @@
 // Whose changes an undo takes back, whom it stops, and what the models hear.
-import { CONTEXT } from "@covey/contracts";
+import { CONTEXT, protocolSchemas } from "@covey/contracts";
 import { bash, call, delegate, together } from "@covey/testing";
 import { describe, expect, test } from "vitest";
-import { WorktreeActions } from "../../services/src/index.js";
+import { sessionClient, WorktreeActions } from "../../services/src/index.js";
 import { createCovey, sessionDiff } from "../src/index.js";
 import { once, running, uniqueSleep, until } from "./app.js";
 import { lines, setLine } from "./landing-site.js";
@@ -341,6 +341,35 @@ describe("rewind", () => {
       lines({ 2: "ONE" }),
       expect.stringMatching(/\[\[two]].*The user undid/s),
     ]);
+  });
+
+  test("is offered three ways by the slash command", async () => {
+    const { site, session } = await twoPrompts();
+    const covey = await createCovey({ cwd: site.cwd, env: site.env });
+    const client = sessionClient(covey, session);
+    const choose = async (argument: string, index: number): Promise<string> => {
+      const result = await client.request("command", { name: "rewind", argument });
+      return (result.kind === "choice" && result.options[index]?.value) || "";
+    };
+    const argument = await choose(await choose("", 0), 1);
+    expect(await client.request("command", { name: "rewind", argument })).toMatchObject({
+      kind: "done",
+      draft: "[[two]] go",
+    });
+    const { methods } = protocolSchemas();
+    expect(methods.changes.result.parse(await client.request("changes", {})).patch).toMatch(/^\+ONE$/m);
+    expect(methods.redo.result.parse(await client.request("redo", {})).files).toHaveLength(2);
+    await covey.close();
+  });
+
+  test("with no checkpoints, still names what file tools and children changed", async () => {
+    const site = new UndoSite();
+    const model = await site.model({ root: [write("own", "x"), delegate("a")], a: [bash(opaque("touch made"))] });
+    const session = await site.session({ settings: { checkpoints: false } });
+    await session.send("[[root]] go");
+    await session.rewind((await session.rewindPoints())[0]?.seq ?? 0);
+    await session.send("[[next]] go");
+    expect(model.heardBy("next")).toMatch(/but not the files.*\n.*\nown\nmade</);
   });
 
   test("tells again of an undo whose notice it has cut away", async () => {

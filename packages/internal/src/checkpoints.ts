@@ -64,7 +64,7 @@ export function formatUndo(report: UndoReport, action: "undo" | "redo", maxFiles
       ? [
           `Nothing was changed. The changes of ${subject} overlap later ones in:`,
           ...indented(conflicts.map(shownName), maxFiles),
-          `Take the later changes out of those lines or move the files away, and ${action} again.`,
+          `Put those places back as they were, and ${action} again.`,
         ]
       : [
           status === "nothing"

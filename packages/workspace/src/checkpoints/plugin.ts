@@ -71,7 +71,11 @@ function checkpoints(host: Host, env: Environment): SessionParts {
     diff: async (options) => (await undoer()).diff(options),
     undo: async (request) => (await undoer()).undo(request),
     redo: async (request) => (await undoer()).redo(request),
-    rewound: async () => (existsSync(folder) ? (await undoer()).rewound() : undefined),
+    async rewound() {
+      if (existsSync(folder)) return (await undoer()).rewound();
+      const paths = await (await import("./unrecorded.js")).rewoundFiles(host);
+      return notices.replace(host.root, [{ kind: "rewind", paths }]);
+    },
   });
 
   async function record(tool: Tool, call: ToolInvocation): Promise<Awaited<ReturnType<Tool["run"]>>> {

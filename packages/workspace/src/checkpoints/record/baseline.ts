@@ -27,7 +27,7 @@ export type StateLine =
   | ["passed", string]
   | ["repository", string]
   | ["tree", string]
-  | ["writers", Writer[]];
+  | ["writer", number, Writer | null];
 
 export interface Difference extends Step {
   bytes?: Buffer;
@@ -78,17 +78,18 @@ export class Baseline {
 
   /** Takes up what a killed process knew. Gives its open calls, and the folders that it had listed whole. */
   load(): { writers: Writer[]; trees: string[] } {
-    const left: { writers: Writer[]; trees: string[] } = { writers: [], trees: [] };
+    const writers = new Map<number, Writer | null>();
+    const trees: string[] = [];
     for (const line of readLines(join(this.#folder, LIVE.state)) as (StateLine | undefined)[]) {
       // With a line missing, an old file could pass for a new one.
       if (!line) return { writers: [], trees: [] };
       if (line[0] === "path") this.#restore(line[1], line[2]);
       else if (line[0] === "passed") this.passedOver.add(line[1]);
       else if (line[0] === "repository") this.#repositories.add(line[1]);
-      else if (line[0] === "tree") left.trees.push(line[1]);
-      else left.writers = line[1];
+      else if (line[0] === "tree") trees.push(line[1]);
+      else writers.set(line[1], line[2]);
     }
-    return left;
+    return { writers: [...writers.values()].filter((writer) => writer !== null), trees };
   }
 
   has(name: string): boolean {

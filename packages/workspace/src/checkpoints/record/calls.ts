@@ -52,7 +52,7 @@ export class Calls {
       const job = [...agent.state.jobs.values()].find((each) => each.callId === callId);
       if (job) {
         writer.origin = { ...origin, job: job.id };
-        await this.recorder.save(true);
+        await this.recorder.save(writer);
         // The wait fails only when the session closes, which takes a last look itself.
         const ended = agent.until(() => !agent.state.jobs.has(job.id));
         ended.then(() => this.recorder.end(writer)).catch(() => {});

@@ -8,9 +8,9 @@ import { checkpointsFolder, diagnose, isWithin, outermost } from "@covey/interna
 import { machineName } from "@covey/internal/temporary";
 import type { Environment } from "../../environment.js";
 import { realPath } from "../../files/real-path.js";
-import { ancestorsOf, nameOf, pathOf, storedName } from "../names.js";
+import { ancestorsOf, fullName, nameOf, pathOf, storedName } from "../names.js";
 import { LIVE } from "../store/layout.js";
-import { appendRecords, type Change, type Origin } from "../store/log.js";
+import { appendRecords, type Change, type Origin, readRecords } from "../store/log.js";
 import { limitsOf } from "../store/quota.js";
 import { Baseline, type Expectation } from "./baseline.js";
 import { DeathMark } from "./death-mark.js";
@@ -41,6 +41,8 @@ export class Recorder {
   readonly #scanner: Scanner;
   readonly #deathMark: DeathMark;
   #watched: { configuration: Configuration; roots: string[] } | undefined;
+  readonly #numbers = new WeakMap<Writer, number>();
+  #calls = 0;
   #unsaved: Change[] = [];
   #saving: Promise<void> = Promise.resolve();
   #latestScan: Promise<void> = Promise.resolve();
@@ -108,7 +110,7 @@ export class Recorder {
     this.writers.add(writer);
     if (!isExact) this.#deathMark.arm();
     if (this.#fault) this.#gap(this.#fault, [writer]);
-    await this.save(true);
+    await this.save(writer);
   }
 
   async end(writer: Writer): Promise<void> {
@@ -120,7 +122,7 @@ export class Recorder {
     }
     this.writers.delete(writer);
     if (!this.#hasCommands()) this.#deathMark.disarmSoon();
-    await this.save(true);
+    await this.save(writer);
   }
 
   /** Looks at these files, and at the folders above them. */
@@ -152,9 +154,13 @@ export class Recorder {
     await this.save();
   }
 
-  /** Stores what has been found, and with `withWriters` which calls are open. */
-  save(withWriters = false): Promise<void> {
-    if (withWriters) this.#baseline.note(["writers", [...this.writers].filter(({ origin }) => origin)]);
+  /** Stores what has been found, and how this call now stands. */
+  save(writer?: Writer): Promise<void> {
+    if (writer) {
+      const number = this.#numbers.get(writer) ?? ++this.#calls;
+      this.#numbers.set(writer, number);
+      this.#baseline.note(["writer", number, this.writers.has(writer) ? writer : null]);
+    }
     const [changes, saveState] = [this.#unsaved, this.#baseline.snapshot()];
     this.#unsaved = [];
     const write = async (): Promise<void> => {
@@ -248,6 +254,7 @@ export class Recorder {
       const began = performance.now();
       try {
         for (const gap of await this.#scanner.scan(this.roots)) this.#gap(gap);
+        if (this.#scannedAt === 0) this.#watchEarlier();
         this.#scannedAt = began;
       } catch (error) {
         this.#fault = cannotSee(error);
@@ -257,6 +264,18 @@ export class Recorder {
     });
     this.#latestScan = this.#nextScan;
     return this.#nextScan;
+  }
+
+  /** The ignored files that this session changed before it was resumed. */
+  #watchEarlier(): void {
+    const steps = readRecords(this.#folder).records.flatMap((record) => (record.type === "change" ? record.steps : []));
+    const names = new Set(
+      steps.flatMap(({ name, after }) => (after?.kind === "file" ? fullName(name, this.#project) : [])),
+    );
+    this.look(
+      [...names].filter((name) => !this.#baseline.has(name)),
+      { isWanted: true },
+    );
   }
 
   #hasCommands(): boolean {
