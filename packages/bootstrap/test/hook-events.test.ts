@@ -201,3 +201,17 @@ test("the gate and later middleware know an edit by its name while hooks watch i
   const run = await app.run({ root: [write("new"), "ok"] });
   expect([seen(app), run.result.denials]).toMatchObject([[{ tool_name: "Write" }], [{ tool: "Write" }]]);
 });
+
+test("Notification tells of a root that has waited a minute for a prompt", async () => {
+  const app = withHooks({ Notification: RECORD });
+  const after = (ms, callback) => {
+    const timer = setTimeout(callback, ms === 60_000 ? 10 : ms);
+    return () => clearTimeout(timer);
+  };
+  await app.model({});
+  const ports = { clock: { now: Date.now, random: Math.random, after } };
+  const { session } = await app.open({ session: { interactive: true }, ports });
+  await session.send("[[root]] go");
+  await until(() => app.has("~/seen") && app.read("~/seen") !== "");
+  expect(seen(app)).toMatchObject([{ notification_type: "idle_prompt" }]);
+});

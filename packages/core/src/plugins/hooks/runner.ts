@@ -9,7 +9,7 @@ import { runHttp } from "./http-hook.js";
 import { identityOf } from "./matching.js";
 import { runAgent, runPrompt } from "./model-hooks.js";
 import { RAN } from "./notes.js";
-import { isForeign } from "./origin.js";
+import { isForeign, pluginOf } from "./origin.js";
 import { Transcripts } from "./transcripts.js";
 import { failed, type HookVerdict } from "./verdict.js";
 
@@ -131,7 +131,7 @@ export class HookRunner {
   }
 
   #report(hook: HookBinding, { fault, message }: HookVerdict): void {
-    if (message) diagnose(this.#host, "info", hook.source, message);
+    if (message) diagnose(this.#host, "info", pluginOf(hook, this.#host.configuration)?.name ?? hook.source, message);
     // A broken hook fires for every call of every child. Each way of failing is told once.
     const kind = `${identityOf(hook)}${fault?.split(":")[0]}`;
     if (!fault || this.#reported.has(kind)) return;
