@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import { type Configuration, CoveyError, type RuleChange } from "@covey/contracts";
 import { isWithin } from "@covey/internal";
 import { writeAtomically } from "@covey/services";
+import type { Node } from "jsonc-parser";
 import { isRecord, readText } from "../files.js";
 import { parseJson } from "../json.js";
 import { realPath } from "../paths.js";
@@ -36,7 +37,8 @@ async function editRules(
       throw new CoveyError(`The rule is not saved: ${file} links outside the project. Remove the link.`);
   }
   const wanted = [...new Set(rules.map(checkedRule))];
-  const { applyEdits, modify, parse } = await import("jsonc-parser");
+  const jsonc = await import("jsonc-parser");
+  const { applyEdits, modify, parse } = jsonc;
   await parseJson(readText(path) ?? "", path, "settings");
   // Nothing below waits, so two answers given at once cannot lose each other's rules.
   let text = readText(path) ?? "";
@@ -46,8 +48,7 @@ async function editRules(
   const formattingOptions = { insertSpaces: !/^\t/m.test(text), tabSize: /^ +/m.exec(text)?.[0].length ?? 2 };
   if (action === "remove") {
     const places = present.flatMap((rule, index) => (wanted.includes(String(rule).trim()) ? index : [])).reverse();
-    for (const index of places)
-      text = applyEdits(text, modify(text, ["permissions", behavior, index], undefined, { formattingOptions }));
+    for (const index of places) text = withoutItem(jsonc, text, ["permissions", behavior, index]);
     if (places.length > 0) writeAtomically(path, text);
     return places.length > 0;
   }
@@ -63,4 +64,26 @@ async function editRules(
   const approved = [...new Set([...record.approved, ...wanted.map((rule) => allowClaim(path, rule).digest)])];
   writeTrustRecord(paths, { ...record, approved });
   return true;
+}
+
+/** The library's own removal cuts a character too few from a list on one line, and takes comments with it. */
+function withoutItem(jsonc: typeof import("jsonc-parser"), text: string, path: (string | number)[]): string {
+  const tree = jsonc.parseTree(text);
+  const item = tree && jsonc.findNodeAtLocation(tree, path);
+  if (!item?.parent) return text;
+  const scanner = jsonc.createScanner(text, true);
+  const commaAfter = (node: Node | undefined): number => {
+    if (!node) return -1;
+    scanner.setPosition(node.offset + node.length);
+    scanner.scan();
+    return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : -1;
+  };
+  const after = commaAfter(item);
+  const comma = after >= 0 ? after : commaAfter(item.parent.children?.at(-2));
+  const spaced = comma < 0 ? text : `${text.slice(0, comma)} ${text.slice(comma + 1)}`;
+  const [head, tail] = [spaced.slice(0, item.offset), spaced.slice(item.offset + item.length)];
+  const isOwnLine = /\n[ \t]*$/.test(head) && /^[ \t]*\r?\n/.test(tail);
+  return (
+    (isOwnLine ? head.trimEnd() : head.replace(/(?<=\S) +$/, (gap) => (after < 0 ? "" : gap))) + tail.replace(/^ +/, "")
+  );
 }
