@@ -18,10 +18,12 @@ const counts = {
 export default defineConfig(async (env) => {
   const packages = new URL("packages/", import.meta.url);
   const names = readdirSync(packages).filter((name) => !name.startsWith("."));
+  // The examples' other tests run with `npm run examples`.
+  const roots = [...names.map((name) => `packages/${name}`), ...(env.mode === "system" ? ["examples"] : [])];
   const projects = await Promise.all(
-    names.map(async (name) => {
-      const { default: config } = await import(new URL(`${name}/vitest.config.js`, packages).href);
-      return mergeConfig(config(env), { test: { name, root: `packages/${name}` } });
+    roots.map(async (root) => {
+      const { default: config } = await import(new URL(`${root}/vitest.config.js`, import.meta.url).href);
+      return mergeConfig(config(env), { test: { name: root.split("/").at(-1), root } });
     }),
   );
   // Most tests spend their time waiting on other processes, so no core is left for the runner.

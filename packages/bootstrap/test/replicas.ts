@@ -75,6 +75,8 @@ export function replicaTests(shared: () => CoveyOptions): void {
     const session = await one.open();
     const [{ id }] = (await session.send("[[root]]")).paused.requests;
     await session.close();
+    // A store that cannot tell has it opened once.
+    if (!two.ports.store.unfinished) expect(await two.recover()).toMatchObject([{ result: { status: "partial" } }]);
     expect(await two.recover()).toEqual([]);
     const follower = reading(one.follow("s", { metadata: ANN }));
     await Promise.all([one, two, two].map((covey) => covey.answer("s", id, ALLOW, { context: { by: "app" } })));
