@@ -35,7 +35,7 @@ export const TRIALS = {
   async app(outsider) {
     cpSync(join(ROOT, "examples/src"), outsider.path("src"), { recursive: true });
     const libraries = siblingsOf(workspacePackage("bootstrap").manifest);
-    await buildApp(outsider, ["bootstrap", ...libraries, "cli", "plugins-example"]);
+    await buildApp(outsider, ["bootstrap", ...libraries, "sdk", "cli", "plugins-example"]);
     const script = { a: [call("submit_result", { difficulty: 2, reason: "Plain." })] };
     const { stdout } = await outsider.runScripted("node", ["dist/fan-out.js", "[[a]]"], script);
     assert.equal(stdout, "2/5 [[a]]: Plain.\n");

@@ -2,21 +2,34 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, wri
 import { basename, join } from "node:path";
 import { create } from "tar";
 import { bundleInternal, INTERNAL } from "./internal.mjs";
-import { ROOT, withScratch, workspacePackage } from "./workspace.mjs";
+import { ROOT, readJson, withScratch, workspacePackage } from "./workspace.mjs";
 
 const SCOPE = "@covey/";
+/** Released apps install eight tarballs by name, so a package that one of those has come to need travels inside it. */
+const CARRIED = { "@covey/bootstrap": ["@covey/workflows"] };
 
 /** Lays out a built package in the folder `to`, as it is to be installed. */
-export function stage({ folder, manifest }, to) {
+export function stage({ folder, manifest }, to, carried = CARRIED[manifest.name] ?? []) {
   for (const name of manifest.files.filter((each) => !each.startsWith("!"))) {
     if (!existsSync(join(folder, name))) throw new Error(`${manifest.name} has no ${name}. Run: npm run build`);
     cpSync(join(folder, name), join(to, name), { recursive: true, filter: (path) => !path.endsWith(".tsbuildinfo") });
   }
-  const packed = packedManifest(manifest);
+  const packed = packedManifest(manifest, carried);
   if (manifest.dependencies?.[INTERNAL]) Object.assign(packed.dependencies, bundleInternal(to));
+  for (const name of carried) carry(name, to, packed.dependencies);
   writeFileSync(join(to, "package.json"), `${JSON.stringify(packed, null, 2)}\n`);
   cpSync(join(ROOT, "LICENSE"), join(to, "LICENSE"));
   writeFileSync(join(to, "README.md"), `${readFileSync(join(folder, "README.md"), "utf8")}\n${installSection(packed)}`);
+}
+
+/** Stages a package where the files in `to` find it and no package manager looks, and adds what it needs to `dependencies`. */
+function carry(name, to, dependencies) {
+  const folder = join(to, "dist/node_modules", name);
+  stage(workspacePackage(basename(name)), folder);
+  for (const [needed, range] of Object.entries(readJson(join(folder, "package.json")).dependencies)) {
+    // One version is installed, and with two ranges it must fit both.
+    dependencies[needed] = [...new Set([...(dependencies[needed]?.split(" ") ?? []), range])].join(" ");
+  }
 }
 
 /** Writes a package's tarball into the folder `to`, and gives its path. The same files give the same bytes. */
@@ -38,11 +51,12 @@ export function pack(workspace, to, lay = stage) {
  * No Covey package is on a registry, so whatever is found there under such a name is a stranger's.
  * A tarball therefore names its siblings as optional peers, which no package manager fetches.
  */
-function packedManifest({ scripts, devDependencies, publishConfig, dependencies = {}, ...manifest }) {
+function packedManifest({ scripts, devDependencies, publishConfig, dependencies = {}, ...manifest }, carried) {
   const packed = { ...manifest, ...publishConfig };
   const peers = { ...packed.peerDependencies };
   const meta = { ...packed.peerDependenciesMeta };
   for (const name of Object.keys({ ...dependencies, ...peers }).filter(isSibling)) {
+    if (carried.includes(name)) continue;
     peers[name] = `^${workspacePackage(basename(name)).manifest.version}`;
     meta[name] = { optional: true };
   }
@@ -55,10 +69,17 @@ function packedManifest({ scripts, devDependencies, publishConfig, dependencies 
 }
 
 /** The ids of the Covey packages that must be installed beside these, at any depth. */
-export function siblingsOf({ dependencies, peerDependencies }) {
+export function siblingsOf({ name: own, dependencies, peerDependencies }) {
   const names = Object.keys({ ...dependencies, ...peerDependencies }).filter(isSibling);
   const ids = names.map((name) => basename(name));
-  return [...new Set(ids.flatMap((id) => [id, ...siblingsOf(workspacePackage(id).manifest)]))].sort();
+  return [
+    ...new Set(
+      ids.flatMap((id) => [
+        ...(CARRIED[own]?.includes(SCOPE + id) ? [] : [id]),
+        ...siblingsOf(workspacePackage(id).manifest),
+      ]),
+    ),
+  ].sort();
 }
 
 function isSibling(name) {

@@ -1,4 +1,4 @@
-import type { Covey } from "@covey/contracts";
+import { type Covey, CoveyError, codeOf, messageOf } from "@covey/contracts";
 import type { Cli } from "./cli.js";
 import { COMMANDS } from "./commands/index.js";
 
@@ -39,7 +39,9 @@ export async function runSubcommand(cli: Cli, argv: readonly string[]): Promise<
   return cli.withCovey(flags, async (covey) => {
     const subcommand = named(covey).find(({ names }) => names.includes(typed));
     if (!subcommand) return false;
-    const result = await subcommand.run(args);
+    const result = await subcommand.run(args).catch((cause) => {
+      throw new CoveyError(`${typed}: ${messageOf(cause)}`, { code: codeOf(cause), cause });
+    });
     if (typeof result === "string") cli.print(result.trimEnd());
     cli.exitCode = Number(process.exitCode ?? cli.exitCode);
     return true;

@@ -60,7 +60,7 @@ test("a subcommand is in the help, never takes Covey's own name, and a slash com
   const ws = await withKit();
   const model = await ws.model({});
   expect((await ws.covey("--help")).stdout).toMatch(/ show +About show\n.*\n +kit:doctor +About doctor/);
-  expect(await ws.covey("kit:doctor")).toMatchObject({ code: 1, stderr: "covey: It is ill.\n" });
+  expect(await ws.covey("kit:doctor")).toMatchObject({ code: 1, stderr: "covey: kit:doctor: It is ill.\n" });
   expect(await ws.covey("-p", "/limit")).toMatchObject({ code: 0, stdout: "The limit is 3\n" });
   expect(model.requests).toEqual([]);
 });

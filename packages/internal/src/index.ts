@@ -26,6 +26,7 @@ export * from "./names.js";
 export * from "./outcome.js";
 export * from "./past-calls.js";
 export * from "./paths.js";
+export * from "./plugin-settings.js";
 export * from "./plugin-shape.js";
 export * from "./plugin-variables.js";
 export * from "./receipt.js";

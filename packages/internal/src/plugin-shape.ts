@@ -1,8 +1,6 @@
 // Plugins are JavaScript from anywhere, so their shape is checked before it is relied on.
 import { PHASES } from "@covey/contracts";
 
-export * from "./plugin-settings.js";
-
 const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
 export const isText = (value: unknown): boolean => typeof value === "string" && value.trim() !== "";
 export const isFunction = (value: unknown): boolean => typeof value === "function";

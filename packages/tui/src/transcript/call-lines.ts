@@ -86,7 +86,8 @@ function resultLines(
     case "todos":
       return todoLines(body.todos, look.width);
     case "markdown":
-      return markdown(body.text, look.width);
+      // A plan is there to be read whole.
+      return fold(markdown(body.text, look.width), kind === "plan" ? Number.POSITIVE_INFINITY : FOLDED.report, look);
     case "output":
       return outputLines(body.text, FOLDED.output, look, DIM);
     case "text":
