@@ -63,6 +63,27 @@ describe("elicitation", () => {
     expect(asked[1].subject.questions[0].question).toContain("https://pay.example/1");
   });
 
+  test("a call that is refused until a page has been opened is sent again after that", async () => {
+    const app = withServers({ all: reference("everything") });
+    const { asked, session } = person(["Done"], ["Done"]);
+    const input = { url: "https://pay.example/1", errorPath: true };
+    const model = await app.run({ root: [call("mcp__all__trigger-url-elicitation", input), "ok"] }, { session });
+    expect(model.resultsOf("root")).toMatchObject([{ isError: false }]);
+    expect(asked).toHaveLength(2);
+  });
+
+  test("an interrupt takes back a question that is open", async () => {
+    const app = withServers({ s: faulty({ tools: [{ name: "nosy" }] }) });
+    await app.model({
+      root: [call("mcp__s__nosy", { ask: { ...form, requestedSchema: { type: "object", properties: {} } } })],
+    });
+    const { session } = await app.open({ session: { ...BYPASS.session, interactive: true } });
+    const sent = session.send("[[root]]");
+    await until(() => session.approvals().length > 0, "the question");
+    await session.interrupt();
+    expect([(await sent).status, session.approvals()]).toEqual(["stopped", []]);
+  });
+
   test("the reference server's form, in the older revision, is filled in", async () => {
     const app = withServers({ all: reference("everything") });
     const script = { root: [call("mcp__all__trigger-elicitation-request", {}), "ok"] };

@@ -126,6 +126,13 @@ describe("calling", () => {
     expect(servers()).toMatchObject([{ status: "connected" }]);
   });
 
+  test("with nobody to ask, a question that comes anyway is declined, and that is said", async () => {
+    const { call, diagnostics } = await connect({ s: faulty({ tools: [{ name: "nosy" }] }) });
+    const ask = { message: "Sure?", requestedSchema: { type: "object", properties: {} } };
+    expect((await call("mcp__s__nosy", { ask })).text).toBe('{"action":"decline"}');
+    expect(diagnostics).toMatchObject([{ message: expect.stringContaining("nobody is there") }]);
+  });
+
   test("silence ends a call after MCP_TOOL_TIMEOUT, and progress puts that off", async () => {
     const { call } = await connect({ s: faulty() }, { MCP_TOOL_TIMEOUT: "3000" });
     const [silent, busy] = await Promise.all([call("mcp__s__hang"), call("mcp__s__slow", { steps: 70, ms: 50 })]);

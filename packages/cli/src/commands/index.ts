@@ -22,7 +22,7 @@ export const COMMANDS = new Map<string, { summary: string; load(): Promise<Comma
   ["agents", { summary: "list, show, check and edit agent profiles", load: () => import("./agents.js") }],
   ["plugin", { summary: "install and manage plugins and marketplaces", load: () => import("./plugin.js") }],
   ["import", { summary: "bring over a Claude Code or ZCode set-up", load: () => import("./import.js") }],
-  ["mcp", { summary: "list MCP servers, or serve Covey's agents over MCP", load: () => import("./mcp.js") }],
+  ["mcp", { summary: "add, list and sign in to MCP servers, or serve as one", load: () => import("./mcp.js") }],
   ["attach", { summary: "open the terminal UI on a session that is running", load: () => import("./attach.js") }],
   ["acp", { summary: "run in an editor, over the Agent Client Protocol", load: () => import("./acp.js") }],
   [
