@@ -9,7 +9,13 @@ const TIMEOUT_MS = 60_000;
 const BATCH_BYTES = 32 * 1024 * 1024;
 
 function gitIn(env: Environment, root: string): ProcessGit {
-  const variables = { GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", GIT_NO_REPLACE_OBJECTS: "1" };
+  // A partial clone must fetch nothing, also with a git that is too old to know the variable for that.
+  const variables = {
+    GIT_OPTIONAL_LOCKS: "0",
+    GIT_ALLOW_PROTOCOL: "none",
+    GIT_NO_LAZY_FETCH: "1",
+    GIT_NO_REPLACE_OBJECTS: "1",
+  };
   return new ProcessGit(env, { cwd: pathOf(root), timeoutMs: TIMEOUT_MS, variables });
 }
 

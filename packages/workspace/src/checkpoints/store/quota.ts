@@ -85,10 +85,13 @@ export class Quota {
     for (const { folder, size, at } of others) {
       if (this.#used <= goal && Date.now() - at < this.#limits.maxAgeDays * DAY_MS) break;
       if (isBusy(folder)) continue;
-      // Without its records first, a removal that is cut short leaves nothing that seems whole.
-      unlessMissing(() => rmSync(join(folder, LOG), { force: true }));
-      rmSync(folder, { recursive: true, force: true });
-      this.#used -= size;
+      try {
+        // Without its records first, a removal that is cut short leaves nothing that seems whole.
+        for (const path of [join(folder, LOG), folder]) rmSync(path, { recursive: true, force: true });
+        this.#used -= size;
+      } catch {
+        // Another process is removing it, or it is not a session's. It still counts.
+      }
     }
   }
 
