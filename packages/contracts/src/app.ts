@@ -10,6 +10,12 @@ import type { Tool } from "./tool.js";
 // biome-ignore lint/suspicious/noEmptyInterface: apps add their fields by declaration merging
 export interface AppContext {}
 
+/**
+ * The app's context, from `send` or else from `openSession`. Covey always sets it. Until `AppContext` is given fields, code
+ * that builds such an input by hand may leave it out.
+ */
+export type WithContext = keyof AppContext extends never ? { context?: AppContext } : { context: AppContext };
+
 /** Labels of a session, such as its owner. They are set when it is made, and sessions can be listed by them. */
 export type Metadata = Readonly<Record<string, string>>;
 

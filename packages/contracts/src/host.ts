@@ -1,5 +1,5 @@
 import type { Agent } from "./agent.js";
-import type { AppContext, PastMessage } from "./app.js";
+import type { AppContext, PastMessage, WithContext } from "./app.js";
 import type { ApprovalAnswer, ApprovalSubject } from "./approvals.js";
 import type { Configuration, McpServerStatus } from "./configuration.js";
 import type { Block, Message } from "./conversation.js";
@@ -55,14 +55,13 @@ export interface SpawnRequest extends Terms {
 }
 
 /** An agent about to be made, which `prepare` middleware may change. The root is drafted too. */
-export interface AgentDraft {
+export interface AgentDraft extends WithContext {
   readonly id: string;
   readonly depth: number;
   /** Absent for the root. */
   readonly request: SpawnRequest | undefined;
   /** Absent for a root that uses none. A fork has a profile named `fork`. */
   readonly profile: Profile | undefined;
-  readonly context: AppContext;
   spec: Omit<AgentSpec, "prompt">;
   /** If set, its system prompt is this and its `sections`, with no word of Covey's own. */
   instructions?: string;

@@ -1,5 +1,5 @@
 import type { Agent } from "./agent.js";
-import type { AppContext } from "./app.js";
+import type { WithContext } from "./app.js";
 import type { Ceiling } from "./authority.js";
 import type { Block } from "./conversation.js";
 import type { AgentDraft, Host } from "./host.js";
@@ -8,10 +8,9 @@ import type { ModelInfo, ModelReply, ModelRequest, StreamOptions } from "./model
 import type { Tool, ToolContext } from "./tool.js";
 
 /** What `model` middleware wraps: one request to a provider. */
-export interface ModelCall extends StreamOptions {
+export interface ModelCall extends StreamOptions, WithContext {
   agent: Agent;
   host: Host;
-  context: AppContext;
   /** `turn` for a step of the conversation, else what a side call is for. */
   purpose: string;
   request: ModelRequest;
@@ -34,10 +33,9 @@ export interface ToolInvocation extends ToolContext {
 }
 
 /** What `run` middleware wraps: an agent's steps, from its mail to an outcome. */
-export interface AgentRun {
+export interface AgentRun extends WithContext {
   agent: Agent;
   host: Host;
-  context: AppContext;
   /** Aborts when the agent is stopped or the session closes. It may have done so already. */
   signal: AbortSignal;
   /** Waits on others without holding a place among the agents at work. */
@@ -45,9 +43,8 @@ export interface AgentRun {
 }
 
 /** What the person sends to the root. */
-export interface Submission {
+export interface Submission extends WithContext {
   host: Host;
-  context: AppContext;
   content: Block[];
   signal: AbortSignal;
 }

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Agent } from "./agent.js";
-import type { AppContext } from "./app.js";
+import type { WithContext } from "./app.js";
 import type { Access, Confinement } from "./authority.js";
 import type { Display } from "./display.js";
 import type { AgentDraft, Host } from "./host.js";
@@ -8,11 +8,9 @@ import type { ToolOutput } from "./log.js";
 import type { ToolSpec } from "./model.js";
 
 /** What a tool's `run` gets beside its input. */
-export interface ToolContext {
+export interface ToolContext extends WithContext {
   agent: Agent;
   host: Host;
-  /** The app's, from `send` or else from `openSession`. */
-  context: AppContext;
   callId: string;
   /** The same each time this call runs, and unique in the session, which a provider's `callId` need not be. */
   key: string;
@@ -72,12 +70,15 @@ export interface Tool<Input = unknown> {
         ask(input: Input, context: Pick<ToolContext, "agent" | "host" | "context">): boolean | Promise<boolean>;
       }["ask"];
   /** What it throws becomes an error result. */
-  run(input: Input, context: ToolContext): ToolResult | Promise<ToolResult>;
+  run(input: Input, context: ToolContext): string | ToolOutput | Promise<string | ToolOutput>;
 }
 
-/** Defines a tool whose input type is inferred from its zod schema. */
-export function defineTool<Input>(tool: Tool<Input>): Tool<Input> {
-  return tool;
+/** Defines a tool whose input type is inferred from its zod schema. Its `run` may give any `ToolResult`. */
+export function defineTool<Input>(
+  tool: Omit<Tool<Input>, "run"> & { run(input: Input, context: ToolContext): ToolResult | Promise<ToolResult> },
+): Tool<Input> {
+  // The runtime turns any other value into text.
+  return tool as Tool<Input>;
 }
 
 /** A tool's output that is one text. */

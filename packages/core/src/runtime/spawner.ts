@@ -106,7 +106,7 @@ export class Spawner {
     const history = request.history?.length && { history: request.history.map(({ role, text }) => ({ role, text })) };
     const created = { parentId: parent.id, spec, forkAt, notes: draft.notes, ...(history || {}) };
     const child = tree.create(draft.id, { type: "created", ...created });
-    this.#runtime.contexts.set(child, draft.context);
+    if (draft.context) this.#runtime.contexts.set(child, draft.context);
     if (isCounted(request, parent)) this.#counted = (this.#counted ?? 0) + 1;
     const oneOff = request.detached ? undefined : oneOffs.get(parent);
     if (oneOff) oneOffs.set(child, { ...oneOff, model: undefined });

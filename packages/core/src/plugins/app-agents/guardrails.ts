@@ -13,6 +13,7 @@ import {
   type ModelReply,
   messageOf,
   textOf,
+  type WithContext,
 } from "@covey/contracts";
 import { GUARDRAIL, SUBMIT_RESULT, unlessAborted } from "@covey/internal";
 import { askUnstored } from "./ask.js";
@@ -20,7 +21,7 @@ import type { Definitions } from "./definitions.js";
 import { withheld } from "./prompts.js";
 import { submittedValue } from "./typed-values.js";
 
-type Subject = Pick<GuardrailSubject, "content" | "value" | "context" | "signal">;
+type Subject = Pick<GuardrailSubject, "content" | "value" | "signal"> & WithContext;
 
 /** The outermost middleware: what it blocks reaches no other plugin, no log and no listener. */
 export function guardrails(all: Definitions): Middleware {
@@ -88,9 +89,9 @@ async function subjectsIn(
 
 /** They run in turn, so that a cheap one which blocks spares a costly one. */
 async function check(checks: readonly Guardrail[], given: Subject, payer: Agent, host: Host): Promise<void> {
-  const { content, value, context, signal } = given;
+  const { content, value, context = {}, signal } = given;
   for (const guardrail of checks) {
-    const ask: GuardrailSubject["ask"] = (checker) => askUnstored(checker, given, payer, host);
+    const ask: GuardrailSubject["ask"] = (checker) => askUnstored(checker, { content, context, signal }, payer, host);
     const run = async (): Promise<unknown> =>
       guardrail({ text: textOf(content), content, value, context, signal, ask });
     const verdict = await unlessAborted(run(), signal).catch((cause: unknown) => {

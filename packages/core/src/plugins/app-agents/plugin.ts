@@ -70,7 +70,7 @@ function instructions(all: Definitions): Middleware {
       draft.spec.extras.appAgent = true;
       if (typeof agent.instructions === "string") return;
       try {
-        draft.instructions = await agent.instructions(draft.context);
+        draft.instructions = await agent.instructions(draft.context ?? {});
       } catch (cause) {
         const hint = draft.depth === 0 ? " The root's instructions get the context that is given to openSession." : "";
         throw new CoveyError(`The instructions of ${agent.name} failed: ${messageOf(cause)}.${hint}`, { cause });
