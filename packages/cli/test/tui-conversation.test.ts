@@ -31,7 +31,7 @@ describe("the conversation", () => {
     await first.sees("❯ src/parser.ts");
     first.type(KEY.tab, "now", KEY.enter);
     await first.sees("Noted.");
-    expect(model.requests[0]?.latest).toBe("one\ntwo\nsee @src/parser.ts now");
+    expect(model.requests[0]?.latest).toContain("one\ntwo\nsee @src/parser.ts now\n@src/parser.ts has been read");
     first.type(KEY.ctrl("d"));
     await first.exited;
 

@@ -141,7 +141,8 @@ export class TranscriptView {
     const view = callView({ ...item, display }, this.#sessionView.callContext(this.agentId));
     if (view.body?.type === "todos") {
       const { todos } = view.body;
-      view.subject = `${todos.filter(({ status }) => status === "completed").length} of ${todos.length} done`;
+      const done = todos.filter(({ status }) => status === "completed").length;
+      view.subject = todos.length > 0 ? `${done} of ${todos.length} done` : "cleared";
       if (item.key !== this.#latestTodos && !look.expanded) view.body = undefined;
     }
     return callLines(view, look, item.output ? "" : this.#sessionView.printed(this.agentId, item.call.id));
