@@ -83,6 +83,7 @@ describe("later", () => {
     ["a new file", call("Write", { file_path: "web/src/new/c.js", content: "" })],
     ["a search", call("Grep", { pattern: "1", path: "web" })],
     ["a command", bash("cd web && ls")],
+    ["a command that fails", bash("node web/b.js && false")],
     ["a command's file", bash("cat 'web/b.js'")],
   ])("%s counts as work there", async (_, reply) => {
     expect((await project(WEB).run({ root: [reply, "ok"] }, BYPASS)).heardBy("root")).toContain("IN_WEB");

@@ -29,6 +29,11 @@ test("no prompt or description names a tool that the agent lacks", async () => {
   }
 });
 
+test("nor does Workflow's, for a root that cannot delegate by itself", async () => {
+  const model = await project().run({ root: "ok" }, { disallowedTools: ["Agent"] });
+  expect(model.requests[0]?.tools.map(({ description }) => description).join("\n")).not.toMatch(/\S Agent\b/);
+});
+
 test("only an agent that may leave its sandbox hears how", async () => {
   const children = together(
     delegate("e", { subagent_type: "Explore" }),

@@ -2,7 +2,7 @@
 import type { Agent } from "@covey/contracts";
 
 const NAME =
-  "(?:Read|Write|Edit|Glob|Grep|Bash|WebFetch|WebSearch|TodoWrite|Skill|Agent|AgentSearch|SendMessage|TaskOutput|TaskStop|Land|AskUserQuestion|ExitPlanMode)\\b";
+  "(?:Read|Write|Edit|Glob|Grep|Bash|WebFetch|WebSearch|TodoWrite|Skill|Agent|AgentSearch|SendMessage|TaskOutput|TaskStop|Land|Workflow|AskUserQuestion|ExitPlanMode)\\b";
 /** One name, or a list of them. A sentence's first word is a verb, as in "Read the code". */
 const NAMES = new RegExp(`(?<=\\S )${NAME}(?:(?:, | and | or )${NAME})*`, "g");
 const WHOLE_NAME = new RegExp(`^${NAME}$`);

@@ -53,7 +53,9 @@ export function instructionsPlugin(): Plugin {
               if (!host.configuration.pathInstructions || !tool.access) return next(invocation);
               const accesses = tool.access(input, invocation);
               const output = await next(invocation);
-              if (output.isError || GETS_NONE.get(agent)) return output;
+              // A command that fails, as a test may, has still run there.
+              const hasRun = tool.name === "Bash" && !textOf(output.content).startsWith("Permission denied: ");
+              if ((output.isError && !hasRun) || GETS_NONE.get(agent)) return output;
               const paths = accesses.flatMap(pathsOf);
               if (tool.effect !== "read" && paths.some((path) => INSTRUCTION_FILE.test(path))) late.forget();
               await late.send(paths, invocation);

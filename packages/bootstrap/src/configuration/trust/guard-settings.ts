@@ -10,6 +10,8 @@ import { firstReleaseHooks, firstReleaseValues } from "./first-release.js";
 /** With the mode, which a session keeps by itself. */
 const GRANTS = /^(permissions\.|sandbox\.(writable|readable)|memory\.|maxBudgetUsd|prices\.)/;
 
+const SECRET_VARIABLE = /^env\..*(key|token|secret|password)$/i;
+
 /**
  * Parts a project's layer from what it may not do untrusted. `approved` holds the digests of the allow rules that the
  * person saved from a prompt: those are their own word, and need no more trust.
@@ -47,7 +49,7 @@ function partLayer(layer: Layer, user: Settings, approved: ReadonlySet<string>):
       ...withheld(values, safe).map(([key, value]) =>
         (GRANTS.test(key) ? grantClaim : claim)(
           path,
-          `${key}: ${shown(key.startsWith("env.") ? hideSecrets(key, value) : value)}`,
+          `${key}: ${shown(SECRET_VARIABLE.test(key) ? "…" : value)}`,
           value,
         ),
       ),

@@ -1,5 +1,5 @@
 // What the person's own shell files add for commands. Imported on the first command of a person who has a shell.
-import { isAbsolute } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { messageOf, type Shell, type ShellSetup } from "@covey/contracts";
 import { isWithin } from "@covey/internal";
 import type { Environment } from "../../environment.js";
@@ -31,7 +31,7 @@ export class UserSetup {
     if (!kind || files.length === 0) return undefined;
     const places = [...writable, ...writable.map(real)];
     const isWritable = (path: string): boolean =>
-      [path, real(path)].some((each) => places.some((place) => isWithin(each, place)));
+      [resolve(path), real(path)].some((each) => places.some((place) => isWithin(each, place)));
     const unused = (why: string): ShellSetup => ({
       variables: {},
       functionsFor: () => "",
