@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { bash, call, delegate, together } from "@covey/testing";
 import { describe, expect, test } from "vitest";
 import { covers } from "../src/configuration/instructions/rule-file.js";
-import { BYPASS, count, project, read } from "./app.js";
+import { BYPASS, count, project, read, wordy } from "./app.js";
 import { Site } from "./site.js";
 
 const rule = (paths: string, text = "RULE") => `---\n${paths}\n---\n${text}\n`;
@@ -87,6 +87,16 @@ describe("later", () => {
     ["a command's file", bash("cat 'web/b.js'")],
   ])("%s counts as work there", async (_, reply) => {
     expect((await project(WEB).run({ root: [reply, "ok"] }, BYPASS)).heardBy("root")).toContain("IN_WEB");
+  });
+
+  test("they are still there after compaction", async () => {
+    const settings = { providers: { anthropic: { contextWindow: 32_000 } } };
+    const work = wordy(8, 6000);
+    let steps = 0;
+    const root = () => (steps++ === 0 ? read("web/b.js") : work());
+    const model = await project(WEB).run({ "*": ({ tools }) => (tools.length > 0 ? root() : "Notes.") }, { settings });
+    const last = model.requests.at(-1)?.heard ?? "";
+    expect([last.includes("Notes."), last.includes("IN_WEB")]).toEqual([true, true]);
   });
 
   test("an isolated child gets them, a fork has its parent's, and Explore gets none", async () => {
