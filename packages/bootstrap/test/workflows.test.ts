@@ -1,9 +1,10 @@
 // Workflows on real files, git and SQLite: where they are found, what `changed` reuses, and landing.
+import { sessionClient } from "@covey/services";
 import { bash, call, together } from "@covey/testing";
 import { runWorkflow, type WorkflowOptions } from "@covey/workflows";
 import { describe, expect, test } from "vitest";
 import { script, submit } from "../../workflows/test/harness.js";
-import { trustProject } from "../src/index.js";
+import { createCovey, trustProject } from "../src/index.js";
 import { type App, BYPASS, profile, project, read } from "./app.js";
 
 type Options = Parameters<App["open"]>[0];
@@ -200,6 +201,16 @@ test("land is an edit under the caller's rules, and writes holds a child", async
   expect(asked).toContain("Land");
   expect(model.resultsOf("c")[0]?.text).toContain("Permission denied");
   expect(["a", "b", "c"].map((name) => app.has(`${name}.txt`))).toEqual([true, true, false]);
+});
+
+test("the results of /batch reach the root with its next prompt", async () => {
+  const app = project({ "a.txt": "", "b.txt": "" });
+  const model = await app.model({ item: ({ heard }) => `FOUND IN ${/\w\.txt/.exec(heard)}` });
+  const covey = await createCovey({ cwd: app.cwd, env: app.env });
+  const client = sessionClient(covey, await covey.openSession());
+  await client.request("batch", { glob: "*.txt", prompt: "[[item]] {item}" });
+  await client.request("send", { prompt: "[[root]] What did they find?" }).finally(() => covey.close());
+  expect(model.heardBy("root")).toMatch(/2 of 2 completed(?=.*FOUND IN a\.txt)(?=.*FOUND IN b\.txt)/s);
 });
 
 test("a resume on another model moves the run and its children to it", async () => {

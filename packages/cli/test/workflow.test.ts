@@ -25,6 +25,15 @@ test("workflow run shows phases, survives kill -9, and says what it reused", asy
   expect((await ws.covey("workflow", "list")).stdout).toMatch(/^w +project +For a test\n(.*\n)*review +built-in/m);
 });
 
+test("/name works under -p, which shows its phases, and the root answers from its result", async () => {
+  const body = `phase("Find"); return "GOT " + args + " " + (await agent("[[a]]"));`;
+  const ws = workspace({ ".claude/workflows/w.js": script(body) });
+  const root = ({ heard }: { heard: string }) => /GOT .*/.exec(heard)?.[0] ?? "It is running.";
+  const { json, stderr } = await ws.run({ unmarked: root }, { prompt: "/w the api", args: ["--verbose"] });
+  expect(json.result).toBe("GOT the api a done");
+  expect(stderr).toContain("w: phase Find");
+});
+
 test("bad input is a plain error", async () => {
   const ws = workspace({ "w.js": script("\nlet x = ;") });
   await ws.model({});

@@ -65,6 +65,15 @@ test("a deny rule for a name binds the person's command and a script's call", as
   expect(covey.asked()).toEqual([]);
 });
 
+test("a root whose profile lists one workflow can run that, and no other", async () => {
+  const profiles = [{ name: "lead", description: "Leads", prompt: "Lead.", tools: ["Agent", "Workflow(audit)"] }];
+  const configuration = { workflows: [saved("audit"), saved("other")] };
+  const covey = await rig({ profiles, configuration, session: { agent: "lead" } });
+  await expect(covey.run("/other")).rejects.toThrow(/limited to/);
+  await covey.run("/audit");
+  expect(covey.asked()).toContain("a");
+});
+
 test("a script with a syntax error is an error result, and starts nothing", async () => {
   const covey = await rig({ script: { root: [call("Workflow", { script: script("\n)") })] }, session: BYPASS });
   await covey.run();
@@ -99,7 +108,13 @@ test("TaskStop stops the agents, and resumeFromRunId reuses and carries on", asy
 });
 
 test("/name starts a workflow with its text as args, unless a skill has the name", async () => {
-  const skills = [{ name: "both", description: "", body: "/audit SKILL", aliases: [], source: "user" as const }];
+  const skills = ["both", "audits"].map((name) => ({
+    name,
+    description: "",
+    body: "/audit SKILL",
+    aliases: [],
+    source: "user" as const,
+  }));
   const covey = await rig({ configuration: { workflows: [saved("audit", false), saved("both")], skills } });
   await covey.run("/both");
   expect(covey.session.agents()).toHaveLength(1);

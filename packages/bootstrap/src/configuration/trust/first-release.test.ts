@@ -1,4 +1,5 @@
 import { readdirSync } from "node:fs";
+import { workflowsPlugin } from "@covey/workflows";
 import { expect, test } from "vitest";
 import { hook, profile, Site } from "../../../test/site.js";
 import { reviewTrust, saveAllowRules, trustProject } from "../index.js";
@@ -66,4 +67,15 @@ test("once trusted again, the new parts apply, and a change to one withholds all
 test("a secret in env is not shown", async () => {
   const site = new Site({ [CLAUDE]: { env: { GITHUB_TOKEN: "ghp_private", DEBUG: 1 } } });
   expect((await site.load()).awaitingTrust).toEqual([`${CLAUDE}: env.GITHUB_TOKEN: …`, `${CLAUDE}: env.DEBUG: 1`]);
+});
+
+test("a project's workflow waits by itself under that trust", async () => {
+  const site = trustedByFirstRelease();
+  site.write(".claude/workflows/a.js", 'export const meta = { name: "audit", description: "Audits" };');
+  const builtIns = [workflowsPlugin()];
+  const { hooks, workflows, awaitingTrust } = await site.load({ builtIns });
+  expect([hooks[0]?.command, workflows?.[0]?.name, workflows?.[0]?.trusted]).toEqual(["guard", "audit", false]);
+  expect(awaitingTrust).toContain(".claude/workflows/a.js: workflow audit is offered to the model");
+  await trustProject(site);
+  expect((await site.load({ builtIns })).workflows?.[0]?.trusted).toBe(true);
 });
