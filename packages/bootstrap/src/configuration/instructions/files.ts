@@ -7,8 +7,8 @@ import { tryReadText, walkFiles } from "../files.js";
 import { expandPath, realPath } from "../paths.js";
 import { parseRuleFile } from "./rule-file.js";
 
-export const FILE_NAMES = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
-export const RULE_FOLDERS = [".claude/rules", ".covey/rules"];
+const FILE_NAMES = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
+const RULE_FOLDERS = [".claude/rules", ".covey/rules"];
 const MAX_IMPORT_DEPTH = 5;
 const MAX_IMPORTS = 100;
 
