@@ -26,9 +26,9 @@ export async function runDetached(cli: Cli, { json }: { json: boolean }): Promis
   let sessionId: string | undefined;
   const exitCode = await new Promise<number | undefined>((resolve, reject) => {
     child.on("error", reject).on("close", (code) => resolve(code ?? EXIT.interrupted));
-    child.on("message", (report: Report) => {
-      if (report.type === "opened") sessionId = report.sessionId;
-      else resolve(undefined);
+    child.on("message", (report: Report | null) => {
+      if (report?.type === "opened") sessionId = report.sessionId;
+      else if (report?.type === "detached") resolve(undefined);
     });
   }).finally(restoreSignals);
 

@@ -3,6 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import {
   type Covey,
   CoveyError,
+  type Method,
+  type MethodParams,
+  type MethodResult,
   messageOf,
   type OpenSessionOptions,
   type Session,
@@ -10,7 +13,7 @@ import {
 } from "@covey/contracts";
 import { listenForClients, type SessionSocket, sessionClient } from "@covey/services";
 import { type Ending, saveEnding } from "./ending.js";
-import { type Report, takeRole } from "./roles.js";
+import { type Report, type Role, takeRole } from "./roles.js";
 
 const POLL_MS = 200;
 
@@ -28,7 +31,7 @@ export class Host {
   /** Whether the UI may start itself again, in a process that can let go of the terminal. */
   readonly canRelaunch: boolean;
   /** How this process was started, if by another Covey. */
-  readonly role = takeRole();
+  readonly role: Role | undefined = takeRole();
   #isDetached = this.role === "detached";
   readonly #served = new Set<Served>();
   #last: Served | undefined;
@@ -75,7 +78,7 @@ export class Host {
     if (this.purpose !== "task")
       session.on((event) => event.type === "closed" && socket.close().finally(() => this.#served.delete(served)));
     if (this.role !== "detached") return;
-    this.tell({ type: "opened", sessionId: id, coveyHome });
+    this.tell({ type: "opened", sessionId: id });
     const cancel = session.on((event) => {
       // A resumed agent may go straight to a call or a question that its log has already.
       const hasBegun = event.type === "entry" ? event.entry.type !== "changed" : event.type !== "diagnostic";
@@ -87,10 +90,10 @@ export class Host {
 
   /** Each command knows how to end resumably at SIGTERM, so that is what another terminal's `close` comes to. */
   #forGuests(client: SessionClient): SessionClient {
-    const request = async (method: "close", params: Record<string, never>): Promise<null> => {
+    const request = async <M extends Method>(method: M, params: MethodParams<M>): Promise<MethodResult<M>> => {
       if (method !== "close" || this.purpose === "server") return client.request(method, params);
       process.kill(process.pid, "SIGTERM");
-      return null;
+      return null as MethodResult<M>;
     };
     const { state, agent, on } = client;
     return {
@@ -98,7 +101,7 @@ export class Host {
       agent,
       on,
       follow: (options) => client.follow(options),
-      request: request as SessionClient["request"],
+      request,
     };
   }
 

@@ -6,7 +6,7 @@ const VARIABLE = "COVEY_STARTED_AS";
 /** `detached`: it has no terminal. `terminal`: it has that of the process that waits for it. */
 export type Role = "detached" | "terminal";
 
-export type Report = { type: "opened"; sessionId: string; coveyHome: string } | { type: "detached" };
+export type Report = { type: "opened"; sessionId: string } | { type: "detached" };
 
 /** The variable is removed, so that no command of an agent's takes it for its own. */
 export function takeRole(): Role | undefined {

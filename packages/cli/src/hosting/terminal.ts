@@ -8,7 +8,7 @@ import { unfinishedAgents } from "@covey/services";
 import { type Cli, EXIT } from "../cli.js";
 import { onTermination } from "../signals.js";
 import { howToReach } from "./detach.js";
-import { startAgain } from "./roles.js";
+import { type Report, startAgain } from "./roles.js";
 
 const FORWARDED = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const FLUSH_MS = 1000;
@@ -23,7 +23,10 @@ export async function relaunched(cli: Cli): Promise<boolean> {
   const child = await startAgain("terminal", { stdio: [0, 1, 2, "ipc"] });
   for (const signal of FORWARDED) process.on(signal, () => child.kill(signal));
   cli.exitCode = await new Promise<number>((resolve, reject) => {
-    child.on("error", reject).on("message", () => resolve(EXIT.success));
+    // A plugin's library may send messages of its own.
+    child
+      .on("error", reject)
+      .on("message", (report: Report | null) => report?.type === "detached" && resolve(EXIT.success));
     child.on("exit", (code, signal) => resolve(code ?? 128 + constants.signals[signal ?? "SIGKILL"]));
   });
   return true;
