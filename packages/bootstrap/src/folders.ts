@@ -12,6 +12,8 @@ export class Folder {
   configuration!: Configuration;
   plugins!: readonly Plugin[];
   sources!: Sources;
+  /** It keeps a trust that has lapsed, for the sessions that are open. A new session may not use it. */
+  isOutdated = false;
   readonly #options: FolderOptions;
   readonly #shared: Shared;
   readonly #builtIns: readonly Plugin[];
@@ -43,6 +45,7 @@ export class Folder {
     const options = { ...this.#options, builtIns: this.#builtIns };
     const { configuration, plugins, keySources, sources } = await loadConfiguration(options, this.#shared);
     if (keepTrusted && this.configuration.trusted && !configuration.trusted) {
+      this.isOutdated = true;
       const message = "This project's settings have changed, and wait for `covey trust`:";
       throw new CoveyError([message, ...configuration.awaitingTrust].join("\n  "), { code: "untrusted" });
     }
@@ -52,6 +55,7 @@ export class Folder {
     const providers = createProviders({ settings, env, ...keySources, keys: this.#shared.secrets.keys });
     this.configuration = configuration;
     this.sources = sources;
+    this.isOutdated = false;
     this.plugins = [...plugins, ...withProviders(this.#builtIns, providers)];
   }
 }
@@ -67,7 +71,7 @@ export class Folders {
   readonly own: Folder;
   readonly options: FolderOptions;
   readonly #shared: Shared;
-  readonly #others = new Map<string, { opened: Promise<Folder>; users: Set<object> }>();
+  readonly #others = new Set<{ key: string; opened: Promise<Folder>; folder?: Folder; users: Set<object> }>();
 
   constructor(own: Folder, options: FolderOptions, shared: Shared) {
     this.own = own;
@@ -88,21 +92,24 @@ export class Folders {
     const { trust: ownTrust = false } = this.options;
     const trust = asked ?? (ownTrust && projectRoot === origin.projectRoot);
     const isPlain = Object.keys(kept).length === 0;
-    if (cwd === origin.cwd && trust === ownTrust && isPlain) return { folder: this.own, release() {} };
+    if (cwd === origin.cwd && trust === ownTrust && isPlain && !this.own.isOutdated)
+      return { folder: this.own, release() {} };
 
     const key = JSON.stringify([trust, cwd, kept]);
-    const entry = this.#others.get(key) ?? {
+    const entry = [...this.#others].find((each) => each.key === key && !each.folder?.isOutdated) ?? {
+      key,
       opened: Folder.open({ ...withEntries(this.options, kept), cwd, trust }, this.#shared),
       users: new Set(),
     };
     const user = {};
-    this.#others.set(key, entry);
+    this.#others.add(entry);
     entry.users.add(user);
     const release = (): void => {
-      if (entry.users.delete(user) && entry.users.size === 0) this.#others.delete(key);
+      if (entry.users.delete(user) && entry.users.size === 0) this.#others.delete(entry);
     };
     try {
-      return { folder: await entry.opened, release };
+      entry.folder = await entry.opened;
+      return { folder: entry.folder, release };
     } catch (error) {
       release();
       throw error;
@@ -111,7 +118,7 @@ export class Folders {
 
   /** A folder whose files cannot be read keeps what it had. The others are read before its fault is thrown. */
   async reload(options?: ReloadOptions): Promise<void> {
-    const others = [...this.#others.values()].map(({ opened }) =>
+    const others = [...this.#others].map(({ opened }) =>
       opened.then(
         (folder) => folder.load(options),
         () => {},

@@ -106,7 +106,7 @@ export class AcpSession {
       return result ? this.#stopReason(result) : "end_turn";
     } catch (error) {
       if (signal.aborted) return "cancelled";
-      this.#lackedKey = codeOf(error) === "auth";
+      this.#lackedKey = codeOf(error) === "auth" || codeOf(error) === "untrusted";
       throw error;
     } finally {
       withdrawn.removeEventListener("abort", cancel);

@@ -8,7 +8,7 @@ import {
   RequestError,
   type ResumeSessionRequest,
 } from "@agentclientprotocol/sdk";
-import type { Covey, McpServerInput, OpenSessionOptions, Session } from "@covey/contracts";
+import { type Covey, codeOf, type McpServerInput, type OpenSessionOptions, type Session } from "@covey/contracts";
 import { formatDiagnostic } from "@covey/internal";
 import { knownModels, removeSession, sessionClient } from "@covey/services";
 import type { Peer } from "./peer.js";
@@ -125,7 +125,10 @@ export class Sessions {
     const covey = this.#covey;
     const cwd = await folderOf(place.cwd);
     // The process lives as long as the editor, so keys, trust and settings may have changed.
-    await covey.reload();
+    // The sessions that are open keep their project's hooks, while this one is told what waits for trust.
+    await covey.reload({ keepTrusted: true }).catch((error) => {
+      if (codeOf(error) !== "untrusted") throw error;
+    });
     let early: string[] | undefined = [];
     const opened = await covey.openSession({
       ...options,
@@ -144,7 +147,7 @@ export class Sessions {
     const session = new AcpSession(sessionClient(covey, opened), this.#peer, {
       models: () => knownModels({ configuration: opened.configuration, providers: () => covey.providers() }),
       title: async () => (await covey.ports.store.find(opened.id))?.title,
-      reload: () => covey.reload(),
+      reload: () => covey.reload({ keepTrusted: true }),
     });
     this.#open.set(session.id, session);
     // Another terminal can stop it.

@@ -1,5 +1,13 @@
 // The profiles of a session's folder, for a front end that may not share its files.
-import type { Covey, Profile, ProfileChange, ProfileSummary, Session } from "@covey/contracts";
+import {
+  type Covey,
+  codeOf,
+  messageOf,
+  type Profile,
+  type ProfileChange,
+  type ProfileSummary,
+  type Session,
+} from "@covey/contracts";
 import { setAgentEnabled } from "../agents/change-state.js";
 import { findAgent } from "../agents/find-agent.js";
 import {
@@ -16,14 +24,17 @@ type Runtime = Pick<Covey, "ports"> & Partial<Pick<Covey, "reload" | "checkModel
 export class SessionProfiles {
   readonly #covey: Runtime;
   readonly #session: Session;
+  readonly #warn: (message: string) => void;
+  #lastWarning: string | undefined;
 
-  constructor(covey: Runtime, session: Session) {
+  constructor(covey: Runtime, session: Session, warn: (message: string) => void) {
     this.#covey = covey;
     this.#session = session;
+    this.#warn = warn;
   }
 
   async list(): Promise<ProfileSummary[]> {
-    await this.#covey.reload?.();
+    await this.#reload();
     const { profiles, diagnostics } = this.#session.configuration;
     return profiles.map(({ name, description, source, enabled, model, tools, path, prompt }) => {
       const faults = diagnostics.filter((each) => each.path === path).map(({ message }) => message);
@@ -49,13 +60,29 @@ export class SessionProfiles {
 
   async change(name: string, change: ProfileChange): Promise<{ path?: string }> {
     const path = await this.#apply(name, change);
-    await this.#covey.reload?.();
+    this.#lastWarning = undefined;
+    const isTakenIn = await this.#reload();
     // If it is still disabled, its own file has `disable: true`, as OpenCode's profiles can.
-    if (change.kind === "enable" && change.enabled && this.#covey.reload && !this.#find(name).enabled) {
+    if (change.kind === "enable" && change.enabled && isTakenIn && !this.#find(name).enabled) {
       await editProfile(this.#find(name), { fields: { disable: null } });
-      await this.#covey.reload();
+      await this.#reload();
     }
     return path === undefined ? {} : { path };
+  }
+
+  /** Looking at profiles must not cost a running session the project's hooks. False if nothing was taken in. */
+  async #reload(): Promise<boolean> {
+    try {
+      await this.#covey.reload?.({ keepTrusted: true });
+      this.#lastWarning = undefined;
+      return this.#covey.reload !== undefined;
+    } catch (error) {
+      if (codeOf(error) !== "untrusted") throw error;
+      const message = `Changes to profiles are saved, but this session cannot take them in yet. ${messageOf(error)}`;
+      if (message !== this.#lastWarning) this.#warn(message);
+      this.#lastWarning = message;
+      return false;
+    }
   }
 
   async #apply(name: string, change: ProfileChange): Promise<string | undefined> {

@@ -62,6 +62,7 @@ class LocalClient implements SessionClient {
   #interruption = abortController();
   #batch: AbortController | undefined;
   #landing: AbortController | undefined;
+  #sessionProfiles: SessionProfiles | undefined;
 
   constructor(covey: Runtime, session: Session) {
     this.#covey = covey;
@@ -186,7 +187,11 @@ class LocalClient implements SessionClient {
   }
 
   async #profiles(): Promise<SessionProfiles> {
-    return new (await import("./profiles.js")).SessionProfiles(this.#covey, this.#session);
+    const { SessionProfiles } = await import("./profiles.js");
+    this.#sessionProfiles ??= new SessionProfiles(this.#covey, this.#session, (message) =>
+      this.#emit({ type: "diagnostic", diagnostic: { path: "profiles", severity: "warning", message } }),
+    );
+    return this.#sessionProfiles;
   }
 
   async #worktrees(): Promise<ChildWorktrees> {
