@@ -106,6 +106,17 @@ test("prompts come one after another in one session, and one can be interrupted"
   expect(linesOf(stdout, "user").at(-1).message.content).toContainEqual(image);
 });
 
+test("/compact and /cost are run, and not sent to the model", async () => {
+  const ws = workspace();
+  const model = await ws.model({});
+  const { stdout } = await ws.start(STREAMED, { stdin: user("/compact") + user("/cost") }).done;
+  expect(linesOf(stdout, "result").map(({ result }) => result)).toEqual([
+    expect.stringContaining("too short"),
+    expect.stringContaining("Cost of this session"),
+  ]);
+  expect(model.requests).toEqual([]);
+});
+
 test("a bad line is named, and costs the others nothing", async () => {
   const ws = workspace();
   await ws.model({ "*": ({ agent }) => agent });

@@ -1,14 +1,21 @@
 import { type Block, type CommandResult, type RunResult, type SessionClient, textOf } from "@covey/contracts";
 import { formatTable } from "../table.js";
 
-/** Runs a prompt that calls a plugin's slash command, with no model. Gives nothing for any other prompt. */
+/** The built-in commands that a session of many prompts needs, and that ask nothing back. */
+const STREAMED = ["compact", "context", "cost", "mcp"];
+
+/** Runs a prompt that calls a plugin's slash command, or in a stream one of those. Gives nothing for any other prompt. */
 export async function runPluginCommand(
   client: SessionClient,
   prompt: string | Block[],
+  isStreamed: boolean,
 ): Promise<RunResult | undefined> {
   const [, name = "", argument] = /^\/(\S+)\s*(.*)$/s.exec(typeof prompt === "string" ? prompt : textOf(prompt)) ?? [];
   const commands = await client.request("commands", {});
-  if (!commands.some((each) => each.plugin && [each.name, ...(each.aliases ?? [])].includes(name))) return undefined;
+  const runnable = commands.filter(
+    (each) => each.plugin || (isStreamed && each.source === "built-in" && STREAMED.includes(each.name)),
+  );
+  if (!runnable.some((each) => [each.name, ...(each.aliases ?? [])].includes(name))) return undefined;
   const startedAt = Date.now();
   const result = await client.request("command", { name, argument });
   return {

@@ -99,8 +99,10 @@ export async function runTask(
 
   const isStreamed = flags.inputFormat === "stream-json";
   const submit = async (prompt: string | Block[]): Promise<RunResult> => {
-    const mayBeCommand = session.extensions.commands().length > 0;
-    const result = mayBeCommand && (await (await import("./plugin-command.js")).runPluginCommand(opened, prompt));
+    const hasSlash = (typeof prompt === "string" ? prompt : textOf(prompt)).startsWith("/");
+    const mayBeCommand = hasSlash && (isStreamed || session.extensions.commands().length > 0);
+    const result =
+      mayBeCommand && (await (await import("./plugin-command.js")).runPluginCommand(opened, prompt, isStreamed));
     return result || opened.request("send", { prompt });
   };
   const run = (prompt: string | Block[]): Promise<RunResult> => {
