@@ -50,6 +50,15 @@ test("options reach hooks as they are, and a secret reaches no prompt, log or me
   expect(statSync(app.path("~/.covey/credentials/plugins/kit.json")).mode & 0o077).toBe(0);
 });
 
+test("a secret that a hook exports lies in a private folder, and is withheld from commands with a warning", async () => {
+  const hooks = on({ SessionStart: hook('echo "export T=$CLAUDE_PLUGIN_OPTION_TOKEN U=plain" >> "$CLAUDE_ENV_FILE"') });
+  const { app } = await installed({ hooks }, {}, { token: "s3cret-token" });
+  const run = await app.run({ root: [bash('echo "<$T|$U>"'), "ok"] }, { session: { ...BYPASS.session, id: "s1" } });
+  expect(run.heardBy("root")).toContain("<|plain>");
+  expect(run.warnings).toContain("not given to agents' commands");
+  expect(statSync(app.path("~/.covey/sessions/s1/env")).mode & 0o077).toBe(0);
+});
+
 test("a server gets its options, and one that lacks a required option is left out, saying how to set it", async () => {
   const mcpServers = { db: { command: "true", args: [TOKEN, TEAM, DATA] } };
   const { app, context } = await installed({ mcpServers }, {}, {});

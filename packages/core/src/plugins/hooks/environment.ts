@@ -1,5 +1,5 @@
-import { delimiter, join } from "node:path";
-import { type HookBinding, type Host, messageOf } from "@covey/contracts";
+import { delimiter, dirname, join } from "node:path";
+import { decodeText, type HookBinding, type Host, messageOf } from "@covey/contracts";
 import { diagnose, digest, pluginVariables, type ShellEnvironment, shellQuoted } from "@covey/internal";
 import { SHELL_OWNER } from "./call.js";
 import { hooksFor, identityOf } from "./matching.js";
@@ -7,6 +7,7 @@ import { pluginOf } from "./origin.js";
 
 const EXPORTING_EVENTS = ["Setup", "SessionStart"] as const;
 const READ_TIMEOUT_MS = 60_000;
+const SECRET_WITHHELD = "A variable that holds a key or a plugin's secret is not given to agents' commands.";
 
 /** The variables that hooks are given, and those that they export for agents' commands. */
 export class HookEnvironment {
@@ -26,10 +27,14 @@ export class HookEnvironment {
   }
 
   async forHook(hook: HookBinding): Promise<Record<string, string>> {
-    const { configuration, ports } = this.#host;
+    const { configuration, ports, root } = this.#host;
     const plugin = pluginOf(hook, configuration);
     const file = this.#fileOf(hook);
-    if (file) await ports.files.append(file, "");
+    if (file) {
+      await ports.files.append(file, "");
+      // Hooks write tokens there.
+      await ports.shell.run({ command: ["chmod", "700", dirname(file)], cwd: root.state.spec.cwd, owner: SHELL_OWNER });
+    }
     return {
       ...this.#common(),
       ...(hook.pluginRoot && { CLAUDE_PLUGIN_ROOT: hook.pluginRoot }),
@@ -70,7 +75,10 @@ export class HookEnvironment {
     const lines: string[] = [];
     for (const hook of EXPORTING_EVENTS.flatMap((event) => hooksFor(event, root, configuration))) {
       const file = this.#fileOf(hook);
-      if (file && (await ports.files.stat(file))?.size) lines.push(`. ${shellQuoted(file)} >&2`);
+      if (!file || !(await ports.files.stat(file))?.size) continue;
+      lines.push(`. ${shellQuoted(file)} >&2`);
+      const text = decodeText(await ports.files.read(file));
+      if (this.#host.redact(text) !== text) diagnose(this.#host, "warning", "CLAUDE_ENV_FILE", SECRET_WITHHELD);
     }
     if (lines.length === 0) return;
     const env = this.#common();
