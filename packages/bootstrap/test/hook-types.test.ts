@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { bash, call, delegate } from "@covey/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { BYPASS, profile, project, range, read } from "./app.js";
-import { hook, withHooks } from "./hook-helpers.js";
+import { hook, on, withHooks } from "./hook-helpers.js";
 
 const touch = { root: [bash("touch made"), "ok"] };
 
@@ -51,10 +51,28 @@ test.each([
   ["prompt", "deny: RISKY"],
   ["agent", '{"ok": false, "reason": "RISKY"}'],
 ])("a %s hook refuses with %j", async (type, answer) => {
-  const app = withHooks({ PreToolUse: judge(type) });
+  const app = withHooks({ PreToolUse: judge(type, { continueOnBlock: true }) });
   const run = await app.run({ ...touch, judge: [answer] }, BYPASS);
   expect([app.has("made"), run.resultsOf("root")[0].text]).toEqual([false, expect.stringContaining("RISKY")]);
   expect(run.heardBy("judge")).toContain('"command":"touch made"');
+});
+
+test.each([
+  ["claude", "prompt", {}, "stopped"],
+  ["claude", "agent", {}, "completed"],
+  ["covey", "prompt", {}, "completed"],
+  ["covey", "prompt", { continueOnBlock: false }, "stopped"],
+])("after a refusal by a .%s %s hook with %j, the run is %s", async (client, type, more, status) => {
+  const app = project({ [`~/.${client}/settings.json`]: { hooks: on({ PreToolUse: judge(type, more) }) } });
+  await app.model({ ...touch, judge: ['{"ok": false, "reason": "RISKY"}'] });
+  const { session } = await app.open(BYPASS);
+  expect([(await session.send("[[root]] go")).status, app.has("made")]).toEqual([status, false]);
+});
+
+test("a stop hook that finds its condition impossible lets the agent end", async () => {
+  const app = withHooks({ Stop: judge("prompt") });
+  const run = await app.run({ root: ["early", "late"], judge: ['{"ok": false, "impossible": true}'] });
+  expect(run.result.text).toBe("early");
 });
 
 test.each(["prompt", "agent"])("a %s hook cannot approve", async (type) => {

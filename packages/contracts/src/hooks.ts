@@ -43,7 +43,7 @@ export interface HookBinding {
   allowedEnvVars?: readonly string[];
   /** For `prompt` and `agent`. The agent's own if absent. */
   model?: string;
-  /** For `prompt` and `agent`: a refusal at a tool call also stops the agent. */
+  /** For `prompt` and `agent`: a refusal at a tool call also stops the agent. If absent: for another client's `prompt` hook. */
   stopsOnBlock?: boolean;
   /** The file that it came from. */
   source: string;

@@ -125,7 +125,7 @@ function whyNeverRuns(type: string, event: HookEvent, { shell }: Record<string, 
 function actionOf(type: string, hook: Record<string, unknown>): Pick<HookBinding, "command"> & Partial<HookBinding> {
   const text = (value: unknown): string | undefined => (typeof value === "string" && value.trim()) || undefined;
   if (type === "prompt" || type === "agent") {
-    const stopsOnBlock = hook.continueOnBlock === false || undefined;
+    const stopsOnBlock = typeof hook.continueOnBlock === "boolean" ? !hook.continueOnBlock : undefined;
     return defined({ type, command: String(hook.prompt), model: text(hook.model), stopsOnBlock });
   }
   if (type === "http") {

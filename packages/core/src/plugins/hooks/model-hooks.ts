@@ -3,7 +3,7 @@ import { type AgentDraft, type Host, type ModelRef, type Profile, textOf } from 
 import { fillPrompt, onAbort, renderMessages } from "@covey/internal";
 import { type HookRun, inTime } from "./call.js";
 import { JUDGES } from "./notes.js";
-import { pluginOf } from "./origin.js";
+import { isForeign, pluginOf } from "./origin.js";
 import { AGENT_HOOK_ROLE, PROMPT_HOOK_ROLE, question } from "./prompts.js";
 import { failed, type HookVerdict, TOO_LATE } from "./verdict.js";
 
@@ -87,7 +87,8 @@ async function questionOf({ hook, host, agent, input }: HookRun, model?: ModelRe
 }
 
 /** Hooks' own prompts ask for `decision`, or for a bare word, as often as for `ok`. */
-function verdictIn({ hook }: HookRun, answer: string): HookVerdict {
+function verdictIn(run: HookRun, answer: string): HookVerdict {
+  const { hook } = run;
   const said = objectIn(answer) ?? { decision: /^\W*(\w+)/.exec(answer)?.[1], reason: answer };
   const specific = objectIn(JSON.stringify(said.hookSpecificOutput ?? null)) ?? {};
   const words = [said.decision, said.permissionDecision, specific.permissionDecision].map(String);
@@ -96,10 +97,20 @@ function verdictIn({ hook }: HookRun, answer: string): HookVerdict {
     const block = String(reason || "A hook's condition is not met.")
       .slice(0, 10_000)
       .toWellFormed();
-    return { block, ...(hook.stopsOnBlock && hook.event.includes("ToolUse") && { halt: block }) };
+    // Sending the agent back to a condition that can never hold would only use up the limit.
+    if (said.impossible === true && hook.event.endsWith("Stop"))
+      return { message: `A stop hook's condition cannot be met: ${block}` };
+    return stopsAgent(run) ? { block, halt: block } : { block };
   }
   if (String(said.ok) === "true" || words.some((word) => CONSENTS.test(word))) return {};
   return failed(hook, `got an answer that cannot be read: ${answer.trim().slice(0, 200)}`);
+}
+
+/** In Claude Code a `prompt` hook's refusal of a call ends the turn, and an `agent` hook's does not. */
+function stopsAgent({ hook, host }: HookRun): boolean {
+  if (!hook.event.includes("ToolUse")) return false;
+  const usually = hook.type === "prompt" && hook.event !== "PostToolUseFailure" && isForeign(hook, host.configuration);
+  return hook.stopsOnBlock ?? usually;
 }
 
 /** The last JSON object in a text, since a model may reason before it answers, and fence its answer. */
