@@ -21,14 +21,19 @@ import { replaceVariables, Secrets } from "./secrets.js";
 import { type Assembled, environmentOf, openInFolder } from "./sessions.js";
 import { storeFrom } from "./store-setting.js";
 
-export interface CoveyOptions extends Partial<Omit<LoadOptions, "builtIns" | "agents" | "profiles">> {
+/** An app's agents, or the JSON of `--agents`. */
+export type GivenAgents = readonly AgentDefinition[] | string;
+
+/** For options that hold agents as objects, write `CoveyOptions<AgentDefinition[]>`. */
+export interface CoveyOptions<Agents extends GivenAgents = string>
+  extends Partial<Omit<LoadOptions, "builtIns" | "agents" | "profiles">> {
   /**
    * `coding`, the default, is what the command runs. `blank` is for any other app: no files, shell, skills, slash
    * commands or built-in agents, no prompt of Covey's own, nothing discovered, and approvals pause a run.
    */
   preset?: "coding" | "blank";
   /** The app's agents, which bring their tools, children and handoffs. Or the JSON of `--agents`. */
-  agents?: readonly AgentDefinition[] | string;
+  agents?: Agents;
   /** Replacements for the real ones. Covey does not close these. */
   ports?: Partial<Ports>;
   /** Built-in plugins to leave out, by name, such as `covey:workspace`. */
@@ -36,7 +41,9 @@ export interface CoveyOptions extends Partial<Omit<LoadOptions, "builtIns" | "ag
 }
 
 /** Assembles a runtime from the user's and the project's files, and from what is given here. */
-export async function createCovey(options: CoveyOptions = {}): Promise<Covey> {
+export function createCovey(options?: CoveyOptions<GivenAgents>): Promise<Covey>;
+export function createCovey(options?: CoveyOptions): Promise<Covey>;
+export async function createCovey(options: CoveyOptions<GivenAgents> = {}): Promise<Covey> {
   const assembled = await assemble(options);
   const { folders, ports, secrets, reload, dispose } = assembled;
   const { own } = folders;
@@ -110,7 +117,7 @@ export async function createCovey(options: CoveyOptions = {}): Promise<Covey> {
 }
 
 export async function assemble(
-  options: CoveyOptions,
+  options: CoveyOptions<GivenAgents>,
 ): Promise<Assembled & Pick<Covey, "reload"> & { dispose(): Promise<void> }> {
   const snapshot = { ...process.env };
   const { cwd = process.cwd(), env = snapshot, without = [] } = options;
@@ -133,7 +140,7 @@ export async function assemble(
 function withAgents({
   agents,
   ...options
-}: CoveyOptions): Omit<CoveyOptions, "agents"> & Pick<LoadOptions, "agents" | "profiles"> {
+}: CoveyOptions<GivenAgents>): Omit<CoveyOptions, "agents"> & Pick<LoadOptions, "agents" | "profiles"> {
   if (agents === undefined || typeof agents === "string") return { ...options, agents };
   if (!Array.isArray(agents))
     throw new CoveyError("agents must be a list of agents from defineAgent.", { code: "usage" });

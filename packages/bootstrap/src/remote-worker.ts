@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import type { Configuration } from "@covey/contracts";
 import { takeAssignment, type WorkerLimits, type WorkerOptions } from "@covey/core";
-import { assemble, type CoveyOptions } from "./create-covey.js";
+import { assemble, type CoveyOptions, type GivenAgents } from "./create-covey.js";
 import { providersOf } from "./list-models.js";
 import { loadTransport, poolOptions } from "./remote.js";
 import { environmentOf } from "./sessions.js";
 
-export interface RunWorkerOptions
-  extends CoveyOptions,
+export interface RunWorkerOptions<Agents extends GivenAgents = string>
+  extends CoveyOptions<Agents>,
     Pick<WorkerOptions, "concurrency" | "draining" | "drainMs" | "log"> {
   limits?: WorkerLimits;
   /** Called before the worker takes any child, with the providers that have a key here. */
@@ -15,7 +15,7 @@ export interface RunWorkerOptions
 }
 
 /** Runs remote children with this machine's keys, settings and plugins, until `draining` aborts. One to a process. */
-export async function runWorker(options: RunWorkerOptions): Promise<void> {
+export async function runWorker(options: RunWorkerOptions<GivenAgents>): Promise<void> {
   const { env = { ...process.env }, limits = {}, concurrency, draining, drainMs, log } = options;
   const transport = await loadTransport();
   // With the pool's credentials, a child's command could read every other child's work.

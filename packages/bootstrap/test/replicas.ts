@@ -70,6 +70,27 @@ export function replicaTests(shared: () => CoveyOptions): void {
     expect(await two.recover()).toEqual([]);
   });
 
+  test.each([false, true])(
+    "a child that code started is recovered, and the root left as it was (stopped: %s)",
+    async (isStopped) => {
+      const { one, two, model } = await replicas({ root: hangsOnce("Done."), child: hangsOnce("Helped.") }, shared());
+      const session = await one.open();
+      if (isStopped) {
+        const turn = session.send("[[root]]");
+        await until(() => model.of("root").length > 0, "the root's request");
+        await Promise.all([session.interrupt(), turn]);
+      }
+      const task = { agent: "child", prompt: "[[child]]", key: "k" };
+      session.ask(task).catch(() => {});
+      await until(() => model.of("child").length > 0, "the child's request");
+      await one.close();
+      expect(await two.recover()).toMatchObject([{ id: "s", result: { turns: 0 } }]);
+      expect(model.of("child")).toHaveLength(2);
+      expect(model.of("root")).toHaveLength(isStopped ? 1 : 0);
+      expect(await (await two.openSession({ resume: "s" })).ask(task)).toBe("Helped.");
+    },
+  );
+
   test("a paused run is left alone, and goes on where it is answered, once", async () => {
     const { one, two, refunds } = await replicas(REFUND, shared());
     const session = await one.open();

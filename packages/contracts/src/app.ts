@@ -86,6 +86,9 @@ export interface AgentDefinition<Output = unknown> extends ModelSettings {
   guardrails?: { input?: readonly Guardrail[]; output?: readonly Guardrail<NoInfer<Output>>[] };
 }
 
+/** A profile's name, or one of the Covey's `agents`. */
+export type AgentRef = string | AgentDefinition;
+
 /** Defines an agent whose type of result is inferred from its `outputSchema`. */
 export function defineAgent<Output = string>(agent: AgentDefinition<Output>): AgentDefinition<Output> {
   return agent;

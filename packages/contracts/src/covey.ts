@@ -1,4 +1,4 @@
-import type { AgentDefinition, Metadata } from "./app.js";
+import type { AgentDefinition, AgentRef, Metadata } from "./app.js";
 import type { ApprovalAnswer } from "./approvals.js";
 import type { Configuration, McpOAuth } from "./configuration.js";
 import type { Prompt } from "./model.js";
@@ -14,7 +14,7 @@ export type McpServerInput = { rootOnly?: boolean } & (
   | { type?: "http" | "sse"; url: string; headers?: Record<string, string>; oauth?: McpOAuth }
 );
 
-export interface OpenSessionOptions extends SessionOptions {
+export interface OpenSessionOptions extends SessionOptions<AgentRef> {
   /**
    * The folder that it works in, whose settings, rules, hooks, plugins and profiles it gets. The Covey's own if absent.
    * A resumed session stays in its own folder, and comes here only if that is gone.
@@ -58,8 +58,11 @@ export interface Covey {
   readonly configuration: Configuration;
   readonly ports: Ports;
   /** Opens a new session, or with `resume` a stored one. Its results have the type of its agent's. */
-  openSession<Output>(options: OpenSessionOptions & { agent: AgentDefinition<Output> }): Promise<Session<Output>>;
-  openSession(options?: OpenSessionOptions): Promise<Session>;
+  openSession<Output = unknown>(
+    options?: OpenSessionOptions & { agent?: string | AgentDefinition<Output> },
+  ): Promise<Session<Output>>;
+  // Last, and with the same type parameter, so that a wrapper which knows only names still compiles.
+  openSession<Output = unknown>(options?: SessionOptions): Promise<Session<Output>>;
   /** Stored sessions, the most recently updated first. Each pair of `metadata` must match. */
   listSessions(filter?: { metadata?: Metadata; limit?: number }): Promise<SessionInfo[]>;
   /** A session's stream, whichever process holds it. It waits while the run is paused or cut short, and ends with the run. */

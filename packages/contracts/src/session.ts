@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { AgentSummary } from "./agent.js";
-import type { AgentDefinition, AppContext, Attachment, Metadata, PastMessage } from "./app.js";
+import type { AgentDefinition, AgentRef, AppContext, Attachment, Metadata, PastMessage } from "./app.js";
 import type { ApprovalAnswer, ApprovalRequest } from "./approvals.js";
 import type { PermissionMode, PermissionRule } from "./authority.js";
 import type { RewindOptions, SessionDiff, UndoOptions, UndoReport } from "./checkpoints.js";
@@ -16,8 +16,8 @@ import type { Service } from "./services.js";
 import type { StreamEvent } from "./stream.js";
 import type { Delivery } from "./tasks.js";
 
-/** Its model settings are the root's. On resume, each that is given replaces the stored one. */
-export interface SessionOptions extends ModelSettings {
+/** Its model settings are the root's. On resume, each that is given replaces the stored one. `Agent` is how it names the root. */
+export interface SessionOptions<Agent extends AgentRef = string> extends ModelSettings {
   /** The id of a new session. */
   id?: string;
   /** The id of a stored session to carry on. */
@@ -26,7 +26,7 @@ export interface SessionOptions extends ModelSettings {
   model?: string;
   permissionMode?: PermissionMode;
   /** The profile that the root uses, or one of the Covey's `agents`. A conversation that it has handed on stays there. */
-  agent?: string | AgentDefinition;
+  agent?: Agent;
   /** On resume, the root takes up its profile's present prompt, tools and result, in place of the stored ones. */
   refreshPrompt?: boolean;
   /** Reaches tools and middleware. It is never stored, so give it again on resume. */
@@ -64,6 +64,12 @@ export interface SendOptions {
 }
 
 /** The whole tree's, resumes included. */
+/** For going on with no new prompt. */
+export interface CarryOnOptions extends Pick<SendOptions, "until" | "signal" | "context"> {
+  /** Only the agents that are running go on. A root that has stopped or failed, or was never prompted, is left so. */
+  onlyRunning?: boolean;
+}
+
 export interface Totals {
   usage: Usage;
   /** Null if a model's price is unknown. */
@@ -100,10 +106,10 @@ export interface TurnStream<Output = unknown> extends AsyncIterable<StreamEvent>
   readonly result: Promise<RunResult<Output>>;
 }
 
-/** Its model settings go over the profile's. */
-export interface DelegateOptions extends ModelSettings, Terms {
+/** Its model settings go over the profile's. `Agent` is how it names the child. */
+export interface DelegateOptions<Agent extends AgentRef = string> extends ModelSettings, Terms {
   /** A profile's name, or one of the Covey's `agents`; `general-purpose` if absent. */
-  agent?: string | AgentDefinition;
+  agent?: Agent;
   prompt: string;
   attachments?: readonly Attachment[];
   /** An earlier conversation, which the prompt carries on. */
@@ -153,12 +159,14 @@ export interface Session<Output = unknown> {
   /** As `send`, or with no prompt as `carryOn`, with events that are safe to forward to the user. */
   stream(prompt?: string | Block[], options?: SendOptions): TurnStream<Output>;
   /** Carries on what was unfinished, with no new prompt. */
-  carryOn(options?: Pick<SendOptions, "until" | "signal" | "context">): Promise<RunResult<Output>>;
+  carryOn(options?: CarryOnOptions): Promise<RunResult<Output>>;
   /** Runs a child from code, and gives its outcome whatever that is. The root's conversation is not touched. */
+  delegate(options: DelegateOptions<AgentRef>): Promise<Outcome & Paused & { agentId: string }>;
   delegate(options: DelegateOptions): Promise<Outcome & Paused & { agentId: string }>;
   /** As `delegate`, but gives the typed value or the text, and throws unless the child completes. */
-  ask<T>(options: Omit<DelegateOptions, "outputSchema"> & { schema: z.ZodType<T> }): Promise<T>;
-  ask<T>(options: Omit<DelegateOptions, "outputSchema"> & { agent: AgentDefinition<T> }): Promise<T>;
+  ask<T>(options: Omit<DelegateOptions<AgentRef>, "outputSchema"> & { schema: z.ZodType<T> }): Promise<T>;
+  ask<T>(options: Omit<DelegateOptions<AgentRef>, "outputSchema"> & { agent: AgentDefinition<T> }): Promise<T>;
+  ask(options: Omit<DelegateOptions<AgentRef>, "outputSchema">): Promise<string>;
   ask(options: Omit<DelegateOptions, "outputSchema">): Promise<string>;
   /** Calls a tool as the root, through the gate, in place of its model. */
   callTool(

@@ -250,6 +250,35 @@ describe("guardrails", () => {
     expect(await stored(covey)).not.toContain("SECRET");
   });
 
+  test("keep a later message from a child, be it the person's or its parent's", async () => {
+    const child = guarded({ input: [noSecret] });
+    const boss = defineAgent({ name: "boss", instructions: "Lead.", tools: ["SendMessage"], agents: [child] });
+    const covey = await start(boss, { root: [call("a", { prompt: "[[child]]" }), "Done."] });
+    await covey.run();
+    const { id } = covey.session.agents()[1];
+    await expect(covey.session.message(id, "my SECRET")).rejects.toMatchObject({ code: "guardrail" });
+    expect(await covey.session.callTool("SendMessage", { to: id, message: "my SECRET" })).toMatchObject({
+      isError: true,
+      content: [{ text: "Not that." }],
+    });
+    expect(await stored(covey)).not.toContain("SECRET");
+    expect(await covey.session.message(id, "Thanks")).toBe("resumed_background");
+  });
+
+  test.each(["root", "child"])("keep a question of the %s from the user", async (asker) => {
+    const options = ["Yes", "No"].map((label) => ({ label, description: label }));
+    const question = call("AskUserQuestion", { questions: [{ question: "Is SECRET right?", header: "Q", options }] });
+    const tools = ["AskUserQuestion"];
+    const child = defineAgent({ name: "child", instructions: "Ask.", tools });
+    const script = { root: [call("child", { prompt: "[[child]]" }), "Done."], [asker]: [question] };
+    const covey = await start(guarded({ output: [noSecret] }, { tools, agents: [child] }), script, {
+      session: { pauseForApprovals: true },
+    });
+    expect((await covey.run()).paused).toBeUndefined();
+    expect(await stored(covey)).toContain("Not that.");
+    expect(await stored(covey)).not.toContain("SECRET");
+  });
+
   test.each([
     ["an answer", ["The SECRET is 4."], {}],
     ["text beside a call", [{ text: "SECRET", ...calls("t") }], { tools: [tool("t")] }],

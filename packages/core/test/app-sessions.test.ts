@@ -244,6 +244,26 @@ describe("a stream", () => {
     expect((await rest.result).text).toBe("All done.");
   });
 
+  test("leaves out thinking that a server has left in the text", async () => {
+    const root = [{ text: "<think>HIDDEN</think>Looking.", ...call("look", {}) }, "<think>\nHIDDEN\n</think>\n\nDone."];
+    const events = await all((await start(agent, { root })).session.stream("[[root]]"));
+    expect(JSON.stringify(events)).not.toContain("HIDDEN");
+    expect(events.flatMap(({ type, text }) => (type === "delta" ? text : [])).join("")).toBe("Looking.Done.");
+  });
+
+  test("and the store get nothing of the context", async () => {
+    const context = { token: "PRIVATE" };
+    const covey = await start(agent, script, { ...PAUSE, context });
+    const events = await all(covey.session.stream("[[root]]", { context }));
+    await covey.restart();
+    await covey.session.answer(events.at(-1).requests[0].id, ALLOW);
+    expect((await covey.session.carryOn({ context })).text).toBe("All done.");
+    await covey.session.ask({ agent: child, prompt: "[[other]]", context });
+    const { store } = covey.ports;
+    const kept = [await store.readSession(covey.session.id), await store.list(), covey.events, events];
+    expect(JSON.stringify([kept, covey.model.requests])).not.toContain("PRIVATE");
+  });
+
   test.each([true, false])("can be taken up from any cursor (readSession: %s)", async (hasReadSession) => {
     const covey = await start(agent, script, { onApproval: () => ALLOW });
     if (!hasReadSession) delete covey.ports.store.readSession;

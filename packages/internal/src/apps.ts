@@ -1,6 +1,7 @@
 import {
   type Agent,
   type AgentDefinition,
+  type AppContext,
   CoveyError,
   defineService,
   type Host,
@@ -12,6 +13,12 @@ import { toolOf } from "./rule-syntax.js";
 
 /** The agents that the app gave as objects, by name. */
 export const APP_AGENTS = defineService<ReadonlyMap<string, AgentDefinition>>("covey.app-agents");
+
+/** Runs a child's input guardrails on a later message to it, and throws if one blocks it. */
+export const CHECK_MESSAGE =
+  defineService<(child: Agent, text: string, signal: AbortSignal, context?: AppContext) => Promise<void>>(
+    "covey.check-message",
+  );
 
 /** The code of a prompt or a reply that a guardrail has blocked. Its message is fit for the user. */
 export const GUARDRAIL = "guardrail";

@@ -22,7 +22,8 @@ const MAX_DELAY_MS = 300_000;
 /** Drives what is left of a session, and closes it. Gives nothing if nothing was left. */
 export async function finish(session: Session): Promise<RunResult | undefined> {
   try {
-    return session.agents().some(({ status }) => status === "running") ? await session.carryOn() : undefined;
+    const isAtWork = session.agents().some(({ status }) => status === "running");
+    return isAtWork ? await session.carryOn({ onlyRunning: true }) : undefined;
   } finally {
     await session.close();
   }

@@ -1,4 +1,5 @@
 import { type Clock, codeOf, messageOf, type Session, type SessionEvent } from "@covey/contracts";
+import { onlyAnswerDeltas } from "@covey/internal";
 import { type Message, type Messages, type Piece, WATCH_MS } from "./messages.js";
 
 const BATCH_MS = 30;
@@ -17,6 +18,7 @@ export class Relay {
   readonly #messages: Messages;
   readonly #clock: Clock;
   readonly #lastSeqs = new Map<string, number>();
+  readonly #filter = onlyAnswerDeltas();
   #session: Session | undefined;
   #pieces: Piece[] = [];
   #hasNews = false;
@@ -37,7 +39,9 @@ export class Relay {
   }
 
   /** Must hear the session from its very start. */
-  readonly onEvent = (event: SessionEvent): void => {
+  readonly onEvent = (heard: SessionEvent): void => {
+    const event = this.#filter(heard);
+    if (!event) return;
     if (event.type === "entry") this.#lastSeqs.set(event.agentId, event.seq);
     if (event.type === "activity" || event.type === "approval") this.#lastStepAt = this.#clock.now();
     if (this.#watchedUntil === 0 || this.#clock.now() > this.#watchedUntil) return;

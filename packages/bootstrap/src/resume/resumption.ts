@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import {
+  type AgentRef,
   type Configuration,
   CoveyError,
   codeOf,
@@ -59,7 +60,7 @@ export class Resumption {
   }
 
   /** The options for core, whose log keeps the root's model, mode, role and limit on turns. */
-  sessionOptions(): SessionOptions {
+  sessionOptions(): SessionOptions<AgentRef> {
     const { cwd, trust, mcpServers, drop, keep, like, ...options } = this.#options;
     const { type, mode, maxTurns, extras } = this.#stored?.spec ?? {};
     const agent = type === "root" ? undefined : type;

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import {
   type Agent,
+  type AgentRef,
   type ApprovalAnswer,
   type ApprovalRequest,
   type ApprovalSubject,
@@ -27,7 +28,10 @@ export class Approvals {
   readonly #isAttended: boolean;
   #asking = 0;
 
-  constructor(runtime: SessionCore, { interactive = false, onApproval, pauseForApprovals = false }: SessionOptions) {
+  constructor(
+    runtime: SessionCore,
+    { interactive = false, onApproval, pauseForApprovals = false }: SessionOptions<AgentRef>,
+  ) {
     this.#runtime = runtime;
     this.#handler = onApproval;
     this.#pauses = pauseForApprovals;

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Agent, PastMessage, Paused } from "@covey/contracts";
+import type { Agent, AgentRef, PastMessage, Paused } from "@covey/contracts";
 import { CoveyError, type DelegateOptions, type Outcome } from "@covey/contracts";
 import { GENERAL_PURPOSE, onAbort, receiptOf } from "@covey/internal";
 import type { z } from "zod";
@@ -15,7 +15,7 @@ const MAX_CORRECTIONS = 2;
 /** Runs a child of the root from code. `schema` may check more than its JSON Schema could say, such as a refinement. */
 export async function delegate(
   runtime: Runtime,
-  options: DelegateOptions,
+  options: DelegateOptions<AgentRef>,
   schema?: z.ZodType,
   onSpawned?: () => void,
 ): Promise<Outcome & Paused & { agentId: string }> {
@@ -54,7 +54,7 @@ export async function delegate(
   }
 }
 
-async function spawn(runtime: Runtime, options: DelegateOptions, key: string): Promise<Agent> {
+async function spawn(runtime: Runtime, options: DelegateOptions<AgentRef>, key: string): Promise<Agent> {
   const { prompt, signal, onEscalate } = options;
   const named = runtime.profile(profileNameOf(runtime, options.agent) ?? GENERAL_PURPOSE);
   checkHistory(options.history);

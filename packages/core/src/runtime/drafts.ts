@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import {
   type Agent,
   type AgentDraft,
+  type AgentRef,
   type AgentSpec,
   CoveyError,
   type Prompt,
@@ -33,7 +34,7 @@ export class Drafts {
     this.offers = new Offers(runtime);
   }
 
-  root(options: SessionOptions): AgentDraft {
+  root(options: SessionOptions<AgentRef>): AgentDraft {
     const { models, configuration } = this.#runtime;
     const { paths } = configuration;
     const name = profileNameOf(this.#runtime, options.agent);

@@ -1,5 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { CoveyError, type Lease, type Prompt, type Session, type SessionOptions } from "@covey/contracts";
+import {
+  type AgentRef,
+  CoveyError,
+  type Lease,
+  type Prompt,
+  type Session,
+  type SessionOptions,
+} from "@covey/contracts";
 import { assertMetadata, checkMetadata, hasMetadata } from "@covey/internal";
 import { untilClosed } from "./closings.js";
 import { ROOT_ID } from "./drafts.js";
@@ -13,7 +20,7 @@ import { unsavedFiles } from "./unsaved-files.js";
 /** Opens a new session or a stored one. Nothing runs until it is sent a prompt or told to carry on. */
 export async function openSession(
   environment: Environment,
-  options: SessionOptions = {},
+  options: SessionOptions<AgentRef> = {},
   onClosed?: () => void,
 ): Promise<Session> {
   const { store, clock } = environment.ports;

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { AgentSpec, SessionOptions } from "@covey/contracts";
+import type { AgentRef, AgentSpec, SessionOptions } from "@covey/contracts";
 import { isCoordinator } from "@covey/internal";
 import { profileNameOf } from "./app-agents.js";
 import { ROOT_ID } from "./drafts.js";
@@ -9,7 +9,7 @@ import type { Runtime } from "./runtime.js";
 /** Makes the root, or applies to a stored one what the options ask for anew. */
 export async function prepareRoot(
   runtime: Runtime,
-  options: SessionOptions,
+  options: SessionOptions<AgentRef>,
   notes: Record<string, unknown> = {},
 ): Promise<void> {
   const { tree, drafts } = runtime;
@@ -61,14 +61,22 @@ async function followMovedFolder({ root, tree, ports, configuration }: Runtime):
 }
 
 /** The same role, as its profile now has it. */
-async function refreshed(runtime: Runtime, was: AgentSpec, options: SessionOptions): Promise<Partial<AgentSpec>> {
+async function refreshed(
+  runtime: Runtime,
+  was: AgentSpec,
+  options: SessionOptions<AgentRef>,
+): Promise<Partial<AgentSpec>> {
   const role = await newRole(runtime, was, { ...options, agent: was.type });
   const { firstType } = was.extras;
   const { modelSettings: _settings, ...rest } = JSON.parse(JSON.stringify(role)) as Partial<AgentSpec>;
   return { ...rest, extras: { ...rest.extras, ...(firstType !== undefined && { firstType }) } };
 }
 
-async function newRole(runtime: Runtime, was: AgentSpec, options: SessionOptions): Promise<Partial<AgentSpec>> {
+async function newRole(
+  runtime: Runtime,
+  was: AgentSpec,
+  options: SessionOptions<AgentRef>,
+): Promise<Partial<AgentSpec>> {
   const agent = options.agent === "root" && was.type === "root" ? undefined : options.agent;
   const draft = runtime.drafts.root({ ...options, agent });
   draft.spec.cwd = was.cwd;

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import type { AgentSpec, Permissions, Tasks } from "@covey/contracts";
+import type { AgentRef, AgentSpec, Permissions, Tasks } from "@covey/contracts";
 import {
   type Agent,
   type AgentRun,
@@ -78,7 +78,7 @@ export class Runtime implements SessionCore {
   readonly #toolCalls = new ToolCalls(this);
   readonly #listeners = new Set<(event: SessionEvent) => void>();
 
-  constructor(environment: Environment, sessionId: string, lease: Lease, options: SessionOptions) {
+  constructor(environment: Environment, sessionId: string, lease: Lease, options: SessionOptions<AgentRef>) {
     const { ports, configuration } = environment;
     this.environment = environment;
     this.ports = { ...ports, shell: sessionShell(ports.shell, sessionId) };

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import {
   type Agent,
   type AgentDefinition,
+  type AgentRef,
   type Block,
   type Configuration,
   CoveyError,
@@ -17,7 +18,7 @@ import {
   type SendOptions,
   type Session,
 } from "@covey/contracts";
-import { diagnose, jsonSchemaOf } from "@covey/internal";
+import { CHECK_MESSAGE, diagnose, jsonSchemaOf } from "@covey/internal";
 import type { z } from "zod";
 import { noteClosing } from "./closings.js";
 import { delegate, typedAnswer } from "./delegate.js";
@@ -35,7 +36,7 @@ import { ALL_STOPPED } from "./tasks/reports.js";
 import { Turns } from "./turns.js";
 import { checkpointsOf, redo, rewindWith, undo } from "./undo.js";
 
-type AskOptions = Omit<DelegateOptions, "outputSchema">;
+type AskOptions = Omit<DelegateOptions<AgentRef>, "outputSchema">;
 
 /** A session as apps see it. */
 export class LiveSession implements Session {
@@ -83,7 +84,7 @@ export class LiveSession implements Session {
   carryOn: Session["carryOn"] = (options = {}) => this.#turns.carryOn(options);
   interrupt: Session["interrupt"] = () => this.#turns.interrupt();
 
-  delegate(options: DelegateOptions): Promise<Outcome & Paused & { agentId: string }> {
+  delegate(options: DelegateOptions<AgentRef>): Promise<Outcome & Paused & { agentId: string }> {
     // Not before: a prompt that is refused must not be stored as the title.
     return delegate(this.#runtime, options, undefined, () => this.#turns.entitle(options.prompt).catch(() => {}));
   }
@@ -145,6 +146,8 @@ export class LiveSession implements Session {
 
   message: Session["message"] = async (agentId, text) => {
     const child = this.#child(agentId);
+    const check = this.#runtime.use(CHECK_MESSAGE);
+    if (check) await check(child, text, this.#runtime.tree.halted, this.#runtime.contexts.of(child));
     this.#runtime.tree.resume();
     this.#runtime.pauses.resume();
     return this.#runtime.tasks.message(child, { id: randomUUID(), text });

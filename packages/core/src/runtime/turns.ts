@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import {
   type Block,
+  type CarryOnOptions,
   CoveyError,
   codeOf,
   type Denial,
@@ -73,10 +74,11 @@ export class Turns {
     });
   }
 
-  carryOn({ until, signal, context }: Pick<SendOptions, "until" | "signal" | "context">): Promise<RunResult> {
+  carryOn({ until, signal, context, onlyRunning }: CarryOnOptions): Promise<RunResult> {
     return this.#turn({ until, signal }, async () => {
       const { root, models, contexts } = this.#runtime;
       if (context) contexts.set(root, context);
+      if (onlyRunning) return;
       const { prompted, outcome, inbox } = root.state;
       if (!prompted) throw new CoveyError("This session has no task to carry on. Give it a prompt.", { code: "usage" });
       const hasNews = [...inbox.values()].some((mail) => mail.outcome);

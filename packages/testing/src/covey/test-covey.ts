@@ -1,4 +1,5 @@
 import {
+  type AgentRef,
   CoveyError,
   type Provider,
   type RunResult,
@@ -17,14 +18,14 @@ import { type MemoryPorts, type MemoryPortsOptions, memoryPorts } from "../ports
 import type { Script } from "../script/script.js";
 import { assemble, type Setup } from "./environment.js";
 
-export interface TestCoveyOptions extends Setup, MemoryPortsOptions {
+export interface TestCoveyOptions<Agent extends AgentRef = string> extends Setup, MemoryPortsOptions {
   script?: Script<ModelCallRequest>;
   /** The scripted model's limits and price. */
   model?: ScriptedModelOptions;
   /** Answers in place of the scripted model: a `replayModel`, say. */
   provider?: Provider;
   /** Such as `permissionMode` and `onApproval`. */
-  session?: SessionOptions;
+  session?: SessionOptions<Agent>;
 }
 
 export interface TestCovey {
@@ -41,7 +42,9 @@ export interface TestCovey {
 }
 
 /** A real session, with the real kernel and gate, on in-memory ports and a scripted model. */
-export async function testCovey(options: TestCoveyOptions = {}): Promise<TestCovey> {
+export function testCovey(options?: TestCoveyOptions<AgentRef>): Promise<TestCovey>;
+export function testCovey(options?: TestCoveyOptions): Promise<TestCovey>;
+export async function testCovey(options: TestCoveyOptions<AgentRef> = {}): Promise<TestCovey> {
   const refused = ["cwd", "trust", "mcpServers"].find((name) => Reflect.get(options.session ?? {}, name) !== undefined);
   if (refused) {
     const advice = "Set what it would find under `configuration`, or test with createCovey.";

@@ -15,7 +15,7 @@ import {
   textOf,
   type WithContext,
 } from "@covey/contracts";
-import { GUARDRAIL, SUBMIT_RESULT, unlessAborted } from "@covey/internal";
+import { answerIn, GUARDRAIL, SUBMIT_RESULT, unlessAborted } from "@covey/internal";
 import { askUnstored } from "./ask.js";
 import type { Definitions } from "./definitions.js";
 import { withheld } from "./prompts.js";
@@ -23,19 +23,29 @@ import { submittedValue } from "./typed-values.js";
 
 type Subject = Pick<GuardrailSubject, "content" | "value" | "signal"> & WithContext;
 
-/** The outermost middleware: what it blocks reaches no other plugin, no log and no listener. */
-export function guardrails(all: Definitions): Middleware {
-  /** A handoff does not lift the guardrails of the agent that began the conversation. */
-  function of(kind: "input" | "output", { type, extras }: Pick<AgentSpec, "type" | "extras">): Guardrail[] {
-    const names = [...new Set([extras.firstType, type])];
-    return [...new Set(names.flatMap((name) => all.get(String(name))?.guardrails?.[kind] ?? []))];
-  }
+/** Their input is the model's words to the user. */
+const TO_THE_USER = ["AskUserQuestion", "ExitPlanMode"];
 
+/** A handoff does not lift the guardrails of the agent that began the conversation. */
+function of(
+  all: Definitions,
+  kind: "input" | "output",
+  { type, extras }: Pick<AgentSpec, "type" | "extras">,
+): Guardrail[] {
+  const names = [...new Set([extras.firstType, type])];
+  return [...new Set(names.flatMap((name) => all.get(String(name))?.guardrails?.[kind] ?? []))];
+}
+
+export function checkInput(all: Definitions, agent: Agent, subject: Subject, host: Host): Promise<void> {
+  return check(of(all, "input", agent.state.spec), subject, agent, host);
+}
+
+/** The outermost middleware: what it blocks reaches no log and no listener, and a prompt no other plugin. */
+export function guardrails(all: Definitions): Middleware {
   return {
     name: "guardrails",
     async prompt(submission, next) {
-      const { root } = submission.host;
-      await check(of("input", root.state.spec), submission, root, submission.host);
+      await checkInput(all, submission.host.root, submission, submission.host);
       return next(submission);
     },
     async prepare({ request, spec, context }, host) {
@@ -45,15 +55,22 @@ export function guardrails(all: Definitions): Middleware {
       // An app that keeps no state gets the history from its user too.
       const texts = [...history.map(({ text }) => text).filter((text) => text.trim()), prompt];
       const content = [...texts.map((text): Block => ({ type: "text", text })), ...attachments];
-      await check(of("input", spec), { content, context, signal }, request.parent, host);
+      await check(of(all, "input", spec), { content, context, signal }, request.parent, host);
     },
     async model(call, next) {
-      const checks = call.purpose === "turn" ? of("output", call.agent.state.spec) : [];
-      if (checks.length === 0) return next(call);
-      const reply = await next({ ...call, onDelta() {} });
-      for (const subject of await subjectsIn(reply, call, all.get(call.agent.state.spec.type)))
-        await check(checks, subject, call.agent, call.host).catch((error) => tellModel(call.agent, error));
-      const text = textOf(reply.parts);
+      if (call.purpose !== "turn") return next(call);
+      const { agent, host } = call;
+      const own = of(all, "output", agent.state.spec);
+      const pass = async (checks: Guardrail[], subjects: Subject[]): Promise<void> => {
+        for (const subject of subjects)
+          await check(checks, subject, agent, host).catch((error) => tellModel(agent, error));
+      };
+      const reply = await next(own.length > 0 ? { ...call, onDelta() {} } : call);
+      // A question reaches the user from any depth.
+      await pass([...new Set([...own, ...of(all, "output", host.root.state.spec)])], questionsIn(reply, call));
+      if (own.length === 0) return reply;
+      await pass(own, await subjectsIn(reply, call, all.get(agent.state.spec.type)));
+      const text = answerIn(textOf(reply.parts));
       if (text && !reply.sentBack) call.onDelta({ kind: "text", text });
       return reply;
     },
@@ -66,6 +83,11 @@ async function tellModel(agent: Agent, error: unknown): Promise<never> {
   if (codeOf(error) === GUARDRAIL)
     await agent.post({ id: `withheld:${agent.state.seq}`, kind: "reminder", quiet: true, content });
   throw error;
+}
+
+function questionsIn({ parts }: ModelReply, { context, signal }: ModelCall): Subject[] {
+  const asked = parts.flatMap((part) => (part.type === "call" && TO_THE_USER.includes(part.name) ? part : []));
+  return asked.map(({ input }) => ({ content: [{ type: "text", text: JSON.stringify(input) }], context, signal }));
 }
 
 /** The reply's text, also beside a call, and each typed result in it. */

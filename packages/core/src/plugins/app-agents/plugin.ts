@@ -9,10 +9,10 @@ import {
   type Profile,
   type Tool,
 } from "@covey/contracts";
-import { APP_AGENTS, onlyWhereListed, parseRule } from "@covey/internal";
+import { APP_AGENTS, CHECK_MESSAGE, onlyWhereListed, parseRule } from "@covey/internal";
 import { childTool } from "./child-tool.js";
 import { agentFault, collect, type Definitions, handoffsOf, levelsBelow, ownTools, profileOf } from "./definitions.js";
-import { guardrails } from "./guardrails.js";
+import { checkInput, guardrails } from "./guardrails.js";
 import { HANDOFF, handoffs, handoffTool } from "./handoffs.js";
 import { typedValues } from "./typed-values.js";
 
@@ -45,6 +45,9 @@ export function appAgents(given: readonly AgentDefinition[]): AppAgents {
     middleware: [guardrails(all), ...(targets.size > 0 ? handoffs : []), typedValues(all), instructions(all)],
     setup(host) {
       host.provide(APP_AGENTS, all);
+      host.provide(CHECK_MESSAGE, (child, text, signal, context) =>
+        checkInput(all, child, { content: [{ type: "text", text }], context, signal }, host),
+      );
       return { start: () => checkSession(host, all) };
     },
   });

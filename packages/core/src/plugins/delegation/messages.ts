@@ -1,4 +1,5 @@
 import { CoveyError, defineTool, type Tool, toolInputs } from "@covey/contracts";
+import { CHECK_MESSAGE } from "@covey/internal";
 import { canDelegate } from "./agent-tool.js";
 import { FORK } from "./fork.js";
 import { RESPOND_DESCRIPTION, SEND_MESSAGE_DESCRIPTION } from "./prompts.js";
@@ -19,7 +20,7 @@ export function messageTools(): Tool[] {
     input: toolInputs.SendMessage,
     effect: "coordinate",
     offer: canDelegate,
-    async run({ to, message }, { agent, host, key, signal, authorize }) {
+    async run({ to, message }, { agent, host, key, signal, context, authorize }) {
       if (host.isOneOff(agent)) {
         throw new CoveyError(
           "This turn uses a one-off model or credential, which the agent would outlive, so it cannot send messages.",
@@ -28,6 +29,7 @@ export function messageTools(): Tool[] {
       // Only its own: a sibling or an elder may hold authority that the sender lacks.
       const child = host.tasks.child(agent, to);
       await authorize({ kind: "agent", name: child.state.spec.type });
+      await host.use(CHECK_MESSAGE)?.(child, message, signal, context);
       signal.throwIfAborted();
       const delivery = await host.tasks.message(child, { id: key, from: agent.id, text: message });
       return `status: ${delivery}\nagentId: ${child.id}\n${DELIVERIES[delivery]}`;

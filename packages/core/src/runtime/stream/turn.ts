@@ -1,5 +1,5 @@
 import type { RunResult, StreamEvent, TurnStream } from "@covey/contracts";
-import { cursorAt, interruptible } from "@covey/internal";
+import { cursorAt, interruptible, onlyAnswerDeltas } from "@covey/internal";
 import type { SessionCore } from "../session-core.js";
 import { doneEvent, streamEventOf, streamRequestOf } from "./events.js";
 
@@ -15,11 +15,17 @@ export function streamTurn(runtime: SessionCore, begin: () => Promise<RunResult>
   let isOver = false;
   let wake = (): void => {};
 
-  const stopListening = runtime.on((event) => {
-    if (event.type === "entry" && cursor.hasPassed(event)) return;
+  const filter = onlyAnswerDeltas();
+  // Of a reply that is under way, the start that would show it to be thinking was missed.
+  let isMidReply = runtime.root.activity === "working";
+
+  const stopListening = runtime.on((heard) => {
+    const event = filter(heard);
+    if (!event || (event.type === "entry" && cursor.hasPassed(event))) return;
     const place = event.type === "entry" && { cursor: cursor.advance(event) };
     const shown = streamEventOf(event);
-    if (!shown) return;
+    if (!shown || (shown.type === "delta" && isMidReply)) return;
+    isMidReply &&= !["message", "tool_result", "reset", "done"].includes(shown.type);
     isAnswered ||= shown.type === "done";
     queue.push({ ...shown, ...place });
     wake();
