@@ -6,7 +6,9 @@ import { didYouMean } from "../files/near-paths.js";
 import { absolutePath, privatePaths, shownPath } from "../paths.js";
 import { asCommandsSee, originalOf } from "../views.js";
 import { counted } from "../wording.js";
+import { legacyMatches, searchWith } from "./legacy.js";
 import { Page } from "./page.js";
+import { CAVEATS } from "./searcher.js";
 import type { SearcherFor } from "./searchers.js";
 
 type Input = ToolInput<"Grep">;
@@ -14,6 +16,7 @@ type Input = ToolInput<"Grep">;
 type Format = (file: string, rest: string) => string[];
 
 const DEFAULT_LIMIT = 250;
+const BEYOND_ASCII = /\P{ASCII}|\\(?:[pPuU]|x[{89a-fA-F])/u;
 
 export function grepTool(searcherFor: SearcherFor): Tool<Input> {
   return defineTool({
@@ -28,8 +31,11 @@ export function grepTool(searcherFor: SearcherFor): Tool<Input> {
 
 async function grep(searcherFor: SearcherFor, input: Input, context: ToolContext): Promise<string> {
   const target = await findTarget(input, context);
-  const page = new Page(input.offset ?? 0, (input.head_limit ?? DEFAULT_LIMIT) || Number.POSITIVE_INFINITY);
-  const format = formatFor(input);
+  const newPage = (): Page =>
+    new Page(input.offset ?? 0, (input.head_limit ?? DEFAULT_LIMIT) || Number.POSITIVE_INFINITY);
+  let page = newPage();
+  let format = formatFor(input);
+  const garbled = new Set<string>();
   const whyPrivate = await privatePaths(context);
   const { canRead, views } = context.confinement;
   const mayRead = (path: string): boolean => canRead?.(originalOf(path, views)) !== false && !whyPrivate(path);
@@ -39,13 +45,25 @@ async function grep(searcherFor: SearcherFor, input: Input, context: ToolContext
     if (rest.length === 0 && !target.file) return true;
     const path = join(target.folder, target.file ?? name);
     if (!mayRead(path)) return true;
+    if (line.includes("\uFFFD")) garbled.add(name);
     const file = shownPath(originalOf(path, views), context);
     return (rest.length > 0 ? format(file, rest.join("")) : [`${file}: binary file matches`]).every((text) =>
       page.add(text),
     );
   };
   const searcher = await searcherFor(context);
-  const caveat = await searcher.search({ ...target, globs: globsOf(input), flags: flagsFor(input), mayRead, onLine });
+  const search = { ...target, globs: globsOf(input), flags: flagsFor(input), mayRead, onLine };
+  let caveat = await searcher.search(search);
+  // ASCII is found in any encoding, so then only the files whose lines came out garbled need another look.
+  const suspects = BEYOND_ASCII.test(input.pattern) ? undefined : [...garbled];
+  if (suspects?.length !== 0 && caveat !== CAVEATS.timedOut) {
+    const legacy = await legacyMatches(searcher, search, context.host.ports.files, suspects);
+    caveat ??= legacy.caveat;
+    if (legacy.lines.size > 0) {
+      [page, format] = [newPage(), formatFor(input)];
+      caveat = await searchWith(legacy, searcher, search);
+    }
+  }
   return [summary(page), caveat].filter(Boolean).join("\n\n");
 }
 

@@ -77,7 +77,8 @@ export class Ripgrep {
     signal.throwIfAborted();
     if (enough.signal.aborted || result.exitCode === 0 || result.exitCode === 1) return undefined;
     if (result.timedOut) return CAVEATS.timedOut;
-    if (result.stderr.trim()) throw new CoveyError(`The search failed: ${result.stderr.replace(/^rg: /, "").trim()}`);
+    const fault = result.stderr.replace(/^rg: /, "").trim();
+    if (fault) throw new CoveyError(`The search failed: ${fault}`, { code: "search_failed" });
     return result.exitCode === null ? CAVEATS.killed : CAVEATS.unreadable;
   }
 

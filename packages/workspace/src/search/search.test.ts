@@ -71,6 +71,29 @@ describe.each(PORTS)("Grep on %s", (_, files) => {
     expect(await grep({ path: "link" })).toBe("No matches.");
   });
 
+  test("searches each file in its own encoding", async () => {
+    const { call, path } = bench({ "b.js": "// 日本語 café\n" });
+    const japanese = Buffer.from("2f2f2093fa967b8cea82cc83528381839383670d0a", "hex");
+    for (const name of ["a.js", "key.js"]) writeFileSync(path(name), japanese);
+    writeFileSync(path("c.js"), Buffer.from("// un café noir\n", "latin1"));
+    const confinement = { canRead: (file: string) => file !== path("key.js") };
+    const grep = async (input: object) =>
+      (await call("Grep", { output_mode: "content", ...input }, { confinement })).text.split("\n");
+    const [a, b, c] = ["a.js:1:// 日本語のコメント", "b.js:1:// 日本語 café", "c.js:1:// un café noir"];
+    expect(await grep({ pattern: "//" })).toEqual([a, b, c]);
+    expect(await grep({ pattern: "//", offset: 2 })).toEqual([c]);
+    expect(await grep({ pattern: "日本語" })).toEqual([b, a]);
+    expect(await grep({ pattern: "コメント$", path: "a.js" })).toEqual([a]);
+    expect(await grep({ pattern: "CAFÉ", "-i": true, output_mode: "count" })).toEqual(["b.js:1", "c.js:1"]);
+    expect(await grep({ pattern: "中文" })).toEqual(["No matches."]);
+  });
+
+  test("says so if it cannot search a file's encoding", async () => {
+    const { call, path } = bench({});
+    writeFileSync(path("a.py"), Buffer.from("# coding: cp437\n# caf\x82 noir\n", "latin1"));
+    expect((await call("Grep", { pattern: "café" })).text).toMatch(/^No matches.*only ASCII was looked for/s);
+  });
+
   test("like Read, keeps out of the stored keys, with no rule to say so", async () => {
     const { call, root } = bench({ "../home/.covey/credentials/a.json": "needle" });
     const path = "~/.covey/credentials/a.json";
