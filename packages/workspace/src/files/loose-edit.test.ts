@@ -125,3 +125,8 @@ test("whatever its indentation and typography, a file changes only in the word t
     { seed: 1, numRuns: 1000 },
   );
 });
+
+test("a changed line of Markdown keeps the spaces that break it", () => {
+  const { text } = edit("1 Quay Road  \nHull  \nEngland\n", "1 Quay Road\nHull", "2 Quay Road\nLeeds", "a.md");
+  expect(text).toBe("2 Quay Road  \nLeeds  \nEngland\n");
+});

@@ -39,7 +39,9 @@ export function restyle({ text, span, before, after, isProse }: Restyling): stri
     const indent =
       at < skipped ? indentOf(line) : isAtSourceDepth ? indentOf(source.actual) : indentFor(indentOf(line));
     const body = typeset(line.slice(indentOf(line).length), source, isProse && !line.includes("`") ? pairs : undefined);
-    return indent === undefined || body === undefined ? undefined : indent + withFixedSpaces(body, source);
+    if (indent === undefined || body === undefined) return undefined;
+    const endsLine = at < lines.length - 1;
+    return indent + withFixedSpaces(body, source) + (isProse && endsLine ? unseenBreak(line, source) : "");
   });
   return styled.includes(undefined) ? undefined : styled.join("\n");
 }
@@ -102,6 +104,12 @@ function typeset(line: string, source: Pair | undefined, prose: readonly Pair[] 
     const isHalf = otherEnd && !isSameShape && places.includes(otherEnd) && formsAt(otherEnd).length === 0;
     return form === undefined || isHalf ? mark : form;
   });
+}
+
+/** In Markdown, spaces at the end of a line break it, and a model that copies the line leaves them out. */
+function unseenBreak(line: string, source: Pair | undefined): string {
+  if (!source?.actual.endsWith("  ") || source.given.endsWith(" ") || /[\s\\]$/.test(line)) return "";
+  return source.actual.slice(source.actual.trimEnd().length);
 }
 
 /** A space that does not break stays between the same neighbours. */
