@@ -74,6 +74,7 @@ test.each(Object.entries(CASES))("%s", async (_name, [setUp, command]) => {
 
 test.each([
   "sed -i.bak s/line/LINE/ list.txt",
+  "sed -i.orig s/x/X/ d/*",
   "mkdir -p a/b/c && cp list.txt a/b/c",
   "cp -r d e && mv list.txt d",
   "mv d/x d/y .",

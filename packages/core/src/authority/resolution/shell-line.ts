@@ -2,6 +2,7 @@ import { basename, dirname, resolve as resolvePath } from "node:path";
 import { inFolder, isWithin, transplant } from "@covey/internal";
 import { type Act, type FileAct, isFileAct, onlyReads, type UnknownAct } from "../acts.js";
 import { matchesPath } from "../rules/path-pattern.js";
+import { backupNames } from "../shell/backups.js";
 import type { ShellFile } from "../shell/commands.js";
 import { fileAct, type Lookup, restrictedPatterns } from "./files.js";
 import { expandGlob } from "./globs.js";
@@ -74,11 +75,42 @@ async function actsOn(file: ShellFile, folder: string | undefined, lookup: Looku
   const acts = await Promise.all([
     ...paths.map((path) => actsOnPath(file, path, lookup)),
     ...landingsOf(file, paths).map((landing) => actsOn(landing, folder, lookup)),
+    ...(await backupsOf(file, start, matches, lookup)).map((backup) => actsOn(backup, folder, lookup)),
   ]);
   // A file named `--pre=x` is an option once the shell has put it in a pattern's place.
   const option = /^[*?][^/]*$/.test(glob ?? "") && matches.find((path) => basename(path).startsWith("-"));
   if (option) acts.push([{ kind: "unknown", of: "command", text: `${file.command?.typed} ${basename(option)}` }]);
   return acts.flat();
+}
+
+/** A backup is made by a rename, which replaces a symlink of that name. */
+async function backupsOf(
+  file: ShellFile,
+  start: string,
+  matches: readonly string[],
+  lookup: Lookup,
+): Promise<ShellFile[]> {
+  const { kind, via, word, backups = [], folders, command } = file;
+  if (kind !== "write" || backups.length === 0) return [];
+  const prefix = word.value.startsWith("/") ? "" : `${start.replace(/\/$/, "")}/`;
+  const spelled = [word.value, ...matches.map((path) => (path.startsWith(prefix) ? path.slice(prefix.length) : path))];
+  const followed = backups.some(({ followsLinks }) => followsLinks) ? spelled : [];
+  const replaced = [
+    ...spelled,
+    ...(await Promise.all(followed.map((name) => lookup.locations.real(inFolder(start, name))))),
+  ];
+  return backups.flatMap((backup) =>
+    replaced
+      .flatMap((name) => backupNames(backup, name))
+      .map((value) => ({
+        kind,
+        via,
+        word: { value, typed: value, knownStart: backup.suffix.knownStart },
+        ofLink: true,
+        folders,
+        command,
+      })),
+  );
 }
 
 async function actsOnPath(file: ShellFile, path: string, lookup: Lookup): Promise<Act[]> {

@@ -9,12 +9,12 @@ import type { ShellFile } from "../shell/commands.js";
 const PROGRAM_FOLDER = /\/\.?s?bin(\/[^/]*)?$/;
 
 /** The target may be a folder, in which each source lands under its own name. */
-export function landingsOf({ goesTo, folders, command }: ShellFile, sources: readonly string[]): ShellFile[] {
+export function landingsOf({ goesTo, backups, folders, command }: ShellFile, sources: readonly string[]): ShellFile[] {
   if (!goesTo) return [];
   return sources.map((source) => {
     const value = `${goesTo.value}/${basename(source)}`;
     const word = { value, typed: value, knownStart: goesTo.knownStart };
-    return { kind: "write", via: "argument", word, descends: true, folders, command };
+    return { kind: "write", via: "argument", word, descends: true, backups, folders, command };
   });
 }
 

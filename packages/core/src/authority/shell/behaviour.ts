@@ -1,4 +1,5 @@
 import type { Via } from "../acts.js";
+import type { Backup } from "./backups.js";
 import { type Argument, plainArgument } from "./words.js";
 
 export interface FileUse {
@@ -15,6 +16,8 @@ export interface FileUse {
   ofLink?: boolean;
   /** It becomes a symlink with this text. */
   linksTo?: Argument;
+  /** What is written over is kept under another name. With `goesTo`, that is what it lands on. */
+  backups?: readonly Backup[];
   /** Git looks for its repository from here upwards. */
   seeksRepository?: boolean;
 }

@@ -92,6 +92,10 @@ export interface Handler {
   ofLinks?: boolean;
   /** Options with which it removes what it has copied. */
   removesWith?: string;
+  /** Options that take a value, besides the target folder's. */
+  valued?: string;
+  /** It can back up what it replaces, and this option gives the suffix. */
+  suffixOption?: string;
 }
 
 export const HANDLERS: ReadonlyMap<string, Handler> = new Map<string, Handler>([
@@ -100,9 +104,24 @@ export const HANDLERS: ReadonlyMap<string, Handler> = new Map<string, Handler>([
     changes: "all",
     reads: false,
   }),
-  ...each<Handler>("mv gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd compress", { changes: "all", reads: true }),
-  ...each<Handler>("cp install scp", { changes: "last", reads: true }),
-  ["rsync", { changes: "last", reads: true, removesWith: "--remove-source-files" }],
+  ["mv", { changes: "all", reads: true, valued: "-S --suffix", suffixOption: "-S" }],
+  ["cp", { changes: "last", reads: true, valued: "-S --suffix", suffixOption: "-S" }],
+  [
+    "install",
+    { changes: "last", reads: true, valued: "-S -g -m -o --suffix --group --mode --owner", suffixOption: "-S" },
+  ],
+  ...each<Handler>("gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd compress", { changes: "all", reads: true }),
+  ["scp", { changes: "last", reads: true }],
+  [
+    "rsync",
+    {
+      changes: "last",
+      reads: true,
+      removesWith: "--remove-source-files",
+      valued: "--suffix --backup-dir",
+      suffixOption: "--suffix",
+    },
+  ],
   ...each<Handler>("tar zip unzip less more bat zcat ag ack", { changes: "none", reads: true }),
 ]);
 

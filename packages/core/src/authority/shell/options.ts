@@ -12,13 +12,21 @@ export function names(list: string): string[] {
   return list.split(/\s+/).filter((name) => name !== "");
 }
 
-/** `valued` are the options that take a value. With `stopAtOperand`, all from the first operand on are operands. */
-export function readArguments(words: readonly Argument[], valued: readonly string[], stopAtOperand = false): Arguments {
+/**
+ * `valued` are the options that take a value, and `attached` those that take one only from the rest of their word.
+ * With `stopAtOperand`, all from the first operand on are operands.
+ */
+export function readArguments(
+  words: readonly Argument[],
+  valued: readonly string[],
+  stopAtOperand = false,
+  attached: readonly string[] = [],
+): Arguments {
   const found: Arguments = { options: [], operands: [] };
   const rest = words.toReversed();
   for (let word = rest.pop(); word; word = rest.pop()) {
     if (word.value === "--") break;
-    if (/^-./s.test(word.value)) found.options.push(...optionsIn(word, valued, () => rest.pop()));
+    if (/^-./s.test(word.value)) found.options.push(...optionsIn(word, valued, attached, () => rest.pop()));
     else if (found.operands.push(word) && stopAtOperand) break;
   }
   return { options: found.options, operands: found.operands.concat(rest.reverse()) };
@@ -45,7 +53,12 @@ export function tailOf(word: Argument, length: number): Argument {
   return { value, typed: value, knownStart: word.knownStart?.slice(length) };
 }
 
-function optionsIn(word: Argument, valued: readonly string[], next: () => Argument | undefined): Arguments["options"] {
+function optionsIn(
+  word: Argument,
+  valued: readonly string[],
+  attached: readonly string[],
+  next: () => Argument | undefined,
+): Arguments["options"] {
   const text = word.value;
   if (text.startsWith("--")) {
     const equals = text.indexOf("=");
@@ -55,6 +68,7 @@ function optionsIn(word: Argument, valued: readonly string[], next: () => Argume
   const options: Arguments["options"] = [];
   for (let index = 1; index < text.length; index++) {
     const name = `-${text[index]}`;
+    if (attached.includes(name)) return [...options, { name, value: tailOf(word, index + 1) }];
     if (valued.includes(name)) {
       return [...options, { name, value: index + 1 < text.length ? tailOf(word, index + 1) : next() }];
     }

@@ -1,3 +1,4 @@
+import { suffixBackups } from "./backups.js";
 import { type Behaviour, changesIn, type FileUse, HERE, mentions, uses } from "./behaviour.js";
 import { findBehaviour } from "./find.js";
 import { gitBehaviour } from "./git.js";
@@ -12,7 +13,7 @@ import {
 } from "./known-programs.js";
 import { hasOption, names, optionsNamed, readArguments, tailOf, valuesOf } from "./options.js";
 import { awkBehaviour, sedBehaviour } from "./stream-editors.js";
-import { type Argument, isKnown, unknownArgument } from "./words.js";
+import { type Argument, isKnown, plainArgument, unknownArgument } from "./words.js";
 import { archiveWrites, likelyWrites, linkBehaviour, patchBehaviour } from "./writers.js";
 
 const SPECIAL: ReadonlyMap<string, (words: Argument[]) => Behaviour> = new Map([
@@ -93,8 +94,9 @@ function readerBehaviour(reader: Reader, words: Argument[]): Behaviour {
   };
 }
 
-function handledFiles({ changes, reads, ofLinks, removesWith = "" }: Handler, words: Argument[]): FileUse[] {
-  const found = readArguments(words, changes === "none" ? [] : ["-t", "--target-directory"]);
+function handledFiles(handler: Handler, words: Argument[]): FileUse[] {
+  const { changes, reads, ofLinks, removesWith = "", valued = "", suffixOption } = handler;
+  const found = readArguments(words, changes === "none" ? [] : ["-t", "--target-directory", ...names(valued)]);
   const { operands } = found;
   const folders = valuesOf(optionsNamed(found, ["-t", "--target-directory"]));
   const [target] = folders.length > 0 ? folders : operands.slice(-1);
@@ -106,9 +108,18 @@ function handledFiles({ changes, reads, ofLinks, removesWith = "" }: Handler, wo
   const changed = changes === "all" || hasOption(found, names(removesWith)) ? sources : [];
   // With `src/`, `-T` or `--delete`, it is the target's own content that changes.
   const fillsTarget = hasOption(found, ["-T", "--no-target-directory"]) || removesWith !== "";
-  const writes = [...uses("write", "argument", changed, true), ...uses("write", "argument", [target], !reads)];
+  const backups = suffixOption ? suffixBackups(found, suffixOption) : [];
+  const backupFolders = valuesOf(found.options.filter(({ name }) => name === "--backup-dir")).map((folder) =>
+    folder.value.startsWith("/") || !isKnown(folder)
+      ? folder
+      : { ...plainArgument(`${target.value}/${folder.value}`), knownStart: target.knownStart },
+  );
+  const writes = [
+    ...uses("write", "argument", [...changed, ...backupFolders], true),
+    ...uses("write", "argument", [target], !reads).map((use) => ({ ...use, backups })),
+  ];
   return [
-    ...read.map((use) => ({ ...use, goesTo: target })),
+    ...read.map((use) => ({ ...use, goesTo: target, backups })),
     ...writes.map((use) => ({ ...use, ofLink: ofLinks })),
     ...(fillsTarget ? changesIn([target]) : []),
   ];

@@ -1,3 +1,4 @@
+import { inPlaceBackups } from "./backups.js";
 import { type Behaviour, uses } from "./behaviour.js";
 import { hasOption, names, optionsNamed, readArguments, valuesOf } from "./options.js";
 import { type Argument, isKnown } from "./words.js";
@@ -17,7 +18,10 @@ const PLAIN_SED_COMMAND = [
   String.raw`^[\s;]*(?:${SED_ADDRESS}(?:,${SED_ADDRESS})?)? *(?:! *)?`,
   String.raw`(?:[{}]|[aic][ \\][^\n]*|(?:[pPdDnNgGhHxlz=]|[qQ]\d*|[:btT] *\w*|${SED_SUBSTITUTIONS.join("|")})(?= *(?:[;}\n]|$)))[\s;]*`,
 ].join("");
-/** What follows `-i` names a backup, which could be any file. */
+const IN_PLACE = names("-i -I --in-place");
+/** The sed of macOS takes the word after `-i` for the suffix, even if that was meant as an option. */
+const SEPARATE_SUFFIX = process.platform === "darwin" ? /^[.~_-][^/]*$/ : /^[.~_][^/]*$/;
+/** With any other suffix after `-i`, the backup could replace a file that matters. */
 const PLAIN_SED_OPTION = /^(-[nErsz]*(e|i(\.bak|\.orig|~)?)?|--in-place)$/;
 const AWK_REACHES_OUT = /system|getline|ARGV|SYMTAB|@\s*(load|include|[\w:]+\s*\()/;
 /** A print that ends with no redirection. A regular expression or a comment in it could hide where it ends. */
@@ -25,9 +29,14 @@ const PLAIN_AWK_PRINT = /^(?:"(?:\\.|[^"\\])*"|[^"/#>|;}])*[;}]/;
 const MAX_SCRIPT_LENGTH = 2000;
 
 export function sedBehaviour(words: Argument[]): Behaviour {
-  const found = readArguments(words, names("-e -f -l --expression --file"));
+  const found = readArguments(words, names("-e -f -l --expression --file"), false, ["-i", "-I"]);
   const given = valuesOf(optionsNamed(found, ["-e", "--expression"]));
-  const inPlace = hasOption(found, names("-i -I --in-place"));
+  const inPlace = hasOption(found, IN_PLACE);
+  const separate = words
+    .slice(0, -1)
+    .filter(({ value }, at) => /^-[nErsz]*[iI]$/.test(words[at - 1]?.value ?? "") && SEPARATE_SUFFIX.test(value));
+  const suffixes = [...valuesOf(optionsNamed(found, IN_PLACE)), ...separate];
+  const backups = inPlaceBackups(suffixes, hasOption(found, ["--follow-symlinks"]));
   // On macOS, `-i ''` is how one asks for no backup.
   const operands = found.operands.filter(({ value }) => !inPlace || value !== "");
   const scripts = given.length > 0 ? given : operands.splice(0, 1);
@@ -37,7 +46,10 @@ export function sedBehaviour(words: Argument[]): Behaviour {
     readOnly: plain && !inPlace,
     edits: plain && words.every(({ value }) => !value.startsWith("-") || PLAIN_SED_OPTION.test(value)),
     runsUnknown,
-    files: [...uses("read", "argument", operands), ...uses("write", "argument", inPlace ? operands : [])],
+    files: [
+      ...uses("read", "argument", operands),
+      ...uses("write", "argument", inPlace ? operands : []).map((use) => ({ ...use, backups })),
+    ],
   };
 }
 

@@ -1,7 +1,8 @@
 // Programs that change files, beyond the plain file commands.
 import { basename, dirname } from "node:path";
+import { inPlaceBackups, suffixBackups } from "./backups.js";
 import { type Behaviour, changesIn, type FileUse, HERE, mentions, uses } from "./behaviour.js";
-import { hasOption, names, optionsNamed, readArguments, valuesOf } from "./options.js";
+import { hasOption, names, optionsNamed, readArguments, tailOf, valuesOf } from "./options.js";
 import { type Argument, isKnown, plainArgument } from "./words.js";
 
 /** Options with which any program probably writes to their value, or to its operands. */
@@ -16,6 +17,9 @@ const REWRITERS: ReadonlyMap<string, string> = new Map([
   ...names("gofmt goimports prettier shfmt").map((name): [string, string] => [name, "-w"]),
 ]);
 
+/** The options of Perl and Ruby up to `-i`. The rest of that word is the backup's suffix. */
+const BEFORE_SUFFIX = /^-[\dalnpstuwTUW]*i/;
+
 /** What a program that is not known seems to write. Only deny and ask rules look at it. */
 export function likelyWrites(program: string, words: Argument[]): FileUse[] {
   const found = readArguments(words, OUTPUT_OPTIONS);
@@ -25,7 +29,13 @@ export function likelyWrites(program: string, words: Argument[]): FileUse[] {
   const outputs = valuesOf(found.options.filter(({ name }) => OUTPUT_OPTIONS.includes(name)));
   // In `-pi.bak`, any letter may have taken the next word for its value.
   const operands = words.filter(({ value }) => !value.startsWith("-"));
-  return uses("write", "mention", rewrites ? [...outputs, ...operands] : outputs);
+  const suffixes = (program === "perl" || program === "ruby" ? words : []).flatMap((word) => {
+    const start = BEFORE_SUFFIX.exec(word.value)?.[0];
+    return start ? tailOf(word, start.length) : [];
+  });
+  const backups = inPlaceBackups(suffixes);
+  const rewritten = uses("write", "mention", rewrites ? operands : []).map((use) => ({ ...use, backups }));
+  return [...uses("write", "mention", outputs), ...rewritten];
 }
 
 /** A symbolic link is a write to the link alone. A hard link is the file itself, under a name that no rule covers. */
@@ -36,10 +46,11 @@ export function linkBehaviour(words: Argument[]): Behaviour {
   const place = folder ?? (targets.length > 1 ? targets.pop() : undefined) ?? HERE;
   const mayBeFolder = !hasOption(found, names("-T -n -h --no-target-directory --no-dereference"));
   const mayBeLink = place !== folder && place !== HERE && targets.length === 1;
+  const backups = suffixBackups(found, "-S");
   const links = targets.flatMap((target): FileUse[] => {
     const inside = { ...plainArgument(`${place.value}/${basename(target.value)}`), knownStart: place.knownStart };
     const spots = [...(mayBeLink ? [place] : []), ...(mayBeFolder || !mayBeLink ? [inside] : [])];
-    return uses("write", "argument", spots).map((use) => ({ ...use, ofLink: true, linksTo: target }));
+    return uses("write", "argument", spots).map((use) => ({ ...use, ofLink: true, linksTo: target, backups }));
   });
   if (!hasOption(found, ["-s", "--symbolic"])) {
     const files = [...links, ...uses("read", "argument", targets, true), ...uses("write", "argument", targets, true)];
@@ -52,9 +63,11 @@ export function linkBehaviour(words: Argument[]): Behaviour {
 }
 
 export function patchBehaviour(words: Argument[]): Behaviour {
-  const found = readArguments(words, names("-p -i -o -d -r -F -z --input --output --directory"));
+  const found = readArguments(words, names("-p -i -o -d -r -F -z --suffix --input --output --directory"));
   const named = [...found.operands.slice(0, 1), ...valuesOf(optionsNamed(found, ["-o", "--output"]))];
-  const changes = named.length > 0 ? uses("write", "argument", named) : changesIn([HERE]);
+  const backups = suffixBackups(found, "-z", ".orig");
+  const changes =
+    named.length > 0 ? uses("write", "argument", named).map((use) => ({ ...use, backups })) : changesIn([HERE]);
   return {
     readOnly: false,
     files: [...mentions(words), ...(hasOption(found, ["--dry-run"]) ? [] : changes)],

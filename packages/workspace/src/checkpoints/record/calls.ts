@@ -9,8 +9,6 @@ import type { Writer } from "./writers.js";
 
 /** If one of these fails it has written nothing, and a change to its file is someone else's. */
 const ALL_OR_NOTHING = new Set(["Write", "Edit"]);
-/** The gate names the file that `sed -i.bak` edits, and not the backup beside it. */
-const BACKUPS = ["", ".bak", ".orig", "~"];
 /** How long a file tool waits for another agent's call on the same file, whose hooks may be slow. */
 const MAX_WAIT_MS = 5000;
 
@@ -40,7 +38,7 @@ export class Calls {
     const origin = originOf(agent, host);
     const writer: Writer = {
       origin,
-      named: confinement.changes?.flatMap((path) => BACKUPS.map((suffix) => nameOf(path) + suffix)),
+      named: confinement.changes?.map(nameOf),
       writable: confinement.sandbox?.writable.map(nameOf),
       closed: confinement.sandbox?.protected.map(nameOf),
     };
