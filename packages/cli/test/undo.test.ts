@@ -1,4 +1,5 @@
-import { copyFileSync, mkdirSync, readdirSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { runFiles } from "@covey/internal/run-files";
 import { bash, delegate } from "@covey/testing";
 import { expect, test } from "vitest";
 import { lines } from "../../bootstrap/test/landing-site.js";
@@ -47,7 +48,27 @@ test("diff, undo, redo and rewind, as text and as JSON, and removal with the ses
   expect(readdirSync(ws.path("~/.covey/checkpoints"))).toEqual([]);
 });
 
-test("a session in use shows its diff and refuses an undo; after a kill, later edits are named and left", async () => {
+test("a session in use is undone by its own process, though that ends with the turn", async () => {
+  const ws = workspace();
+  await ws.model({
+    root: [delegate("a", { name: "a" }), bash(opaque("echo x > second; sleep 60"))],
+    a: [write("first", "x"), "ok"],
+  });
+  const { done } = ws.start(ws.headless(NEW));
+  await until(() => ws.has("second"), "the command");
+  const sessions = (command: string, ...args: string[]) => ws.covey("sessions", command, SESSION, ...args);
+  const files = () => [ws.has("first"), ws.has("second")];
+  expect((await sessions("diff")).stdout).toContain("+++ b/second");
+  expect((await sessions("undo", "--agent", "b")).code).toBe(2);
+  expect([(await sessions("undo", "--agent", "a")).code, files()]).toEqual([0, [false, true]]);
+  expect([(await sessions("redo")).code, files()]).toEqual([0, [true, true]]);
+  expect(await sessions("undo")).toMatchObject({ code: 0, stdout: expect.stringContaining("Stopped first: root") });
+  await done;
+  expect(files()).toEqual([false, false]);
+  expect([(await sessions("redo")).code, files()]).toEqual([0, [true, true]]);
+});
+
+test("a session out of reach shows its diff and refuses an undo; after a kill, later edits are named and left", async () => {
   const ws = workspace({ "draft.txt": "draft" });
   const model = await ws.model({
     root: [
@@ -57,10 +78,11 @@ test("a session in use shows its diff and refuses an undo; after a kill, later e
   });
   const { child, done } = ws.start(ws.headless(NEW));
   await until(() => ws.has("~/begun"), "the command");
+  rmSync(runFiles(ws.path("~/.covey"), SESSION).socket);
   expect((await ws.covey("sessions", "diff", SESSION)).stdout).toContain("+++ b/first");
   expect(await ws.covey("sessions", "undo", SESSION)).toMatchObject({
     code: 1,
-    stderr: expect.stringMatching(/in use|another process/),
+    stderr: expect.stringMatching(/cannot be reached.*Use undo there/),
   });
   child.kill("SIGKILL");
   await done;

@@ -83,11 +83,11 @@ export function define(command: Command, cli: Cli): void {
     .option(...AGENT_FLAG)
     .option(...JSON_FLAG)
     .action((id: string, flags: UndoFlags) =>
-      withSession(id, (covey, session) => diffSession(cli, covey, session.id, flags), WITHOUT_PROGRAMS),
+      withSession(id, (covey, session) => diffSession(cli, covey, session, flags), WITHOUT_PROGRAMS),
     );
 
   const undoing = (action: "undo" | "redo") => (id: string, flags: UndoFlags) =>
-    withSession(id, (covey, session) => undoSession(cli, covey, session.id, action, flags), WITHOUT_PROGRAMS);
+    withSession(id, (covey, session) => undoSession(cli, covey, session, action, flags), WITHOUT_PROGRAMS);
 
   command
     .command("undo")

@@ -45,6 +45,8 @@ export class LiveSession implements Session {
   readonly #lease: Lease;
   readonly #turns: Turns;
   #onClosed: (() => void) | undefined;
+  /** An undo may end the turn of an app that then closes the session, so closing waits for these. */
+  readonly #undos = new Set<Promise<unknown>>();
   #isUsed = false;
   #closing: Promise<void> | undefined;
 
@@ -188,10 +190,13 @@ export class LiveSession implements Session {
     await this.#runtime.root.append({ type: "changed", spec: { mode } });
   };
 
-  rewind = ((seq: number, options: RewindOptions = {}) => rewindWith(this.#runtime, seq, options)) as Session["rewind"];
+  rewind = ((seq: number, options: RewindOptions = {}) => {
+    const rewound = rewindWith(this.#runtime, seq, options);
+    return options.files ? this.#beforeClosing(rewound) : rewound;
+  }) as Session["rewind"];
   diff: Session["diff"] = async (options = {}) => checkpointsOf(this.#runtime).diff(options);
-  undo: Session["undo"] = (options = {}) => undo(this.#runtime, options);
-  redo: Session["redo"] = (options = {}) => redo(this.#runtime, options);
+  undo: Session["undo"] = (options = {}) => this.#beforeClosing(undo(this.#runtime, options));
+  redo: Session["redo"] = (options = {}) => this.#beforeClosing(redo(this.#runtime, options));
 
   close(): Promise<void> {
     this.#closing ??= this.#close().finally(() => {
@@ -202,7 +207,13 @@ export class LiveSession implements Session {
     return this.#closing;
   }
 
+  #beforeClosing<T>(work: Promise<T>): Promise<T> {
+    this.#undos.add(work);
+    return work.finally(() => this.#undos.delete(work));
+  }
+
   async #close(): Promise<void> {
+    if (this.#undos.size > 0) await Promise.allSettled(this.#undos);
     const runtime = this.#runtime;
     const { tree, jobs, registry, spawner, ports, resumed } = runtime;
     const report = (what: string) => (error: unknown) =>

@@ -23,7 +23,8 @@ export function formatState(state: LiveState | null): string {
   return state?.replace("_", " ") ?? "";
 }
 
-export function unreachable(id: string): CoveyError {
+export function unreachable(id: string, advice?: string): CoveyError {
   const holder = "an app, an older Covey, or a process on another machine";
-  return new CoveyError(`Session ${id} is open in a process that cannot be reached from here: ${holder}.`);
+  const cause = `Session ${id} is open in a process that cannot be reached from here: ${holder}.`;
+  return new CoveyError(advice ? `${cause} ${advice}` : cause);
 }
