@@ -137,6 +137,15 @@ describe("the conversation", () => {
     await new Tui(ws, ["--continue"]).sees("❯ !git switch", "└ 42");
   });
 
+  it("says which files went with a prompt, and lists skills in the help", async () => {
+    const ws = workspace({ "a.ts": "one\n", "b c.md": "two\n" });
+    await ws.model({ "*": "Seen." });
+    const tui = new Tui(ws, [...MODEL, 'compare @a.ts, @"b c.md" and @alice'], { rows: 80 });
+    await tui.sees("Seen.", /\n {2}with a\.ts, b c\.md *\n/);
+    await tui.send("/help");
+    await tui.sees("Skills", "/init ", "/review ");
+  });
+
   it("sends a pasted image, and never runs a folded paste", async () => {
     const ws = workspace();
     const model = await ws.model({ "*": ({ latest }) => (latest.includes("touch") ? "A script." : "A dot.") });

@@ -63,7 +63,8 @@ export class TerminalUi {
 
   /** A question before any session, such as whether to trust the project. Undefined if the person leaves. */
   choose<T>(question: { title: string; text: string; options: { label: string; value: T }[] }): Promise<T | undefined> {
-    const body = (width: number): ReturnType<typeof paragraph> => paragraph(question.text, width);
+    const body = (width: number): ReturnType<typeof paragraph> =>
+      question.text ? paragraph(question.text, width) : [];
     return Promise.race([this.#screen.dialogs.choose({ ...question, body, escape: "quit" }), this.#ended]);
   }
 

@@ -9,7 +9,7 @@ import {
   type ToolOutput,
   textOf,
 } from "@covey/contracts";
-import { oneLine } from "@covey/internal";
+import { attachedFiles, oneLine } from "@covey/internal";
 import { endedCommand } from "../client/tasks.js";
 import { transcriptOf } from "../observation/transcript.js";
 import { answerStart, standingOf, verdictOf } from "./answers.js";
@@ -18,7 +18,7 @@ export type Tone = "info" | "success" | "warning" | "error";
 
 /** One thing that a transcript shows. `key` is unique in the transcript, and `seq` places it in the agent's log. */
 export type LiveItem = { key: string; seq: number } & (
-  | { kind: "prompt"; text: string; waiting: boolean; images?: number }
+  | { kind: "prompt"; text: string; waiting: boolean; images?: number; files?: string[] }
   | ({ kind: "shell" } & ShellRun)
   | { kind: "text"; text: string }
   | { kind: "reasoning"; text: string }
@@ -95,7 +95,9 @@ function mailItems(
   // Blocks after the first are what hooks and reminders added for the model.
   if (kind === "prompt") {
     const images = content.filter(({ type }) => type === "image").length;
-    return [{ ...place, kind, text: typed ?? textOf(content.slice(0, 1)), waiting, ...(images > 0 && { images }) }];
+    const files = attachedFiles(content);
+    const text = typed ?? textOf(content.slice(0, 1));
+    return [{ ...place, kind, text, waiting, ...(images > 0 && { images }), ...(files.length > 0 && { files }) }];
   }
   if (shell) return [{ ...place, kind: "shell", ...shell }];
   if (waiting || kind === "reminder") return [];
@@ -110,7 +112,10 @@ function mailItems(
       : status;
   const said = outcome?.status === "completed" ? oneLine(answerStart(outcome), ANSWER_LENGTH) : "";
   const tone = TONES[outcome ? standingOf({ status: outcome.status, outcome }) : status] ?? "info";
-  return [{ ...place, kind: "remark", tone, text: `Background task "${description}" ${ending}${said && `: ${said}`}` }];
+  const text = `Background task "${description}" ${ending}${said && `: ${said}`}`;
+  // Such as a review's report, which has no other place in the conversation.
+  const detail = said.endsWith("…") ? outcome?.text : undefined;
+  return [{ ...place, kind: "remark", tone, text, ...(detail && { detail }) }];
 }
 
 function endItems({ status, cause, warnings = [], facts = {} }: Outcome, seq: number): LiveItem[] {

@@ -58,3 +58,14 @@ it("keeps the ancestors of a child that is shown, however long ago they ended", 
   ]);
   expect(hidden).toBe(1);
 });
+
+it("keeps the whole of a background task's answer, if its remark cuts it", () => {
+  const detailOf = (text: string) => {
+    const transcript = new LiveTranscript(() => undefined);
+    const mail = { id: "n", kind: "notification", from: "b", content: [], outcome: { status: "completed", text } };
+    transcript.load(logOf({ type: "mail", mail } as Entry, { type: "delivered" }));
+    return transcript.items.map((item) => item.kind === "remark" && item.detail);
+  };
+  const report = "- a finding\n".repeat(40);
+  expect([detailOf("Fine."), detailOf(report)]).toEqual([[undefined], [report]]);
+});

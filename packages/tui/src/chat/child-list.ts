@@ -95,7 +95,7 @@ export class ChildList {
     const first = [span(isSelected ? "❯" : " ", ACCENT), span(connector.join(""), DIM), ...title];
     const indent = span(` ${guides.join("")}  `, DIM);
     // The state of its worktree matters more than its time.
-    const shown = agentFigures(agent, Date.now()).slice(worktree && width < MIN_WIDTH_FOR_ACTION ? 1 : 0);
+    const shown = agentFigures(agent, this.#sessionView).slice(worktree && width < MIN_WIDTH_FOR_ACTION ? 1 : 0);
     const figures = [span(shown.join(" "), DIM)];
     const rest =
       isTall && agent.status === "running"

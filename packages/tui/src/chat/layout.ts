@@ -14,7 +14,7 @@ import { windowTitle } from "./title.js";
 /** In a narrower window, the tree takes the transcript's place while it has the focus. */
 const MIN_WIDTH_FOR_SIDEBAR = 76;
 /** In a narrower window, children that are long done give their room to the conversation. */
-const MIN_WIDTH_FOR_OLD_CHILDREN = 120;
+const MIN_WIDTH_FOR_OLD_CHILDREN = 160;
 /** A pause may last hours, and shows a countdown in place of the spinner. */
 const COUNTDOWN_MS = 1000;
 /** Above a child's transcript. Its diff lists them all. */
@@ -94,7 +94,7 @@ function transcriptRows(chat: Chat, width: number, height: number): { line: Line
 function openedHeading({ opened, sessionView }: Chat, width: number): Line[] {
   const agent = opened && sessionView.agent(opened.agentId);
   if (!agent) return [];
-  const facts = [...agentFigures(agent, Date.now()), sessionView.action(agent), agent.model];
+  const facts = [...agentFigures(agent, sessionView, " tokens"), sessionView.action(agent), agent.model];
   const worktree = sessionView.worktree(agent);
   return [
     truncate(agentTitle(agent, worktree), width),

@@ -13,6 +13,8 @@ type Permission = Extract<ApprovalSubject, { kind: "permission" }>;
 
 /** A longer subject goes in the body, which scrolls, so that none of it is cut off. */
 const MAX_TITLE_SUBJECT = 60;
+/** So much of the request stays in view while the person says what to do instead. */
+const REMINDER_ROWS = 12;
 
 export async function askPermission(
   dialogs: Dialogs,
@@ -29,6 +31,7 @@ export async function askPermission(
     ...(diff ? diffLines(diff, width, diff) : []),
     ...detailLines(view, width),
   ];
+  const reminder = (width: number): Line[] => [...wrap(title, width), ...body(width)].slice(0, REMINDER_ROWS);
   let rules = subject.wider ?? subject.rules;
   for (;;) {
     const options: Option<ApprovalAnswer | "explain" | "prefix">[] = [
@@ -41,7 +44,7 @@ export async function askPermission(
     if (choice === "prefix") rules = await editPrefixes(dialogs, rules, view.command ?? "");
     else if (choice !== "explain") return choice ?? { decision: "deny" };
     else {
-      const message = await dialogs.ask({ title: "What should it do instead?" });
+      const message = await dialogs.ask({ title: "What should it do instead?", body: reminder });
       if (message !== undefined) return { decision: "deny", message: message || undefined };
     }
   }

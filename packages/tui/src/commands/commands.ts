@@ -14,7 +14,11 @@ interface Command extends CommandHint {
 
 /** The commands that are about this screen or are made of its dialogs. The session describes the others. */
 const UI_COMMANDS: readonly Command[] = [
-  { name: "help", description: "Show the keys and commands", run: (chat) => showHelp(chat, allCommands(chat)) },
+  {
+    name: "help",
+    description: "Show the keys and commands",
+    run: (chat) => showHelp(chat, allCommands(chat), skillHints(chat)),
+  },
   { name: "agents", description: "Browse, create and change profiles", run: browseAgents },
   { name: "tasks", description: "List every child and background command", run: browseTasks },
   { name: "batch", description: "Run a child for each file", argumentHint: "[glob] [prompt]", run: startBatch },
@@ -62,9 +66,12 @@ function refuse(chat: Chat, text: string, { name, near }: Extract<TypedInput, { 
 }
 
 export function commandHints(chat: Chat): CommandHint[] {
-  const commands = allCommands(chat);
-  const taken = new Set(commands.flatMap(({ name, aliases = [] }) => [name, ...aliases]));
-  return [...commands, ...chat.commands.filter(({ name }) => !taken.has(name))];
+  return [...allCommands(chat), ...skillHints(chat)];
+}
+
+function skillHints(chat: Chat): CommandHint[] {
+  const taken = new Set(allCommands(chat).flatMap(({ name, aliases = [] }) => [name, ...aliases]));
+  return chat.commands.filter(({ name }) => !taken.has(name));
 }
 
 function copyAnswer(chat: Chat): void {

@@ -1,8 +1,10 @@
+import { oneLine } from "@covey/internal";
 import type { Chat } from "../chat/chat.js";
 import type { CommandHint } from "../input/completion.js";
 import { ACCENT, BOLD, type Line, span } from "../text/line.js";
 import { table } from "../text/table.js";
 
+const DESCRIPTION_LENGTH = 120;
 const KEYS = [
   ["enter", "Send. While the agent works, this steers it"],
   ["ctrl+j, \\ enter", "New line"],
@@ -26,16 +28,22 @@ const KEYS = [
   ["ctrl+c", "Clear the draft, or interrupt. Twice: leave"],
 ];
 
-export function showHelp(chat: Chat, commands: readonly CommandHint[]): Promise<void> {
+export function showHelp(chat: Chat, commands: readonly CommandHint[], skills: readonly CommandHint[]): Promise<void> {
   const section = (heading: string, rows: readonly string[][], width: number): Line[] =>
     table(
       [[span(heading, BOLD)], []],
       rows.map(([name = "", text = ""]) => [[span(name, ACCENT)], [span(text)]]),
       width,
     );
-  const named = commands.map(({ name, description }) => [`/${name}`, description]);
+  const named = (hints: readonly CommandHint[]): string[][] =>
+    hints.map(({ name, description }) => [`/${name}`, oneLine(description, DESCRIPTION_LENGTH)]);
   return chat.dialogs.show({
     title: "Help",
-    body: (width) => [...section("Commands", named, width), [], ...section("Keys", KEYS, width)],
+    body: (width) => [
+      ...section("Commands", named(commands), width),
+      [],
+      ...section("Keys", KEYS, width),
+      ...(skills.length > 0 ? [[], ...section("Skills", named(skills), width)] : []),
+    ],
   });
 }

@@ -19,7 +19,7 @@ export async function browseTasks(chat: Chat): Promise<void> {
     .sort((a, b) => Number(b.status === "running") - Number(a.status === "running"))
     .map((agent) => ({
       label: truncate(agentTitle(agent), 50),
-      detail: [agent.status, ...agentFigures(agent, Date.now())].join(" · "),
+      detail: [agent.status, ...agentFigures(agent, chat.sessionView, " tokens")].join(" · "),
       value: () => chat.openChild(agent.id),
     }));
   const options: Option<() => unknown>[] = [...jobs, ...children];

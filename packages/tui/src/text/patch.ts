@@ -1,4 +1,5 @@
 import type { FileDiff } from "@covey/contracts";
+import { countsOf } from "../transcript/call-lines.js";
 import { pathSpan } from "../transcript/change-lines.js";
 import { diffLines } from "./diff.js";
 import { BOLD, DIM, type Line, span } from "./line.js";
@@ -17,11 +18,12 @@ export function patchLines(patch: string, width: number): Line[] {
     const notes = facts
       .filter((line) => line !== "" && !/^(index|---|\+\+\+) /.test(line))
       .map((line) => (line === "GIT binary patch" ? "binary file" : line.replace(/ file mode 100644$/, " file")));
+    const diff = { path, hunks: rest.map(hunkOf) };
     return [
       [],
-      ...wrap([span("── ", DIM), pathSpan(path, BOLD)], width),
+      ...wrap([span("── ", DIM), pathSpan(path, BOLD), ...countsOf(diff)], width),
       ...notes.flatMap((note) => paragraph(note, width, DIM)),
-      ...diffLines({ path, hunks: rest.map(hunkOf) }, width),
+      ...diffLines(diff, width),
     ];
   });
 }

@@ -1,6 +1,6 @@
 import { type AgentSummary, type ChildWorktree, totalTokens } from "@covey/contracts";
 import { formatCost, formatDuration, formatTokens } from "@covey/internal";
-import { standingOf } from "@covey/services";
+import { type SessionView, standingOf } from "@covey/services";
 import { type Line, oneLineSpan, type Span, span } from "../text/line.js";
 
 const PALETTE = ["cyan", "magenta", "blue", "yellow", "green"];
@@ -50,8 +50,24 @@ export function formatSeconds(ms: number): string {
   return formatDuration(Math.floor(Math.max(0, ms) / 1000) * 1000).replace(".0s", "s");
 }
 
-/** Time, tokens and cost. */
-export function agentFigures({ elapsedMs, runningSince, usage, costUsd }: AgentSummary, now: number): string[] {
-  const cost = costUsd === null ? "$?" : formatCost(costUsd);
-  return [formatSeconds(elapsedMs + now - (runningSince ?? now)), formatTokens(totalTokens(usage)), cost];
+type Tree = Pick<SessionView, "agents">;
+
+/** Time, and once there are any, tokens and cost. `unit` follows the tokens, where there is room for it. */
+export function agentFigures(agent: AgentSummary, tree: Tree, unit = ""): string[] {
+  const now = Date.now();
+  const time = formatSeconds(agent.elapsedMs + now - (agent.runningSince ?? now));
+  // A workflow calls no model itself: what it spends is what its agents do.
+  const spenders = agent.type === "workflow" ? withDescendants(agent, tree) : [agent];
+  const tokens = spenders.reduce((sum, { usage }) => sum + totalTokens(usage), 0);
+  if (tokens === 0) return [time];
+  const isPriced = spenders.every(({ costUsd }) => costUsd !== null);
+  const cost = spenders.reduce((sum, { costUsd }) => sum + (costUsd ?? 0), 0);
+  return [time, formatTokens(tokens) + unit, isPriced ? formatCost(cost) : "$?"];
+}
+
+/** A child is listed after its parent, so one pass finds them all. */
+function withDescendants(top: AgentSummary, { agents }: Tree): AgentSummary[] {
+  const found = new Map([[top.id, top]]);
+  for (const agent of agents) if (agent.parentId && found.has(agent.parentId)) found.set(agent.id, agent);
+  return [...found.values()];
 }

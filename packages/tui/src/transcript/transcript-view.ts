@@ -110,7 +110,7 @@ export class TranscriptView {
     const action = `${child.background && child.status === "running" ? "background · " : ""}${this.#sessionView.action(child)}`;
     const left = [...agentTitle(child, this.#sessionView.worktree(child)), span(" · ", DIM), oneLineSpan(action, DIM)];
     if (width < MIN_WIDTH_FOR_FIGURES) return truncate(left, width);
-    return justify(left, [span(agentFigures(child, Date.now()).join(" · "), DIM)], width);
+    return justify(left, [span(agentFigures(child, this.#sessionView).join(" · "), DIM)], width);
   }
 
   #changeRow(child: AgentSummary, width: number): Line[] {
@@ -153,7 +153,8 @@ export class TranscriptView {
     switch (item.kind) {
       case "prompt": {
         const lines = foldedText(item.text, FOLDED_PROMPT, inner, item.waiting ? DIM : BOLD);
-        if (item.images) lines.push([span(`with ${plural(item.images, "image")}`, DIM)]);
+        const sent = [...(item.files ?? []), ...(item.images ? [plural(item.images, "image")] : [])];
+        if (sent.length > 0) lines.push(...paragraph(`with ${sent.join(", ")}`, inner.width, DIM));
         const note = truncate([span("queued for the next step", REASONING_STYLE)], inner.width);
         return prefixLines(span("❯ ", ACCENT), item.waiting ? [...lines, note] : lines);
       }
