@@ -230,6 +230,7 @@ test("an isolated child's edit is shown, and remembered, by the project's path",
   const { id, origin, subject } = await question();
   expect(await permissionView(client, origin, subject)).toMatchObject({
     subject: "a.txt",
+    inWorktree: true,
     body: { diff: { hunks: [{ oldStart: 1, lines: [" one", "-two", "+three"] }] } },
   });
   await expect(
@@ -260,4 +261,35 @@ test("--continue passes over sessions that had no conversation", async () => {
   await chat.send("hello");
   await batch("bbbbbbbb-aaaa-8aaa-8aaa-aaaaaaaaaaaa");
   expect((await sessionToResume(covey, { continue: true }))?.id).toBe(chat.client.state.id);
+});
+
+test("an agent's landing tells of its progress, and its undoing names the child without an id", async () => {
+  const app = project();
+  app.write("~/.covey/settings.json", { permissions: { allow: ["Bash", "Edit"] } });
+  await app.model({
+    root: [
+      delegate("a", { isolation: "worktree", name: "a" }),
+      call("Land", { agents: ["a"], check: "true" }),
+      "Done.",
+    ],
+    a: [call("Write", { file_path: "new.txt", content: "new" }), "ok"],
+  });
+  const { send, command, events } = await frontEnd(app);
+  await send("[[root]] go");
+  expect(events).toContainEqual(expect.objectContaining({ type: "tool_output", text: "Running the check (run 1).\n" }));
+  expect(await command("undo", "a")).toMatchObject({
+    text: 'Undid the changes of agent "task a": 1 file.\n  deleted  new.txt\nThe worktree of agent "task a" is ready to land again.',
+  });
+});
+
+test("a session that begins with a bare command is named after its first prompt", async () => {
+  const app = project();
+  await app.model({ "*": "Done." });
+  const { covey, send } = await frontEnd(app);
+  const titles = [];
+  for (const prompt of ["/init", "fix the parser", "and the lexer"]) {
+    await send(prompt);
+    titles.push((await covey.ports.store.list())[0]?.title);
+  }
+  expect(titles).toEqual(["/init", "fix the parser", "fix the parser"]);
 });

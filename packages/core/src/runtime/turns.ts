@@ -103,7 +103,8 @@ export class Turns {
   async entitle(task: string): Promise<void> {
     const { resumed, redact } = this.#runtime;
     if (resumed || this.#isTitled) return;
-    this.#isTitled = true;
+    // A bare command, such as /init, says little of a session, so the next prompt names it anew.
+    this.#isTitled = !/^\/[^\s/]+$/.test(task.trim());
     await this.#lease.setTitle(redact(task).trim().slice(0, TITLE_LENGTH).replace(/\s+/g, " ").toWellFormed());
   }
 

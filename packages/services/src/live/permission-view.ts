@@ -1,4 +1,5 @@
 // A request for permission as a front end puts it: what is wanted, said once, and the answers to offer.
+import { resolve } from "node:path";
 import {
   type ApprovalAnswer,
   type ApprovalRequest,
@@ -17,6 +18,8 @@ export interface PermissionView {
   subject: string;
   command?: string;
   body?: CallBody;
+  /** The file is a copy in the agent's worktree, and not the person's own. */
+  inWorktree?: boolean;
   /** The files that a landing would write. */
   files?: string[];
   /** The rest of the input, since the answer holds for all of it. */
@@ -53,7 +56,8 @@ export async function permissionView(
   { tool, input, why, display }: Permission,
 ): Promise<PermissionView> {
   const [first] = depth > 0 ? await client.request("log", { agentId }) : [];
-  const cwd = first?.entry.type === "created" ? first.entry.spec.cwd : client.state.cwd;
+  const spec = first?.entry.type === "created" ? first.entry.spec : undefined;
+  const cwd = spec?.cwd ?? client.state.cwd;
   const values: Record<string, unknown> = Object(input);
   const call = { name: tool, input: values };
   const { title, subject } = callTitle(call, { cwd, nameOf: (id) => client.agent(id)?.description });
@@ -100,6 +104,7 @@ export async function permissionView(
     action,
     subject: !diff && values.replace_all ? `${path} (every occurrence)` : path,
     body: diff ?? change,
+    inWorktree: Boolean(spec?.extras.worktree) && isWithin(resolve(cwd, path), cwd),
     note,
     fields: [],
     why,

@@ -30,7 +30,7 @@ function asker(client: SessionClient, agentId: string): Line {
   if (!agent?.parentId) return [span("The main agent", BOLD)];
   const parent = client.agent(agent.parentId);
   const under = parent?.parentId ? [span(" "), oneLineSpan(`(under "${parent.description.slice(0, 40)}")`, DIM)] : [];
-  const type = oneLineSpan(shortType(agent), { color: colorOf(agent), bold: true });
+  const type = oneLineSpan(agent.name ?? shortType(agent), { color: colorOf(agent), bold: true });
   return [type, span(" "), oneLineSpan(`"${agent.description.slice(0, 60)}"`, BOLD), ...under];
 }
 

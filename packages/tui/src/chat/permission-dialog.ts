@@ -26,6 +26,7 @@ export async function askPermission(
   const named = [pathSpan(view.subject, BOLD), ...(diff ? countsOf(diff) : [])];
   const isInTitle = widthOf(named) <= MAX_TITLE_SUBJECT;
   const title = [...who, span(" wants to "), oneLineSpan(view.action), ...(isInTitle ? [span(" "), ...named] : [])];
+  if (view.inWorktree) title.push(span(" in its worktree"));
   const body = (width: number): Line[] => [
     ...(isInTitle ? [] : wrap(named, width, { exact: true })),
     ...(diff ? diffLines(diff, width, diff) : []),

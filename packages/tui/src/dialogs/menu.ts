@@ -66,13 +66,16 @@ export class Menu<T> implements Dialog {
     const query = [span("Search: ", DIM), oneLineSpan(this.#query.text)];
     const hint =
       this.#query.text === "" && this.#spec.typed ? [oneLineSpan(`or type ${this.#spec.typed.hint}`, DIM)] : [];
-    if (kind === "search") head.push(truncate([...query, ...hint], width));
+    // A yes or a no needs no search, though typing still starts one.
+    const isSearched =
+      kind === "search" && (this.#spec.options.length > 2 || hint.length > 0 || this.#query.text !== "");
+    if (isSearched) head.push(truncate([...query, ...hint], width));
     const room = height - head.length - 1;
     const bodyLength = this.#body.lines(width).length;
     const options = this.#optionLines(width, Math.max(1, room - Math.min(bodyLength, 4)));
     const body = this.#body.draw(width, room - options.length);
     const gap = body.length > 0 && options.length > 0 && body.length + options.length < room ? [[]] : [];
-    const cursor = kind === "search" ? { row: head.length - 1, column: Math.min(widthOf(query), width) } : undefined;
+    const cursor = isSearched ? { row: head.length - 1, column: Math.min(widthOf(query), width) } : undefined;
     return { lines: [...head, ...body, ...gap, ...options, truncate([span(this.#hint, DIM)], width)], cursor };
   }
 

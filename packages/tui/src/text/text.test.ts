@@ -33,6 +33,11 @@ const document = textOf(
 const widths = fc.integer({ min: 2, max: 30 });
 
 describe("lines", () => {
+  it("keeps a word of several styles on one row", () => {
+    const spans = [span("call ("), span("parse", { bold: true }), span("), then")];
+    expect(plain(wrap(spans, 11))).toEqual(["call", "(parse),", "then"]);
+  });
+
   it("wraps within the width and loses nothing but spaces", () => {
     const property = fc.property(awkward, widths, fc.boolean(), (text, width, exact) => {
       const rows = plain(wrap([span(text)], width, { exact }));

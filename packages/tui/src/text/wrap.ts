@@ -18,15 +18,28 @@ export function wrap(spans: Line, columns: number, { exact = false } = {}): Line
     else line.push({ text, style });
     used += size;
   };
-  for (const { text, style } of spans) {
-    for (const piece of text.match(/\n| +|[^\n ]+/g) ?? []) {
-      const size = textWidth(piece);
-      if (piece === "\n") breakLine();
-      else if (used + size <= width) put(piece, style, size);
-      else if (!exact && piece.startsWith(" ")) used = width;
-      else if (size <= width && !piece.startsWith(" ")) put(piece, style, size);
-      else for (const character of graphemes(piece)) put(character, style, textWidth(character));
-    }
+  const pieces = spans.flatMap(({ text, style }) =>
+    (text.match(/\n| +|[^\n ]+/g) ?? []).map((piece) => ({
+      piece,
+      style,
+      size: textWidth(piece),
+      isInk: !/^[\n ]/.test(piece),
+    })),
+  );
+  const wordWidth = (start: number): number => {
+    let total = 0;
+    for (let at = start; pieces[at]?.isInk; at++) total += pieces[at]?.size ?? 0;
+    return total;
+  };
+  for (const [at, { piece, style, size, isInk }] of pieces.entries()) {
+    // A word may be of several styles, as is `code` with a comma after it, and moves down whole.
+    const word = isInk && !pieces[at - 1]?.isInk ? wordWidth(at) : 0;
+    if (word <= width && used + word > width && word > 0) breakLine();
+    if (piece === "\n") breakLine();
+    else if (used + size <= width) put(piece, style, size);
+    else if (!exact && piece.startsWith(" ")) used = width;
+    else if (size <= width && !piece.startsWith(" ")) put(piece, style, size);
+    else for (const character of graphemes(piece)) put(character, style, textWidth(character));
   }
   return [...lines, line];
 }

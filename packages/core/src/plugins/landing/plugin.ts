@@ -33,7 +33,9 @@ const tool = defineTool({
     agents.map((name) => ({ kind: "agent", name: host.tasks.child(agent, name).state.spec.type })),
   async run({ agents, check }, { agent, host, key, callId, signal, wait }) {
     const children = agents.map((name) => host.tasks.child(agent, name).id);
-    const report = await land(host, { children, check, agent, key, callId, signal, wait });
+    const onProgress = (text: string): void =>
+      host.emit({ type: "tool_output", agentId: agent.id, callId, text: `${text}\n` });
+    const report = await land(host, { children, check, agent, key, callId, signal, wait, onProgress });
     return textOutput(formatLanding(report), report.landed.length === 0);
   },
 });

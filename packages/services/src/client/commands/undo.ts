@@ -1,4 +1,11 @@
-import { type CommandResult, CoveyError, type MethodResult, type Session, type UndoOptions } from "@covey/contracts";
+import {
+  type CommandResult,
+  CoveyError,
+  type MethodResult,
+  type Session,
+  type UndoOptions,
+  type UndoReport,
+} from "@covey/contracts";
 import { formatLeft, formatUndo, plural } from "@covey/internal";
 import type { CommandContext } from "./command.js";
 
@@ -24,13 +31,29 @@ export async function diff({ session }: CommandContext, agent: string): Promise<
 export function undo({ session }: CommandContext, typed: string): Promise<CommandResult> {
   const { flags, words } = parse(typed, ["--dry-run", "--unattributed", "--confirm", "--yes"]);
   const options = { agent: words.join(" ") || undefined, unattributed: flags.has("--unattributed") };
-  return carryOut("undo", typed, flags, (dryRun) => session.undo({ ...options, dryRun }));
+  return carryOut("undo", typed, flags, async (dryRun) => named(await session.undo({ ...options, dryRun }), session));
 }
 
 export function redo({ session }: CommandContext, typed: string): Promise<CommandResult> {
   const { flags, words } = parse(typed, ["--dry-run", "--confirm", "--yes"]);
   if (words.length > 0) throw new CoveyError("/redo brings back the last undo, and takes no name.", { code: "usage" });
-  return carryOut("redo", typed, flags, (dryRun) => session.redo({ dryRun }));
+  return carryOut("redo", typed, flags, async (dryRun) => named(await session.redo({ dryRun }), session));
+}
+
+/** A front end shows no ids, so children go by their descriptions, as in its tree. */
+function named(report: UndoReport, session: Session): UndoReport {
+  const nameOf = (id: string): string => {
+    const agent = session.agent(id);
+    if (!agent) return id;
+    return agent.parentId ? `agent "${agent.description}"` : "the main agent";
+  };
+  const [first = ""] = report.subject.split(" ");
+  return {
+    ...report,
+    subject: session.agent(first) ? nameOf(first) : report.subject,
+    stopped: report.stopped.map(nameOf),
+    landings: report.landings.map(nameOf),
+  };
 }
 
 /** It can be taken back, so it asks first only if it would stop something, or with `--confirm`. */
