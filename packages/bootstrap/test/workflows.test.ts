@@ -78,6 +78,33 @@ describe("changed", () => {
     expect(await again({ ...BYPASS, wire: "chat" })).toEqual(["a"]);
   });
 
+  test("so does an instruction that reads like the git status or the date", async () => {
+    const rules = (word: string, day: number) =>
+      `Rules.\n\nGit status is ${word}.\n\nToday's date is 2020-01-0${day}.\n`;
+    const app = project({ "AGENTS.md": rules("vital", 1), "w.js": each(["a"]) });
+    const again = await afterOneRun(app, {});
+    app.write("AGENTS.md", rules("noise", 1));
+    expect(await again()).toEqual(["a"]);
+    app.write("AGENTS.md", rules("noise", 2));
+    expect(await again()).toEqual(["a"]);
+  });
+
+  test("an answer that may come from the git status in its prompt is reused only while that is the same", async () => {
+    const body = `return parallel(["lister", "reader"].map((name) => () => agent("[[" + name + "]] Is README.md uncommitted?")));`;
+    const app = project({ "w.js": script(body) });
+    const again = await afterOneRun(app, { reader: [read("README.md")] });
+    expect(await again()).toEqual([]);
+    app.write("new.txt", "new\n");
+    expect(await again()).toEqual(["lister"]);
+  });
+
+  test("instructions that are new in a subfolder run its readers again", async () => {
+    const app = project({ "sub/a.txt": "a\n", "w.js": each(["a"]) });
+    const again = await afterOneRun(app, { a: [read("sub/a.txt")] });
+    app.write("sub/AGENTS.md", "Be kind.\n");
+    expect(await again()).toEqual(["a"]);
+  });
+
   test("so do the instructions of a subfolder that it read in", async () => {
     const app = project({ "sub/a.txt": "a\n", "sub/AGENTS.md": "Be strict.\n", "w.js": each(["a", "b"]) });
     const again = await afterOneRun(app, { a: [read("sub/a.txt")], b: [read("README.md")] });

@@ -22,6 +22,7 @@ if (!files) {
   const listed = await agent(
     lines(
       "List the source files to review for: " + scope,
+      "Ask git or search for them: the git status that you were shown may be cut short.",
       "Give paths from the working folder. Leave out deleted, generated and vendored files. Do not read or review them.",
     ),
     { label: "list files", agentType: "Explore", schema: object({ files: list(text) }) },

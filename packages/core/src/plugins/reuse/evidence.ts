@@ -1,4 +1,5 @@
 // What a child was asked, and what it saw, read from its log.
+import { basename } from "node:path";
 import {
   type AgentSpec,
   addUsage,
@@ -21,6 +22,8 @@ export interface Evidence {
   terms: string;
   /** The digest of what it was told on the way, such as a subfolder's instructions or a hook's context. */
   reminders: string;
+  /** The git status in its prompt, if its answer may rest on that. */
+  gitStatus: string | undefined;
   observations: Observation[];
   outcome: Outcome;
   saving: Saving;
@@ -30,8 +33,11 @@ export interface Evidence {
 const BLIND_TOOLS = new Set(["TodoWrite", "submit_result", "RespondToCoordinator"]);
 const MAX_ERROR_CHARS = 2000;
 const ROOT = "<the worktree>";
-/** These differ from run to run, and are no instruction. */
-const PASSING_FACTS = /^(?:Git status.*(?:\n.+)*|Today's date is .*)$/gm;
+// These differ from run to run, and are no instruction. Each is matched only where the system prompt puts it.
+const GIT_STATUS = /(?<=\n# Environment\nWorking folder: .*\nPlatform: \w+\n)Git status.*(?:\n.+)*/;
+const DATE = /\n\nToday's date is [\d-]{10}\.(?![\s\S]*\n\nToday's date is [\d-]{10}\.)/;
+const ASKS_ABOUT_CHANGES =
+  /\b(?:git status|uncommitted|(?:un)?staged|untracked|working (?:tree|copy)|current branch|(?:changed|modified) files|files (?:\w+ ){0,3}(?:changed|modified)|(?:local|current|pending|my) changes)\b/i;
 
 /** Undefined unless the child completed by itself and changed nothing. */
 export function evidenceIn(records: readonly LogRecord[]): Evidence | undefined {
@@ -66,22 +72,42 @@ export function evidenceIn(records: readonly LogRecord[]): Evidence | undefined 
   const own = REUSE.get({ state: { notes } });
   const before = own?.verdict === "reused" ? own : undefined;
   const saving = before?.saving ?? { costUsd, tokens: totalTokens(usage), outputTokens: usage.output };
+  observations.unshift(...(before?.observations ?? []));
   return {
     terms: termsOf(spec, records),
     reminders: remindersIn(records, spec),
-    observations: [...(before?.observations ?? []), ...observations],
+    gitStatus: restsOnStatus(taskIn(records), observations) ? gitStatusIn(spec) : undefined,
+    observations,
     outcome,
     saving,
   };
 }
 
+export function gitStatusIn({ prompt }: AgentSpec): string | undefined {
+  return GIT_STATUS.exec(prompt.system)?.[0];
+}
+
+/** It was asked about the changes, and neither asked git nor read a file that its task names. */
+function restsOnStatus(task: readonly Block[], observations: readonly Observation[]): boolean {
+  const text = textOf(task);
+  const hasOtherSource = ({ name, input, error }: Observation): boolean =>
+    name === "Bash"
+      ? error === undefined && /\bgit\b/.test(String(input.command))
+      : name === "Read" && text.includes(basename(String(input.file_path)));
+  return ASKS_ABOUT_CHANGES.test(text) && !observations.some(hasOtherSource);
+}
+
+function taskIn(records: readonly LogRecord[]): readonly Block[] {
+  return mailIn(records).find(({ kind }) => kind === "prompt")?.content ?? [];
+}
+
 export function termsOf(spec: AgentSpec, records: readonly LogRecord[]): string {
   const { type, model, modelSettings, cwd, ceiling, prompt, extras } = spec;
   const { confinedTo, ...limits } = ceiling;
-  const system = prompt.system.replace(PASSING_FACTS, "");
+  const system = prompt.system.replace(GIT_STATUS, "").replace(DATE, "");
   const created = records[0]?.entry;
   const history = created?.type === "created" ? created.history : undefined;
-  const task = portable([history, mailIn(records).find(({ kind }) => kind === "prompt")?.content], spec);
+  const task = portable([history, taskIn(records)], spec);
   // The task of an isolated child names its branch, which ends in its id.
   const { branch } = Object(extras.worktree);
   const asked = [branch ? task.replaceAll(branch, "") : task, extras.outputSchema, extras.checks];

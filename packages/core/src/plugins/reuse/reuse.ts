@@ -8,7 +8,7 @@ import {
   type SpawnRequest,
 } from "@covey/contracts";
 import { REUSE } from "@covey/internal";
-import { evidenceIn, remindersIn, termsOf } from "./evidence.js";
+import { evidenceIn, gitStatusIn, remindersIn, termsOf } from "./evidence.js";
 import { firstChange } from "./observe.js";
 
 /** The earlier child's answer as this child's first reply, or undefined if its model must work. */
@@ -27,6 +27,8 @@ export async function reusedReply(
   if (!evidence) return stale("The earlier child is gone, did not complete, changed files or was steered.");
   if (termsOf(agent.state.spec, await host.log(agent.id)) !== evidence.terms)
     return stale("Its task, profile, model or instructions have changed.");
+  if (evidence.gitStatus !== undefined && evidence.gitStatus !== gitStatusIn(agent.state.spec))
+    return stale("Its answer may rest on the git status in its prompt, which has changed.");
 
   const { observations, saving, outcome } = evidence;
   const notesBefore = [...agent.state.notes].flatMap(([name, value]) => (value === undefined ? [] : name));
