@@ -105,6 +105,7 @@ describe("globals", () => {
     "new Intl.DateTimeFormat('en-GB', { dateStyle: 'long', timeZone: 'Asia/Tokyo' }).format(new Date(8e7))",
     "new Date(0).toLocaleDateString('en-US', { timeZone: 'UTC' }) + new Date('2020-01-02').toISOString()",
     "new Date(0) instanceof Date",
+    "String(structuredClone(new TypeError('m')))",
     "new Intl.ListFormat('en').format(['a', 'b', 'c']) + Intl.NumberFormat('en').format(1 / 0)",
     "[...new Intl.Segmenter('en').segment('e\\u0301👍🏽')].map((each) => each.segment)",
     "(({ hostname, pathname, origin }) => [hostname, pathname, origin])(new URL('../é?x#y', 'https://WWW.Example.com:443/a/b/'))",
@@ -148,11 +149,20 @@ describe("faults", () => {
     ["const f = () => f() + 1; f()", /w\.js:2: RangeError/],
     ["const a = {}; a.a = a; return a", /returned is not JSON/],
     ["await new Promise(() => {})", /nothing will settle/],
+    ["await new Promise((done) => {\nagent('x').then((text) => done(text.a.b)) })", /w\.js:3: TypeError/],
+    ["new Intl.Segmenter().segment('a'.repeat(7e6))", /w\.js:2: RangeError: Intl takes at most/],
     ["try { const all = []; for (;;) all.push(new Uint8Array(3e7)) } catch {}", /w\.js:2: .*more than 128 MB/],
     ["await agent('x'.repeat(9e6))", /over 8 million characters/],
     ["for (;;) await new Promise((resolve) => setTimeout(resolve))", /1000 timers in a row/],
     ["try { for (;;) await 0 } catch {}", /ran for 5 seconds without waiting/],
   ])("%j stops with a plain message", (body, message) => expect(evaluate(body)).rejects.toThrow(message));
+
+  test("an error that nothing handles is a warning with its line, and one that is handled late is none", async () => {
+    const { result, warnings } = await (await rig()).flow(`
+      const late = Promise.reject(new Error("late")); agent("[[a]]").then((text) => text.a.b);
+      await agent("[[b]]"); await agent("[[c]]"); return late.catch(() => 1);`);
+    expect([result, warnings]).toEqual([1, [expect.stringMatching(/w\.js:3: TypeError/)]]);
+  });
 
   test("a fan-out past the limit is refused before any of it starts, though the script catches errors", async () => {
     const covey = await rig();

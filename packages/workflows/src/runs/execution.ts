@@ -92,7 +92,10 @@ export class Execution {
       }
       calls.startMore();
       if (calls.halt && calls.isIdle) throw calls.halt;
-      if (this.#open.size === 0) throw this.#fault("The script waits for a promise that nothing will settle.");
+      if (this.#open.size === 0) {
+        this.#sandbox.stalled();
+        throw this.#fault("The script waits for a promise that nothing will settle.");
+      }
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
       });

@@ -6,6 +6,9 @@ type Locales = string | string[] | null | undefined;
 /** A replay on another machine must format in the same way. */
 const LOCALE = "en-US";
 const MAX_FORMATTERS = 100;
+const MAX_KEPT_KEY_CHARS = 1000;
+/** Intl works in Node's memory, which the script's limit does not cover. */
+const MAX_INTL_CHARS = 100_000;
 
 const INTL_METHODS: Readonly<Record<string, readonly string[]>> = {
   Collator: ["compare"],
@@ -32,7 +35,7 @@ export function borrowedFunctions(): (json: string) => string {
       const key = JSON.stringify([kind, locales, options]);
       const formatter: object =
         formatters.get(key) ?? new (Reflect.get(Intl, kind))(withDefault(locales), { timeZone: "UTC", ...options });
-      if (formatters.size < MAX_FORMATTERS) formatters.set(key, formatter);
+      if (formatters.size < MAX_FORMATTERS && key.length <= MAX_KEPT_KEY_CHARS) formatters.set(key, formatter);
       if (method === undefined) return methods;
       if (kind === "DateTimeFormat" && method !== "resolvedOptions" && given[0] === undefined)
         throw new TypeError("A date is needed");
@@ -64,6 +67,8 @@ export function borrowedFunctions(): (json: string) => string {
   return (json) => {
     try {
       const [name, ...given] = JSON.parse(json);
+      if (name === "intl" && given[0] !== "Collator" && json.length > MAX_INTL_CHARS)
+        throw new RangeError(`Intl takes at most ${MAX_INTL_CHARS} characters at once`);
       return JSON.stringify({ value: call(functions, listed(name, Object.keys(functions)), given) });
     } catch (error) {
       const { name, message } = error as Error;

@@ -185,6 +185,8 @@ export function scriptGlobals(send: Send): void {
     if (seen.has(value)) return seen.get(value);
     if (value instanceof RealDate) return new RealDate(value.getTime());
     if (value instanceof RegExp) return new RegExp(value);
+    if (value instanceof Error)
+      return Object.assign(new Error(value.message), { name: value.name, stack: value.stack });
     if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) return Object(value).slice(0);
     const copy = value instanceof Map ? new Map() : value instanceof Set ? new Set() : Array.isArray(value) ? [] : {};
     seen.set(value, copy);

@@ -64,6 +64,11 @@ export class Sandbox {
     return this.#run(() => this.#call("answer", answer, script));
   }
 
+  /** For a script that waits for nothing: throws the unhandled error that is the likely cause, if there is one. */
+  stalled(): void {
+    this.#run(() => this.#call("stalled", {}, undefined));
+  }
+
   close(): void {
     this.#vm.dispose();
   }
@@ -76,6 +81,7 @@ export class Sandbox {
       intrinsics: INTRINSICS,
       timezoneOffset: 0,
       interruptHandler: () => this.#mustStop(),
+      onUnhandledRejection: this.#rejected.bind(this),
     });
     this.#vm = vm;
     const send = vm.newFunction("send", (kind, json) => {
@@ -90,7 +96,18 @@ export class Sandbox {
     });
   }
 
-  #call(method: "start" | "answer", value: object, script: Script | undefined): void {
+  #rejected(promise: JSValueHandle, error: JSValueHandle, isHandled: boolean): void {
+    const vm = this.#vm;
+    try {
+      const note = this.#api.getProp("rejected");
+      vm.callFunction(note, vm.undefined, promise, error, isHandled ? vm.true : vm.false).dispose();
+      note.dispose();
+    } catch {
+      // The script is out of stack, memory or time, and that is reported by itself.
+    }
+  }
+
+  #call(method: "start" | "answer" | "stalled", value: object, script: Script | undefined): void {
     const vm = this.#vm;
     const handles = [this.#api.getProp(method), vm.newString(JSON.stringify(value))] as const;
     const compiled = script ? [this.#compile(script)] : [];

@@ -15,6 +15,8 @@ interface Answer {
 export function scriptApi(send: Send) {
   const { stringify, parse } = JSON;
   const waiting = new Map<number, (answer: Answer, compiled?: Compiled) => void>();
+  /** Rejected promises that nothing has handled so far, with their errors. */
+  const unhandled = new Map<unknown, unknown>();
   let lastId = 0;
   let spent = 0;
   let total: number | null = null;
@@ -143,7 +145,8 @@ export function scriptApi(send: Send) {
     if (waiting.has(id)) send("cancel", stringify(id));
   }
 
-  const console = Object.fromEntries(["log", "info", "warn", "error", "debug"].map((name) => [name, log]));
+  const printers = ["log", "info", "warn", "error", "debug", "dir", "table", "trace"];
+  const console = Object.fromEntries(printers.map((name) => [name, log]));
   Object.assign(globalThis, { setTimeout, clearTimeout, console });
 
   return {
@@ -160,6 +163,7 @@ export function scriptApi(send: Send) {
           } catch (error) {
             throw new TypeError(`What the script returned is not JSON: ${Object(error).message}`);
           }
+          for (const error of unhandled.values()) report("caught", error);
           send("returned", result ?? "null");
         })
         .catch((error) => report("threw", error));
@@ -171,6 +175,15 @@ export function scriptApi(send: Send) {
       waiting.delete(answer.id);
       spent += answer.outputTokens ?? 0;
       onAnswer?.(answer, compiled);
+    },
+
+    rejected(promise: unknown, error: unknown, isHandled: boolean): void {
+      if (isHandled) unhandled.delete(promise);
+      else unhandled.set(promise, error);
+    },
+
+    stalled(): void {
+      if (unhandled.size > 0) report("threw", [...unhandled.values()].at(-1));
     },
   };
 }
