@@ -226,9 +226,9 @@ test("the terminal UI puts a remote child's question, shows its reply as it stre
   });
   await pool.worker(model);
   const tui = new Tui(project, [...MODEL, "[[root]] begin"]);
-  await tui.sees('general-purpose "child" asks to use Write');
+  await tui.sees('Agent "child" wants to write made.txt');
   tui.type("1");
-  await tui.loses("asks to use Write");
+  await tui.loses("wants to write");
   tui.type(KEY.tab, KEY.enter);
   await tui.sees("made.txt", "and so on");
   tui.type("x");
