@@ -38,7 +38,9 @@ test("Setup hooks run with their flags alone, and --init-only leaves no session"
 
 test("pruning a worktree fires WorktreeRemove", async () => {
   const ws = workspace({ "~/.claude/settings.json": { hooks: on({ WorktreeRemove: RECORD }) } });
-  const { json } = await ws.run({ root: [delegate("a", { isolation: "worktree" })], a: [bash("touch x")] }, BYPASS);
+  // With no sandbox, an isolated child's commands ask in every mode.
+  const script = { root: [delegate("a", { isolation: "worktree" })], a: [bash("touch x")] };
+  const { json } = await ws.run(script, { args: [...BYPASS.args, "--allowedTools", "Bash"] });
   expect(ws.has("~/seen")).toBe(false);
   await ws.covey("worktrees", "prune", "--force", json.agents[0].id);
   expect(JSON.parse(ws.read("~/seen")).worktree_path).toContain(json.agents[0].id);
