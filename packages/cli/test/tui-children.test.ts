@@ -59,6 +59,22 @@ describe("the tree of children", () => {
     await tui.sees("I am free.", 'Background task "task a" stopped', "I heard.");
   });
 
+  it("chooses the child at work after a new prompt, and shows a message to it as it was typed", async () => {
+    const ws = workspace();
+    await ws.model({ root: [delegate("a"), "First.", delegate("b")], a: "ok", b: { hang: true } });
+    const tui = new Tui(ws, START);
+    await tui.sees("First.");
+    tui.type(KEY.tab);
+    await tui.sees("❯✓ Agent task a");
+    tui.type(KEY.tab);
+    await tui.send("more");
+    await tui.sees("1 running");
+    tui.type(KEY.tab, KEY.enter, "m");
+    await tui.sees('Message to "task b"');
+    tui.type("hurry", KEY.enter);
+    await tui.sees("❯ hurry");
+  });
+
   it("frees the root with Ctrl-B, opens a child on a click, and hides the sidebar", async () => {
     const ws = workspace();
     await ws.model({ root: [together(delegate("a"), delegate("b")), "I am free."], "*": { hang: true } });

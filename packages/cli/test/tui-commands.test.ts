@@ -74,7 +74,7 @@ describe("slash commands", () => {
       ["Use letters", KEY.ctrl("u"), "critic", KEY.enter],
       ["When should it be used?", "Finds fault", KEY.enter],
       ["Its prompt", "Be harsh.", KEY.enter],
-      ["critic · project · enabled", "4"],
+      [/critic · project · enabled.*❯ 2\. Set the model/s, "4"],
       ["❯ Be harsh.", " Be fair.", KEY.enter],
       [/Be fair\..*Disable/s, "2"],
       ["Model of critic", "anthropic/claude-haiku-4-5", KEY.enter],
@@ -124,7 +124,7 @@ describe("slash commands", () => {
       ["Give a task", "/batch *.txt Look at {item}", KEY.enter],
       ["Run 2 children", KEY.enter],
     ]);
-    await tui.sees("a.txt: Saw a.txt", "b.txt: Saw b.txt", "Batch: 2 of 2 completed.");
+    await tui.sees("· /batch *.txt Look at {item}", "a.txt: Saw a.txt", "b.txt: Saw b.txt", "Batch: 2 of 2 completed.");
   });
 
   it("stops a background command from /tasks", async () => {

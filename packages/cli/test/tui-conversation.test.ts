@@ -54,8 +54,10 @@ describe("the conversation", () => {
     held.open();
     await tui.sees("writing");
     expect(model.heardBy("root")).toContain("mind the tests");
+    await tui.send("and the docs");
+    await tui.sees("queued for the next step");
     tui.type("\x1b");
-    await tui.sees("interrupted by the user", "Give a task");
+    await tui.sees("You interrupted it.", "not read yet: it goes with your next message", "Give a task");
   });
 
   it("cycles the mode without reaching bypassPermissions, unless it began there", async () => {

@@ -137,11 +137,29 @@ describe("the conversation", () => {
     await new Tui(ws, ["--continue"]).sees("❯ !git switch", "└ 42");
   });
 
+  it("shows what a hook said and which instructions came, and gives an edit the width of ended children", async () => {
+    const hooks = {
+      PostToolUse: [{ matcher: "Write", hooks: [{ type: "command", command: "echo Too long >&2; exit 2" }] }],
+    };
+    const ws = workspace({ "src/AGENTS.md": "Use tabs.", "~/.covey/settings.json": { hooks } });
+    await ws.model({
+      root: [delegate("a"), call("Write", { file_path: "src/a.ts", content: "one\n" }), "Done."],
+      a: "Fine.",
+    });
+    const tui = new Tui(ws, [...START, ...BYPASS.args], { columns: 100 });
+    await tui.sees("Done.", "· A hook said: Too long", "· Now following src/AGENTS.md");
+    expect(tui.screen).not.toContain("1 ended");
+    tui.type(KEY.tab);
+    await tui.sees("1 ended");
+  });
+
   it("says which files went with a prompt, and lists skills in the help", async () => {
-    const ws = workspace({ "a.ts": "one\n", "b c.md": "two\n" });
+    const ws = workspace({ "a.ts": "one\n", "b c.md": "two\n", ".claude/commands/explain.md": "Explain @a.ts" });
     await ws.model({ "*": "Seen." });
     const tui = new Tui(ws, [...MODEL, 'compare @a.ts, @"b c.md" and @alice'], { rows: 80 });
     await tui.sees("Seen.", /\n {2}with a\.ts, b c\.md *\n/);
+    await tui.send("/explain");
+    await tui.sees(/❯ \/explain *\n {2}with a\.ts *\n/);
     await tui.send("/help");
     await tui.sees("Skills", "/init ", "/review ");
   });

@@ -9,7 +9,7 @@ const MENTION =
 const CODE = /```[\s\S]*?(```|$)|`[^`\n]*`/g;
 const LINES = /(?:#L|:)(\d+)(?:-L?(\d+))?$/;
 const LIKE_A_FILE = /^@["']?[^:@]*\w\.[a-z]{1,4}["']?[.,;:!?)]*$/;
-const ATTACHED = /^@(.+) has been read for you\. .*\n<attached-file>\n/;
+const ATTACHED = /^@(.+) has been read for you\. .*\n<attached-file>\n/gm;
 const MAX_FILES = 20;
 const MAX_CANDIDATES = 200;
 const MAX_BYTES = 300_000;
@@ -78,7 +78,10 @@ export async function mentionedFiles(text: string, by: Mentioner): Promise<Block
 
 /** The files that went with a prompt, as they were named there. */
 export function attachedFiles(content: readonly Block[]): string[] {
-  return content.slice(1).flatMap((block) => (block.type === "text" && ATTACHED.exec(block.text)?.[1]) || []);
+  // A skill's are part of its text.
+  return content.flatMap((block) =>
+    block.type === "text" ? [...block.text.matchAll(ATTACHED)].map(([, name = ""]) => name) : [],
+  );
 }
 
 /** A file's text is anyone's, so it cannot close its wrapper or pose as Covey. */

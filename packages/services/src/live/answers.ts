@@ -5,6 +5,7 @@ export type Verdict = "pass" | "fail" | "partial";
 /** A line of its own, with whatever Markdown a model puts around it. */
 const VERDICT_LINE = /^[ \t>#*_`-]*VERDICT[*_`]*:[ \t*_`]*(PASS|FAIL|PARTIAL)(?:ED)?(?![a-z])[*_`.]*[ \t]*(.*)$/gim;
 const ENDS = 4000;
+const MAX_PARSED = 100_000;
 
 /** The verdict with which a completed answer ends, as a verifier's does. */
 export function verdictOf(outcome: Outcome | undefined): Verdict | undefined {
@@ -23,7 +24,7 @@ export function standingOf({ status, outcome }: Pick<AgentSummary, "status" | "o
 
 /** The start of an answer as one line of plain text, without its verdict. */
 export function answerStart({ text }: Outcome): string {
-  return text
+  return (fieldsOf(text)?.join("; ") ?? text)
     .slice(0, ENDS)
     .replace(VERDICT_LINE, "$2")
     .replace(/^\s*(```.*|[-|: ]{3,})$/gm, "")
@@ -31,4 +32,27 @@ export function answerStart({ text }: Outcome): string {
     .replace(/\*\*|`/g, "")
     .replace(/\s+/g, " ")
     .trim();
+}
+
+/** All of an answer, as Markdown. */
+export function wholeAnswer({ text }: Outcome): string {
+  return (
+    fieldsOf(text)
+      ?.map((field) => `- ${field}`)
+      .join("\n") ?? text
+  );
+}
+
+/** A workflow, or a child with a schema, answers with a JSON object. Its fields read better as `name: value`. */
+function fieldsOf(text: string): string[] | undefined {
+  if (!text.startsWith('{"') || text.length > MAX_PARSED) return undefined;
+  const shown = (value: unknown): string => {
+    if (Array.isArray(value)) return value.length > 0 ? value.map(shown).join(", ") : "none";
+    return typeof value === "string" ? value : JSON.stringify(value);
+  };
+  try {
+    return Object.entries(JSON.parse(text)).map(([name, value]) => `${name}: ${shown(value)}`);
+  } catch {
+    return undefined;
+  }
 }

@@ -31,6 +31,8 @@ export interface CallView extends CallTitle {
   /** Enough to show until the person asks for the body. */
   summary?: string;
   body?: CallBody;
+  /** What hooks added to the result. */
+  notes?: string[];
 }
 
 export interface CallContext {
@@ -41,6 +43,7 @@ export interface CallContext {
 }
 
 type Call = Pick<ToolCall, "name" | "input">;
+type CallStep = { call: Call; output?: ToolOutput; answer?: ApprovalAnswer; display?: Display };
 type Result = Pick<CallView, "summary" | "body">;
 
 /** By tool: its kind, its title, and the field of its input that is its subject. */
@@ -93,10 +96,20 @@ export function callTitle({ name, input }: Call, { cwd, nameOf }: CallContext): 
 }
 
 /** `answer` is the person's, if the call asked them something. `display` is its tool's, while it runs. */
-export function callView(
-  { call, output, answer, display }: { call: Call; output?: ToolOutput; answer?: ApprovalAnswer; display?: Display },
-  context: CallContext,
-): CallView {
+export function callView(step: CallStep, context: CallContext): CallView {
+  const notes = step.output ? notesOf(step.output) : [];
+  return { ...resultView(step, context), ...(notes.length > 0 && { notes }) };
+}
+
+/** They are blocks of their own, after the tool's, so a file or a command that has such words is not taken for one. */
+function notesOf({ content }: ToolOutput): string[] {
+  return content.slice(1).flatMap((block) => {
+    const said = block.type === "text" ? HOOK_NOTE.exec(block.text)?.[1] : undefined;
+    return said === undefined ? [] : `A hook said: ${said}`;
+  });
+}
+
+function resultView({ call, output, answer, display }: CallStep, context: CallContext): CallView {
   const title = callTitle(call, context);
   title.subject = (output?.display ?? display)?.title ?? title.subject;
   if (!output) return { ...title, status: "running" };
@@ -117,6 +130,7 @@ export function callView(
   return { ...title, status: output.isError ? "failed" : "done", ...result };
 }
 
+const HOOK_NOTE = /^<system-reminder>From one of the user's hooks:\n(.*)\n<\/system-reminder>$/s;
 const REMINDERS = /\s*<system-reminder>.*?<\/system-reminder>/gs;
 
 function failure({ name }: Call, { display }: ToolOutput, text: string, { cwd }: CallContext): Result {

@@ -1,4 +1,4 @@
-export { answerStart, standingOf, type Verdict, verdictOf } from "./answers.js";
+export { answerStart, standingOf, type Verdict, verdictOf, wholeAnswer } from "./answers.js";
 export { asPrinted, type CallBody, type CallContext, type CallView, callView } from "./call-view.js";
 export type { ChildRow } from "./child-tree.js";
 export type { LiveItem, Tone } from "./items.js";

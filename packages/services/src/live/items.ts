@@ -12,11 +12,14 @@ import {
 import { attachedFiles, oneLine } from "@covey/internal";
 import { endedCommand } from "../client/tasks.js";
 import { transcriptOf } from "../observation/transcript.js";
-import { answerStart, standingOf, verdictOf } from "./answers.js";
+import { answerStart, standingOf, verdictOf, wholeAnswer } from "./answers.js";
 
 export type Tone = "info" | "success" | "warning" | "error";
 
-/** One thing that a transcript shows. `key` is unique in the transcript, and `seq` places it in the agent's log. */
+/**
+ * One thing that a transcript shows. `key` is unique in the transcript, and `seq` places it in the agent's log.
+ * While a remark's `detail` is shown, its `heading` takes the place of its `text`.
+ */
 export type LiveItem = { key: string; seq: number } & (
   | { kind: "prompt"; text: string; waiting: boolean; images?: number; files?: string[] }
   | ({ kind: "shell" } & ShellRun)
@@ -24,12 +27,14 @@ export type LiveItem = { key: string; seq: number } & (
   | { kind: "reasoning"; text: string }
   | { kind: "call"; call: ToolCall; at: number; output?: ToolOutput; answer?: ApprovalAnswer }
   | { kind: "report"; from: string; text: string }
-  | { kind: "remark"; tone: Tone; text: string; detail?: string }
+  | { kind: "remark"; tone: Tone; text: string; detail?: string; heading?: string }
 );
 
 type EndedTask = { description: string; status: string; outcome?: Outcome };
 
 const ANSWER_LENGTH = 160;
+const LATE_INSTRUCTIONS = /^<system-reminder>The user's project has instructions/;
+const INSTRUCTIONS_HEADING = /^# Instructions from (.+)$/gm;
 
 const FACTS: Record<string, string> = { worktreePath: "Its worktree", worktreeBranch: "Its branch" };
 const TONES: Record<string, Tone> = { completed: "success", partial: "warning", stopped: "warning", failed: "error" };
@@ -86,7 +91,7 @@ function answersByResult(records: readonly LogRecord[]): Map<number, { answer: A
 }
 
 function mailItems(
-  { id, kind, content, from = "", typed, shell }: Mail,
+  { id, kind, content, from = "", typed, shell, byPerson }: Mail,
   seq: number,
   waiting: boolean,
   task?: EndedTask,
@@ -96,11 +101,19 @@ function mailItems(
   if (kind === "prompt") {
     const images = content.filter(({ type }) => type === "image").length;
     const files = attachedFiles(content);
-    const text = typed ?? textOf(content.slice(0, 1));
+    const sent = textOf(content.slice(0, 1));
+    const text = typed ?? (byPerson ? sent.replace(/^Message from the user:\n\n/, "") : sent);
     return [{ ...place, kind, text, waiting, ...(images > 0 && { images }), ...(files.length > 0 && { files }) }];
   }
   if (shell) return [{ ...place, kind: "shell", ...shell }];
-  if (waiting || kind === "reminder") return [];
+  if (waiting) return [];
+  if (kind === "reminder") {
+    const text = textOf(content);
+    const paths = LATE_INSTRUCTIONS.test(text) ? [...text.matchAll(INSTRUCTIONS_HEADING)].map(([, path]) => path) : [];
+    return paths.length > 0
+      ? [{ ...place, kind: "remark", tone: "info", text: `Now following ${paths.join(", ")}` }]
+      : [];
+  }
   if (kind === "report") return [{ ...place, kind, from, text: unwrapped(textOf(content)) }];
   if (!task) return [{ ...place, kind: "remark", tone: "info", text: textOf(content) }];
   const { description, status, outcome } = task;
@@ -112,15 +125,16 @@ function mailItems(
       : status;
   const said = outcome?.status === "completed" ? oneLine(answerStart(outcome), ANSWER_LENGTH) : "";
   const tone = TONES[outcome ? standingOf({ status: outcome.status, outcome }) : status] ?? "info";
-  const text = `Background task "${description}" ${ending}${said && `: ${said}`}`;
+  const heading = `Background task "${description}" ${ending}`;
+  const text = said ? `${heading}: ${said}` : heading;
   // Such as a review's report, which has no other place in the conversation.
-  const detail = said.endsWith("…") ? outcome?.text : undefined;
-  return [{ ...place, kind: "remark", tone, text, ...(detail && { detail }) }];
+  const detail = outcome && said.endsWith("…") ? wholeAnswer(outcome) : undefined;
+  return [{ ...place, kind: "remark", tone, text, ...(detail && { detail, heading }) }];
 }
 
 function endItems({ status, cause, warnings = [], facts = {} }: Outcome, seq: number): LiveItem[] {
   const remarks: { tone: Tone; text: string }[] = [
-    ...(status === "completed" ? [] : [{ tone: TONES[status] ?? "info", text: cause?.message ?? status }]),
+    ...(status === "completed" ? [] : [{ tone: TONES[status] ?? "info", text: toPerson(cause?.message ?? status) }]),
     ...warnings.map((text) => ({ tone: "warning" as const, text })),
     ...Object.entries(facts).map(([name, value]) => ({
       tone: "info" as const,
@@ -128,6 +142,11 @@ function endItems({ status, cause, warnings = [], facts = {} }: Outcome, seq: nu
     })),
   ];
   return remarks.map((remark, index) => ({ key: `${seq}.${index}`, seq, kind: "remark", ...remark }));
+}
+
+/** A cause is worded for a model, to which the person is "the user". */
+function toPerson(cause: string): string {
+  return cause.replace(/^It was (interrupted|stopped) by the user/, "You $1 it");
 }
 
 /** A child's own words, without the wrapper that its parent's model reads. The runtime escapes this tag within them. */

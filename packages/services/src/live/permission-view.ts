@@ -62,9 +62,7 @@ export async function permissionView(
   const call = { name: tool, input: values };
   const { title, subject } = callTitle(call, { cwd, nameOf: (id) => client.agent(id)?.description });
   const fields = (...shown: string[]): PermissionView["fields"] =>
-    Object.entries(values)
-      .filter(([name]) => !shown.includes(name))
-      .map(([name, value]) => [name, typeof value === "string" ? value : (JSON.stringify(value, null, 2) ?? "")]);
+    fieldsOf(values).filter(([name]) => !shown.includes(name));
   const action = Object.hasOwn(ACTIONS, tool) ? ACTIONS[tool] : undefined;
   const diff = display?.diff && ({ type: "diff", diff: display.diff } as const);
   const note = display?.text && reworded(display.text, cwd);
@@ -89,7 +87,12 @@ export async function permissionView(
     const files = values.files.map(String).map((path) => (isWithin(path, cwd) ? path.slice(cwd.length + 1) : path));
     return { action: `land ${plural(files.length, "file")} from`, subject, files, fields: [], why };
   }
-  if (tool === "Workflow") return { action, subject, note, fields: fields("name"), why };
+  if (tool === "Workflow") {
+    // A saved one's arguments are all that there is to judge, and read better one by one than as JSON.
+    const { args, ...others } = values;
+    const isByField = Object.keys(others).join() === "name" && args?.constructor === Object;
+    return { action, subject, note, fields: isByField ? fieldsOf(args) : fields("name"), why };
+  }
   const change = changeOf(call);
   if (!change)
     return {
@@ -109,6 +112,13 @@ export async function permissionView(
     fields: [],
     why,
   };
+}
+
+function fieldsOf(values: object): PermissionView["fields"] {
+  return Object.entries(values).map(([name, value]) => [
+    name,
+    typeof value === "string" ? value : (JSON.stringify(value, null, 2) ?? ""),
+  ]);
 }
 
 /** The first always allows once. `rules` are those that a lasting answer would add. */
@@ -158,6 +168,7 @@ function describeRules(rules: readonly string[], isCommand: boolean): string {
     if (specifier === undefined) return "this tool";
     if (tool === "Bash") return `"${prefixOf(rule)}${specifier.endsWith(" *") ? " …" : ""}"`;
     if (tool === "WebFetch") return "this site";
+    if (tool === "Workflow" || tool === "Skill") return `the ${tool.toLowerCase()} ${specifier}`;
     if (tool !== "Edit" && tool !== "Read") return rule;
     const verb = tool === "Edit" ? "changing" : "reading";
     const path = specifier.replace(/^\/(?=\/)/, "").replace(/\\(.)/gs, "$1");

@@ -149,7 +149,8 @@ export class Chat {
     if (event.type === "paused") this.remark(formatPause(event.pause), "warning");
     if (event.type === "batch_item") {
       this.batch = event.counts;
-      this.remark(`${event.item}: ${event.text}`, event.status === "completed" ? "success" : "error");
+      const tone = event.status === "completed" ? "success" : event.status === "failed" ? "error" : "warning";
+      this.remark(`${event.item}: ${event.status === "stopped" ? "stopped" : event.text.trim()}`, tone);
     }
     if (event.type === "landing_progress" && this.landing) this.landing = event.text;
     if (event.type === "diagnostic") {
@@ -234,6 +235,8 @@ export class Chat {
 
   async #send(text: string): Promise<void> {
     this.#sending++;
+    // The next Tab is about the new work, and a key meant for that must not reach a child that was chosen long before.
+    this.children.selectedId = undefined;
     try {
       const images = this.composer.imagesIn(text);
       const prompt = images.length > 0 ? [{ type: "text" as const, text }, ...images] : text;

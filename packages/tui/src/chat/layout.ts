@@ -73,14 +73,16 @@ function sidebarWidth(chat: Chat, width: number): number {
   return Math.max(36, Math.min(56, Math.floor(width / 3)));
 }
 
-/** Whether a child is at work, or has been since the person's latest prompt. */
+/** Whether a child is at work, or has been since the person's latest prompt and the root's latest edit, whose diff needs the width. */
 function hasRecentChildren({ sessionView, opened, promptedAt }: Chat): boolean {
-  return (
-    opened !== undefined ||
-    sessionView.agents.some(
-      (agent) => agent.parentId && (agent.status === "running" || sessionView.endedAt(agent) >= promptedAt),
-    )
-  );
+  const children = sessionView.agents.slice(1);
+  if (opened || children.some(({ status }) => status === "running")) return true;
+  if (children.length === 0) return false;
+  const edit = sessionView
+    .transcript(sessionView.rootId)
+    .items.findLast((item) => item.kind === "call" && ["Edit", "Write"].includes(item.call.name));
+  const since = Math.max(promptedAt, edit?.kind === "call" ? edit.at : 0);
+  return children.some((agent) => sessionView.endedAt(agent) >= since);
 }
 
 function transcriptRows(chat: Chat, width: number, height: number): { line: Line; childId?: string }[] {

@@ -27,13 +27,16 @@ async function showProfile(chat: Chat, name: string, fault?: string): Promise<vo
   const profile = (await chat.reload()).find((each) => each.name === name);
   if (!profile) return;
   const faults = [fault ?? [], profile.faults].flat();
+  const options = profileActions(chat, profile);
   const action = await chat.dialogs.choose({
     title: [oneLineSpan(name, BOLD), span(` · ${profile.source} · ${profile.enabled ? "enabled" : "disabled"}`, DIM)],
     body: (width) => [
       ...faults.flatMap((text) => paragraph(text, width, { color: "red" })),
       ...profileLines(profile, width),
     ],
-    options: profileActions(chat, profile),
+    options,
+    // One Enter too many, as after making a profile, must not disable it.
+    initial: options[profile.enabled ? 1 : 0]?.value,
     escape: "back",
   });
   if (action) await showProfile(chat, name, await action().then(() => undefined, messageOf));

@@ -34,6 +34,7 @@ export async function startBatch(chat: Chat, typed: string): Promise<void> {
 
 async function run(chat: Chat, job: MethodParams<"batch">, total: number): Promise<void> {
   chat.batch = { total, completed: 0, failed: 0 };
+  chat.remark(`/batch ${job.glob} ${job.prompt}`);
   try {
     const result = await chat.client.request("batch", job);
     if (result.halted) chat.remark(result.halted, "error");

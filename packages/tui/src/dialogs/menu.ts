@@ -66,9 +66,9 @@ export class Menu<T> implements Dialog {
     const query = [span("Search: ", DIM), oneLineSpan(this.#query.text)];
     const hint =
       this.#query.text === "" && this.#spec.typed ? [oneLineSpan(`or type ${this.#spec.typed.hint}`, DIM)] : [];
-    // A yes or a no needs no search, though typing still starts one.
+    // A few choices need no search, though typing still starts one.
     const isSearched =
-      kind === "search" && (this.#spec.options.length > 2 || hint.length > 0 || this.#query.text !== "");
+      kind === "search" && (this.#spec.options.length > 3 || hint.length > 0 || this.#query.text !== "");
     if (isSearched) head.push(truncate([...query, ...hint], width));
     const room = height - head.length - 1;
     const bodyLength = this.#body.lines(width).length;

@@ -38,7 +38,14 @@ export function callLines(view: CallView, look: RenderOptions, printed = ""): Li
     : [truncate([oneLineSpan(title, BOLD), span(" "), oneLineSpan(subject), ...counts], look.width - 2)];
   const inner = { ...look, width: look.width - 4 };
   const rest = status === "running" ? latestLines(printed, FOLDED.output, inner) : resultLines(view, diff, inner);
-  return [...prefixLines(span(...MARKS[status]), head), ...prefixLines(span(diff ? "    " : "  └ ", DIM), rest)];
+  const notes = (view.notes ?? []).flatMap((note) =>
+    prefixLines(span("  · ", DIM), foldedText(note, FOLDED.text, inner, DIM)),
+  );
+  return [
+    ...prefixLines(span(...MARKS[status]), head),
+    ...prefixLines(span(diff ? "    " : "  └ ", DIM), rest),
+    ...notes,
+  ];
 }
 
 /** The person's own command. It has no exit code while it runs. */
@@ -128,7 +135,9 @@ function latestLines(text: string, most: number, { width }: RenderOptions): Line
 }
 
 /** Tests and builds sum up at their end, so a long output is folded in its middle. */
-function outputLines(text: string, most: number, look: RenderOptions, style?: Style): Line[] {
+function outputLines(output: string, most: number, look: RenderOptions, style?: Style): Line[] {
+  // As npm's does, it may start with empty lines, which would take the few rows that there are.
+  const text = output.replace(/^\n+/, "");
   const lines = text.split("\n");
   if (text === "") return [];
   if (look.expanded || lines.length <= most + 1) return foldedText(text, 2 * most, look, style);

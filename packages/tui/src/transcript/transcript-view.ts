@@ -1,6 +1,6 @@
 import type { AgentSummary, SessionState } from "@covey/contracts";
 import { plural } from "@covey/internal";
-import { answerStart, callView, type LiveItem, type SessionView, type Tone } from "@covey/services";
+import { answerStart, callView, type LiveItem, type SessionView, type Tone, wholeAnswer } from "@covey/services";
 import {
   ACCENT,
   BOLD,
@@ -98,7 +98,7 @@ export class TranscriptView {
     const gap = item.kind === "remark" && previous?.kind === "remark" ? [] : [[]];
     if (item.key === "" || (item.kind === "call" && !item.output)) return [...gap, ...this.#render(item, look)];
 
-    const stamp = [look.width, look.expanded, item.key === this.#latestTodos, "waiting" in item && item.waiting].join();
+    const stamp = [look.width, look.expanded, item.key === this.#latestTodos, this.#waitNote(item)].join();
     const known = this.#rendered.get(item.key);
     if (known?.stamp === stamp) return known.lines;
     const lines = [...gap, ...this.#render(item, look)];
@@ -130,7 +130,7 @@ export class TranscriptView {
         .slice(0, ANSWER_ROWS)
         .map((row, at) => (at === ANSWER_ROWS - 1 && rows.length > ANSWER_ROWS ? [...row, span("…", DIM)] : row));
     };
-    const lines = expanded ? markdown(outcome.text, width - 4) : start();
+    const lines = expanded ? markdown(wholeAnswer(outcome), width - 4) : start();
     this.#rendered.set(`answer:${id}`, { stamp, lines });
     return lines;
   }
@@ -148,6 +148,15 @@ export class TranscriptView {
     return callLines(view, look, item.output ? "" : this.#sessionView.printed(this.agentId, item.call.id));
   }
 
+  /** After an interruption or a failure there is no next step, until the person sends more. */
+  #waitNote(item: LiveItem): string | undefined {
+    if (item.kind !== "prompt" || !item.waiting) return undefined;
+    const { status = "running" } = this.#sessionView.agent(this.agentId) ?? {};
+    return status === "running" || status === "completed"
+      ? "queued for the next step"
+      : "not read yet: it goes with your next message";
+  }
+
   #render(item: LiveItem, look: RenderOptions): Line[] {
     const inner = { ...look, width: look.width - 2 };
     switch (item.kind) {
@@ -155,8 +164,9 @@ export class TranscriptView {
         const lines = foldedText(item.text, FOLDED_PROMPT, inner, item.waiting ? DIM : BOLD);
         const sent = [...(item.files ?? []), ...(item.images ? [plural(item.images, "image")] : [])];
         if (sent.length > 0) lines.push(...paragraph(`with ${sent.join(", ")}`, inner.width, DIM));
-        const note = truncate([span("queued for the next step", REASONING_STYLE)], inner.width);
-        return prefixLines(span("❯ ", ACCENT), item.waiting ? [...lines, note] : lines);
+        const note = this.#waitNote(item);
+        if (note) lines.push(truncate([span(note, REASONING_STYLE)], inner.width));
+        return prefixLines(span("❯ ", ACCENT), lines);
       }
       case "text":
         return prefixLines(
@@ -187,7 +197,12 @@ export class TranscriptView {
       case "remark": {
         const [mark, style] = TONES[item.tone];
         const isFolded = item.detail && !look.expanded;
-        const lines = foldedText(isFolded ? `${item.text} (ctrl+o)` : item.text, FOLDED_PROMPT, inner, style);
+        const lines = foldedText(
+          isFolded ? `${item.text} (ctrl+o)` : (item.heading ?? item.text),
+          FOLDED_PROMPT,
+          inner,
+          style,
+        );
         return prefixLines(
           span(mark, style),
           item.detail && !isFolded ? [...lines, ...markdown(item.detail, inner.width)] : lines,
