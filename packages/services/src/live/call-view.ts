@@ -115,6 +115,14 @@ function resultView({ call, output, answer, display }: CallStep, context: CallCo
   if (!output) return { ...title, status: "running" };
   if (output.isError && answer?.decision === "deny") {
     const said = answer.message ? `You declined: ${answer.message}` : "You declined.";
+    // A plan that was sent back is still there to compare with the next.
+    if (call.name === "ExitPlanMode")
+      return {
+        ...title,
+        status: "declined",
+        summary: said,
+        body: { type: "markdown", text: `${call.input.plan}\n\n${said}` },
+      };
     return { ...title, status: "declined", body: { type: "text", text: said } };
   }
   const text = output.display?.text ?? textOf(output.content).replace(REMINDERS, "").trimEnd();

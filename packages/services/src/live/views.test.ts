@@ -88,6 +88,14 @@ describe("a call", () => {
     expect([notesOf(words), notesOf("ok", words)]).toEqual([undefined, ["A hook said: Mind."]]);
   });
 
+  test("keeps a declined plan, folded", () => {
+    const call = { name: "ExitPlanMode", input: { plan: "Do it." } };
+    expect(callView({ call, output: textOutput("No.", true), answer: { decision: "deny" } }, context)).toMatchObject({
+      summary: "You declined.",
+      body: { text: "Do it.\n\nYou declined." },
+    });
+  });
+
   test("shows a progress bar's last state", () => {
     expect(asPrinted("a\r\n10%\r\x1b[32m50%\x1b[0m\r")).toBe("a\n50%");
   });

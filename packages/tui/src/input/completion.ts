@@ -36,7 +36,7 @@ export function suggestCommands(word: string, commands: readonly CommandHint[]):
 export function suggestFiles(word: string, paths: readonly string[]): Suggestion[] {
   const typed = word.slice(1);
   const found = typed ? fuzzysort.go(typed, paths, { limit: MAX_FILES }).map(({ target }) => target) : paths;
-  return found
+  const suggestions = found
     .slice(0, MAX_FILES)
     .filter((path) => !(path === typed && path.endsWith("/")))
     .map((path) => ({
@@ -45,4 +45,7 @@ export function suggestFiles(word: string, paths: readonly string[]): Suggestion
       // A folder stays open, to be completed further.
       text: /\s/.test(path) ? `@"${path}" ` : `@${path}${path.endsWith("/") ? "" : " "}`,
     }));
+  // A folder that is named in full comes first, or Enter would put one of its files in its place.
+  const isFolder = typed.endsWith("/") && paths.includes(typed);
+  return isFolder ? [{ label: typed, detail: "this folder", text: `${word} ` }, ...suggestions] : suggestions;
 }

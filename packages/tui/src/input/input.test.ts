@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { KeyDecoder } from "../terminal/keys.js";
+import { suggestFiles } from "./completion.js";
 import { Draft } from "./draft.js";
 import { History } from "./history.js";
 
@@ -44,4 +45,12 @@ it("keeps a project's history, but no key, and reads past a damaged line", async
   const steps = (["up", "up", "up", "down", "down"] as const).map((direction) => history.step(direction, "draft"));
   expect(steps).toEqual(["second", "first", undefined, "second", "draft"]);
   expect(readFileSync(join(coveyHome, "history.jsonl"), "utf8")).not.toContain("sk-");
+});
+
+it("offers a folder that is named in full before its files", () => {
+  const texts = (word: string) => suggestFiles(word, ["src/", "src/a.ts"]).map(({ text }) => text);
+  expect([texts("@sr"), texts("@src/")]).toEqual([
+    ["@src/", "@src/a.ts "],
+    ["@src/ ", "@src/a.ts "],
+  ]);
 });
