@@ -1,6 +1,13 @@
 // What a front end can do with nothing but the session client.
 import { type ApprovalRequest, type ClientEvent, PROTOCOL_VERSION, type ServerMessage } from "@covey/contracts";
-import { permissionChoices, permissionView, serveSession, sessionClient, sessionToResume } from "@covey/services";
+import {
+  permissionChoices,
+  permissionView,
+  SessionView,
+  serveSession,
+  sessionClient,
+  sessionToResume,
+} from "@covey/services";
 import { bash, call, delegate } from "@covey/testing";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { createCovey } from "../src/index.js";
@@ -292,4 +299,26 @@ test("a session that begins with a bare command is named after its first prompt"
     titles.push((await covey.ports.store.list())[0]?.title);
   }
   expect(titles).toEqual(["/init", "fix the parser", "fix the parser"]);
+});
+
+test("a transcript says why an agent went on: a failed check, a hook, or new instructions", async () => {
+  const app = project({ "src/AGENTS.md": "Use tabs." });
+  const command = "test -f src/stop || { touch src/stop; echo Not yet >&2; exit 2; }";
+  app.write("~/.covey/settings.json", {
+    permissions: { allow: ["Bash", "Edit"] },
+    hooks: { Stop: [{ hooks: [{ type: "command", command }] }] },
+  });
+  await app.model({
+    root: [delegate("a", { check: "echo missing; test -f src/a" }), "Done.", "Now done."],
+    a: ["Done.", call("Write", { file_path: "src/a", content: "" }), "Mended."],
+  });
+  const { client, send } = await frontEnd(app);
+  await send("[[root]] go");
+  const view = new SessionView(client, () => {});
+  const remarksOf = ({ id }: { id: string }) => view.transcript(id).items.filter(({ kind }) => kind === "remark");
+  await until(() => view.agents.every((agent) => remarksOf(agent).length > 0), "the transcripts");
+  expect(view.agents.map(remarksOf)).toMatchObject([
+    [{ text: "A hook said: You are not finished: Not yet" }],
+    [{ tone: "warning", detail: expect.stringContaining("    missing") }, { text: "Now following src/AGENTS.md" }],
+  ]);
 });

@@ -34,6 +34,11 @@ export function formatLanding({ landed, left, check, warnings }: LandingReport, 
   ].join("\n");
 }
 
+/** A landing's report for a front end, where children go by their descriptions. */
+export function withoutIds(report: string): string {
+  return report.replace(/^- \S+ \((.*?)\):/gm, "- $1:");
+}
+
 function linesOf({ id, description, state, reason, files, leftOut, output, ...back }: LandingRow): string[] {
   const { returns, returnedBecause } = back;
   const why = returnedBecause && returnedBecause !== reason ? `, and was told: ${returnedBecause}` : ".";

@@ -10,7 +10,8 @@ import {
   textOf,
   toolInputs,
 } from "@covey/contracts";
-import { formatCall, plural } from "@covey/internal";
+import { formatCall, plural, withoutIds } from "@covey/internal";
+import { hookNote } from "./reminders.js";
 
 export type CallBody =
   /** `output` is a command's, whose end matters as much as its start. */
@@ -103,10 +104,7 @@ export function callView(step: CallStep, context: CallContext): CallView {
 
 /** They are blocks of their own, after the tool's, so a file or a command that has such words is not taken for one. */
 function notesOf({ content }: ToolOutput): string[] {
-  return content.slice(1).flatMap((block) => {
-    const said = block.type === "text" ? HOOK_NOTE.exec(block.text)?.[1] : undefined;
-    return said === undefined ? [] : `A hook said: ${said}`;
-  });
+  return content.slice(1).flatMap((block) => (block.type === "text" && hookNote(block.text)) || []);
 }
 
 function resultView({ call, output, answer, display }: CallStep, context: CallContext): CallView {
@@ -127,7 +125,7 @@ function resultView({ call, output, answer, display }: CallStep, context: CallCo
   }
   const text = output.display?.text ?? textOf(output.content).replace(REMINDERS, "").trimEnd();
   if (call.name === "Land") {
-    const body = { type: "text", text: text.replace(/^- \S+ \((.*?)\):/gm, "- $1:") } as const;
+    const body = { type: "text", text: withoutIds(text) } as const;
     // A landing that left some children out is no error, and no success either.
     return { ...title, status: output.isError ? "failed" : /^Left \d/m.test(text) ? "partial" : "done", body };
   }
@@ -138,7 +136,6 @@ function resultView({ call, output, answer, display }: CallStep, context: CallCo
   return { ...title, status: output.isError ? "failed" : "done", ...result };
 }
 
-const HOOK_NOTE = /^<system-reminder>From one of the user's hooks:\n(.*)\n<\/system-reminder>$/s;
 const REMINDERS = /\s*<system-reminder>.*?<\/system-reminder>/gs;
 
 function failure({ name }: Call, { display }: ToolOutput, text: string, { cwd }: CallContext): Result {

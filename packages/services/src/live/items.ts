@@ -13,6 +13,7 @@ import { attachedFiles, oneLine } from "@covey/internal";
 import { endedCommand } from "../client/tasks.js";
 import { transcriptOf } from "../observation/transcript.js";
 import { answerStart, standingOf, verdictOf, wholeAnswer } from "./answers.js";
+import { reminderRemark } from "./reminders.js";
 
 export type Tone = "info" | "success" | "warning" | "error";
 
@@ -33,8 +34,6 @@ export type LiveItem = { key: string; seq: number } & (
 type EndedTask = { description: string; status: string; outcome?: Outcome };
 
 const ANSWER_LENGTH = 160;
-const LATE_INSTRUCTIONS = /^<system-reminder>The user's project has instructions/;
-const INSTRUCTIONS_HEADING = /^# Instructions from (.+)$/gm;
 
 const FACTS: Record<string, string> = { worktreePath: "Its worktree", worktreeBranch: "Its branch" };
 const TONES: Record<string, Tone> = { completed: "success", partial: "warning", stopped: "warning", failed: "error" };
@@ -108,11 +107,8 @@ function mailItems(
   if (shell) return [{ ...place, kind: "shell", ...shell }];
   if (waiting) return [];
   if (kind === "reminder") {
-    const text = textOf(content);
-    const paths = LATE_INSTRUCTIONS.test(text) ? [...text.matchAll(INSTRUCTIONS_HEADING)].map(([, path]) => path) : [];
-    return paths.length > 0
-      ? [{ ...place, kind: "remark", tone: "info", text: `Now following ${paths.join(", ")}` }]
-      : [];
+    const remark = reminderRemark(textOf(content));
+    return remark ? [{ ...place, kind: "remark", ...remark }] : [];
   }
   if (kind === "report") return [{ ...place, kind, from, text: unwrapped(textOf(content)) }];
   if (!task) return [{ ...place, kind: "remark", tone: "info", text: textOf(content) }];

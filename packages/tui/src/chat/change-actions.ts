@@ -1,6 +1,6 @@
 // The keys that show, land, undo and discard what a child changed.
 import { type AgentSummary, type ChildWorktree, codeOf, type LandingReport } from "@covey/contracts";
-import { formatLanding, formatLeft, plural } from "@covey/internal";
+import { formatLanding, formatLeft, plural, withoutIds } from "@covey/internal";
 import { runSessionCommand } from "../commands/session-commands.js";
 import type { Option } from "../dialogs/menu.js";
 import { BOLD, DIM, type Line, oneLineSpan } from "../text/line.js";
@@ -156,8 +156,8 @@ function showReport(chat: Chat, report: LandingReport): void {
   const check = report.check && { ...report.check, failsWithoutChanges: undefined };
   const landed = formatLanding({ landed: report.landed, left: [], check, warnings: [] });
   const rest = formatLanding({ ...report, landed: [] });
-  if (landed) chat.remark(landed, "success");
-  if (rest) chat.remark(rest, report.left.length > 0 ? "error" : "warning");
+  if (landed) chat.remark(withoutIds(landed), "success");
+  if (rest) chat.remark(withoutIds(rest), report.left.length > 0 ? "error" : "warning");
 }
 
 /** Read anew, since another process may have landed or pruned them. */

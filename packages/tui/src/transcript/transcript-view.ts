@@ -148,6 +148,18 @@ export class TranscriptView {
     return callLines(view, look, item.output ? "" : this.#sessionView.printed(this.agentId, item.call.id));
   }
 
+  /** A child's task without the notes on its worktree and its terms, which come first and would hide it. */
+  #asAsked(text: string): string {
+    const { rootId } = this.#sessionView;
+    const { parentId, callId } = this.#sessionView.agent(this.agentId) ?? {};
+    if (parentId !== rootId) return text;
+    const made = this.#sessionView
+      .transcript(rootId)
+      .items.findLast((item) => item.kind === "call" && item.call.id === callId);
+    const asked = made?.kind === "call" ? made.call.input.prompt : undefined;
+    return typeof asked === "string" && text.endsWith(`\n\n${asked}`) ? asked : text;
+  }
+
   /** After an interruption or a failure there is no next step, until the person sends more. */
   #waitNote(item: LiveItem): string | undefined {
     if (item.kind !== "prompt" || !item.waiting) return undefined;
@@ -161,7 +173,12 @@ export class TranscriptView {
     const inner = { ...look, width: look.width - 2 };
     switch (item.kind) {
       case "prompt": {
-        const lines = foldedText(item.text, FOLDED_PROMPT, inner, item.waiting ? DIM : BOLD);
+        const lines = foldedText(
+          look.expanded ? item.text : this.#asAsked(item.text),
+          FOLDED_PROMPT,
+          inner,
+          item.waiting ? DIM : BOLD,
+        );
         const sent = [...(item.files ?? []), ...(item.images ? [plural(item.images, "image")] : [])];
         if (sent.length > 0) lines.push(...paragraph(`with ${sent.join(", ")}`, inner.width, DIM));
         const note = this.#waitNote(item);
