@@ -91,7 +91,13 @@ export async function permissionView(
     // A saved one's arguments are all that there is to judge, and read better one by one than as JSON.
     const { args, ...others } = values;
     const isByField = Object.keys(others).join() === "name" && args?.constructor === Object;
-    return { action, subject, note, fields: isByField ? fieldsOf(args) : fields("name"), why };
+    return {
+      action: subject ? action : "run a workflow script",
+      subject,
+      note,
+      fields: isByField ? fieldsOf(args) : fields("name"),
+      why,
+    };
   }
   const change = changeOf(call);
   if (!change)
@@ -165,7 +171,7 @@ export function prefixRule(typed: string, offered: string, line: string): string
 function describeRules(rules: readonly string[], isCommand: boolean): string {
   const described = rules.map((rule) => {
     const { tool, specifier } = parseRule(rule);
-    if (specifier === undefined) return "this tool";
+    if (specifier === undefined) return tool === "Workflow" ? "any workflow" : "this tool";
     if (tool === "Bash") return `"${prefixOf(rule)}${specifier.endsWith(" *") ? " …" : ""}"`;
     if (tool === "WebFetch") return "this site";
     if (tool === "Workflow" || tool === "Skill") return `the ${tool.toLowerCase()} ${specifier}`;

@@ -140,6 +140,7 @@ describe("a permission", () => {
     expect(permissionChoices(subject({ tool: "Workflow", rules: ["Workflow(best-of)"] }))[1]?.label).toBe(
       "Yes, and allow the workflow best-of in this session",
     );
+    expect(permissionChoices(subject({ tool: "Workflow", rules: ["Workflow"] }))[1]?.label).toContain("any workflow");
   });
 
   test("takes a prefix only if the command has it, and keeps a star plain", () => {
