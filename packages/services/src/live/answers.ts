@@ -46,12 +46,14 @@ export function wholeAnswer({ text }: Outcome): string {
 /** A workflow, or a child with a schema, answers with a JSON object. Its fields read better as `name: value`. */
 function fieldsOf(text: string): string[] | undefined {
   if (!text.startsWith('{"') || text.length > MAX_PARSED) return undefined;
+  const fields = (object: object): string[] =>
+    Object.entries(object).map(([name, value]) => `${name}: ${shown(value)}`);
   const shown = (value: unknown): string => {
     if (Array.isArray(value)) return value.length > 0 ? value.map(shown).join(", ") : "none";
-    return typeof value === "string" ? value : JSON.stringify(value);
+    return typeof value === "object" && value !== null ? `(${fields(value).join("; ")})` : String(value);
   };
   try {
-    return Object.entries(JSON.parse(text)).map(([name, value]) => `${name}: ${shown(value)}`);
+    return fields(JSON.parse(text));
   } catch {
     return undefined;
   }

@@ -2,6 +2,7 @@ import { type AgentSummary, type Entry, type LogRecord, NO_USAGE } from "@covey/
 import { expect, it } from "vitest";
 import { childTree } from "./child-tree.js";
 import { LiveTranscript } from "./live-transcript.js";
+import { SessionView } from "./session-view.js";
 
 const say = (text: string): Entry => ({
   type: "reply",
@@ -68,4 +69,10 @@ it("keeps the whole of a background task's answer, if its remark cuts it", () =>
   };
   const report = "- a finding\n".repeat(40);
   expect([detailOf("Fine."), detailOf(report)]).toEqual([[undefined], [report]]);
+});
+
+it("says what a workflow is doing without its cost", () => {
+  const run = { id: "w", type: "workflow", status: "running", progress: "Find 1/3 · $0.0106 · a log" } as AgentSummary;
+  const view = new SessionView({ state: { agents: [run], approvals: [] }, on: () => () => {} } as never, () => {});
+  expect(view.action(run)).toBe("Find 1/3 · a log");
 });

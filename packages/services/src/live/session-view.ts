@@ -147,7 +147,7 @@ export class SessionView {
   }
 
   /** What an agent is doing, in a few words, or how it ended. */
-  action({ id, model, status, activity, progress, outcome }: AgentSummary): string {
+  action({ id, type, model, status, activity, progress, outcome }: AgentSummary): string {
     if (status === "failed" && outcome?.cause) return `failed: ${outcome.cause.message}`;
     if (status !== "running") {
       const verdict = verdictOf(outcome);
@@ -167,6 +167,8 @@ export class SessionView {
     const isHeld = pause && activity !== "waiting" && model.startsWith(`${pause.provider}/`);
     if (isHeld && !this.#partials.get(id)?.text) return "paused";
     const idle = activity === "waiting" ? "waiting for its tasks" : "thinking";
+    // A workflow's progress has its cost, which a front end gives with its other figures.
+    if (type === "workflow" && progress) return progress.replace(/ · \$[\d.]+(?= · |$)/, "");
     return progress ?? this.#partials.get(id)?.action ?? idle;
   }
 

@@ -35,6 +35,7 @@ test.each([
     "landed: b; files: a.js, b.js; left: none",
     "- landed: b\n- files: a.js, b.js\n- left: none",
   ],
+  ['{"a":[{"b":1,"c":null}]}', "a: (b: 1; c: null)", "- a: (b: 1; c: null)"],
   ['{"cut": "sho', '{"cut": "sho', '{"cut": "sho'],
 ])("the answer %s is shown by its fields, if it is an object", (text, start, whole) => {
   const outcome = { status: "completed", text } as const;
