@@ -19,6 +19,7 @@ import type { Screen } from "../screen.js";
 import type { Line } from "../text/line.js";
 import { TranscriptView } from "../transcript/transcript-view.js";
 import { ApprovalQueue } from "./approval-queue.js";
+import { batchRemark } from "./batch-remark.js";
 import { ChildList } from "./child-list.js";
 import type { ChatOptions } from "./options.js";
 import { welcomeLines } from "./welcome.js";
@@ -149,8 +150,7 @@ export class Chat {
     if (event.type === "paused") this.remark(formatPause(event.pause), "warning");
     if (event.type === "batch_item") {
       this.batch = event.counts;
-      const tone = event.status === "completed" ? "success" : event.status === "failed" ? "error" : "warning";
-      this.remark(`${event.item}: ${event.status === "stopped" ? "stopped" : event.text.trim()}`, tone);
+      this.remark(...batchRemark(event));
     }
     if (event.type === "landing_progress" && this.landing) this.landing = event.text;
     if (event.type === "diagnostic") {
