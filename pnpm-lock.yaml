@@ -112,6 +112,9 @@ importers:
       '@covey/models':
         specifier: workspace:^
         version: link:../models
+      '@covey/programs':
+        specifier: workspace:^
+        version: link:../programs
       '@covey/services':
         specifier: workspace:^
         version: link:../services
@@ -161,6 +164,9 @@ importers:
       '@covey/mcp':
         specifier: workspace:^
         version: link:../mcp
+      '@covey/programs':
+        specifier: workspace:^
+        version: link:../programs
       '@covey/services':
         specifier: workspace:^
         version: link:../services
@@ -380,6 +386,18 @@ importers:
         specifier: ^8.23.1
         version: 8.23.1
 
+  packages/programs:
+    dependencies:
+      '@agentclientprotocol/sdk':
+        specifier: ^2.12.1
+        version: 2.12.1(@modelcontextprotocol/server@2.6.0)(zod@4.6.7)
+      '@covey/contracts':
+        specifier: workspace:^
+        version: link:../contracts
+      '@covey/internal':
+        specifier: workspace:^
+        version: link:../internal
+
   packages/sdk:
     dependencies:
       '@covey/bootstrap':
@@ -391,6 +409,9 @@ importers:
       '@covey/postgres':
         specifier: workspace:^
         version: link:../postgres
+      '@covey/programs':
+        specifier: workspace:^
+        version: link:../programs
       '@covey/services':
         specifier: workspace:^
         version: link:../services
@@ -486,6 +507,13 @@ importers:
       '@temporalio/workflow':
         specifier: ^1.28.0
         version: 1.28.0(long@5.3.2)(protobufjs@8.8.1)
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
+    devDependencies:
+      '@types/pg':
+        specifier: ^8.23.1
+        version: 8.23.1
 
   packages/testing:
     dependencies:

@@ -6,7 +6,7 @@ import { ROOT, readJson, withScratch, workspacePackage } from "./workspace.mjs";
 
 const SCOPE = "@covey/";
 /** Released apps install eight tarballs by name, so a package that one of those has come to need travels inside it. */
-const CARRIED = { "@covey/bootstrap": ["@covey/workflows"] };
+const CARRIED = { "@covey/bootstrap": ["@covey/workflows", "@covey/programs"] };
 
 /** Lays out a built package in the folder `to`, as it is to be installed. */
 export function stage({ folder, manifest }, to, carried = CARRIED[manifest.name] ?? []) {
