@@ -1,4 +1,4 @@
-import type { Covey, SessionInfo } from "@covey/contracts";
+import { type Covey, CoveyError, type SessionInfo } from "@covey/contracts";
 import { findSession } from "@covey/services";
 import { type Command, Option } from "commander";
 import type { Cli } from "../cli.js";
@@ -13,6 +13,7 @@ import { stopSession } from "./sessions/stop.js";
 import { diffSession, type UndoFlags, undoSession } from "./sessions/undo.js";
 
 const ID = "a session's id, or its start";
+const OPTIONAL_ID = ["[id]", `${ID} (default: this folder's latest)`] as const;
 const JSON_FLAG = ["--json", "print JSON"] as const;
 const AGENT_FLAG = [
   "--agent <child>",
@@ -22,13 +23,24 @@ const DRY_RUN_FLAG = ["--dry-run", "say what would happen, and change nothing"] 
 /** A rewind or an undo runs no agent, so the plugins that start the user's programs are left out. */
 const WITHOUT_PROGRAMS = ["covey:hooks", "covey:mcp"];
 
+async function latestHere({ ports, configuration }: Covey): Promise<SessionInfo> {
+  const { cwd } = configuration.paths;
+  const [latest] = await ports.store.list({ cwd, limit: 1 });
+  if (latest) return latest;
+  throw new CoveyError(`No session was begun in ${cwd}. Give a session's id.`, { code: "session_not_found" });
+}
+
 export function define(command: Command, cli: Cli): void {
   const withSession = (
-    id: string,
+    id: string | undefined,
     use: (covey: Covey, session: SessionInfo) => Promise<void>,
     without: string[] = [],
   ): Promise<void> =>
-    cli.withCovey({}, async (covey) => use(covey, await findSession(covey.ports.store, id)), { without });
+    cli.withCovey(
+      {},
+      async (covey) => use(covey, await (id === undefined ? latestHere(covey) : findSession(covey.ports.store, id))),
+      { without },
+    );
 
   command
     .command("list")
@@ -42,10 +54,10 @@ export function define(command: Command, cli: Cli): void {
   command
     .command("show")
     .description("draw a session's tree of agents, with time, tokens, cost and context saved")
-    .argument("<id>", ID)
+    .argument(...OPTIONAL_ID)
     .addOption(new Option("--html [file]", "write one page with a timeline and every transcript").conflicts("json"))
     .option(...JSON_FLAG)
-    .action((id: string, flags: ShowFlags) =>
+    .action((id: string | undefined, flags: ShowFlags) =>
       withSession(id, (covey, session) => showSession(cli, covey.ports.store, session, flags)),
     );
 
@@ -79,20 +91,31 @@ export function define(command: Command, cli: Cli): void {
   command
     .command("diff")
     .description("show what a session's agents have changed in the workspace")
-    .argument("<id>", ID)
+    .argument(...OPTIONAL_ID)
     .option(...AGENT_FLAG)
     .option(...JSON_FLAG)
-    .action((id: string, flags: UndoFlags) =>
+    .action((id: string | undefined, flags: UndoFlags) =>
       withSession(id, (covey, session) => diffSession(cli, covey, session, flags), WITHOUT_PROGRAMS),
     );
 
-  const undoing = (action: "undo" | "redo") => (id: string, flags: UndoFlags) =>
-    withSession(id, (covey, session) => undoSession(cli, covey, session, action, flags), WITHOUT_PROGRAMS);
+  const undoing = (action: "undo" | "redo") => (id: string | undefined, flags: UndoFlags) =>
+    withSession(
+      id,
+      (covey, session) => {
+        // An undo stops agents, so a session that is at work must be named.
+        if (id === undefined && session.live && !flags.dryRun) {
+          const named = `${cli.name} sessions ${action} ${session.id}`;
+          throw new CoveyError(`This folder's latest session is running. If you mean that one: ${named}`);
+        }
+        return undoSession(cli, covey, session, action, flags);
+      },
+      WITHOUT_PROGRAMS,
+    );
 
   command
     .command("undo")
     .description("take back the latest prompt's changes to files, and keep your own; again goes further back")
-    .argument("<id>", ID)
+    .argument(...OPTIONAL_ID)
     .option(...AGENT_FLAG)
     .option(...DRY_RUN_FLAG)
     .option("--unattributed", "also the changes that another agent or you may have made")
@@ -102,7 +125,7 @@ export function define(command: Command, cli: Cli): void {
   command
     .command("redo")
     .description("bring back what the last undo took")
-    .argument("<id>", ID)
+    .argument(...OPTIONAL_ID)
     .option(...DRY_RUN_FLAG)
     .option(...JSON_FLAG)
     .action(undoing("redo"));
