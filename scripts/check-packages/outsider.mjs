@@ -39,14 +39,17 @@ export class Outsider {
 
   /** With the caller's own npm configuration and cache. */
   npm(args, cwd = ".") {
-    const env = {
+    return this.#exec("npm", args, cwd, this.npmEnvironment());
+  }
+
+  npmEnvironment() {
+    return {
       ...withoutNpmState(process.env),
       PATH: this.#searchPath(),
       "npm_config_@covey:registry": `http://127.0.0.1:${this.#registry.address().port}/`,
       npm_config_audit: "false",
       npm_config_fund: "false",
     };
-    return this.#exec("npm", args, cwd, env);
   }
 
   /** Installs a command, which `run` then finds. */
