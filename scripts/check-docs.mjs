@@ -1,7 +1,9 @@
-// Compiles each TypeScript and JavaScript block of the README and docs/, by itself, against the built packages.
+// Checks the docs' links, and compiles each TypeScript and JavaScript block of the README and the reference, by itself,
+// against the built packages. The guides' code is run instead, by check-guides.mjs.
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { brokenLinks } from "./check-docs/links.mjs";
 import { ROOT, readJson, withScratch, workspacePackages } from "./pack/workspace.mjs";
 
 const BLOCK = /^( *)```(ts|typescript|js|javascript)\b.*\n([\s\S]*?)^\1```/gm;
@@ -52,6 +54,9 @@ function linkPackages(modules) {
 const pages = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)];
 const blocks = pages.filter((page) => page.endsWith(".md") && existsSync(join(ROOT, page))).flatMap(blocksIn);
 
+const broken = brokenLinks();
+console.log(broken.length === 0 ? "Every link leads somewhere." : broken.join("\n"));
+
 await withScratch((cwd) => {
   linkPackages(join(cwd, "node_modules"));
   mkdirSync(join(cwd, "docs"));
@@ -64,5 +69,5 @@ await withScratch((cwd) => {
   const { status, stdout, stderr, error } = spawnSync(tsc, ["--pretty", "false"], { cwd, encoding: "utf8" });
   if (status === 0) console.log(`All ${blocks.length} code blocks compile.`);
   else console.error(error?.message ?? (stdout + stderr).replace(/\.md\.\d+\.[jt]s\((\d+),\d+\)/g, ".md:$1"));
-  process.exitCode = status === 0 ? 0 : 1;
+  process.exitCode = status === 0 && broken.length === 0 ? 0 : 1;
 });

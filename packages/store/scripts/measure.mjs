@@ -1,4 +1,4 @@
-// Prints the figures in docs/sessions.md. Run it after a build.
+// Prints the figures in docs/performance.md. Run it after a build.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
