@@ -56,6 +56,9 @@ describe("in default mode", () => {
     touch x
     ls; touch x
     ls || touch x &
+    sed p --expr 'w x' README.md
+    git stash -m list
+    git stash -- show
     echo $(touch x)
     echo "´touch x´"
     echo §{a:-$(touch x)}

@@ -45,7 +45,10 @@ export function gitBehaviour(words: Argument[]): Behaviour {
   const outputs = optionsNamed(found, ["--output"]);
   const runsUnknown = own.options.some(loadsSettings) || startsProgram(name, found);
   const plainOptions = own.options.every((option) => OWN_HARMLESS.includes(option.name) || option.name === "-c");
-  const readOnly = reads(name, found) && plainOptions && !runsUnknown && outputs.length === 0 && words.every(isKnown);
+  // `git stash -m list` makes a stash.
+  const isStashing = name === "stash" && rest[0] !== found.operands[0];
+  const readOnly =
+    reads(name, found) && !isStashing && plainOptions && !runsUnknown && outputs.length === 0 && words.every(isKnown);
 
   const paths = [...found.operands, ...valuesOf(found.options.filter((option) => option.name !== "-m"))];
   const files = [...mentions(paths), ...uses("write", "output", valuesOf(outputs))];

@@ -26,7 +26,7 @@ export function readArguments(
   const rest = words.toReversed();
   for (let word = rest.pop(); word; word = rest.pop()) {
     if (word.value === "--") break;
-    if (/^-./s.test(word.value)) found.options.push(...optionsIn(word, valued, attached, () => rest.pop()));
+    if (/^-./s.test(word.value)) found.options.push(...optionsIn(word, valued, attached, rest));
     else if (found.operands.push(word) && stopAtOperand) break;
   }
   return { options: found.options, operands: found.operands.concat(rest.reverse()) };
@@ -57,20 +57,23 @@ function optionsIn(
   word: Argument,
   valued: readonly string[],
   attached: readonly string[],
-  next: () => Argument | undefined,
+  /** The words that follow, the next one last. A value is taken from it. */
+  rest: Argument[],
 ): Arguments["options"] {
   const text = word.value;
   if (text.startsWith("--")) {
     const equals = text.indexOf("=");
     if (equals > 0) return [{ name: text.slice(0, equals), value: tailOf(word, equals + 1) }];
-    return [{ name: text, value: valued.includes(text) ? next() : undefined }];
+    if (valued.includes(text)) return [{ name: text, value: rest.pop() }];
+    // It may be one of those cut short, or another option altogether, so the next word counts in both ways.
+    return [{ name: text, value: valued.some((name) => name.startsWith(text)) ? rest.at(-1) : undefined }];
   }
   const options: Arguments["options"] = [];
   for (let index = 1; index < text.length; index++) {
     const name = `-${text[index]}`;
     if (attached.includes(name)) return [...options, { name, value: tailOf(word, index + 1) }];
     if (valued.includes(name)) {
-      return [...options, { name, value: index + 1 < text.length ? tailOf(word, index + 1) : next() }];
+      return [...options, { name, value: index + 1 < text.length ? tailOf(word, index + 1) : rest.pop() }];
     }
     if (!options.some((option) => option.name === name)) options.push({ name });
   }
