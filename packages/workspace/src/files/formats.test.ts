@@ -128,6 +128,11 @@ describe("a notebook", () => {
     expect(display?.diff?.hunks[0]?.lines).toContain("+import os");
   });
 
+  test("an edit of an output alone is refused", async () => {
+    const { text, said } = await edit("\n<cell-output>\n100%\n</cell-output>", "");
+    expect([text, said]).toEqual([file(title, sum), expect.stringContaining("only a cell's output")]);
+  });
+
   test("a source that looks like a heading stays a source", async () => {
     const cell = (last: string) => code("a", ["<cell 1 code>\n", last]);
     expect((await edited("n.ipynb", file(cell("a = 1")), "a = 1", "b")).text).toBe(file(cell("b")));

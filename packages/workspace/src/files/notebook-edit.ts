@@ -27,6 +27,8 @@ export function editNotebook(notebook: Notebook, json: string, request: Request)
   const heading = new RegExp(`^<${tag} (?:(\\d+) )?(\\w+)>(?:\\n|$(?![^]))`, "gm");
   const outputs = new RegExp(`\\n<${tag}-output>\\n[^]*?\\n</${tag}-output>`, "g");
   const [before = "", after = ""] = [request.before, request.after].map((given) => given.replace(outputs, ""));
+  if (before === "" && cells.length > 0)
+    throw new CoveyError("old_string holds only a cell's output, which Edit cannot change. Run the notebook instead.");
   const headings = [...text.matchAll(heading)].map(({ 0: line, index }) => ({
     start: index,
     end: index + line.length,
