@@ -23,6 +23,8 @@ const MAX_ENTRIES = 2_000_000;
 const FRESH_ENTRIES = 10_000;
 /** A folder that changed this lately may change again and keep its time. */
 const SETTLING_MS = 2000;
+/** Each worktree has patterns of its own, and a batch makes thousands of worktrees. */
+const MAX_REMEMBERED = 64;
 
 /** Finds what rules cover, and remembers the folders of large trees from one command to the next. */
 export class Scanner {
@@ -38,7 +40,11 @@ export class Scanner {
     const matches = (path: string): boolean => patterns.some((pattern) => matchesPath(pattern, path));
     const key = JSON.stringify(patterns.map(({ roots, text }) => [roots, text]));
     const known = this.#listings.get(key) ?? new Map<string, Listing>();
+    // The one that was used longest ago comes first.
+    this.#listings.delete(key);
     this.#listings.set(key, known);
+    const [oldest = key] = this.#listings.keys();
+    if (this.#listings.size > MAX_REMEMBERED) this.#listings.delete(oldest);
     const roots = patterns.flatMap((pattern) => pattern.roots);
     const starts = [...new Set(roots.flatMap((root) => folders.flatMap((folder) => overlap(root, folder))))];
     const found = new Set<string>();
