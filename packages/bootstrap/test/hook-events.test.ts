@@ -60,6 +60,15 @@ test("PermissionRequest can change the input, and add a rule for the session", a
   expect(["first", "other", "second"].filter((name) => app.has(name))).toEqual(["other", "second"]);
 });
 
+test("a rule from PermissionRequest that cannot be read is reported, and spoils no later call", async () => {
+  const rules = [{ toolName: "WebFetch", ruleContent: "example.com" }];
+  const updatedPermissions = [{ type: "addRules", behavior: "allow", destination: "session", rules }];
+  const app = withHooks({ PermissionRequest: answers({ behavior: "allow", updatedPermissions }) });
+  const run = await app.run({ root: [bash("touch first"), bash("touch second"), "ok"] });
+  expect([app.has("first"), app.has("second")]).toEqual([true, true]);
+  expect(run.warnings).toContain("WebFetch takes a domain");
+});
+
 test("Notification tells of a question that waits", async () => {
   const app = withHooks({ Notification: RECORD });
   const onApproval = () =>

@@ -63,7 +63,12 @@ export const approvalAnswerSchema = z.discriminatedUnion("decision", [
     /** For a plan: the mode to carry it out in. */
     mode: z.enum(PERMISSION_MODES).optional(),
   }),
-  z.object({ decision: z.literal("deny"), message: z.string().optional() }),
+  z.object({
+    decision: z.literal("deny"),
+    message: z.string().optional(),
+    /** For a permission: the later calls of the same reply are not run, unless they have begun. */
+    skipRest: z.boolean().optional(),
+  }),
 ]);
 /** The person's answer to an `ApprovalRequest`. */
 export type ApprovalAnswer = z.infer<typeof approvalAnswerSchema>;

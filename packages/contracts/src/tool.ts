@@ -53,7 +53,10 @@ export interface Tool<Input = unknown> {
   server?: string;
   /** What the gate judges. Without it, the gate goes by the tool's name and effect. */
   access?(input: Input, context: Pick<ToolContext, "agent" | "host">): Access[];
-  /** What the call would change, for the person who is asked to approve it. It must change nothing itself. */
+  /**
+   * What the call would change, for the person who is asked to approve it. It must change nothing itself.
+   * An error with the code `will_fail` becomes the call's result, and nobody is asked.
+   */
   preview?(input: Input, context: Pick<ToolContext, "agent" | "host">): Promise<Display | undefined>;
   /** How a person is shown the call: as it starts, and again with its output. It is stored with the result. */
   render?(input: Input, output?: ToolOutput): Display | undefined;

@@ -1,9 +1,11 @@
 import type { ApprovalAnswer, ApprovalSubject, ToolInvocation } from "@covey/contracts";
+import { isSkipped } from "./skipped-calls.js";
 import { untilStandingChanges } from "./standing.js";
 
 /**
  * Puts a question to the person. If a grant or a change of mode settles the matter meanwhile, the question is withdrawn
  * and there is no answer: twenty children that ask the same thing need one approval for the session, not twenty.
+ * So is the question of a call that is skipped meanwhile.
  */
 export async function askWhileOpen(
   invocation: ToolInvocation,
@@ -24,7 +26,9 @@ export async function askWhileOpen(
     }
   };
   try {
-    return await invocation.wait(Promise.race([host.askPerson(agent, callId, subject, signal), settled()]));
+    const answered = host.askPerson(agent, callId, subject, signal);
+    const skipped = agent.until(() => isSkipped(invocation), signal).then(() => undefined);
+    return await invocation.wait(Promise.race([answered, settled(), skipped]));
   } finally {
     over.abort();
   }

@@ -21,9 +21,11 @@ import {
   nobodyToAsk,
   refusedMessage,
   SANDBOX_NEEDED,
+  SKIPPED,
 } from "./messages.js";
 import { adviceFor } from "./needs-approval.js";
 import { permissionQuestion } from "./question.js";
+import { isSkipped, skipCallsAfter } from "./skipped-calls.js";
 import { standingOf } from "./standing.js";
 
 /** An assessment that lets a call through, or what to tell its model instead. */
@@ -40,7 +42,10 @@ function withApproval({ advice }: ToolInvocation): ToolInvocation["advice"] {
 /** The innermost tool middleware: no call of any agent runs without passing it. */
 export function createGate(host: Host): NonNullable<Middleware["tool"]> {
   const gate = new Gate(host);
-  return (invocation, next) => (invocation.tool.scope === "report" ? next(invocation) : gate.guard(invocation, next));
+  return (invocation, next) => {
+    if (isSkipped(invocation)) return Promise.resolve(textOutput(SKIPPED, true));
+    return invocation.tool.scope === "report" ? next(invocation) : gate.guard(invocation, next);
+  };
 }
 
 class Gate {
@@ -125,7 +130,11 @@ class Gate {
       this.#assess(invocation, accesses, [...approved, ...rules], acceptEdits),
     );
     const answer = await askWhileOpen(invocation, subject, async () => (await assess()).decision === "ask");
-    if (answer?.decision === "deny") return this.#refuse(invocation, declinedMessage(answer.message));
+    if (answer?.decision === "deny") {
+      if (answer.skipRest) await skipCallsAfter(invocation);
+      return this.#refuse(invocation, declinedMessage(answer.message));
+    }
+    if (!answer && isSkipped(invocation)) return SKIPPED;
     if (answer) {
       await this.#host.permissions.remember(answer.rules ?? first.suggestions, answer.scope);
       // The person may have taken long: the mode, the rules or a symlink may have changed since.

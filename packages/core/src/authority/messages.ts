@@ -23,6 +23,9 @@ export function declinedMessage(message: string | undefined): string {
   return `Permission denied: the user declined this call. ${next}`;
 }
 
+export const SKIPPED =
+  "This call was not run, since the user declined an earlier call of the same reply. Read what they said first.";
+
 export const NO_SANDBOX_POSSIBLE = "Tell the user so. Meanwhile use Read, Glob and Grep.";
 
 export const INVALID_REWRITE = "A PermissionRequest hook replaced this call's input with one that is not valid.";

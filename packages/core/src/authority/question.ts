@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { type ApprovalSubject, type Display, messageOf, type ToolInvocation } from "@covey/contracts";
+import { type ApprovalSubject, codeOf, type Display, messageOf, type ToolInvocation } from "@covey/contracts";
 import { escapePath, isWithin } from "@covey/internal";
 import type { Assessment } from "./assessor.js";
 
@@ -8,7 +8,10 @@ type Permission = Extract<ApprovalSubject, { kind: "permission" }>;
 /** How the same call would fare with more rules, or in `acceptEdits` mode. */
 type Suppose = (change: { rules?: string[]; acceptEdits?: boolean }) => Promise<Assessment>;
 
-/** What the person is asked. A wider answer is offered only if it would have spared them this very question. */
+/**
+ * What the person is asked. A wider answer is offered only if it would have spared them this very question.
+ * Throws if the tool says that the call can only fail.
+ */
 export async function permissionQuestion(
   invocation: ToolInvocation,
   assessment: Assessment,
@@ -27,9 +30,11 @@ export async function permissionQuestion(
     tool.name !== "Bash" &&
     (host.root.state.spec.mode ?? "default") === "default" &&
     (await settles({ acceptEdits: true }));
-  const display = await (async () => tool.preview?.(input, invocation))().catch(
-    (error: unknown): Display => ({ text: `As things stand, it will fail: ${messageOf(error).split(/(?<=\.)\s/)[0]}` }),
-  );
+  const display = await (async () => tool.preview?.(input, invocation))().catch((error: unknown): Display => {
+    if (codeOf(error) === "will_fail") throw error;
+    // Any other error may quote what the agent has not yet been allowed to read, so only the person sees it.
+    return { text: `As things stand, it will fail: ${messageOf(error).split(/(?<=\.)\s/)[0]}` };
+  });
   return {
     kind: "permission",
     tool: tool.name,

@@ -4,6 +4,7 @@ import { parseRule } from "@covey/internal";
 import { z } from "zod";
 import { buildsUnasked } from "./ceiling.js";
 import { latitudeOf, type Standing } from "./judgement/authority.js";
+import { DECLINED } from "./skipped-calls.js";
 
 /** On the root. */
 const SESSION_GRANTS = defineNote("authority.session", z.array(z.string()), { mirror: "read-only" });
@@ -11,7 +12,7 @@ const SESSION_GRANTS = defineNote("authority.session", z.array(z.string()), { mi
 const RUN_GRANTS = defineNote("authority.run", z.object({ run: z.number(), rules: z.array(z.string()) }), {
   mirror: "read-only",
 });
-export const AUTHORITY_NOTES = [SESSION_GRANTS, RUN_GRANTS];
+export const AUTHORITY_NOTES = [SESSION_GRANTS, RUN_GRANTS, DECLINED];
 
 /** Where the agent stands now. Modes and grants are read from the logs at each call, so a change binds the whole tree at once. */
 export function standingOf(agent: Agent, host: Host): Standing {
@@ -53,8 +54,10 @@ export function untilStandingChanges(root: Agent, signal: AbortSignal): Promise<
 }
 
 /** Approves these rules for the whole tree, durably. */
-export function approveForSession(root: Agent, rules: readonly string[]): Promise<void> {
-  return SESSION_GRANTS.set(root, [...new Set([...sessionGrants(root), ...rules])]);
+export async function approveForSession(root: Agent, rules: readonly string[]): Promise<void> {
+  // One that cannot be read would fail every later call of the session.
+  for (const rule of rules) parseRule(rule);
+  await SESSION_GRANTS.set(root, [...new Set([...sessionGrants(root), ...rules])]);
 }
 
 /** Approves these rules for this agent until its present run ends. It lifts no ceiling, and no deny or ask rule. */

@@ -46,7 +46,7 @@ export async function askPermission(
     else if (choice !== "explain") return choice ?? { decision: "deny" };
     else {
       const message = await dialogs.ask({ title: "What should it do instead?", body: reminder });
-      if (message !== undefined) return { decision: "deny", message: message || undefined };
+      if (message !== undefined) return { decision: "deny", message: message || undefined, skipRest: true };
     }
   }
 }

@@ -1,4 +1,4 @@
-import { CoveyError, type Display, type ToolContext, type ToolOutput, textOutput } from "@covey/contracts";
+import { CoveyError, type Display, messageOf, type ToolContext, type ToolOutput, textOutput } from "@covey/contracts";
 import { type Caller, pathToOpen, shownPath } from "../paths.js";
 import { writeToView } from "../views.js";
 import { explainingFailure } from "./failures.js";
@@ -21,15 +21,17 @@ export class FileChanger {
 
   apply(path: string, context: ToolContext, change: Change): Promise<ToolOutput> {
     return explainingFailure("write", path, async () => {
-      if (path.endsWith("/")) throw new CoveyError(`${path} names a folder. Give the path of a file.`);
-      const real = await pathToOpen(path, context);
+      const real = await fileToChange(path, context);
       return this.#queued(real, () => checkAndWrite(real, context, change));
     });
   }
 
   /** Throws if the change could not be made. Only a file that the agent has read is shown. */
   async preview(path: string, caller: Caller, change: Change): Promise<Display | undefined> {
-    const planned = await plan(await pathToOpen(path, caller), caller, change);
+    const planning = async (): Promise<Plan> => plan(await fileToChange(path, caller), caller, change);
+    const planned = await explainingFailure("write", path, planning).catch((cause: unknown) => {
+      throw new CoveyError(messageOf(cause), { code: "will_fail", cause });
+    });
     const text = "The file exists, and its present lines cannot be shown beside these.";
     return (await displayOf(planned)) ?? (planned.old && { text });
   }
@@ -46,6 +48,11 @@ export class FileChanger {
 }
 
 type Plan = Changed & { old: Snapshot | undefined; shown: string };
+
+async function fileToChange(path: string, caller: Caller): Promise<string> {
+  if (path.endsWith("/")) throw new CoveyError(`${path} names a folder. Give the path of a file.`);
+  return pathToOpen(path, caller);
+}
 
 async function plan(real: string, context: Caller, change: Change): Promise<Plan> {
   const { files } = context.host.ports;

@@ -15,6 +15,7 @@ import { writing } from "./write.js";
 type Input = ToolInput<"Edit">;
 
 const NO_FILE = "no_file";
+const TO_CREATE = " To create it, leave old_string empty.";
 
 export function editTool(changer: FileChanger, searcherFor: SearcherFor): Tool<Input> {
   return defineTool({
@@ -29,7 +30,7 @@ export function editTool(changer: FileChanger, searcherFor: SearcherFor): Tool<I
         if (codeOf(error) !== NO_FILE) throw error;
         const path = await context.host.ports.files.realPath(absolutePath(input.file_path, context));
         const near = await didYouMean(path, context, searcherFor);
-        throw new CoveyError(`${input.file_path} does not exist.${near || " To create it, leave old_string empty."}`);
+        throw new CoveyError(`${input.file_path} does not exist.${near || TO_CREATE}`);
       }),
   });
 }
@@ -41,7 +42,7 @@ function editing(input: Input): Change {
     );
     if (before === after)
       throw new CoveyError("old_string and new_string are the same, so there is nothing to change.");
-    if (!old && before !== "") throw new CoveyError(`${shown} does not exist.`, { code: NO_FILE });
+    if (!old && before !== "") throw new CoveyError(`${shown} does not exist.${TO_CREATE}`, { code: NO_FILE });
     const file = old && (await editable(old, shown));
     if (!old || !file || (before === "" && file.text === "")) return writing(input.new_string)(old, shown);
     const request = { before, after, all: input.replace_all === true, shown };

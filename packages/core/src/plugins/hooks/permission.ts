@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { PERMISSION_MODES, z } from "@covey/contracts";
+import { codeOf, messageOf, PERMISSION_MODES, z } from "@covey/contracts";
 import { diagnose, type PermissionAnswer } from "@covey/internal";
 import type { HookRunner } from "./runner.js";
 import { applying, type Call, stopAgent } from "./tool-hooks.js";
@@ -65,5 +65,10 @@ async function apply(given: unknown, { host }: Call): Promise<void> {
   const rules = update.rules.map(({ toolName, ruleContent }) =>
     ruleContent ? `${toolName}(${ruleContent})` : toolName,
   );
-  return host.permissions.remember(rules, update.destination?.endsWith("Settings") ? "always" : "session");
+  await host.permissions
+    .remember(rules, update.destination?.endsWith("Settings") ? "always" : "session")
+    .catch((error: unknown) => {
+      if (codeOf(error) !== "bad_rule") throw error;
+      diagnose(host, "warning", "PermissionRequest hook", `Its rules are not added. ${messageOf(error)}`);
+    });
 }

@@ -85,6 +85,8 @@ const planReminder: Middleware = {
     const content = await next(submission);
     const { root } = submission.host;
     const isPlanning = root.state.spec.mode === "plan";
+    // The person has left plan mode by hand, so a later plan must not bring back the mode from before this one.
+    if (!isPlanning && MODE_BEFORE.get(root)) MODE_BEFORE.set(root, null);
     if (isPlanning === (TOLD.get(root) === true)) return content;
     TOLD.set(root, isPlanning);
     return [
