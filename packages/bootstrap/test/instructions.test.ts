@@ -89,6 +89,22 @@ describe("later", () => {
     expect((await project(WEB).run({ root: [reply, "ok"] }, BYPASS)).heardBy("root")).toContain("IN_WEB");
   });
 
+  test("a new file is written only once its model has seen them", async () => {
+    const write = (file_path: string, content: string) => call("Write", { file_path, content });
+    const blind = together(write("web/c.js", "blind"), write("web/d.js", "blind"), write("top.js", "top"));
+    const app = project(WEB);
+    const model = await app.run({ root: [blind, write("web/c.js", "informed"), "ok"] }, BYPASS);
+    expect([app.read("web/c.js"), app.has("web/d.js"), app.has("top.js")]).toEqual(["informed", false, true]);
+    expect(count(model.of("root")[1]?.heard ?? "", "IN_WEB")).toBe(1);
+  });
+
+  test("a write that no model made is not held back for them", async () => {
+    const app = project(WEB);
+    await app.model({});
+    await (await app.open(BYPASS)).session.callTool("Write", { file_path: "web/c.js", content: "" });
+    expect(app.has("web/c.js")).toBe(true);
+  });
+
   test("they are still there after compaction", async () => {
     const settings = { providers: { anthropic: { contextWindow: 32_000 } } };
     const work = wordy(8, 6000);

@@ -2,6 +2,9 @@ const OPENING =
   "<system-reminder>The user's project has instructions for the files that you are working on. Follow them there, as you do those in your system prompt.";
 const CLOSING = "\n</system-reminder>";
 
+export const NOT_YET_WRITTEN =
+  "The file was not written yet, since the project has instructions for it that you had not seen. They follow. Write it again, changed as they require.";
+
 export function lateInstruction(path: string, text: string, isCut: boolean): string {
   return `${headingOf(path)}${text}${isCut ? `\n[Cut. The rest is in ${path}.]` : ""}`;
 }
