@@ -174,6 +174,8 @@ export const entrySchema = z.discriminatedUnion("type", [
     allReasoning: z.boolean().optional(),
     /** Tool results before this are cleared. */
     clearBefore: z.number().optional(),
+    /** The files that went with the tasks before this are cleared. */
+    clearFilesBefore: z.number().optional(),
     /** Any text but a task's is cut to this many characters. */
     clipTo: z.number().optional(),
     /** `clipTo` also applies to replies and their calls' arguments, and to the tasks before this. */

@@ -1,3 +1,4 @@
+import { CONTEXT } from "@covey/contracts";
 import { call, delegate, together } from "@covey/testing";
 import { expect, test } from "vitest";
 import { open, play, profile, range, read, wordy } from "./harness.js";
@@ -17,6 +18,31 @@ test("when clearing is not enough, older turns are summed up and the task stays 
   expect(last.turns[0].parts[0].text).toBe("[[a]] do the task");
   expect(last.heard).toContain("THE_SUMMARY");
   expect(JSON.stringify(last.turns)).not.toContain("TURN1.");
+});
+
+test("a summary that the person asks for keeps their prompts, and no copy of the files that those named", async () => {
+  const script = { "*": (request) => (isSummary(request) ? "THE_SUMMARY" : "ok") };
+  const { run, session, model, restart } = await open({ script, files: { "a.txt": "OLD_COPY\n".repeat(200) } });
+  await run("FIRST about @a.txt");
+  await run("SECOND about @a.txt");
+  expect(await session.use(CONTEXT).compact({ signal: new AbortController().signal })).toBe(true);
+  await restart();
+  await run("THIRD");
+  const sent = JSON.stringify(model.requests.at(-1).turns);
+  expect(sent).toMatch(/FIRST about @a.txt.*copy of @a.txt was cleared.*SECOND.*THE_SUMMARY/);
+  expect(sent).not.toContain("OLD_COPY");
+});
+
+test("making room clears the files of earlier prompts, and not those of the latest", async () => {
+  let root = () => "ok";
+  const script = { "*": (request) => (isSummary(request) ? "THE_SUMMARY" : root()) };
+  const files = { "a.txt": "OLD_COPY\n".repeat(200), "b.txt": "NEW_COPY\n" };
+  const { run, model } = await open({ script, files, ...windowOf(16_000) });
+  await run("@a.txt");
+  root = wordy(12, 1200);
+  await run("@b.txt");
+  const sent = JSON.stringify(model.requests.at(-1).turns);
+  expect([sent.includes("OLD_COPY"), sent.includes("NEW_COPY")]).toEqual([false, true]);
 });
 
 test("answers that together overflow the parent are cut, and each still names its agent", async () => {

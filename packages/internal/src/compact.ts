@@ -6,11 +6,15 @@ type Compaction = Omit<Extract<Entry, { type: "compacted" }>, "type">;
 const text = (words: string): Block[] => [{ type: "text", text: words }];
 const CLEARED = text("[This result was cleared to make room. Repeat the call if you still need it.]");
 
+/** A file that a prompt named with `@`. Nothing in its text can close the tag. */
+const ATTACHED = /^@(.+) has been read for you\. .*\n<attached-file>\n[\s\S]*?\n<\/attached-file>/gm;
+
 const RESTATED = "<system-reminder>The conversation was shortened to make room. This still holds:\n\n";
 
 export function compact(messages: readonly Message[], compaction: Compaction): Message[] {
-  const { clearBefore = 0, clipTo, clipAllBefore, summary, allReasoning, restated } = compaction;
-  const shrunk = messages.map((message, index): Message => {
+  const { clearBefore = 0, clearFilesBefore = 0, clipTo, clipAllBefore, summary, allReasoning, restated } = compaction;
+  const shrunk = messages.map((whole, index): Message => {
+    const message = index < clearFilesBefore ? withoutFiles(whole) : whole;
     if (message.role === "assistant") {
       const parts = message.parts.filter((part) => part.type !== "reasoning" || (part.portable && !allReasoning));
       const clipsReplies = clipAllBefore !== undefined && clipTo !== undefined;
@@ -33,6 +37,19 @@ export function compact(messages: readonly Message[], compaction: Compaction): M
   if (restated === undefined) return shortened;
   const current = shortened.filter((message) => !isRestatement(message));
   return restated ? [...current, { role: "user", parts: text(`${RESTATED}${restated}\n</system-reminder>`) }] : current;
+}
+
+/** A task with only the names of the files that went with it. Their pictures, which follow their text, go too. */
+export function withoutFiles(message: Message): Message {
+  if (message.role !== "user" || !message.isTask) return message;
+  let followsFile = false;
+  const parts = message.parts.flatMap((part): (typeof part)[] => {
+    if (part.type !== "text") return followsFile ? [] : [part];
+    const text = part.text.replace(ATTACHED, "[The copy of @$1 was cleared to make room. Read it if you need it.]");
+    followsFile = text !== part.text;
+    return [{ ...part, text }];
+  });
+  return { ...message, parts };
 }
 
 function isRestatement(message: Message): boolean {

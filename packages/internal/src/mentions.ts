@@ -44,7 +44,7 @@ export async function mentionedFiles(text: string, by: Mentioner): Promise<Block
   }
   if (mentions.size === 0) return [];
 
-  // A prompt is never compacted, so what it brings keeps to about a third of the window.
+  // The latest prompt is never compacted, so what it brings keeps to about a third of the window.
   const info = await host.describeModel(agent.state.spec.model).catch(() => undefined);
   let room = Math.min(MAX_BYTES, info?.contextWindow ?? MAX_BYTES);
   const blocks: Block[] = [];
@@ -84,7 +84,7 @@ export function attachedFiles(content: readonly Block[]): string[] {
   );
 }
 
-/** A file's text is anyone's, so it cannot close its wrapper or pose as Covey. */
+/** A file's text is anyone's, so it cannot close its wrapper or pose as Covey. `compact` knows this form. */
 function attachment(name: string, text: string): string {
   const quoted = text.replace(
     /<(?=\s*\/?\s*(?:attached-file|system-reminder|task-notification|subagent-message))/gi,

@@ -9,6 +9,7 @@ import {
   HOOKS,
   renderMessages,
   requestSize,
+  withoutFiles,
 } from "@covey/internal";
 import { focusNote, SUMMARY_PROMPT, summaryMessage } from "./prompts.js";
 
@@ -43,6 +44,7 @@ export async function shrink(call: ModelCall, room: number): Promise<boolean> {
   const entry: Compaction = {
     type: "compacted",
     clearBefore: startOfRecent(messages, limit * TARGET_SHARE * 0.6),
+    clearFilesBefore: Math.max(0, messages.findLastIndex(isTask)),
     restated: await host.restate(agent, Math.max(MIN_CLIP_CHARS, limit * RESTATED_BYTES_PER_TOKEN)),
   };
   if (sizeAfter(entry) > limit * TARGET_SHARE) entry.clearBefore = lastReply;
@@ -82,6 +84,7 @@ export async function sumUp(caller: Caller, room: number, focus: string | undefi
   if (!notes) throw new CoveyError("The model gave no whole summary, so the conversation is as it was.");
   const entry: Compaction = {
     type: "compacted",
+    clearFilesBefore: older.length,
     summary: {
       before: older.length,
       keep: tasksToKeep(older, Math.min(room * 0.25, ASKED_TASK_TOKENS)),
@@ -159,7 +162,7 @@ function tasksToKeep(messages: readonly Message[], tokens: number): number[] {
   const tasks = [...messages.entries()].filter(([, message]) => isTask(message)).reverse();
   let size = 0;
   const kept = tasks.filter(([, message], place) => {
-    size += estimateMessages([message]);
+    size += estimateMessages([withoutFiles(message)]);
     return place === 0 || place === tasks.length - 1 || size <= tokens || textOf(message.parts).includes(FORK_OPENING);
   });
   return kept.map(([index]) => index).reverse();
