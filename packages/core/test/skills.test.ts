@@ -2,7 +2,7 @@ import type { Skill } from "@covey/contracts";
 import { parseSkill } from "@covey/core";
 import { bash, call, delegate, type Reply, together } from "@covey/testing";
 import { expect, test } from "vitest";
-import { type Played, play, profile, range, read } from "./harness.js";
+import { open, type Played, play, profile, range, read, until } from "./harness.js";
 
 const FOLDER = "/home/user/.claude/skills";
 const load = (name: string, args?: string): Reply => call("Skill", { skill: name, args });
@@ -87,6 +87,22 @@ test("a skill with context: fork runs as a child, within depth and deny rules", 
   ]);
   expect(run.heardBy("root")).not.toContain("SECRET_STEPS");
   expect((await play(script, { ...options, rules: { deny: ["Agent(digger)"] } })).of("a")).toEqual([]);
+});
+
+test.each(["profiles", "skills"] as const)("a forked skill's result survives a resume with no %s", async (lost) => {
+  const a = ({ attempt }) => (attempt === 0 ? { hang: true } : "FOUND_IT");
+  const covey = await open({
+    ...(await having(skill("dig", "context: fork\nagent: digger", "[[a]] Dig"))),
+    profiles: [profile("digger")],
+    script: { root: [load("dig"), "ok"], a },
+  });
+  covey.run().catch(() => {});
+  await until(() => covey.model.of("a").length === 1, "the child");
+  Object.assign(covey.session.configuration, { [lost]: [] });
+  await covey.restart();
+  expect(covey.session.configuration[lost]).toEqual([]);
+  await covey.session.carryOn();
+  expect(covey.model.resultsOf("root")[0]?.text).toContain("FOUND_IT");
 });
 
 test("a forked skill can be typed as a command", async () => {

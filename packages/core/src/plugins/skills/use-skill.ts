@@ -71,7 +71,7 @@ async function filesNamedIn(text: string, use: SkillUse): Promise<string> {
 }
 
 /** Folders are filled in, and arguments are not: whoever passes those must not choose what is approved. */
-function approvalsOf({ skill, host }: SkillUse): string[] {
+function approvalsOf({ skill, host }: Pick<SkillUse, "skill" | "host">): string[] {
   return (skill.allowedTools ?? []).map((rule) => fillText(rule, { skill, host }));
 }
 
@@ -119,6 +119,15 @@ export async function runAsChild(
     model: usableModel(skill, agent, host),
     notes: host.use(HOOKS)?.notesFor(skill),
   });
-  await host.permissions.approveForRun(child, approvalsOf(use));
+  return resultOf(child, skill, { host, signal });
+}
+
+/** Waits for a skill's child, whose first run has the skill's approvals. */
+export async function resultOf(
+  child: Agent,
+  skill: Skill | undefined,
+  { host, signal }: Pick<SkillUse, "host" | "signal">,
+): Promise<ToolOutput> {
+  if (skill && child.state.runs === 0) await host.permissions.approveForRun(child, approvalsOf({ skill, host }));
   return host.resultOf(child, signal);
 }
