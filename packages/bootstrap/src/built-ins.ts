@@ -4,6 +4,7 @@ import { mcpPlugin } from "@covey/mcp";
 import { workflowsPlugin } from "@covey/workflows";
 import { checkpointsPlugin, workspacePlugin } from "@covey/workspace";
 import { instructionsPlugin } from "./instructions/plugin.js";
+import { BUDGET, noBudgetPlugin } from "./no-budget.js";
 import { remoteOnUse } from "./remote.js";
 import type { Secrets } from "./secrets.js";
 
@@ -28,7 +29,8 @@ export function builtInPlugins(secrets: Secrets, without: readonly string[]): Pl
   const unknown = without.find((name) => !names.includes(name));
   if (unknown)
     throw new CoveyError(`There is no built-in plugin "${unknown}" to leave out. They are: ${names.join(", ")}.`);
-  return all.filter(({ name }) => !without.includes(name));
+  const kept = all.filter(({ name }) => !without.includes(name));
+  return without.includes(BUDGET) ? [...kept, noBudgetPlugin()] : kept;
 }
 
 export function withProviders(builtIns: readonly Plugin[], providers: readonly Provider[]): Plugin[] {

@@ -5,6 +5,7 @@ import { builtInPlugins, withProviders } from "./built-ins.js";
 import { loadConfiguration, type Shared } from "./configuration/index.js";
 import type { Sources } from "./configuration/load.js";
 import type { FolderOptions } from "./configuration/options.js";
+import { BUDGET, cannotKeepBudget } from "./no-budget.js";
 import { type Kept, withEntries } from "./resume/kept.js";
 
 /** The configuration and plugins of one working folder, which all its open sessions share. */
@@ -50,8 +51,7 @@ export class Folder {
       throw new CoveyError([message, ...configuration.awaitingTrust].join("\n  "), { code: "untrusted" });
     }
     const { settings } = configuration;
-    if (without.includes("covey:budget") && settings.maxBudgetUsd !== undefined)
-      throw new CoveyError("A budget cannot be kept without covey:budget. Keep that plugin, or remove maxBudgetUsd.");
+    if (without.includes(BUDGET) && settings.maxBudgetUsd !== undefined) throw cannotKeepBudget("the settings");
     const providers = createProviders({ settings, env, ...keySources, keys: this.#shared.secrets.keys });
     this.configuration = configuration;
     this.sources = sources;

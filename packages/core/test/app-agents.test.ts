@@ -351,6 +351,14 @@ describe("guardrails", () => {
   });
 });
 
+test("a handoff to an agent with a lower cap holds the rest of the run to it", async () => {
+  const cheap = defineAgent({ name: "b", instructions: "Other.", maxBudgetUsd: 0.000_001 });
+  const agent = defineAgent({ name: "a", instructions: "First.", maxBudgetUsd: 5, handoffs: [cheap] });
+  const { run, model } = await start(agent, { root: [calls("transfer_to_b"), "Costly."] });
+  expect((await run()).cause).toMatchObject({ code: "max_budget", message: expect.stringContaining("run of b") });
+  expect(model.requests).toHaveLength(1);
+});
+
 describe("a typed result", () => {
   const outputSchema = z.object({
     day: z

@@ -9,7 +9,7 @@ import {
   NO_USAGE,
 } from "@covey/contracts";
 import { diagnose, estimateText, onAbort, requestSize } from "@covey/internal";
-import { freeIn, type Ledger, overshootOf, runLedger, treeLedger } from "./ledger.js";
+import { freeIn, type Ledger, overshootOf, runCap, runLedger, treeLedger } from "./ledger.js";
 import { IN_FLIGHT, LIMIT } from "./notes.js";
 import { mostFor, quoteFor } from "./quote.js";
 
@@ -119,6 +119,8 @@ export class Budget {
       if (spec.maxBudgetUsd === undefined) continue;
       const known = this.#runLedgers.get(each);
       const ledger = known?.run === runs ? known.ledger : runLedger(spec.maxBudgetUsd, each);
+      // A handoff may lower the cap in the middle of a run.
+      if (ledger.limitUsd !== spec.maxBudgetUsd) Object.assign(ledger, runCap(spec.maxBudgetUsd, each));
       this.#runLedgers.set(each, { run: runs, ledger });
       ledgers.push(ledger);
     }

@@ -26,10 +26,16 @@ export function treeLedger(limitUsd: number, agents: Iterable<Agent>): Ledger {
 
 /** A profile's cap holds for one run, with all that the run delegates. */
 export function runLedger(limitUsd: number, agent: Agent): Ledger {
-  const { runCostUsd, runningSince = 0, spec } = agent.state;
+  const { runCostUsd, runningSince = 0 } = agent.state;
   const below = descendants(agent).filter(({ state }) => state.createdAt >= runningSince);
-  const exhausted = `The cap of $${limitUsd} for one run of ${spec.type} (maxBudgetUsd) is used up.`;
-  return { limitUsd, spentUsd: runCostUsd + costOf(below), reservedUsd: 0, calls: 0, exhausted };
+  return { ...runCap(limitUsd, agent), spentUsd: runCostUsd + costOf(below), reservedUsd: 0, calls: 0 };
+}
+
+export function runCap(limitUsd: number, { state }: Agent): Pick<Ledger, "limitUsd" | "exhausted"> {
+  return {
+    limitUsd,
+    exhausted: `The cap of $${limitUsd} for one run of ${state.spec.type} (maxBudgetUsd) is used up.`,
+  };
 }
 
 function costOf(agents: readonly Agent[]): number {
