@@ -4,6 +4,8 @@ import { worktreeOf, worktreeOptions } from "@covey/internal";
 
 const MAX_LINES = 30;
 const TIMEOUT_MS = 5000;
+/** Children that code starts follow no reply, and may come hours apart. */
+const FRESH_MS = 60_000;
 /** No lock is taken, and no program named in the repository's own configuration is run to watch files. */
 const GIT = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "color.ui=false"];
 /** Looking into a submodule would obey that repository's settings. */
@@ -13,7 +15,7 @@ const LETTERS = { added: "A", modified: "M", deleted: "D" };
 /** A short git status, taken once for all the children of one reply, so that their prompts are the same. */
 export class GitStatuses {
   readonly #host: Host;
-  readonly #latest = new WeakMap<Agent, { replySeq: number | undefined; status: Promise<string> }>();
+  readonly #latest = new WeakMap<Agent, { replySeq: number | undefined; at: number; status: Promise<string> }>();
 
   constructor(host: Host) {
     this.#host = host;
@@ -23,7 +25,9 @@ export class GitStatuses {
     if (!parent) return this.#read(cwd);
     const replySeq = parent.state.lastReply?.seq;
     const known = this.#latest.get(parent);
-    const latest = known && known.replySeq === replySeq ? known : { replySeq, status: this.#read(cwd, parent) };
+    const at = this.#host.ports.clock.now();
+    const isFresh = known && known.replySeq === replySeq && at - known.at < FRESH_MS;
+    const latest = isFresh ? known : { replySeq, at, status: this.#read(cwd, parent) };
     this.#latest.set(parent, latest);
     return latest.status;
   }
