@@ -136,3 +136,11 @@ test("the files of a child that is resumed do not pass its old answer off as the
   await run();
   expect(files()).toEqual(["NEW after OLD\n[Resumed]\n", "completed"]);
 });
+
+test("TaskOutput gives a command's output without terminal escapes or NULs", async () => {
+  const start = call("Bash", { command: "list", run_in_background: true });
+  const fetch = ({ heard }) => call("TaskOutput", { task_id: /bash_\w+/.exec(heard)[0] });
+  const shell = { list: { stdout: "\x1b[31mred\x1b[0m\0next", durationMs: 1000 } };
+  const run = await play({ root: [start, fetch, "ok"] }, { shell, session: { permissionMode: "bypassPermissions" } });
+  expect(run.resultsOf("root", 1)[0].text).toMatch(/\nred\u2400next$/);
+});

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { Diagnostic, Pause, ToolCall } from "@covey/contracts";
 
 export function formatTokens(tokens: number): string {
@@ -49,4 +50,9 @@ export function formatReset(resetsAt: number, now = Date.now()): string {
 export function formatPause({ message, resetsAt }: Pause, now = Date.now()): string {
   const reset = resetsAt === undefined ? "No time was given for the reset" : `It resets ${formatReset(resetsAt, now)}`;
   return `Paused at a usage limit. ${message.trim().replace(/\.$/, "")}. ${reset}.`;
+}
+
+/** A command's output without terminal escapes, which mean nothing to a model, and NULs, which providers reject. */
+export function plainOutput(text: string): string {
+  return stripVTControlCharacters(text).replaceAll("\0", "\u2400").trimEnd();
 }

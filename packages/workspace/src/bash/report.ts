@@ -1,6 +1,5 @@
-import { stripVTControlCharacters } from "node:util";
 import type { Display, ShellCommand, ShellResult } from "@covey/contracts";
-import { formatDuration } from "@covey/internal";
+import { formatDuration, plainOutput } from "@covey/internal";
 import { shownSize } from "../wording.js";
 
 /** What tools print when the sandbox stops them. */
@@ -33,12 +32,7 @@ export function displayOf(result: ShellResult, command: ShellCommand, report: st
 export function outputOf({ stdout, stderr, overflow, truncated }: ShellResult, { saveOutput }: ShellCommand): string {
   const cut = overflow && saveOutput ? `\n[${cutNotice(overflow, saveOutput.path)}]\n\n${overflow.tail}` : "";
   const parts = [stdout, cut || (truncated ? "[The output was cut.]" : ""), stderr];
-  return parts.map(tidy).filter(Boolean).join("\n");
-}
-
-/** Removes terminal escapes, which mean nothing to a model, and replaces NULs, which providers reject. */
-function tidy(text: string): string {
-  return stripVTControlCharacters(text).replaceAll("\0", "\u2400").trimEnd();
+  return parts.map(plainOutput).filter(Boolean).join("\n");
 }
 
 function cutNotice({ totalBytes, savedBytes, saveError }: NonNullable<ShellResult["overflow"]>, path: string): string {

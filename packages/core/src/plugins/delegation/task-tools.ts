@@ -1,8 +1,8 @@
-import type { JobRecord } from "@covey/contracts";
 import {
   type Agent,
   defineTool,
   type Host,
+  type JobRecord,
   type Tool,
   type ToolContext,
   type ToolOutput,
@@ -10,7 +10,7 @@ import {
   toolInputs,
   totalTokens,
 } from "@covey/contracts";
-import { onAbort, pause } from "@covey/internal";
+import { onAbort, pause, plainOutput } from "@covey/internal";
 import { TASK_OUTPUT_DESCRIPTION, TASK_STOP_DESCRIPTION } from "./prompts.js";
 
 const DEFAULT_WAIT_MS = 30_000;
@@ -89,6 +89,6 @@ async function jobOutput(job: JobRecord, { ports: { files } }: Host): Promise<To
   const tail =
     size > 0 ? new TextDecoder().decode(await files.read(job.outputFile, { start, length: size - start })) : "";
   const heading = start > 0 ? "The end of its output:" : tail ? "Its output:" : "It has printed nothing.";
-  const text = `status: ${job.status ?? "running"}\noutputFile: ${job.outputFile}\n${heading}\n${tail}`;
+  const text = `status: ${job.status ?? "running"}\noutputFile: ${job.outputFile}\n${heading}\n${plainOutput(tail)}`;
   return { ...textOutput(text.trimEnd()), takes: job.noticeId };
 }
