@@ -107,6 +107,18 @@ describe("hand-off review in auto mode", () => {
     expect(covey.model.resultsOf("root")[0].text).toMatch(expected);
     expect(covey.model.of("a").at(-1).heard).toContain('Launch {"target":"moon"}');
   });
+
+  test("fits a small window, however much the child did", async () => {
+    let steps = 0;
+    const work = () => (steps++ < 50 ? launch(`${steps} ${"far away ".repeat(200)}`) : "ANSWER");
+    const covey = await setUp({
+      script: { root: [delegate("a")], "*": ({ tools }) => (tools.length === 0 ? "OK" : work()) },
+      model: { contextWindow: 16_000, contextLimit: 16_000 },
+      session: { permissionMode: "auto" },
+    });
+    await covey.run();
+    expect(covey.model.resultsOf("root")[0].text).toMatch(/^ANSWER/);
+  });
 });
 
 test("a turn with its own model refuses background work and messages, and the next turn does not", async () => {

@@ -3,6 +3,8 @@ import { REVIEW_PROMPT } from "./prompts.js";
 
 const MAX_ACTION_CHARS = 2000;
 const MAX_REVIEW_CHARS = 120_000;
+/** The calls take about half of a small window. */
+const CHARS_PER_TOKEN_OF_WINDOW = 1.5;
 
 /** In `auto` mode nobody approved a child's calls, so a separate model call reads them before its parent goes on. */
 export function reviewPlugin(): Plugin {
@@ -45,7 +47,9 @@ async function review({ agent, host, signal }: AgentRun): Promise<string | undef
   }
   if (actions.length === 0) return undefined;
 
-  const room = Math.max(100, Math.min(MAX_ACTION_CHARS, MAX_REVIEW_CHARS / actions.length));
+  const { contextWindow } = await host.describeModel(agent.state.spec.model);
+  const chars = Math.min(MAX_REVIEW_CHARS, contextWindow * CHARS_PER_TOKEN_OF_WINDOW);
+  const room = Math.max(100, Math.min(MAX_ACTION_CHARS, chars / actions.length));
   const listed = actions.map(
     (action, index) => `${index + 1}. ${action.length > room ? `${action.slice(0, room)} [cut]` : action}`,
   );
