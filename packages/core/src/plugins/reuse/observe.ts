@@ -4,6 +4,8 @@ import { formatCall } from "@covey/internal";
 import { inputFor, type Observation, resultDigest } from "./evidence.js";
 
 const READING_TOOLS = new Set(["Read", "Glob", "Grep"]);
+/** How a command starts in a skill, or in one of Gemini CLI's commands. */
+const SKILL_COMMAND = /![`{]|```!/;
 
 /** The first call that would not give what it gave, or that may not be made again. */
 export async function firstChange(call: ModelCall, observations: readonly Observation[]): Promise<string | undefined> {
@@ -39,7 +41,7 @@ function safeForm(tool: Tool, input: Record<string, unknown>, { configuration }:
   if (READING_TOOLS.has(tool.name)) return tool;
   if (tool.name === "Skill") {
     const skill = configuration.skills.find(({ name, aliases }) => [name, ...aliases].includes(String(input.skill)));
-    return skill && skill.context !== "fork" && !/!`|```!/.test(skill.body) ? tool : undefined;
+    return skill && skill.context !== "fork" && !SKILL_COMMAND.test(skill.body) ? tool : undefined;
   }
   if (tool.name !== "Bash" || input.run_in_background) return undefined;
   const run: Tool["run"] = (given, context): ReturnType<Tool["run"]> | Promise<ToolOutput> => {
