@@ -63,13 +63,13 @@ export interface SendOptions {
   apiKey?: string;
 }
 
-/** The whole tree's, resumes included. */
 /** For going on with no new prompt. */
 export interface CarryOnOptions extends Pick<SendOptions, "until" | "signal" | "context"> {
   /** Only the agents that are running go on. A root that has stopped or failed, or was never prompted, is left so. */
   onlyRunning?: boolean;
 }
 
+/** The whole tree's, resumes included. */
 export interface Totals {
   usage: Usage;
   /** Null if a model's price is unknown. */

@@ -4,6 +4,8 @@ import type { ValidateFunction } from "ajv";
 export type Schema = Record<string, unknown>;
 
 const MAX_FAULTS = 20;
+/** A server may make a new schema for each request. */
+const MAX_COMPILED = 200;
 
 /** Checks values against JSON Schemas, compiling each schema once. */
 export class Validators {
@@ -13,6 +15,7 @@ export class Validators {
   of(schema: Schema): Promise<ValidateFunction> {
     const key = JSON.stringify(schema);
     const validator = this.#compiled.get(key) ?? compileSchema(schema);
+    if (this.#compiled.size >= MAX_COMPILED) this.#compiled.clear();
     this.#compiled.set(key, validator);
     return validator;
   }
