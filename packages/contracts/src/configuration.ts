@@ -39,6 +39,19 @@ export interface ProviderSettings extends ModelLimits {
   models?: Record<string, ModelLimits>;
 }
 
+/** An agent program that speaks ACP. One named like a preset needs only what differs from it. */
+export interface ProgramSettings {
+  command?: string;
+  args?: string[];
+  env?: Record<string, string>;
+  /** The provider that its model calls go to. Its child's own if absent. */
+  provider?: string;
+  /** It gets the network and its `signInFiles`, in place of the proxy. Only the person's own settings can say so. */
+  ownSignIn?: boolean;
+  /** From the home folder. */
+  signInFiles?: string[];
+}
+
 /** Dollars per million tokens. Cache prices are the input price if absent. */
 export interface Price {
   input: number;
@@ -69,6 +82,7 @@ export interface Settings {
   subagentModel?: string;
   modelAliases: Record<string, string>;
   providers: Record<string, ProviderSettings>;
+  programs?: Record<string, ProgramSettings>;
   /** By `provider/model` or bare model id. */
   prices: Record<string, Price>;
   maxBudgetUsd?: number;

@@ -37,6 +37,18 @@ const provider = group({
   models: mapOf(group(modelLimits)),
 });
 
+const program = group({
+  command: text,
+  args: z.array(z.string("must be text"), 'must be a list, such as ["a", "b"]'),
+  env: mapOf(z.string("must be text")),
+  provider: text,
+  ownSignIn: flag,
+  signInFiles: z.array(
+    text.regex(/^~\/(?!(.*\/)?\.\.?(\/|$)).*[^/]$/, "must be a file in the home folder, such as ~/.agent/auth.json"),
+    'must be a list, such as ["~/.agent/auth.json"]',
+  ),
+});
+
 const price = z.strictObject(
   { input: amount, output: amount, cacheRead: amount.optional(), cacheWrite: amount.optional() },
   "must be an object",
@@ -48,6 +60,7 @@ export const settingsSchema = group({
   subagentModel: text,
   modelAliases: mapOf(text),
   providers: mapOf(provider),
+  programs: mapOf(program),
   prices: mapOf(price),
   maxBudgetUsd: z.number("must be a number").positive("must be more than 0"),
   maxRepeats: z.union([whole(1), z.literal(false)], "must be a whole number of at least 1, or false for off"),
