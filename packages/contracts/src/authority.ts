@@ -83,6 +83,8 @@ export interface Sandbox {
    * the copy. It is removed when the owner is released, or comes with other views.
    */
   views?: readonly View[];
+  /** Root appears as an ordinary user, so that the command can make a sandbox of its own inside this one. */
+  ordinaryUser?: boolean;
 }
 
 /** The terms on which the gate let a call through. The tool must keep to them. */

@@ -1,6 +1,13 @@
+import type { ToolCall } from "./conversation.js";
 import type { AgentDraft, Host } from "./host.js";
 import type { Outcome, ToolOutput } from "./log.js";
 import type { AgentRun } from "./middleware.js";
+
+/** Something that a driver has done by itself. Text comes in pieces. Each call's id is unique in the agent's log. */
+export type DriverStep =
+  | { type: "text" | "reasoning"; text: string }
+  | ToolCall
+  | ({ type: "result"; callId: string } & Pick<ToolOutput, "content" | "isError" | "display">);
 
 /** What a driver gets for one run of an agent. */
 export interface DriverRun extends AgentRun {
@@ -8,6 +15,10 @@ export interface DriverRun extends AgentRun {
   prompt: string;
   /** Calls a tool as the agent, through hooks and the gate, and records it in its transcript. Calls run in turn. */
   callTool(name: string, input: Record<string, unknown>): Promise<ToolOutput>;
+  /** Shows a step as it happens, and records it in the agent's transcript. Nothing is run. Do not mix it with `callTool`. */
+  report(step: DriverStep): void;
+  /** Takes what the agent has been sent while the driver was at work. Calls that have no result yet are closed. */
+  takeMail(): Promise<string>;
   /** Lets the ordinary loop take the agent to an outcome. */
   runLoop(): Promise<Outcome>;
 }

@@ -7,7 +7,7 @@ import type { Isolation, IsolationName } from "./driver.js";
 import type { Pause, SessionEvent } from "./events.js";
 import type { AgentSpec, Job, LogRecord, ToolOutput } from "./log.js";
 import type { ToolInvocation } from "./middleware.js";
-import type { ModelInfo, ModelRef, ModelReply, ModelSettings } from "./model.js";
+import type { ModelInfo, ModelRef, ModelReply, ModelSettings, Relayed } from "./model.js";
 import type { Note } from "./notes.js";
 import type { Permissions } from "./permissions.js";
 import type { Ports } from "./ports/ports.js";
@@ -81,6 +81,8 @@ export interface SideCall extends Pick<ModelSettings, "temperature" | "topP"> {
   system: string;
   messages: readonly Message[];
   maxOutputTokens: number;
+  /** Another program's request, which is budgeted, retried and billed like any other. */
+  relayed?: Relayed;
   signal: AbortSignal;
 }
 

@@ -37,6 +37,22 @@ export const modelSettingsSchema = z.object({
 });
 export type ModelSettings = z.infer<typeof modelSettingsSchema>;
 
+export type ModelApi = "anthropic" | "chat" | "responses" | "gemini";
+
+/** A request that another program wrote. The provider gets it as it is, with the key, and the program gets the reply. */
+export interface Relayed {
+  api: ModelApi;
+  isStreamed: boolean;
+  /** With lower-case names. */
+  headers: Readonly<Record<string, string>>;
+  /** The body, changed if need be to ask for no more output than this. */
+  body(maxOutputTokens: number): Record<string, unknown>;
+  /** Takes the reply as it comes. */
+  onText(text: string): void;
+  /** An attempt has failed, and another may follow. `refusal` is what the provider said that `onText` has not had. */
+  onFailure(refusal?: { status: number; text: string }): void;
+}
+
 export interface ModelRequest extends Omit<ModelSettings, "maxOutputTokens"> {
   model: ModelRef;
   prompt: Prompt;
@@ -45,6 +61,8 @@ export interface ModelRequest extends Omit<ModelSettings, "maxOutputTokens"> {
   maxOutputTokens: number;
   /** At most four places to end a cached prefix: after the prompt, or after the message at an index. */
   cacheMarks?: readonly ("prompt" | number)[];
+  /** Sent in place of `prompt` and `messages`, which then only show its size. Only for a model that has `relay`. */
+  relayed?: Relayed;
 }
 
 /** `length`: the output limit cut the reply, and any call that it cut is left out. `pause`: send it back to go on. */
@@ -87,6 +105,8 @@ export interface ModelInfo {
   levels?: readonly ReasoningLevel[];
   /** False if no catalog, server or setting names it, so that these limits are a guess. */
   isListed?: boolean;
+  /** Present if its provider takes `relayed` requests: its API, and the variables in which its own clients look for it. */
+  relay?: { api: ModelApi; addressVariable?: string; keyVariable?: string };
   /** What one call costs in dollars, or null when the model's price is unknown. */
   cost(usage: Usage): number | null;
 }

@@ -1,5 +1,5 @@
 import type { Agent } from "./agent.js";
-import type { PermissionMode } from "./authority.js";
+import type { PermissionMode, Sandbox } from "./authority.js";
 import type { AgentDraft } from "./host.js";
 import type { AgentSpec } from "./log.js";
 import type { ToolInvocation } from "./middleware.js";
@@ -22,6 +22,11 @@ export interface Permissions {
    * it. A rule about the project covers the ceiling's worktree too.
    */
   deniedFiles(spec: Pick<AgentSpec, "ceiling">): Promise<(path: string) => boolean>;
+  /**
+   * The sandbox for a program of the agent's whose acts the gate will not see. It can write only in a worktree, and only
+   * if the agent may edit there. Throws if no sandbox could keep it within the agent's ceiling.
+   */
+  sandbox?(agent: Agent): Promise<Sandbox>;
   /** The most that the profiles of the agent, and of the children above it, have approved. */
   standingMode(agent: Agent): PermissionMode;
   /** Approves rules for one agent until its run ends. It lifts no ceiling, and no deny or ask rule. */

@@ -38,6 +38,8 @@ export interface ProfileDefinition extends ModelSettings, Terms {
   isolation?: IsolationName;
   /** A plugin's driver, which takes its steps in place of a model. */
   driver?: string;
+  /** Another agent program that does its work: `claude`, `codex`, `gemini`, `opencode`, or one from settings. */
+  program?: string;
   outputSchema?: Record<string, unknown>;
   maxTurns?: number;
   maxBudgetUsd?: number;

@@ -12,6 +12,8 @@ export interface ShellCommand {
   /** Added to the shell's environment, which holds no provider key. */
   env?: Readonly<Record<string, string>>;
   stdin?: string;
+  /** Standard input that comes while it runs. Only for a shell that `supports` it. */
+  input?: AsyncIterable<string>;
   sandbox?: Sandbox;
   /** Folders that the sandbox's private temp folder must not cover, such as a workspace under `/tmp`. */
   keepVisible?: readonly string[];
@@ -51,8 +53,8 @@ export interface SandboxStatus {
   kind: "bubblewrap" | "seatbelt" | "none";
   /** With `none`: why, and what to do. */
   reason?: string;
-  /** The optional fields of `Sandbox` that it obeys. */
-  supports?: readonly ("readable" | "views")[];
+  /** The optional fields of `Sandbox` that it obeys, and whether it takes a command's `input`. */
+  supports?: readonly ("readable" | "views" | "input")[];
 }
 
 /** What the start-up files of the person's own shell add. */

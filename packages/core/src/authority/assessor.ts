@@ -1,8 +1,18 @@
-import type { Access, Ceiling, Configuration, Confinement, Host, PermissionRule, Ports } from "@covey/contracts";
+import type {
+  Access,
+  Ceiling,
+  Configuration,
+  Confinement,
+  Host,
+  PermissionRule,
+  Ports,
+  Sandbox,
+} from "@covey/contracts";
 import { onlyReads, type ToolFacts } from "./acts.js";
 import { knownChanges, knownPrograms, sandboxFor, searchFilter, viewsFor } from "./confinement.js";
 import { type Authority, PROFILE_SOURCE, type Standing } from "./judgement/authority.js";
 import { type Advice, gravest, judge, type Ruling } from "./judgement/judge.js";
+import { programWalls } from "./judgement/program-walls.js";
 import { resolveCall, wholeCall } from "./resolution/calls.js";
 import { type Lookup, restrictedPatterns } from "./resolution/files.js";
 import { Locations, type SessionFolders } from "./resolution/locations.js";
@@ -75,6 +85,12 @@ export class Assessor {
     const rules = [...authority.limits.deny, ...authority.rules.deny].filter(({ whole }) => !whole);
     const patterns = restrictedPatterns("read", this.#lookup(authority, { name: "Read" }), [], rules);
     return (path) => patterns.some((pattern) => matchesPath(pattern, path));
+  }
+
+  async programSandbox(standing: Standing): Promise<Sandbox> {
+    const authority = await this.#authorityOf({ ...standing, viewFolder: undefined });
+    const admitted = { walls: programWalls(authority), calls: [], asked: false };
+    return sandboxFor(admitted, this.#lookup(authority, { name: "Read" }), this.#ports.shell);
   }
 
   #lookup(authority: Authority, tool: ToolFacts): Lookup {

@@ -16,6 +16,7 @@ import { isClosing, outcomeOfError, unlessIgnored } from "@covey/internal";
 import { runCalls } from "../kernel/calls.js";
 import type { Effects, Run } from "../kernel/effects.js";
 import { checkOutcome } from "../kernel/entries.js";
+import { DriverSteps } from "./driver-steps.js";
 import type { SessionCore } from "./session-core.js";
 
 const ABORT_GRACE_MS = 3000;
@@ -32,6 +33,7 @@ export class DriverTurn {
   readonly #run: Run;
   readonly #effects: Effects;
   readonly #host: SessionCore;
+  readonly #steps: DriverSteps;
   #calls: Promise<unknown> = Promise.resolve();
   #isOver = false;
 
@@ -40,6 +42,7 @@ export class DriverTurn {
     this.#run = run;
     this.#effects = effects;
     this.#host = host;
+    this.#steps = new DriverSteps(run.agent, host, `driver/${driver.name}`);
   }
 
   async take(runLoop: () => Promise<Outcome>): Promise<Outcome> {
@@ -55,13 +58,26 @@ export class DriverTurn {
     const last = DRIVER_ANSWER.get(agent);
     if (last?.run === state.runs && last.messages === agent.messages.length) return last.outcome;
 
-    const unanswered = agent.messages.slice(last?.messages ?? 0).filter(({ role }) => role === "user");
-    const prompt = unanswered.flatMap(({ parts }) => textOf(parts) || []).join("\n\n");
-    const outcome = await this.#askUntilStopped(prompt, runLoop);
+    const outcome = await this.#askUntilStopped(this.#sentSince(last?.messages ?? 0), runLoop);
     if (outcome.text.trim() && outcome.text !== state.lastReply?.text && !state.verdict)
       this.#reply({ type: "text", text: outcome.text });
     await DRIVER_ANSWER.set(agent, { run: state.runs, messages: agent.messages.length, outcome });
     return outcome;
+  }
+
+  #sentSince(index: number): string {
+    const sent = this.#run.agent.messages.slice(index).filter(({ role }) => role === "user");
+    return sent.flatMap(({ parts }) => textOf(parts) || []).join("\n\n");
+  }
+
+  async #takeMail(): Promise<string> {
+    const { agent } = this.#run;
+    await this.#calls;
+    if (this.#isOver || agent.state.inbox.size === 0) return "";
+    this.#steps.close();
+    const { length } = agent.messages;
+    await agent.append({ type: "delivered" });
+    return this.#sentSince(length);
   }
 
   async #askUntilStopped(prompt: string, runLoop: () => Promise<Outcome>): Promise<Outcome> {
@@ -76,6 +92,7 @@ export class DriverTurn {
     this.#isOver = true;
     await this.#calls;
     if (isClosing(signal)) throw signal.reason;
+    this.#steps.close();
     if (state.stopping !== undefined)
       return { ...outcome, ...outcomeOfError(state, signal.reason), text: outcome.text };
     if (outcome.status !== "completed") return outcome;
@@ -92,7 +109,10 @@ export class DriverTurn {
     };
     const host = this.#host;
     const run = { agent, host, context: host.contexts.of(agent), signal, wait: slot.wait, prompt, callTool, runLoop };
-    return checkOutcome(await this.#driver.run(run));
+    const report: DriverRun["report"] = (step) => {
+      if (!this.#isOver && !isClosing(signal)) this.#steps.report(step);
+    };
+    return checkOutcome(await this.#driver.run({ ...run, report, takeMail: () => this.#takeMail() }));
   }
 
   async #callTool(name: string, input: Record<string, unknown>): Promise<ToolOutput> {

@@ -1,4 +1,11 @@
-import { type ModelRef, type ModelReply, type ModelRequest, ProviderError, type StreamOptions } from "@covey/contracts";
+import {
+  type ModelRef,
+  type ModelReply,
+  type ModelRequest,
+  ProviderError,
+  type Relayed,
+  type StreamOptions,
+} from "@covey/contracts";
 import { anthropicProtocol } from "../anthropic/protocol.js";
 import { dialectFor, quirksOfDialect } from "../chat/dialects.js";
 import { chatProtocol } from "../chat/protocol.js";
@@ -19,6 +26,7 @@ import { completeReply } from "../wire/usage.js";
 import type { Api } from "./address.js";
 import type { Endpoint } from "./endpoint.js";
 import type { ProviderKeys } from "./keys.js";
+import { Tee } from "./relay.js";
 
 interface Destination {
   endpoint: Endpoint;
@@ -64,6 +72,7 @@ export class Channel {
   }
 
   call(request: ModelRequest, options: StreamOptions, key: string | undefined): Promise<ModelReply> {
+    if (request.relayed) return this.#relay(request, request.relayed, options, key);
     return this.#settings.call(request, options.onWarning, (fitted) => this.#attempt(fitted, options, key));
   }
 
@@ -88,6 +97,32 @@ export class Channel {
     }
   }
 
+  async #relay(request: ModelRequest, relayed: Relayed, options: StreamOptions, key?: string): Promise<ModelReply> {
+    const { endpoint, route } = this.#to;
+    const reader = this.#speech.protocol.reader(options.onDelta);
+    const body = Buffer.from(JSON.stringify({ ...relayed.body(request.maxOutputTokens), ...endpoint.bodyFields }));
+    const headers = { ...this.#headers(key, relayed.headers), "content-length": body.length };
+    const tee = new Tee(relayed);
+    try {
+      await exchange({
+        route,
+        headers,
+        body: [body],
+        reader,
+        tee,
+        signal: options.signal,
+        onActivity: options.onActivity,
+      });
+      const reply = completeReply(request, reader.finish());
+      tee.end();
+      return reply;
+    } catch (error) {
+      options.signal.throwIfAborted();
+      tee.fail(error);
+      throw explain(error, { ...this.#site(key), model: request.model.id, usage: reader.usage() });
+    }
+  }
+
   #speechWith(known: readonly Quirk[]): Speech {
     const quirks = new Set(known);
     const protocol = protocolFor(this.#to, this.#model, quirks);
@@ -109,7 +144,7 @@ export class Channel {
     });
   }
 
-  #headers(key: string | undefined): Record<string, string> {
+  #headers(key: string | undefined, given?: Relayed["headers"]): Record<string, string> {
     const { api, endpoint } = this.#to;
     if (key && !/^[!-~]+$/.test(key)) {
       const advice = `Copy it again into ${endpoint.keySource}.`;
@@ -122,6 +157,7 @@ export class Channel {
       "accept-encoding": "identity",
       "user-agent": "covey",
       ...(api === "anthropic" && { "anthropic-version": "2023-06-01" }),
+      ...given,
       ...(key && { [keyHeader]: keyHeader === "authorization" ? `Bearer ${key}` : key }),
       ...endpoint.headers,
     };

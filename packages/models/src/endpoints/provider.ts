@@ -1,6 +1,5 @@
 import {
   type ModelInfo,
-  type ModelRef,
   type ModelReply,
   type ModelRequest,
   type Provider,
@@ -11,12 +10,13 @@ import { describeModel } from "../catalog/describe.js";
 import { prefersResponses } from "../catalog/families.js";
 import { modelUrl } from "../gemini/address.js";
 import { openRoute, type Route } from "../http/route.js";
-import { endpointUrl, isSelfHosted, parseAddress } from "./address.js";
+import { type Api, endpointUrl, isSelfHosted, parseAddress } from "./address.js";
 import { Channel } from "./channel.js";
 import { cleanKey, type ProviderSources, resolveEndpoints } from "./endpoint.js";
 import { type ProviderKeys, providerKeys, RenewableKey } from "./keys.js";
 import { once } from "./once.js";
 import { PRESETS } from "./presets.js";
+import { isSameFamily, relayTerms, unstream } from "./relay.js";
 import { ServedModels, type WithKey } from "./served-models.js";
 import type { Endpoint, Env, Target } from "./types.js";
 
@@ -48,10 +48,11 @@ function endpointProvider(endpoint: Endpoint, { env }: ProviderSources, keys: Pr
     return given instanceof RenewableKey ? given.use(known, signal) : known(given);
   }
 
-  async function openChannel(model: ModelRef): Promise<Channel> {
-    const target = targetOf(endpoint, env, model.id);
+  async function openChannel({ model, relayed }: ModelRequest): Promise<Channel> {
+    const target = relayed ? relayTarget(endpoint, env, model.id, relayed.api) : targetOf(endpoint, env, model.id);
     const { api, bodyFields } = target;
     const url = api === "gemini" ? modelUrl(target.url, model.id) : target.url;
+    if (relayed?.isStreamed === false) unstream(url);
     checkHeaders(endpoint);
     const route = await once(routes, url.href, () => openRoute(url, env));
     const keyHeader = endpoint.keyHeader ?? target.keyHeader;
@@ -61,13 +62,17 @@ function endpointProvider(endpoint: Endpoint, { env }: ProviderSources, keys: Pr
   async function stream(request: ModelRequest, options: StreamOptions): Promise<ModelReply> {
     const given = cleanKey(options.apiKey ?? "") ?? key;
     if (!given && endpoint.needsKey) throw new ProviderError("auth", missingKey(endpoint));
-    const channel = await once(channels, `${request.model.provider}/${request.model.id}`, () =>
-      openChannel(request.model),
-    );
+    const { model, relayed } = request;
+    const name = `${model.provider}/${model.id}${relayed ? ` ${relayed.api} ${relayed.isStreamed}` : ""}`;
+    const channel = await once(channels, name, () => openChannel(request));
     return withKey(given, (value) => channel.call(request, options, value), options.signal);
   }
 
   async function describe(modelId: string): Promise<ModelInfo> {
+    return { ...(await describeLimits(modelId)), relay: relayTerms(endpoint, apiOf(endpoint, env, modelId)) };
+  }
+
+  async function describeLimits(modelId: string): Promise<ModelInfo> {
     const seller = { ...endpoint, limits: own, url: endpoint.baseUrl };
     if (!served?.isSelfHosted || windowInSettings(endpoint, modelId)) return describeModel(seller, modelId);
     const servedWindow = await served.models.windowOf(modelId);
@@ -118,6 +123,22 @@ function targetOf(endpoint: Endpoint, env: Env, modelId: string): Target {
   const target = endpoint.cloud ? endpoint.cloud.target(endpoint, env, modelId) : plainTarget(endpoint, modelId);
   if (target) return target;
   throw new ProviderError("rejected", badAddress(endpoint));
+}
+
+/** An endpoint that cannot be called says why when it is called. */
+function apiOf(endpoint: Endpoint, env: Env, modelId: string): Api {
+  try {
+    return targetOf(endpoint, env, modelId).api;
+  } catch {
+    return endpoint.api ?? "chat";
+  }
+}
+
+function relayTarget(endpoint: Endpoint, env: Env, modelId: string, api: Api): Target {
+  const own = targetOf(endpoint, env, modelId).api;
+  if (isSameFamily(own, api)) return targetOf({ ...endpoint, api, own: { ...endpoint.own, api } }, env, modelId);
+  const advice = "Give the program a provider that has it.";
+  throw new ProviderError("rejected", `${endpoint.name} does not have the ${api} API for ${modelId}. ${advice}`);
 }
 
 function plainTarget(endpoint: Endpoint, modelId: string): Target | undefined {

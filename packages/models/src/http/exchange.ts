@@ -17,6 +17,8 @@ interface Exchange extends Pick<StreamOptions, "signal" | "onActivity"> {
   headers: OutgoingHttpHeaders;
   body: readonly Buffer[];
   reader: ReplyReader;
+  /** Gets each piece of a successful response before the reader, and hears if more is then to come. */
+  tee?: { take(text: string): void; pass(): void };
 }
 
 /** How a response is taken in. `succeed` and `fail` end the exchange; the first call wins. */
@@ -28,7 +30,7 @@ interface Ending {
 }
 
 /** Posts a request and feeds the response to `reader`. Any outcome but a complete response closes the socket. */
-export function exchange({ route, headers, body, reader, signal, onActivity }: Exchange): Promise<void> {
+export function exchange({ route, headers, body, reader, signal, onActivity, tee }: Exchange): Promise<void> {
   signal.throwIfAborted();
   const request = route.post(headers);
   for (const piece of body) request.write(piece);
@@ -69,7 +71,7 @@ export function exchange({ route, headers, body, reader, signal, onActivity }: E
     request.on("response", (incoming) => {
       response = incoming.setEncoding("utf8");
       const status = incoming.statusCode ?? 0;
-      if (status >= 200 && status < 300) readReply(incoming, new ReplyBody(reader), onActivity, ending);
+      if (status >= 200 && status < 300) readReply(incoming, new ReplyBody(reader), { onActivity, tee }, ending);
       else readRefusal(incoming, ending);
     });
   });
@@ -78,7 +80,7 @@ export function exchange({ route, headers, body, reader, signal, onActivity }: E
 function readReply(
   response: IncomingMessage,
   body: ReplyBody,
-  onActivity: StreamOptions["onActivity"],
+  { onActivity, tee }: Pick<Exchange, "onActivity" | "tee">,
   ending: Ending,
 ): void {
   let failed = false;
@@ -94,10 +96,12 @@ function readReply(
   response.on("data", (text: string) =>
     guarded(() => {
       const { news } = body;
+      tee?.take(text);
       body.feed(text);
       onActivity(body.news > news ? undefined : "keep-alive");
       // Waiting for the end lets the socket serve the next call.
       if (body.done) ending.linger(LINGER_MS.reply, ending.succeed);
+      else tee?.pass();
     }),
   );
   response.on("close", () =>

@@ -27,6 +27,9 @@ export const ISOLATION_FLAGS = [
   ...["--ro-bind-try", "/proc/sys", "/proc/sys"],
 ];
 
+/** Root's files then seem to be this user's. Root without capabilities cannot make a user namespace, as this user can. */
+const AS_ORDINARY_USER = ["--unshare-user", "--uid", "65534", "--gid", "65534"];
+
 /** With `sh` as process 1, bubblewrap ends only after every other process in the sandbox has. */
 const FIRST_PROCESS = ["/bin/sh", "-c", '"$@"; exit $?', "sh"];
 
@@ -37,6 +40,7 @@ export interface BubblewrapOptions {
   visible: readonly string[];
   /** What covers a hidden file. By default it is covered by one that cannot be opened. */
   emptyFile?: string;
+  ordinaryUser?: boolean;
 }
 
 interface Mount {
@@ -47,7 +51,7 @@ interface Mount {
 /** The arguments of `bwrap`, and what to call once its processes are gone. */
 export function prepareBubblewrap(
   layout: Layout,
-  { cwd, tempFolder, visible, emptyFile = "/dev/null" }: BubblewrapOptions,
+  { cwd, tempFolder, visible, emptyFile = "/dev/null", ordinaryUser }: BubblewrapOptions,
   processes: ProcessTracker,
 ): { args: string[]; cleanUp(): void } {
   const protections: Protection[] = [];
@@ -93,6 +97,7 @@ export function prepareBubblewrap(
     const args = [
       ...ISOLATION_FLAGS,
       ...(layout.network ? [] : ["--unshare-net"]),
+      ...(ordinaryUser && process.getuid?.() === 0 ? AS_ORDINARY_USER : []),
       ...mounts.flatMap(({ flags }) => flags),
       ...hidden.filter(isFolder).flatMap((path) => ["--remount-ro", path]),
       ...["--chdir", cwd, "--"],

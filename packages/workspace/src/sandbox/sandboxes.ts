@@ -49,7 +49,7 @@ export class Sandboxes {
 
   async status(): Promise<SandboxStatus> {
     const backend = await this.#probed();
-    return backend.kind === "none" ? backend : { kind: backend.kind, supports: ["readable", "views"] };
+    return backend.kind === "none" ? backend : { kind: backend.kind, supports: ["readable", "views", "input"] };
   }
 
   /** Rejects if there is no sandbox: a command that was given one never runs without. */
@@ -94,7 +94,7 @@ export class Sandboxes {
       const visible = [...keepVisible, ...readable, ...foldersOf(this.#env.HOME), ...foldersOf(this.#env.PATH)];
       const { args, cleanUp } = prepareBubblewrap(
         layout,
-        { cwd, tempFolder, visible, emptyFile: blanks?.emptyFile },
+        { cwd, tempFolder, visible, emptyFile: blanks?.emptyFile, ordinaryUser: sandbox.ordinaryUser },
         this.#processes,
       );
       return { prefix: [backend.program, ...args], env, cwd: existsSync(start) ? start : cwd, cleanUp };

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
-import { Duplex, Readable } from "node:stream";
+import { Duplex, pipeline, Readable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { CoveyError, codeOf, type Files, messageOf, type ShellCommand, type ShellResult } from "@covey/contracts";
 import type { Environment } from "../environment.js";
@@ -80,7 +80,7 @@ async function start(
       env,
       // A session of its own: it has no terminal to prompt on, and all of it can be signalled at once.
       detached: true,
-      stdio: [command.stdin === undefined ? "ignore" : "pipe", "pipe", "pipe", ...extra],
+      stdio: [command.stdin === undefined && !command.input ? "ignore" : "pipe", "pipe", "pipe", ...extra],
     });
     if (child.pid === undefined) throw await new Promise((failed) => child.once("error", failed));
     processes.watchGroup(child.pid, launch.tag);
@@ -152,7 +152,9 @@ class Streams {
     this.#collect(3, this.report);
     this.#collect(4, this.status);
     // A command need not read its input.
-    child.stdin?.on("error", () => {}).end(command.stdin);
+    const stdin = child.stdin?.on("error", () => {});
+    if (stdin && command.input) pipeline(command.input, stdin, () => {});
+    else stdin?.end(command.stdin);
     if (script && child.stdio[3] instanceof Duplex) child.stdio[3].write(script.input);
   }
 

@@ -62,7 +62,7 @@ export function scriptInput(
  * running keeps those pipes open, so each stream gets `endMark` when the program ends, and descriptor 4 its exit code.
  */
 export function supervised(program: readonly string[], command: ShellCommand, cat: string, endMark: string): string[] {
-  const input = command.stdin === undefined ? "" : '"$cat" 3>&- 4>&- 5>&- 2>/dev/null | ';
+  const input = command.stdin === undefined && !command.input ? "" : '"$cat" 3>&- 4>&- 5>&- 2>/dev/null | ';
   const run = `${input}"$@" 4>&- 5>&-; echo $? >&4; printf '\\0%s' "$mark"`;
   const pipeline = command.saveOutput
     ? `{ ${run}; } 2>&1 | "$cat"`
