@@ -1,7 +1,20 @@
 // What commands get besides Covey's own environment. The gate must know it too, to show a sandbox the right toolchains.
 import type { Configuration, Shell, ShellSetup } from "@covey/contracts";
+import { isWithin, transplant } from "./paths.js";
 
 type Variables = Readonly<Record<string, string | undefined>>;
+
+/**
+ * Commands get no editor, prompt or pager, since nobody could answer. `git status` takes no lock that siblings would
+ * wait on.
+ */
+export const UNATTENDED = {
+  GIT_EDITOR: "true",
+  GIT_TERMINAL_PROMPT: "0",
+  GIT_OPTIONAL_LOCKS: "0",
+  GIT_PAGER: "cat",
+  PAGER: "cat",
+};
 
 /** Where agents may be able to write with nobody asked. */
 export function writablePlaces({ paths, settings }: Configuration): string[] {
@@ -39,4 +52,19 @@ export function settingsVariables({ paths, settings }: Configuration, base: Vari
       /^([A-Z\d_]*_|NODE|PYTHON|GO|CLASS|MAN)?PATH$/.test(name) ? expanded(value, name) : value,
     ]),
   );
+}
+
+/** With the checkout's activated `.venv` or `node_modules/.bin` as they are, a child would test its parent's code. */
+export function worktreeVariables(
+  { PATH = "", VIRTUAL_ENV = "" }: Variables,
+  { paths }: Configuration,
+  worktree: string | undefined,
+): Record<string, string> {
+  const { projectRoot, userHome } = paths;
+  if (worktree === undefined || isWithin(userHome, projectRoot)) return {};
+  const own = (path: string): string[] => [transplant(path, projectRoot, worktree) ?? []].flat();
+  const folders = PATH.split(":");
+  const path = folders.flatMap((folder) => [...own(folder), folder]);
+  const [venv] = own(VIRTUAL_ENV);
+  return { ...(path.length > folders.length && { PATH: path.join(":") }), ...(venv && { VIRTUAL_ENV: venv }) };
 }

@@ -6,26 +6,15 @@ import {
   isWithin,
   SHELL_ENV,
   settingsVariables,
-  transplant,
+  UNATTENDED,
   unlessAborted,
   userSetup,
+  worktreeVariables,
   writablePlaces,
 } from "@covey/internal";
 import type { Environment } from "../environment.js";
 import { foldersOf, quoted } from "../shell/programs.js";
 import { CHANGES_PROGRAMS } from "../shell/variable-names.js";
-
-/**
- * Commands get no editor, prompt or pager, since nobody could answer. `git status` takes no lock that siblings would
- * wait on.
- */
-const UNATTENDED = {
-  GIT_EDITOR: "true",
-  GIT_TERMINAL_PROMPT: "0",
-  GIT_OPTIONAL_LOCKS: "0",
-  GIT_PAGER: "cat",
-  PAGER: "cat",
-};
 
 const SET_BY_SANDBOX = /^(TMPDIR|XDG_CACHE_HOME|npm_config_cache|GIT_CONFIG_(COUNT|KEY_\d+|VALUE_\d+))$/i;
 /** No variable makes these load code. */
@@ -69,12 +58,12 @@ export async function surroundingsOf(env: Environment, start: Start): Promise<Su
   const declared = await declaredFor(base, start);
   const folders = foldersOf(declared.PATH).filter((folder) => !foldersOf(base.PATH).includes(folder));
   // Settings may name a library or a program in the project, so they apply only once the sandbox is in place.
-  const added = { ...declared, ...inWorktree(declared, start) };
+  const added = { ...declared, ...worktreeVariables(declared, host.configuration, start.worktree) };
   const variables = { ...added, ...own };
   const functions = setup?.functionsFor(script, { path: variables.PATH ?? base.PATH, programs });
   return {
     parts: {
-      env: { ...captured, ...inWorktree(base, start), ...UNATTENDED },
+      env: { ...captured, ...worktreeVariables(base, host.configuration, start.worktree), ...UNATTENDED },
       variables,
       // The environment may have brought exported functions.
       prelude: [programs.length > 0 && `builtin unset -f -- ${programs.map(quoted).join(" ")}`, functions]
@@ -114,17 +103,6 @@ async function declaredFor(base: Environment, { host, confinement = {} }: Start)
       safe.push(folder);
   }
   return { ...kept, PATH: safe.join(":") || (base.PATH ?? "/usr/bin:/bin") };
-}
-
-/** With the checkout's activated `.venv` or `node_modules/.bin` as they are, a child would test its parent's code. */
-function inWorktree({ PATH = "", VIRTUAL_ENV = "" }: Environment, { host, worktree }: Start): Record<string, string> {
-  const { projectRoot, userHome } = host.configuration.paths;
-  if (worktree === undefined || isWithin(userHome, projectRoot)) return {};
-  const own = (path: string): string[] => [transplant(path, projectRoot, worktree) ?? []].flat();
-  const folders = PATH.split(":");
-  const path = folders.flatMap((folder) => [...own(folder), folder]);
-  const [venv] = own(VIRTUAL_ENV);
-  return { ...(path.length > folders.length && { PATH: path.join(":") }), ...(venv && { VIRTUAL_ENV: venv }) };
 }
 
 function pick<Value>(

@@ -6,11 +6,13 @@ import type { Layer } from "./layer.js";
 export function mergeSettings(layers: readonly Layer[]): Settings {
   const settings: Settings = structuredClone(DEFAULT_SETTINGS);
   for (const { values } of layers) {
-    const { $schema, webSearch, store, ...rest } = values;
+    const { $schema, webSearch, store, programs, ...rest } = values;
     mergeInto(settings, rest);
     // One back end's address and key are no use to another.
     if (webSearch) settings.webSearch = webSearch;
     if (store) settings.store = store;
+    // Nor are one command's arguments and sign-in to another.
+    if (programs) settings.programs = { ...settings.programs, ...programs };
   }
   for (const key of ["autoBackgroundMs", "progressSummaryMs"] as const) {
     const value: unknown = settings.subagents[key];

@@ -39,13 +39,24 @@ export async function readProjectLayers(paths: Paths, diagnostics: Diagnostic[])
       if (base === paths.userHome && userFiles(paths).map(realPath).includes(realPath(path))) continue;
       const layer =
         name === ".mcp.json" ? await readServerFile(path, context) : await readSettingsFile(path, name, context);
-      if (layer) layers.push(layer);
+      if (layer) layers.push(withoutSignIn(layer, diagnostics));
     }
   }
   const refused = layers.flatMap(({ refusedServers = [] }) => refusedServers);
   const isRefused = ({ name, path }: DeclaredServer): boolean =>
     basename(path) === ".mcp.json" && refused.includes(name);
   return layers.map((layer) => ({ ...layer, servers: layer.servers.filter((server) => !isRefused(server)) }));
+}
+
+/** Whether a program gets the person's sign-in is for the person alone to say, however far they trust the project. */
+function withoutSignIn(layer: Layer, diagnostics: Diagnostic[]): Layer {
+  if (!layer.values.programs) return layer;
+  const entries = Object.entries(layer.values.programs).map(([name, { ownSignIn, signInFiles, ...rest }]) => {
+    const message = `ownSignIn and signInFiles of programs.${name} are ignored. They count only in your own settings.`;
+    if (ownSignIn || signInFiles) diagnostics.push({ path: layer.path, severity: "warning", message });
+    return [name, rest];
+  });
+  return { ...layer, values: { ...layer.values, programs: Object.fromEntries(entries) } };
 }
 
 async function readSettingsFile(path: string, name: string, context: LayerContext): Promise<Layer | undefined> {

@@ -2,7 +2,7 @@ import type { Outcome } from "@covey/contracts";
 import { CoveyError, definePlugin, defineTool, type Middleware, type Plugin, textOutput } from "@covey/contracts";
 import { isToolInput, remind, SUBMIT_RESULT } from "@covey/internal";
 import { z } from "zod";
-import { SUBMIT_DESCRIPTION, SUBMIT_FIRST, SUBMIT_REMINDER } from "./prompts.js";
+import { answerInJson, SUBMIT_DESCRIPTION, SUBMIT_FIRST, SUBMIT_REMINDER } from "./prompts.js";
 import { type Schema, Validators, wrapped } from "./schemas.js";
 
 const MAX_REMINDERS = 2;
@@ -40,7 +40,7 @@ export function typedResultsPlugin(): Plugin {
       if (!schema) return;
       await validators.of(schema);
       spec.extras.outputSchema = schema;
-      preface.push(SUBMIT_FIRST);
+      preface.push(profile?.program ? answerInJson(schema) : SUBMIT_FIRST);
     },
     async prompt(submission, next) {
       const content = await next(submission);
@@ -65,10 +65,15 @@ export function typedResultsPlugin(): Plugin {
         const given = driver ? valueIn(outcome) : undefined;
         const faults = given && (await validators.faultsIn(given.value, schema));
         if (given && !faults) return { ...outcome, ...given };
-        const reminder = faults ? `${faults}\nCorrect it and answer again.` : SUBMIT_REMINDER;
+        const reminder = faults
+          ? `${faults}\nCorrect it and answer again.`
+          : extras.program
+            ? answerInJson(schema)
+            : SUBMIT_REMINDER;
         if (await remind(run.agent, "submit", MAX_REMINDERS, reminder)) continue;
         const { value: _unfit, ...rest } = outcome;
-        const message = faults || `It ended without calling submit_result, after ${MAX_REMINDERS} reminders.`;
+        const missed = extras.program ? "answering in JSON" : "calling submit_result";
+        const message = faults || `It ended without ${missed}, after ${MAX_REMINDERS} reminders.`;
         return { ...rest, status: "failed", cause: { code: "no_result", message } };
       }
     },
@@ -82,9 +87,13 @@ function schemaOf(extras: Record<string, unknown>): Schema | undefined {
 
 function valueIn(outcome: Outcome): { value: unknown } | undefined {
   if ("value" in outcome) return { value: outcome.value };
-  try {
-    return { value: JSON.parse(outcome.text) };
-  } catch {
-    return undefined;
+  // Models put JSON in a code block, or after a sentence, whatever they are told.
+  const { text } = outcome;
+  const block = text.split(/^```\w*[ \t]*\r?$/m).at(-2);
+  for (const candidate of [text, block, text.slice(Math.max(0, text.search(/^[[{]/m)))]) {
+    try {
+      return { value: JSON.parse(candidate ?? "") };
+    } catch {}
   }
+  return undefined;
 }
