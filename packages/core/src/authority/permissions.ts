@@ -33,6 +33,7 @@ export function createPermissions(
     explain: (call) => explainPermission(call, { configuration: host.configuration, ports: host.ports }),
     matches: (rule, call) => ruleCovers(rule, { ...call, host }),
     deniedFiles: ({ ceiling }) => assessorOf(host).deniedFiles(ceiling),
+    sandbox: (agent) => assessorOf(host).programSandbox(standingOf(agent, host)),
     async assess(call) {
       const { agent, tool, input } = call;
       const accesses = tool.access?.(input, { agent, host }) ?? [];
