@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { setImmediate as nextTick } from "node:timers/promises";
 import {
   cutToBytes,
   type DelegateOptions,
@@ -14,7 +15,11 @@ import { checkTemplate, fillTemplate, fillTerms, itemText } from "./template.js"
 
 /** After one of these, every later item would fail in the same way. */
 const FATAL_CAUSES = new Set(["auth", "quota", "unreachable", "unpriced"]);
+/** A provider may refuse one item's request. When it refuses this many in a row, the fault is the model's name or the like. */
+const MAX_REFUSALS_IN_A_ROW = 10;
 const DESCRIPTION_BYTES = 80;
+/** Items of earlier runs need no I/O, and would otherwise keep signals and timers waiting until all are through. */
+const EARLIER_ITEMS_AT_ONCE = 50;
 
 /** What is done to each item. */
 export interface BatchTask
@@ -76,6 +81,7 @@ export async function runBatch(session: Session, options: BatchOptions): Promise
   const progress: BatchProgress = { total: items.length, completed: 0, failed: 0, earlier: 0 };
   const queue = keyed(options);
   const errors: unknown[] = [];
+  let refusals = 0;
 
   function halt(pause: Pause): void {
     progress.paused = pause;
@@ -83,11 +89,16 @@ export async function runBatch(session: Session, options: BatchOptions): Promise
   }
 
   async function runItem(item: BatchItem, key: string): Promise<void> {
+    let wasRefused = false;
     for (let attempt = 1; ; attempt++) {
       const reuse = attempt === 1 ? options.earlier?.(key) : undefined;
       const outcome = await session.delegate({ ...requestFor(options, item, `${key}:${attempt}`), reuse });
       if (outcome.paused) return halt(outcome.paused);
       const isEarlier = ended.has(outcome.agentId);
+      const isRefused = outcome.cause?.code === "rejected" && session.agent(outcome.agentId)?.usage.output === 0;
+      // One that an earlier run saw refused does not count again, or such items would halt every run at the same place.
+      if (isEarlier) wasRefused = isRefused;
+      else refusals = isRefused ? refusals + Number(!wasRefused) : 0;
       if (
         isEarlier &&
         (outcome.status !== "completed" || (await isOutdated(session, outcome, `${key}:${attempt + 1}`)))
@@ -95,16 +106,18 @@ export async function runBatch(session: Session, options: BatchOptions): Promise
         continue;
       progress[outcome.status === "completed" ? "completed" : "failed"]++;
       if (isEarlier) progress.earlier++;
-      if (failsEveryItem(session, outcome)) progress.halted ??= outcome.cause?.message;
+      if (failsEveryItem(session, outcome) || refusals >= MAX_REFUSALS_IN_A_ROW)
+        progress.halted ??= outcome.cause?.message;
       return onRow?.(rowOf(session, item, outcome, isEarlier), { ...progress });
     }
   }
 
   async function work(): Promise<void> {
-    while (!signal?.aborted && progress.halted === undefined && errors.length === 0) {
+    for (let count = 1; !signal?.aborted && progress.halted === undefined && errors.length === 0; count++) {
       const next = queue.next();
       if (next.done) return;
       await runItem(next.value.item, next.value.key).catch((error) => errors.push(error));
+      if (count % EARLIER_ITEMS_AT_ONCE === 0) await nextTick();
     }
   }
 
