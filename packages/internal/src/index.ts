@@ -37,6 +37,7 @@ export * from "./rule-syntax.js";
 export * from "./search-terms.js";
 export * from "./shell-quotes.js";
 export * from "./shell-setup.js";
+export type * from "./spill.js";
 export * from "./thinking.js";
 export * from "./time.js";
 export * from "./tool-details.js";

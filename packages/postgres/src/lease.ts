@@ -1,4 +1,4 @@
-import { CoveyError, type Lease, type LogRecord, type Prompt } from "@covey/contracts";
+import { CoveyError, type Lease, type LogRecord, type Prompt, type Snapshot } from "@covey/contracts";
 import { encodeEntry, type KnownPrompts, toColumn } from "@covey/internal/stored-entries";
 import type { Database } from "./database.js";
 
@@ -44,6 +44,21 @@ export class PostgresLease implements Lease {
       [...prompts.values()],
     );
     for (const hash of prompts.keys()) this.#storedPrompts.add(hash);
+  }
+
+  saveSnapshots(snapshots: readonly Snapshot[]): Promise<void> {
+    const { schema } = this.#database;
+    return this.#write(
+      `WITH held AS (SELECT number FROM ${schema}.sessions WHERE number = $1 AND lease = $2),
+       saved AS (
+         INSERT INTO ${schema}.snapshots SELECT * FROM held, unnest($3::text[], $4::integer[], $5::text[])
+         ON CONFLICT (session, agent) DO UPDATE SET seq = excluded.seq, snapshot = excluded.snapshot
+       )
+       SELECT 1 FROM held`,
+      snapshots.map(({ agentId }) => toColumn(agentId)),
+      snapshots.map(({ seq }) => seq),
+      snapshots.map(({ text }) => text),
+    );
   }
 
   setTitle(title: string): Promise<void> {

@@ -1,4 +1,4 @@
-import type { LogRecord, Prompt } from "@covey/contracts";
+import type { LogRecord, Prompt, Snapshot } from "@covey/contracts";
 import { damagedEntry, decodeEntry, fromColumn, type KnownPrompts, toColumn } from "@covey/internal/stored-entries";
 import type { Database } from "./database.js";
 
@@ -37,6 +37,19 @@ export class LogReader {
 
   ofSession(sessionId: string, after: number, limit: number | undefined): Promise<LogRecord[]> {
     return this.#read(sessionId, "place > $2 ORDER BY place LIMIT $3", after, bounded(limit));
+  }
+
+  /** Each is looked up by its key, whatever the planner believes of the tables' sizes. */
+  async snapshots(sessionId: string, agentIds: readonly string[]): Promise<Snapshot[]> {
+    const { schema } = this.#database;
+    const rows = await this.#database.rows<{ id: string; seq: number; snapshot: string }>(
+      `SELECT id, seq, snapshot FROM unnest($2::text[]) AS id,
+       LATERAL (SELECT seq, snapshot FROM ${schema}.snapshots WHERE ${this.#inSession} AND agent = id LIMIT 1) AS found
+       WHERE seq = (SELECT max(seq) FROM ${schema}.entries WHERE ${this.#inSession} AND agent = id)`,
+      toColumn(sessionId),
+      agentIds.map(toColumn),
+    );
+    return rows.map(({ id, seq, snapshot }) => ({ agentId: fromColumn(id), seq, text: snapshot }));
   }
 
   async #read(sessionId: string, rest: string, ...values: unknown[]): Promise<LogRecord[]> {

@@ -2,7 +2,7 @@ import { CoveyError } from "@covey/contracts";
 import type { ClientBase } from "pg";
 
 /** Each takes the quoted schema from one version to the next. One that was released never changes. */
-const MIGRATIONS: readonly ((schema: string) => string)[] = [
+export const MIGRATIONS: readonly ((schema: string) => string)[] = [
   (schema) => `
     -- Any role may listen and notify on a channel whose name it knows, so the names derive from this secret.
     CREATE TABLE ${schema}.channels (secret uuid NOT NULL);
@@ -71,6 +71,30 @@ const MIGRATIONS: readonly ((schema: string) => string)[] = [
       SET entries = _count, updated_at = greatest(updated_at, (SELECT max(at) FROM unnest(_ats) AS at))
       WHERE number = _session;
       RETURN true;
+    END $$;`,
+  (schema) => `
+    CREATE TABLE ${schema}.snapshots (
+      session bigint NOT NULL REFERENCES ${schema}.sessions ON DELETE CASCADE,
+      agent text COLLATE "C" NOT NULL,
+      seq integer NOT NULL,
+      snapshot text NOT NULL,
+      PRIMARY KEY (session, agent)
+    );
+
+    -- A role that was given the tables so far must be able to go on. A snapshot is replaced where an entry is added.
+    DO $$
+    DECLARE _grant record;
+    BEGIN
+      FOR _grant IN
+        SELECT grantee, privilege_type FROM pg_class, aclexplode(relacl)
+        WHERE oid = '${schema}.entries'::regclass AND privilege_type IN ('SELECT', 'INSERT')
+      LOOP
+        EXECUTE format(
+          'GRANT %s ON ${schema}.snapshots TO %s',
+          CASE _grant.privilege_type WHEN 'INSERT' THEN 'INSERT, UPDATE' ELSE 'SELECT' END,
+          CASE _grant.grantee WHEN 0 THEN 'PUBLIC' ELSE _grant.grantee::regrole::text END
+        );
+      END LOOP;
     END $$;`,
 ];
 

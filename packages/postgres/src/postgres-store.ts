@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { CoveyError, type Lease, type LogRecord, type SessionInfo, type Store } from "@covey/contracts";
+import { CoveyError, type Lease, type LogRecord, type SessionInfo, type Snapshot, type Store } from "@covey/contracts";
 import { digest } from "@covey/internal";
 import { fromColumn, KnownPrompts, toColumn } from "@covey/internal/stored-entries";
 import { PostgresChannels } from "./channels.js";
@@ -104,6 +104,10 @@ class PostgresStore implements Store {
 
   readSession(sessionId: string, { after = 0, limit }: { after?: number; limit?: number } = {}): Promise<LogRecord[]> {
     return this.#logs.ofSession(sessionId, after, limit);
+  }
+
+  readSnapshots(sessionId: string, agentIds: readonly string[]): Promise<Snapshot[]> {
+    return this.#logs.snapshots(sessionId, agentIds);
   }
 
   async remove(id: string): Promise<void> {

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createPostgresStore } from "../src/index.js";
-import { migrate } from "../src/migrations.js";
+import { MIGRATIONS, migrate } from "../src/migrations.js";
 import { newSchema, TestServer } from "./server.js";
 
 const server = TestServer.forFile();
@@ -184,12 +184,32 @@ test("migrations apply in order, whole or not at all, and a newer schema is refu
   await (await open(schema).create(SESSION)).release();
   const applied = () => "SELECT 1 / 0";
   const add = (name) => () => `ALTER TABLE ${schema}.sessions ADD ${name} text`;
-  const run = (...later) => server.connected((client) => migrate(client, `"${schema}"`, [applied, ...later]));
+  const run = (...later) =>
+    server.connected((client) => migrate(client, `"${schema}"`, [...MIGRATIONS.map(() => applied), ...later]));
   await expect(run(add("x"), add("x"))).rejects.toThrow(/already exists/);
   expect(await open(schema).find("s")).toBeDefined();
   await run(add("x"), add("y"));
   expect(await server.query(`SELECT id, x, y FROM ${schema}.sessions`)).toEqual([{ id: "s", x: null, y: null }]);
-  await expect(open(schema).find("s")).rejects.toThrow(/version 3, from a newer Covey/);
+  await expect(open(schema).find("s")).rejects.toThrow(`version ${MIGRATIONS.length + 2}, from a newer Covey`);
+});
+
+test("a schema of the first version keeps its sessions, and a role that had its tables can use snapshots", async () => {
+  const schema = newSchema();
+  await server.connected((client) => migrate(client, `"${schema}"`, MIGRATIONS.slice(0, 1)));
+  const { entry } = note(1);
+  await server.query(`
+    INSERT INTO ${schema}.sessions (id, cwd, labels, created_at, updated_at, entries, unfinished) VALUES ('s', '/', '{}', 0, 0, 1, false);
+    INSERT INTO ${schema}.entries VALUES (1, 1, 'a', 1, 'k', '', 0, '${JSON.stringify(entry)}');
+    CREATE ROLE "Earlier app" LOGIN;
+    GRANT USAGE ON SCHEMA ${schema} TO "Earlier app";
+    GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA ${schema} TO "Earlier app"`);
+  await open(schema).list();
+
+  const store = open(schema, { url: server.url({ user: "Earlier app" }) });
+  expect(await store.read("s", "a")).toEqual([{ agentId: "a", seq: 1, key: "k", at: 0, entry }]);
+  const snapshot = { agentId: "a", seq: 1, text: "text" };
+  await (await store.acquire("s")).saveSnapshots([snapshot]);
+  expect(await store.readSnapshots("s", ["a"])).toEqual([snapshot]);
 });
 
 test("a user needs only a schema of their own, or rights to the tables of one that is up to date", async () => {

@@ -57,6 +57,7 @@ export const MIGRATIONS: readonly Migration[] = [
       );
       CREATE INDEX metadata_by_pair ON metadata (key, value);
     `),
+  (db) => db.exec("CREATE TABLE snapshots (agent INTEGER PRIMARY KEY, seq INTEGER NOT NULL, snapshot TEXT NOT NULL)"),
 ];
 
 /** The store's format, or 0 for an empty file. Throws if it is newer than `newest`, or is another program's. */

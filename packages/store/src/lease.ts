@@ -1,10 +1,11 @@
-import { CoveyError, type Lease, type LogRecord } from "@covey/contracts";
+import { CoveyError, type Lease, type LogRecord, type Snapshot } from "@covey/contracts";
 import type { Connection } from "./connection.js";
 import type { Value } from "./driver.js";
 import { toColumn } from "./encoding.js";
 import type { Lock } from "./lock.js";
 import { LogWriter } from "./log-writer.js";
 import { type SessionRow, secondOf } from "./session-rows.js";
+import { writeSnapshots } from "./snapshots.js";
 import type { StoreFolder } from "./store-folder.js";
 
 /** The lock keeps a second holder out. The epoch stops this one if another got in anyway, the lock's file being gone. */
@@ -27,6 +28,15 @@ export class SqliteLease implements Lease {
     // that, the call would run twice.
     const hasIntent = records.some((record) => record.entry.type === "intent");
     this.#use((db) => (hasIntent ? db.flushed(() => this.#append(db, records)) : this.#append(db, records)));
+  }
+
+  async saveSnapshots(snapshots: readonly Snapshot[]): Promise<void> {
+    this.#use((db) =>
+      db.transaction(() => {
+        this.#set(db, "updated_at", this.#updatedAt); // For its check of the epoch.
+        writeSnapshots(db, this.#session.number, snapshots);
+      }),
+    );
   }
 
   async setTitle(title: string): Promise<void> {

@@ -39,23 +39,36 @@ export function readLog(
     .map((row) => decode(agentId, row));
 }
 
-/** A new row's rowid is above all others, so rowids give the order of commits. The inner query reads only an index. */
-export function readSession(
-  db: Connection,
-  prompts: KnownPrompts,
-  { sessionId, after, limit }: { sessionId: string; after: number; limit: number },
-): LogRecord[] {
+/**
+ * A new row's rowid is above all others, so rowids give the order of commits. Finding a session's costs as much for one
+ * page as for all, so those of the last session are kept for its next page.
+ */
+export class CommitOrder {
+  #known: { session: number | undefined; rowids: Float64Array } | undefined;
+
+  of(db: Connection, sessionId: string, after: number, limit: number): number[] {
+    const session = db.row<{ number: number }>(`SELECT ${SESSION} AS number`, toColumn(sessionId))?.number;
+    if (!this.#known || this.#known.session !== session || after + limit > this.#known.rowids.length) {
+      const { all = "[]" } =
+        db.row<{ all: string }>(
+          `SELECT json_group_array(rowid) AS "all" FROM entries
+           WHERE agent IN (SELECT number FROM agents WHERE session = ${SESSION})`,
+          toColumn(sessionId),
+        ) ?? {};
+      this.#known = { session, rowids: Float64Array.from(JSON.parse(all)).sort() };
+    }
+    return [...this.#known.rowids.subarray(after, after + limit)];
+  }
+}
+
+export function readRows(db: Connection, prompts: KnownPrompts, sessionId: string, rowids: number[]): LogRecord[] {
   const decode = decoder(db, prompts, sessionId);
   return db
     .rows<EntryRow & { id: Bytes }>(
-      `SELECT ${asBytes("id")}, ${ENTRY} FROM entries JOIN agents ON agents.number = entries.agent
-       WHERE entries.rowid IN (
-         SELECT rowid FROM entries WHERE agent IN (SELECT number FROM agents WHERE session = ${SESSION})
-         ORDER BY +rowid LIMIT ? OFFSET ?
-       ) ORDER BY entries.rowid`,
+      `SELECT ${asBytes("id")}, ${ENTRY} FROM entries CROSS JOIN agents ON agents.number = entries.agent
+       WHERE entries.rowid IN (SELECT value FROM json_each(?)) AND session = ${SESSION} ORDER BY entries.rowid`,
+      JSON.stringify(rowids),
       toColumn(sessionId),
-      limit,
-      after,
     )
     .map((row) => decode(fromColumn(row.id), row));
 }

@@ -61,6 +61,7 @@ export function insertSession(db: Connection, { id, cwd, at, metadata = {} }: Ne
 
 export function deleteSession(db: Connection, { number }: SessionRow): void {
   db.run("DELETE FROM entries WHERE agent IN (SELECT number FROM agents WHERE session = ?)", number);
+  db.run("DELETE FROM snapshots WHERE agent IN (SELECT number FROM agents WHERE session = ?)", number);
   db.run("DELETE FROM agents WHERE session = ?", number);
   db.run("DELETE FROM metadata WHERE session = ?", number);
   db.run("DELETE FROM prompts WHERE session = ?", number);

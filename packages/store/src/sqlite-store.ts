@@ -1,8 +1,8 @@
-import { CoveyError, type Lease, type LogRecord, type SessionInfo, type Store } from "@covey/contracts";
+import { CoveyError, type Lease, type LogRecord, type SessionInfo, type Snapshot, type Store } from "@covey/contracts";
 import type { Connection } from "./connection.js";
 import { SqliteLease } from "./lease.js";
 import type { Lock } from "./lock.js";
-import { readAgentIds, readLog, readSession } from "./log-reader.js";
+import { CommitOrder, readAgentIds, readLog, readRows } from "./log-reader.js";
 import {
   deleteSession,
   findSession,
@@ -13,6 +13,7 @@ import {
   type SessionRow,
   sessionByNumber,
 } from "./session-rows.js";
+import { readSnapshots } from "./snapshots.js";
 import { StoreFolder } from "./store-folder.js";
 
 /** The sessions of a Covey home, in SQLite. Any number of processes may share it. It is opened on first use. */
@@ -22,6 +23,7 @@ export function createSqliteStore(options: { folder: string }): Store {
 
 class SqliteStore implements Store {
   readonly #folder: StoreFolder;
+  readonly #order = new CommitOrder();
   readonly #locks = new Set<Lock>();
 
   constructor(folder: StoreFolder) {
@@ -76,7 +78,14 @@ class SqliteStore implements Store {
   }
 
   async readSession(sessionId: string, { after = 0, limit = Number.MAX_SAFE_INTEGER } = {}): Promise<LogRecord[]> {
-    return this.#folder.read((db) => readSession(db, this.#folder.prompts, { sessionId, after, limit })) ?? [];
+    const { prompts } = this.#folder;
+    return (
+      this.#folder.read((db) => readRows(db, prompts, sessionId, this.#order.of(db, sessionId, after, limit))) ?? []
+    );
+  }
+
+  async readSnapshots(sessionId: string, agentIds: readonly string[]): Promise<Snapshot[]> {
+    return this.#folder.read((db) => readSnapshots(db, sessionId, agentIds)) ?? [];
   }
 
   async remove(sessionId: string): Promise<void> {

@@ -27,6 +27,9 @@ test.each(FORMATS)("a store written in format %i can be read whole, and written 
         spec: { prompt: { system: expect.stringMatching(/\w/) } },
       });
       expect(log.map(({ seq }) => seq)).toEqual(log.map((_, index) => index + 1));
+      const snapshot = { agentId, seq: log.length, text: "text" };
+      await lease.saveSnapshots?.([snapshot]);
+      expect(await store.readSnapshots?.(id, [agentId])).toEqual([snapshot]);
       const next = record(agentId, log.length + 1);
       await lease.commit([next]);
       expect(await store.read(id, agentId)).toEqual([...log, next]);

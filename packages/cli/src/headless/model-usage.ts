@@ -1,5 +1,5 @@
-import { addUsage, type LogRecord, NO_USAGE, type Session, type Usage } from "@covey/contracts";
-import { MODEL_CALLS, type ModelCallFacts, stopReasonOf } from "@covey/internal";
+import type { LogRecord, Session } from "@covey/contracts";
+import { addSpent, MODEL_CALLS, type ModelCallFacts, type Spent, stopReasonOf } from "@covey/internal";
 
 /** The fields of a result that come from its model calls. */
 export interface ModelFields {
@@ -14,14 +14,16 @@ export const NO_MODEL_CALLS: ModelFields = { stop_reason: null, duration_api_ms:
 export class ModelUsage {
   readonly #calls: ModelCallFacts | undefined;
   readonly #rootId: string | undefined;
-  readonly #spent = new Map<string, { usage: Usage; costUsd: number | null }>();
+  readonly #spent: Spent[] = [];
   #stopReason: string | null = null;
   #reportedMs = 0;
 
   /** Call it before anything runs. */
   static async follow(session: Session): Promise<ModelUsage> {
-    const tally = new ModelUsage(session.agents()[0]?.id, session.use(MODEL_CALLS));
-    for (const { id } of session.agents()) for (const record of await session.log(id)) tally.add(record);
+    const rootId = session.agents()[0]?.id ?? "";
+    const tally = new ModelUsage(rootId, session.use(MODEL_CALLS));
+    tally.#spent.push(...(tally.#calls?.spent() ?? []));
+    for (const record of await session.log(rootId)) tally.#noteStop(record);
     session.on((event) => event.type === "entry" && tally.add(event));
     return tally;
   }
@@ -38,7 +40,7 @@ export class ModelUsage {
     this.#reportedMs = this.#calls?.durationMs ?? 0;
     const stopReason = this.#stopReason;
     this.#stopReason = null;
-    const rows = [...this.#spent].map(async ([model, { usage, costUsd }]) => {
+    const rows = this.#spent.map(async ({ model, usage, costUsd }) => {
       const [provider = "", ...id] = model.split("/");
       // A resumed session may have used a provider that is no longer set up.
       const info = await this.#calls?.describe({ provider, id: id.join("/") }).catch(() => undefined);
@@ -61,14 +63,14 @@ export class ModelUsage {
     };
   }
 
-  add({ agentId, entry }: LogRecord): void {
+  add(record: LogRecord): void {
+    const { entry } = record;
+    this.#noteStop(record);
+    if (entry.type === "reply" || entry.type === "spent") addSpent(this.#spent, entry);
+  }
+
+  #noteStop({ agentId, entry }: LogRecord): void {
     if (agentId === this.#rootId && entry.type === "delivered") this.#stopReason = null;
     if (agentId === this.#rootId && entry.type === "reply") this.#stopReason = stopReasonOf(entry);
-    if (entry.type !== "reply" && entry.type !== "spent") return;
-    const { usage, costUsd } = this.#spent.get(entry.model) ?? { usage: NO_USAGE, costUsd: 0 };
-    this.#spent.set(entry.model, {
-      usage: addUsage(usage, entry.usage),
-      costUsd: costUsd === null || entry.costUsd === null ? null : costUsd + entry.costUsd,
-    });
   }
 }

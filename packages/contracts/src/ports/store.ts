@@ -13,10 +13,20 @@ export interface SessionInfo {
   metadata?: Record<string, string>;
 }
 
+/** What an ended child's log added up to at its entry `seq`. It saves reading the log, and may be dropped at any time. */
+export interface Snapshot {
+  agentId: string;
+  seq: number;
+  /** Well-formed, with no NUL. Only Covey reads it. It holds the child's answer, so guard it as the log. */
+  text: string;
+}
+
 /** The sole right to write to a session. Its epoch is checked on each write. */
 export interface Lease {
   /** Stores all the records or none. Rejects with code `store` on a fault, or `session_busy` if the lease was lost. */
   commit(records: readonly LogRecord[]): Promise<void>;
+  /** Each replaces its agent's earlier one. Its entries are committed already. See `Store.readSnapshots`. */
+  saveSnapshots?(snapshots: readonly Snapshot[]): Promise<void>;
   setTitle(title: string): Promise<void>;
   /** `unfinished`: agents were cut short, and could go on with no word from a person. */
   release(options?: { unfinished?: boolean }): Promise<void>;
@@ -52,6 +62,11 @@ export interface Store {
    * A store may leave this out. Front ends then read agent by agent, and their cursors grow with the number of agents.
    */
   readSession?(sessionId: string, range?: { after?: number; limit?: number }): Promise<LogRecord[]>;
+  /**
+   * The snapshots of those of these agents that have one, and no entry after it, in any order.
+   * A store may leave this out, with `Lease.saveSnapshots`. A resume then reads every ended child's log.
+   */
+  readSnapshots?(sessionId: string, agentIds: readonly string[]): Promise<Snapshot[]>;
   /**
    * The sessions that no process holds, and whose last holder died or released them as `unfinished`.
    * Without it, `recover` reads the logs of all the sessions of its folder.

@@ -14,33 +14,54 @@ export interface AgentTree {
   changed(agent: LiveAgent): void;
 }
 
+/** What a log adds up to, with those of its keys that are not mere positions. */
+export interface Folded {
+  state: State;
+  keys: Set<string>;
+}
+
+/** Stands in for the fold of an ended child that is out of memory. */
+export interface Unloaded {
+  /** The agent's present state, to read. */
+  view(agent: LiveAgent): State;
+  load(): Folded;
+}
+
 export class LiveAgent implements Agent {
   readonly id: string;
   readonly parent: LiveAgent | undefined;
   readonly children: LiveAgent[] = [];
   readonly depth: number;
-  readonly state: State;
   /** Whether its conversation is in the store alone. */
   released = false;
   activity: Activity | undefined;
   /** Aborts the run that is being driven. */
   controller: AbortController | undefined;
   readonly #tree: AgentTree;
-  readonly #keys: Set<string>;
-  readonly #watchers = new Set<() => void>();
+  #fold: Folded | Unloaded;
+  /** Whoever still holds the state from before it was unloaded must see it change again. */
+  #earlier: WeakRef<State> | undefined;
+  #watchers: Set<() => void> | undefined;
 
-  constructor(tree: AgentTree, id: string, parent: LiveAgent | undefined, state: State, keys: Iterable<string> = []) {
+  constructor(tree: AgentTree, id: string, parent: LiveAgent | undefined, fold: Folded | Unloaded) {
     this.#tree = tree;
-    this.#keys = new Set(keys);
+    this.#fold = fold;
     this.id = id;
     this.parent = parent;
     this.depth = parent ? parent.depth + 1 : 0;
-    this.state = state;
     parent?.children.push(this);
   }
 
+  get state(): State {
+    return "state" in this.#fold ? this.#fold.state : this.#fold.view(this);
+  }
+
+  get unloaded(): Unloaded | undefined {
+    return "state" in this.#fold ? undefined : this.#fold;
+  }
+
   get active(): boolean {
-    return isRunning(this.state);
+    return "state" in this.#fold && isRunning(this.#fold.state);
   }
 
   get messages(): readonly Message[] {
@@ -49,9 +70,12 @@ export class LiveAgent implements Agent {
 
   append(entry: Entry, key?: string): Promise<void> {
     if (this.#tree.halted.aborted) return handled(Promise.reject(this.#tree.halted.reason));
-    if (key !== undefined && this.#keys.has(key)) return this.#tree.durable;
-    apply(this.state, this.#tree.record(this.id, this.state.seq + 1, entry, key));
-    if (key !== undefined) this.#keys.add(key);
+    const { state, keys } = "state" in this.#fold ? this.#fold : this.#fold.load();
+    if (key !== undefined && keys.has(key)) return this.#tree.durable;
+    const record = this.#tree.record(this.id, state.seq + 1, entry, key);
+    if (this.unloaded) this.#fold = { state: this.#earlier?.deref() ?? state, keys };
+    apply(this.state, record);
+    if (key !== undefined) keys.add(key);
     if (this.state.stopping !== undefined) this.controller?.abort(stopped(this.state.stopping));
     this.#tree.changed(this);
     this.notify();
@@ -76,9 +100,10 @@ export class LiveAgent implements Agent {
         else if (condition()) resolve(this.#tree.durable);
         else if (signal?.aborted) reject(signal.reason);
         else return;
-        this.#watchers.delete(check);
+        this.#watchers?.delete(check);
         signal?.removeEventListener("abort", check);
       };
+      this.#watchers ??= new Set();
       this.#watchers.add(check);
       signal?.addEventListener("abort", check);
       check();
@@ -86,7 +111,7 @@ export class LiveAgent implements Agent {
   }
 
   notify(): void {
-    for (const check of this.#watchers) check();
+    for (const check of this.#watchers ?? []) check();
   }
 
   /** All are marked in one tick, and so in one commit: a crash cannot leave a part of them running. */
@@ -102,8 +127,18 @@ export class LiveAgent implements Agent {
   }
 
   release(): void {
-    this.state.messages = [];
+    if (!this.unloaded) this.state.messages = [];
     this.released = true;
+  }
+
+  /** Lets go of an ended child's state, unless something still waits on it. Its next entry brings the state back. */
+  unload(replace: (folded: Folded) => Unloaded): void {
+    if (!("state" in this.#fold) || !this.released || this.active || this.#watchers?.size) return;
+    const { state } = this.#fold;
+    if (!state.outcome || state.jobs.size > 0 || state.approvals.size > 0) return;
+    this.#fold = replace(this.#fold);
+    this.#earlier = new WeakRef(state);
+    this.#watchers = undefined;
   }
 }
 

@@ -26,6 +26,11 @@ const recordsOf = (entries) => entries.map((entry, at) => ({ agentId: "a", seq: 
 const after = (entries, more = {}, parentId = "root") =>
   fold(recordsOf([{ type: "created", parentId, spec: { ...spec, ...more } }, ...entries]));
 
+test("each run is a span, without the time before it began or between runs", () => {
+  const first = [mail("one"), delivered, reply(text("a")), delivered, settled("completed")];
+  expect(after([...first, mail("two"), delivered, reply(text("b"))]).spans).toEqual([{ from: 2, to: 5 }, { from: 7 }]);
+});
+
 describe("what an agent does next", () => {
   test("results join the conversation in the order of the calls, whichever ends first", () => {
     const state = after([mail("task"), delivered, reply([call("x"), call("y")]), result("y"), result("x")]);

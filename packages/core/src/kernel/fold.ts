@@ -8,7 +8,7 @@ import {
   textOf,
   totalTokens,
 } from "@covey/contracts";
-import { compact, hasWakingMail } from "@covey/internal";
+import { addSpent, compact, hasWakingMail } from "@covey/internal";
 import { type EntryOf, initialState, isRunning, type State } from "./state.js";
 import { mailMessage, replyMessage, resultsMessage } from "./transcript.js";
 
@@ -34,7 +34,7 @@ export function apply(state: State, { entry, seq, at }: LogRecord): void {
       receive(state, entry.mail, at);
       break;
     case "delivered":
-      deliver(state, entry, seq);
+      deliver(state, entry, seq, at);
       break;
     case "reply":
       spend(state, entry);
@@ -102,7 +102,14 @@ function beginRun(state: State, at: number): void {
   if (state.parentId !== null) state.turns = 0;
 }
 
+function openSpan({ spans }: State): State["spans"][number] | undefined {
+  const last = spans.at(-1);
+  return last?.to === undefined ? last : undefined;
+}
+
 function endRun(state: State, at: number): void {
+  const span = openSpan(state);
+  if (span) span.to = Math.max(span.from, at);
   state.elapsedMs += at - (state.runningSince ?? at);
   state.runningSince = undefined;
   state.stopping = undefined;
@@ -115,7 +122,8 @@ function silence(state: State, applies: (mail: Mail) => boolean): void {
   for (const mail of state.inbox.values()) if (applies(mail)) state.inbox.set(mail.id, { ...mail, quiet: true });
 }
 
-function deliver(state: State, { only }: EntryOf<"delivered">, seq: number): void {
+function deliver(state: State, { only }: EntryOf<"delivered">, seq: number, at: number): void {
+  if (!openSpan(state)) state.spans.push({ from: at });
   const mail = only?.flatMap((id) => state.inbox.get(id) ?? []) ?? [...state.inbox.values()];
   const hasPrompt = mail.some(({ kind }) => kind === "prompt");
   if (hasPrompt) {
@@ -136,7 +144,8 @@ function deliver(state: State, { only }: EntryOf<"delivered">, seq: number): voi
   state.verdict = undefined;
 }
 
-function spend(state: State, { usage, costUsd, savedUsd = 0 }: EntryOf<"reply" | "spent">): void {
+function spend(state: State, { model, usage, costUsd, savedUsd = 0 }: EntryOf<"reply" | "spent">): void {
+  addSpent(state.spent, { model, usage, costUsd });
   state.usage = addUsage(state.usage, usage);
   state.costUsd = state.costUsd === null || costUsd === null ? null : state.costUsd + costUsd;
   state.runCostUsd += costUsd ?? 0;

@@ -10,6 +10,7 @@ import {
   NO_USAGE,
   type ToolCall,
 } from "@covey/contracts";
+import type { Spent } from "@covey/internal";
 import { Notes } from "./notes.js";
 import { pastMessages } from "./transcript.js";
 
@@ -50,11 +51,15 @@ export interface State extends Writable<AgentState> {
   failedCalls: number;
   /** How far its conversation has grown by its own work, in tokens. */
   workedTokens: number;
+  /** `usage` and `costUsd`, by model. */
+  spent: Spent[];
+  /** When it was at work, without its time in the queue. A run that has not ended has no `to`. */
+  spans: { from: number; to?: number }[];
   /** The root's conversation before each prompt. Arrays only grow, so a length marks a past state. */
   rewindPoints: Map<number, { messages: Message[]; length: number }>;
 }
 
-export function initialState({ entry, at }: LogRecord, inherited: Message[] = []): State {
+export function initialState({ entry, at }: Pick<LogRecord, "entry" | "at">, inherited: Message[] = []): State {
   if (entry.type !== "created") throw new Error(`A log must begin with "created", not "${entry.type}".`);
   return {
     spec: entry.spec,
@@ -94,6 +99,8 @@ export function initialState({ entry, at }: LogRecord, inherited: Message[] = []
     toolsUsed: new Set(),
     failedCalls: 0,
     workedTokens: 0,
+    spent: [],
+    spans: [],
     rewindPoints: new Map(),
   };
 }

@@ -10,7 +10,7 @@ import {
   type Store,
 } from "@covey/contracts";
 import { abortController } from "@covey/internal";
-import { type AgentTree, LiveAgent, stopped } from "./agent.js";
+import { type AgentTree, type Folded, LiveAgent, stopped, type Unloaded } from "./agent.js";
 import type { Effects } from "./effects.js";
 import { checkEntry } from "./entries.js";
 import { fold } from "./fold.js";
@@ -33,16 +33,21 @@ interface TreeOptions {
   /** Takes out what must never be stored. */
   redact(entry: Entry): Entry;
   emit(event: SessionEvent): void;
+  /** Hears of a child that has ended, and again if it changes while it has. */
+  ended(child: LiveAgent): void;
 }
 
 /** A session's agents, and the scheduler that drives whichever of them can run. */
 export class Tree implements AgentTree {
   readonly agents = new Map<string, LiveAgent>();
+  /** Those that are not unloaded, which includes all that have work or jobs. */
+  readonly loaded = new Set<LiveAgent>();
   readonly #options: TreeOptions;
   readonly #journal: Journal;
   readonly #slots: Slots;
   readonly #halt = abortController();
   readonly #driven = new Map<LiveAgent, Promise<void>>();
+  #isOpen = false;
   #paused = true;
   #holds = 0;
   #recorded = 0;
@@ -66,28 +71,19 @@ export class Tree implements AgentTree {
     return this.#journal.durable;
   }
 
-  /** Recovery is no more than this and `resume`. */
-  async load(): Promise<void> {
-    const { store, sessionId } = this.#options;
-    for (const id of await store.agentIds(sessionId)) {
-      const records = await store.read(sessionId, id);
-      const state = fold(records);
-      const parent = state.parentId === null ? undefined : this.agents.get(state.parentId);
-      const keys = records.filter(({ key, seq }) => key !== positionalKey(seq)).map(({ key }) => key);
-      const agent = new LiveAgent(this, id, parent, state, keys);
-      if (parent) agent.release();
-      this.agents.set(id, agent);
-      if (agent.active) agent.append({ type: "recovered" });
-    }
+  /** Takes up a stored agent, after its parent. Recovery is no more than this and `resume`. */
+  restore(id: string, parentId: string | null, fold: Folded | Unloaded): void {
+    const agent = this.#add(id, parentId === null ? undefined : this.agents.get(parentId), fold);
+    if (agent.parent) agent.release();
+    if (agent.active) agent.append({ type: "recovered" });
+    else this.changed(agent);
   }
 
   create(id: string, entry: Extract<Entry, { type: "created" }>): LiveAgent {
     this.halted.throwIfAborted();
     const parent = entry.parentId === null ? undefined : this.agents.get(entry.parentId);
     const inherited = parent && entry.forkAt !== undefined ? forkOf(parent.state) : undefined;
-    const agent = new LiveAgent(this, id, parent, initialState(this.record(id, 1, entry), inherited));
-    this.agents.set(id, agent);
-    return agent;
+    return this.#add(id, parent, { state: initialState(this.record(id, 1, entry), inherited), keys: new Set() });
   }
 
   record(agentId: string, seq: number, entry: Entry, key = positionalKey(seq)): LogRecord {
@@ -98,7 +94,10 @@ export class Tree implements AgentTree {
   }
 
   changed(agent: LiveAgent): void {
-    if (!agent.active || this.#driven.has(agent) || this.halted.aborted) return;
+    if (agent.unloaded || this.#driven.has(agent) || this.halted.aborted) return;
+    this.loaded.add(agent);
+    if (!agent.active) return void (agent.parent && this.#options.ended(agent));
+    if (!this.#isOpen) return;
     if ((this.#paused || this.#holds > 0) && agent.state.stopping === undefined) return;
     // Nothing is done for an agent, or said of it, before what woke it is stored.
     const drive = (): Promise<void> => this.#drive(agent);
@@ -112,14 +111,20 @@ export class Tree implements AgentTree {
       await task();
     } finally {
       this.#holds--;
-      for (const agent of this.agents.values()) this.changed(agent);
+      for (const agent of this.loaded) this.changed(agent);
     }
+  }
+
+  /** Until this, not even a stop is carried out, since the agent's children and the middleware may not be there yet. */
+  open(): void {
+    this.#isOpen = true;
+    for (const agent of this.loaded) this.changed(agent);
   }
 
   resume(): void {
     if (!this.#paused) return;
     this.#paused = false;
-    for (const agent of this.agents.values()) this.changed(agent);
+    for (const agent of this.loaded) this.changed(agent);
   }
 
   /** Resolves when no agent is being driven. */
@@ -137,6 +142,13 @@ export class Tree implements AgentTree {
   async close(): Promise<void> {
     this.#stopEverything(new CoveyError("The session is closed.", { code: "closed" }));
     await Promise.allSettled([...this.#driven.values(), this.durable]);
+  }
+
+  #add(id: string, parent: LiveAgent | undefined, fold: Folded | Unloaded): LiveAgent {
+    const agent = new LiveAgent(this, id, parent, fold);
+    this.agents.set(id, agent);
+    if (!agent.unloaded) this.loaded.add(agent);
+    return agent;
   }
 
   async #drive(agent: LiveAgent): Promise<void> {
@@ -190,6 +202,11 @@ export class Tree implements AgentTree {
 
 function forkOf(parent: State): Message[] {
   return forkedMessages(parent.messages, [...parent.open.keys()]);
+}
+
+export function foldWithKeys(records: readonly LogRecord[]): Folded {
+  const named = records.filter(({ key, seq }) => key !== positionalKey(seq));
+  return { state: fold(records), keys: new Set(named.map(({ key }) => key)) };
 }
 
 function positionalKey(seq: number): string {

@@ -57,7 +57,7 @@ export class Approvals {
 
   /** What unfinished agents had asked before a resume can be answered at once, before they ask again. */
   restore(): void {
-    for (const agent of this.#runtime.agents()) {
+    for (const agent of this.#runtime.tree.loaded) {
       const { approvals, runs, stopping } = agent.state;
       if (!agent.active || stopping !== undefined) continue;
       for (const [id, { request, answer }] of approvals) {

@@ -1,5 +1,5 @@
 import type { Agent, Configuration, Middleware, Plugin, Ports, RuleChange } from "@covey/contracts";
-import type { PluginData } from "@covey/internal";
+import type { PluginData, Spill } from "@covey/internal";
 
 /** A session whose plugins are set up, and in which nothing has been changed or run. */
 interface Opening {
@@ -18,6 +18,10 @@ export interface Environment {
   readonly plugins: readonly Plugin[];
   /** Its sessions are copies of another process's children. Their models are chosen and checked there. */
   readonly isWorker?: boolean;
+  /** Where one session keeps what is bulky in its ended children's states. Without this, it is memory. */
+  openSpill?(): Spill;
+  /** How many ended children stay whole in memory. Tests lower it. */
+  readonly endedInMemory?: number;
   /** Provider keys, which are taken out of all that is logged or that a tool returns. */
   secrets?(): readonly string[];
   /** An attached PDF's text, and its scanned pages as images. Without this, none can be attached. */

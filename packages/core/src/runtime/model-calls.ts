@@ -15,7 +15,7 @@ import {
   totalTokens,
   type Usage,
 } from "@covey/contracts";
-import { diagnose, estimateText, requestSize, unlessIgnored } from "@covey/internal";
+import { addSpent, diagnose, estimateText, requestSize, type Spent, unlessIgnored } from "@covey/internal";
 import type { LiveAgent } from "../kernel/agent.js";
 import { compose } from "./middleware.js";
 import { mergeSettings, settingsFor } from "./model-settings.js";
@@ -38,6 +38,12 @@ export class ModelCalls {
 
   constructor(runtime: SessionCore) {
     this.#runtime = runtime;
+  }
+
+  spent(): Spent[] {
+    const rows: Spent[] = [];
+    for (const { state } of this.#runtime.tree.agents.values()) for (const row of state.spent) addSpent(rows, row);
+    return rows;
   }
 
   async describe(model: ModelRef): Promise<ModelInfo> {

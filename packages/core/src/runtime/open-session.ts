@@ -43,7 +43,7 @@ export async function openSession(
   try {
     if (!options.resume && metadata && !hasMetadata((await store.find(id)) ?? {}, metadata))
       throw new CoveyError("This Covey's store does not keep a session's metadata.", { code: "store" });
-    await runtime.tree.load();
+    await runtime.ended.restore();
     await runtime.registry.load(environment.plugins);
     const modelWas = runtime.agent(ROOT_ID)?.state.spec.model;
     const notes = environment.admit?.({
@@ -51,9 +51,10 @@ export async function openSession(
       middlewareOf: (plugin) => runtime.registry.middlewareOf(plugin),
     });
     await prepareRoot(runtime, options, notes);
-    runtime.jobs.reportLost(runtime.agents());
+    runtime.jobs.reportLost(runtime.tree.loaded);
+    runtime.tree.open();
     await runtime.registry.start();
-    if (modelWas) updateChildModels(runtime, runtime.root, modelWas);
+    if (modelWas) await updateChildModels(runtime, runtime.root, modelWas);
     runtime.approvals.restore();
     await runtime.flush();
     session.opened(onClosed);

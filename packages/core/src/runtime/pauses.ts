@@ -139,7 +139,7 @@ export class Pauses {
     const pause = requests ? approvalPause(requests) : stuck?.pause;
     if (!pause || (!requests && this.#runtime.approvals.isWaiting)) return;
     const held = new Set(holds.map(({ agent }) => agent));
-    for (const agent of this.#runtime.tree.agents.values()) {
+    for (const agent of this.#runtime.tree.loaded) {
       if (agent.active && !held.has(agent) && (agent.activity ?? "working") === "working") return;
     }
     if (stuck) this.#isStalled = true;

@@ -53,11 +53,14 @@ export async function prepareRoot(
 }
 
 /** If the session's folder is gone, it was most likely moved or renamed to the one that it is now resumed in. */
-async function followMovedFolder({ root, tree, ports, configuration }: Runtime): Promise<void> {
+async function followMovedFolder({ root, tree, ended, ports, configuration }: Runtime): Promise<void> {
   const [was, cwd] = [root.state.spec.cwd, configuration.paths.cwd];
   if (was === cwd || (await ports.files.stat(was))) return;
-  for (const agent of tree.agents.values())
+  // The root goes last, so that after a crash half-way the next resume does the rest.
+  for (const agent of [...tree.agents.values()].reverse()) {
     if (agent.state.spec.cwd === was) agent.append({ type: "changed", spec: { cwd } });
+    await ended.idle();
+  }
 }
 
 /** The same role, as its profile now has it. */

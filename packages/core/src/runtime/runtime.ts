@@ -25,6 +25,7 @@ import { Approvals } from "./approvals.js";
 import { Contexts } from "./contexts.js";
 import { Drafts, ROOT_ID } from "./drafts.js";
 import { DRIVER_ANSWER, DriverTurn } from "./drivers.js";
+import { EndedChildren } from "./ended/ended-children.js";
 import type { Environment } from "./environment.js";
 import { ESCALATION, Escalations } from "./escalation.js";
 import { PluginExtensions } from "./extensions.js";
@@ -38,6 +39,7 @@ import { restate } from "./restate.js";
 import type { OneOff, SessionCore } from "./session-core.js";
 import { sessionShell } from "./session-shell.js";
 import { Spawner } from "./spawner.js";
+import { totalsOfTree } from "./summaries.js";
 import { Jobs } from "./tasks/jobs.js";
 import { TASK_NOTES } from "./tasks/notes.js";
 import { OutputFiles } from "./tasks/output-files.js";
@@ -54,6 +56,7 @@ export class Runtime implements SessionCore {
   readonly environment: Environment;
   readonly ports: Ports;
   readonly tree: Tree;
+  readonly ended: EndedChildren;
   readonly models: Models;
   readonly approvals: Approvals;
   readonly pauses: Pauses;
@@ -94,6 +97,7 @@ export class Runtime implements SessionCore {
       (agent) => this.contexts.of(agent),
     );
     this.models = new Models(environment);
+    this.ended = new EndedChildren(this, lease, environment);
     this.tree = new Tree({
       sessionId,
       store: ports.store,
@@ -103,6 +107,7 @@ export class Runtime implements SessionCore {
       effects: this.#effects(),
       redact: this.redact,
       emit: (event) => this.emit(event),
+      ended: (child) => this.ended.add(child),
     });
     this.provide(MODEL_CALLS, this.#modelCalls);
     this.on((event) => this.#outputFiles.follow(event));
@@ -123,6 +128,7 @@ export class Runtime implements SessionCore {
     return this.approvals.canAsk;
   }
 
+  totals = totalsOfTree(this);
   redact = <T>(value: T): T => redact(value, this.environment.secrets?.() ?? []);
   agent: Host["agent"] = (id) => this.tree.agents.get(id);
   agents: Host["agents"] = () => this.tree.agents.values();

@@ -30,7 +30,7 @@ import { rewindPoints } from "./rewind.js";
 import { changeRule, rulesInForce } from "./rule-changes.js";
 import type { Runtime } from "./runtime.js";
 import { streamTurn } from "./stream/turn.js";
-import { summaryOf, totalsOf } from "./summaries.js";
+import { summaryOf } from "./summaries.js";
 import { findAgent } from "./tasks/find.js";
 import { ALL_STOPPED } from "./tasks/reports.js";
 import { Turns } from "./turns.js";
@@ -113,7 +113,7 @@ export class LiveSession implements Session {
   on: Session["on"] = (listener) => this.#runtime.on(listener);
   agents: Session["agents"] = () => [...this.#runtime.tree.agents.values()].map(summaryOf);
   log: Session["log"] = (agentId) => this.#runtime.log(agentId);
-  totals: Session["totals"] = () => totalsOf(this.agents());
+  totals: Session["totals"] = () => this.#runtime.totals();
   approvals: Session["approvals"] = () => this.#runtime.approvals.pending();
   answer: Session["answer"] = (requestId, answer) => this.#runtime.approvals.answer(requestId, answer);
   rewindPoints: Session["rewindPoints"] = () => rewindPoints(this.#runtime);
@@ -124,7 +124,7 @@ export class LiveSession implements Session {
   };
 
   jobs: Session["jobs"] = () =>
-    [...this.#runtime.agents()].flatMap(({ id, state }) =>
+    [...this.#runtime.tree.loaded].flatMap(({ id, state }) =>
       [...state.jobs.values()].map((job) => ({ ...job, agentId: id })),
     );
 
@@ -163,7 +163,7 @@ export class LiveSession implements Session {
   };
 
   stop: Session["stop"] = async (taskId) => {
-    const owner = [...this.#runtime.agents()].find(({ state }) => state.jobs.has(taskId));
+    const owner = [...this.#runtime.tree.loaded].find(({ state }) => state.jobs.has(taskId));
     if (owner) await this.#runtime.stopJob(owner, taskId);
     else if (taskId === ROOT_ID) await this.#runtime.root.stop(ALL_STOPPED);
     else await this.#child(taskId).stop("It was stopped by the user.");
@@ -179,7 +179,7 @@ export class LiveSession implements Session {
     const was = root.state.spec.model;
     root.append({ type: "changed", spec: { model } });
     // Children that share a spent model with the root would keep it waiting.
-    if (this.#runtime.pauses.isPaused) updateChildModels(this.#runtime, root, was);
+    if (this.#runtime.pauses.isPaused) await updateChildModels(this.#runtime, root, was);
     await this.#runtime.flush();
     this.#runtime.pauses.resume();
   };
@@ -215,14 +215,14 @@ export class LiveSession implements Session {
   async #close(): Promise<void> {
     if (this.#undos.size > 0) await Promise.allSettled(this.#undos);
     const runtime = this.#runtime;
-    const { tree, jobs, registry, spawner, ports, resumed } = runtime;
+    const { tree, jobs, ended, registry, spawner, ports, resumed } = runtime;
     const report = (what: string) => (error: unknown) =>
       diagnose(runtime, "error", `session ${this.id}`, `${what}: ${messageOf(error)}`);
     const hasFailed = tree.halted.aborted;
     const unfinished = hasFailed || this.#canGoOn();
     const closed = tree.close();
     this.#turns.close();
-    await Promise.all([closed, jobs.close(), spawner.idle()]);
+    await Promise.all([closed, jobs.close(), spawner.idle(), ended.idle()]);
     await registry.close();
     await ports.shell.close().catch(report("Its processes could not all be ended"));
     // A store that has failed has said so already, and its lease ends with the process.
@@ -235,7 +235,7 @@ export class LiveSession implements Session {
   #canGoOn(): boolean {
     const { tree, approvals } = this.#runtime;
     const isAsking = approvals.pending().length > 0;
-    return [...tree.agents.values()].some(({ active, activity }) => active && !(isAsking && activity === "waiting"));
+    return [...tree.loaded].some(({ active, activity }) => active && !(isAsking && activity === "waiting"));
   }
 
   #child(idOrName: string): Agent {

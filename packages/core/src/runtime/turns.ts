@@ -25,7 +25,6 @@ import { assertResumable } from "./resumed-models.js";
 import { refreshRootTools } from "./root.js";
 import type { Runtime } from "./runtime.js";
 import type { OneOff } from "./session-core.js";
-import { summaryOf, totalsOf } from "./summaries.js";
 import { isBackground } from "./tasks/notes.js";
 
 const TITLE_LENGTH = 100;
@@ -179,7 +178,7 @@ export class Turns {
         ? pausedOutcome(root, ended.pause)
         : (ended.result ??
           own?.answer.outcome ?? { ...last, text: (last.status === "completed" && answer) || last.text });
-    const totals = totalsOf([...tree.agents.values()].map(summaryOf));
+    const totals = runtime.totals();
     const durationMs = ports.clock.now() - startedAt;
     const result = { ...outcome, ...(own?.answer.isShared && { shared: true }), turns, durationMs, denials, totals };
     if (signal.aborted) return { ...result, status: "stopped", cause: { code: "stopped", message: INTERRUPTED } };

@@ -56,7 +56,7 @@ async function stopTasks(runtime: Runtime, ids: readonly string[]): Promise<void
   const foreground = root.children.filter(
     ({ state }) => !isBackground(state) && root.state.open.has(state.spec.callId ?? ""),
   );
-  const jobs = [...tree.agents.values()].flatMap((owner) =>
+  const jobs = [...tree.loaded].flatMap((owner) =>
     ids.flatMap((id) => (owner.state.jobs.has(id) ? runtime.stopJob(owner, id) : [])),
   );
   const agents = ids.includes(root.id)

@@ -11,6 +11,7 @@ import {
   type Store,
 } from "@covey/contracts";
 import { readTree, totalsOf } from "@covey/core";
+import { openSpillFile } from "@covey/internal/spill-file";
 import { unfinishedAgents } from "../observation/resume.js";
 import { follow } from "./follow.js";
 import type { RemoteSession } from "./remote-client.js";
@@ -95,7 +96,7 @@ function isIdle({ agents }: SessionState): boolean {
 }
 
 async function readState(store: Store, id: string): Promise<Pick<WatchedSession, "state" | "agent">> {
-  const agents = await readTree(store, id);
+  const agents = await readTree(store, id, { spill: openSpillFile() });
   const [root] = agents;
   const spec: Partial<AgentSpec> = {};
   for (const { entry } of root ? await store.read(id, root.id) : [])

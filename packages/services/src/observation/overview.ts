@@ -1,6 +1,7 @@
 import type { AgentSummary, SessionInfo, Store, Totals } from "@covey/contracts";
 import { readTree, totalsOf } from "@covey/core";
-import { merged, type Span, spansOf } from "./spans.js";
+import { openSpillFile } from "@covey/internal/spill-file";
+import { merged, type Span } from "./spans.js";
 
 export interface SessionOverview {
   session: SessionInfo;
@@ -16,15 +17,22 @@ export interface SessionOverview {
 
 /** A stored session's tree. It takes no lease and writes nothing, so the session may be live. */
 export async function readOverview(store: Store, session: SessionInfo): Promise<SessionOverview> {
-  const stored = await readTree(store, session.id);
   // If no process holds the session, nothing has run since its last entry.
   const asOf = session.live ? Date.now() : session.updatedAt;
-  const agents = stored.map(({ runningSince = asOf, ...agent }) => ({
-    ...agent,
-    elapsedMs: agent.elapsedMs + Math.max(0, asOf - runningSince),
-  }));
   const spans = new Map<string, Span[]>();
-  for (const { id } of agents) spans.set(id, spansOf(await store.read(session.id, id), asOf));
+  const stored = await readTree(store, session.id, {
+    spill: openSpillFile(),
+    onSpans: (id, own) =>
+      spans.set(
+        id,
+        own.map(({ from, to = Math.max(from, asOf) }) => ({ from, to })),
+      ),
+  });
+  const agents = stored.map((summary) => {
+    if (summary.runningSince === undefined) return summary;
+    const { runningSince, ...agent } = summary;
+    return { ...agent, elapsedMs: agent.elapsedMs + Math.max(0, asOf - runningSince) };
+  });
   const busy = merged([...spans.values()].flat());
   const durationMs = busy.reduce((sum, { from, to }) => sum + to - from, 0);
   return { session, agents, totals: totalsOf(agents), spans, busy, durationMs };

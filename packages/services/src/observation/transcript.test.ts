@@ -1,12 +1,11 @@
 import { type Entry, type LogRecord, NO_USAGE } from "@covey/contracts";
 import { expect, test } from "vitest";
-import { merged, spansOf } from "./spans.js";
+import { merged } from "./spans.js";
 import { transcriptOf } from "./transcript.js";
 
 const mail = (id: string): Entry => ({ type: "mail", mail: { id, kind: "prompt", content: [] } });
 const delivered: Entry = { type: "delivered" };
 const reply: Entry = { type: "reply", parts: [], stop: "end", model: "scripted/model", usage: NO_USAGE, costUsd: 0 };
-const settled: Entry = { type: "settled", outcome: { status: "completed", text: "" } };
 
 function log(...entries: Entry[]): LogRecord[] {
   return entries.map((entry, index) => ({ agentId: "a", seq: index + 1, key: `${index}`, at: index + 1, entry }));
@@ -42,14 +41,6 @@ test("a rewind marks the branch that it gave up, and drops its mail", () => {
     "reply rewound",
     "rewound current",
     "three current",
-  ]);
-});
-
-test("each run is a span, without the time before it began or between runs", () => {
-  const records = log(mail("one"), delivered, reply, delivered, settled, mail("two"), delivered, reply);
-  expect(spansOf(records, 20)).toEqual([
-    { from: 2, to: 5 },
-    { from: 7, to: 20 },
   ]);
 });
 

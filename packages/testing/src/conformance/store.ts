@@ -52,6 +52,30 @@ const checks: Checks<Store> = {
     assert.deepEqual(await store.readSession(SESSION, { after: 5 }), []);
     assert.deepEqual(await store.readSession(OTHER), []);
   },
+  async "gives an agent's last snapshot until it has a later entry, if it has readSnapshots"(store) {
+    if (!store.readSnapshots) return;
+    const read = async (id: string, ...agents: string[]) =>
+      (await store.readSnapshots?.(id, agents))?.sort((a, b) => a.agentId.localeCompare(b.agentId));
+    const [lease, other] = [await create(store), await create(store, OTHER)];
+    const ids = ["a", 'b "\\', "c"];
+    for (const each of [lease, other]) await each.commit(ids.map((id) => created(id)));
+    const snapshots = ids.map((agentId) => ({ agentId, seq: 1, text: `${agentId}\n{"🦆":"\\n"}` }));
+    await lease.saveSnapshots?.(snapshots);
+    assert.deepEqual(await read(SESSION, ...ids.slice(0, 2), "absent"), snapshots.slice(0, 2));
+    assert.deepEqual(await read(OTHER, ...ids), []);
+
+    await lease.commit([note("a", 2)]);
+    assert.deepEqual(await read(SESSION, ...ids), snapshots.slice(1));
+    const later = { agentId: "a", seq: 2, text: "later" };
+    await lease.saveSnapshots?.([later]);
+    assert.deepEqual(await read(SESSION, "a"), [later]);
+
+    await Promise.all([lease.release(), other.release()]);
+    await assert.rejects(async () => lease.saveSnapshots?.([later]), BUSY);
+    await Promise.all([store.remove(SESSION), store.remove(OTHER)]);
+    await (await create(store)).commit(ids.map((id) => created(id)));
+    assert.deepEqual(await read(SESSION, ...ids), []);
+  },
   async "keeps any text as it is"(store) {
     const records = [created("a"), note("a", 2, ["nul \0 quote ' \" 🦆 half \ud83d \r\n", "x".repeat(1 << 20)])];
     await (await create(store)).commit(records);

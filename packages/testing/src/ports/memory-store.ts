@@ -1,11 +1,25 @@
-import { CoveyError, entrySchema, type Lease, type LogRecord, type SessionInfo, type Store } from "@covey/contracts";
+import {
+  CoveyError,
+  entrySchema,
+  type Lease,
+  type LogRecord,
+  type SessionInfo,
+  type Snapshot,
+  type Store,
+} from "@covey/contracts";
 import { hasMetadata } from "@covey/internal";
 
+interface Log {
+  keys: Set<string>;
+  /** By `seq`, as JSON, so that only what would survive a real store survives this one. */
+  records: Map<number, string>;
+}
+
 interface StoredSession extends Omit<SessionInfo, "live"> {
-  /** Each agent's records by key, as JSON, so that only what would survive a real store survives this one. */
-  logs: Map<string, Map<string, { seq: number; json: string }>>;
+  logs: Map<string, Log>;
   /** The same records, in the order of their commits. */
   committed: string[];
+  snapshots: Map<string, Snapshot>;
   holder: Lease | undefined;
 }
 
@@ -30,7 +44,7 @@ export function memoryStore(): Store {
         updatedAt: at,
         ...(Object.keys(metadata).length > 0 && { metadata: { ...metadata } }),
       };
-      const session = { ...info, logs: new Map(), committed: [], holder: undefined };
+      const session = { ...info, logs: new Map(), committed: [], snapshots: new Map(), holder: undefined };
       stored.set(id, session);
       return lease(session);
     },
@@ -55,13 +69,20 @@ export function memoryStore(): Store {
     },
     agentIds: async (id) => [...(sessions().get(id)?.logs.keys() ?? [])],
     async read(id, agentId, upTo = Infinity) {
-      return [...(sessions().get(id)?.logs.get(agentId)?.values() ?? [])]
-        .filter(({ seq }) => seq <= upTo)
-        .sort((a, b) => a.seq - b.seq)
-        .map(({ json }) => decode(json));
+      return [...(sessions().get(id)?.logs.get(agentId)?.records ?? [])]
+        .filter(([seq]) => seq <= upTo)
+        .sort(([a], [b]) => a - b)
+        .map(([, json]) => decode(json));
     },
     async readSession(id, { after = 0, limit = Infinity } = {}) {
       return (sessions().get(id)?.committed ?? []).slice(after, after + limit).map(decode);
+    },
+    async readSnapshots(id, agentIds) {
+      const session = sessions().get(id);
+      return agentIds.flatMap((agentId) => {
+        const snapshot = session?.snapshots.get(agentId);
+        return snapshot && snapshot.seq === session?.logs.get(agentId)?.records.size ? { ...snapshot } : [];
+      });
     },
     async remove(id) {
       refuseIfLive(sessions().get(id));
@@ -74,7 +95,13 @@ export function memoryStore(): Store {
   };
 }
 
-function infoOf({ logs: _logs, committed: _committed, holder, ...info }: StoredSession): SessionInfo {
+function infoOf({
+  logs: _logs,
+  committed: _committed,
+  snapshots: _snapshots,
+  holder,
+  ...info
+}: StoredSession): SessionInfo {
   return { ...structuredClone(info), live: holder !== undefined };
 }
 
@@ -97,6 +124,10 @@ function lease(session: StoredSession): Lease {
       requireHeld();
       commit(session, records);
     },
+    async saveSnapshots(snapshots) {
+      requireHeld();
+      for (const snapshot of snapshots) session.snapshots.set(snapshot.agentId, { ...snapshot });
+    },
     async setTitle(title) {
       requireHeld();
       session.title = title;
@@ -109,23 +140,31 @@ function lease(session: StoredSession): Lease {
   return self;
 }
 
-/** Works on copies of the logs that it touches, so that a refused commit leaves nothing behind. */
+/** Checks every record before it adds any, so that a refused commit leaves nothing behind. */
 function commit(session: StoredSession, records: readonly LogRecord[]): void {
-  const touched: StoredSession["logs"] = new Map();
-  const added: string[] = [];
+  const staged = new Map<string, Log>();
+  const added: [LogRecord, string][] = [];
   for (const record of records) {
     const { agentId, key, seq } = record;
-    const log = touched.get(agentId) ?? new Map(session.logs.get(agentId));
-    touched.set(agentId, log);
-    if (log.has(key)) continue;
-    if ([...log.values()].some((earlier) => earlier.seq === seq)) {
+    const logs = [session.logs.get(agentId), staged.get(agentId)];
+    if (logs.some((log) => log?.keys.has(key))) continue;
+    if (logs.some((log) => log?.records.has(seq))) {
       throw new CoveyError(`The log of ${agentId} already has an entry ${seq}.`, { code: "store" });
     }
     const json = JSON.stringify(record);
-    log.set(key, { seq, json });
-    added.push(json);
+    add(staged, record, json);
+    added.push([record, json]);
   }
-  for (const json of added) session.committed.push(json);
-  for (const [agentId, log] of touched) session.logs.set(agentId, log);
+  for (const [record, json] of added) {
+    add(session.logs, record, json);
+    session.committed.push(json);
+  }
   for (const { at } of records) session.updatedAt = Math.max(session.updatedAt, at);
+}
+
+function add(logs: Map<string, Log>, { agentId, key, seq }: LogRecord, json: string): void {
+  const log = logs.get(agentId) ?? { keys: new Set(), records: new Map() };
+  logs.set(agentId, log);
+  log.keys.add(key);
+  log.records.set(seq, json);
 }

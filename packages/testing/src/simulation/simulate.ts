@@ -97,6 +97,8 @@ async function runProcess(
   const typed = await warmUp();
   const environment = {
     ...assembled,
+    // With none, every ended child is unloaded, and later taken up from its snapshot.
+    endedInMemory: world.dice.pick([0, 0, 2, undefined]),
     plugins: assembled.plugins.map((each) => (each.name === typed?.name ? typed : each)),
   };
   const identity = (await world.ports.store.find(SESSION_ID)) ? { resume: SESSION_ID } : { id: SESSION_ID };

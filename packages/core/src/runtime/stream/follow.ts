@@ -1,8 +1,10 @@
 import type { LogRecord, StreamEvent, StreamRequest } from "@covey/contracts";
 import { type EntrySource, followEntries, interruptible, openCursor } from "@covey/internal";
-import { fold } from "../../kernel/fold.js";
 import { isRunning } from "../../kernel/state.js";
 import { ROOT_ID } from "../drafts.js";
+import { PackedState } from "../ended/packed-state.js";
+import { Packer } from "../ended/packer.js";
+import { storedAgents } from "../ended/stored-agents.js";
 import { streamEventOf, streamRequestOf } from "./events.js";
 
 /** Where the logs end, as far as they were read. */
@@ -58,14 +60,18 @@ function isBeyond({ seqs }: Ends, { agentId, seq }: LogRecord): boolean {
 
 /** Children are read before their parents: a child that has ended by then has already woken its parent. */
 async function endsOf({ store, sessionId }: EntrySource): Promise<Ends> {
-  const ids = await store.agentIds(sessionId);
+  const ids = (await store.agentIds(sessionId)).toReversed();
   const ends: Ends = { seqs: new Map(), isBusy: false, requests: [] };
-  for (const id of ids.toReversed()) {
-    const state = fold(await store.read(sessionId, id));
-    ends.seqs.set(id, state.seq);
-    const open = isRunning(state) ? [...state.approvals.values()].filter(({ answer }) => !answer) : [];
-    ends.requests.unshift(...open.map(({ request }) => streamRequestOf(request)));
-    ends.isBusy ||= isRunning(state) && (id === ROOT_ID || (state.parentId === ROOT_ID && !state.spec.detached));
+  // A page is read at once, so the root has one of its own.
+  const source = { store, sessionId, packer: new Packer() };
+  for (const group of [ids.slice(0, -1), ids.slice(-1)]) {
+    for await (const { id, fold } of storedAgents(source, group)) {
+      const state = fold instanceof PackedState ? fold.view() : fold.state;
+      ends.seqs.set(id, state.seq);
+      const open = isRunning(state) ? [...state.approvals.values()].filter(({ answer }) => !answer) : [];
+      ends.requests.unshift(...open.map(({ request }) => streamRequestOf(request)));
+      ends.isBusy ||= isRunning(state) && (id === ROOT_ID || (state.parentId === ROOT_ID && !state.spec.detached));
+    }
   }
   return ends;
 }
