@@ -165,3 +165,15 @@ test("commands are listed after the session is known, built-in ones call no mode
   await zed.prompt(id, "/greet Ada");
   expect(model.requests[0]?.heard).toContain("greet Ada");
 });
+
+test("/diff shows the changes, and no command is offered as the way to leave them that would undo them", async () => {
+  const app = project();
+  await app.model({ root: [call("Write", { file_path: "a.txt", content: "NEW_LINE\n" }), "ok"] });
+  const zed = await editor(app, {}, BYPASS);
+  const id = await zed.open();
+  await zed.prompt(id);
+  await zed.prompt(id, "/diff");
+  expect(zed.text(id)).toMatch(/```diff\n.*\+NEW_LINE\n```/s);
+  await zed.prompt(id, "/undo --confirm");
+  expect(zed.text(id).match(/^\/undo.*/gm)).toEqual(["/undo --confirm --yes  Undo"]);
+});

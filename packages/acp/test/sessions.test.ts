@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { bash, call } from "@covey/testing";
 import { expect, test } from "vitest";
 import { project, read, running, uniqueSleep, until } from "../../bootstrap/test/app.js";
-import { editor } from "./editor.js";
+import { editor, pick } from "./editor.js";
 
 const SERVER = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
   const { id, method, params } = JSON.parse(line);
@@ -127,5 +127,51 @@ test("the client's MCP servers are used, and one that cannot start is named", as
 test("a folder that is not there, and what Covey does not offer, are refused by name", async () => {
   const zed = await editor(project());
   await expect(zed.open({ cwd: "relative" })).rejects.toThrow(/absolute path/);
-  await expect(zed.open({ additionalDirectories: ["/usr"] })).rejects.toThrow(/--add-dir/);
+  await expect(zed.open({ additionalDirectories: ["relative"] })).rejects.toThrow(/additionalDirectories.*"relative"/);
+  await expect(zed.open({ cwd: process.execPath })).rejects.toThrow(/path of a folder/);
+});
+
+test("additional folders are open to their session alone, and each load says which there are", async () => {
+  const app = project({ "~/library/note.txt": "IN_THE_LIBRARY" });
+  const look = [read(app.path("~/library/note.txt")), "ok"];
+  const model = await app.model({ with: look, other: look, loaded: look, without: look });
+  const zed = await editor(app);
+  zed.answer = pick("reject_once");
+  const additionalDirectories = [app.path("~/library")];
+  const [sessionId, other] = [await zed.open({ additionalDirectories }), await zed.open()];
+  await zed.prompt(sessionId, "[[with]] go");
+  await zed.prompt(other, "[[other]] go");
+  await expect(zed.load(sessionId)).rejects.toThrow(/close this session before/);
+  await zed.request("session/close", { sessionId });
+  await zed.request("session/resume", { sessionId, cwd: app.cwd, mcpServers: [], additionalDirectories });
+  await zed.prompt(sessionId, "[[loaded]] go");
+  await zed.request("session/close", { sessionId });
+  await zed.load(sessionId, "session/resume");
+  await zed.prompt(sessionId, "[[without]] go");
+
+  const saw = ["with", "other", "loaded", "without"].map((name) =>
+    model.of(name)[1]?.latest.includes("IN_THE_LIBRARY"),
+  );
+  expect(saw).toEqual([true, false, true, false]);
+});
+
+test("a session that had no prompt is in no list, and loads with its options until it is deleted", async () => {
+  const app = project();
+  await app.model({ root: ["HELLO"] });
+  const first = await editor(app);
+  const [sessionId, deleted] = [await first.open(), await first.open()];
+  await first.request("session/set_mode", { sessionId, modeId: "plan" });
+  await first.request("session/delete", { sessionId: deleted });
+  await first.quit();
+
+  const second = await editor(app);
+  expect(await second.request("session/list", {})).toEqual({ sessions: [] });
+  await expect(second.load(deleted)).rejects.toThrow(deleted);
+  expect((await second.load(sessionId)).modes.currentModeId).toBe("plan");
+  await second.prompt(sessionId);
+  await second.quit();
+
+  const third = await editor(app);
+  await third.load(sessionId);
+  expect(third.text(sessionId)).toBe("HELLO");
 });

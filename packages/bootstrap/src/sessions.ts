@@ -86,13 +86,10 @@ export async function openInFolder(
   // Trust that was meant for one folder is not given to another.
   const isElsewhere = cwd !== undefined && realPath(asked) !== paths.cwd;
   const runs = keep !== "none";
-  const resumption = new Resumption(
-    runs ? stored : undefined,
-    givenIn(folders.options, options, origin),
-    options,
-    paths,
-  );
+  const given = givenIn(folders.options, options, origin);
+  const resumption = new Resumption(runs ? stored : undefined, given, options, paths);
   const { mcpServers = options.mcpServers, waitForLimits, pauseForApprovals, ...kept } = resumption.kept;
+  if (options.addDirs?.length) kept.addDirs ??= given.addDirs;
   let use: FolderUse | undefined;
   try {
     use = await folders.use(paths, isElsewhere && trust ? undefined : trust, kept);
@@ -117,11 +114,13 @@ export async function openInFolder(
   }
 }
 
-function checkOptions({ cwd, resume, like, keep = "unless-given", drop = [] }: OpenSessionOptions): void {
+function checkOptions({ cwd, resume, like, keep = "unless-given", drop = [], addDirs = [] }: OpenSessionOptions): void {
+  const isTexts = (list: unknown): boolean => Array.isArray(list) && list.every((item) => typeof item === "string");
   const faults = [
     cwd !== undefined && (typeof cwd !== "string" || !cwd.trim()) && "A session's cwd must be the path of a folder.",
     !["unless-given", "all", "none"].includes(keep) && 'keep must be "unless-given", "all" or "none".',
-    !(Array.isArray(drop) && drop.every((name) => typeof name === "string")) && "drop must be a list of names.",
+    !isTexts(drop) && "drop must be a list of names.",
+    !isTexts(addDirs) && "addDirs must be a list of folders.",
     resume && like && "Give resume or like, not both.",
     keep === "none" && !resume && 'keep: "none" needs resume.',
   ];

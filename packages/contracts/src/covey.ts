@@ -24,6 +24,8 @@ export interface OpenSessionOptions extends SessionOptions<AgentRef> {
   trust?: boolean;
   /** For this session alone, over the folder's servers of the same names. */
   mcpServers?: Readonly<Record<string, McpServerInput>>;
+  /** More folders for this session alone, beside the Covey's own. They replace the stored ones, also if there are none. */
+  addDirs?: readonly string[];
   /** A new session starts with what this stored one was started with, as if it were resumed. */
   like?: string;
   /**

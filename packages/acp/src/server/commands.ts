@@ -41,15 +41,18 @@ export function resultText(name: string, result: CommandResult): string {
       return paragraphs(
         `**${escaped(result.title)}**`,
         result.table && table(result.table),
+        result.patch && fenced(result.patch, "diff"),
         result.text && fenced(result.text),
       );
     case "choice": {
-      const rows = result.options
+      // An empty value means to do nothing, and the bare command may do the opposite.
+      const options = result.options.filter(({ value }) => value !== "");
+      const rows = options
         .slice(0, MOST_CHOICES)
         .map(({ value, label, detail }) =>
           [`/${name} ${value}`, label !== value && label, detail].filter(Boolean).join("  "),
         );
-      const more = result.options.length - rows.length;
+      const more = options.length - rows.length;
       const text = result.text && lines(result.text);
       return paragraphs(
         `**${escaped(result.title)}**`,

@@ -9,6 +9,7 @@ import {
   messageOf,
   type RunResult,
   type SessionClient,
+  type SessionState,
 } from "@covey/contracts";
 import { formatDiagnostic, formatDuration, formatPause, plural } from "@covey/internal";
 import { readInput, unfinishedAgents } from "@covey/services";
@@ -26,6 +27,7 @@ const USAGE_EVERY_MS = 500;
 
 /** What a session needs of the Covey that holds it. */
 interface Runtime {
+  addDirs: readonly string[];
   models(): string[];
   title(): Promise<string | undefined>;
   reload(): Promise<void>;
@@ -33,6 +35,7 @@ interface Runtime {
 
 export class AcpSession {
   readonly id: string;
+  readonly addDirs: readonly string[];
   readonly #client: SessionClient;
   readonly #peer: Peer;
   readonly #runtime: Runtime;
@@ -51,6 +54,7 @@ export class AcpSession {
 
   constructor(client: SessionClient, peer: Peer, runtime: Runtime) {
     this.id = client.state.id;
+    this.addDirs = runtime.addDirs;
     this.#client = client;
     this.#peer = peer;
     this.#runtime = runtime;
@@ -179,11 +183,13 @@ export class AcpSession {
     if (warning) this.#peer.notice(this.id, "warning", warning);
   }
 
-  /** Unfinished agents stay as they are, for a later load. */
-  async close(): Promise<void> {
+  /** Unfinished agents stay as they are, for a later load. Gives how it stood. */
+  async close(): Promise<Pick<SessionState, "id" | "cwd" | "model" | "mode">> {
+    const { id, cwd, model, mode } = this.#client.state;
     this.#cancellation.abort();
     clearTimeout(this.#usageTimer);
     await this.#client.request("close", {});
+    return { id, cwd, model, mode };
   }
 
   #hear(event: ClientEvent): void {
@@ -220,10 +226,12 @@ export class AcpSession {
     );
     this.#asking.delete(id);
     // If the editor has gone, the request stays open for the next one.
-    if (closed.signal.aborted || this.#peer.isGone) return;
-    at.end(answer.decision === "allow" ? "in_progress" : "failed");
+    if (this.#peer.isGone) return;
+    if (!closed.signal.aborted) at.end(answer.decision === "allow" ? "in_progress" : "failed");
     if (!this.#client.state.approvals.some((other) => other.id !== id && other.origin.agentId === origin.agentId))
       this.#transcripts.setState(origin.agentId, "running");
+    // It was answered in a terminal, or its agent has stopped.
+    if (closed.signal.aborted) return;
     await this.#cancelling;
     // It fails if its agent has been stopped meanwhile.
     await this.#client.request("answer", { requestId: id, answer }).catch(() => {});

@@ -1,6 +1,7 @@
 // The sessions that one client has open, each in its own folder.
-import { realpath } from "node:fs/promises";
+import { realpath, stat } from "node:fs/promises";
 import { isAbsolute } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import {
   type ListSessionsRequest,
   type ListSessionsResponse,
@@ -13,6 +14,7 @@ import { formatDiagnostic } from "@covey/internal";
 import { knownModels, removeSession, sessionClient } from "@covey/services";
 import type { Peer } from "./peer.js";
 import { AcpSession } from "./session.js";
+import { UnusedSessions } from "./unused-sessions.js";
 
 const PAGE = 50;
 
@@ -31,6 +33,7 @@ export class Sessions {
   readonly #covey: Covey;
   readonly #peer: Peer;
   readonly #options: SessionsOptions;
+  readonly #unused: UnusedSessions;
   readonly #open = new Map<string, AcpSession>();
   /** By session, the last request that opens or closes it. They take turns, so two loads do not fight for its lease. */
   readonly #changing = new Map<string, Promise<unknown>>();
@@ -39,6 +42,7 @@ export class Sessions {
     this.#covey = covey;
     this.#peer = peer;
     this.#options = options;
+    this.#unused = new UnusedSessions(covey.configuration.paths.coveyHome);
   }
 
   get(id: string): AcpSession {
@@ -68,12 +72,18 @@ export class Sessions {
     const { sessionId } = request;
     return this.#inTurn(sessionId, async () => {
       const stored = await this.#covey.ports.store.find(sessionId);
-      if (!stored) throw notFound(`There is no session ${sessionId}.`, sessionId);
-      const [own, given] = await Promise.all([realFolder(stored.cwd), folderOf(request.cwd)]);
+      const unused = stored ? undefined : await this.#unused.find(sessionId);
+      const { cwd } = stored ?? unused ?? {};
+      if (!cwd) throw notFound(`There is no session ${sessionId}.`, sessionId);
+      const [own, given] = await Promise.all([realFolder(cwd), folderOf(request.cwd, "cwd")]);
       if (own && own !== given)
         throw RequestError.invalidParams(undefined, `this session works in ${own}, not in ${given}`);
       const known = this.#open.get(sessionId);
-      const opened = known ? { session: known, warnings: [] } : await this.#openAt(request, { resume: sessionId });
+      if (known && !isDeepStrictEqual(known.addDirs, await addDirsOf(request)))
+        throw RequestError.invalidParams(undefined, "close this session before you change its additionalDirectories");
+      const how = unused ? { ...this.#options.session, ...unused, id: sessionId } : { resume: sessionId };
+      const opened = known ? { session: known, warnings: [] } : await this.#openAt(request, how);
+      if (unused) await this.#unused.remove(sessionId);
       await opened.session.replay(options);
       return this.#greeted(opened);
     });
@@ -104,6 +114,7 @@ export class Sessions {
       const { ports, configuration } = this.#covey;
       const open = this.#open.get(id);
       if (open) await this.#close(open);
+      await this.#unused.remove(id);
       if (await ports.store.find(id)) await removeSession(ports.store, configuration.paths.coveyHome, id);
     });
   }
@@ -114,16 +125,16 @@ export class Sessions {
 
   async #close(session: AcpSession): Promise<void> {
     this.#open.delete(session.id);
-    await session.close();
+    const state = await session.close();
+    if (!(await this.#covey.ports.store.find(session.id))) await this.#unused.add(state);
   }
 
   async #openAt(place: Place, options: OpenSessionOptions = {}): Promise<{ session: AcpSession; warnings: string[] }> {
-    if (place.additionalDirectories?.length)
-      throw RequestError.invalidParams(undefined, "additionalDirectories is not supported. Start Covey with --add-dir");
     if (place.systemPrompt)
       throw RequestError.invalidParams(undefined, "systemPrompt is not supported. Start Covey with --agent");
     const covey = this.#covey;
-    const cwd = await folderOf(place.cwd);
+    const cwd = await folderOf(place.cwd, "cwd");
+    const addDirs = await addDirsOf(place);
     // The process lives as long as the editor, so keys, trust and settings may have changed.
     // The sessions that are open keep their project's hooks, while this one is told what waits for trust.
     await covey.reload({ keepTrusted: true }).catch((error) => {
@@ -133,6 +144,7 @@ export class Sessions {
     const opened = await covey.openSession({
       ...options,
       cwd,
+      addDirs,
       trust: this.#options.trust,
       mcpServers: Object.fromEntries((place.mcpServers ?? []).map((server) => [server.name, serverOf(server)])),
       interactive: true,
@@ -145,6 +157,7 @@ export class Sessions {
     const warnings = [...(this.#options.warnings?.(opened) ?? []), ...early];
     early = undefined;
     const session = new AcpSession(sessionClient(covey, opened), this.#peer, {
+      addDirs,
       models: () => knownModels({ configuration: opened.configuration, providers: () => covey.providers() }),
       title: async () => (await covey.ports.store.find(opened.id))?.title,
       reload: () => covey.reload({ keepTrusted: true }),
@@ -178,16 +191,20 @@ function notFound(message: string, id: string): RequestError {
   return new RequestError(code, message, data);
 }
 
-function realFolder(path: string): Promise<string | undefined> {
-  return realpath(path).catch(() => undefined);
+async function realFolder(path: string): Promise<string | undefined> {
+  return (await stat(path).catch(() => undefined))?.isDirectory() ? realpath(path) : undefined;
 }
 
-async function folderOf(cwd: string): Promise<string> {
-  const real = isAbsolute(cwd) && (await realFolder(cwd));
+function addDirsOf({ additionalDirectories }: Place): Promise<string[]> {
+  return Promise.all((additionalDirectories ?? []).map((path) => folderOf(path, "each of additionalDirectories")));
+}
+
+async function folderOf(path: string, field: string): Promise<string> {
+  const real = isAbsolute(path) && (await realFolder(path));
   if (real) return real;
   throw RequestError.invalidParams(
     undefined,
-    `cwd must be the absolute path of a folder that exists, and "${cwd}" is not`,
+    `${field} must be the absolute path of a folder that exists, and "${path}" is not`,
   );
 }
 

@@ -70,17 +70,21 @@ export function givenIn(covey: FolderOptions, session: OpenSessionOptions, origi
   ];
   const absolute = (path: string): string =>
     isInlineJson(path) ? path : expandPath(path, origin.cwd, origin.userHome);
+  const given = entries.filter(([, value]) => value !== undefined && !isEmptyList(value));
+  if (session.addDirs) given.push(["addDirs", [...(covey.addDirs ?? []), ...session.addDirs]]);
   return Object.fromEntries(
-    entries
-      .filter(([, value]) => value !== undefined && !(Array.isArray(value) && value.length === 0))
-      .map(([key, value]) => [key, HOLDS_PATHS.test(key) && Array.isArray(value) ? value.map(absolute) : value]),
+    given.map(([key, value]) => [key, HOLDS_PATHS.test(key) && Array.isArray(value) ? value.map(absolute) : value]),
   );
+}
+
+function isEmptyList(value: unknown): boolean {
+  return Array.isArray(value) && value.length === 0;
 }
 
 /** A provider with a key of its own goes whole, or the next process would send another key to its address. */
 export function storable(kept: Kept): Kept {
   const entries = Object.entries(kept).flatMap(([key, value]) => {
-    if (IN_THE_LOG.test(key) || key === "settings.store") return [];
+    if (IN_THE_LOG.test(key) || key === "settings.store" || isEmptyList(value)) return [];
     if (value === false && ["waitForLimits", "pauseForApprovals"].includes(key)) return [];
     if (key.startsWith(`${SETTINGS}providers.`) && isRecord(value) && value.apiKey !== undefined) return [];
     if (key !== "without") return [[key, value]];
