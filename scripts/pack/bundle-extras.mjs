@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { pack, siblingsOf } from "./library.mjs";
 import { readJson, workspacePackage } from "./workspace.mjs";
 
@@ -16,18 +16,27 @@ export function pluginKit() {
   };
 }
 
-/** A bundler plugin: copies each WebAssembly file that a module finds with `locate("package/name.wasm")` into the bundle. */
+/**
+ * A bundler plugin: copies each WebAssembly file that a module finds with `locate("package/name.wasm")` into the bundle.
+ * A package that the same module finds with `locate("package")`, for a thread to import, is copied too.
+ */
 export function wasmFiles() {
-  const call = /locate\("([^".][^"]*\.wasm)"\)/g;
+  const call = /locate\("([^".][^"]*)"\)/g;
   return {
     name: "wasm-files",
     transform: {
       filter: { code: '.wasm")' },
       handler(code, id) {
         return code.replace(call, (_, name) => {
-          const source = readFileSync(createRequire(id).resolve(name));
-          this.emitFile({ type: "asset", fileName: basename(name), source });
-          return `locate("./${basename(name)}")`;
+          const path = createRequire(id).resolve(name);
+          const copy = (from, fileName) => this.emitFile({ type: "asset", fileName, source: readFileSync(from) });
+          if (name.endsWith(".wasm")) {
+            copy(path, basename(name));
+            return `locate("./${basename(name)}")`;
+          }
+          for (const file of readdirSync(dirname(path)).filter((each) => each.endsWith(".js")))
+            copy(join(dirname(path), file), `${name}/${file}`);
+          return `locate("./${name}/${basename(path)}")`;
         });
       },
     },

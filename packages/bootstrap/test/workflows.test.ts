@@ -66,6 +66,13 @@ describe("changed", () => {
     expect(app.read("runs.log")).toBe("once\nonce\n");
   });
 
+  test("nor is the command of a Gemini CLI command that a child loaded", async () => {
+    const count = 'prompt = "Go on. !{echo once >> runs.log}"\n';
+    const app = project({ ".gitignore": "*.log\n", "~/.gemini/commands/count.toml": count, "w.js": each(["a"]) });
+    const again = await afterOneRun(app, { a: [call("Skill", { skill: "count" })] });
+    expect([await again(), app.read("runs.log")]).toEqual([["a"], "once\nonce\n"]);
+  });
+
   test("another profile, model or instruction runs it again", async () => {
     const path = ".claude/agents/critic.md";
     const app = project({ [path]: profile("critic"), "w.js": each(["a"], `{ agentType: "critic" }`) });
@@ -278,6 +285,12 @@ describe("saved workflows", () => {
       expect((await run(app, { workflow }, options)).result).toBe("project");
     const errors = (await app.open()).diagnostics.filter(({ severity }) => severity === "error");
     expect(errors).toMatchObject([{ path: app.path(".claude/workflows/broken.js"), line: 2 }]);
+  });
+
+  test("the person is told when an untrusted project's runs in place of one that comes with Covey", async () => {
+    const { session, diagnostics } = await project({ ".claude/workflows/a.js": script("return 1", "review") }).open();
+    expect((await runWorkflow(session, { workflow: "review" })).result).toBe(1);
+    expect(diagnostics).toMatchObject([{ severity: "warning", message: expect.stringContaining("own review runs") }]);
   });
 
   test("without trust a project's takes no name from the user's, and an edit to its body asks for none anew", async () => {

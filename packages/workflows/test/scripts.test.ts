@@ -157,6 +157,19 @@ describe("faults", () => {
     ["try { for (;;) await 0 } catch {}", /ran for 5 seconds without waiting/],
   ])("%j stops with a plain message", (body, message) => expect(evaluate(body)).rejects.toThrow(message));
 
+  test("a script that computes for long holds nothing up, keeps its state, and can be stopped", async () => {
+    const covey = await rig();
+    const flow = covey.flow(`
+      const seen = [await agent("[[a]]")];
+      for (let i = 0; i < 2e7; i++);
+      await agent("[[b]] " + seen + (1234).toLocaleString());
+      for (;;);`);
+    await expect.poll(() => covey.session.agents()[3]?.status, { timeout: 20_000 }).toBe("completed");
+    expect(covey.model.requests[1]?.latest).toContain("a done1,234");
+    await covey.session.stop(String(covey.session.agents()[1]?.id));
+    expect((await flow).status).toBe("stopped");
+  });
+
   test("an error that nothing handles is a warning with its line, and one that is handled late is none", async () => {
     const { result, warnings } = await (await rig()).flow(`
       const late = Promise.reject(new Error("late")); agent("[[a]]").then((text) => text.a.b);

@@ -16,7 +16,7 @@ export function drive(run: DriverRun, carriedOn: Set<string>): Promise<Outcome> 
 async function runPass(run: DriverRun, carriedOn: Set<string>): Promise<Outcome> {
   const { agent, host, signal } = run;
   const pass = passOf(agent);
-  const sandbox = await Sandbox.open(host.configuration.settings.subagents.maxPerWorkflow ?? MAX_CALLS);
+  const sandbox = await Sandbox.open(host.configuration.settings.subagents.maxPerWorkflow ?? MAX_CALLS, signal);
   const progress = new Progress(host, agent, pass, carriedOn);
   let outcome: Outcome | undefined;
   try {
@@ -30,7 +30,7 @@ async function runPass(run: DriverRun, carriedOn: Set<string>): Promise<Outcome>
       outcome = { status: cause.code === "max_budget" ? "partial" : "failed", text: "", cause };
   } finally {
     progress.end();
-    sandbox.close();
+    await sandbox.close();
   }
   if (!outcome) {
     // Another version of the engine may take another path. A new pass still reuses every call by its content.

@@ -57,8 +57,8 @@ export class Execution {
   /** Gives what the script returns. When it ends in any way, nothing more is started for it. */
   async finish(signal: AbortSignal): Promise<unknown> {
     const [host, run, pass] = [this.#host, this.#run, this.#pass];
-    this.#hear(this.#sandbox.start(pass.script, { args: pass.args, tokenBudget: pass.tokenBudget }));
-    for (const step of stepsOf(run, pass.number)) this.#give({ step, isOld: true });
+    this.#hear(await this.#sandbox.start(pass.script, { args: pass.args, tokenBudget: pass.tokenBudget }));
+    for (const step of stepsOf(run, pass.number)) await this.#give({ step, isOld: true });
 
     const earlier = await EarlierWork.of(host, run, pass, new Set(this.#children.map(({ id }) => id)));
     const wake = (): void => this.#wake();
@@ -87,13 +87,13 @@ export class Execution {
       if (answer && !this.#open.has(answer.step.id)) continue;
       if (answer) {
         stepNote(this.#pass.number, this.#steps).set(this.#run, answer.step);
-        this.#give(answer);
+        await this.#give(answer);
         continue;
       }
       calls.startMore();
       if (calls.halt && calls.isIdle) throw calls.halt;
       if (this.#open.size === 0) {
-        this.#sandbox.stalled();
+        await this.#sandbox.stalled();
         throw this.#fault("The script waits for a promise that nothing will settle.");
       }
       await new Promise<void>((resolve) => {
@@ -105,7 +105,7 @@ export class Execution {
     return this.#returned.value;
   }
 
-  #give({ step, isOld = false }: Answer): void {
+  async #give({ step, isOld = false }: Answer): Promise<void> {
     const { id, key, value, error, child, script } = step;
     const open = this.#open.get(id);
     if (open?.key !== key || this.#returned) throw new Diverged();
@@ -124,7 +124,7 @@ export class Execution {
       throw this.#fault(
         `The script waited for ${MAX_IDLE_TIMERS} timers in a row, and no agent. Look for an endless loop.`,
       );
-    this.#hear(this.#sandbox.answer({ id, value, error, outputTokens: child?.outputTokens }, script));
+    this.#hear(await this.#sandbox.answer({ id, value, error, outputTokens: child?.outputTokens }, script));
   }
 
   #hear(messages: readonly Message[]): void {
@@ -175,7 +175,7 @@ export class Execution {
       return { value: await land(this.#host, request, this.#children, { ...call, key, onProgress }) };
     }
     const script = await nestedScript(this.#host, request, call);
-    this.#sandbox.check(script);
+    await this.#sandbox.check(script);
     return { script };
   }
 

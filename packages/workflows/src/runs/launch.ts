@@ -11,7 +11,7 @@ import {
   type Submission,
   type ToolContext,
 } from "@covey/contracts";
-import { copyAsJson, digest, oneLine } from "@covey/internal";
+import { copyAsJson, diagnose, digest, oneLine } from "@covey/internal";
 import { PASS, type Pass, passOf, type Script, SPAWN_KEY, WORKFLOW } from "../notes.js";
 import { launched, RUN_AGAIN, RUN_TASK } from "../prompts.js";
 import { Sandbox } from "../sandbox/sandbox.js";
@@ -19,6 +19,7 @@ import { fileOf, loadFile, loadSaved, parsedArgs } from "../scripts/load.js";
 import { readMeta } from "../scripts/meta.js";
 import { accessTo, findWorkflow, noSuchWorkflow, workflowAt } from "../scripts/saved.js";
 import type { WorkflowOptions } from "../service.js";
+import { SHIPPED_WORKFLOWS } from "../shipped/index.js";
 import type { WorkflowInput } from "../tool-input.js";
 import { assertNotDenied } from "./denial.js";
 import { recentRuns, rememberRun } from "./recent-runs.js";
@@ -197,14 +198,20 @@ async function scriptNamed(host: Host, name: string): Promise<Script> {
 async function personsScript(host: Host, script: Script): Promise<Script> {
   await assertNotDenied(host, host.root, script);
   await checkSyntax(script);
+  const saved = script.path && workflowAt(host.configuration, script.path);
+  // They may have meant the one that comes with Covey, and not know that the project has another.
+  if (saved && !saved.trusted && SHIPPED_WORKFLOWS.some(({ name }) => name === saved.name)) {
+    const message = `This untrusted project's own ${saved.name} runs, in place of the one that comes with Covey.`;
+    diagnose(host, "warning", fileOf(script), message);
+  }
   return { ...script, isPersons: true };
 }
 
 async function checkSyntax(script: Script): Promise<void> {
   const sandbox = await Sandbox.open(0);
   try {
-    sandbox.check(script);
+    await sandbox.check(script);
   } finally {
-    sandbox.close();
+    await sandbox.close();
   }
 }

@@ -1,32 +1,51 @@
 // The pure functions of Node that a script's Intl and URL stand on. Only JSON goes in or out, and only listed methods run.
+// The function may be run in a thread, from its own text, so it uses nothing outside itself.
 
 type Method = (...given: unknown[]) => unknown;
 type Locales = string | string[] | null | undefined;
 
-/** A replay on another machine must format in the same way. */
-const LOCALE = "en-US";
-const MAX_FORMATTERS = 100;
-const MAX_KEPT_KEY_CHARS = 1000;
-/** Intl works in Node's memory, which the script's limit does not cover. */
-const MAX_INTL_CHARS = 100_000;
-
-const INTL_METHODS: Readonly<Record<string, readonly string[]>> = {
-  Collator: ["compare"],
-  DateTimeFormat: ["format", "formatToParts", "formatRange", "formatRangeToParts"],
-  DisplayNames: ["of"],
-  ListFormat: ["format", "formatToParts"],
-  NumberFormat: ["format", "formatToParts", "formatRange", "formatRangeToParts"],
-  PluralRules: ["select", "selectRange"],
-  RelativeTimeFormat: ["format", "formatToParts"],
-  Segmenter: ["segment"],
-};
-const DATE_METHODS = ["toLocaleString", "toLocaleDateString", "toLocaleTimeString"];
-const URL_PARTS = "hash host hostname href origin password pathname port protocol search username".split(" ");
-const QUERY_READERS = ["entries", "get", "getAll", "has", "keys", "toString", "values"];
-const QUERY_WRITERS = ["append", "delete", "set", "sort"];
-
 /** Answers one script's calls. What they throw goes back as `{error}`. */
 export function borrowedFunctions(): (json: string) => string {
+  /** A replay on another machine must format in the same way. */
+  const LOCALE = "en-US";
+  const MAX_FORMATTERS = 100;
+  const MAX_KEPT_KEY_CHARS = 1000;
+  /** Intl works in Node's memory, which the script's limit does not cover. */
+  const MAX_INTL_CHARS = 100_000;
+
+  const INTL_METHODS: Readonly<Record<string, readonly string[]>> = {
+    Collator: ["compare"],
+    DateTimeFormat: ["format", "formatToParts", "formatRange", "formatRangeToParts"],
+    DisplayNames: ["of"],
+    ListFormat: ["format", "formatToParts"],
+    NumberFormat: ["format", "formatToParts", "formatRange", "formatRangeToParts"],
+    PluralRules: ["select", "selectRange"],
+    RelativeTimeFormat: ["format", "formatToParts"],
+    Segmenter: ["segment"],
+  };
+  const DATE_METHODS = ["toLocaleString", "toLocaleDateString", "toLocaleTimeString"];
+  const URL_PARTS = "hash host hostname href origin password pathname port protocol search username".split(" ");
+  const QUERY_READERS = ["entries", "get", "getAll", "has", "keys", "toString", "values"];
+  const QUERY_WRITERS = ["append", "delete", "set", "sort"];
+
+  function withDefault(locales: Locales): string[] {
+    return [...[locales ?? []].flat(), LOCALE];
+  }
+
+  function listed(name: string, names: readonly string[]): string {
+    if (!names.includes(name)) throw new TypeError(`${name} is not available`);
+    return name;
+  }
+
+  function call(target: object, method: string, given: unknown[]): unknown {
+    return (Reflect.get(target, method) as Method).apply(target, given);
+  }
+
+  function unpacked(value: unknown): unknown {
+    const { bigint, number }: { bigint?: string; number?: string } = Object(value);
+    return bigint !== undefined ? BigInt(bigint) : number !== undefined ? Number(number) : value;
+  }
+
   const formatters = new Map<string, object>();
 
   const functions: Record<string, (...given: never[]) => unknown> = {
@@ -75,22 +94,4 @@ export function borrowedFunctions(): (json: string) => string {
       return JSON.stringify({ error: { name, message } });
     }
   };
-}
-
-function withDefault(locales: Locales): string[] {
-  return [...[locales ?? []].flat(), LOCALE];
-}
-
-function listed(name: string, names: readonly string[]): string {
-  if (!names.includes(name)) throw new TypeError(`${name} is not available`);
-  return name;
-}
-
-function call(target: object, method: string, given: unknown[]): unknown {
-  return (Reflect.get(target, method) as Method).apply(target, given);
-}
-
-function unpacked(value: unknown): unknown {
-  const { bigint, number }: { bigint?: string; number?: string } = Object(value);
-  return bigint !== undefined ? BigInt(bigint) : number !== undefined ? Number(number) : value;
 }
