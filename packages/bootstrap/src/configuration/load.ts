@@ -7,6 +7,7 @@ import { userDefinitionFolders } from "./definitions/folders.js";
 import { definitionsOf, readFlagAgents } from "./definitions/given.js";
 import { settle } from "./definitions/precedence.js";
 import { type Definitions, type Discovery, readDefinitions } from "./definitions/read.js";
+import { standIn } from "./definitions/stand-ins.js";
 import { settleWorkflows } from "./definitions/workflows.js";
 import { readUserInstructions, withoutRepeats } from "./instructions/at-start.js";
 import { nameServers, resolveServers } from "./mcp-servers.js";
@@ -174,11 +175,12 @@ function sourceOf({ folder }: LoadedPlugin, options: LoadOptions, origin: Paths,
 
 function withKnownIsolations(group: Definitions, plugins: readonly Plugin[], diagnostics: Diagnostic[]): Definitions {
   const known = ["worktree", "remote", ...plugins.flatMap(({ isolations = [] }) => isolations.map(({ name }) => name))];
-  const profiles = group.profiles.filter(({ name, path = name, isolation }) => {
-    if (isolation === undefined || known.includes(isolation)) return true;
+  const profiles = group.profiles.map((profile) => {
+    const { name, path = name, source, isolation } = profile;
+    if (isolation === undefined || known.includes(isolation)) return profile;
     const message = `isolation is ${JSON.stringify(isolation)}, which no loaded plugin adds. Use one of ${known.join(", ")}, none.`;
     diagnostics.push({ path, severity: "error", message });
-    return false;
+    return standIn(name, { source, path });
   });
   return { ...group, profiles };
 }

@@ -185,7 +185,7 @@ function expandVariables(text: string, server: DeclaredServer, context: ServerCo
         return fallback ?? "";
       }
       const own = Object.hasOwn(env, name) ? env[name] : undefined;
-      const value = own || (fallback ?? own);
+      const value = own || (fallback === undefined ? own : expandVariables(fallback, server, context));
       if (value === undefined)
         throw new Error(`the variable ${name} is not set. Set it, or write \${${name}:-default}`);
       return value;

@@ -144,3 +144,8 @@ test("a skipped file holds its name against a plugin's alias, and leaves higher 
     { name: "kit:x", enabled: true, aliases: [] },
   ]);
 });
+
+test("a project's profile whose isolation no plugin adds holds its name too", async () => {
+  const site = new Site({ ".covey/agents/a.md": profile("a", "isolation: container") });
+  expect(by((await site.load({ builtIns })).profiles, "enabled")).toMatchObject({ a: false, b: true });
+});

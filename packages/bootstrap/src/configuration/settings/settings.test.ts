@@ -132,7 +132,7 @@ test("servers' variables are expanded, but never a provider's key", async () => 
   const mcpServers = {
     local: {
       command: `\${BIN}`,
-      args: [`\${ABSENT:-none}`, 8080],
+      args: [`\${ABSENT:-none}`, `\${ABSENT:-\${BIN}}`, 8080],
       env: { A: `\${OPENAI_API_KEY}`, B: `\${COPY}`, C: `\${MINE_KEY}` },
     },
     web: { type: "http", url: "https://example.com/mcp", headers: { Authorization: `Bearer \${TOKEN}` } },
@@ -155,7 +155,7 @@ test("servers' variables are expanded, but never a provider's key", async () => 
   const { mcpServers: servers, diagnostics } = await site.load({ trust: true });
   expect(Object.keys(servers)).toEqual(["local", "web", "computer-use"]);
   expect(servers).toMatchObject({
-    local: { command: "node", args: ["none", "8080"], env: { A: "", B: "", C: "" }, cwd: site.cwd },
+    local: { command: "node", args: ["none", "node", "8080"], env: { A: "", B: "", C: "" }, cwd: site.cwd },
     web: { headers: { Authorization: "Bearer t" } },
     "computer-use": { rootOnly: true },
   });
