@@ -84,3 +84,20 @@ test("attach says why it cannot", async () => {
   expect(tui.screen).toContain(`is not running. To open it: covey --resume ${ID}`);
   expect(await ws.covey("attach")).toMatchObject({ code: 2, stderr: expect.stringContaining("sessions follow") });
 });
+
+test("a terminal that attaches during a batch shows its progress, and no more once it has ended", async () => {
+  const ws = scene();
+  for (const name of ["a.txt", "b.txt"]) ws.write(name, "");
+  await ws.model({ "*": [bash(WAIT), "DONE"] });
+  const one = new Tui(ws, [...START, ...BYPASS.args]);
+  await one.sees("Give a task");
+  await one.send("/batch *.txt Look at {item}");
+  await one.sees("Run 2 children");
+  one.type(KEY.enter);
+  await one.sees("0/2");
+  const two = new Tui(ws, ["attach", ID]);
+  await two.sees("0/2");
+  ws.write("go", "");
+  await two.sees("a.txt: DONE", "b.txt: DONE");
+  await two.loses("esc to stop");
+});

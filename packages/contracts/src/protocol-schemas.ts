@@ -92,7 +92,7 @@ function sharedParts() {
   };
 }
 
-function stateSchema({ outcome, status, spending, call, activity, mode, pause, task }: Parts) {
+function stateSchema({ outcome, status, spending, call, activity, mode, pause, counts, task }: Parts) {
   const text = z.string();
   const agent = z.object({
     id: text,
@@ -138,6 +138,7 @@ function stateSchema({ outcome, status, spending, call, activity, mode, pause, t
       .array(z.object({ plugin: text, text, tone: z.enum(["info", "success", "warning", "error"]) }))
       .optional(),
     shell: z.object({ id: text, command: text }).nullable(),
+    batch: counts.nullish(),
   });
 }
 
@@ -178,6 +179,7 @@ function eventSchema({ outcome, call, activity, record, denial, pause, counts, t
     event("closed", {}),
     event("fatal", { message: text }),
     event("batch_item", { item: text, status: outcome.shape.status, text, counts }),
+    event("batch_changed", {}),
     event("landing_progress", { text }),
     event("worktrees_changed", {}),
   ]);

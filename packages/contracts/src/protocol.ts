@@ -62,6 +62,8 @@ export interface SessionState {
   statusItems?: readonly StatusItem[];
   /** The person's own command that is running. `id` is the `callId` of its `tool_output` events. */
   shell: { id: string; command: string } | null;
+  /** How far the batch that is running has come. */
+  batch?: BatchCounts | null;
 }
 
 export interface SlashCommand {
@@ -194,6 +196,8 @@ export type ClientEvent =
   /** `task` is there when the entry starts or ends one. `cursor` is there for those who `follow`. */
   | ({ type: "entry"; task?: Task; cursor?: string } & LogRecord)
   | { type: "batch_item"; item: string; status: Outcome["status"]; text: string; counts: BatchCounts }
+  /** A batch has begun or ended, so `state.batch` has changed. */
+  | { type: "batch_changed" }
   /** `state.shell` has changed. */
   | { type: "shell_changed" }
   /** How a `land` request is going. */

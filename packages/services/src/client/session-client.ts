@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import {
   type AgentSummary,
+  type BatchCounts,
   type ClientEvent,
   type Covey,
   CoveyError,
@@ -61,17 +62,14 @@ class LocalClient implements SessionClient {
   /** For the person's own command, and slash commands that take time. */
   #interruption = abortController();
   #batch: AbortController | undefined;
+  #batchCounts: BatchCounts | null = null;
   #landing: AbortController | undefined;
   #sessionProfiles: SessionProfiles | undefined;
 
   constructor(covey: Runtime, session: Session) {
     this.#covey = covey;
     this.#session = session;
-    this.state = liveState(
-      session,
-      () => this.#pause,
-      () => this.#shell,
-    );
+    this.state = liveState(session, () => ({ pause: this.#pause, shell: this.#shell, batch: this.#batchCounts }));
     session.on((event) => {
       if (event.type === "paused") this.#pause = { ...event.pause, waiting: event.waiting };
       else if (event.type === "unpaused") this.#pause = null;
@@ -230,17 +228,21 @@ class LocalClient implements SessionClient {
     this.#batch = abortController();
     const rows: BatchRow[] = [];
     try {
+      const items = await readItems({ each: [glob] }, this.state.cwd);
+      this.#batchCounts = { total: items.length, completed: 0, failed: 0 };
+      this.#emit({ type: "batch_changed" });
       const { total, completed, failed, halted } = await runBatch(this.#session, {
         prompt,
         agent,
         signal: this.#batch.signal,
-        items: await readItems({ each: [glob] }, this.state.cwd),
+        items,
         window: this.#session.configuration.settings.subagents.maxConcurrent,
         onRow: (row, { total, completed, failed }) => {
           const { item, status, result, error } = row;
           rows.push(row);
           const text = error ?? (typeof result === "string" ? result : JSON.stringify(result));
           const counts = { total, completed, failed };
+          this.#batchCounts = counts;
           this.#emit({ type: "batch_item", item: itemText(item), status, text, counts });
         },
       });
@@ -248,6 +250,8 @@ class LocalClient implements SessionClient {
       return { total, completed, failed, halted };
     } finally {
       this.#batch = undefined;
+      this.#batchCounts = null;
+      this.#emit({ type: "batch_changed" });
     }
   }
 }
@@ -258,7 +262,8 @@ async function done(work: unknown): Promise<null> {
   return null;
 }
 
-function liveState(session: Session, pause: () => UsagePause | null, shell: () => SessionState["shell"]): SessionState {
+/** `own` gives what the client knows and the session does not. */
+function liveState(session: Session, own: () => Pick<SessionState, "pause" | "shell" | "batch">): SessionState {
   return {
     id: session.id,
     cwd: session.configuration.paths.cwd,
@@ -296,10 +301,13 @@ function liveState(session: Session, pause: () => UsagePause | null, shell: () =
       return session.extensions.statusItems();
     },
     get pause() {
-      return pause();
+      return own().pause;
     },
     get shell() {
-      return shell();
+      return own().shell;
+    },
+    get batch() {
+      return own().batch;
     },
   };
 }

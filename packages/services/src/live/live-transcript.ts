@@ -50,6 +50,8 @@ export class LiveTranscript {
   load(stored: readonly LogRecord[]): void {
     const last = stored.at(-1)?.seq ?? 0;
     this.#records = [...stored, ...this.#records.filter(({ seq }) => seq > last)];
+    // Such as a warning at a resume, which nobody would see above a long conversation.
+    for (const remark of this.#remarks) remark.seq = Math.max(remark.seq, last);
     this.#items = undefined;
     this.#isLoaded = true;
   }

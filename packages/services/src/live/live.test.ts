@@ -29,6 +29,13 @@ it("shows each entry once, when some arrive while the log is being read", () => 
   expect(texts(transcript)).toEqual(["one", "two", "three", "four"]);
 });
 
+it("puts a remark that comes while the log is being read after the conversation", () => {
+  const transcript = new LiveTranscript(() => undefined);
+  transcript.remark("warning");
+  transcript.load(logOf(say("one"), say("two")));
+  expect(texts(transcript)).toEqual(["one", "two", "warning"]);
+});
+
 it("leaves out a rewound branch, and puts a waiting prompt last", () => {
   const transcript = new LiveTranscript(() => undefined);
   const delivered: Entry = { type: "delivered" };

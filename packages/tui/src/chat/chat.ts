@@ -1,5 +1,4 @@
 import {
-  type BatchCounts,
   type ClientEvent,
   type ContextUsage,
   codeOf,
@@ -74,7 +73,6 @@ export class Chat {
   unknownCommand: string | undefined;
   /** The session's slash commands. The UI has more of its own. */
   commands: readonly SlashCommand[];
-  batch: BatchCounts | undefined;
   /** What the landing that the person began is doing. */
   landing: string | undefined;
   /** The child that a click on this cell means. */
@@ -148,10 +146,7 @@ export class Chat {
   handleEvent(event: ClientEvent): void {
     if (event.type === "approval" || event.type === "approval_closed") this.approvals.update();
     if (event.type === "paused") this.remark(formatPause(event.pause), "warning");
-    if (event.type === "batch_item") {
-      this.batch = event.counts;
-      this.remark(...batchRemark(event));
-    }
+    if (event.type === "batch_item") this.remark(...batchRemark(event));
     if (event.type === "landing_progress" && this.landing) this.landing = event.text;
     if (event.type === "diagnostic") {
       const { path, message, severity } = event.diagnostic;

@@ -143,7 +143,7 @@ async function nextMode({ client, mayBypass }: Chat): Promise<void> {
 async function interrupt(chat: Chat): Promise<void> {
   if (chat.landing) await chat.client.request("stopLanding", {});
   else if (chat.isBusy || chat.working || chat.client.state.shell) await chat.client.request("interrupt", {});
-  else if (chat.batch) await chat.client.request("stopBatch", {});
+  else if (chat.client.state.batch) await chat.client.request("stopBatch", {});
   else chat.main.viewport.jump("end");
 }
 

@@ -61,7 +61,7 @@ export function statusLine(chat: Chat, width: number): Line {
 
 /** What is going on, above the input: the turn, a batch, a landing, and what is left of the to-do list. */
 export function activityLines(chat: Chat, width: number, mostTodos: number): Line[] {
-  const { sessionView, batch } = chat;
+  const { sessionView } = chat;
   const spinner = span(`${SPINNER[Math.floor(Date.now() / SPIN_MS) % SPINNER.length]} `, ACCENT);
   const row = (what: string, rest: string): Line => {
     const tail = span(` · ${rest}`, DIM);
@@ -73,7 +73,7 @@ export function activityLines(chat: Chat, width: number, mostTodos: number): Lin
   const running = sessionView.agents.filter(({ status, parentId }) => parentId && status === "running").length;
   const jobs = chat.client.state.jobs.length;
   const lines: Line[] = [];
-  const { pause } = chat.client.state;
+  const { pause, batch } = chat.client.state;
   if (pause) lines.push(...pauseLines(pause, chat.isBusy, width));
   else if (chat.isBusy) {
     const what = sessionView.root.status === "running" ? sessionView.action(sessionView.root) : "starting";

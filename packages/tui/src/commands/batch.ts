@@ -5,7 +5,7 @@ import { paragraph } from "../text/wrap.js";
 
 /** `/batch GLOB PROMPT`. What is left out is asked for. */
 export async function startBatch(chat: Chat, typed: string): Promise<void> {
-  if (chat.batch) throw new CoveyError("A batch is running. Wait for it, or stop it with esc.");
+  if (chat.client.state.batch) throw new CoveyError("A batch is running. Wait for it, or stop it with esc.");
   const { dialogs } = chat;
   const [, glob, given] = /^(\S+)\s*(.*)$/s.exec(typed) ?? [];
   const find = async (pattern: string): Promise<{ glob: string; count: number }> => ({
@@ -29,18 +29,13 @@ export async function startBatch(chat: Chat, typed: string): Promise<void> {
     initial: "general-purpose",
     escape: "cancel",
   });
-  if (agent) await run(chat, { glob: files.glob, prompt, agent }, files.count);
+  if (agent) await run(chat, { glob: files.glob, prompt, agent });
 }
 
-async function run(chat: Chat, job: MethodParams<"batch">, total: number): Promise<void> {
-  chat.batch = { total, completed: 0, failed: 0 };
+async function run(chat: Chat, job: MethodParams<"batch">): Promise<void> {
   chat.remark(`/batch ${job.glob} ${job.prompt}`);
-  try {
-    const result = await chat.client.request("batch", job);
-    if (result.halted) chat.remark(result.halted, "error");
-    const rest = result.completed < result.total ? " The same command runs only the rest." : "";
-    chat.remark(`Batch: ${result.completed} of ${result.total} completed.${rest}`, rest ? "warning" : "info");
-  } finally {
-    chat.batch = undefined;
-  }
+  const result = await chat.client.request("batch", job);
+  if (result.halted) chat.remark(result.halted, "error");
+  const rest = result.completed < result.total ? " The same command runs only the rest." : "";
+  chat.remark(`Batch: ${result.completed} of ${result.total} completed.${rest}`, rest ? "warning" : "info");
 }

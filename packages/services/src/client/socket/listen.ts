@@ -23,9 +23,12 @@ export async function listenForClients(
 ): Promise<SessionSocket> {
   const path = runFiles(coveyHome, client.state.id).socket;
   const guests = new Set<Guest>();
+  let closing: Promise<unknown> | undefined;
   const server = createServer(async (socket) => {
     socket.on("error", () => {});
     const guest = new (await import("./guest.js")).Guest(client, socket, isTask);
+    // `close` has passed it over, and it would wait for ever.
+    if (closing) return guest.drop();
     guests.add(guest);
     await guest.serve();
     guests.delete(guest);
@@ -39,7 +42,6 @@ export async function listenForClients(
   // Accepting can fail for want of file descriptors. The front end then sees that, and the session goes on.
   server.on("error", () => {});
 
-  let closing: Promise<unknown> | undefined;
   return {
     get isAttended() {
       return [...guests].some((guest) => guest.isPerson);

@@ -3,7 +3,7 @@ import { formatCost, formatDuration, formatTime, formatTokens } from "@covey/int
 import type { SessionOverview } from "../overview.js";
 import { storedStatus } from "../resume.js";
 import { transcriptOf } from "../transcript.js";
-import { treeRows } from "../tree.js";
+import { childrenByParent, treeRows } from "../tree.js";
 import { type Html, html } from "./html.js";
 import { STYLE } from "./style.js";
 import { type TimelineRow, timeline } from "./timeline.js";
@@ -23,10 +23,10 @@ export async function* sessionPage(store: Store, overview: SessionOverview): Asy
   }));
 
   yield html`${opening(overview)}${timeline(rows, overview)}<h2>Transcripts</h2>`.source;
+  const below = childrenByParent(agents);
   for (const row of rows) {
     const items = transcriptOf(await store.read(session.id, row.agent.id));
-    const children = agents.filter(({ parentId }) => parentId === row.agent.id);
-    yield section(row, transcript(items, children)).source;
+    yield section(row, transcript(items, below.get(row.agent.id) ?? [])).source;
   }
   yield "</body></html>\n";
 }
