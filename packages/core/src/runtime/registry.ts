@@ -170,7 +170,8 @@ export class Registry {
     for (const tool of lists.flatMap((list) => list ?? [])) {
       if (this.#byName.has(tool.name)) continue;
       this.#tools.push(tool);
-      for (const name of [tool.name, ...(tool.aliases ?? [])]) this.#byName.set(name, tool);
+      for (const name of [tool.name, ...(tool.aliases ?? [])])
+        if (!this.#byName.has(name)) this.#byName.set(name, tool);
     }
   }
 }

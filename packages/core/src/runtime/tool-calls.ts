@@ -144,8 +144,12 @@ export class ToolCalls {
     const start = cutToBytes(text, MAX_OUTPUT_BYTES);
     if (start.length === text.length) return output;
     const file = join(this.#runtime.folder, "outputs", `${digest(key)}.txt`);
-    await this.#runtime.ports.files.write(file, text);
-    const cut = `${cutToBytes(start, MAX_OUTPUT_BYTES / 10)}\n[Cut.${this.#runtime.registry.tool("Read") ? ` The whole output is in ${file}` : ""}]`;
+    // The tool has run, so its output must not become an error that invites another try.
+    const isKept = await this.#runtime.ports.files.write(file, text).then(
+      () => true,
+      () => false,
+    );
+    const cut = `${cutToBytes(start, MAX_OUTPUT_BYTES / 10)}\n[Cut.${isKept && this.#runtime.registry.tool("Read") ? ` The whole output is in ${file}` : ""}]`;
     return {
       ...output,
       content: [{ type: "text", text: cut }, ...output.content.filter(({ type }) => type !== "text")],
