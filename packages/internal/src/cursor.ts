@@ -1,8 +1,11 @@
-import { CoveyError, type LogRecord, type Store } from "@covey/contracts";
+import { CoveyError, defineService, type LogRecord, type Service, type Store } from "@covey/contracts";
 import { digest } from "./digest.js";
 
 const PAGE = 1000;
 const TAG_LENGTH = 6;
+
+/** The cursor of a session's last stored entry. Undefined with a store that does not keep the order of commits. */
+export const LAST_CURSOR: Service<() => string | undefined> = defineService("covey.last-cursor", { passive: true });
 
 /** A reader's place among a session's entries. As text, it means the same in any process. */
 export interface Cursor {
@@ -42,6 +45,11 @@ export function cursorAt(
       return place();
     },
   };
+}
+
+/** The cursor after the first `count` entries, for a store that keeps the order of commits. */
+export function cursorAfter(store: Store, sessionId: string, count: number): string | undefined {
+  return store.readSession && tagOf(sessionId) + count;
 }
 
 function tagOf(sessionId: string): string {

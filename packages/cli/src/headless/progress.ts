@@ -6,6 +6,8 @@ import { closingLines } from "./tree.js";
 import { workflowLines } from "./workflow-lines.js";
 
 const REDRAW_MS = 80;
+/** However large the tree, drawing takes at most 1/N of the time. */
+const TIME_SHARE = 10;
 const TICK_MS = 1000;
 const MAX_FINAL_ROWS = 40;
 
@@ -53,6 +55,7 @@ class LiveTree {
   readonly #ticker = setInterval(() => this.redrawSoon(), TICK_MS).unref();
   #timer: NodeJS.Timeout | undefined;
   #drawn: string[] = [];
+  #delayMs = REDRAW_MS;
   #ended = false;
 
   constructor(client: SessionClient, appearance: Appearance) {
@@ -71,9 +74,11 @@ class LiveTree {
     if (this.#ended) return;
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
+      const startedAt = performance.now();
       // No line may scroll out of sight, or it could not be erased.
       this.#draw(Math.max(0, (process.stderr.rows || 24) - 4));
-    }, REDRAW_MS).unref();
+      this.#delayMs = Math.max(REDRAW_MS, TIME_SHARE * (performance.now() - startedAt));
+    }, this.#delayMs).unref();
   }
 
   erase(): void {

@@ -42,6 +42,8 @@ export class Tree implements AgentTree {
   readonly agents = new Map<string, LiveAgent>();
   /** Those that are not unloaded, which includes all that have work or jobs. */
   readonly loaded = new Set<LiveAgent>();
+  /** How many entries the store holds. */
+  stored = 0;
   readonly #options: TreeOptions;
   readonly #journal: Journal;
   readonly #slots: Slots;
@@ -57,6 +59,7 @@ export class Tree implements AgentTree {
     this.#slots = new Slots(options.maxConcurrent);
     this.#journal = new Journal(options.lease, options.clock, {
       committed: (records) => {
+        this.stored += records.length;
         for (const record of records) options.emit({ type: "entry", ...record });
       },
       failed: (error) => this.#fail(error),
@@ -74,6 +77,7 @@ export class Tree implements AgentTree {
   /** Takes up a stored agent, after its parent. Recovery is no more than this and `resume`. */
   restore(id: string, parentId: string | null, fold: Folded | Unloaded): void {
     const agent = this.#add(id, parentId === null ? undefined : this.agents.get(parentId), fold);
+    this.stored += agent.state.seq;
     if (agent.parent) agent.release();
     if (agent.active) agent.append({ type: "recovered" });
     else this.changed(agent);

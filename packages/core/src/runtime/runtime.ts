@@ -16,7 +16,7 @@ import {
   type SessionOptions,
   type ToolOutput,
 } from "@covey/contracts";
-import { diagnose, findProfile, MODEL_CALLS, redact } from "@covey/internal";
+import { cursorAfter, diagnose, findProfile, LAST_CURSOR, MODEL_CALLS, redact } from "@covey/internal";
 import { AUTHORITY_NOTES, createPermissions } from "../authority/index.js";
 import type { LiveAgent } from "../kernel/agent.js";
 import type { Effects } from "../kernel/effects.js";
@@ -110,6 +110,7 @@ export class Runtime implements SessionCore {
       ended: (child) => this.ended.add(child),
     });
     this.provide(MODEL_CALLS, this.#modelCalls);
+    this.provide(LAST_CURSOR, () => cursorAfter(ports.store, sessionId, this.tree.stored));
     this.on((event) => this.#outputFiles.follow(event));
     if (options.onEvent) this.on(options.onEvent);
   }

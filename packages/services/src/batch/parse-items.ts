@@ -4,6 +4,8 @@ import type { BatchItem } from "./template.js";
 
 export type { BatchItem };
 
+/** Far more than a batch's items, since a file may have blank lines and a cell several. */
+const MAX_LINES = 2_000_000;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
 /**
@@ -20,7 +22,9 @@ export async function parseItems(text: string, name: string, use: TableUse): Pro
   // In JSON Lines, an array that fits on one line is one item.
   if (isArray && (!isJsonLines || whole.includes("\n"))) return parseJson(whole, name) as BatchItem[];
 
-  const lines = text.split("\n").map((line) => line.trim());
+  const lines = text.split("\n", MAX_LINES + 1).map((line) => line.trim());
+  if (lines.length > MAX_LINES)
+    throw new CoveyError(`${name} has over ${MAX_LINES} lines, which is too many for a batch. Split it.`);
   if (!isJsonLines && !isJson && !/^\{\s*"/.test(whole))
     return use.columns.length > 0 ? (await import("./table.js")).parseTable(text, name, use) : lines.filter(Boolean);
   return lines.flatMap((line, index) => (line ? [parseJson(line, `${name}:${index + 1}`)] : []));

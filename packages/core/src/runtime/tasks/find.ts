@@ -15,12 +15,13 @@ export function findAgent(agents: readonly Agent[], idOrName: string, jobs: Iter
 
 function list(agents: readonly Agent[], jobs: Iterable<Job>): string {
   const lines = [
-    ...agents.map(({ id, active, state: { spec, outcome } }) => {
+    ...agents.slice(-MAX_LISTED).map(({ id, active, state: { spec, outcome } }) => {
       const name = spec.name ? ` named "${spec.name}"` : "";
       return `- ${id}${name} (${spec.type}, ${active ? "running" : outcome?.status}): ${spec.description}`;
     }),
     ...[...jobs].map(({ id, description }) => `- ${id} (command, running): ${description}`),
   ];
-  const older = lines.length > MAX_LISTED ? [`(${lines.length - MAX_LISTED} older ones are not shown)`] : [];
+  const hidden = Math.max(0, agents.length - MAX_LISTED) + lines.length - MAX_LISTED;
+  const older = hidden > 0 ? [`(${hidden} older ones are not shown)`] : [];
   return [...older, ...lines.slice(-MAX_LISTED)].join("\n") || "(none)";
 }
