@@ -9,6 +9,7 @@ import {
 } from "@covey/contracts";
 import { type Environment, openSession } from "@covey/core";
 import { assertMetadata } from "@covey/internal";
+import { openSpillFile } from "@covey/internal/spill-file";
 import { readWholePdf } from "@covey/workspace";
 import { MCP } from "./built-ins.js";
 import { changeSavedRule, saveAllowRules } from "./configuration/index.js";
@@ -56,6 +57,7 @@ export function environmentOf(
     },
     ports,
     secrets: secrets.values,
+    openSpill: () => openSpillFile(),
     readPdf: readWholePdf,
     pluginData: (plugin) => pluginDataIn(folder, plugin),
     saveAllowRules: (rules) => saveAllowRules(folder.configuration, rules),

@@ -35,11 +35,18 @@ function build(): ProtocolSchemas {
       version: z.number(),
       after: z.string().optional(),
       fromNow: z.boolean().optional(),
+      agents: z.enum(["paged", "running"]).optional(),
     }),
     z.discriminatedUnion("method", [first as NonNullable<typeof first>, ...rest]),
   ]) as z.ZodType as z.ZodType<ClientMessage>;
   const serverMessage = z.discriminatedUnion("type", [
-    z.object({ type: z.literal("attached"), version: z.number(), state, isTask: z.boolean().optional() }),
+    z.object({
+      type: z.literal("attached"),
+      version: z.number(),
+      state,
+      isTask: z.boolean().optional(),
+      moreAgents: z.number().optional(),
+    }),
     z.object({ type: z.literal("event"), event: eventSchema(parts) }),
     z.object({ type: z.literal("state"), state: state.partial() }),
     z.object({ type: z.literal("response"), id, result: z.unknown() }),

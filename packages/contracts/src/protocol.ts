@@ -219,18 +219,26 @@ export interface SessionClient {
    * aborts. A reader that comes back with the last cursor that it saw misses no entry and gets none twice.
    */
   follow(options?: { after?: string; signal?: AbortSignal }): AsyncIterable<ClientEvent>;
+  /** The cursor of the last stored entry, if that is cheap to know. */
+  cursor?(): string | undefined;
 }
 
 /** From a front end in another process. It begins with `attach`. */
 export type ClientMessage =
-  /** With `fromNow`, the entries that are stored already are not sent. */
-  | { type: "attach"; version: number; after?: string; fromNow?: boolean }
+  /**
+   * With `fromNow`, the entries that are stored already are not sent. With `agents: "paged"`, a long list of agents comes
+   * in pieces: see `moreAgents`. With "running", it has only the root and those that run, until others change.
+   */
+  | { type: "attach"; version: number; after?: string; fromNow?: boolean; agents?: "paged" | "running" }
   | { [M in Method]: { type: "request"; id: string | number; method: M; params: MethodParams<M> } }[Method];
 
 /** To a front end in another process. */
 export type ServerMessage =
-  /** `isTask`: the process has one task, and ends the connection when that is done. */
-  | { type: "attached"; version: number; state: SessionState; isTask?: boolean }
+  /**
+   * `isTask`: the process has one task, and ends the connection when that is done. `moreAgents`: how many more agents
+   * come in the `state` messages that follow, before any event.
+   */
+  | { type: "attached"; version: number; state: SessionState; isTask?: boolean; moreAgents?: number }
   | { type: "event"; event: ClientEvent }
   /** Replaces these fields of the state, except that `agents` holds only those that are new or have changed. */
   | { type: "state"; state: Partial<SessionState> }
