@@ -217,10 +217,9 @@ export interface SessionClient {
   /**
    * The stored entries after a cursor, or all of them, and then what happens, until the session closes or `signal`
    * aborts. A reader that comes back with the last cursor that it saw misses no entry and gets none twice.
+   * With `fromNow`, it may skip the entries that are stored already.
    */
-  follow(options?: { after?: string; signal?: AbortSignal }): AsyncIterable<ClientEvent>;
-  /** The cursor of the last stored entry, if that is cheap to know. */
-  cursor?(): string | undefined;
+  follow(options?: { after?: string; fromNow?: boolean; signal?: AbortSignal }): AsyncIterable<ClientEvent>;
 }
 
 /** From a front end in another process. It begins with `attach`. */
