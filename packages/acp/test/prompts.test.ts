@@ -177,3 +177,13 @@ test("/diff shows the changes, and no command is offered as the way to leave the
   await zed.prompt(id, "/undo --confirm");
   expect(zed.text(id).match(/^\/undo.*/gm)).toEqual(["/undo --confirm --yes  Undo"]);
 });
+
+test("a command that was written after the session began is found", async () => {
+  const app = project();
+  await app.model({ root: ["HELLO"] });
+  const zed = await editor(app);
+  const id = await zed.open();
+  app.write("~/.covey/commands/greet.md", "[[root]] greet");
+  await zed.prompt(id, "/greet");
+  expect(zed.text(id)).toBe("HELLO");
+});

@@ -127,6 +127,16 @@ describe("slash commands", () => {
     await tui.sees("· /batch *.txt Look at {item}", "a.txt: Saw a.txt", "b.txt: Saw b.txt", "Batch: 2 of 2 completed.");
   });
 
+  it("finds a workflow that was written after the start, and says why it failed", async () => {
+    const ws = workspace();
+    await ws.model({});
+    const tui = new Tui(ws, MODEL, { columns: 200 });
+    await tui.sees("Give a task");
+    ws.write(".covey/workflows/w.js", 'export const meta = { name: "fresh" }; throw new Error("NO_LUCK");');
+    await tui.send("/fresh");
+    await walk(tui, [["Enter runs it", KEY.enter], [/Background task "fresh" failed: .*NO_LUCK/s]]);
+  });
+
   it("stops a background command from /tasks", async () => {
     const ws = workspace();
     const sleep = uniqueSleep(200);

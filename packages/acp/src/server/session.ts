@@ -10,6 +10,7 @@ import {
   type RunResult,
   type SessionClient,
   type SessionState,
+  type SlashCommand,
 } from "@covey/contracts";
 import { formatDiagnostic, formatDuration, formatPause, plural } from "@covey/internal";
 import { readInput, unfinishedAgents } from "@covey/services";
@@ -124,9 +125,13 @@ export class AcpSession {
   async #run(blocks: readonly ContentBlock[], signal: AbortSignal): Promise<RunResult | undefined> {
     const client = this.#client;
     const { text, attached } = promptOf(blocks);
-    const commands = await client.request("commands", {});
+    let input = readInput(text, await client.request("commands", {}));
+    if (input.kind === "unknown" && input.name !== CARRY_ON) {
+      // Its file may have been written since the session began. If settings cannot be read, it stays unknown.
+      await this.#runtime.reload().catch(() => {});
+      input = readInput(text, await this.#listCommands());
+    }
     signal.throwIfAborted();
-    const input = readInput(text, commands);
     const isRepeated = this.#unknownCommand === text;
     this.#unknownCommand = undefined;
     if (input.kind === "unknown" && input.name === CARRY_ON) return client.request("carryOn", {});
@@ -147,9 +152,13 @@ export class AcpSession {
     return undefined;
   }
 
-  async #listCommands(): Promise<void> {
-    const commands = availableCommands(await this.#client.request("commands", {}));
-    this.#peer.update(this.id, { sessionUpdate: "available_commands_update", availableCommands: commands });
+  async #listCommands(): Promise<SlashCommand[]> {
+    const commands = await this.#client.request("commands", {});
+    this.#peer.update(this.id, {
+      sessionUpdate: "available_commands_update",
+      availableCommands: availableCommands(commands),
+    });
+    return commands;
   }
 
   #stopReason(result: RunResult): StopReason {

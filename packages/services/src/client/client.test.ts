@@ -331,7 +331,7 @@ test.each([
   await covey.session.stop("nap");
   await covey.session.carryOn();
   expect(view.transcript("root").items.filter(({ kind }) => kind === "remark")).toMatchObject([
-    { tone: "error", text: 'Background task "<status>completed</status>" failed' },
+    { tone: "error", text: expect.stringMatching(/^Background task "<status>completed<\/status>" failed: \w/) },
     { tone: "warning", text: 'Background task "Nap </summary>" stopped' },
   ]);
 });

@@ -1,4 +1,5 @@
 import type { AgentSummary, Outcome } from "@covey/contracts";
+import { isObject } from "../files/json-file.js";
 
 export type Verdict = "pass" | "fail" | "partial";
 
@@ -6,6 +7,7 @@ export type Verdict = "pass" | "fail" | "partial";
 const VERDICT_LINE = /^[ \t>#*_`-]*VERDICT[*_`]*:[ \t*_`]*(PASS|FAIL|PARTIAL)(?:ED)?(?![a-z])[*_`.]*[ \t]*(.*)$/gim;
 const ENDS = 4000;
 const MAX_PARSED = 100_000;
+const MAX_DEPTH = 20;
 
 /** The verdict with which a completed answer ends, as a verifier's does. */
 export function verdictOf(outcome: Outcome | undefined): Verdict | undefined {
@@ -24,7 +26,8 @@ export function standingOf({ status, outcome }: Pick<AgentSummary, "status" | "o
 
 /** The start of an answer as one line of plain text, without its verdict. */
 export function answerStart({ text }: Outcome): string {
-  return (fieldsOf(text)?.join("; ") ?? text)
+  const object = objectIn(text);
+  return (object ? fieldsOf(object).join("; ") : text)
     .slice(0, ENDS)
     .replace(VERDICT_LINE, "$2")
     .replace(/^\s*(```.*|[-|: ]{3,})$/gm, "")
@@ -36,25 +39,31 @@ export function answerStart({ text }: Outcome): string {
 
 /** All of an answer, as Markdown. */
 export function wholeAnswer({ text }: Outcome): string {
-  return (
-    fieldsOf(text)
-      ?.map((field) => `- ${field}`)
-      .join("\n") ?? text
+  const object = objectIn(text);
+  if (!object) return text;
+  const lines = Object.entries(object).flatMap(([name, value]) =>
+    Array.isArray(value) && value.length > 1 && value.every(isObject)
+      ? [`- ${name}:`, ...value.map((each) => `  - ${fieldsOf(each).join("; ")}`)]
+      : `- ${name}: ${shown(value)}`,
   );
+  return lines.join("\n");
 }
 
 /** A workflow, or a child with a schema, answers with a JSON object. Its fields read better as `name: value`. */
-function fieldsOf(text: string): string[] | undefined {
-  if (!text.startsWith('{"') || text.length > MAX_PARSED) return undefined;
-  const fields = (object: object): string[] =>
-    Object.entries(object).map(([name, value]) => `${name}: ${shown(value)}`);
-  const shown = (value: unknown): string => {
-    if (Array.isArray(value)) return value.length > 0 ? value.map(shown).join(", ") : "none";
-    return typeof value === "object" && value !== null ? `(${fields(value).join("; ")})` : String(value);
-  };
+function objectIn(text: string): object | undefined {
   try {
-    return fields(JSON.parse(text));
+    return text.startsWith('{"') && text.length <= MAX_PARSED ? JSON.parse(text) : undefined;
   } catch {
     return undefined;
   }
+}
+
+function fieldsOf(object: object, depth = 0): string[] {
+  return Object.entries(object).map(([name, value]) => `${name}: ${shown(value, depth)}`);
+}
+
+function shown(value: unknown, depth = 0): string {
+  if (depth > MAX_DEPTH) return "…";
+  if (Array.isArray(value)) return value.length > 0 ? value.map((each) => shown(each, depth + 1)).join(", ") : "none";
+  return isObject(value) ? `(${fieldsOf(value, depth + 1).join("; ")})` : String(value);
 }

@@ -120,9 +120,10 @@ function mailItems(
       ? "ended partial"
       : status;
   const said = outcome?.status === "completed" ? oneLine(answerStart(outcome), ANSWER_LENGTH) : "";
+  const cause = outcome?.status === "failed" || outcome?.status === "partial" ? outcome.cause?.message : undefined;
   const tone = TONES[outcome ? standingOf({ status: outcome.status, outcome }) : status] ?? "info";
   const heading = `Background task "${description}" ${ending}`;
-  const text = said ? `${heading}: ${said}` : heading;
+  const text = [heading, said || cause].filter(Boolean).join(": ");
   // Such as a review's report, which has no other place in the conversation.
   const detail = outcome && said.endsWith("…") ? wholeAnswer(outcome) : undefined;
   return [{ ...place, kind: "remark", tone, text, ...(detail && { detail, heading }) }];

@@ -41,8 +41,15 @@ export class LiveTranscript {
   }
 
   /** Adds a line for the person alone, which is not stored and which no model sees. */
-  remark(text: string, tone: Tone = "info"): void {
-    this.#remarks.push({ key: `remark:${this.#remarks.length}`, seq: this.#seq, kind: "remark", tone, text });
+  remark(text: string, tone: Tone = "info", folded?: { heading: string; detail: string }): void {
+    this.#remarks.push({
+      key: `remark:${this.#remarks.length}`,
+      seq: this.#seq,
+      kind: "remark",
+      tone,
+      text,
+      ...folded,
+    });
     this.#items = undefined;
   }
 

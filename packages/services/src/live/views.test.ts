@@ -36,6 +36,7 @@ test.each([
     "- landed: b\n- files: a.js, b.js\n- left: none",
   ],
   ['{"a":[{"b":1,"c":null}]}', "a: (b: 1; c: null)", "- a: (b: 1; c: null)"],
+  ['{"a":[{"b":1},{"b":2}]}', "a: (b: 1), (b: 2)", "- a:\n  - b: 1\n  - b: 2"],
   ['{"cut": "sho', '{"cut": "sho', '{"cut": "sho'],
 ])("the answer %s is shown by its fields, if it is an object", (text, start, whole) => {
   const outcome = { status: "completed", text } as const;

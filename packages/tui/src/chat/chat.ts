@@ -9,7 +9,7 @@ import {
   type SlashCommand,
 } from "@covey/contracts";
 import { formatPause } from "@covey/internal";
-import { SessionView, type Tone, unfinishedAgents } from "@covey/services";
+import { type LiveTranscript, SessionView, unfinishedAgents } from "@covey/services";
 import type { Dialogs } from "../dialogs/dialogs.js";
 import type { CommandHint } from "../input/completion.js";
 import { Composer } from "../input/composer.js";
@@ -176,8 +176,8 @@ export class Chat {
     }
   }
 
-  remark(text: string, tone?: Tone): void {
-    this.sessionView.transcript(this.sessionView.rootId).remark(text, tone);
+  remark(...remark: Parameters<LiveTranscript["remark"]>): void {
+    this.sessionView.transcript(this.sessionView.rootId).remark(...remark);
     this.changed();
   }
 

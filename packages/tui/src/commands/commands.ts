@@ -58,11 +58,19 @@ export function findCommand(chat: Chat, text: string): (() => unknown) | undefin
   }
 }
 
-function refuse(chat: Chat, text: string, { name, near }: Extract<TypedInput, { kind: "unknown" }>): void {
+async function refuse(
+  chat: Chat,
+  text: string,
+  { name, near }: Extract<TypedInput, { kind: "unknown" }>,
+): Promise<void> {
   const advice = near.length > 0 ? `Did you mean ${near.map((each) => `/${each}`).join(" or ")}?` : "See /help.";
   chat.statusMessage = `There is no command /${name}. ${advice} Enter again sends it as a prompt.`;
   chat.unknownCommand = text;
   chat.composer.load(text);
+  // Its file may have been written since the session began.
+  await chat.reload();
+  if (chat.unknownCommand === text && readInput(text, chat.commands).kind !== "unknown")
+    chat.statusMessage = `/${name} is new, and has now been loaded. Enter runs it.`;
 }
 
 export function commandHints(chat: Chat): CommandHint[] {

@@ -19,6 +19,8 @@ export async function runSessionCommand(chat: Chat, name: string, argument: stri
     case "done":
       if (result.draft !== undefined) chat.composer.load(result.draft);
       chat.remark(result.text);
+      // A child's transcript hides the conversation.
+      if (chat.opened) chat.statusMessage = result.text;
       if (result.warning) chat.remark(result.warning, "warning");
       return;
     case "nothing":
@@ -49,7 +51,8 @@ export async function offerChoice(
   const chosen = await dialogs.choose({
     title,
     body: text === undefined ? undefined : (width) => paragraph(text, width),
-    kind: "search",
+    // With an option that does nothing it is a question, and a digit answers it as it does any other.
+    kind: other === undefined && options.some(({ value }) => value === "") ? undefined : "search",
     options,
     typed: other === undefined ? undefined : { hint: other, answer: (typed) => typed },
   });

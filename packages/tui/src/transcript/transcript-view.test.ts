@@ -3,12 +3,10 @@ import { TranscriptView } from "./transcript-view.js";
 
 it("shows a child's task without the notes before it, until it is expanded", () => {
   const items = {
-    root: [{ key: "1", kind: "call", call: { id: "c1", name: "Agent", input: { prompt: "Fix it." } } }],
     child: [{ key: "1", kind: "prompt", text: "You work in a git worktree.\n\nFix it.", waiting: false }],
   };
   const sessionView = {
     rootId: "root",
-    agent: () => ({ parentId: "root", callId: "c1" }),
     transcript: (id: keyof typeof items) => ({ items: items[id] }),
     partial: () => undefined,
   };

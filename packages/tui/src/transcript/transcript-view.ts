@@ -22,6 +22,9 @@ import { Viewport } from "./viewport.js";
 
 const FOLDED_PROMPT = 12;
 const ANSWER_ROWS = 2;
+/** The notes on a child's worktree and its terms, which come before its task and would hide it. */
+const TASK_NOTES =
+  /^(?:(?:You work in a (?:git worktree|copy of the project)|You may change (?:only paths|no file)|When you finish, `).*\n\n)+/;
 const REASONING_STYLE: Style = { dimColor: true, italic: true };
 /** In a narrower pane, a child's time, tokens and cost are shown only in the sidebar. */
 const MIN_WIDTH_FOR_FIGURES = 72;
@@ -148,18 +151,6 @@ export class TranscriptView {
     return callLines(view, look, item.output ? "" : this.#sessionView.printed(this.agentId, item.call.id));
   }
 
-  /** A child's task without the notes on its worktree and its terms, which come first and would hide it. */
-  #asAsked(text: string): string {
-    const { rootId } = this.#sessionView;
-    const { parentId, callId } = this.#sessionView.agent(this.agentId) ?? {};
-    if (parentId !== rootId) return text;
-    const made = this.#sessionView
-      .transcript(rootId)
-      .items.findLast((item) => item.kind === "call" && item.call.id === callId);
-    const asked = made?.kind === "call" ? made.call.input.prompt : undefined;
-    return typeof asked === "string" && text.endsWith(`\n\n${asked}`) ? asked : text;
-  }
-
   /** After an interruption or a failure there is no next step, until the person sends more. */
   #waitNote(item: LiveItem): string | undefined {
     if (item.kind !== "prompt" || !item.waiting) return undefined;
@@ -174,7 +165,7 @@ export class TranscriptView {
     switch (item.kind) {
       case "prompt": {
         const lines = foldedText(
-          look.expanded ? item.text : this.#asAsked(item.text),
+          look.expanded || this.agentId === this.#sessionView.rootId ? item.text : item.text.replace(TASK_NOTES, ""),
           FOLDED_PROMPT,
           inner,
           item.waiting ? DIM : BOLD,
