@@ -16,7 +16,7 @@ import {
   type SessionState,
   type UsagePause,
 } from "@covey/contracts";
-import { abortController } from "@covey/internal";
+import { abortController, LAST_CURSOR } from "@covey/internal";
 import { readItems } from "../batch/items.js";
 import { type BatchRow, runBatch } from "../batch/run-batch.js";
 import { itemText } from "../batch/template.js";
@@ -100,13 +100,16 @@ class LocalClient implements SessionClient {
     };
   };
 
-  async *follow(options: { after?: string; signal?: AbortSignal } = {}): AsyncGenerator<ClientEvent> {
+  async *follow(
+    options: { after?: string; fromNow?: boolean; signal?: AbortSignal } = {},
+  ): AsyncGenerator<ClientEvent> {
     const session = this.#session;
     // A cursor read from the store may be ahead of the session's events. Reading a log waits until they are out.
     if (options.after && !this.#closed.signal.aborted) await session.log(this.state.agents[0]?.id ?? "");
     const { store } = this.#covey.ports;
     const source = { store, sessionId: session.id, on: this.on, newTracker: () => this.#tracker() };
-    yield* follow(source, { ...options, closed: this.#closed.signal });
+    const after = options.after ?? (options.fromNow ? session.use(LAST_CURSOR)?.() : undefined);
+    yield* follow(source, { ...options, after, closed: this.#closed.signal });
   }
 
   readonly #handlers: Handlers = {
