@@ -9,6 +9,7 @@ import {
   NO_USAGE,
 } from "@covey/contracts";
 import { diagnose, estimateText, onAbort, requestSize } from "@covey/internal";
+import { trackCall } from "./in-flight.js";
 import { freeIn, type Ledger, overshootOf, runCap, runLedger, treeLedger } from "./ledger.js";
 import { IN_FLIGHT, LIMIT } from "./notes.js";
 import { mostFor, quoteFor } from "./quote.js";
@@ -79,7 +80,7 @@ export class Budget {
       request.maxOutputTokens,
       call.signal,
     );
-    const model = modelName(request.model);
+    const inFlight = trackCall(agent, modelName(request.model));
     // A call that is lost may have been written to the cache, which costs more than plain input.
     const size = requestSize(call);
     const costs = [{ input: size }, { cacheWrite: size }].map((usage) => info.cost({ ...NO_USAGE, ...usage }));
@@ -92,7 +93,7 @@ export class Budget {
       if (unnotedBytes >= NOTE_EVERY_BYTES) {
         notedUsd += estimateText(unnoted) * quote.perOutputTokenUsd;
         [unnoted, unnotedBytes] = ["", 0];
-        IN_FLIGHT.set(agent, { model, costUsd: notedUsd });
+        inFlight.set(notedUsd);
       }
       call.onDelta(delta);
     };
@@ -101,13 +102,13 @@ export class Budget {
       call.onBroken?.(costUsd);
     };
     try {
-      await IN_FLIGHT.set(agent, { model, costUsd: inputUsd });
+      await inFlight.set(inputUsd);
       const reply = await next({ ...call, onDelta, onBroken, request: { ...request, maxOutputTokens } });
       spentUsd = info.cost(reply.usage) ?? 0;
       if (reply.stop === "length") fallShort();
       return reply;
     } finally {
-      IN_FLIGHT.set(agent, null);
+      inFlight.end();
       release(spentUsd);
     }
   }
