@@ -17,6 +17,8 @@ export interface Files {
   append(path: string, text: string): Promise<void>;
   /** The names in a folder, sorted; none if it is missing. */
   list(path: string): Promise<string[]>;
+  /** Those names that are folders, and not links to one. Without an answer, a search calls `stat` for every name. */
+  folders?(path: string): Promise<string[] | undefined>;
   /** Removes a file or a whole folder, if it is there. */
   remove(path: string): Promise<void>;
 }

@@ -25,7 +25,14 @@ const READ_STEP = 1024 * 1024;
  */
 export function createFiles(): Files {
   clearLeftovers();
-  return { ...LOCAL_DISK };
+  return { ...LOCAL_DISK, folders };
+}
+
+/** A copy of the port with a method replaced may show other folders than the disk has. */
+async function folders(this: Files, path: string): Promise<string[] | undefined> {
+  if (!isLocalDisk(this)) return undefined;
+  const entries = unlessMissing(() => readdirSync(path, { withFileTypes: true })) ?? [];
+  return entries.flatMap((entry) => (entry.isDirectory() ? entry.name : [])).sort();
 }
 
 /** Whether a port is `createFiles()` with no method replaced, so that a program which uses the disk itself sees the same. */

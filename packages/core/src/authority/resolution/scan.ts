@@ -78,10 +78,16 @@ export class Scanner {
     if (before?.modifiedAt === modifiedAt) return before;
     const isSettled = modifiedAt > 0 && modifiedAt < Date.now() - SETTLING_MS;
     try {
-      const paths = (await this.#files.list(folder)).map((name) => inFolder(folder, name));
+      const names = await this.#files.list(folder);
       // A folder can be listed and yet not be entered.
       await this.#files.stat(`${folder}/.`);
-      const listing = { modifiedAt, size: paths.length, ...(await this.#sort(paths, matches)) };
+      const inner = new Set((await this.#files.folders?.(folder)) ?? names);
+      // Most names are plain files that no rule covers, and need no closer look.
+      const paths = names.flatMap((name) => {
+        const path = inFolder(folder, name);
+        return inner.has(name) || matches(path) ? path : [];
+      });
+      const listing = { modifiedAt, size: names.length, ...(await this.#sort(paths, matches)) };
       if (isSettled) known?.set(folder, listing);
       return listing;
     } catch (error) {
