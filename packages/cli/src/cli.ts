@@ -115,14 +115,20 @@ function flagSettings(settings: SettingsInput, flags: ConfigurationFlags): Setti
 
 const MAX_WARNINGS = 8;
 
-export function configurationWarnings(configuration: Covey["configuration"], command: string): string[] {
-  const { diagnostics, awaitingTrust, trusted } = configuration;
+/** The first `most` errors and warnings, errors first. */
+export function faultLines({ diagnostics }: Covey["configuration"], most: number, command: string): string[] {
   const faults = ["error", "warning"].flatMap((level) => diagnostics.filter(({ severity }) => severity === level));
-  const lines = faults.slice(0, MAX_WARNINGS).map(formatDiagnostic);
-  if (faults.length > MAX_WARNINGS)
-    lines.push(`${faults.length - MAX_WARNINGS} more: see \`${command} agents validate\`.`);
+  const lines = faults.slice(0, most).map(formatDiagnostic);
+  if (faults.length > most) lines.push(`${faults.length - most} more: see \`${command} agents validate\`.`);
+  return lines;
+}
+
+export function configurationWarnings(configuration: Covey["configuration"], command: string): string[] {
+  const { awaitingTrust, trusted } = configuration;
+  const lines = faultLines(configuration, MAX_WARNINGS, command);
   if (awaitingTrust.length === 0) return lines;
   const shown = awaitingTrust.slice(0, MAX_WARNINGS).map((claim) => `  ${claim}`);
+  if (awaitingTrust.length > MAX_WARNINGS) shown.push(`  … and ${awaitingTrust.length - MAX_WARNINGS} more`);
   const why = trusted
     ? "These were not read when you trusted this project, so they are ignored, and the rest applies"
     : "This project is not trusted, so these are ignored";

@@ -1,8 +1,7 @@
 import { trustProject } from "@covey/bootstrap";
 import { type Covey, CoveyError } from "@covey/contracts";
-import { formatDiagnostic } from "@covey/internal";
 import type { Farewell, TerminalUi } from "@covey/tui";
-import type { Cli } from "./cli.js";
+import { type Cli, faultLines } from "./cli.js";
 import { runDemo } from "./commands/demo.js";
 import type { SessionFlags } from "./flags.js";
 import { relaunched } from "./hosting/terminal.js";
@@ -59,12 +58,10 @@ async function converse(
   });
 }
 
-function notices({ configuration: { diagnostics, awaitingTrust, trusted } }: Covey, name: string): string[] {
-  const faults = ["error", "warning"].flatMap((level) => diagnostics.filter(({ severity }) => severity === level));
-  const more = faults.length - MOST_DIAGNOSTICS;
+function notices({ configuration }: Covey, name: string): string[] {
+  const { awaitingTrust, trusted } = configuration;
   return [
-    ...faults.slice(0, MOST_DIAGNOSTICS).map(formatDiagnostic),
-    ...(more > 0 ? [`${more} more: see \`${name} agents validate\`.`] : []),
+    ...faultLines(configuration, MOST_DIAGNOSTICS, name),
     ...(awaitingTrust.length > 0
       ? [
           `${trusted ? "Part of this" : "This"} project is not trusted. See \`${name} trust --show\` for what is ignored.`,
