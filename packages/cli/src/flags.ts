@@ -88,7 +88,7 @@ export function addOutputFlags(command: Command, when = ""): Command {
 
 export function assertOutputFlags({ includePartialMessages, outputFormat }: OutputFlags): void {
   if (includePartialMessages && outputFormat !== "stream-json")
-    throw new CoveyError("--include-partial-messages needs --output-format stream-json.", { code: "usage" });
+    throw usageError("--include-partial-messages needs --output-format stream-json.");
 }
 
 export function addSessionFlags(command: Command): Command {
@@ -150,6 +150,12 @@ export function notBlank(text: string): string {
   throw new InvalidArgumentError("It must not be empty.");
 }
 
-function collect(value: string, earlier: string[] = []): string[] {
+/** For a flag that may be repeated. */
+export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+/** The command was called wrongly, which exits with 2. */
+export function usageError(message: string): CoveyError {
+  return new CoveyError(message, { code: "usage" });
 }

@@ -2,7 +2,7 @@ import { CoveyError, codeOf, messageOf, printable } from "@covey/contracts";
 import { Command, CommanderError } from "commander";
 import { Cli, type CliOptions, EXIT } from "./cli.js";
 import { COMMANDS } from "./commands/index.js";
-import { addSessionFlags, assertOutputFlags, type SessionFlags } from "./flags.js";
+import { addSessionFlags, assertOutputFlags, type SessionFlags, usageError } from "./flags.js";
 import { runHeadless } from "./headless/run.js";
 import { runSetupOnly } from "./session-hooks.js";
 import { enterSessionFolder } from "./session-options.js";
@@ -68,16 +68,16 @@ function mainCommand(cli: Cli, version: string, ofPlugins: readonly string[]): C
   return addSessionFlags(command).action(async (words: string[], flags: SessionFlags) => {
     assertOutputFlags(flags);
     if (flags.inputFormat === "stream-json" && !(flags.print && flags.outputFormat === "stream-json"))
-      throw usage("--input-format stream-json needs -p and --output-format stream-json.");
-    if (flags.detach && !flags.print) throw usage("--detach needs -p. In the terminal UI, use /detach.");
-    if (flags.detach && flags.inputFormat === "stream-json") throw usage("--detach cannot take further prompts.");
+      throw usageError("--input-format stream-json needs -p and --output-format stream-json.");
+    if (flags.detach && !flags.print) throw usageError("--detach needs -p. In the terminal UI, use /detach.");
+    if (flags.detach && flags.inputFormat === "stream-json") throw usageError("--detach cannot take further prompts.");
     if (flags.detach && !cli.host.isDetached)
       return (await import("./hosting/detach.js")).runDetached(cli, { json: flags.outputFormat !== "text" });
-    if (flags.initOnly && words.length > 0) throw usage("--init-only takes no task. Use --init with one.");
+    if (flags.initOnly && words.length > 0) throw usageError("--init-only takes no task. Use --init with one.");
     if (flags.initOnly) return runSetupOnly(cli, flags);
     if (flags.print) return runHeadless(cli, words.join(" "), await enterSessionFolder(cli, flags));
-    if (COMMANDS.has(words[0] ?? "")) throw usage(`Put the command first: ${cli.name} ${words[0]} [options].`);
-    if (flags.outputFormat !== "text" || flags.verbose) throw usage("--output-format and --verbose need -p.");
+    if (COMMANDS.has(words[0] ?? "")) throw usageError(`Put the command first: ${cli.name} ${words[0]} [options].`);
+    if (flags.outputFormat !== "text" || flags.verbose) throw usageError("--output-format and --verbose need -p.");
     await (await import("./interactive.js")).runInteractive(cli, words.join(" "), flags);
   });
 }
@@ -88,10 +88,6 @@ function assertWorkingFolder(): void {
   } catch (cause) {
     throw new CoveyError("The working folder no longer exists. Change to one that does.", { cause });
   }
-}
-
-function usage(message: string): CoveyError {
-  return new CoveyError(message, { code: "usage" });
 }
 
 function report(error: unknown, name = "covey"): number {

@@ -2,10 +2,10 @@ import type { Diagnostic } from "@covey/contracts";
 import { plural } from "@covey/internal";
 import { type ImportClient, type ImportItem, planImport } from "@covey/services";
 import { Argument, type Command, Option } from "commander";
+import { canAsk, confirm } from "../ask.js";
 import { type Cli, EXIT } from "../cli.js";
 import { oneLine } from "../table.js";
-import { warnOf } from "./agents/verdict.js";
-import { canAsk, confirm } from "./import/confirm.js";
+import { warnOf } from "./diagnostics.js";
 import { describeContents } from "./plugin/report.js";
 
 interface ImportFlags {

@@ -3,7 +3,7 @@ import { type Covey, CoveyError } from "@covey/contracts";
 import { type Command, Option } from "commander";
 import { ask } from "../ask.js";
 import { type Cli, EXIT } from "../cli.js";
-import { addSourceFlags, type ConfigurationFlags } from "../flags.js";
+import { addSourceFlags, type ConfigurationFlags, usageError } from "../flags.js";
 import { readInput } from "../headless/input.js";
 
 interface Flags extends ConfigurationFlags {
@@ -19,8 +19,8 @@ export function define(command: Command, cli: Cli): void {
     .addOption(new Option("--remove", "remove the provider's stored key").conflicts("list"))
     .option("--json", "with --list, print {providers}")
     .action((provider: string | undefined, flags: Flags) => {
-      if (flags.json && !flags.list) throw usage("--json needs --list.");
-      if (flags.list && provider) throw usage("--list takes no provider.");
+      if (flags.json && !flags.list) throw usageError("--json needs --list.");
+      if (flags.list && provider) throw usageError("--list takes no provider.");
       return cli.withCovey(flags, async (covey) => {
         if (flags.list) list(cli, covey, flags);
         else if (flags.remove) remove(cli, covey, provider);
@@ -36,7 +36,7 @@ function list(cli: Cli, { configuration }: Covey, { json }: Flags): void {
 }
 
 function remove(cli: Cli, { configuration }: Covey, provider: string | undefined): void {
-  if (!provider) throw usage(`Name the provider: ${cli.name} login --remove <provider>`);
+  if (!provider) throw usageError(`Name the provider: ${cli.name} login --remove <provider>`);
   if (!removeStoredKey(configuration.paths, provider))
     throw new CoveyError(`No key is stored for that provider. See ${cli.name} login --list.`);
   cli.print(`Removed the key for ${provider}. It works until you revoke it with the provider.`);
@@ -46,13 +46,13 @@ export async function login(cli: Cli, covey: Covey, named: string | undefined): 
   const names = covey.logins().map(({ provider }) => provider);
   const isTyped = Boolean(process.stdin.isTTY);
   if (!named && !isTyped)
-    throw usage(`Name the provider: ${cli.name} login <provider>. They are: ${names.join(", ")}.`);
+    throw usageError(`Name the provider: ${cli.name} login <provider>. They are: ${names.join(", ")}.`);
   if (!named) cli.warn(`Providers: ${names.join(", ")}`);
   const answer = named ?? (await ask("Provider: "));
   if (answer === undefined) return interrupted(cli);
   const provider = names.find((name) => name === answer) ?? names.find((name) => name === answer.trim().toLowerCase());
   // What was given is not repeated, since it may be the key.
-  if (!provider) throw usage(`That is not a provider that takes a stored key. Use one of ${names.join(", ")}.`);
+  if (!provider) throw usageError(`That is not a provider that takes a stored key. Use one of ${names.join(", ")}.`);
 
   const key = isTyped
     ? await ask(`API key for ${provider} (not shown): `, { isHidden: true })
@@ -70,8 +70,4 @@ export async function login(cli: Cli, covey: Covey, named: string | undefined): 
 function interrupted(cli: Cli): void {
   cli.warn("Nothing was stored.");
   cli.exitCode = EXIT.interrupted;
-}
-
-function usage(message: string): CoveyError {
-  return new CoveyError(message, { code: "usage" });
 }

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { Cli } from "../cli.js";
-import { addRunFlags, addSourceFlags, type RunFlags } from "../flags.js";
+import { addRunFlags, addSourceFlags, collect, type RunFlags } from "../flags.js";
 import { addServer, removeServer, type ScopeFlags } from "./mcp/change.js";
 import { type AddFlags, definitionOf, parseDefinition } from "./mcp/definition.js";
 import { type ListFlags, listServers } from "./mcp/list.js";
@@ -62,8 +62,4 @@ export function define(command: Command, cli: Cli): void {
 function scopeOption(): Option {
   const description = "local: you, in this project. project: the shared .mcp.json. user: you, everywhere";
   return new Option("-s, --scope <scope>", description).choices(["local", "project", "user"]);
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }

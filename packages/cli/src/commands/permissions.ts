@@ -2,7 +2,7 @@ import { explainPermission } from "@covey/bootstrap";
 import { PERMISSION_MODES } from "@covey/contracts";
 import { type Command, Option } from "commander";
 import type { Cli } from "../cli.js";
-import { addSourceFlags, type RunFlags } from "../flags.js";
+import { addSourceFlags, collect, type RunFlags } from "../flags.js";
 
 interface Flags extends RunFlags {
   agent?: string;
@@ -13,16 +13,15 @@ const SANDBOX = { "read-only": "it can write only to a temporary folder", worksp
 
 export function define(command: Command, cli: Cli): void {
   // The lists take one value each time, so that they do not swallow the call.
-  const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
   const explain = command
     .command("explain")
     .description("say what would become of a tool call, and which rule and file decide it")
     .argument("<call>", "such as 'Bash(git push)', 'Edit(src/a.ts)' or 'WebFetch(example.com)'")
     .option("--agent <name>", "as a child of this profile, not as the root")
     .addOption(new Option("--permission-mode <mode>", "in this mode").choices(PERMISSION_MODES))
-    .option("--allowed-tools, --allowedTools <rules>", "with these allow rules too (repeatable)", repeated)
-    .option("--disallowed-tools, --disallowedTools <rules>", "with these deny rules too (repeatable)", repeated)
-    .option("--add-dir <folder>", "with this folder in the workspace (repeatable)", repeated)
+    .option("--allowed-tools, --allowedTools <rules>", "with these allow rules too (repeatable)", collect)
+    .option("--disallowed-tools, --disallowedTools <rules>", "with these deny rules too (repeatable)", collect)
+    .option("--add-dir <folder>", "with this folder in the workspace (repeatable)", collect)
     .option("--json", "print {decision, reason, rule, source, mode, sandbox}");
   addSourceFlags(explain).action((call: string, flags: Flags) => explainCall(cli, call, flags));
 }

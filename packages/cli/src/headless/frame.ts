@@ -69,10 +69,8 @@ function displayStatus({ status, activity }: AgentSummary): string {
 }
 
 /** Such as `12 running, 60 queued`. */
-function tally(displayStatuss: readonly string[]): string {
-  return [...new Set(displayStatuss)]
-    .map((one) => `${displayStatuss.filter((each) => each === one).length} ${one}`)
-    .join(", ");
+function tally(statuses: readonly string[]): string {
+  return [...new Set(statuses)].map((one) => `${statuses.filter((each) => each === one).length} ${one}`).join(", ");
 }
 
 function paint(line: string, agent: AgentSummary | undefined): string {

@@ -1,9 +1,9 @@
 import { type Covey, CoveyError, type Profile } from "@covey/contracts";
 import * as services from "@covey/services";
 import type { Cli } from "../../cli.js";
+import { warnOf } from "../diagnostics.js";
 import { editInEditor } from "./editor.js";
 import { changesIn, type FieldFlags } from "./field-flags.js";
-import { warnOf } from "./verdict.js";
 import { type AgentFlags, summaryOf } from "./view.js";
 
 export function createAgent(

@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { CoveyError, messageOf } from "@covey/contracts";
 import { type ProfileRef, profileFileOf, replaceProfile, type SavedProfile } from "@covey/services";
+import { canAsk, confirm } from "../../ask.js";
 import type { Cli } from "../../cli.js";
-import { canAsk, confirm } from "../import/confirm.js";
 
 /** The editor gets a draft, so that the profile is replaced only by text that loads. Undefined if nothing changed. */
 export async function editInEditor(cli: Cli, profile: ProfileRef): Promise<SavedProfile | undefined> {

@@ -1,7 +1,6 @@
-import { CoveyError } from "@covey/contracts";
 import type { FieldValue, ProfileChanges } from "@covey/services";
 import type { Command } from "commander";
-import { positiveInteger } from "../../flags.js";
+import { positiveInteger, usageError } from "../../flags.js";
 
 export interface FieldFlags {
   description?: string;
@@ -33,7 +32,7 @@ export function addFieldFlags(command: Command): Command {
 export function changesIn(flags: FieldFlags): ProfileChanges | undefined {
   const { description, tools, disallowedTools, model, color, maxTurns, readOnly, prompt, set = [], unset = [] } = flags;
   // A blank list inherits every tool, which is not what a script whose variable came out empty meant.
-  if (tools?.trim() === "") throw usage("--tools is empty. Write none for no tools, or '*' for the parent's.");
+  if (tools?.trim() === "") throw usageError("--tools is empty. Write none for no tools, or '*' for the parent's.");
   const named = Object.entries({ description, tools, disallowedTools, model, color, maxTurns, readOnly });
   const entries = [
     ...named.filter(([, value]) => value !== undefined),
@@ -45,12 +44,10 @@ export function changesIn(flags: FieldFlags): ProfileChanges | undefined {
 
 function parseAssignment(text: string): [string, FieldValue | null] {
   const [, field, value] = /^\s*([^=\s]+)\s*=(.+)$/s.exec(text) ?? [];
-  if (!field || !value?.trim()) throw usage(`--set needs field=value, not ${JSON.stringify(text)}.`);
+  if (!field || !value?.trim()) throw usageError(`--set needs field=value, not ${JSON.stringify(text)}.`);
   try {
     return [field, JSON.parse(value)];
   } catch {
     return [field, value.trim()];
   }
 }
-
-const usage = (message: string): CoveyError => new CoveyError(message, { code: "usage" });

@@ -4,8 +4,8 @@ import { findAgent } from "@covey/services";
 import type { Cli } from "../../cli.js";
 import type { ConfigurationFlags } from "../../flags.js";
 import { formatTable } from "../../table.js";
-import { withSummaries } from "./summaries.js";
-import { printVerdict } from "./verdict.js";
+import { printVerdict } from "../diagnostics.js";
+import { withSummaries } from "../summaries.js";
 
 export interface AgentFlags extends ConfigurationFlags {
   json?: boolean;

@@ -1,5 +1,6 @@
 // A server's entry in `.mcp.json` form, from the command line. No error quotes a value, which may hold a key.
-import { CoveyError, z } from "@covey/contracts";
+import { z } from "@covey/contracts";
+import { usageError } from "../../flags.js";
 
 export interface AddFlags {
   transport?: "stdio" | "http" | "sse";
@@ -29,7 +30,7 @@ export function definitionOf([first = "", ...args]: readonly string[], flags: Ad
   const { env, header, clientId, callbackPort } = flags;
   const type = flags.transport ?? (/^[a-z][\w+.-]*:\/\//i.test(first) ? "http" : "stdio");
   if (type === "stdio") {
-    if (header || clientId || callbackPort) throw usage("--header, --client-id and --callback-port need a URL.");
+    if (header || clientId || callbackPort) throw usageError("--header, --client-id and --callback-port need a URL.");
     return checked({
       type,
       command: first,
@@ -37,8 +38,8 @@ export function definitionOf([first = "", ...args]: readonly string[], flags: Ad
       ...(env && { env: pairs(env, /^(\w+)=(.*)$/s, "--env NAME=value") }),
     });
   }
-  if (env) throw usage("--env needs a command. For a URL, use --header.");
-  if (args.length > 0) throw usage("Nothing can follow a URL. Put quotes around a header.");
+  if (env) throw usageError("--env needs a command. For a URL, use --header.");
+  if (args.length > 0) throw usageError("Nothing can follow a URL. Put quotes around a header.");
   const headers = header && pairs(header, /^\s*([\w!#$%&'*+.^`|~-]+)\s*:\s*(.*?)\s*$/, '--header "Name: value"');
   const oauth = { clientId, callbackPort: callbackPort === undefined ? undefined : Number(callbackPort) };
   return checked({ type, url: first, ...(headers && { headers }), ...((clientId || callbackPort) && { oauth }) });
@@ -49,14 +50,14 @@ export function parseDefinition(json: string): object {
   try {
     value = JSON.parse(json.trim());
   } catch {
-    throw usage('The server is not JSON. Write it as \'{"command": "…", "args": []}\' or \'{"url": "…"}\'.');
+    throw usageError('The server is not JSON. Write it as \'{"command": "…", "args": []}\' or \'{"url": "…"}\'.');
   }
   return checked(Object(value));
 }
 
 function checked(server: object): object {
   const [issue] = ("url" in server ? urlSchema : commandSchema).safeParse(server).error?.issues ?? [];
-  if (issue) throw usage(`The server's ${issue.path.join(".") || "entry"} cannot be used: ${issue.message}.`);
+  if (issue) throw usageError(`The server's ${issue.path.join(".") || "entry"} cannot be used: ${issue.message}.`);
   return server;
 }
 
@@ -64,12 +65,8 @@ function pairs(texts: readonly string[], form: RegExp, example: string): Record<
   return Object.fromEntries(
     texts.map((text) => {
       const [, name, value = ""] = form.exec(text) ?? [];
-      if (name === undefined) throw usage(`Write it as ${example}.`);
+      if (name === undefined) throw usageError(`Write it as ${example}.`);
       return [name, value];
     }),
   );
-}
-
-function usage(message: string): CoveyError {
-  return new CoveyError(message, { code: "usage" });
 }

@@ -3,8 +3,8 @@ import { plural } from "@covey/internal";
 import * as services from "@covey/services";
 import { type Cli, EXIT } from "../../cli.js";
 import { formatTable } from "../../table.js";
-import { withSummaries } from "../agents/summaries.js";
-import { warnOf } from "../agents/verdict.js";
+import { warnOf } from "../diagnostics.js";
+import { withSummaries } from "../summaries.js";
 import { installContextOf, type JsonFlag, rowOf, shortPin } from "./report.js";
 
 export async function add(cli: Cli, source: string, { json, force }: JsonFlag & { force?: boolean }): Promise<void> {

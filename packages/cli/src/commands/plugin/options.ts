@@ -1,10 +1,9 @@
 import { CoveyError, codeOf, messageOf, printable } from "@covey/contracts";
 import { configurePlugin, type OptionState } from "@covey/services";
-import { ask } from "../../ask.js";
+import { ask, canAsk } from "../../ask.js";
 import type { Cli } from "../../cli.js";
 import { readInput } from "../../headless/input.js";
 import { formatTable } from "../../table.js";
-import { canAsk } from "../import/confirm.js";
 import { schemaIn } from "./check-code.js";
 import { installContextOf, type JsonFlag } from "./report.js";
 

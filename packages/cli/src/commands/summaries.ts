@@ -1,6 +1,5 @@
-import truncate from "cli-truncate";
 import stringWidth from "string-width";
-import { oneLine } from "../../table.js";
+import { cut, oneLine } from "../table.js";
 
 const MIN_ROOM = 12;
 const PIPED_ROOM = 100;
@@ -13,5 +12,5 @@ export function withSummaries(rows: readonly (readonly string[])[]): (readonly s
   const last = (rows[0]?.length ?? 0) - 1;
   if (last < 2) return [...rows];
   if (room < MIN_ROOM && room < widthOf(last)) return withSummaries(rows.map((row) => row.slice(0, -1)));
-  return rows.map((row) => [...row.slice(0, -1), truncate(oneLine(row[last] ?? "").slice(0, 1000), room)]);
+  return rows.map((row) => [...row.slice(0, -1), cut(oneLine(row[last] ?? "").slice(0, 1000), room)]);
 }

@@ -1,6 +1,6 @@
 import type { Diagnostic } from "@covey/contracts";
 import { formatDiagnostic, plural } from "@covey/internal";
-import { type Cli, EXIT } from "../../cli.js";
+import { type Cli, EXIT } from "../cli.js";
 
 export function warnOf(cli: Cli, diagnostics: readonly Diagnostic[]): void {
   for (const diagnostic of diagnostics) if (diagnostic.severity !== "info") cli.warn(formatDiagnostic(diagnostic));
