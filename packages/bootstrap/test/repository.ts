@@ -41,9 +41,9 @@ export class Repository {
     onTestFinished(() => this.dispose());
     mkdirSync(this.home);
     for (const [name, content] of Object.entries({ "README.md": "# scratch\n", ...files })) this.write(name, content);
-    this.git("init", "-q", "-b", "main");
-    this.git("add", "-A");
-    this.git("commit", "-qm", "start");
+    // A test's large process takes longer to start a program than git takes to run, so one shell starts all three.
+    const script = "git init -q -b main; git add -A; exec git -c maintenance.auto=false commit -qm start";
+    execFileSync("/bin/sh", ["-ec", script], { cwd: this.cwd, env: this.env, stdio: "pipe" });
   }
 
   /** A name that starts with `~/` lies in the home folder, any other in the repository. */

@@ -1,6 +1,15 @@
 // The real gate on a real folder, with just enough of a session around it.
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { readdir, readFile, readlink, stat } from "node:fs/promises";
+import {
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { readdir, readFile, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import {
@@ -84,10 +93,19 @@ export function makeProject(files: Record<string, string> = {}): string {
   return join(top, "project");
 }
 
+/** Synchronous, since the property tests ask many thousands of times. */
+function linkAt(path: string): string | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 async function realPath(path: string): Promise<string> {
   let real = "/";
   for (const segment of path.split("/")) {
-    const target = await readlink(join(real, segment)).catch(() => undefined);
+    const target = linkAt(join(real, segment));
     real = target === undefined ? join(real, segment) : await realPath(at(real, target));
   }
   return real;

@@ -23,8 +23,12 @@ export function count(text: string, needle: string): number {
 }
 
 export async function until(condition: () => unknown, what: string): Promise<void> {
-  for (const end = Date.now() + PATIENCE_MS; !(await condition()); await sleep(10)) {
+  for (const end = Date.now() + PATIENCE_MS; ; ) {
+    const askedAt = Date.now();
+    if (await condition()) return;
     if (Date.now() > end) throw new Error(`Timed out waiting for ${what}.`);
+    // A condition that starts a process must leave time for the work that it waits for.
+    await sleep(Math.min(Math.max(10, Date.now() - askedAt), 500));
   }
 }
 

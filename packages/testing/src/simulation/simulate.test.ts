@@ -7,44 +7,47 @@ import { type Violation, World } from "./world.js";
 
 const SEEDS = Array.from({ length: 120 }, (_, index) => index + 1);
 
-test(`the kernel loses and repeats nothing, over ${SEEDS.length} seeds`, async () => {
-  const happened = new Set<string>();
+/** The checks mean something only if the seeds reach these cases. */
+const CASES = [
+  ...["killed before the commit", "killed after the commit", "disk full", "closed"].map((how) => `crashes: ${how}`),
+  ...["completed", "partial", "failed", "stopped"].map((status) => `results ${status}`),
+  ...["are nested", "are forks", "ran again", "code asked for"].map((kind) => `children that ${kind}`),
+  ...["messages", "stops", "backgrounds", "interrupts"].map((act) => `the person ${act}`),
+  ...[
+    "approvals answered",
+    "compactions",
+    "compactions with a summary",
+    "children that have a driver",
+    "hooks that refuse: guard",
+    "hooks that refuse: inspect",
+    "pauses that were reported",
+    "results that the budget cut short",
+    "results with several answers",
+    "rewinds",
+    "running children known after a compaction",
+    "typed results accepted",
+    "typed results refused",
+    "usage limits",
+    "worktrees kept",
+    "worktrees removed",
+    "jobs",
+    "messages",
+    "provider faults",
+    "writes of unknown outcome",
+  ],
+];
+/** `npm run simulate` runs thousands. */
+const LEAST_SEEDS = 50;
+
+test("the kernel loses and repeats nothing, over enough seeds to reach every case", async () => {
+  const unreached = new Set(CASES);
   for (const seed of SEEDS) {
+    if (seed > LEAST_SEEDS && unreached.size === 0) break;
     const { violations, counts } = await simulate(seed);
     expect(violations, `seed ${seed}; for its trace, run: node scripts/simulate.mjs 1 ${seed}`).toEqual([]);
-    for (const what of Object.keys(counts)) happened.add(what);
+    for (const what of Object.keys(counts)) unreached.delete(what);
   }
-  // The checks mean something only if the seeds reach these cases.
-  expect([...happened]).toEqual(
-    expect.arrayContaining([
-      ...["killed before the commit", "killed after the commit", "disk full", "closed"].map((how) => `crashes: ${how}`),
-      ...["completed", "partial", "failed", "stopped"].map((status) => `results ${status}`),
-      ...["are nested", "are forks", "ran again", "code asked for"].map((kind) => `children that ${kind}`),
-      ...["messages", "stops", "backgrounds", "interrupts"].map((act) => `the person ${act}`),
-      ...[
-        "approvals answered",
-        "compactions",
-        "compactions with a summary",
-        "children that have a driver",
-        "hooks that refuse: guard",
-        "hooks that refuse: inspect",
-        "pauses that were reported",
-        "results that the budget cut short",
-        "results with several answers",
-        "rewinds",
-        "running children known after a compaction",
-        "typed results accepted",
-        "typed results refused",
-        "usage limits",
-        "worktrees kept",
-        "worktrees removed",
-        "jobs",
-        "messages",
-        "provider faults",
-        "writes of unknown outcome",
-      ],
-    ]),
-  );
+  expect([...unreached]).toEqual([]);
 }, 600_000);
 
 // Rare in the seeds above: a message and then a stop reach a child while its middleware is finishing.
