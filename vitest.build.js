@@ -9,7 +9,7 @@ const ROOT = fileURLToPath(new URL(".", import.meta.url));
 const BUILT_FILE = /\.\.\/(dist|bin)\//;
 const RELATIVE_IMPORT = /from "(\.[^"]+)\.js"/g;
 
-function usesBuild(file, seen = new Set()) {
+export function usesBuild(file, seen = new Set()) {
   if (seen.has(file) || !existsSync(file)) return false;
   seen.add(file);
   const text = readFileSync(file, "utf8");
@@ -19,38 +19,45 @@ function usesBuild(file, seen = new Set()) {
   return BUILT_FILE.test(text) || helpers.some((helper) => usesBuild(helper, seen));
 }
 
+/** Such as `packages/cli` or `examples`. */
+function packageOf(file) {
+  const folder = dirname(file);
+  return existsSync(join(folder, "package.json")) ? folder : packageOf(folder);
+}
+
 /** Turbo's cache makes a build of unchanged source nearly free. */
-function build(folder) {
-  const { name } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+function buildFor(tests) {
+  const folders = [...new Set(tests.filter((test) => usesBuild(test)).map(packageOf))];
+  if (folders.length === 0) return;
+  const names = folders.map((folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8")).name);
   // The command loads that optional package by name, without depending on it.
-  const names = name === "@covey/cli" ? [name, "@covey/temporal"] : [name];
-  const args = ["run", "build", "--", ...names.map((each) => `--filter=${each}`)];
+  if (names.includes("@covey/cli")) names.push("@covey/temporal");
+  const args = ["run", "build", "--", ...names.map((name) => `--filter=${name}`)];
   const { status, stdout, stderr, error } = spawnSync("npm", args, { cwd: ROOT, encoding: "utf8", maxBuffer: 1 << 26 });
   if (status === 0) return;
   // Watch mode goes on to run the tests, which must not find the last good build.
-  for (const output of ["dist", "bundle"]) rmSync(join(folder, output), { recursive: true, force: true });
-  throw new Error(`${name} did not build:\n${error?.message ?? stdout + stderr}`);
+  for (const folder of folders)
+    for (const output of ["dist", "bundle"]) rmSync(join(folder, output), { recursive: true, force: true });
+  throw new Error(`The build failed:\n${error?.message ?? stdout + stderr}`);
 }
 
-/** Vitest's global set-up for one package. */
+/** Vitest's global set-up. */
 export default function setup(project) {
   const { vitest } = project;
-  const folder = project.config.root;
-  const usersOfBuild = (files) => files.filter((file) => file.startsWith(`${folder}/`) && usesBuild(file));
-
-  if (usersOfBuild(vitest.state.getPaths()).length > 0) build(folder);
+  buildFor(vitest.state.getPaths());
   if (!vitest.config.watch) return;
 
   project.onTestsRerun((specifications) => {
     try {
-      if (usersOfBuild(specifications.map(({ moduleId }) => moduleId)).length > 0) build(folder);
+      buildFor(specifications.map(({ moduleId }) => moduleId));
     } catch (error) {
       vitest.logger.error(error.message);
     }
   });
   // These tests do not import the source that they check, so vitest would not run them again when it changes.
   vitest.vite.watcher.on("change", (file) => {
-    if (!file.startsWith(`${folder}/src/`) || file.includes(".test.")) return;
-    for (const test of usersOfBuild(vitest.state.getPaths())) vitest.watcher.onFileChange(test);
+    if (file.includes(".test.")) return;
+    for (const test of vitest.state.getPaths())
+      if (file.startsWith(`${packageOf(test)}/src/`) && usesBuild(test)) vitest.watcher.onFileChange(test);
   });
 }

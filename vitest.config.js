@@ -1,6 +1,5 @@
-import { readdirSync } from "node:fs";
-import { availableParallelism } from "node:os";
-import { defineConfig, mergeConfig } from "vitest/config";
+import { defineConfig } from "vitest/config";
+import { settings } from "./vitest.shared.js";
 
 /** Ends the output with one plain line, for whatever reads it. */
 const counts = {
@@ -14,18 +13,9 @@ const counts = {
   },
 };
 
-// The projects are written out, since those found by a pattern are not told the mode.
-export default defineConfig(async (env) => {
-  const packages = new URL("packages/", import.meta.url);
-  const names = readdirSync(packages).filter((name) => !name.startsWith("."));
+// All packages are one project, so that a module is compiled once, and loaded once in each worker.
+export default defineConfig(({ mode }) => {
   // The examples' other tests run with `npm run examples`.
-  const roots = [...names.map((name) => `packages/${name}`), ...(env.mode === "system" ? ["examples"] : [])];
-  const projects = await Promise.all(
-    roots.map(async (root) => {
-      const { default: config } = await import(new URL(`${root}/vitest.config.js`, import.meta.url).href);
-      return mergeConfig(config(env), { test: { name: root.split("/").at(-1), root } });
-    }),
-  );
-  // Most tests spend their time waiting on other processes, so no core is left for the runner.
-  return { test: { projects, maxWorkers: availableParallelism(), reporters: ["default", counts] } };
+  const config = settings(mode, mode === "system" ? ["packages/*/", "examples/"] : ["packages/*/"]);
+  return { ...config, test: { ...config.test, reporters: ["default", counts] } };
 });

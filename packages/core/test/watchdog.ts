@@ -1,11 +1,11 @@
-// A break in the loop often shows as a session that never ends. This makes that fail in seconds, where every test in this
-// folder would otherwise wait out its time limit in turn. It runs before each of core's test files.
+// A break in the loop often shows as a session that never ends. After one such test the rest of this folder's are
+// skipped, or each would wait out its time limit in turn. This runs before every test file, and acts on core's.
 import { writeSync } from "node:fs";
 import { promiseHooks } from "node:v8";
 import { afterEach, beforeEach, expect, onTestFinished, vi } from "vitest";
 
-/** Sessions here run in virtual time, and the slowest test takes under a second. */
-const LIMIT_MS = 10_000;
+/** Sessions here run in virtual time. The slowest test computes for two seconds, and a busy machine can multiply that. */
+const LIMIT_MS = 60_000;
 /** The busiest tick of any test makes under a fifth of this. */
 const MAX_PROMISES_PER_TICK = 100_000;
 

@@ -3,7 +3,10 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { clearLeftovers, withDraft, withScratch } from "./temporary.js";
+
+// A copy of its own, since a module clears only once, and an earlier test file may have had it do so.
+const { clearLeftovers, withDraft, withScratch } =
+  await vi.importActual<typeof import("./temporary.js")>("./temporary.js?unused");
 
 test("what an ended process left is cleared, and nothing else", async () => {
   const root = fs.mkdtempSync(join(tmpdir(), "covey-leftovers-"));
