@@ -12,6 +12,17 @@ import {
   type ServerMessage,
   type SessionState,
 } from "@covey/contracts";
+import type { Spill } from "@covey/internal";
+
+/** Beyond this many agents, the answers of those that come are kept out of memory. */
+const AGENTS_IN_MEMORY = 1000;
+const READ_OUTCOME = Symbol("reads the outcome");
+const SPILLED_OUTCOME: PropertyDescriptor = {
+  enumerable: true,
+  get(this: { [READ_OUTCOME](): string }) {
+    return JSON.parse(this[READ_OUTCOME]());
+  },
+};
 
 /** Carries JSON values in order. `messages` ends when either side closes it. */
 export interface Channel {
@@ -20,7 +31,7 @@ export interface Channel {
   close(): void;
 }
 
-export type Start = { after?: string } | { fromNow: true };
+export type Start = ({ after?: string } | { fromNow: true }) & { agents?: "running" };
 
 /** One attachment to a session in another process. The state and the responses advance as `events` is read. */
 export class RemoteSession {
@@ -30,18 +41,20 @@ export class RemoteSession {
   readonly #messages: AsyncIterator<unknown>;
   readonly #agents: Map<string, AgentSummary>;
   readonly #waiting = new Map<string | number, { resolve(result: unknown): void; reject(error: Error): void }>();
+  readonly #spill: Spill;
   #list: AgentSummary[] | undefined;
   #requests = 0;
   #hasEnded = false;
 
-  static async attach(channel: Channel, start: Start): Promise<RemoteSession> {
-    channel.send({ type: "attach", version: PROTOCOL_VERSION, ...start });
+  static async attach(channel: Channel, start: Start, spill: Spill): Promise<RemoteSession> {
+    channel.send({ type: "attach", version: PROTOCOL_VERSION, agents: "paged", ...start });
     const messages = channel.messages[Symbol.asyncIterator]();
     try {
-      const { done, value } = await messages.next();
-      const first = done ? undefined : checked(value);
-      if (first?.type === "attached") return new RemoteSession(channel, messages, first);
-      throw first?.type === "error" ? new CoveyError(first.message, { code: first.code }) : ended();
+      const first = await expected("attached", messages);
+      const session = new RemoteSession(channel, messages, first, spill);
+      const total = first.state.agents.length + (first.moreAgents ?? 0);
+      while (session.#agents.size < total) session.#take(await expected("state", messages));
+      return session;
     } catch (error) {
       channel.close();
       throw error;
@@ -52,7 +65,9 @@ export class RemoteSession {
     channel: Channel,
     messages: AsyncIterator<unknown>,
     { state, isTask = false }: Extract<ServerMessage, { type: "attached" }>,
+    spill: Spill,
   ) {
+    this.#spill = spill;
     this.#channel = channel;
     this.#messages = messages;
     this.isTask = isTask;
@@ -102,7 +117,7 @@ export class RemoteSession {
     if (message.type === "state") {
       const { agents = [], ...fields } = message.state;
       Object.assign(this.state, fields);
-      for (const agent of agents) this.#agents.set(agent.id, agent);
+      for (const agent of agents) this.#agents.set(agent.id, this.#lightened(agent));
       if (agents.length > 0) this.#list = undefined;
     }
     if (message.type !== "response" && message.type !== "error") return;
@@ -113,6 +128,23 @@ export class RemoteSession {
     if (message.type === "response") waiting?.resolve(message.result);
     else if (error) waiting?.reject(error);
   }
+
+  #lightened(agent: AgentSummary): AgentSummary {
+    if (this.#agents.size < AGENTS_IN_MEMORY || agent.status === "running" || !agent.outcome) return agent;
+    const { outcome, ...light } = agent;
+    const read = this.#spill(JSON.stringify(outcome));
+    return Object.defineProperties(light, { [READ_OUTCOME]: { value: read }, outcome: SPILLED_OUTCOME });
+  }
+}
+
+async function expected<Type extends ServerMessage["type"]>(
+  type: Type,
+  messages: AsyncIterator<unknown>,
+): Promise<Extract<ServerMessage, { type: Type }>> {
+  const { done, value } = await messages.next();
+  const message = done ? undefined : checked(value);
+  if (message?.type === type) return message as Extract<ServerMessage, { type: Type }>;
+  throw message?.type === "error" ? new CoveyError(message.message, { code: message.code }) : ended();
 }
 
 /** Nothing for an event of a kind that a later release added. Fields that it added are kept. */

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import {
+  type AgentSummary,
   type ClientEvent,
   type ClientMessage,
   CoveyError,
@@ -16,6 +17,7 @@ import { abortController } from "@covey/internal";
 
 /** A long history is read in pieces, so that the session goes on meanwhile. */
 const EVENTS_AT_ONCE = 500;
+const AGENTS_AT_ONCE = 200;
 
 export interface SessionConnection {
   /** Takes one parsed message from the front end, and resolves once that is answered. It never rejects. */
@@ -91,7 +93,7 @@ class Connection implements SessionConnection {
     this.#unsubscribe?.();
   }
 
-  #attach({ version, after, fromNow }: Extract<ClientMessage, { type: "attach" }>): void {
+  #attach({ version, after, fromNow, agents: wanted }: Extract<ClientMessage, { type: "attach" }>): void {
     if (this.#unsubscribe) throw usage("This connection is attached already.");
     if (version !== PROTOCOL_VERSION) {
       const message = `The front end speaks version ${version} of the protocol, and this session speaks ${PROTOCOL_VERSION}.`;
@@ -99,15 +101,24 @@ class Connection implements SessionConnection {
     }
     this.#unsubscribe = this.#client.on((event) => this.#noteChange(event));
     this.#changedFields();
-    this.#send({ type: "attached", version, state: { ...this.#client.state } });
-    this.#stream(after, fromNow ? Date.now() : 0);
+    const { agents: all, ...fields } = this.#client.state;
+    const listed = wanted === "running" ? all.filter(({ parentId, status }) => !parentId || status === "running") : all;
+    const rest = wanted === "paged" ? listed.slice(AGENTS_AT_ONCE) : [];
+    const state = { ...fields, agents: listed.slice(0, listed.length - rest.length) };
+    this.#send({ type: "attached", version, state, ...(rest.length > 0 && { moreAgents: rest.length }) });
+    this.#stream(rest, { after, fromNow });
   }
 
-  async #stream(after: string | undefined, since: number): Promise<void> {
+  async #stream(agents: readonly AgentSummary[], start: { after?: string; fromNow?: boolean }): Promise<void> {
+    const since = start.fromNow ? Date.now() : 0;
     this.#isStreaming = true;
     let count = 0;
     try {
-      for await (const event of this.#client.follow({ after, signal: this.#closed.signal })) {
+      const events = this.#client.follow({ ...start, signal: this.#closed.signal })[Symbol.asyncIterator]();
+      // It listens from now on, and so misses nothing while the agents are sent.
+      const [first] = await Promise.all([events.next(), this.#sendAgents(agents)]);
+      for (let next = first; !next.done; next = await events.next()) {
+        const event = next.value;
         if (++count % EVENTS_AT_ONCE === 0) await nextTurn();
         if (event.type === "entry" && event.at < since && !this.#isNew(event)) continue;
         // A front end looks up what an event names, such as a new child, so the state goes first.
@@ -125,6 +136,13 @@ class Connection implements SessionConnection {
     }
     this.#isStreaming = false;
     this.#wake();
+  }
+
+  async #sendAgents(agents: readonly AgentSummary[]): Promise<void> {
+    for (let from = 0; from < agents.length && !this.#closed.signal.aborted; from += AGENTS_AT_ONCE) {
+      await this.#send({ type: "state", state: { agents: agents.slice(from, from + AGENTS_AT_ONCE) } });
+      await nextTurn();
+    }
   }
 
   #isNew({ agentId, seq }: LogRecord): boolean {

@@ -9,9 +9,10 @@ export type LiveState = "needs_you" | "paused" | "working" | "idle" | "live";
 
 export async function liveState({ configuration }: Covey, { id, live }: SessionInfo): Promise<LiveState | null> {
   if (!live) return null;
-  const client = await attachToSession(configuration.paths.coveyHome, id, { timeoutMs: PATIENCE_MS }).catch(
-    () => undefined,
-  );
+  const client = await attachToSession(configuration.paths.coveyHome, id, {
+    timeoutMs: PATIENCE_MS,
+    agents: "running",
+  }).catch(() => undefined);
   if (!client) return "live";
   client.leave();
   const { approvals, pause, agents, jobs } = client.state;

@@ -15,7 +15,9 @@ export async function stopSession(
   { json }: { json?: boolean },
 ): Promise<void> {
   const isLive = async (): Promise<boolean> => (await covey.ports.store.find(id))?.live === true;
-  const client = live ? await attachToSession(covey.configuration.paths.coveyHome, id) : undefined;
+  const client = live
+    ? await attachToSession(covey.configuration.paths.coveyHome, id, { agents: "running" })
+    : undefined;
   if (live && !client && (await isLive())) throw unreachable(id);
   await client?.request("close", {}).catch((error) => (codeOf(error) === "closed" ? null : Promise.reject(error)));
   client?.leave();

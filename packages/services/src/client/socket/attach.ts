@@ -3,6 +3,7 @@ import { connect } from "node:net";
 import { type ClientEvent, CoveyError, codeOf, messageOf, type SessionClient } from "@covey/contracts";
 import { onAbort } from "@covey/internal";
 import { runFiles } from "@covey/internal/run-files";
+import { openSpillFile } from "@covey/internal/spill-file";
 import { RemoteSession, type Start } from "../remote-client.js";
 import { withAddress } from "./address.js";
 import { linesOf } from "./lines.js";
@@ -16,14 +17,15 @@ export interface AttachedSession extends SessionClient {
 
 /**
  * A live session of another process, from now on. Nothing if no process listens for it. The last event is `closed`,
- * also when that process dies. Events wait for the first listener.
+ * also when that process dies. Events wait for the first listener. `agents: "running"` leaves the ended children out of
+ * the state, for a quick look.
  */
 export async function attachToSession(
   coveyHome: string,
   sessionId: string,
-  { timeoutMs }: { timeoutMs?: number } = {},
+  { timeoutMs, agents }: { timeoutMs?: number; agents?: "running" } = {},
 ): Promise<AttachedSession | undefined> {
-  const remote = await dial(coveyHome, sessionId, { fromNow: true }, timeoutMs);
+  const remote = await dial(coveyHome, sessionId, { fromNow: true, ...(agents && { agents }) }, timeoutMs);
   if (!remote) return undefined;
   const listeners = new Set<(event: ClientEvent) => void>();
   let early: ClientEvent[] | undefined = [];
@@ -81,7 +83,10 @@ export async function dial(
   });
   if (!socket) return undefined;
   async function* parsed(lines: AsyncIterable<string>): AsyncGenerator<unknown> {
-    for await (const line of lines) yield JSON.parse(line);
+    for await (const line of lines) {
+      timer.refresh();
+      yield JSON.parse(line);
+    }
   }
   let isSilent = false;
   const timer = setTimeout(() => {
@@ -93,6 +98,7 @@ export async function dial(
     return await RemoteSession.attach(
       { send, messages: parsed(linesOf(socket)), close: () => socket.destroy() },
       start,
+      openSpillFile(),
     );
   } catch (error) {
     const advice = "It may be suspended, as by Ctrl-Z.";
