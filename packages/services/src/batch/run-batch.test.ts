@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { testCovey } from "@covey/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { runBatch } from "./run-batch.js";
@@ -14,6 +15,18 @@ async function batchOf(kinds: string[]) {
 test("a provider that refuses every request halts the batch", async () => {
   const run = await batchOf(Array(200).fill("refused"));
   expect(await run()).toMatchObject({ failed: 10, halted: expect.stringContaining("no such model") });
+});
+
+test("no item starts while a row is still being taken", async () => {
+  const { session, model, close } = await testCovey();
+  onTestFinished(close);
+  const callsAtRow: number[] = [];
+  async function onRow(): Promise<void> {
+    await setTimeout(20);
+    callsAtRow.push(model.requests.length);
+  }
+  await runBatch(session, { items: ["[[a]]", "[[b]]"], prompt: "{item}", window: 1, onRow });
+  expect(callsAtRow).toEqual([1, 2]);
 });
 
 test("refusals here and there do not halt it", async () => {

@@ -36,7 +36,8 @@ export interface BatchOptions extends BatchTask {
   signal?: AbortSignal;
   /** Each item's child may reuse the answer of the one that this finds. */
   earlier?: EarlierChildren;
-  onRow?(row: BatchRow, progress: BatchProgress): void;
+  /** If it gives a promise, no item takes this one's place until that resolves. */
+  onRow?(row: BatchRow, progress: BatchProgress): unknown;
 }
 
 export interface BatchRow {
@@ -108,7 +109,8 @@ export async function runBatch(session: Session, options: BatchOptions): Promise
       if (isEarlier) progress.earlier++;
       if (failsEveryItem(session, outcome) || refusals >= MAX_REFUSALS_IN_A_ROW)
         progress.halted ??= outcome.cause?.message;
-      return onRow?.(rowOf(session, item, outcome, isEarlier), { ...progress });
+      await onRow?.(rowOf(session, item, outcome, isEarlier), { ...progress });
+      return;
     }
   }
 

@@ -9,6 +9,7 @@ const REDRAW_MS = 200;
 const LOG_MS = 10_000;
 const BAR_WIDTH = 24;
 const MAX_FAILURES_SHOWN = 20;
+const MAX_BACKLOG_BYTES = 4 * 1024 * 1024;
 const ERASE_LINE = "\r\x1b[K";
 
 /** Rows on standard output; the progress bar and the summary on standard error. */
@@ -27,6 +28,8 @@ export class BatchReport {
   #refused = 0;
   #strayed = 0;
   #pause: UsagePause | undefined;
+  /** While rows wait in memory for whoever reads standard output. */
+  #backlog: { cleared: Promise<void>; end(): void } | undefined;
   #timer: NodeJS.Timeout | undefined;
 
   /** `holdRow` takes each row in place of standard output, for a batch that will land. */
@@ -53,6 +56,7 @@ export class BatchReport {
   }
 
   note(event: SessionEvent): void {
+    if (event.type === "closed") this.#backlog?.end();
     if (event.type === "denied") this.#deniedTools.add(event.tool);
     if (event.type === "unpaused") this.#pause = undefined;
     if (event.type === "paused") this.#pause = { ...event.pause, waiting: event.waiting };
@@ -61,7 +65,8 @@ export class BatchReport {
     this.#costUsd = event.entry.costUsd === null ? null : this.#costUsd + event.entry.costUsd;
   }
 
-  row(row: BatchRow, progress: BatchProgress): void {
+  /** Gives a promise if the reader of standard output is far behind. */
+  row(row: BatchRow, progress: BatchProgress): Promise<void> | undefined {
     this.#progress = progress;
     if (row.worktree_path && !this.#holdRow) this.#worktrees++;
     if (row.reused && !row.earlier) {
@@ -75,6 +80,8 @@ export class BatchReport {
     if (process.stdout.isTTY) this.#erase();
     if (this.#holdRow) this.#holdRow(row);
     else this.#cli.printJson(row);
+    if (process.stdout.writableLength > MAX_BACKLOG_BYTES) this.#backlog ??= this.#watchBacklog();
+    return this.#backlog?.cleared;
   }
 
   warn(text: string): void {
@@ -116,6 +123,19 @@ export class BatchReport {
         "Add --wait-for-limits to wait for the reset and go on unattended.",
     ];
     for (const line of lines) if (line) this.#cli.warn(line);
+  }
+
+  #watchBacklog(): { cleared: Promise<void>; end(): void } {
+    let end = (): void => {};
+    const cleared = new Promise<void>((resolve) => {
+      end = () => {
+        this.#backlog = undefined;
+        resolve();
+      };
+    });
+    // The callback comes when all before it is written, or cannot be.
+    process.stdout.write("", () => end());
+    return { cleared, end };
   }
 
   #draw(): void {

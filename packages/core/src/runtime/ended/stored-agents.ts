@@ -21,6 +21,8 @@ export async function* storedAgents(
   ids: readonly string[],
 ): AsyncGenerator<StoredAgent> {
   for (let start = 0; start < ids.length; start += PAGE) {
+    // A local store answers at once, and would keep timers and signals waiting until all are read.
+    if (start > 0) await new Promise(setImmediate);
     const page = ids.slice(start, start + PAGE);
     const snapshots = (await store.readSnapshots?.(sessionId, page)) ?? [];
     const texts = new Map(snapshots.map(({ agentId, text }) => [agentId, text]));
