@@ -82,10 +82,15 @@ export class ModelCalls {
       const call = await this.#prepare(agent, purpose, { prompt: { system, tools: [] }, messages }, signal, side);
       const { request, info } = call;
       Object.assign(request, mergeSettings({ temperature: side.temperature, topP: side.topP }));
-      // These are short chores, whose small output limit reasoning would use up.
-      const { level, tokens = 0 } = info.leastReasoning ?? {};
-      request.model = { provider: request.model.provider, id: request.model.id, ...(level && { level }) };
-      request.maxOutputTokens = Math.min(request.maxOutputTokens, maxOutputTokens + tokens);
+      if (side.relayed) {
+        if (!info.relay) throw new CoveyError(`${request.model.provider} cannot pass on another program's calls.`);
+        Object.assign(request, { relayed: side.relayed, maxOutputTokens });
+      } else {
+        // These are short chores, whose small output limit reasoning would use up.
+        const { level, tokens = 0 } = info.leastReasoning ?? {};
+        request.model = { provider: request.model.provider, id: request.model.id, ...(level && { level }) };
+        request.maxOutputTokens = Math.min(request.maxOutputTokens, maxOutputTokens + tokens);
+      }
       const reply = await this.#send(call);
       await agent.append({ type: "spent", purpose, ...spending(call, reply.usage) });
       return reply;
