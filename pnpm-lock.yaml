@@ -388,15 +388,16 @@ importers:
 
   packages/programs:
     dependencies:
-      '@agentclientprotocol/sdk':
-        specifier: ^2.12.1
-        version: 2.12.1(@modelcontextprotocol/server@2.6.0)(zod@4.6.7)
       '@covey/contracts':
         specifier: workspace:^
         version: link:../contracts
       '@covey/internal':
         specifier: workspace:^
         version: link:../internal
+    devDependencies:
+      '@agentclientprotocol/sdk':
+        specifier: ^2.12.1
+        version: 2.12.1(@modelcontextprotocol/server@2.6.0)(zod@4.6.7)
 
   packages/sdk:
     dependencies:

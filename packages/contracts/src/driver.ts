@@ -17,7 +17,7 @@ export interface DriverRun extends AgentRun {
   callTool(name: string, input: Record<string, unknown>): Promise<ToolOutput>;
   /** Shows a step as it happens, and records it in the agent's transcript. Nothing is run. Do not mix it with `callTool`. */
   report(step: DriverStep): void;
-  /** Takes what the agent has been sent while the driver was at work. Calls that have no result yet are closed. */
+  /** Takes what the agent has been sent meanwhile, if anything. It ends the reply that was being reported, and its calls. */
   takeMail(): Promise<string>;
   /** Lets the ordinary loop take the agent to an outcome. */
   runLoop(): Promise<Outcome>;

@@ -106,7 +106,7 @@ export interface ModelInfo {
   /** False if no catalog, server or setting names it, so that these limits are a guess. */
   isListed?: boolean;
   /** Present if its provider takes `relayed` requests: its API, and the variables in which its own clients look for it. */
-  relay?: { api: ModelApi; addressVariable?: string; keyVariable?: string };
+  relay?: { api: ModelApi; addressVariable?: string; keyVariable?: string; defaultModel?: string };
   /** What one call costs in dollars, or null when the model's price is unknown. */
   cost(usage: Usage): number | null;
 }

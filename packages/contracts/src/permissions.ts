@@ -26,7 +26,7 @@ export interface Permissions {
    * The sandbox for a program of the agent's whose acts the gate will not see. It can write only in a worktree, and only
    * if the agent may edit there. Throws if no sandbox could keep it within the agent's ceiling.
    */
-  sandbox?(agent: Agent): Promise<Sandbox>;
+  sandbox(agent: Agent): Promise<Sandbox>;
   /** The most that the profiles of the agent, and of the children above it, have approved. */
   standingMode(agent: Agent): PermissionMode;
   /** Approves rules for one agent until its run ends. It lifts no ceiling, and no deny or ask rule. */

@@ -1,1 +1,1 @@
-export {};
+export { programsPlugin } from "./plugin.js";

@@ -31,6 +31,7 @@ export function define(command: Command, cli: Cli): void {
 function examine(covey: Covey, cli: Cli): Promise<SetupFinding[]> {
   return checkSetup(covey, {
     command: cli.name,
+    env: cli.env,
     modelAdvice: howToSetAModel(cli),
     probeRipgrep: ripgrepStatus,
     probeServers: async (configuration) => (await import("@covey/mcp")).probeServers(configuration, { env: cli.env }),

@@ -36,7 +36,7 @@ const OTHER_FIELDS = [
     "color",
   ],
   ...["injectAgentsMd", "omitClaudeMd", "mode", "kind", "steps", "version"],
-  ...["driver", "temperature", "topP", "toolChoice", "maxOutputTokens"],
+  ...["driver", "program", "temperature", "topP", "toolChoice", "maxOutputTokens"],
   ...["allowedTools", "whenToUse", "argumentHint", "userInvocable", "agent", "arguments"],
 ];
 

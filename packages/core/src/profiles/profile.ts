@@ -8,7 +8,7 @@ import {
   REASONING_LEVELS,
   type Source,
 } from "@covey/contracts";
-import { normalizeGlobs } from "@covey/internal";
+import { normalizeGlobs, runBy } from "@covey/internal";
 import { readDocument } from "./document.js";
 import { isRestriction, restrictionResembling } from "./field-names.js";
 import { FieldReader, fieldsOf } from "./field-reader.js";
@@ -116,11 +116,22 @@ function assemble(reader: FieldReader, body: string, origin: Origin): ParsedProf
       reader.warn("injectAgentsMd", "injectAgentsMd is not used, since instructions is the whole prompt.");
     profile.injectAgentsMd = false;
   }
+  readProgram(reader, profile);
   if (profile.name === "fork")
     reader.report("error", "The name fork is reserved. Choose another.", reader.lineOf("name"));
   if (reader.text("kind") === "remote")
     reader.report("error", "Gemini CLI's remote agents are not supported.", reader.lineOf("kind"));
   return reader.failed ? skipped(reader.diagnostics) : { profile, diagnostics: reader.diagnostics };
+}
+
+function readProgram(reader: FieldReader, profile: Profile): void {
+  const program = reader.text("program");
+  if (program === undefined) return;
+  if (reader.has("driver")) reader.report("error", "driver cannot be set beside program.", reader.lineOf("driver"));
+  const isInPlace = reader.has("isolation") && profile.isolation === undefined;
+  if (profile.isolation === "remote" || (isInPlace && !profile.readOnly))
+    reader.reject("isolation", "must be worktree for a program, unless the profile is readOnly");
+  Object.assign(profile, runBy(program, profile));
 }
 
 function openCodeName(path: string): string | undefined {

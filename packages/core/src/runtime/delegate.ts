@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Agent, AgentRef, PastMessage, Paused } from "@covey/contracts";
 import { CoveyError, type DelegateOptions, type Outcome } from "@covey/contracts";
-import { GENERAL_PURPOSE, onAbort, receiptOf } from "@covey/internal";
+import { findProfileOrProgram, GENERAL_PURPOSE, onAbort, receiptOf } from "@covey/internal";
 import type { z } from "zod";
 import { profileNameOf, withParsedValue } from "./app-agents.js";
 import { ESCALATION } from "./escalation.js";
@@ -56,7 +56,7 @@ export async function delegate(
 
 async function spawn(runtime: Runtime, options: DelegateOptions<AgentRef>, key: string): Promise<Agent> {
   const { prompt, signal, onEscalate } = options;
-  const named = runtime.profile(profileNameOf(runtime, options.agent) ?? GENERAL_PURPOSE);
+  const named = findProfileOrProgram(runtime.configuration, profileNameOf(runtime, options.agent) ?? GENERAL_PURPOSE);
   checkHistory(options.history);
   const attachments =
     options.attachments &&

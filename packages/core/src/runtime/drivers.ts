@@ -73,8 +73,9 @@ export class DriverTurn {
   async #takeMail(): Promise<string> {
     const { agent } = this.#run;
     await this.#calls;
-    if (this.#isOver || agent.state.inbox.size === 0) return "";
+    if (this.#isOver) return "";
     this.#steps.close();
+    if (agent.state.inbox.size === 0) return "";
     const { length } = agent.messages;
     await agent.append({ type: "delivered" });
     return this.#sentSince(length);

@@ -3,8 +3,8 @@ import type { ModelApi, ModelInfo, Relayed } from "@covey/contracts";
 import { Refusal } from "../wire/protocol.js";
 import type { Endpoint } from "./types.js";
 
-export function relayTerms({ baseUrlEnv, keyVariables }: Endpoint, api: ModelApi): ModelInfo["relay"] {
-  return { api, addressVariable: baseUrlEnv, keyVariable: keyVariables?.[0] };
+export function relayTerms({ baseUrlEnv, keyVariables, defaultModel }: Endpoint, api: ModelApi): ModelInfo["relay"] {
+  return { api, addressVariable: baseUrlEnv, keyVariable: keyVariables?.[0], defaultModel };
 }
 
 /** A server that has one of OpenAI's two APIs may well have the other, at the same address. */

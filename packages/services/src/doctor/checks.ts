@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type Configuration, type Covey, type McpServerStatus, messageOf, type Shell } from "@covey/contracts";
-import { formatDiagnostic, plural } from "@covey/internal";
+import { findCommand, formatDiagnostic, plural, programsOf, programVariables } from "@covey/internal";
 
 export interface SetupFinding {
   name: string;
@@ -16,6 +16,8 @@ export interface SetupCheckOptions {
   command: string;
   /** How a person without a key gets a model. */
   modelAdvice: string;
+  /** Its `PATH` is where agent programs are looked for. */
+  env?: Readonly<Record<string, string | undefined>>;
   /** These two are the adapters', which this package does not load. */
   probeRipgrep(shell: Shell): Promise<{ ok: true; version: string } | { ok: false; reason: string }>;
   probeServers(configuration: Configuration): Promise<{ servers: readonly McpServerStatus[] }>;
@@ -86,6 +88,30 @@ const CHECKS: Record<string, (covey: Runtime, options: SetupCheckOptions) => Fin
     const ripgrep = await probeRipgrep(ports.shell);
     if (ripgrep.ok) return { status: "ok", found: ripgrep.version };
     return { status: "error", found: "Glob and Grep cannot work.", advice: ripgrep.reason };
+  },
+
+  /** Nothing is started. A missing program matters only if a profile or the settings name it. */
+  async programs({ configuration, ports }, { env = process.env }) {
+    const { paths, profiles, settings } = configuration;
+    const { PATH: path } = await programVariables(configuration, ports.shell, env);
+    const programs = programsOf(configuration);
+    const named = profiles.flatMap(({ program, enabled }) => (enabled && program) || []);
+    const wanted = new Set([...Object.keys(settings.programs ?? {}), ...named]);
+    const found: string[] = [];
+    const advice = [...wanted].flatMap((name) =>
+      programs.has(name) ? [] : `Add ${name} under "programs" in settings.`,
+    );
+    for (const program of programs.values()) {
+      const place = program.command && (await findCommand(program, { ...paths, path }, ports.files));
+      found.push(`${program.name}: ${place || "not found"}`);
+      if (!place && wanted.has(program.name)) advice.push(`${program.name} is missing. ${program.advice}`);
+    }
+    if (wanted.size > 0 && (await ports.shell.sandboxStatus()).kind === "none")
+      advice.push("Programs run only in a sandbox, and there is none.");
+    const finding = { found: found.join("\n") };
+    return advice.length > 0
+      ? { status: "warning", ...finding, advice: advice.join("\n") }
+      : { status: "ok", ...finding };
   },
 
   profiles({ configuration: { profiles, skills, diagnostics } }, { command }) {

@@ -43,6 +43,7 @@ export function labelOf({ prompt, options: { label } }: RequestOf<"agent">): str
 
 export type ChildOptions = Pick<SpawnRequest, "model" | "isolation" | "outputSchema" | "check" | "writes"> & {
   type: string;
+  mayNameProgram: boolean;
   effort?: (typeof REASONING_LEVELS)[number];
 };
 
@@ -67,6 +68,7 @@ export function childOptions(
     warn(`The model ${JSON.stringify(model)} was ignored, since it is not one of the user's modelAliases.`);
   return {
     type: agentType,
+    mayNameProgram: isPersons,
     effort,
     model: isAllowed ? data.model : undefined,
     isolation,

@@ -2,11 +2,16 @@ export const BEST_OF = {
   meta: {
     name: "best-of",
     description: "Makes several attempts at one change in worktrees, checks each, and lands the best.",
-    whenToUse: "args: {task, check, attempts, writes}, or the task alone. check is a command that must pass.",
+    whenToUse:
+      "args: {task, check, attempts, agents, writes}, or the task alone. check is a command that must pass. agents lists the profiles or programs that make the attempts.",
     phases: [{ title: "Attempt" }, { title: "Judge" }, { title: "Land" }],
   },
   body: String.raw`
-const { task, check, writes, attempts = 3 } = typeof args === "string" ? { task: args } : (args ?? {});
+const given = typeof args === "string" ? { task: args } : (args ?? {});
+const agents = typeof given.agents === "string" ? given.agents.split(/\s*,\s*/) : (given.agents ?? []);
+if (!Array.isArray(agents) || agents.some((name) => typeof name !== "string" || !name)) throw new Error("agents must be a list of names");
+const { task, check, writes, attempts = agents.length || 3 } = given;
+if (attempts < agents.length) throw new Error("attempts must be at least the number of agents");
 if (typeof task !== "string" || !task.trim()) throw new Error("Give the task, as args or as {task, check, attempts}");
 if (!Number.isInteger(attempts) || attempts < 1 || attempts > 16) throw new Error("attempts must be from 1 to 16");
 const object = (properties) => ({ type: "object", properties, required: Object.keys(properties) });
@@ -21,14 +26,15 @@ const ANGLES = [
 phase("Attempt");
 const tried = await parallel(
   Array.from({ length: attempts }, (_, at) => async () => {
-    const label = "attempt " + (at + 1);
+    const agentType = agents[at % agents.length];
+    const label = "attempt " + (at + 1) + (agentType ? " by " + agentType : "");
     const prompt = [
       task,
       ANGLES[at % ANGLES.length],
       "Do not commit. When you are done, give what you changed and why as summary, and what pwd prints as folder.",
     ].join("\n\n");
     const schema = object({ summary: text, folder: text });
-    const answer = await agent(prompt, { label, isolation: "worktree", check, writes, schema });
+    const answer = await agent(prompt, { label, agentType, isolation: "worktree", check, writes, schema });
     return answer && { label, ...answer };
   }),
 );
