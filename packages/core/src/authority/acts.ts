@@ -54,6 +54,8 @@ export interface FileAct {
   guarded: boolean;
   /** In `auto` mode: a command's read of something in the home folder that the sandbox would hide. */
   personal?: boolean;
+  /** It is only one of the places that the command may mean, as after a `cd` that may fail. */
+  perhaps?: boolean;
   command?: CommandAct;
 }
 

@@ -102,6 +102,14 @@ describe("the sandbox", () => {
       decisions.push(await decide(probe, agent));
     }
     expect(decisions).toEqual(["allow", "deny", "ask", "deny", "deny"]);
+    // If a `cd` fails, the sandbox stops what then leads out.
+    const moves = [
+      "cd sub; sed -i s/a/b/ ../x",
+      "cd sub && sed -i s/a/b/ ../../x",
+      "cd sub; cat ../private/key.txt > y",
+    ];
+    for (const line of moves) decisions.push(await decide(bash(line), agent));
+    expect(decisions.slice(-3)).toEqual(["allow", "ask", "deny"]);
     const { sandbox } = await call(bash("git commit -am x"), agent);
     expect(sandbox?.writable).toEqual([worktree, ...confinedTo.gitWritable]);
     expect(sandbox?.hidden).toContain(join(worktree, "private"));

@@ -3,7 +3,7 @@ import type { CompiledRule } from "../rules/compile.js";
 import { findRule, spellsOut } from "../rules/match.js";
 import type { Verdict } from "./authority.js";
 import { possibleRestriction, restriction } from "./refusals.js";
-import { type Case, isLeftToSandbox, latitudeIn } from "./walls.js";
+import { type Case, isLeftToSandbox, latitudeIn, straysOnlyPerhaps } from "./walls.js";
 
 const CONTAINED = "the sandbox confines it";
 const INCIDENTAL = "it is part of its command";
@@ -20,7 +20,8 @@ export function question(act: Act, context: Case): Verdict | undefined {
   });
   const asked = restriction(authority.rules.ask, act, context);
   if (asked) return ask(`the ask rule ${asked.text} in ${asked.source} covers it`, true, asked);
-  const guarded = act.kind === "write" && act.guarded && !(walls && isLeftToSandbox(act));
+  const guarded =
+    act.kind === "write" && act.guarded && !(walls && isLeftToSandbox(act)) && !straysOnlyPerhaps(act, context);
   if (guarded && latitudeIn(context) !== "bypassPermissions")
     return ask("it changes settings, profiles, hooks or .git", true);
 

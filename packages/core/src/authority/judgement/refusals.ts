@@ -4,7 +4,7 @@ import type { CompiledRule } from "../rules/compile.js";
 import { findPossibleRule, findRule } from "../rules/match.js";
 import { isConfined, isPlanning, PROFILE_SOURCE, type Verdict } from "./authority.js";
 import { INSTEAD } from "./instead.js";
-import { type Case, isLeftToSandbox } from "./walls.js";
+import { type Case, isLeftToSandbox, straysOnlyPerhaps } from "./walls.js";
 import { whyNotWritable } from "./writes.js";
 
 /** The end of a sentence that refuses an act, and the rule behind it. */
@@ -105,13 +105,15 @@ function beyondWrites(act: Act, context: Case): Ground {
   return ground && { ...ground, rule: PROFILE };
 }
 
-function beyondWalls(act: Act, { authority, call, walls }: Case): Ground {
+function beyondWalls(act: Act, context: Case): Ground {
+  const { authority, call, walls } = context;
   if (call.shell?.leaveSandbox && walls) {
     return { why: "this agent cannot leave its sandbox", rule: PROFILE, instead: INSTEAD.inSandbox };
   }
   if (act.kind === "read" && PROCESS_ENVIRONMENT.test(act.path)) return { why: "it may hold provider keys" };
   // A sandbox sends a write elsewhere to its own temporary folder, or fails it.
   if (act.kind !== "write" || (walls && (act.via === "descent" || act.zone === "outside"))) return undefined;
+  if (straysOnlyPerhaps(act, context)) return undefined;
   if (isConfined(authority) && act.zone !== "workspace") {
     const root = authority.ceiling.confinedTo?.root;
     const instead = root && act.zone === "readable" ? INSTEAD.inWorktree : undefined;

@@ -40,6 +40,17 @@ export function isLeftToSandbox(act: Act): boolean {
   return act.kind === "unknown" ? act.of !== "command" : "via" in act && act.via === "descent";
 }
 
+/** A write that leaves a confined agent's workspace only if a `cd` fails. Its sandbox would stop it then. */
+export function straysOnlyPerhaps(act: Act, { authority, walls }: Case): boolean {
+  return (
+    walls !== undefined &&
+    isConfined(authority) &&
+    act.kind === "write" &&
+    act.perhaps === true &&
+    act.zone !== "workspace"
+  );
+}
+
 /** A command that should be in a sandbox and is not gets no latitude at all. */
 export function latitudeIn({ call, authority, walls }: Case): Latitude {
   const unwalled = call.shell !== undefined && walls !== "workspace" && walls !== "read-only";

@@ -120,6 +120,7 @@ async function actsOnPath(file: ShellFile, path: string, lookup: Lookup): Promis
   // Nothing is there to read, unless the line makes it first: restrictions still look.
   const act = {
     ...(await fileAct(kind, !info && kind === "read" ? "mention" : via, path, lookup, file.ofLink)),
+    ...(file.folders.length > 1 && !file.word.value.startsWith("/") && { perhaps: true }),
     command,
   };
   if (file.unnamed) return mayChangeRestricted(act, lookup);
