@@ -1,6 +1,6 @@
 // Makes a child's receipt from its log and its worktree. Nothing that the child says goes into it.
 
-import { join } from "node:path";
+import { resolve } from "node:path";
 import type { PromptSection, SessionParts } from "@covey/contracts";
 import {
   type Agent,
@@ -57,7 +57,14 @@ export function receipts(host: Host): SessionParts {
     const { files, ...remarks } = await (agent.state.spec.extras.worktree
       ? inWorktree(agent, outcome, host)
       : inPlace(agent));
-    const receipt = { files, check: checkOf(agent), denied: countRefusals(agent), ...remarks };
+    const outside = outsideWrites(agent, files);
+    const receipt = {
+      files,
+      check: checkOf(agent),
+      denied: countRefusals(agent),
+      ...remarks,
+      ...(outside.length > 0 && { outside }),
+    };
     const isEmpty = files.length === 0 && !receipt.check && receipt.denied === 0 && Object.keys(remarks).length === 0;
     return isEmpty ? outcome : { ...outcome, receipt };
   }
@@ -90,6 +97,14 @@ export function receipts(host: Host): SessionParts {
   return { middleware, sections: [changes] };
 }
 
+/** In a folder of its own, which a hook may have made, a child's commands may write anywhere. */
+function outsideWrites({ state: { spec } }: Agent, files: Receipt["files"]): string[] {
+  const { writes, confinedTo } = spec.ceiling;
+  if (!confinedTo || !(spec.extras.worktree || spec.extras.hookFolder)) return [];
+  const paths = files.flatMap(({ path, from }) => (from === undefined ? path : [from, path]));
+  return paths.filter((path) => !mayWrite(writes, spec.cwd, resolve(confinedTo.root, path)));
+}
+
 async function inWorktree(agent: Agent, { facts }: Outcome, host: Host): Promise<Changed> {
   // It is kept unless it was proved unchanged.
   if (facts?.worktreePath === undefined) return { files: [] };
@@ -97,10 +112,7 @@ async function inWorktree(agent: Agent, { facts }: Outcome, host: Host): Promise
   const { spec } = agent.state;
   try {
     const files = await host.ports.worktrees.kept?.tally?.(worktree, await worktreeOptions(spec, host));
-    if (!files) return { files: [], incomplete: "This Covey cannot list a worktree's changes." };
-    const paths = files.flatMap(({ path, from }) => (from === undefined ? path : [from, path]));
-    const outside = paths.filter((path) => !mayWrite(spec.ceiling.writes, spec.cwd, join(worktree.path, path)));
-    return { files, ...(outside.length > 0 && { outside }) };
+    return files ? { files } : { files: [], incomplete: "This Covey cannot list a worktree's changes." };
   } catch (error) {
     return { files: [], incomplete: `Its worktree could not be read: ${messageOf(error)}` };
   }
