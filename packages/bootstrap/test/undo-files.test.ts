@@ -96,6 +96,7 @@ test("in a large tree git finds what was touched, and nothing is written to the 
   const site = new UndoSite(Object.fromEntries(range(1300).map((n) => [`d${n % 13}/${n}`, `${n}\n`])));
   // Git compares whole seconds, so only older files are left to it.
   await sleep(1200);
+  site.sh("git status");
   const commands = [
     "chmod 640 d1/1",
     "touch -r d2/2 t; echo 3 > d2/2; touch -r t d2/2; rm t",

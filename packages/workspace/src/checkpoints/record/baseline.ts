@@ -3,6 +3,7 @@ import type { BigIntStats } from "node:fs";
 import { join } from "node:path";
 import { isWithin } from "@covey/internal";
 import type { Environment } from "../../environment.js";
+import { inodeIn, stampOf, withoutDevice } from "../../files/git-index.js";
 import { LIVE } from "../store/layout.js";
 import { appendLines, readLines, type Step } from "../store/log.js";
 import { Objects } from "../store/objects.js";
@@ -10,7 +11,7 @@ import { type Limits, Quota } from "../store/quota.js";
 import { isSame, readVersion, type Version, wasRead } from "../versions.js";
 import { Copies } from "./copies.js";
 import { blobsIn } from "./repository.js";
-import { type Age, ageOf, inodeIn, stampOf } from "./stat-index.js";
+import { type Age, ageOf } from "./stat-index.js";
 import type { Writer } from "./writers.js";
 
 /** The share of the store that one session's copies of unchanged files may take. */
@@ -43,6 +44,8 @@ export interface Expectation {
   tracked?: string;
   /** If that has the same bytes, no copy is made. */
   borrows?: boolean;
+  /** What `verbatimIn` gave for it. */
+  verbatim?: string;
   /** It is about to be changed, so it is copied whatever the copies take already. */
   isWanted?: boolean;
 }
@@ -126,7 +129,7 @@ export class Baseline {
   check(
     name: string,
     stats: BigIntStats | undefined,
-    { isNew, tracked, borrows, isWanted }: Expectation,
+    { isNew, tracked, borrows, verbatim, isWanted }: Expectation,
   ): Difference | undefined {
     const seen = this.#seen.get(name);
     if (!seen && !stats) return undefined;
@@ -138,7 +141,12 @@ export class Baseline {
     const hasRoom = isWanted || this.#copies.size < this.#limits.maxStoreBytes * COPIES_SHARE;
     const isSameStamp = seen?.stamp === stamp;
     const mayRead = hasRoom || tracked !== undefined || (seen ? !isSameStamp || wasRead(seen) : isNew === true);
-    const read = stats && readVersion(name, stats, this.#limits.maxFileBytes, mayRead);
+    const isBlob = !seen && !isNew && borrows === true && verbatim === tracked + withoutDevice(stamp);
+    const read = stats && readVersion(name, stats, this.#limits.maxFileBytes, mayRead && !isBlob);
+    if (isBlob && tracked && read?.version.id.startsWith("unread:")) {
+      read.version.id = tracked;
+      this.#inodes.add(inodeIn(stamp));
+    }
     const before = seen ? { kind: seen.kind, mode: seen.mode, id: seen.id } : null;
     const after = read?.version ?? null;
     this.#set(name, after && { ...after, stamp, age });

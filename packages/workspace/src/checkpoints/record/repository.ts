@@ -1,7 +1,9 @@
 // What is read from the person's repositories. These commands write nothing there, and run no filter.
+import { resolve } from "node:path";
 import { buffer, text } from "node:stream/consumers";
 import { ProcessGit } from "@covey/internal/git";
 import type { Environment } from "../../environment.js";
+import { settledEntriesIn, sizeIn, withoutDevice } from "../../files/git-index.js";
 import { pathOf } from "../names.js";
 import { idOf } from "../versions.js";
 
@@ -26,6 +28,35 @@ export async function trackedIn(env: Environment, root: string): Promise<Map<str
   for (const [, id = "", name] of listing.toString("latin1").matchAll(/\d+ (\w+) \d\t([^\0]+)\0/g))
     tracked.set(`${root}/${name}`, id);
   return tracked;
+}
+
+/**
+ * By full name: a blob's id and a stamp without its device. A file that has that stamp has that blob's very bytes, so it
+ * need not be read. None if git cannot say.
+ */
+export async function verbatimIn(env: Environment, root: string): Promise<Map<string, string>> {
+  const git = gitIn(env, root);
+  const verbatim = new Map<string, string>();
+  try {
+    const [index = "", format] = (await git.run("rev-parse", "--git-path", "index", "--show-object-format")).split(
+      "\n",
+    );
+    const entries = format === "sha1" ? settledEntriesIn(resolve(pathOf(root), index)) : [];
+    // Any other conversion, such as that of line ends, changes the size.
+    const converted = ["ls-files", "-z", "--", ".", ":(exclude,attr:!filter !working-tree-encoding)"];
+    const ids = entries.map(([, , id]) => `${id}\n`).join("");
+    const [listing, sizes] = await Promise.all([
+      buffer(git.stream(converted, "")),
+      text(git.stream(["cat-file", "--buffer", "--batch-check=%(objectsize)"], ids)).then((lines) => lines.split("\n")),
+    ]);
+    const filtered = new Set(listing.toString("latin1").split("\0"));
+    for (const [at, [name, stamp, id]] of entries.entries())
+      if (!filtered.has(name) && sizes[at] === String(sizeIn(stamp)))
+        verbatim.set(`${root}/${name}`, id + withoutDevice(stamp));
+  } catch {
+    // Each file is read then.
+  }
+  return verbatim;
 }
 
 /** Those of the blobs that the repository has, a bounded batch at a time. */

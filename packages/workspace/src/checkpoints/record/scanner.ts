@@ -5,6 +5,7 @@ import { setImmediate } from "node:timers/promises";
 import { isWithin } from "@covey/internal";
 import { ancestorsOf, pathOf } from "../names.js";
 import type { Baseline, Expectation } from "./baseline.js";
+import { verbatimIn } from "./repository.js";
 import { StatIndex } from "./stat-index.js";
 import { type Findings, readable, type Surroundings, Tree } from "./tree.js";
 
@@ -81,11 +82,14 @@ export class Scanner {
         ancestorsOf(name).some((folder) => gone.has(folder)),
       );
     for (const root of repositories) this.#baseline.addRepository(root);
+    const verbatim = new Map<string, string>();
+    for (const root of found.length < INDEX_FROM ? [] : repositories)
+      for (const [name, mark] of await verbatimIn(this.#around.env, root)) verbatim.set(name, mark);
     const copied = { files: 0, bytes: 0 };
     // If there is no room to copy all, the files that git can give back come last.
     for (const { name, isNew, tracked } of found.toSorted((a, b) => Number(!!a.tracked) - Number(!!b.tracked))) {
       const borrows = copied.files >= BORROW_FROM.files || copied.bytes >= BORROW_FROM.bytes;
-      const size = this.#lookAt(name, { isNew, tracked, borrows });
+      const size = this.#lookAt(name, { isNew, tracked, borrows, verbatim: verbatim.get(name) });
       if (tracked && !borrows) Object.assign(copied, { files: copied.files + 1, bytes: copied.bytes + size });
       checked.add(name);
       if (this.#isTurnOver()) await setImmediate();

@@ -1,0 +1,96 @@
+// Reads and writes git's index, as gitformat-index(5) describes it, for SHA-1. A name has one character for each byte.
+import { createHash } from "node:crypto";
+import { type BigIntStats, readFileSync, statSync } from "node:fs";
+
+const HEADER_BYTES = 12;
+const STAMP_BYTES = 40;
+const [MODIFIED_AT, DEVICE_AT, INODE_AT, SIZE_AT, FLAGS_AT, NAME_AT] = [8, 16, 20, 36, 60, 62];
+const [HAS_MORE_FLAGS, STAGE] = [0x4000, 0x3000];
+const BILLION = 1_000_000_000n;
+
+export type IndexEntry = [name: string, stamp: string, id: string];
+
+const scratch = Buffer.alloc(STAMP_BYTES);
+
+/** While it stays the same, so has the file. It is laid out as the start of an entry in git's index. */
+export function stampOf(stats: BigIntStats): string {
+  const { ctimeNs, mtimeNs, dev, ino, uid, gid, size } = stats;
+  const mode = stats.isSymbolicLink() ? 0o120000n : stats.mode & 0o100n ? 0o100755n : 0o100644n;
+  const times = [ctimeNs / BILLION, ctimeNs % BILLION, mtimeNs / BILLION, mtimeNs % BILLION];
+  let at = 0;
+  for (const field of [...times, dev, ino, mode, uid, gid, size])
+    at = scratch.writeUInt32BE(Number(BigInt.asUintN(32, field)), at);
+  return scratch.toString("latin1");
+}
+
+export function inodeIn(stamp: string): string {
+  return stamp.slice(INODE_AT, INODE_AT + 4);
+}
+
+export function sizeIn(stamp: string): number {
+  return numberIn(stamp, SIZE_AT);
+}
+
+/** A disk may get another number each time that it is mounted. */
+export function withoutDevice(stamp: string): string {
+  return stamp.slice(0, DEVICE_AT) + stamp.slice(INODE_AT);
+}
+
+/** The entries must be in order of their names. */
+export function indexOf(entries: readonly IndexEntry[]): Buffer {
+  const lengthOf = (name: string): number => (NAME_AT + name.length + 8) & ~7;
+  const index = Buffer.alloc(entries.reduce((sum, [name]) => sum + lengthOf(name), HEADER_BYTES));
+  index.write("DIRC");
+  index.writeUInt32BE(2, 4);
+  let at = index.writeUInt32BE(entries.length, 8);
+  for (const [name, stamp, id] of entries) {
+    index.write(stamp, at, "latin1");
+    index.write(id, at + STAMP_BYTES, "hex");
+    index.writeUInt16BE(Math.min(name.length, 0xfff), at + FLAGS_AT);
+    index.write(name, at + NAME_AT, "latin1");
+    at += lengthOf(name);
+  }
+  return Buffer.concat([index, createHash("sha1").update(index).digest()]);
+}
+
+/**
+ * The entries of the index at `path` for which git would not read a file that still has the stamp: it does read one that
+ * is as new as the index. None if the index cannot be read. A split index has entries with no name.
+ */
+export function settledEntriesIn(path: string, minBytes = 0): IndexEntry[] {
+  try {
+    const seconds = Math.floor(statSync(path).mtimeMs / 1000);
+    const entries = plainEntriesIn(readFileSync(path), minBytes);
+    return entries.filter(([name, stamp]) => name !== "" && numberIn(stamp, MODIFIED_AT) < seconds);
+  } catch {
+    return [];
+  }
+}
+
+function numberIn(stamp: string, at: number): number {
+  return [0, 1, 2, 3].reduce((number, byte) => number * 256 + stamp.charCodeAt(at + byte), 0);
+}
+
+/** Those of at least `minBytes` that have no conflict and no special flag. Throws if the index is cut short. */
+export function plainEntriesIn(index: Buffer, minBytes: number): IndexEntry[] {
+  const entries: IndexEntry[] = [];
+  const isCompressed = index.readUInt32BE(4) === 4;
+  let [at, name] = [HEADER_BYTES, ""];
+  for (let left = index.readUInt32BE(8); left > 0; left--) {
+    const flags = index.readUInt16BE(at + FLAGS_AT);
+    let from = at + NAME_AT + (flags & HAS_MORE_FLAGS ? 2 : 0);
+    // Version 4 says how much to drop from the end of the name before, in seven bits to a byte.
+    let dropped = isCompressed ? -1 : name.length;
+    for (let hasMore = isCompressed; hasMore; hasMore = index.readUInt8(from++) > 0x7f)
+      dropped = ((dropped + 1) << 7) | (index.readUInt8(from) & 0x7f);
+    const end = index.indexOf(0, from);
+    if (end < 0) throw new RangeError("The index is cut short.");
+    name = name.slice(0, name.length - dropped) + index.toString("latin1", from, end);
+    if ((flags & (HAS_MORE_FLAGS | STAGE)) === 0 && index.readUInt32BE(at + SIZE_AT) >= minBytes) {
+      const idAt = at + STAMP_BYTES;
+      entries.push([name, index.toString("latin1", at, idAt), index.toString("hex", idAt, at + FLAGS_AT)]);
+    }
+    at = isCompressed ? end + 1 : at + ((end - at + 8) & ~7);
+  }
+  return entries;
+}
