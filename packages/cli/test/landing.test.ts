@@ -48,7 +48,10 @@ test("one command takes a batch with a conflict and a broken item to one green b
   expect(await states(ws)).toEqual({ broken: "failed_check" });
   const asked = model.of("b").length;
   await run();
-  expect([ws.git("log", "--format=%s", "main..out"), model.of("b").length]).toEqual(["b\na\n", asked]);
+  expect([ws.git("log", "--format=%s", "main..out"), model.of("b").length]).toEqual([
+    "[[b]] work\n[[a]] work\n",
+    asked,
+  ]);
 });
 
 test("a branch that is checked out is refused before any model is called", async () => {

@@ -21,6 +21,10 @@ export interface LandingRequest {
   check?: string;
   /** A branch that gets one commit for each child, in place of the files. */
   into?: string;
+  /** With `into`, the subject of each child's commit, by its id. Its description if absent. */
+  subjects?: Readonly<Record<string, string>>;
+  /** With false, what conflicts or fails is only left, and does not go back to its child. */
+  sendBack?: boolean;
   /** The person asked for this, which approves ordinary edits. Rules, hooks and guarded files still bind. */
   approved?: boolean;
   /** The same key after a crash goes on with the same landing. */

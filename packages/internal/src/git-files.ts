@@ -3,6 +3,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Git, LOCATION_VARIABLES } from "./git.js";
+import { OBJECT_ID } from "./git-refs.js";
 import { DRAFT_GLOB, isDraft, withScratch } from "./temporary.js";
 
 const FILTER_COMMAND = /^filter\..+\.(clean|smudge|process)$/;
@@ -20,6 +21,8 @@ export interface Source<Runner extends Git = Git> {
   /** The `.git` folder that all worktrees of the repository share. */
   repository: string;
   settings: Settings;
+  /** Where new objects go, if not into the repository. */
+  objects?: string;
   /** Runs in `root`. */
   git: Runner;
 }
@@ -93,17 +96,24 @@ export function writeFiles(folder: string, files: Readonly<Record<string, string
 
 /**
  * Gives a git for the index and files of `place`. It has the source's objects but no refs, so commits go by their ids.
- * `commit` is the one that will be read into the index.
+ * `commit` is its `HEAD`, and the one that will be read into the index.
  */
-export function withFiles<T>(source: Source, place: Place, commit: string, use: (git: Git) => Promise<T>): Promise<T> {
+export function withFiles<T>(
+  source: Source,
+  place: Place,
+  commit: string,
+  use: (git: Git) => Promise<T>,
+  settings?: Settings,
+): Promise<T> {
   return withScratch(async (folder) => {
-    writeGitFolder(folder, source, place.sparse);
+    writeGitFolder(folder, source, place.sparse, settings);
+    if (OBJECT_ID.test(commit)) writeFileSync(join(folder, "HEAD"), `${commit}\n`);
     const options = filtersRunIn(source);
     const variables = {
       GIT_DIR: folder,
       GIT_WORK_TREE: place.root,
       GIT_INDEX_FILE: place.index,
-      GIT_OBJECT_DIRECTORY: join(source.repository, "objects"),
+      GIT_OBJECT_DIRECTORY: source.objects ?? join(source.repository, "objects"),
       // A file that the person never fetched stays a pointer, as it is in their checkout.
       GIT_LFS_SKIP_DOWNLOAD_ERRORS: "1",
     };

@@ -42,21 +42,22 @@ export function withoutIds(report: string): string {
 function linesOf({ id, description, state, reason, files, leftOut, output, ...back }: LandingRow): string[] {
   const { returns, returnedBecause } = back;
   const why = returnedBecause && returnedBecause !== reason ? `, and was told: ${returnedBecause}` : ".";
-  const changes = some(files.map(({ change, path }) => (change === "modified" ? path : `${path} (${change})`)));
+  const changes = someOf(files.map(({ change, path }) => (change === "modified" ? path : `${path} (${change})`)));
   const sentences = [
     state === "landed" ? changes && `${changes}.` : `[${state}]`,
     reason,
     returns && `It went back to its child ${returns === 1 ? "once" : "twice"}${why}`,
-    state === "landed" && leftOut && `Left out, as ignored by git or in another repository: ${some(leftOut)}.`,
+    state === "landed" && leftOut && `Left out, as ignored by git or in another repository: ${someOf(leftOut)}.`,
   ];
   const name = description ? `${id} (${description.replace(/\s+/g, " ")})` : id;
   const line = `- ${name}: ${sentences.filter(Boolean).join(" ")}`;
   return state !== "landed" && output ? [line, indented(output)] : [line];
 }
 
-function some(names: readonly string[]): string {
-  const more = names.length - MAX_FILES_SHOWN;
-  return names.slice(0, MAX_FILES_SHOWN).join(", ") + (more > 0 ? ` and ${more} more` : "");
+/** The first few, and how many more there are. */
+export function someOf(names: readonly string[], most = MAX_FILES_SHOWN): string {
+  const more = names.length - most;
+  return names.slice(0, most).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
 function indented(output: string): string {

@@ -1,5 +1,18 @@
 // How an agent's spec records the worktree that it works in. Local and remote isolation both use one.
-import type { Agent, AgentDraft, AgentSpec, Ceiling, Host, Worktree, WorktreeOptions } from "@covey/contracts";
+import {
+  type Agent,
+  type AgentDraft,
+  type AgentSpec,
+  type Ceiling,
+  defineService,
+  type Host,
+  type Service,
+  type Worktree,
+  type WorktreeOptions,
+} from "@covey/contracts";
+
+/** A batch that lands sets this, so that its items hand their folders on. */
+export const RECYCLING: Service<{ isOn: boolean }> = defineService("covey.worktrees.recycling");
 
 export function moveInto(spec: AgentDraft["spec"], worktree: Worktree): void {
   spec.extras.worktree = worktree;
@@ -18,13 +31,15 @@ export function worktreeOf({ state }: Agent): Worktree {
 
 /** The terms on which an agent's worktree is made, looked into and committed. */
 export async function worktreeOptions(
-  spec: Pick<AgentSpec, "ceiling" | "extras">,
+  spec: Pick<AgentSpec, "ceiling" | "extras" | "detached">,
   host: Host,
 ): Promise<WorktreeOptions> {
   const filesOnly = spec.extras.remote === true;
   const hasSetup = !filesOnly && host.configuration.settings.worktrees?.setup !== undefined;
   const willCommit = host.ports.worktrees.commit !== undefined;
-  return { isDenied: await host.permissions.deniedFiles(spec), filesOnly, hasSetup, willCommit };
+  const pool = host.ports.worktrees.closePool && host.sessionId;
+  const recycles = spec.detached === true && host.use(RECYCLING)?.isOn === true;
+  return { isDenied: await host.permissions.deniedFiles(spec), filesOnly, hasSetup, willCommit, pool, recycles };
 }
 
 export async function discardWorktree({ spec }: AgentDraft, host: Host): Promise<void> {

@@ -112,18 +112,19 @@ async function run(cli: Cli, covey: Covey, batch: Batch, flags: BatchFlags): Pro
     session.close().catch(() => {});
   });
 
+  landing?.begin(session, (text) => report.warn(text));
   report.begin(session.totals().costUsd);
   try {
     const window = session.configuration.settings.subagents.maxConcurrent;
     await runBatch(session, { ...batch, window, earlier, onRow: (row, progress) => report.row(row, progress) });
     if (!report.isPaused) await earlierChildrenEnded(session, interruption.signal);
     report.stop();
-    if (!report.isPaused && !interruption.signal.aborted) await landing?.land(session);
+    if (!report.isPaused && !interruption.signal.aborted) await landing?.finish(session);
   } catch (error) {
     if (!(interruption.signal.aborted || report.isPaused) || codeOf(error) !== "closed") throw error;
   } finally {
     report.stop();
-    landing?.printRows(session);
+    await landing?.printRows(session);
     await session.close();
     restoreSignals();
   }

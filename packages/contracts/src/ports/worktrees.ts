@@ -38,9 +38,16 @@ export interface WorktreeOptions {
   hasSetup?: boolean;
   /** `commit` will be called when its child ends. Otherwise `removeIfUnchanged` brings the branch up to date. */
   willCommit?: boolean;
+  /** A folder that is given up is cleaned for a later worktree of the same pool, until `closePool`. */
+  pool?: string;
+  /**
+   * It is one of many whose changes will be landed. It may start from the checkout as it was a moment ago, and `commit`
+   * gives up its folder if its branch holds all of its changes. `restore` brings the folder back.
+   */
+  recycles?: boolean;
 }
 
-export interface CommitOptions extends Pick<WorktreeOptions, "isDenied"> {
+export interface CommitOptions extends Pick<WorktreeOptions, "isDenied" | "recycles"> {
   message: string;
   /** The child will go on, so its own view of git is left as it is. */
   unfinished?: boolean;
@@ -68,6 +75,8 @@ export interface Worktrees {
   finishSetup?(worktree: Worktree, options?: WorktreeOptions): Promise<Worktree>;
   /** Git's lock files in the repository around `cwd`, such as a killed command leaves. */
   locks?(cwd: string): Promise<string[]>;
+  /** Deletes the folders that wait for a worktree of this pool, and those that killed processes left. */
+  closePool?(pool: string): Promise<void>;
   /** For `covey worktrees`. Agents need none of it. */
   readonly kept?: KeptWorktrees;
   /** Without it and `kept`, there is no `Land`. */
@@ -80,6 +89,8 @@ export interface KeptWorktree extends Worktree {
   createdAt: number;
   /** False if only its branch is left. */
   present: boolean;
+  /** Where its child's ignored files are, if it has given up its folder. */
+  leftOutIn?: string;
 }
 
 export interface ChangedFile {
@@ -99,7 +110,7 @@ export interface KeptWorktrees {
   /** Those of the repository around `cwd`, or without it of every repository. Oldest first. */
   list(cwd?: string): Promise<KeptWorktree[]>;
   changes(worktree: Worktree, options?: WorktreeOptions): Promise<WorktreeChanges>;
-  /** The same changes, with line counts and renames. */
+  /** The changes as its child left them, with line counts and renames. */
   tally?(worktree: Worktree, options?: WorktreeOptions): Promise<ReceiptFile[]>;
   /** The changes as a patch that `git apply` takes, binary files included. */
   diff(worktree: Worktree): Promise<Uint8Array>;

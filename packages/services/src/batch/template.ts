@@ -5,6 +5,7 @@ import { escapeGlob, looseName, normalizeGlobs } from "@covey/internal";
 export type BatchItem = string | number | boolean | null | object;
 
 const PLACEHOLDER = /\{item(?:\.([^.{}\n][^{}\n]*))?\}/g;
+const SUBJECT_LENGTH = 72;
 
 /** Keeps a value from meaning anything at its place, which comes after `before`. */
 type AsText = (value: string, before: string) => string;
@@ -24,6 +25,27 @@ export function fillTemplate(template: string, item: BatchItem, asText = asWritt
       `${asText === asWritten ? "The prompt" : "A term"} uses ${placeholder}, which this item lacks: ${cutToBytes(itemText(item), 200)}`,
     );
   });
+}
+
+/** For a commit of the item's changes: the prompt's first line if that names the item, or else the item and that line. */
+export function subjectFor(prompt: string, item: BatchItem): string {
+  const [line = ""] = prompt.trim().split("\n");
+  const filled = fillTemplate(line, item);
+  const name =
+    typeof item === "string"
+      ? item
+      : fieldsIn([prompt])
+          .slice(0, 1)
+          .map((path) => itemText(valueAt(item, path)))[0];
+  const subject = line.search(PLACEHOLDER) >= 0 ? filled : `${name ?? itemText(item)}: ${filled}`;
+  const letters = Array.from(
+    subject
+      .slice(0, SUBJECT_LENGTH * 4)
+      .replace(/\s+/g, " ")
+      .trim()
+      .replace(/\.$/, ""),
+  );
+  return letters.length > SUBJECT_LENGTH ? `${letters.slice(0, SUBJECT_LENGTH - 1).join("")}…` : letters.join("");
 }
 
 /** One item's terms. The item stays one word in the command, and one path in a glob. */

@@ -30,7 +30,7 @@ export type PrunedWorktree = { worktree: KeptWorktree } & (
   | { status: "failed"; error: string }
 );
 
-export type LandOptions = Pick<LandingRequest, "check" | "into" | "signal" | "onProgress">;
+export type LandOptions = Pick<LandingRequest, "check" | "into" | "subjects" | "sendBack" | "signal" | "onProgress">;
 
 /** A worktree is named by its agent's id or the start of that, by its branch, or by its path. */
 export class WorktreeActions {
@@ -118,6 +118,8 @@ export class WorktreeActions {
         (error): PrunedWorktree => ({ worktree, status: "failed", error: messageOf(error) }),
       );
     }
+    // No session has this pool, so only what killed processes left is deleted.
+    await this.#ports.worktrees.closePool?.("");
   }
 
   async #remove(worktree: KeptWorktree, force: boolean): Promise<"removed" | "in_use" | "changed"> {

@@ -15,6 +15,7 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { CoveyError, type FileChange, type FileContent, type FolderWatch } from "@covey/contracts";
 import type { Environment } from "../environment.js";
+import { orNothing } from "../files/real-path.js";
 import { type Committed, MAX_FILE_BYTES, MAX_HELD_BYTES, Repository } from "./repository.js";
 
 const MAX_PATHS = 50_000;
@@ -125,15 +126,6 @@ async function walk(root: string): Promise<string[]> {
     if ((index + 1) % PATHS_PER_TURN === 0) await setImmediate();
   }
   return files;
-}
-
-/** Files come and go while commands run, and some cannot be read. */
-function orNothing<T>(attempt: () => T): T | undefined {
-  try {
-    return attempt();
-  } catch {
-    return undefined;
-  }
 }
 
 function tooMany(folder: string): CoveyError {

@@ -14,6 +14,15 @@ export function unlessMissing<T>(attempt: () => T): T | undefined {
   }
 }
 
+/** For files and processes that come and go, and may not be readable. */
+export function orNothing<T>(attempt: () => T): T | undefined {
+  try {
+    return attempt();
+  } catch {
+    return undefined;
+  }
+}
+
 /** Where a read or write of `path` would land. It need not exist. */
 export function realPath(path: string): string {
   return unlessMissing(() => realpathSync.native(path)) ?? tracePath(path).real;

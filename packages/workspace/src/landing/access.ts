@@ -7,9 +7,10 @@ import type { Git } from "@covey/internal/git";
 import { withFiles } from "@covey/internal/git-files";
 import { copyIndex } from "../worktrees/checkout.js";
 import { closeChildGit } from "../worktrees/child-git.js";
-import { placeOf, type Subject } from "../worktrees/inspect.js";
+import type { Filler } from "../worktrees/fill.js";
+import { type InspectOptions, placeOf, type Subject } from "../worktrees/inspect.js";
 import { gitFolderOf, idOf, isPresent, type Records, stateFolderOf } from "../worktrees/records.js";
-import { type Origin, type Snapshot, Snapshots } from "../worktrees/snapshots.js";
+import type { Origin, Snapshot, Snapshots } from "../worktrees/snapshots.js";
 
 export interface Inspection {
   git: Git;
@@ -29,6 +30,8 @@ export interface Site {
   /** Runs in the person's checkout, so it obeys nothing that a child wrote. */
   git: Git;
   snapshot(): Promise<Snapshot>;
+  /** Runs a write to its files, of which no child that starts meanwhile gets a part. */
+  writing<T>(write: () => Promise<T>): Promise<T>;
   /** The quoted names of tracked files whose changes git does not see. */
   unwatched(): Promise<string[]>;
   withFiles<T>(index: string, commit: string, use: (git: Git) => Promise<T>): Promise<T>;
@@ -36,33 +39,41 @@ export interface Site {
 
 export interface Internals {
   records: Records;
+  filler: Filler;
+  snapshots: Snapshots;
+  reinstate(worktree: Worktree, options?: WorktreeOptions): Promise<void>;
   originOf(cwd: string): Promise<Origin>;
   subjectOf(worktree: Worktree): Promise<Subject>;
-  inspect(worktree: Worktree, options?: WorktreeOptions): Promise<Omit<Inspection, "repository">>;
+  inspect(worktree: Worktree, options?: InspectOptions): Promise<Inspection>;
 }
 
 export class WorktreeAccess {
   readonly #worktrees: Internals;
-  readonly #snapshots = new Snapshots();
 
   constructor(worktrees: Internals) {
     this.#worktrees = worktrees;
   }
 
-  async inspect(worktree: Worktree, options?: WorktreeOptions): Promise<Inspection> {
-    const { record } = await this.#worktrees.subjectOf(worktree);
-    return { ...(await this.#worktrees.inspect(worktree, options)), repository: record.repository };
+  inspect(worktree: Worktree, options?: InspectOptions): Promise<Inspection> {
+    return this.#worktrees.inspect(worktree, options);
+  }
+
+  /** For a change that its child or the person must mend. */
+  reinstate(worktree: Worktree, options?: WorktreeOptions): Promise<void> {
+    return this.#worktrees.reinstate(worktree, options);
   }
 
   async site(cwd: string, options: WorktreeOptions): Promise<Site> {
     const origin = await this.#worktrees.originOf(cwd);
     const { checkout, record } = origin;
     const { git, repository } = checkout;
+    const { snapshots } = this.#worktrees;
     return {
       root: record?.worktree.path ?? checkout.root,
       repository,
       git,
-      snapshot: () => this.#snapshots.take(origin, options),
+      snapshot: () => snapshots.take(origin, { ...options, recycles: false }),
+      writing: (write) => snapshots.landing(write),
       async unwatched() {
         const index = record ? git.with({ variables: { GIT_INDEX_FILE: placeOf(record).index } }) : git;
         const listed = await index.run("-c", "core.quotePath=true", "ls-files", "-v");
@@ -77,6 +88,7 @@ export class WorktreeAccess {
 
   /** Puts an ended child's branch and files at `commit`, with `base` as its start. It is safe to repeat. */
   async moveTo(worktree: Worktree, { commit, base }: { commit: string; base: string }): Promise<void> {
+    await this.reinstate(worktree);
     const { checkout, record } = await this.#worktrees.subjectOf(worktree);
     const { git } = checkout;
     const ref = `refs/heads/${worktree.branch}`;
@@ -87,7 +99,7 @@ export class WorktreeAccess {
     closeChildGit(record, true);
     await git.run("update-ref", "-m", "Covey: brought up to date", ref, commit);
     if (existsSync(registered)) await git.run("symbolic-ref", `worktrees/${idOf(worktree)}/HEAD`, ref);
-    await this.#worktrees.records.save({ ...record, worktree: { ...record.worktree, base } });
+    await this.#worktrees.records.save({ ...record, ended: undefined, worktree: { ...record.worktree, base } });
     if (!isPresent(record)) return;
     await mkdir(stateFolderOf(worktree), { recursive: true });
     // A worktree of the first release has only the index that git keeps for it.

@@ -8,15 +8,16 @@ import { isOfEndedProcess, machineName } from "@covey/internal/temporary";
 import { realPath } from "../files/real-path.js";
 import { copyIndex } from "../worktrees/checkout.js";
 import { childGitOf, openChildGit, withOwnGit } from "../worktrees/child-git.js";
-import { removeFolder } from "../worktrees/folders.js";
-import { placeOf } from "../worktrees/inspect.js";
+import type { Filler } from "../worktrees/fill.js";
+import { listOthers, placeOf, withoutSlash } from "../worktrees/inspect.js";
 import { provide } from "../worktrees/provide.js";
-import { stateFolderOf } from "../worktrees/records.js";
+import { removeFolder, removeLargeFolder } from "../worktrees/remove-folder.js";
 import type { Snapshot } from "../worktrees/snapshots.js";
 
 export interface CopyOptions extends WorktreeOptions {
   /** Holds the copies. */
   folder: string;
+  filler: Filler;
   /** The files whose dependencies it gets, and the working folder among them. */
   snapshot: Snapshot;
   cwd: string;
@@ -24,7 +25,7 @@ export interface CopyOptions extends WorktreeOptions {
 }
 
 export async function withCopy<T>(options: CopyOptions, use: (copy: Worktree) => Promise<T>): Promise<T> {
-  const { folder, snapshot, commit } = options;
+  const { folder, filler, snapshot, commit, pool } = options;
   const { checkout, root, sparse, refs } = snapshot;
   await mkdir(folder, { recursive: true });
   const prefix = `${machineName()}-`;
@@ -38,14 +39,17 @@ export async function withCopy<T>(options: CopyOptions, use: (copy: Worktree) =>
   const bare = withOwnGit({ worktree, repository: checkout.repository, sparse, createdAt: 0, ready: true }, checkout);
   const place = placeOf(bare);
   try {
-    await Promise.all([path, stateFolderOf(worktree)].map((each) => mkdir(each, { recursive: true })));
-    await withFiles(checkout, place, commit, (git) => git.run("read-tree", "--reset", "-u", commit));
+    await filler.fill(checkout, place, commit, pool);
     if (realPath(cwd) === cwd) await mkdir(cwd, { recursive: true });
     const record = await provide(bare, snapshot, options);
     openChildGit(checkout, record, refs, { tip: commit, head: commit });
     await copyIndex(place.index, join(childGitOf(worktree), "index"));
-    return await use(record.worktree);
+    const result = await use(record.worktree);
+    const others = pool && (await withFiles(checkout, place, commit, listOthers).catch(() => undefined));
+    if (others) await filler.recycle(place, others.map(withoutSlash));
+    return result;
   } finally {
-    await removeFolder(own);
+    filler.forget(path);
+    await removeLargeFolder(checkout.git.shell, own);
   }
 }

@@ -36,6 +36,7 @@ export interface Parts {
   target: Target;
   works: Works;
   ledger: Ledger;
+  reinstate(worktree: Worktree): Promise<void>;
   copy<T>(commit: string, use: (copy: Worktree) => Promise<T>): Promise<T>;
 }
 
@@ -99,8 +100,10 @@ export class GitDestination implements Destination {
     return written;
   }
 
-  leave(id: string, status: Required<LandingStatus>): Promise<void> {
-    return this.#parts.ledger.change(id, { left: { ...status, tree: this.#of(id).work.tree } });
+  async leave(id: string, status: Required<LandingStatus>): Promise<void> {
+    const { tree, worktree } = this.#of(id).work;
+    await this.#parts.ledger.change(id, { left: { ...status, tree } });
+    if (status.state !== "ready") await this.#parts.reinstate(worktree);
   }
 
   async update(id: string, status: Required<LandingStatus>): ReturnType<Destination["update"]> {

@@ -86,7 +86,7 @@ export class FilesTarget implements Target {
         return [];
       });
       const done = announce(names.map((name) => `${nameOf(this.#site.root)}/${name}`));
-      const isWhole = await this.#journal.commit(names, receipts, checkpoints).finally(done);
+      const isWhole = await this.#site.writing(() => this.#journal.commit(names, receipts, checkpoints)).finally(done);
       return isWhole ? { tip, commits: [], warnings } : undefined;
     } finally {
       this.#journal.discard();

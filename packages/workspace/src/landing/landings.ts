@@ -14,7 +14,9 @@ import {
 import { digest } from "@covey/internal";
 import type { Git } from "@covey/internal/git";
 import { withLock } from "@covey/internal/lock";
+import { withScratch } from "@covey/internal/temporary";
 import { limit } from "../worktrees/concurrency.js";
+import type { Filler } from "../worktrees/fill.js";
 import { idOf } from "../worktrees/records.js";
 import type { Snapshot } from "../worktrees/snapshots.js";
 import { type Internals, type Site, WorktreeAccess } from "./access.js";
@@ -23,7 +25,7 @@ import { withCopy } from "./copy.js";
 import { GitDestination, type Parts, type Pending, pendingAt } from "./destination.js";
 import { FilesTarget } from "./files-target.js";
 import { Ledger } from "./ledger.js";
-import { Works } from "./work.js";
+import { type Work, Works } from "./work.js";
 
 const MAX_AT_ONCE = 4;
 
@@ -32,6 +34,7 @@ export class GitLandings implements Landings {
   readonly #shell: Shell;
   readonly #folder: string;
   readonly #access: WorktreeAccess;
+  readonly #filler: Filler;
   readonly #ledger: Ledger;
   readonly #works: Works;
   readonly #limited = limit(MAX_AT_ONCE);
@@ -40,6 +43,7 @@ export class GitLandings implements Landings {
     this.#shell = shell;
     this.#folder = join(folder, ".landing");
     this.#access = new WorktreeAccess(worktrees);
+    this.#filler = worktrees.filler;
     this.#ledger = new Ledger(this.#folder);
     this.#works = new Works(this.#access, this.#ledger);
   }
@@ -57,9 +61,11 @@ export class GitLandings implements Landings {
     let snapshot: Promise<Snapshot> | undefined;
     const copy: Parts["copy"] = async (commit, inCopy) => {
       snapshot ??= site.snapshot();
-      return withCopy({ ...options, folder: join(this.#folder, "copies"), snapshot: await snapshot, commit }, inCopy);
+      const where = { folder: join(this.#folder, "copies"), filler: this.#filler };
+      return withCopy({ ...options, ...where, snapshot: await snapshot, commit }, inCopy);
     };
-    const parts = { git: site.git, root: site.root, name, target, works: this.#works, ledger, copy };
+    const reinstate = (worktree: Worktree): Promise<void> => this.#access.reinstate(worktree, options);
+    const parts = { git: site.git, root: site.root, name, target, works: this.#works, ledger, copy, reinstate };
     return withLock(join(folder, "lock"), signal, async () => {
       await target.recover();
       const read = await Promise.all(
@@ -73,8 +79,12 @@ export class GitLandings implements Landings {
     });
   }
 
-  async status(worktree: Worktree): ReturnType<Landings["status"]> {
-    const { git, tree, leftOut, landed, unresolved, held, left } = await this.#works.read(worktree);
+  status(worktree: Worktree): ReturnType<Landings["status"]> {
+    return withScratch(async (scratch) => this.#statusOf(await this.#works.read(worktree, { scratch })));
+  }
+
+  async #statusOf(work: Work): ReturnType<Landings["status"]> {
+    const { worktree, git, tree, leftOut, landed, unresolved, held, left } = work;
     for (const receipt of landed.filter((each) => each.tree === tree).reverse()) {
       if (receipt.commit && !(await isOnABranch(git, receipt.commit))) continue;
       const isNewer = (name: string): boolean =>
@@ -92,6 +102,7 @@ export class GitLandings implements Landings {
     // If its files cannot be read now, the hold is on whatever they are.
     const found = status && (await this.#access.inspect(worktree).catch(() => undefined));
     await this.#ledger.change(id, { held: status && { ...status, tree: found?.tree } });
+    if (status) await this.#access.reinstate(worktree);
   }
 
   forget(worktree: Worktree): Promise<void> {

@@ -1,8 +1,9 @@
 // What a child has done, read against the record of what has landed and what went back to it.
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import type { LandingStatus, Worktree, WorktreeOptions } from "@covey/contracts";
+import type { LandingStatus, Worktree } from "@covey/contracts";
 import { unlessMissing } from "../files/real-path.js";
+import type { InspectOptions } from "../worktrees/inspect.js";
 import { idOf } from "../worktrees/records.js";
 import type { Inspection, WorktreeAccess } from "./access.js";
 import type { Entry, Ledger, Receipt } from "./ledger.js";
@@ -26,7 +27,7 @@ export class Works {
     this.#ledger = ledger;
   }
 
-  async read(worktree: Worktree, options?: WorktreeOptions): Promise<Work> {
+  async read(worktree: Worktree, options?: InspectOptions): Promise<Work> {
     const entry = this.#ledger.read(idOf(worktree));
     const found = await this.#access.inspect(worktree, options);
     const { git, base, tree } = found;
@@ -34,7 +35,7 @@ export class Works {
     const marked = update && { paths: update.marked, before: update.before };
     const unresolved = [...(await filesWithMarkers(git, base, tree, marked)), ...untouched(worktree, update)];
     // A hold was made with no rules in force, and a rule that hides a file must not lift it.
-    const trees = [undefined, tree, entry.held && options && (await this.#access.inspect(worktree)).tree];
+    const trees = [undefined, tree, entry.held && options?.isDenied && (await this.#access.inspect(worktree)).tree];
     const present = (verdict: Entry["left"]) =>
       verdict && trees.includes(verdict.tree) ? { state: verdict.state, reason: verdict.reason } : undefined;
     const landed = entry.landed.filter((receipt) => receipt.base === base);

@@ -1,11 +1,11 @@
 // The person's own checkout, which is only read.
 import { existsSync, readFileSync } from "node:fs";
-import { copyFile, realpath, stat, utimes } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { copyFile, mkdir, realpath, rename, stat, utimes } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
 import { CoveyError, codeOf, type Shell } from "@covey/contracts";
 import { type Git, ShellGit } from "@covey/internal/git";
-import { type Listing, readSettings, type Source, type Sparse, stageAll } from "@covey/internal/git-files";
-import { withScratch } from "@covey/internal/temporary";
+import { type Listing, readSettings, type Source, type Sparse, stageAll, writeFiles } from "@covey/internal/git-files";
+import { withDraft, withScratch } from "@covey/internal/temporary";
 import { unlessMissing } from "../files/real-path.js";
 
 export interface Checkout extends Source<ShellGit> {
@@ -36,6 +36,12 @@ export async function findCheckout(shell: Shell, cwd: string): Promise<Checkout>
   return { root, repository: await realpath(common), gitFolder, settings, sparse, git: git.with({ cwd: root }) };
 }
 
+/** The same checkout, but what git stores goes to `objects`, an empty folder. */
+export function storingIn(objects: string, checkout: Checkout): Checkout {
+  writeFiles(objects, { "info/alternates": `${join(checkout.repository, "objects")}\n` });
+  return { ...checkout, objects, git: checkout.git.with({ variables: { GIT_OBJECT_DIRECTORY: objects } }) };
+}
+
 /** The tree of the files as they are now, untracked ones included. It is built in a copy of the index. */
 export function presentTree(checkout: Checkout, listing: Listing, withheld: readonly string[]): Promise<string> {
   return withScratch(async (folder) => {
@@ -53,7 +59,28 @@ export function presentTree(checkout: Checkout, listing: Listing, withheld: read
 
 /** `head` if it has this tree, else a new commit on top of it that is on no branch. */
 export async function commitOf(git: Git, tree: string, head: string | undefined, message: string): Promise<string> {
-  return head && tree === (await git.resolve(`${head}^{tree}`)) ? head : git.commit(tree, head, message);
+  return head && tree === (await treeOf(git, head)) ? head : git.commit(tree, head, message);
+}
+
+/** Siblings share a base, and a commit's tree never changes. */
+let lastLookUp: { commit: string; tree: string | undefined } | undefined;
+
+/** Takes a commit's id. */
+export async function treeOf(git: Git, commit: string): Promise<string | undefined> {
+  if (lastLookUp?.commit === commit && lastLookUp.tree) return lastLookUp.tree;
+  const tree = await git.resolve(`${commit}^{tree}`);
+  lastLookUp = { commit, tree };
+  return tree;
+}
+
+/** Git never sees half of it. */
+export async function replaceIndex(from: string, to: string): Promise<void> {
+  if (!existsSync(from)) return;
+  await mkdir(dirname(to), { recursive: true });
+  await withDraft(dirname(to), async (draft) => {
+    await copyIndex(from, draft);
+    await rename(draft, to);
+  });
 }
 
 /**

@@ -159,6 +159,12 @@ describe("an untracked file that a rule denies", () => {
 
     const id = sh("echo made > new.secret; touch work; git hash-object new.secret").trim();
     const inner = await child("inner", worktree.path, { isDenied });
+    // Whoever only looks does not know the child's rules.
+    await Promise.all([
+      worktrees.kept.changes(worktree),
+      worktrees.kept.diff(worktree),
+      worktrees.landings.status(worktree),
+    ]);
     const { warnings } = await worktrees.commit(worktree, { ...END, isDenied });
     expect([inner.has("new.secret"), warnings]).toEqual([false, [expect.stringContaining("new.secret")]]);
     expect((await worktrees.kept.changes(worktree)).leftOut).toEqual(["new.secret"]);

@@ -96,7 +96,7 @@ export async function skipDenied(
   const index = join(childGitOf(worktree), "index");
   if (!isDenied || !fs.lstatSync(index, { throwIfNoEntry: false })?.isFile()) return;
   const own = git.with({ variables: { GIT_INDEX_FILE: index }, options: ["-c", "core.sparseCheckout=false"] });
-  const denied = (tracked ?? (await own.fields("ls-files", "-z"))).filter((name) => isDenied(join(root, name)));
+  const denied = (tracked ?? (await own.fields("ls-files", "-z"))).filter((name) => isDenied(`${root}/${name}`));
   if (denied.length === 0) return;
   const present = new Set(await own.fields("ls-files", "-z"));
   const input = denied.filter((name) => present.has(name)).join("\0");

@@ -1,27 +1,29 @@
 // Puts all of a child's work in the person's repository, on its own branch. It is safe to repeat after a crash.
 import { existsSync } from "node:fs";
-import { rename, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
 import type { CommitOptions } from "@covey/contracts";
-import { commitsIn } from "@covey/internal/git-refs";
-import { withDraft } from "@covey/internal/temporary";
+import { someOf } from "@covey/internal";
+import { commitsIn, textOf } from "@covey/internal/git-refs";
 import { bringOver, objectFilesIn } from "./bring-over.js";
-import { commitOf, copyIndex } from "./checkout.js";
+import { commitOf, replaceIndex } from "./checkout.js";
 import { childGitOf, closeChildGit, hasChildGit, type OwnRefs, readChildGit } from "./child-git.js";
-import { historyOf, isSplit, keepCommit } from "./history.js";
-import { placeOf, type Subject, type Work, workIn } from "./inspect.js";
+import { historyOf, isSplit, keepCommit, startOf } from "./history.js";
+import { leftOutOf, placeOf, type Subject, type Work, workIn } from "./inspect.js";
 import { gitFolderOf, idOf, type Records, stateFolderOf } from "./records.js";
 
+/** `seen` is what was found a moment ago, with its history untouched. Gives `work` if the branch now has every change. */
 export async function commitWork(
   subject: Subject,
   records: Records,
   { message, unfinished }: CommitOptions,
-): Promise<string[]> {
+  seen?: Work,
+): Promise<{ warnings: string[]; work?: Work }> {
   const { checkout, record, isDenied } = subject;
   const { git } = checkout;
   const { worktree } = record;
   const history = await historyOf(checkout, record, isDenied);
-  const work = await workIn(subject, history.head, (index) => replaceIndex(index, placeOf(record).index));
+  const work = seen && history.head === worktree.base ? seen : await workIn(subject, history.head, true);
   const final = await commitOf(git, work.tree, history.head, message);
   const warnings = await warningsAbout(subject, work);
   if (history.refusal)
@@ -32,20 +34,23 @@ export async function commitWork(
   await git.run("update-ref", "-m", "Covey: the child's work", ref, split ? history.tip : final);
   if (existsSync(gitFolderOf(record))) {
     const head = `worktrees/${idOf(worktree)}/HEAD`;
-    await (split ? git.run("update-ref", "--no-deref", head, final) : git.run("symbolic-ref", head, ref));
+    if (split) await git.run("update-ref", "--no-deref", head, final);
+    else if (textOf(join(gitFolderOf(record), "HEAD")) !== `ref: ${ref}\n`) await git.run("symbolic-ref", head, ref);
     await replaceIndex(placeOf(record).index, join(gitFolderOf(record), "index"));
   }
-  if (unfinished) return warnings;
+  if (unfinished) return { warnings };
 
   const apart = split && (await keepCommit(git, worktree.branch, final));
   if (apart)
     warnings.push(`It left commits behind on ${worktree.branch}. Its later work is on ${apart}: merge the two.`);
   const ownRefs = hasChildGit(record) ? await keepOwnRefs(subject, warnings) : record.ownRefs;
-  await records.save({ ...record, withheld: work.withheld, ownRefs, sparse: placeOf(record).sparse });
+  const base = await startOf(git, worktree.base, history);
+  const ended = split ? undefined : { base, head: final, tree: work.tree, leftOut: leftOutOf(work) };
+  await records.save({ ...record, ended, withheld: work.withheld, ownRefs, sparse: placeOf(record).sparse });
   await Promise.all(work.drafts.map((name) => rm(join(worktree.path, name), { force: true })));
   // Its reflog and index may hold what no branch does.
   closeChildGit(record, objectFilesIn(childGitOf(worktree)).length > 0);
-  return warnings;
+  return { warnings, work: warnings.length === 0 && ended ? work : undefined };
 }
 
 /** Gives the child's stash and other branches a branch each, if they hold anything new. */
@@ -86,17 +91,4 @@ async function warningsAbout(
       );
   }
   return warnings;
-}
-
-export function someOf(names: readonly string[]): string {
-  const more = names.length - 5;
-  return names.slice(0, 5).join(", ") + (more > 0 ? ` and ${more} more` : "");
-}
-
-async function replaceIndex(from: string, to: string): Promise<void> {
-  if (!existsSync(from)) return;
-  await withDraft(dirname(to), async (draft) => {
-    await copyIndex(from, draft);
-    await rename(draft, to);
-  });
 }

@@ -19,12 +19,15 @@ export function limit(count: number): Limit {
 
 /**
  * Callers with the same key share one run of `work`, as long as it has not started yet. So no caller gets a result from
- * before its call.
+ * before its call, unless it gives `maxAgeMs`: then it may get that of another such caller, for that long after it came.
  */
-export function sharedWork<T>(): (key: string, work: () => Promise<T>) => Promise<T> {
+export function sharedWork<T>(): (key: string, work: () => Promise<T>, maxAgeMs?: number) => Promise<T> {
   const notBegun = new Map<string, Promise<T>>();
+  const recent = new Map<string, Promise<T>>();
   const oneAtATime = limit(1);
-  return (key, work) => {
+  return (key, work, maxAgeMs) => {
+    const known = maxAgeMs ? recent.get(key) : undefined;
+    if (known) return known;
     const begin = async (): Promise<T> => {
       await new Promise(setImmediate);
       notBegun.delete(key);
@@ -32,6 +35,11 @@ export function sharedWork<T>(): (key: string, work: () => Promise<T>) => Promis
     };
     const result = notBegun.get(key) ?? oneAtATime(begin);
     notBegun.set(key, result);
+    if (maxAgeMs) {
+      const forget = (): void => void recent.delete(key);
+      recent.set(key, result);
+      result.then(() => setTimeout(forget, maxAgeMs).unref(), forget);
+    }
     return result;
   };
 }

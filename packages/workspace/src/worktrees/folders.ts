@@ -1,16 +1,19 @@
 import { existsSync, readFileSync } from "node:fs";
-import { chmod, mkdir, readdir, rm } from "node:fs/promises";
+import { mkdir, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CoveyError, codeOf, type Shell } from "@covey/contracts";
+import { CoveyError, type Shell } from "@covey/contracts";
 import { ShellGit } from "@covey/internal/git";
-import { withFiles, writeFiles } from "@covey/internal/git-files";
+import { writeFiles } from "@covey/internal/git-files";
 import { realPath, unlessMissing } from "../files/real-path.js";
 import { type Checkout, copyIndex } from "./checkout.js";
 import { linkKeys } from "./child-git.js";
 import { limit } from "./concurrency.js";
-import { placeOf } from "./inspect.js";
+import type { Filler } from "./fill.js";
+import { placeOf, type Work, withoutSlash } from "./inspect.js";
+import { putBack, setAside } from "./left-out.js";
 import { gitFolderOf, isPresent, type Records, stateFolderOf, type WorktreeRecord } from "./records.js";
+import { removeFolder, removeLargeFolder } from "./remove-folder.js";
 
 const WHOLE_CHECKOUT = ["-c", "core.sparseCheckout=false"];
 const MAX_ATTEMPTS = 6;
@@ -20,10 +23,12 @@ const RETRY_MS = 50;
 export class Folders {
   readonly #shell: Shell;
   readonly #records: Records;
+  readonly #filler: Filler;
   /** Git commands fail while another worktree is half added or half removed. */
   readonly #oneAtATime = limit(1);
 
-  constructor(shell: Shell, records: Records) {
+  constructor(shell: Shell, records: Records, filler: Filler) {
+    this.#filler = filler;
     this.#shell = shell;
     this.#records = records;
   }
@@ -33,7 +38,12 @@ export class Folders {
   }
 
   /** Checks out `commit`, where its branch is or is made. The record stays not ready, for the caller to finish. */
-  async make(checkout: Checkout, record: WorktreeRecord, commit: string, hasBranch: boolean): Promise<void> {
+  async make(
+    checkout: Checkout,
+    record: WorktreeRecord,
+    commit: string,
+    { hasBranch, pool }: { hasBranch: boolean; pool?: string },
+  ): Promise<void> {
     const { worktree, sparse } = record;
     await this.#records.save({ ...record, ready: false });
     if (!hasBranch) await this.gitOf(record).run("update-ref", `refs/heads/${worktree.branch}`, commit, "");
@@ -42,9 +52,7 @@ export class Folders {
     else await this.#register(record);
     linkKeys(checkout, gitFolderOf(record));
     const place = placeOf(record);
-    await mkdir(stateFolderOf(worktree), { recursive: true });
-    await Promise.all([place.index, `${place.index}.lock`].map((path) => rm(path, { force: true })));
-    await withFiles(checkout, place, commit, (git) => git.run("read-tree", "--reset", "-u", commit));
+    await this.#filler.fill(checkout, place, commit, pool);
     await copyIndex(place.index, join(gitFolderOf(record), "index"));
     if (sparse)
       writeFiles(gitFolderOf(record), {
@@ -54,14 +62,26 @@ export class Folders {
     if (realPath(worktree.cwd) === worktree.cwd) await mkdir(worktree.cwd, { recursive: true });
   }
 
-  /** With `onlyAt`, the branch goes only if it is still at that commit. */
-  async remove(record: WorktreeRecord, onlyAt?: string): Promise<void> {
+  /** Hands on the folder of a worktree whose branch holds all of `work`, if it can be made as good as new. */
+  async release(record: WorktreeRecord, { untracked, ignored }: Work): Promise<void> {
+    const isTaken = await this.#filler.recycle(placeOf(record), untracked, async (parked) => {
+      setAside(record, parked, ignored.map(withoutSlash));
+      await this.#records.save({ ...record, ready: false, released: true });
+    });
+    if (isTaken) await this.#oneAtATime(() => this.#unregister(record));
+    else putBack(record);
+  }
+
+  /** With `onlyAt`, the branch goes only if it is still at that commit. With `work`, the folder may be used again. */
+  async remove(record: WorktreeRecord, onlyAt?: string, work?: Work): Promise<void> {
     const git = this.gitOf(record);
     const ref = `refs/heads/${record.worktree.branch}`;
     const hasRepository = existsSync(record.repository);
     if (hasRepository && !(onlyAt && isPresent(record))) await this.#assertNotInUse(record, ref);
     await this.#records.save({ ...record, ready: false });
-    await removeFolder(record.worktree.path);
+    if (work) await this.#filler.recycle(placeOf(record), work.untracked);
+    this.#filler.forget(record.worktree.path);
+    await removeLargeFolder(this.#shell, record.worktree.path);
     await removeFolder(stateFolderOf(record.worktree));
     await this.#oneAtATime(() => this.#unregister(record));
     if (hasRepository && (await git.resolve(ref))) await git.run("update-ref", "-d", ref, ...(onlyAt ? [onlyAt] : []));
@@ -127,18 +147,5 @@ export class Folders {
       if (place !== path && rest.includes(`branch ${ref}`))
         throw new CoveyError(`${branch} is checked out in ${place}. Switch to another branch there first.`);
     }
-  }
-}
-
-/** Some tools, such as Go's, leave folders that their owner may not write to. */
-export async function removeFolder(path: string): Promise<void> {
-  try {
-    await rm(path, { recursive: true, force: true });
-  } catch (error) {
-    if (codeOf(error) !== "EACCES") throw error;
-    await chmod(path, 0o700);
-    for (const entry of await readdir(path, { withFileTypes: true }))
-      if (entry.isDirectory()) await removeFolder(join(path, entry.name));
-    await rm(path, { recursive: true, force: true });
   }
 }

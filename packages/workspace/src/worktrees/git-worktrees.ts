@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rm } from "node:fs/promises";
+import { availableParallelism } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import {
   type CommitOptions,
@@ -12,11 +13,12 @@ import {
   type Worktrees,
 } from "@covey/contracts";
 import { readSettings } from "@covey/internal/git-files";
+import { withScratch } from "@covey/internal/temporary";
 import { tallyTrees } from "../changes/tally.js";
 import { realPath } from "../files/real-path.js";
 import { applyChanges } from "../landing/apply.js";
 import { landingsOnUse } from "../landing/on-use.js";
-import { type Checkout, findCheckout } from "./checkout.js";
+import { type Checkout, findCheckout, storingIn } from "./checkout.js";
 import {
   childGitOf,
   hasChildGit,
@@ -29,12 +31,23 @@ import {
 } from "./child-git.js";
 import { commitWork } from "./commit.js";
 import { limit, sharedWork } from "./concurrency.js";
+import { Filler } from "./fill.js";
 import { Folders } from "./folders.js";
 import { historyOf, isSplit, keepHead, registeredHistory, startOf } from "./history.js";
-import { changedFiles, isUnchanged, leftOutOf, type Subject, withPatch, workIn } from "./inspect.js";
+import {
+  changedFiles,
+  type InspectOptions,
+  isUnchanged,
+  leftOutOf,
+  type Subject,
+  type Work,
+  withPatch,
+  workIn,
+} from "./inspect.js";
+import { leftOutFolderOf, putBack } from "./left-out.js";
 import { nextTick, provide } from "./provide.js";
-import { gitFolderOf, idOf, isPresent, Records, stateFolderOf, type WorktreeRecord } from "./records.js";
-import { type Origin, type Snapshot, Snapshots, subjectOf } from "./snapshots.js";
+import { gitFolderOf, idOf, isPresent, isReleased, Records, stateFolderOf, type WorktreeRecord } from "./records.js";
+import { maxAgeOf, type Origin, type Snapshot, Snapshots, subjectOf } from "./snapshots.js";
 
 const MAX_AT_ONCE = 4;
 const MESSAGE = "Work of a child";
@@ -51,9 +64,14 @@ export class GitWorktrees implements Worktrees {
   readonly #options: WorktreesOptions;
   readonly records: Records;
   readonly landings: Landings;
+  readonly filler: Filler;
+  readonly snapshots = new Snapshots();
   readonly #folders: Folders;
   readonly #limited = limit(MAX_AT_ONCE);
-  readonly #snapshots = new Snapshots();
+  /** Apart from the rest, so that a child that has ended does not wait for all that have yet to start. */
+  readonly #making = limit(Math.min(availableParallelism(), MAX_AT_ONCE));
+  /** By path: what `removeIfUnchanged` found, for the `commit` that follows it. */
+  readonly #seen = new Map<string, Work>();
   readonly #checkouts = sharedWork<Checkout>();
   readonly #origins = sharedWork<Origin>();
   readonly #creating = new Map<string, Promise<Worktree>>();
@@ -61,7 +79,8 @@ export class GitWorktrees implements Worktrees {
   constructor(options: WorktreesOptions) {
     this.#options = options;
     this.records = new Records(options.folder);
-    this.#folders = new Folders(options.shell, this.records);
+    this.filler = new Filler(options.shell, realPath(options.folder));
+    this.#folders = new Folders(options.shell, this.records, this.filler);
     this.landings = landingsOnUse(options.shell, options.folder, this);
   }
 
@@ -73,45 +92,70 @@ export class GitWorktrees implements Worktrees {
   }
 
   async restore(worktree: Worktree, options: WorktreeOptions = {}): ReturnType<Worktrees["restore"]> {
+    this.#seen.delete(worktree.path);
+    await this.reinstate(worktree, options);
     const record = await this.#recordOf(worktree);
-    if (isPresent(record)) return { worktree: await this.#reopen(record, options), from: "present" };
+    if (isPresent(record)) {
+      const whole = record.released ? await this.#provideAgain(record, options) : record;
+      return { worktree: await this.#reopen(whole, options), from: "present" };
+    }
 
     const git = this.#folders.gitOf(record);
-    if (hasChildGit(record)) await this.commit(worktree, { ...options, message: MESSAGE });
+    if (hasChildGit(record)) await this.commit(worktree, { isDenied: options.isDenied, message: MESSAGE });
     await keepHead(git, record);
     const tip = await git.resolve(`refs/heads/${worktree.branch}`);
-    const origin = existsSync(worktree.origin) ? await this.originOf(worktree.origin) : undefined;
-    const snapshot = await this.#snapshots.take(origin ?? { checkout: await this.#checkoutOf(record) }, options);
-    const base = !tip && origin ? snapshot.base : record.worktree.base;
+    const snapshot = await this.#snapshotFor(record, options);
+    const base = !tip && existsSync(worktree.origin) ? snapshot.base : record.worktree.base;
     const { ownRefs } = await this.#recordOf(worktree);
-    const again = { ...record, ownRefs, worktree: { ...worktree, base } };
-    const restored = await this.#limited(() => this.#make(again, snapshot, options, tip));
+    const again = { ...record, ownRefs, ended: undefined, released: undefined, worktree: { ...worktree, base } };
+    const restored = await this.#making(() => this.#make(again, snapshot, options, tip));
     return { worktree: restored, from: tip ? "branch" : "parent" };
+  }
+
+  /** Gives a worktree that has handed on its folder the files that its child left, as an ordinary worktree. */
+  async reinstate(worktree: Worktree, { pool }: WorktreeOptions = {}): Promise<void> {
+    const record = await this.#recordOf(worktree);
+    putBack(record);
+    if (!isReleased(record)) return;
+    const checkout = await this.#checkoutOf(record);
+    const tip = await checkout.git.resolve(`refs/heads/${worktree.branch}`);
+    if (!tip) return;
+    await this.#making(() => this.#folders.make(checkout, record, tip, { hasBranch: true, pool }));
+    const back = { ...record, ready: true };
+    await this.records.save(back);
+    putBack(back);
   }
 
   async removeIfUnchanged(worktree: Worktree, options?: WorktreeOptions): Promise<boolean> {
     const subject = await this.subjectOf(worktree, options);
     return this.#limited(async () => {
       const { record } = subject;
-      const unchanged = await isUnchanged(subject);
-      if (unchanged) await this.#folders.remove(record, record.worktree.base);
+      const { unchanged, work } = await isUnchanged(subject);
+      if (unchanged) await this.#folders.remove(record, record.worktree.base, work);
       else if (record.commitsWhenKept && hasChildGit(record))
-        await commitWork(subject, this.records, { message: MESSAGE, unfinished: true });
+        await commitWork(subject, this.records, { message: MESSAGE, unfinished: true }, work);
+      else if (work && options?.willCommit) this.#seen.set(worktree.path, work);
       return unchanged;
     });
   }
 
   async commit(worktree: Worktree, options: CommitOptions): Promise<{ warnings: string[] }> {
+    const seen = this.#seen.get(worktree.path);
+    this.#seen.delete(worktree.path);
     const subject = await this.subjectOf(worktree, options);
     await mkdir(stateFolderOf(worktree), { recursive: true });
-    return { warnings: await this.#limited(() => commitWork(subject, this.records, options)) };
+    return this.#limited(async () => {
+      const { warnings, work } = await commitWork(subject, this.records, options, seen);
+      if (work && options.recycles) await this.#folders.release(await this.#recordOf(worktree), work);
+      return { warnings };
+    });
   }
 
   async finishSetup(worktree: Worktree, options: WorktreeOptions = {}): Promise<Worktree> {
     const git = this.#folders.gitOf(await this.#recordOf(worktree));
     const tipNow = (): Promise<string> => git.run("rev-parse", `refs/heads/${worktree.branch}`);
     const hadWork = (await tipNow()) !== worktree.base;
-    await this.commit(worktree, { ...options, message: "Changes made by the worktree's setup" });
+    await this.commit(worktree, { isDenied: options.isDenied, message: "Changes made by the worktree's setup" });
     const record = await this.#recordOf(worktree);
     const { awaitsSetup: _, ...rest } = record.worktree;
     const done = {
@@ -130,6 +174,10 @@ export class GitWorktrees implements Worktrees {
     return locks.filter((path) => !own.includes(path));
   }
 
+  closePool(pool: string): Promise<void> {
+    return this.filler.close(pool);
+  }
+
   readonly kept: Required<KeptWorktrees> = {
     list: async (cwd) => {
       const here = cwd === undefined ? undefined : (await this.originOf(cwd)).checkout;
@@ -137,21 +185,27 @@ export class GitWorktrees implements Worktrees {
         .filter(({ repository }) => !here || repository === here.repository)
         .map((record) => {
           const { worktree, createdAt } = record;
-          return { id: idOf(worktree), ...worktree, createdAt, present: isPresent(record) };
+          const aside = isReleased(record) && { leftOutIn: leftOutFolderOf(record) };
+          return { id: idOf(worktree), ...worktree, createdAt, present: isPresent(record), ...aside };
         });
     },
-    changes: async (worktree, options) => {
-      const { git, base, tree, leftOut } = await this.inspect(worktree, options);
-      return { files: await changedFiles(git, base, tree), leftOut };
-    },
+    changes: (worktree, options) =>
+      withScratch(async (scratch) => {
+        const { git, base, tree, leftOut } = await this.inspect(worktree, { ...options, scratch });
+        return { files: await changedFiles(git, base, tree), leftOut };
+      }),
     tally: async (worktree, options) => {
+      const record = await this.#recordOf(worktree);
+      if (record.ended)
+        return tallyTrees((await this.#checkoutOf(record, options)).git, record.ended.base, record.ended.tree);
       const { git, base, tree } = await this.inspect(worktree, options);
       return tallyTrees(git, base, tree);
     },
-    diff: async (worktree) => {
-      const { git, base, tree } = await this.inspect(worktree);
-      return withPatch(git, base, tree, (path) => readFile(path));
-    },
+    diff: (worktree) =>
+      withScratch(async (scratch) => {
+        const { git, base, tree } = await this.inspect(worktree, { scratch });
+        return withPatch(git, base, tree, (path) => readFile(path));
+      }),
     apply: (worktree, cwd, options) => applyChanges(this.landings, worktree, cwd, options?.checkpoints),
     remove: async (worktree) => this.#folders.remove(await this.#recordOf(worktree)),
   };
@@ -161,12 +215,12 @@ export class GitWorktrees implements Worktrees {
     const known = await this.records.find(id);
     if (known) return (await this.restore(known.worktree, options)).worktree;
 
-    const origin = await this.originOf(cwd);
+    const origin = await this.originOf(cwd, options);
     if (origin.checkout.root === this.#options.userHome) {
       const message = `${cwd} is in no git repository but your home folder. Run \`git init\` in the project first.`;
       throw new CoveyError(message, { code: "no_repository" });
     }
-    const snapshot = await this.#snapshots.take(origin, options);
+    const snapshot = await this.snapshots.take(origin, options);
     const { root, base, checkout } = snapshot;
     const path = join(realPath(this.#options.folder), id);
     const branch = `covey/${id}`;
@@ -183,7 +237,7 @@ export class GitWorktrees implements Worktrees {
     const record = { worktree, repository: checkout.repository, createdAt: Date.now(), ready: false };
     if (existsSync(path) || snapshot.refs.includes(` refs/heads/${branch}\n`))
       throw new CoveyError(`${path} or the branch ${branch} is there already, and may hold work. Move it away first.`);
-    return this.#limited(() =>
+    return this.#making(() =>
       this.#make(record, snapshot, options).catch(async (error) => {
         // What cannot be cleared away now keeps its record, for `prune`.
         await this.#folders.remove(record, base).catch(() => {});
@@ -203,7 +257,7 @@ export class GitWorktrees implements Worktrees {
       { ...given, worktree: { ...worktree, ...setup }, sparse, commitsWhenKept: !options.willCommit },
       checkout,
     );
-    await this.#folders.make(checkout, bare, commit, tip !== undefined);
+    await this.#folders.make(checkout, bare, commit, { hasBranch: tip !== undefined, pool: options.pool });
     const record = { ...(await provide(bare, snapshot, options)), ready: true };
     await this.records.save(record);
     if (options.filesOnly) return record.worktree;
@@ -212,8 +266,26 @@ export class GitWorktrees implements Worktrees {
     return record.worktree;
   }
 
+  /** For a reinstated one, whose child is about to run. */
+  async #provideAgain(found: WorktreeRecord, options: WorktreeOptions): Promise<WorktreeRecord> {
+    const setup = options.hasSetup && { awaitsSetup: { trusted: false } };
+    const bare = { ...found, worktree: { ...found.worktree, ...setup }, released: undefined };
+    const provided = await provide(bare, await this.#snapshotFor(found, options), options);
+    // Its ignored files from before still count as its child's.
+    const record = { ...provided, handedOverAt: found.handedOverAt };
+    await this.records.save(record);
+    return record;
+  }
+
+  async #snapshotFor(record: WorktreeRecord, options: WorktreeOptions): Promise<Snapshot> {
+    const { origin } = record.worktree;
+    const from = existsSync(origin) ? await this.originOf(origin) : { checkout: await this.#checkoutOf(record) };
+    return this.snapshots.take(from, options);
+  }
+
   /** Its child is about to run, so a lock of the child's own is one that a killed command left. */
-  async #reopen(found: WorktreeRecord, { filesOnly, isDenied }: WorktreeOptions): Promise<Worktree> {
+  async #reopen({ ended, ...found }: WorktreeRecord, { filesOnly, isDenied }: WorktreeOptions): Promise<Worktree> {
+    if (ended) await this.records.save(found);
     const childGit = childGitOf(found.worktree);
     const isOpen = hasChildGit(found);
     // A child of the first release ran git in the registered folder. Since then only the person does.
@@ -232,13 +304,16 @@ export class GitWorktrees implements Worktrees {
     return record.worktree;
   }
 
-  async inspect(worktree: Worktree, options?: WorktreeOptions) {
+  async inspect(worktree: Worktree, options?: InspectOptions) {
     const subject = await this.subjectOf(worktree, options);
+    if (options?.scratch) subject.checkout = storingIn(options.scratch, subject.checkout);
     return this.#limited(async () => {
       const { checkout, record, isDenied } = subject;
       const { git } = checkout;
+      const { repository } = record;
       const { base, branch, path } = record.worktree;
       const history = await historyOf(checkout, record, isDenied);
+      if (isReleased(record) && record.ended?.head === history.head) return { git, repository, ...record.ended };
       if (await isSplit(git, base, history)) {
         throw new CoveyError(
           `${branch} has commits that ${path} lacks, since the child left it for ${history.head}. Merge the two there, or cherry-pick from each.`,
@@ -247,6 +322,7 @@ export class GitWorktrees implements Worktrees {
       const work = await workIn(subject, history.head);
       return {
         git,
+        repository,
         base: await startOf(git, base, history),
         head: history.head,
         tree: work.tree,
@@ -256,31 +332,41 @@ export class GitWorktrees implements Worktrees {
   }
 
   /** In a child's worktree the records say what `cwd` belongs to, since the child could mislead git. */
-  originOf(cwd: string): Promise<Origin> {
-    return this.#origins(cwd, async () => {
-      const record = await this.records.around(realPath(cwd));
-      return { checkout: await (record ? this.#checkoutOf(record) : findCheckout(this.#options.shell, cwd)), record };
-    });
+  originOf(cwd: string, options?: WorktreeOptions): Promise<Origin> {
+    return this.#origins(
+      cwd,
+      async () => {
+        const record = await this.records.around(realPath(cwd));
+        return { checkout: await (record ? this.#checkoutOf(record) : findCheckout(this.#options.shell, cwd)), record };
+      },
+      maxAgeOf(options),
+    );
   }
 
   async subjectOf(worktree: Worktree, options?: WorktreeOptions): Promise<Subject> {
     const record = await this.#recordOf(worktree);
-    return subjectOf(await this.#checkoutOf(record), record, options);
+    return subjectOf(await this.#checkoutOf(record, options), record, options);
   }
 
   /** The person's checkout that it came from. If that is gone, the repository's main one or else its `.git` folder. */
-  #checkoutOf(record: WorktreeRecord): Promise<Checkout> {
+  #checkoutOf(record: WorktreeRecord, options?: WorktreeOptions): Promise<Checkout> {
     const { repository } = record;
     const checkout = record.worktree.checkout ?? record.worktree.origin;
-    return this.#checkouts(JSON.stringify([repository, checkout]), async () => {
-      const roots = [checkout, ...(basename(repository) === ".git" ? [dirname(repository)] : [])];
-      for (const root of roots.filter((each) => dirname(each) !== dirname(record.worktree.path) && existsSync(each))) {
-        const found = await findCheckout(this.#options.shell, root).catch(() => undefined);
-        if (found?.repository === repository) return found;
-      }
-      const git = this.#folders.gitOf(record);
-      return { root: repository, repository, gitFolder: repository, settings: await readSettings(git), git };
-    });
+    return this.#checkouts(
+      JSON.stringify([repository, checkout]),
+      async () => {
+        const roots = [checkout, ...(basename(repository) === ".git" ? [dirname(repository)] : [])];
+        for (const root of roots.filter(
+          (each) => dirname(each) !== dirname(record.worktree.path) && existsSync(each),
+        )) {
+          const found = await findCheckout(this.#options.shell, root).catch(() => undefined);
+          if (found?.repository === repository) return found;
+        }
+        const git = this.#folders.gitOf(record);
+        return { root: repository, repository, gitFolder: repository, settings: await readSettings(git), git };
+      },
+      maxAgeOf({ recycles: options?.recycles || isReleased(record) }),
+    );
   }
 
   /** If the record is missing, assumes a complete worktree, so that its files are treated as work and kept. */

@@ -1,7 +1,7 @@
 // Finds out what a child did. Git gets Covey's own index of the files, so nothing that the child left can hide a change.
 import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import type { ChangedFile } from "@covey/contracts";
+import type { ChangedFile, WorktreeOptions } from "@covey/contracts";
 import { isWithin } from "@covey/internal";
 import type { Git, ShellGit } from "@covey/internal/git";
 import { type Listing, listFiles, type Place, stageAll, withFiles } from "@covey/internal/git-files";
@@ -9,12 +9,15 @@ import { commitsIn, filesIn, textOf } from "@covey/internal/git-refs";
 import { isDraft, withScratch } from "@covey/internal/temporary";
 import { unlessMissing } from "../files/real-path.js";
 import { objectFilesIn } from "./bring-over.js";
-import { type Checkout, copyIndex } from "./checkout.js";
+import { type Checkout, copyIndex, replaceIndex, treeOf } from "./checkout.js";
 import { childGitOf, hasChildGit, hasEarlierGit, readChildGit } from "./child-git.js";
+import { hasSetAside } from "./left-out.js";
 import { gitFolderOf, isPresent, stateFolderOf, type WorktreeRecord } from "./records.js";
+import { stagePlain } from "./status.js";
 import { changedSubmodules } from "./submodules.js";
 
 const DIFF = ["diff-tree", "-r", "--no-renames", "--ignore-submodules"];
+const NOTHING_ODD = { withheld: [], repositories: [], drafts: [] };
 
 /** A worktree, with what it takes to look into it. */
 export interface Subject {
@@ -24,6 +27,12 @@ export interface Subject {
   isDenied(name: string): boolean;
 }
 
+/**
+ * A mere look stores its objects in a scratch folder. Whoever lists worktrees does not know an unfinished child's rules,
+ * and must not put a denied file in the repository.
+ */
+export type InspectOptions = WorktreeOptions & { scratch?: string };
+
 export interface Work {
   /** Its files as they are now, or as last committed if its folder is gone. */
   tree: string;
@@ -31,7 +40,9 @@ export interface Work {
   withheld: string[];
   /** Submodules and other repositories that hold changes. */
   repositories: string[];
+  /** The ignored paths that hold something of the child's, and all the outermost paths that are not in `tree`. */
   ignored: string[];
+  untracked: string[];
   drafts: string[];
   /** Why `tree` lacks some change, such as an unreadable file. */
   fault?: string;
@@ -46,7 +57,7 @@ export function placeOf({ worktree, sparse }: WorktreeRecord): Place {
   return { root: worktree.path, index: join(stateFolderOf(worktree), "index"), sparse: present };
 }
 
-/** Gives a git for the worktree's files, with `head` read into an index that is thrown away afterwards. */
+/** Gives a git for the worktree's files, with a copy of their index that is thrown away afterwards. */
 export function withWorktree<T>(
   { checkout, record }: Subject,
   head: string,
@@ -56,64 +67,80 @@ export function withWorktree<T>(
     const place = placeOf(record);
     const index = join(folder, "index");
     await copyIndex(place.index, index);
-    return withFiles(checkout, { ...place, index }, head, async (git) => {
-      await git.run("read-tree", "--reset", head);
-      return use(git, index);
-    });
+    return withFiles(checkout, { ...place, index }, head, (git) => use(git, index));
   });
 }
 
-/** `keepIndex` gets the index of `tree`. */
-export async function workIn(
-  subject: Subject,
-  head: string,
-  keepIndex?: (path: string) => Promise<void>,
-): Promise<Work> {
+/** With `keepsIndex`, Covey's index of the files becomes that of `tree`. */
+export async function workIn(subject: Subject, head: string, keepsIndex = false): Promise<Work> {
   const { checkout, record, isDenied } = subject;
   if (!isPresent(record)) {
     const tree = await checkout.git.run("rev-parse", `${head}^{tree}`);
-    return { tree, withheld: [], repositories: [], ignored: [], drafts: [] };
+    const ignored = record.released ? (record.ended?.leftOut ?? []) : [];
+    return { ...NOTHING_ODD, tree, ignored, untracked: [] };
   }
   return withWorktree(subject, head, async (git, index) => {
-    const listing = await listFiles(git);
+    const { provided = [] } = record.worktree;
+    const isSpecial = (name: string): boolean => isDenied(name) || provided.some((folder) => isWithin(name, folder));
+    const place = placeOf(record);
+    const plain = place.sparse ? undefined : await stagePlain(git, index, isSpecial);
+    // A status names each ignored file in a new folder, where the folder is wanted.
+    const isAsGiven = plain?.ignored.every((name) => provided.includes(withoutSlash(name)));
+    const { others, ...work } = plain
+      ? { ...NOTHING_ODD, tree: plain.tree, others: isAsGiven ? plain.ignored : await listOthers(git) }
+      : await stageWithCare(subject, git, head);
     const { dependencies = [] } = record;
-    // The child may have changed `.gitignore`, and what it was given must still not be committed.
-    const given = (record.worktree.provided ?? []).filter((folder) =>
-      listing.untracked.some((name) => isWithin(name, folder)),
-    );
-    const withheld = listing.untracked.filter(
-      (name) => !given.some((folder) => isWithin(name, folder)) && isDenied(name),
-    );
-    const fault = await stageAll(git, listing, [...withheld, ...given], placeOf(record).sparse !== undefined);
-    const repositories = [...listing.repositories, ...(await nestedRepositories(subject, git, listing))];
-    const others = await git.fields("ls-files", "-z", "--others", "--directory", "--no-empty-directory");
-    const ignored = others.filter(
-      (name) =>
-        !repositories.includes(name) &&
-        !withheld.includes(name) &&
-        holdsWork(record, name.replace(/\/$/, ""), dependencies),
-    );
-    const tree = await git.run("write-tree");
-    await keepIndex?.(index);
-    return { tree, withheld, repositories, ignored, drafts: listing.drafts, fault };
+    const named = new Set([...work.repositories, ...work.withheld]);
+    const ignored = others.filter((name) => !named.has(name) && holdsWork(record, withoutSlash(name), dependencies));
+    if (keepsIndex) await replaceIndex(index, place.index);
+    return { ...work, ignored, untracked: others.map(withoutSlash) };
   });
+}
+
+async function stageWithCare(subject: Subject, git: Git, head: string) {
+  const { record, isDenied } = subject;
+  await git.run("read-tree", "--reset", head);
+  const listing = await listFiles(git);
+  // The child may have changed `.gitignore`, and what it was given must still not be committed.
+  const given = (record.worktree.provided ?? []).filter((folder) =>
+    listing.untracked.some((name) => isWithin(name, folder)),
+  );
+  const withheld = listing.untracked.filter(
+    (name) => !given.some((folder) => isWithin(name, folder)) && isDenied(name),
+  );
+  const fault = await stageAll(git, listing, [...withheld, ...given], placeOf(record).sparse !== undefined);
+  const repositories = [...listing.repositories, ...(await nestedRepositories(subject, git, listing))];
+  const others = await listOthers(git);
+  return { tree: await git.run("write-tree"), withheld, repositories, others, drafts: listing.drafts, fault };
+}
+
+/** The outermost paths that are not in the index, ignored or not. A folder has a "/" at its end. */
+export function listOthers(git: Git): Promise<string[]> {
+  return git.fields("ls-files", "-z", "--others", "--directory", "--no-empty-directory");
+}
+
+export function withoutSlash(name: string): string {
+  return name.replace(/\/$/, "");
 }
 
 export function leftOutOf({ ignored, withheld, repositories }: Work): string[] {
   return [...ignored, ...withheld, ...repositories];
 }
 
-/** True only if the worktree is proved unchanged. A git command that fails throws. */
-export async function isUnchanged(subject: Subject): Promise<boolean> {
+/**
+ * True only if the worktree is proved unchanged. A git command that fails throws. `work` is there if it took a look at
+ * the files to tell.
+ */
+export async function isUnchanged(subject: Subject): Promise<{ unchanged: boolean; work?: Work }> {
   const { checkout, record } = subject;
   const { git } = checkout;
   const { branch, base } = record.worktree;
+  if (record.ready && !(await isHistoryUntouched(git, record))) return { unchanged: false };
+  const work = isPresent(record) ? await workIn(subject, base, true) : undefined;
+  const holdsMore = work ? work.fault !== undefined || leftOutOf(work).length > 0 : hasSetAside(record);
+  if (holdsMore || (work && work.tree !== (await treeOf(git, base)))) return { unchanged: false, work };
   const tip = await git.resolve(`refs/heads/${branch}`);
-  if (tip !== undefined && tip !== base) return false;
-  if (record.ready && !(await isHistoryUntouched(git, record))) return false;
-  if (!isPresent(record)) return true;
-  const work = await workIn(subject, base);
-  return !work.fault && leftOutOf(work).length === 0 && work.tree === (await git.resolve(`${base}^{tree}`));
+  return { unchanged: tip === undefined || tip === base, work };
 }
 
 export async function changedFiles(git: ShellGit, from: string, to: string): Promise<ChangedFile[]> {

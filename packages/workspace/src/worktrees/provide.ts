@@ -3,7 +3,7 @@ import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, type Worktree, type WorktreeOptions } from "@covey/contracts";
-import { someOf } from "./commit.js";
+import { someOf } from "@covey/internal";
 import { carryOut, type Plan } from "./dependencies.js";
 import { stateFolderOf, type WorktreeRecord } from "./records.js";
 import type { Snapshot } from "./snapshots.js";

@@ -35,6 +35,10 @@ const recordSchema = z.object({
   withheld: z.array(z.string()).optional(),
   /** The child's other branches, its tags and its stash, for its next run. */
   ownRefs: z.object({ refs: z.record(z.string(), z.string()), stashLog: z.string() }).optional(),
+  /** What its child left when it last ended, all of which but `leftOut` is in the commit `head`. */
+  ended: z.object({ base: z.string(), head: z.string(), tree: z.string(), leftOut: z.array(z.string()) }).optional(),
+  /** Its folder has gone to another worktree. With `ready` it has one again, which has only its child's files so far. */
+  released: z.boolean().optional(),
   createdAt: z.number(),
   /** False while the folder is being created or removed. Its files are then not a child's work. */
   ready: z.boolean(),
@@ -47,6 +51,11 @@ export function idOf({ path }: Pick<Worktree, "path">): string {
 
 export function isPresent({ worktree, ready }: WorktreeRecord): boolean {
   return ready && existsSync(worktree.path);
+}
+
+/** Its folder has gone to another worktree, and its branch has its changes. */
+export function isReleased({ released, ready }: WorktreeRecord): boolean {
+  return released === true && !ready;
 }
 
 /** Git's own folder for the worktree, with its `HEAD` and index. */

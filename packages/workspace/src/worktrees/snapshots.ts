@@ -1,4 +1,5 @@
 // What a new worktree starts from: its parent's files, and all else that it takes to work on them.
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import type { WorktreeOptions } from "@covey/contracts";
 import { isWithin } from "@covey/internal";
@@ -16,6 +17,11 @@ import { findSubmodules, type Submodule } from "./submodules.js";
 
 const MESSAGE = "Uncommitted work of the parent agent";
 const PATHS_AT_ONCE = 500;
+
+/** No item of a batch is due at any one moment, so it may as well start from what another has just found. */
+export function maxAgeOf({ recycles }: Pick<WorktreeOptions, "recycles"> = {}): number | undefined {
+  return recycles ? 3000 : undefined;
+}
 
 /** The person's checkout, or with `record` the worktree of a child of it. */
 export interface Origin {
@@ -38,7 +44,7 @@ export interface Snapshot {
   included: Plan;
 }
 
-type Survey = Pick<Snapshot, "refs" | "dependencies" | "included"> & { listing: Listing };
+type Survey = Pick<Snapshot, "refs" | "dependencies" | "included"> & { listing: Listing; id: string };
 
 /** Rules name the checkout's paths, and the worktree's. A file that is denied under either name is denied. */
 export function subjectOf(checkout: Checkout, record: WorktreeRecord, options?: WorktreeOptions): Subject {
@@ -54,7 +60,28 @@ export class Snapshots {
   readonly #surveys = sharedWork<Survey>();
   readonly #commits = sharedWork<string>();
 
-  async take({ checkout, record }: Origin, options: WorktreeOptions = {}): Promise<Snapshot> {
+  readonly #landings = new Set<Promise<unknown>>();
+  #landingsBegun = 0;
+
+  async take(origin: Origin, options: WorktreeOptions = {}): Promise<Snapshot> {
+    for (;;) {
+      while (this.#landings.size > 0) await Promise.allSettled(this.#landings);
+      const begun = this.#landingsBegun;
+      const taking = this.#take(origin, options);
+      await taking.catch(() => {});
+      if (begun === this.#landingsBegun) return taking;
+    }
+  }
+
+  /** Runs a write to a checkout's files, so that no snapshot has half of it, and no later one lacks it. */
+  landing<T>(write: () => Promise<T>): Promise<T> {
+    this.#landingsBegun++;
+    const writing = write().finally(() => this.#landings.delete(writing));
+    this.#landings.add(writing);
+    return writing;
+  }
+
+  async #take({ checkout, record }: Origin, options: WorktreeOptions): Promise<Snapshot> {
     const { isDenied = () => false, filesOnly } = options;
     const { git } = checkout;
     const root = record?.worktree.path ?? checkout.root;
@@ -64,20 +91,28 @@ export class Snapshots {
     if (record) {
       const subject = subjectOf(checkout, record, options);
       const { head } = await historyOf(checkout, record, subject.isDenied);
-      found = await withWorktree(subject, head, (files) => survey(checkout, root, files));
+      found = await withWorktree(subject, head, async (files) => {
+        await files.run("read-tree", "--reset", head);
+        return survey(checkout, root, files);
+      });
       const work = await workIn(subject, head);
       withheld = work.withheld;
       base = await commitOf(git, work.tree, head, MESSAGE);
     } else {
-      found = await this.#surveys(root, () => survey(checkout, root, git));
+      const maxAge = maxAgeOf(options);
+      found = await this.#surveys(`${this.#landingsBegun} ${root}`, () => survey(checkout, root, git), maxAge);
       withheld = found.listing.untracked.filter((name) => isDenied(join(root, name)));
       const left = [...withheld, ...untrackedInstalls(found.listing)];
-      base = await this.#commits(JSON.stringify([root, withheld]), async () => {
-        const [tree, head] = await Promise.all([presentTree(checkout, found.listing, left), git.resolve("HEAD")]);
-        return commitOf(git, tree, head, MESSAGE);
-      });
+      base = await this.#commits(
+        JSON.stringify([found.id, withheld]),
+        async () => {
+          const [tree, head] = await Promise.all([presentTree(checkout, found.listing, left), git.resolve("HEAD")]);
+          return commitOf(git, tree, head, MESSAGE);
+        },
+        maxAge,
+      );
     }
-    const { listing, ...rest } = found;
+    const { listing, id: _, ...rest } = found;
     const { tracked, repositories } = listing;
     const submodules = filesOnly ? [] : await findSubmodules(checkout, listing.submodules, isDenied);
     const sparse = filesOnly ? undefined : (record ?? checkout).sparse;
@@ -94,7 +129,7 @@ async function survey(checkout: Checkout, root: string, files: Git): Promise<Sur
     root,
     names.filter((name) => !dependencies.roots.some((folder) => isWithin(name, folder))),
   );
-  return { listing, refs, dependencies, included };
+  return { id: randomUUID(), listing, refs, dependencies, included };
 }
 
 /** The files among or under `ignored` that `.worktreeinclude` names. Git matches them, since it is in git's syntax. */

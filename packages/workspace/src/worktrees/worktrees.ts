@@ -20,6 +20,7 @@ export function createWorktrees(options: WorktreesOptions): Required<Worktrees> 
     commit: async (...args) => (await loaded()).commit(...args),
     finishSetup: async (...args) => (await loaded()).finishSetup(...args),
     locks: async (cwd) => (await loaded()).locks(cwd),
+    closePool: async (pool) => (await loading)?.closePool(pool),
     kept: {
       list: async (cwd) => (await loaded()).kept.list(cwd),
       changes: async (...args) => (await loaded()).kept.changes(...args),

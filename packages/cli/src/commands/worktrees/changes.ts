@@ -1,5 +1,5 @@
 import type { KeptWorktree } from "@covey/contracts";
-import { plural } from "@covey/internal";
+import { plural, someOf } from "@covey/internal";
 import type { WorktreeActions } from "@covey/services";
 import type { Cli } from "../../cli.js";
 
@@ -27,9 +27,8 @@ export async function applyWorktree(cli: Cli, actions: WorktreeActions, name: st
   else cli.warn(`The worktree is kept. To remove it: ${cli.name} worktrees prune ${worktree.id}`);
 }
 
-function warnOfLeftOut(cli: Cli, { path }: KeptWorktree, leftOut: readonly string[]): void {
+function warnOfLeftOut(cli: Cli, { path, leftOutIn = path }: KeptWorktree, leftOut: readonly string[]): void {
   if (leftOut.length === 0) return;
-  const more = leftOut.length > MAX_LEFT_OUT_SHOWN ? ` and ${leftOut.length - MAX_LEFT_OUT_SHOWN} more` : "";
-  const names = leftOut.slice(0, MAX_LEFT_OUT_SHOWN).join(", ");
-  cli.warn(`Left out, as ignored by git or in another repository: ${names}${more}. They are in ${path}.`);
+  const names = someOf(leftOut, MAX_LEFT_OUT_SHOWN);
+  cli.warn(`Left out, as ignored by git or in another repository: ${names}. They are in ${leftOutIn}.`);
 }

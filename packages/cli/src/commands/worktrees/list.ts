@@ -22,7 +22,7 @@ function cells({ worktree, inUse, state, description = "", files, leftOut = [] }
     ...(leftOut.length > 0 ? [`${leftOut.length} ignored`] : []),
     ...(inUse ? ["in use"] : []),
   ];
-  const place = worktree.present ? worktree.path : `(gone; see the branch ${worktree.branch})`;
+  const place = worktree.present ? worktree.path : `(no folder; see the branch ${worktree.branch})`;
   return [worktree.id, formatTime(worktree.createdAt), state, changes.join(", "), oneLine(description), place];
 }
 

@@ -198,7 +198,7 @@ class Landing {
       const { state, reason, output, paths, isMarked } = setback;
       this.#update(id, { state, reason, ...(output !== undefined && { output }) });
       await destination.leave(id, { state, reason });
-      if ((paths ?? output) === undefined || !this.#returns.isPossible(id)) continue;
+      if ((paths ?? output) === undefined || this.#call.sendBack === false || !this.#returns.isPossible(id)) continue;
       again.add(id);
       // Two that mend one file at once would only conflict with each other next.
       if (paths?.some((path) => beingMended.has(path))) continue;
@@ -224,7 +224,8 @@ class Landing {
   }
 
   #messageOf(id: string): string {
-    const subject = this.#rows.get(id)?.description?.replace(/\s+/g, " ").trim() || "Land a child's work";
+    const given = this.#call.subjects?.[id] ?? this.#rows.get(id)?.description;
+    const subject = given?.replace(/\s+/g, " ").trim() || "Land a child's work";
     return `${subject}\n\nCovey-Agent: ${id}`;
   }
 

@@ -1,3 +1,5 @@
+import { someOf } from "@covey/internal";
+
 export const LAND_DESCRIPTION =
   "Merges the changes of children that worked in worktrees into your files, in order. Each lands whole or not at " +
   "all, and nothing is staged or committed. `check` runs on the merged result first. A conflict or a failure goes " +
@@ -6,8 +8,7 @@ export const LAND_DESCRIPTION =
 const MAX_LISTED = 20;
 
 export function listed(paths: readonly string[]): string {
-  const more = paths.length - MAX_LISTED;
-  return paths.slice(0, MAX_LISTED).join(", ") + (more > 0 ? ` and ${more} more` : "");
+  return someOf(paths, MAX_LISTED);
 }
 
 const UPDATED =

@@ -19,6 +19,7 @@ import {
   isClosing,
   moveInto,
   outcomeOfError,
+  RECYCLING,
   worktreeOf,
   worktreeOptions,
 } from "@covey/internal";
@@ -65,7 +66,13 @@ export function worktreesPlugin(): Plugin {
     required: true,
     isolations: [isolation],
     middleware: [middleware],
-    setup: (host) => ({ start: () => (host.resumed ? nameLocks(host) : undefined) }),
+    setup(host) {
+      host.provide(RECYCLING, { isOn: false });
+      return {
+        start: () => (host.resumed ? nameLocks(host) : undefined),
+        close: () => host.ports.worktrees.closePool?.(host.sessionId),
+      };
+    },
   });
 }
 
@@ -87,7 +94,7 @@ async function runIn(owner: Agent, run: AgentRun, next: (run: AgentRun) => Promi
     outcome = outcomeOfError(agent.state, error);
   } finally {
     // The session may never be resumed. If this fails, the worktree still has everything.
-    if (isClosing(signal) && owner === agent) await commit(owner, host, true).catch(() => {});
+    if (isClosing(signal) && owner === agent) await commit(owner, host, "unfinished").catch(() => {});
   }
   if (isClosing(signal)) return outcome;
   const { shortfalls = [] } = worktreeOf(owner);
@@ -166,20 +173,27 @@ async function tidy(outcome: Outcome, owner: Agent, host: Host): Promise<Outcome
     warnings.push(`Its worktree is kept, since it could not be proved unchanged and removed: ${messageOf(error)}`);
   }
   try {
-    warnings.push(...(await commit(owner, host)));
+    warnings.push(...(await commit(owner, host, outcome.status)));
   } catch (error) {
     warnings.push(`Its changes are in its worktree, but could not be committed on its branch: ${messageOf(error)}`);
   }
   return warned(keeping(outcome, worktree), warnings);
 }
 
-async function commit(owner: Agent, host: Host, unfinished = false): Promise<string[]> {
+async function commit(owner: Agent, host: Host, status: Outcome["status"] | "unfinished"): Promise<string[]> {
   const { spec } = owner.state;
-  const { isDenied, filesOnly } = await worktreeOptions(spec, host);
+  const { isDenied, filesOnly, recycles } = await worktreeOptions(spec, host);
   // What comes back from a worker is a commit already.
   if (filesOnly) return [];
   const message = spec.description?.trim() || "Work of a child";
-  return (await host.ports.worktrees.commit?.(worktreeOf(owner), { isDenied, message, unfinished }))?.warnings ?? [];
+  // The person will want to look at work that was broken off, so that keeps its folder.
+  const options = {
+    isDenied,
+    message,
+    unfinished: status === "unfinished",
+    recycles: recycles && status === "completed",
+  };
+  return (await host.ports.worktrees.commit?.(worktreeOf(owner), options))?.warnings ?? [];
 }
 
 function keeping(outcome: Outcome, { path, branch }: Worktree): Outcome {

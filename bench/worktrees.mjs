@@ -1,0 +1,109 @@
+// What isolated children cost, as shares of a plain `git worktree add` of the same repository, taken in the same run.
+// Neither side counts deleting folders, which Covey leaves to a process in the background.
+// The repositories are made in TMPDIR, so point that at another file system to measure there.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { call, delegate, together } from "../packages/testing/dist/index.js";
+import { COVEY, inScratch, median, range, table } from "./measure.mjs";
+
+const FILES_PER_FOLDER = 25;
+const LINES_PER_FILE = 60;
+const PACKAGES = 500;
+const FLAGS = ["--model", "openai/gpt-4.1", "--permission-mode", "bypassPermissions"];
+
+const nameOf = (n) => `d${Math.floor(n / FILES_PER_FOLDER / 50)}/e${Math.floor(n / FILES_PER_FOLDER)}/${n}.js`;
+
+/** Each child runs one command, which needs an installed package and changes a file. */
+const work = (n) => [call("Bash", { command: `cat node_modules/p1/index.js >> ${nameOf(n)}` }), "Done."];
+
+export async function worktrees(runs) {
+  const rows = [await children(1, 100_000, runs), await children(20, 100_000, runs), await batch(80, 20_000, runs)];
+  return table(["workload", "one plain add", "all of Covey's run", "share of as many adds", "children start"], rows);
+}
+
+export function children(count, files, runs) {
+  const starts = [];
+  const script = {
+    root: [together(...range(count).map((n) => delegate(`c${n}`, { isolation: "worktree" }))), "done"],
+    "*": ({ step, agent }) => {
+      if (step === 0) starts.push(performance.now());
+      return work(Number(agent.slice(1)))[step];
+    },
+  };
+  return inScratch({ script, settings: { subagents: { maxConcurrent: count } } }, async (scratch) => {
+    const { add } = await repository(scratch, files, runs);
+    const run = await covey(scratch, ["-p", "[[root]] begin"]);
+    const heard = scratch.model.heardBy("root");
+    for (const n of range(count)) assert(heard.includes(nameOf(n)), `No receipt names ${nameOf(n)}: ${heard}`);
+    const after = [...new Set([starts[0], starts.at(-1)])].map((time) => ((time - run.start) / 1000).toFixed(1));
+    return [`${count} at once among ${files} files`, ...shares(run, add, count), `after ${after.join(" to ")} s`];
+  });
+}
+
+export function batch(count, files, runs) {
+  const script = { "*": ({ step, agent }) => work(Number(agent) * 37)[step] };
+  return inScratch({ script, settings: { subagents: { maxConcurrent: 4 } } }, async (scratch) => {
+    const { add, git } = await repository(scratch, files, runs);
+    const args = ["batch", "--items", "-", "--prompt", "[[{item}]] work", "--land"];
+    const run = await covey(scratch, args, range(count).join("\n"));
+    assert.equal(git(["diff", "--shortstat"]).trim(), `${count} files changed, ${count} insertions(+)`);
+    return [`a batch of ${count} that lands, 4 at a time, among ${files} files`, ...shares(run, add, count), ""];
+  });
+}
+
+/** Commits and packs `count` files of 2.5 KB, installs packages beside them, and times plain adds. */
+async function repository({ home, cwd }, count, runs) {
+  const env = { PATH: process.env.PATH, HOME: join(home, "..") };
+  const git = (args, input) => execFileSync("git", args, { cwd, env, input, encoding: "utf8" });
+  const entry = (name, text) => `M 100644 inline ${name}\ndata ${text.length}\n${text}\n`;
+  const line = (n, at) => `export const value${at} = compute(${Math.imul(n + 1, at * 7919 + 104729) >>> 0});\n`;
+  const source = (n) => Array.from({ length: LINES_PER_FILE }, (_, at) => line(n, at)).join("");
+  const commit = "commit refs/heads/main\ncommitter bench <bench@localhost> 0 +0000\ndata 0\n";
+  const entries = range(count).map((n) => entry(nameOf(n), source(n)));
+  git(["init", "-q", "-b", "main"]);
+  git(["fast-import", "--quiet", "--depth=0"], commit + entry(".gitignore", "node_modules\n") + entries.join(""));
+  git(["reset", "-q", "--hard"]);
+  for (const n of range(PACKAGES)) {
+    const folder = join(cwd, "node_modules", `p${n}`);
+    mkdirSync(folder, { recursive: true });
+    for (const name of ["index", ...range(9)]) writeFileSync(join(folder, `${name}.js`), `// package ${n}\n`);
+  }
+  // Git reads a file again while it is as new as the index.
+  await sleep(1500);
+  git(["status"]);
+
+  // They stay until the end, since a file system is slow for a while after so many files are deleted.
+  const adds = [];
+  for (const n of range(runs)) adds.push(await timed(() => git(["worktree", "add", "-q", "--detach", `../plain${n}`])));
+  return { git, add: { s: median(adds.map(({ s }) => s)), cpuS: median(adds.map(({ cpuS }) => cpuS)) } };
+}
+
+async function covey({ home, measure }, args, stdin) {
+  const run = await timed(() => measure([COVEY, ...args, ...FLAGS], { stdin }));
+  const spares = join(home, "worktrees/.spares");
+  while (existsSync(spares) && readdirSync(spares).length > 0) await sleep(200);
+  return run;
+}
+
+async function timed(task) {
+  execFileSync("sync", ["-f", process.env.TMPDIR ?? "/tmp"]);
+  const [start, before] = [performance.now(), childrenCpuS()];
+  await task();
+  return { start, s: (performance.now() - start) / 1000, cpuS: childrenCpuS() - before };
+}
+
+/** Of every process that has ended below this one. Only Linux tells. */
+function childrenCpuS() {
+  if (process.platform !== "linux") return Number.NaN;
+  const [user, system] = readFileSync("/proc/self/stat", "utf8").split(") ")[1].split(" ").slice(13);
+  return (Number(user) + Number(system)) / 100;
+}
+
+function shares(run, add, count) {
+  const both = ({ s, cpuS }) => `${s.toFixed(1)} s (CPU ${cpuS.toFixed(1)} s)`;
+  const share = (key) => (run[key] / add[key] / count).toFixed(2);
+  return [both(add), both(run), `${share("s")} (CPU ${share("cpuS")})`];
+}

@@ -1,0 +1,179 @@
+import { spawn } from "node:child_process";
+import * as fs from "node:fs";
+import { join } from "node:path";
+import type { Worktree, WorktreeOptions } from "@covey/contracts";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { LINES, site } from "../../test/repository.js";
+
+const ITEM = { pool: "session", willCommit: true, recycles: true } satisfies WorktreeOptions;
+
+function batch(options?: Parameters<typeof site>[0]) {
+  const place = site(options);
+  const { user, worktrees, child, repository, root } = place;
+  for (const name of ["idle/file.txt", "src/a.txt", "src/b.txt", "lib/c.txt", "lib/deep/d.txt"]) user.write(name, name);
+  user.write(".gitignore", "*.log\nbuild/\nnode_modules\n");
+  user.write("node_modules/pkg/index.js", "installed");
+  user.sh("git add -A; git commit -qm more");
+  async function end(worktree: Worktree, options: WorktreeOptions = ITEM) {
+    if (await worktrees.removeIfUnchanged(worktree, options)) return [];
+    return (await worktrees.commit(worktree, { ...options, message: "Work" })).warnings;
+  }
+  const item = (id: string, options: WorktreeOptions = ITEM) => child(id, repository, options);
+  return { ...place, item, end, spares: join(root, "the trees/.spares") };
+}
+
+/** Tells a folder from one that is made after it is deleted, which may get its inode. */
+function identityOf({ path }: Worktree): string {
+  const { ino, birthtimeNs } = fs.statSync(path, { bigint: true });
+  return `${ino} ${birthtimeNs}`;
+}
+
+/** Every entry, with its kind, mode, links and content. */
+function contentsOf(root: string, folder = ""): unknown[] {
+  return fs.readdirSync(join(root, folder)).flatMap((each) => {
+    const name = join(folder, each);
+    const stats = fs.lstatSync(join(root, name));
+    if (stats.isDirectory()) return [[name, stats.mode], ...contentsOf(root, name)];
+    const content = stats.isFile() && name !== ".git" && fs.readFileSync(join(root, name), "utf8");
+    return [[name, stats.mode, stats.nlink, content]];
+  });
+}
+
+const MESS = `
+  echo changed > src/a.txt; rm src/b.txt; mkdir src/b.txt; echo new > src/b.txt/new; chmod 600 README.md; chmod 700 . lib
+  ln lib/c.txt ../outside; mkfifo src/pipe; mkdir -p empty/inner build; echo out > build/out; echo log > src/run.log
+  mkdir node_modules/.cache; echo cached > node_modules/.cache/x; mv lib/deep node_modules/moved`;
+
+describe("a folder that is used again", () => {
+  test("is as good as new, whatever the last child did", async () => {
+    const { item, end, user } = batch();
+    const first = await item("first");
+    const identity = identityOf(first.worktree);
+    first.sh(`git commit -q --allow-empty -m own; ${MESS}`);
+    expect(await end(first.worktree)).toEqual([]);
+    user.write("lib/later.txt", "the person's");
+
+    const second = await item("second", { pool: ITEM.pool });
+    const fresh = await item("fresh", {});
+    expect(identityOf(second.worktree)).toBe(identity);
+    expect(contentsOf(second.worktree.path)).toEqual(contentsOf(fresh.worktree.path));
+    expect(fs.statSync(second.worktree.path).mode).toBe(fs.statSync(fresh.worktree.path).mode);
+    expect([second.git("status", "--short"), second.git("log", "--format=%s")]).toEqual([
+      "",
+      fresh.git("log", "--format=%s"),
+    ]);
+  });
+
+  test("also where `find` is not GNU's", async () => {
+    const { item, end, at, root } = batch({ env: (folder) => ({ PATH: `${folder}/../bin:${process.env.PATH}` }) });
+    at(root).sh("mkdir bin; printf '#!/bin/sh\\nexit 1' > bin/find; chmod +x bin/find");
+    const first = await item("first");
+    const [identity, before] = [identityOf(first.worktree), contentsOf(first.worktree.path)];
+    first.sh(MESS);
+    await end(first.worktree);
+    const { worktree } = await item("second");
+    expect([identityOf(worktree), contentsOf(worktree.path)]).toEqual([identity, before]);
+  });
+
+  test("comes from any child that changed nothing, and shows the next one's edit of the same size", async () => {
+    const { item, end, worktrees } = batch();
+    const options = { ...ITEM, recycles: false };
+    const first = await item("first", options);
+    const identity = identityOf(first.worktree);
+    await end(first.worktree, options);
+    const { worktree, write, has } = await item("second", options);
+    write("src/a.txt", "SRC/A.TXT");
+    await end(worktree, options);
+    expect([identityOf(worktree), has("README.md")]).toEqual([identity, true]);
+    expect(await worktrees.kept.tally(worktree)).toMatchObject([{ path: "src/a.txt", added: 1, removed: 1 }]);
+  });
+
+  test("is not one whose files were written under other attributes, or for another pool", async () => {
+    const { item, end, user } = batch();
+    const first = await item("first");
+    const identity = identityOf(first.worktree);
+    await end(first.worktree);
+    expect(identityOf((await item("stranger", { pool: "other" })).worktree)).not.toBe(identity);
+    user.write(".gitattributes", "* text eol=crlf\n");
+    expect((await item("second", { pool: ITEM.pool })).read("README.md")).toBe(LINES.replaceAll("\n", "\r\n"));
+  });
+
+  test("is deleted with its pool, as is one of a killed process", async () => {
+    const { item, end, worktrees, spares, at } = batch();
+    await end((await item("first")).worktree);
+    const [own = ""] = fs.readdirSync(spares);
+    at(spares).write(`${own.replace(`-${process.pid}-`, "-99999999-")}/files/x`, "");
+    await worktrees.closePool(ITEM.pool);
+    await expect.poll(() => fs.existsSync(spares), { timeout: 20_000 }).toBe(false);
+  });
+});
+
+describe("a worktree keeps its folder", () => {
+  test.each([
+    ["a nested repository", "git init -q other; touch other/x"],
+    ["a repository in a tracked folder", "git init -q src"],
+    ["a stash", "echo x > src/b.txt; git stash -q"],
+    ["a denied file", "echo x > secret"],
+  ])("if it holds %s", async (_, script) => {
+    const { item, end } = batch();
+    const options = { ...ITEM, isDenied: (path: string) => path.endsWith("/secret") };
+    const { worktree, sh, read } = await item("first", options);
+    sh(`${script}; echo work > src/a.txt; echo log > run.log`);
+    await end(worktree, options);
+    expect([read("src/a.txt"), read("run.log")]).toEqual(["work\n", "log\n"]);
+  });
+
+  test.each(["works in it", "has a file open there"])("if a process still %s", async (how) => {
+    const { item, end } = batch();
+    const { worktree, write, read } = await item("first");
+    write("src/a.txt", "work");
+    const file = fs.openSync(join(worktree.path, "README.md"), "r");
+    const place = how === "works in it" ? { cwd: join(worktree.path, "src") } : { stdio: [file] };
+    const leftover = spawn("sleep", ["60"], place);
+    fs.closeSync(file);
+    onTestFinished(() => void leftover.kill());
+    await end(worktree);
+    expect(read("src/a.txt")).toBe("work");
+  });
+});
+
+describe("a worktree that has handed on its folder", () => {
+  const WORK = "echo work > src/a.txt; mkdir build; echo out > build/out; echo log > src/run.log";
+  const CHANGES = { files: [{ change: "modified", path: "src/a.txt" }], leftOut: ["build/", "src/run.log"] };
+
+  test("has all its work for another process, and gets it back for its child's next run", async () => {
+    const { item, end, open, user } = batch();
+    const { worktree, sh, has, read, git } = await item("first");
+    sh(WORK);
+    await end(worktree);
+    expect([has("."), user.git("worktree", "list")]).toEqual([false, expect.not.stringContaining("first")]);
+
+    const later = open();
+    expect(await later.kept.changes(worktree)).toEqual(CHANGES);
+    expect(await later.removeIfUnchanged(worktree)).toBe(false);
+    expect((await later.restore(worktree)).from).toBe("present");
+    const names = ["src/a.txt", "build/out", "src/run.log", "node_modules/pkg/index.js"];
+    expect([...names.map(read), git("status", "--short")]).toEqual(["work\n", "out\n", "log\n", "installed", ""]);
+    expect(await later.kept.changes(worktree)).toEqual(CHANGES);
+  });
+
+  test("is not taken for unchanged if its child wrote only ignored files", async () => {
+    const { item, end, worktrees } = batch();
+    const { worktree, write } = await item("first");
+    write("report.log", "findings");
+    await end(worktree);
+    expect(await worktrees.removeIfUnchanged(worktree)).toBe(false);
+  });
+
+  test("loses nothing to a kill on the way, even if something then writes to its path", async () => {
+    const { item, end, open, at } = batch();
+    const { worktree, sh, read, write } = await item("first");
+    sh(WORK);
+    await end(worktree, { ...ITEM, recycles: false });
+    at(`${worktree.path}.git`).sh("mv ../first parked; mkdir left-out; mv parked/build left-out");
+    write("stray", "");
+    const later = open();
+    await later.restore(worktree);
+    expect([read("build/out"), await later.kept.changes(worktree)]).toEqual(["out\n", CHANGES]);
+  });
+});
