@@ -1,6 +1,7 @@
 import { CoveyError, definePlugin, type Plugin, type Provider } from "@covey/contracts";
 import { corePlugins, tracingPlugin } from "@covey/core";
 import { mcpPlugin } from "@covey/mcp";
+import { programsPlugin } from "@covey/programs";
 import { workflowsPlugin } from "@covey/workflows";
 import { checkpointsPlugin, workspacePlugin } from "@covey/workspace";
 import { instructionsPlugin } from "./instructions/plugin.js";
@@ -21,6 +22,7 @@ export function builtInPlugins(secrets: Secrets, without: readonly string[]): Pl
       workspacePlugin({ env }),
       checkpointsPlugin({ env }),
       workflowsPlugin(),
+      programsPlugin({ env: secrets.envWithout }),
     ]),
     { ...mcpPlugin({ env: secrets.envWithout }), name: MCP },
     definePlugin({ name: PROVIDERS, required: true }),
