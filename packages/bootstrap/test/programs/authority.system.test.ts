@@ -112,7 +112,10 @@ test("the person is asked as for any child, and their reason reaches a program t
   const code = `await ask({ kind: "edit", content: [${JSON.stringify(diff)}] }); return { stopReason: "cancelled" }`;
   const { text } = await new ProgramSite().run(code, { onApproval });
   expect(subjects).toMatchObject([
-    { tool: "Edit", display: { diff: { path: "README.md", hunks: [{ oldStart: 1, lines: ["-scratch", "+new"] }] } } },
+    {
+      tool: "Edit",
+      display: { diff: { path: "README.md", hunks: [{ oldStart: 1, lines: ["-# scratch", "+# new"] }] } },
+    },
   ]);
   expect(text).toContain("USE_TABS");
 });

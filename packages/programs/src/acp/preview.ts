@@ -15,7 +15,9 @@ export async function previewOf(input: Json, cwd: string, files: Files): Promise
     () => "",
   );
   const old = "content" in input ? present : textIn(input.old_string);
-  const [before, after] = [linesOf(old), linesOf(textIn(input.content ?? input.new_string))];
+  const made = textIn(input.content ?? input.new_string);
+  const texts = old && present.includes(old) ? [present, present.replace(old, () => made)] : [old, made];
+  const [before = [], after = []] = texts.map(linesOf);
   if (before.length + after.length === 0) return undefined;
 
   const most = Math.min(before.length, after.length);
@@ -30,7 +32,7 @@ export async function previewOf(input: Json, cwd: string, files: Files): Promise
     ...marked("+", after.slice(head, after.length - tail)),
     ...marked(" ", before.slice(before.length - tail).slice(0, CONTEXT_LINES)),
   ];
-  const start = present.slice(0, Math.max(0, present.indexOf(old))).split("\n").length + from;
+  const start = from + 1;
   return {
     diff: {
       path: isWithin(path, cwd) ? relative(cwd, path) : path,
