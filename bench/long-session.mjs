@@ -1,6 +1,8 @@
 // A late turn of a long session must cost about what an early one does, with a hook as without.
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { call } from "../packages/testing/dist/index.js";
 import { COVEY, inScratch } from "./measure.mjs";
@@ -8,7 +10,7 @@ import { COVEY, inScratch } from "./measure.mjs";
 const TURNS = 2400;
 const SPAN = 400;
 const MOST_GROWTH = 2;
-const HOOKS = { PreToolUse: [{ hooks: [{ type: "command", command: "true" }] }] };
+const CONDITION = "The call is harmless.";
 
 /** Notes Covey's own CPU time as each turn begins. */
 const METER = `
@@ -16,7 +18,7 @@ import { writeFileSync } from "node:fs";
 const marks = [];
 const model = (call, next) => {
   const { user, system } = process.cpuUsage();
-  if (call.purpose === "turn") marks.push((user + system) / 1000);
+  if (call.purpose === "turn" && !call.agent.parent) marks.push((user + system) / 1000);
   return next(call);
 };
 const close = () => writeFileSync("marks.json", JSON.stringify(marks));
@@ -24,13 +26,31 @@ export default { name: "meter", apiVersion: 1, middleware: [{ name: "meter", mod
 `;
 
 export async function longSession() {
-  return [await turns("no hook", {}), await turns("a hook on every call", HOOKS)].join("\n          ");
+  const server = createServer((request, response) => request.resume().on("end", () => response.end("{}")));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const hooks = [
+    { type: "command", command: "true" },
+    { type: "http", url: `http://127.0.0.1:${server.address().port}/` },
+    { type: "prompt", prompt: CONDITION },
+    { type: "agent", prompt: CONDITION },
+  ];
+  try {
+    const lines = [await turns("no hook", {})];
+    for (const hook of hooks)
+      lines.push(await turns(`a hook of type ${hook.type} on every call`, { PreToolUse: [{ hooks: [hook] }] }));
+    return lines.join("\n          ");
+  } finally {
+    server.close();
+  }
 }
 
 function turns(label, hooks) {
   let turn = 0;
   const script = {
-    "*": () => (++turn < TURNS ? call("Read", { file_path: "lines.txt", offset: turn, limit: 20 }) : "Done."),
+    "*"({ heard }) {
+      if (heard.includes(CONDITION)) return '{"ok": true}';
+      return ++turn < TURNS ? call("Read", { file_path: "lines.txt", offset: turn, limit: 20 }) : "Done.";
+    },
   };
   // Compaction holds the request at one size, so what grows is the log alone.
   const settings = { hooks, providers: { openai: { models: { "gpt-4.1": { contextWindow: 40_000 } } } } };
