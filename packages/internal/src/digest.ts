@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 /** A short name that is the same whenever its parts are, and is safe in a path or a branch. */
 export function digest(...parts: readonly unknown[]): string {
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 14);
+  return hash("sha256", JSON.stringify(parts)).slice(0, 14);
 }
 
 /** The same spawn always gives the same id, so one that is repeated after a crash finds its child. */

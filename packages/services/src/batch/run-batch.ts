@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { setImmediate as nextTick } from "node:timers/promises";
 import {
   cutToBytes,
@@ -138,9 +138,7 @@ export function taskDigest(
 ): string {
   // A batch with no terms keeps the digest that it is stored under.
   const terms = check === undefined && writes === undefined ? [] : [check, writes];
-  return createHash("sha256")
-    .update(JSON.stringify([prompt, agent, isolation, outputSchema, subject, ...terms]))
-    .digest("hex");
+  return hash("sha256", JSON.stringify([prompt, agent, isolation, outputSchema, subject, ...terms]));
 }
 
 /** A key depends on the item and not on its place, so the list may grow or be sorted between runs. */

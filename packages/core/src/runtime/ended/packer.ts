@@ -9,6 +9,9 @@ import { familyOf, HEAD_FIELDS, type Head, PackedState } from "./packed-state.js
 /** Raise it when the fold gives another state for the same log. Older snapshots are then made anew. */
 const VERSION = 1;
 
+/** More than one, since a loop may read a large state, such as a workflow's, between those of its children. */
+const KEPT_UNPACKED = 8;
+
 /** Siblings mostly agree in these, and then share one object. */
 const SHARED_FIELDS = ["type", "model", "modelSettings", "ceiling", "cwd", "extras"] as const;
 
@@ -32,7 +35,8 @@ export class Packer {
   readonly #prompts = new Map<string, Prompt>();
   readonly #digests = new WeakMap<Prompt, string>();
   readonly #lastSeen = new Map<string, { json: string | undefined; value: unknown }>();
-  #unpacked: { packed: PackedState; folded: Folded } | undefined;
+  /** The last that were read, the latest last. */
+  readonly #unpacked = new Map<PackedState, Folded>();
 
   /** Without `spill`, bodies stay in memory as text. */
   constructor(spill: Spill = (text) => () => text) {
@@ -87,11 +91,13 @@ export class Packer {
   }
 
   readonly #unpack = (packed: PackedState): Folded => {
-    const last = this.#unpacked;
+    const known = this.#unpacked.get(packed);
     // One that an agent has taken back and added to is no longer this snapshot's.
-    if (last?.packed === packed && last.folded.state.seq === packed.head.seq) return last.folded;
-    const folded = foldedOf(packed.head, JSON.parse(packed.readBody()));
-    this.#unpacked = { packed, folded };
+    const folded = known?.state.seq === packed.head.seq ? known : foldedOf(packed.head, JSON.parse(packed.readBody()));
+    this.#unpacked.delete(packed);
+    this.#unpacked.set(packed, folded);
+    const [oldest] = this.#unpacked.keys();
+    if (oldest && this.#unpacked.size > KEPT_UNPACKED) this.#unpacked.delete(oldest);
     return folded;
   };
 }
