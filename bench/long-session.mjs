@@ -5,7 +5,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { call } from "../packages/testing/dist/index.js";
-import { COVEY, inScratch } from "./measure.mjs";
+import { COVEY, inScratch, table } from "./measure.mjs";
 
 const TURNS = 2400;
 const SPAN = 400;
@@ -35,10 +35,10 @@ export async function longSession() {
     { type: "agent", prompt: CONDITION },
   ];
   try {
-    const lines = [await turns("no hook", {})];
+    const rows = [await turns("no hook", {})];
     for (const hook of hooks)
-      lines.push(await turns(`a hook of type ${hook.type} on every call`, { PreToolUse: [{ hooks: [hook] }] }));
-    return lines.join("\n          ");
+      rows.push(await turns(`a hook of type ${hook.type} on every call`, { PreToolUse: [{ hooks: [hook] }] }));
+    return table(["", "CPU in all", `a turn, of turns ${SPAN} to ${2 * SPAN}`, `a turn, of the last ${SPAN}`], rows);
   } finally {
     server.close();
   }
@@ -63,8 +63,11 @@ function turns(label, hooks) {
     const marks = JSON.parse(readFileSync(join(cwd, "marks.json"), "utf8"));
     assert.ok(marks.length > 0.95 * TURNS, `It took only ${marks.length} turns.`);
     const [early, late] = [(marks[2 * SPAN] - marks[SPAN]) / SPAN, (marks.at(-1) - marks.at(-1 - SPAN)) / SPAN];
-    const line = `${marks.length} turns, ${label}: ${cpuS.toFixed(1)} s; an early turn ${early.toFixed(1)} ms, a late one ${late.toFixed(1)} ms`;
-    assert.ok(late <= MOST_GROWTH * early, `A late turn costs over ${MOST_GROWTH} times an early one. ${line}`);
-    return line;
+    const row = [label, `${cpuS.toFixed(1)} s`, `${early.toFixed(1)} ms`, `${late.toFixed(1)} ms`];
+    assert.ok(
+      late <= MOST_GROWTH * early,
+      `A late turn costs over ${MOST_GROWTH} times an early one: ${row.join(", ")}`,
+    );
+    return row;
   });
 }
