@@ -32,6 +32,16 @@ describe("with real provider packages", () => {
     };
   }
 
+  test("a ping is no sign of progress, so a server that sends nothing else is timed out", async () => {
+    const ping = sse({ type: "ping" });
+    const start = sse({ type: "message_start", message: { id: "m", model: "m", usage: { input_tokens: 1 } } });
+    const { provider } = await anthropic(respond(200, start + ping + ping));
+    const kinds: unknown[] = [];
+    await failure(provider, { onActivity: (kind) => kinds.push(kind) });
+    expect(kinds.filter((kind) => kind === "keep-alive")).toHaveLength(2);
+    expect(kinds).toContain(undefined);
+  });
+
   test("the level, cache marks, images and the user's options reach the server", async () => {
     const { provider, received } = await anthropic(greet, {
       providerOptions: { anthropic: { metadata: { userId: "u1" } } },

@@ -12,6 +12,7 @@ import { unlessAborted } from "@covey/internal";
 import { describeModel } from "../catalog/describe.js";
 import { once } from "../endpoints/once.js";
 import { SettingsLessons } from "../faults/settings-lessons.js";
+import { KEEP_ALIVE } from "../http/reply-body.js";
 import { toJson } from "../wire/json.js";
 import { legalTools } from "../wire/tools.js";
 import { completeReply } from "../wire/usage.js";
@@ -23,6 +24,12 @@ import { reasoningOptions } from "./reasoning.js";
 
 const VERSIONS = ["v2", "v3", "v4"];
 const SETTINGS: readonly unknown[] = ["temperature", "topP", "toolChoice", "maxOutputTokens"];
+
+interface Part {
+  type: string;
+  rawValue?: unknown;
+  warnings?: { feature?: string; setting?: string }[];
+}
 
 export interface AiSdkOptions
   extends Pick<ProviderSettings, "defaultModel" | "contextWindow" | "maxOutputTokens" | "models"> {
@@ -82,9 +89,9 @@ async function call(
   const reader = new SdkReader(modelName(request.model), onDelta);
   try {
     const { stream } = await unlessAborted(model.doStream(sent), signal);
-    const sink = new WritableStream<{ type: string; warnings?: { feature?: string; setting?: string }[] }>({
+    const sink = new WritableStream<Part>({
       write(part) {
-        onActivity();
+        onActivity(part.type === "raw" && KEEP_ALIVE.test(JSON.stringify(part.rawValue)) ? "keep-alive" : undefined);
         for (const { feature, setting = feature } of part.warnings ?? []) {
           if (!SETTINGS.includes(setting)) continue;
           onWarning?.(`${setting} is not sent to ${provider}/${id}, since its AI SDK provider does not take it.`);
@@ -114,7 +121,7 @@ function callOptions(model: AiSdkLanguageModel, request: ModelRequest, { provide
     toolChoice: typeof choice === "object" ? { type: "tool", toolName: choice.name } : choice && { type: choice },
     ...reasoning,
     providerOptions: mergeOptions(reasoning.providerOptions, own),
-    // Keep-alive events then show that the model is still at work.
+    // An event that the SDK has no part for still shows that the model is at work.
     includeRawChunks: true,
   };
 }

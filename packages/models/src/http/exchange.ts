@@ -95,13 +95,12 @@ function readReply(
   };
   response.on("data", (text: string) =>
     guarded(() => {
-      const { news } = body;
       tee?.take(text);
       body.feed(text);
-      onActivity(body.news > news ? undefined : "keep-alive");
+      onActivity(body.hasNews ? undefined : "keep-alive");
       // Waiting for the end lets the socket serve the next call.
-      if (body.done) ending.linger(LINGER_MS.reply, ending.succeed);
-      else tee?.pass();
+      if (!body.done) tee?.pass();
+      else if (!response.complete) ending.linger(LINGER_MS.reply, ending.succeed);
     }),
   );
   response.on("close", () =>

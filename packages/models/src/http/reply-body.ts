@@ -7,15 +7,15 @@ const MAX_CHARACTERS = 96 * 1024 * 1024;
 const MAX_CHARACTERS_PER_EVENT = 16 * 1024 * 1024;
 
 /** Sent as data, or as a chat chunk with nothing in it. */
-const KEEP_ALIVE =
+export const KEEP_ALIVE =
   /^\{\s*"type":\s*"(?:ping|keep[-_]?alive)"|"choices":\s*\[\s*(?:\]|\{[^{}]*"delta":\s*\{\s*(?:"(?:role|content)":\s*(?:"assistant"|""|null),?\s*)*\})/;
 
 /** The body of a successful response: server-sent events or one JSON document, whatever its header claims. */
 export class ReplyBody {
   /** Whether the reader has had its last event. */
   done = false;
-  /** How many events have said something. Comments, pings and an empty event sent again do not. */
-  news = 0;
+  /** Whether the last piece said something. Comments, pings and an empty event sent again do not. */
+  hasNews = false;
   readonly #reader: ReplyReader;
   #lastEvent = "";
   #form: "events" | "document" | undefined;
@@ -29,7 +29,7 @@ export class ReplyBody {
       this.#sizeAtLastEvent = this.#size;
       if (this.done || !data || event === "ping") return;
       if (event === "error") throw new Refusal(parseJson(data) ?? data);
-      if (data !== this.#lastEvent && !KEEP_ALIVE.test(data)) this.news++;
+      this.hasNews ||= data !== this.#lastEvent && !KEEP_ALIVE.test(data);
       this.#lastEvent = data;
       this.done = this.#reader.event(data);
     },
@@ -45,6 +45,7 @@ export class ReplyBody {
   }
 
   feed(text: string): void {
+    this.hasNews = false;
     if (this.done) return;
     this.#size += text.length;
     if (this.#size > MAX_CHARACTERS || this.#size - this.#sizeAtLastEvent > MAX_CHARACTERS_PER_EVENT) {
@@ -53,7 +54,7 @@ export class ReplyBody {
     if (this.#form === "events") this.#parser.feed(text);
     else if (this.#form === "document") this.#document += text;
     else if (!isBlank(text)) this.#begin(text.trimStart());
-    if (this.#form === "document" && !isBlank(text)) this.news++;
+    if (this.#form === "document" && !isBlank(text)) this.hasNews = true;
   }
 
   end(): void {
