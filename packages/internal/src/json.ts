@@ -4,7 +4,9 @@ import { CoveyError, messageOf, z } from "@covey/contracts";
 export function copyAsJson<Value>(value: Value, what: string): Value {
   if (typeof value === "string" || typeof value === "boolean") return value;
   try {
-    const text = JSON.stringify(value, refuseCollections);
+    const text = JSON.stringify(value);
+    // A replacer is slow, and only what became `{}` can have been a collection.
+    if (text?.includes("{}")) JSON.stringify(value, refuseCollections);
     return text === undefined ? (undefined as Value) : JSON.parse(text);
   } catch (cause) {
     throw new CoveyError(`${what} is not JSON: ${messageOf(cause).split("\n")[0]}`, { cause });

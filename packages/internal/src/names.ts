@@ -1,5 +1,7 @@
 /** Lower case, without spaces, `-` and `_`: the form in which spellings of a name are compared. */
 export function looseName(name: string): string {
+  // Most names are plain, and Unicode's tables take time to load.
+  if (/^[\w :-]*$/.test(name)) return name.toLowerCase().replace(/[ _-]/g, "");
   return name
     .normalize("NFKC")
     .toLowerCase()

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { below, inFolder, isWithin, transplant } from "./paths.js";
+import { below, inFolder, isWithin, outermost, transplant } from "./paths.js";
 
 const SEEDED = { seed: 1, numRuns: 500 };
 /** Few names, and each the start of another, so that paths often nest or nearly do. */
@@ -35,4 +35,14 @@ test.each([
   ["/", "a", "/a"],
 ])("in %s, %s is %s", (folder, given, expected) => {
   expect(inFolder(folder, given)).toBe(expected);
+});
+
+test("the outermost paths are those that lie in no other", () => {
+  fc.assert(
+    fc.property(fc.array(path), (paths) => {
+      const isInner = (each: string): boolean => paths.some((other) => other !== each && isWithin(each, other));
+      expect(outermost(paths)).toEqual([...new Set(paths)].filter((each) => !isInner(each)));
+    }),
+    SEEDED,
+  );
 });

@@ -22,6 +22,11 @@ export function inFolder(folder: string, path: string): string {
 
 /** Those of the paths that lie in no other, each once. */
 export function outermost(paths: readonly string[]): string[] {
-  const all = [...new Set(paths)];
-  return all.filter((path) => !all.some((other) => other !== path && isWithin(path, other)));
+  const all = new Set(paths);
+  const isInAnother = (path: string): boolean => {
+    for (let end = path.lastIndexOf("/"); end > 0; end = path.lastIndexOf("/", end - 1))
+      if (all.has(path.slice(0, end))) return true;
+    return path !== "/" && path.startsWith("/") && all.has("/");
+  };
+  return [...all].filter((path) => !isInAnother(path));
 }

@@ -35,8 +35,10 @@ export class Models {
   }
 
   provider(name: string): Provider {
-    const provider = this.#providers.find((each) => each.name === name);
-    if (provider) return provider;
+    for (const { providers } of this.#environment.plugins) {
+      const provider = providers?.find((each) => each.name === name);
+      if (provider) return provider;
+    }
     const known = this.#providers.map((each) => each.name).join(", ");
     throw unresolved(`There is no provider "${name}". Use one of ${known}, or add it under "providers" in settings.`);
   }

@@ -21,6 +21,8 @@ interface CallDraft {
 /** Joins the pieces of a reply's calls, whose `index` and `id` may each be missing or repeated. */
 export class CallDrafts {
   readonly #all: CallDraft[] = [];
+  /** A reply may hold a thousand calls, each in many pieces. */
+  readonly #byIndex = new Map<number | undefined, CallDraft[]>();
 
   /** Gives the text that the piece added to a call's arguments. */
   add(delta: CallDelta): string {
@@ -41,7 +43,7 @@ export class CallDrafts {
   }
 
   #continued({ index, id }: CallDelta, name: string): CallDraft | undefined {
-    const candidates = index == null ? this.#all : this.#all.filter((draft) => draft.index === index);
+    const candidates = index == null ? this.#all : (this.#byIndex.get(index) ?? []);
     const latest = candidates.at(-1);
     const draft = id && latest?.id ? candidates.findLast((candidate) => candidate.id === String(id)) : latest;
     // Some servers put a fresh id on every piece; only a piece with a name can begin a call.
@@ -58,6 +60,7 @@ export class CallDrafts {
     const maybeEcho = last?.name === name && last.index === index && (!delta.id || delta.id === last.id);
     const draft = { index, id: "", name: "", json: "", extra: undefined, maybeEcho };
     this.#all.push(draft);
+    if (!this.#byIndex.get(index)?.push(draft)) this.#byIndex.set(index, [draft]);
     return draft;
   }
 }

@@ -133,7 +133,7 @@ export class Channel {
   /** Apart from `#attempt`, so that the body is not held in memory while the model answers. */
   #send(request: ModelRequest, key: string | undefined, reader: ReplyReader, options: StreamOptions): Promise<void> {
     const body = this.#speech.writer.write(request, this.#images.limits);
-    const headers = { ...this.#headers(key), "content-length": body[0].length + body[1].length };
+    const headers = { ...this.#headers(key), "content-length": body.reduce((sum, piece) => sum + piece.length, 0) };
     return exchange({
       route: this.#to.route,
       headers,

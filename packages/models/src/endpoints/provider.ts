@@ -80,6 +80,8 @@ function endpointProvider(endpoint: Endpoint, { env }: ProviderSources, keys: Pr
     return describeModel({ ...seller, servedWindow }, modelId);
   }
 
+  // The runtime asks before every call.
+  const faultInSettings = settingsFault(endpoint);
   // A cloud names its models in its own way.
   const catalog = endpoint.cloud ? undefined : endpoint.catalog;
   return {
@@ -88,7 +90,7 @@ function endpointProvider(endpoint: Endpoint, { env }: ProviderSources, keys: Pr
     owns: (modelId) =>
       Object.hasOwn({ ...own.models, ...own.deployments }, modelId) || (endpoint.owns?.(modelId) ?? false),
     unavailable: () =>
-      settingsFault(endpoint) ?? (endpoint.needsKey && !key ? missingKey(endpoint) : addressFault(endpoint, env)),
+      faultInSettings ?? (endpoint.needsKey && !key ? missingKey(endpoint) : addressFault(endpoint, env)),
     describe: (modelId) => once(descriptions, modelId, () => describe(modelId)),
     stream,
     ...(catalog && { catalog: async () => (await import("../catalog/chat-models.js")).chatModels(catalog) }),

@@ -3,6 +3,7 @@ import type { ImageLimits } from "./images.js";
 import { toJson } from "./json.js";
 import { legalConversation } from "./legal-conversation.js";
 import type { Protocol } from "./protocol.js";
+import { keepAfter, piecesOf, type Stretch } from "./stretches.js";
 
 const MAX_MARKS = 4;
 
@@ -17,7 +18,7 @@ export class BodyWriter {
   readonly #overrides: object;
   readonly #openings = new WeakMap<Prompt, Opening>();
   readonly #markedOpenings = new WeakMap<Prompt, Opening>();
-  readonly #messages = new WeakMap<Message, Buffer>();
+  readonly #messages = new WeakMap<Message, Stretch>();
 
   /** `overrides` go over the protocol's own options. */
   constructor(protocol: Protocol, overrides: object = {}) {
@@ -25,23 +26,26 @@ export class BodyWriter {
     this.#protocol = protocol;
   }
 
-  /** The body in two pieces, the first of which is shared by all requests with this prompt. */
-  write(request: ModelRequest, images: ImageLimits): [Buffer, Buffer] {
+  /** The body in pieces, the first of which is shared by all requests with this prompt. */
+  write(request: ModelRequest, images: ImageLimits): Buffer[] {
     const { messages, positions } = legalConversation(request.messages, images, this.#protocol.callIds);
     const marks = this.#protocol.takesMarks ? (request.cacheMarks ?? []).slice(0, MAX_MARKS) : [];
     const marked = marks.map((mark) => (mark === "prompt" ? undefined : positions[mark]));
     const opening = this.#opening(request.prompt, marks.includes("prompt"));
     const { filler } = this.#protocol;
-    const pieces: Buffer[] = [];
-    for (const [at, message] of messages.entries()) {
-      const before = messages[at - 1];
-      if (filler && message.role === "user" && before?.role === "user") pieces.push(Buffer.from(`,${toJson(filler)}`));
+    const parts: (Stretch | string)[] = [];
+    let before: Message | undefined;
+    let kept: Stretch | undefined;
+    messages.forEach((message, at) => {
+      if (filler && message.role === "user" && before?.role === "user") parts.push(`,${toJson(filler)}`);
+      kept = this.#messages.get(message) ?? this.#keep(message, before, kept);
       // A mark moves on with each turn, so a marked form is not worth keeping.
-      pieces.push(marked.includes(at) ? this.#encode(message, true, before) : this.#plain(message, before));
-    }
-    pieces.push(Buffer.from(`],${toJson({ ...this.#protocol.options(request), ...this.#overrides }).slice(1)}`));
-    const rest = Buffer.concat(pieces);
-    return [opening.bytes, opening.hasItems ? rest : rest.subarray(1)];
+      parts.push(marked.includes(at) ? this.#encode(message, true, before) : kept);
+      before = message;
+    });
+    parts.push(`],${toJson({ ...this.#protocol.options(request), ...this.#overrides }).slice(1)}`);
+    const rest = piecesOf(parts).map((piece, at) => (at === 0 && !opening.hasItems ? piece.subarray(1) : piece));
+    return [opening.bytes, ...rest];
   }
 
   #opening(prompt: Prompt, marked: boolean): Opening {
@@ -56,21 +60,14 @@ export class BodyWriter {
     return opening;
   }
 
-  #plain(message: Message, before: Message | undefined): Buffer {
-    let bytes = this.#messages.get(message);
-    if (!bytes) {
-      bytes = this.#encode(message, false, before);
-      this.#messages.set(message, bytes);
-    }
-    return bytes;
+  #keep(message: Message, before: Message | undefined, previous: Stretch | undefined): Stretch {
+    const stretch = keepAfter(previous, this.#encode(message, false, before));
+    this.#messages.set(message, stretch);
+    return stretch;
   }
 
   /** The message's items, each after a comma. */
-  #encode(message: Message, marked: boolean, before: Message | undefined): Buffer {
-    const text = `,${toJson(this.#protocol.items(message, marked, before)).slice(1, -1)}`;
-    // Not from the shared pool, where one long-lived message would keep its short-lived neighbours in memory.
-    const bytes = Buffer.allocUnsafeSlow(Buffer.byteLength(text));
-    bytes.write(text);
-    return bytes;
+  #encode(message: Message, marked: boolean, before: Message | undefined): string {
+    return `,${toJson(this.#protocol.items(message, marked, before)).slice(1, -1)}`;
   }
 }

@@ -39,7 +39,7 @@ export function legalConversation(
 
   for (const message of given) {
     if (message.role === "user") {
-      const parts = userParts(message.parts, open);
+      const parts = isJustResults(message.parts, open) ? message.parts : userParts(message.parts, open);
       messages.push(same(parts, message.parts) ? message : { role: "user", parts });
       open = [];
     } else if (message.parts.some(isSubstance)) {
@@ -55,7 +55,7 @@ export function legalConversation(
 }
 
 function same(a: readonly unknown[], b: readonly unknown[]): boolean {
-  return a.length === b.length && a.every((part, at) => part === b[at]);
+  return a === b || (a.length === b.length && a.every((part, at) => part === b[at]));
 }
 
 function isFilled(part: UserPart | ReplyPart): boolean {
@@ -85,6 +85,19 @@ function legalCall(call: ToolCall, id: string): ToolCall {
   return id === call.id && name === call.name ? call : { ...call, id, name };
 }
 
+/** Most of a long conversation, which is gone through at every step. */
+function isJustResults(parts: readonly UserPart[], open: readonly OpenCall[]): boolean {
+  if (parts.length !== open.length || parts.length === 0) return false;
+  return open.every(({ logged, sent }, at) => {
+    const part = parts[at];
+    return part?.type === "result" && logged === sent && isLegalResult(part, sent);
+  });
+}
+
+function isLegalResult({ callId, content }: ResultPart, sentId: string): boolean {
+  return callId === sentId && content.length > 0 && content.every(isFilled);
+}
+
 /** One result for each open call, in order, and then the rest. */
 function userParts(parts: readonly UserPart[], open: readonly OpenCall[]): UserPart[] {
   const rest = [...parts];
@@ -104,7 +117,7 @@ function takeResult(parts: UserPart[], callId: string): ResultPart | undefined {
 
 function legalResult(result: ResultPart | undefined, callId: string): ResultPart {
   if (!result) return { type: "result", callId, content: [text(STAND_INS.missingResult)], isError: true };
-  if (result.callId === callId && result.content.length > 0 && result.content.every(isFilled)) return result;
+  if (isLegalResult(result, callId)) return result;
   const content = result.content.filter(isFilled);
   return { ...result, callId, content: content.length > 0 ? content : [text(STAND_INS.emptyResult)] };
 }
