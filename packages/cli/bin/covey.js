@@ -1,6 +1,7 @@
 #!/usr/bin/env node
-import module from "node:module";
+import { manageV8 } from "../bundle/engine.js";
 
-// Node 22 and later can keep the compiled bundle between runs.
-module.enableCompileCache?.();
+manageV8();
+// Node 22 and later can keep the parts that are loaded on use compiled between runs.
+process.getBuiltinModule("node:module").enableCompileCache?.();
 await import("../bundle/main.js");

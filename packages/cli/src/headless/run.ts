@@ -13,6 +13,7 @@ import {
 } from "@covey/contracts";
 import { sessionClient, unfinishedAgents } from "@covey/services";
 import { type Cli, EXIT } from "../cli.js";
+import { countEvent, reachStage } from "../engine.js";
 import type { SessionFlags } from "../flags.js";
 import { withSetup } from "../session-hooks.js";
 import { assertHasModel, sessionOptions } from "../session-options.js";
@@ -84,6 +85,9 @@ export async function runTask(
   });
   const onEvent = (event: SessionEvent): void => {
     if (event.type === "entry" && event.entry.type === "reply" && !client?.agent(event.agentId)?.parentId) turns++;
+    countEvent();
+    if (event.type === "entry" && event.entry.type === "settled")
+      reachStage(client?.agent(event.agentId)?.parentId ? "delegated" : "answered");
     const warning = warningOf(event, client);
     if (warning) (progress ?? cli).warn(warning);
   };

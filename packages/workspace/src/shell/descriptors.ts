@@ -37,23 +37,28 @@ export async function holdingDescriptors<T>(work: Promise<T>): Promise<T> {
   running++;
   return work.finally(() => {
     running--;
-    lastEnd = performance.now();
+    lastEnd = monotonicMs();
   });
 }
 
 /** Tries again for as long as descriptors are all that is lacking, and some may yet be freed. */
 export async function whenDescriptorsAllow<T>(attempt: () => Promise<T>): Promise<T> {
-  const start = performance.now();
+  const start = monotonicMs();
   for (;;) {
     try {
       return await attempt();
     } catch (error) {
       if (!isOutOfDescriptors(error)) throw error;
-      const waited = performance.now() - Math.max(start, lastEnd);
+      const waited = monotonicMs() - Math.max(start, lastEnd);
       if (waited > (running > 0 ? LONGEST_WAIT_MS : PATIENCE_MS)) throw exhausted(error);
     }
     await nextChance();
   }
+}
+
+/** `performance` takes milliseconds to load, and every run starts a command. */
+function monotonicMs(): number {
+  return process.uptime() * 1000;
 }
 
 /** Those who wait wake in order, and together, so that a thousand of them do not each keep a timer. */
