@@ -5,10 +5,9 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createCovey } from "../packages/bootstrap/dist/index.js";
-import { inScratch, range } from "./measure.mjs";
+import { inScratch, median, range, table } from "./measure.mjs";
 
 const FILES_PER_FOLDER = 25;
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 async function timed(work) {
   const start = performance.now();
@@ -17,9 +16,9 @@ async function timed(work) {
 }
 
 export async function checkpoints(runs) {
-  const lines = [];
-  for (const count of [100, 100_000]) lines.push(await amongFiles(count, runs * 7));
-  return lines.join("\n          ");
+  const rows = [await amongFiles(100, runs * 7), await amongFiles(100_000, runs * 7)];
+  const added = ["added to an `Edit`", "added to a command", "that, in `git status` runs"];
+  return table(["files", "`git status`", ...added, "a session's first command"], rows);
 }
 
 function amongFiles(count, rounds) {
@@ -66,9 +65,7 @@ function amongFiles(count, rounds) {
     const added = (key) => sides[0][key].map((time, n) => time - sides[1][key][n]);
     const ratio = median(added("commands").map((time, n) => time / statuses[n]));
     const ms = (value) => `${value.toFixed(value < 10 ? 1 : 0)} ms`;
-    return (
-      `among ${count} files, checkpoints add ${ms(median(added("edits")))} to an Edit and ${ms(median(added("commands")))} to a command, ` +
-      `${ratio.toFixed(2)} of a git status (${ms(median(statuses))}); the first command takes ${ms(first)}`
-    );
+    const times = [statuses, added("edits"), added("commands")].map((each) => ms(median(each)));
+    return [count.toLocaleString("en"), ...times, ratio.toFixed(2), `${(first / 1000).toFixed(1)} s`];
   });
 }

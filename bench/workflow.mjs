@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { call, delegate, together } from "../packages/testing/dist/index.js";
-import { COVEY, figures, inScratch, range } from "./measure.mjs";
+import { COVEY, figures, inScratch, median, medians, range, table } from "./measure.mjs";
 
-const [CHILDREN, STEPS] = [1000, 5];
+const [CHILDREN, STEPS, EDITED] = [1000, 5, 3];
 const FLAGS = ["--model", "openai/gpt-4.1"];
 const PLAIN = [COVEY, "-p", "[[root]] begin", ...FLAGS];
 const WORKFLOW = [COVEY, "workflow", "run", "fan-out.js", "--json", ...FLAGS];
@@ -16,11 +16,16 @@ return parallel(Array.from({ length: ${CHILDREN} }, (_, n) => () => agent("[[c" 
 export async function workflow(runs) {
   const rounds = [];
   for (const _ of range(runs)) rounds.push(await round());
-  const median = (of) => rounds.map(of).sort((a, b) => a - b)[runs >> 1];
-  const of = (name) =>
-    figures({ cpuS: median((each) => each[name].cpuS), memoryMB: median((each) => each[name].memoryMB) });
-  const ratio = median(({ plain, first }) => first.cpuS / plain.cpuS).toFixed(2);
-  return `plain ${of("plain")}   workflow ${of("first")}   CPU ×${ratio}   --changed after 3 edits ${of("changed")}`;
+  const of = (name) => figures(medians(rounds.map((each) => each[name])));
+  const ratio = median(rounds.map(({ plain, first }) => first.cpuS / plain.cpuS)).toFixed(2);
+  return table(
+    ["run", "CPU, memory", "children that call the model"],
+    [
+      ["`Agent` calls", of("plain"), CHILDREN],
+      [`the workflow, at ${ratio} times their CPU`, of("first"), CHILDREN],
+      [`with \`--changed\`, after ${EDITED} files are edited`, of("changed"), EDITED],
+    ],
+  );
 }
 
 function round() {
@@ -37,16 +42,16 @@ function round() {
       const plain = await measure(PLAIN);
       assert.equal(model.heardBy("root").match(/answer of/g).length, CHILDREN);
       const first = await measure(WORKFLOW);
-      for (const n of range(3)) write(n, "edited");
+      for (const n of range(EDITED)) write(n, "edited");
       const changed = await measure([...WORKFLOW, "--changed"]);
 
       // A run counts only if all the work was done.
       const counts = [first, changed].map(({ stdout }) => JSON.parse(stdout));
       assert.deepEqual(
         counts.map(({ ran, result }) => [ran, result.filter(Boolean).length]),
-        [CHILDREN, 3].map((ran) => [ran, CHILDREN]),
+        [CHILDREN, EDITED].map((ran) => [ran, CHILDREN]),
       );
-      assert.equal(model.requests.length, (2 * CHILDREN + 3) * (STEPS + 1) + 2);
+      assert.equal(model.requests.length, (2 * CHILDREN + EDITED) * (STEPS + 1) + 2);
       return { plain, first, changed };
     },
   );
