@@ -18,10 +18,14 @@ export async function withLock<T>(folder: string, signal: AbortSignal | undefine
   const name = `${machineName()}-${process.pid}-${randomUUID()}`;
   const own = join(folder, name);
   mkdirSync(folder, { recursive: true });
+  let [triedAt, wokeAt] = [Date.now(), 0];
   for (;;) {
     signal?.throwIfAborted();
+    // If the machine has slept, so has the holder, who needs time to renew.
+    if (Date.now() - triedAt > RENEW_MS) wokeAt = Date.now();
+    triedAt = Date.now();
     writeFileSync(own, "");
-    if (readdirSync(folder).every((other) => other === name || clearIfAbandoned(folder, other))) break;
+    if (readdirSync(folder).every((other) => other === name || clearIfAbandoned(folder, other, wokeAt))) break;
     rmSync(own, { force: true });
     await sleep(20 + Math.random() * 80);
   }
@@ -34,10 +38,11 @@ export async function withLock<T>(folder: string, signal: AbortSignal | undefine
   }
 }
 
-function clearIfAbandoned(folder: string, name: string): boolean {
+function clearIfAbandoned(folder: string, name: string, wokeAt: number): boolean {
   const renewedAt = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs;
   if (renewedAt === undefined) return true;
-  if (!isOfEndedProcess(name, `${machineName()}-`) && Date.now() - renewedAt < ABANDONED_AFTER_MS) return false;
+  const isFresh = Date.now() - Math.max(renewedAt, wokeAt) < ABANDONED_AFTER_MS;
+  if (isFresh && !isOfEndedProcess(name, `${machineName()}-`)) return false;
   rmSync(join(folder, name), { force: true });
   return true;
 }
