@@ -48,10 +48,14 @@ export function damagedEntry(
   );
 }
 
+/** zod compiles a schema on first use, which only a long log repays. */
+const COMPILE_SCHEMAS_AFTER = 1000;
+let checked = 0;
+
 function check(entry: unknown): void {
   // JSON leaves out a field that is undefined, which is a fair value for one that may hold anything.
   const issue = entrySchema
-    .safeParse(entry)
+    .safeParse(entry, { jitless: checked++ < COMPILE_SCHEMAS_AFTER })
     .error?.issues.find((found) => !(found.code === "invalid_type" && found.expected === "nonoptional"));
   if (issue) throw new Error(`${issue.path.join(".") || "entry"}: ${issue.message}`);
 }

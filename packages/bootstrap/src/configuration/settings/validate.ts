@@ -5,7 +5,8 @@ import { type SettingsInput, settingsSchema } from "./schema.js";
 
 /** Throws at a value of the wrong type. An unknown key is a warning, and is left out. */
 export function validateSettings(source: JsonSource, diagnostics: Diagnostic[]): SettingsInput {
-  const result = settingsSchema.safeParse(source.value);
+  // zod would compile the schema first, which a few small files do not repay.
+  const result = settingsSchema.safeParse(source.value, { jitless: true });
   if (result.success) return result.data;
   let known: unknown = source.value;
   for (const issue of result.error.issues) {

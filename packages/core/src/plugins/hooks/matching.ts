@@ -20,6 +20,7 @@ export function hooksFor(
   const hooks = configuration.hooks.filter((hook) => hook.event === event);
   // What guards an agent's calls also guards those of all that it delegates to.
   for (let each: Agent | undefined = agent; each; each = INHERITED_EVENTS.has(event) ? above(each) : undefined) {
+    if (!each.state.spec.extras.hooks && !SKILL_HOOKS.get(each)) continue;
     for (const hook of [...profileHooks(each, configuration), ...skillHooks(each, configuration)]) {
       const means = hook.event === "Stop" && each.parent ? "SubagentStop" : hook.event;
       if (means === event) hooks.push(hook);

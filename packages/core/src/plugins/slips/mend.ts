@@ -19,6 +19,8 @@ export class Offer {
   }
 
   find(written: string): ToolSpec | undefined {
+    const asWritten = this.specs.find((spec) => spec.name === written);
+    if (asWritten) return asWritten;
     const name = written.replace(/<\|.*/s, "").replace(/^(?:functions?|tools?|default_api)[.:/]|:\d+$/g, "");
     const exact = this.specs.find((spec) => spec.name === name);
     // The exact name of a tool that was not offered means that tool.
@@ -81,6 +83,8 @@ function unwrapped(input: Fields, schema: Fields): Fields {
 
 function mendValue(given: unknown, schema: unknown, context: Context, depth: number): unknown {
   if (depth > MAX_DEPTH) return given;
+  // Nearly every argument is a plain value of the right type.
+  if (typeof given !== "object" && isFields(schema) && schema.type === typeof given) return given;
   const options = alternatives(schema, context.root);
   const taking = (value: unknown): Fields[] => options.filter((option) => takes(option, value));
   const value = typeof given === "string" && taking(given).length === 0 ? decoded(given) : given;
@@ -149,7 +153,8 @@ function takes(schema: Fields, value: unknown): boolean {
   if (value === null && schema.nullable === true) return true;
   const listed = "const" in schema ? [schema.const] : schema.enum;
   const types = schema.type ?? (Array.isArray(listed) ? listed.map(typeOf) : typeOf(value));
-  return [types].flat().some((type) => type === typeOf(value) || (type === "integer" && Number.isInteger(value)));
+  const isOf = (type: unknown): boolean => type === typeOf(value) || (type === "integer" && Number.isInteger(value));
+  return Array.isArray(types) ? types.some(isOf) : isOf(types);
 }
 
 function typeOf(value: unknown): string {
