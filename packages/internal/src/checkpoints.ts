@@ -28,6 +28,9 @@ export interface CheckpointsService {
 
 export const CHECKPOINTS: Service<CheckpointsService> = defineService("covey.checkpoints");
 
+/** The file in a session's checkpoints folder that each recorded change, undo and redo is added to. */
+export const CHECKPOINTS_LOG = "log.jsonl";
+
 /** Not in the session's own folder, which agents may read: a copy may be of a file that a rule denies them. */
 export function checkpointsFolder(coveyHome: string, sessionId: string): string {
   return join(coveyHome, "checkpoints", sessionId);

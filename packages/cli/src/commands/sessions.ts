@@ -5,6 +5,7 @@ import type { Cli } from "../cli.js";
 import { addOutputFlags, assertOutputFlags, type OutputFlags, positiveInteger } from "../flags.js";
 import { exportSession } from "./sessions/export.js";
 import { followSession } from "./sessions/follow.js";
+import { lastToChangeFiles, latestHere } from "./sessions/latest.js";
 import { DEFAULT_LIMIT, type ListFlags, listSessions } from "./sessions/list.js";
 import { removeSessions } from "./sessions/remove.js";
 import { type RewindFlags, rewindSession } from "./sessions/rewind.js";
@@ -13,7 +14,7 @@ import { stopSession } from "./sessions/stop.js";
 import { diffSession, type UndoFlags, undoSession } from "./sessions/undo.js";
 
 const ID = "a session's id, or its start";
-const OPTIONAL_ID = ["[id]", `${ID} (default: this folder's latest)`] as const;
+const OPTIONAL_ID = ["[id]", `${ID} (default: the last to change files in this folder)`] as const;
 const JSON_FLAG = ["--json", "print JSON"] as const;
 const AGENT_FLAG = [
   "--agent <child>",
@@ -23,22 +24,15 @@ const DRY_RUN_FLAG = ["--dry-run", "say what would happen, and change nothing"] 
 /** A rewind or an undo runs no agent, so the plugins that start the user's programs are left out. */
 const WITHOUT_PROGRAMS = ["covey:hooks", "covey:mcp"];
 
-async function latestHere({ ports, configuration }: Covey): Promise<SessionInfo> {
-  const { cwd } = configuration.paths;
-  const [latest] = await ports.store.list({ cwd, limit: 1 });
-  if (latest) return latest;
-  throw new CoveyError(`No session was begun in ${cwd}. Give a session's id.`, { code: "session_not_found" });
-}
-
 export function define(command: Command, cli: Cli): void {
   const withSession = (
-    id: string | undefined,
+    id: string | ((covey: Covey) => Promise<SessionInfo>),
     use: (covey: Covey, session: SessionInfo) => Promise<void>,
     without: string[] = [],
   ): Promise<void> =>
     cli.withCovey(
       {},
-      async (covey) => use(covey, await (id === undefined ? latestHere(covey) : findSession(covey.ports.store, id))),
+      async (covey) => use(covey, await (typeof id === "string" ? findSession(covey.ports.store, id) : id(covey))),
       { without },
     );
 
@@ -54,11 +48,11 @@ export function define(command: Command, cli: Cli): void {
   command
     .command("show")
     .description("draw a session's tree of agents, with time, tokens, cost and context saved")
-    .argument(...OPTIONAL_ID)
+    .argument("[id]", `${ID} (default: this folder's latest)`)
     .addOption(new Option("--html [file]", "write one page with a timeline and every transcript").conflicts("json"))
     .option(...JSON_FLAG)
     .action((id: string | undefined, flags: ShowFlags) =>
-      withSession(id, (covey, session) => showSession(cli, covey.ports.store, session, flags)),
+      withSession(id ?? latestHere, (covey, session) => showSession(cli, covey.ports.store, session, flags)),
     );
 
   addOutputFlags(command.command("follow"))
@@ -95,17 +89,21 @@ export function define(command: Command, cli: Cli): void {
     .option(...AGENT_FLAG)
     .option(...JSON_FLAG)
     .action((id: string | undefined, flags: UndoFlags) =>
-      withSession(id, (covey, session) => diffSession(cli, covey, session, flags), WITHOUT_PROGRAMS),
+      withSession(
+        id ?? lastToChangeFiles,
+        (covey, session) => diffSession(cli, covey, session, flags),
+        WITHOUT_PROGRAMS,
+      ),
     );
 
   const undoing = (action: "undo" | "redo") => (id: string | undefined, flags: UndoFlags) =>
     withSession(
-      id,
+      id ?? lastToChangeFiles,
       (covey, session) => {
         // An undo stops agents, so a session that is at work must be named.
         if (id === undefined && session.live && !flags.dryRun) {
           const named = `${cli.name} sessions ${action} ${session.id}`;
-          throw new CoveyError(`This folder's latest session is running. If you mean that one: ${named}`);
+          throw new CoveyError(`The session that last changed files here is running. If you mean that one: ${named}`);
         }
         return undoSession(cli, covey, session, action, flags);
       },

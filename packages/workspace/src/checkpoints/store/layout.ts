@@ -1,6 +1,6 @@
 // The files in a session's folder of checkpoints, beside `objects/`.
 
-export const LOG = "log.jsonl";
+export { CHECKPOINTS_LOG as LOG } from "@covey/internal";
 /** An undo or a redo that has begun. */
 export const PENDING = "pending.json";
 /** What a session needs only while it is open, and after a kill. */
