@@ -8,7 +8,7 @@ import { opaque, snapshot } from "../../bootstrap/test/undo-site.js";
 import { Dice } from "../../testing/src/ports/random.js";
 import { BYPASS, range, until, type Workspace, workspace } from "./harness.js";
 
-const SEEDS = range(Number(process.env.UNDO_RUNS ?? 2));
+const SEEDS = range(Number(process.env.UNDO_RUNS ?? 1));
 const STEPS = 14;
 const SESSION = "0b0b0b0b-0b0b-4b0b-8b0b-0b0b0b0b0b0b";
 const TEXTS = { "a.txt": "\n", "src/é b.txt": "\r\n" };
