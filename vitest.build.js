@@ -2,7 +2,7 @@
 // `../bin/`, itself or through a helper in a `test` folder, has its package built first, so no build can be stale.
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const ROOT = fileURLToPath(new URL(".", import.meta.url));
@@ -25,20 +25,34 @@ function packageOf(file) {
   return existsSync(join(folder, "package.json")) ? folder : packageOf(folder);
 }
 
-/** Turbo's cache makes a build of unchanged source nearly free. */
+/** The folders of the packages that the one in `folder` names, for its tests too. */
+function siblingsOf(folder) {
+  const { name, dependencies, devDependencies } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const names = Object.keys({ ...dependencies, ...devDependencies }).filter((each) => each.startsWith("@covey/"));
+  // The command loads that optional package by name, without depending on it.
+  if (name === "@covey/cli") names.push("@covey/temporal");
+  return names.map((each) => join(ROOT, "packages", basename(each)));
+}
+
+function run(tool, args, cwd) {
+  const options = { cwd, encoding: "utf8", maxBuffer: 1 << 26 };
+  const { status, stdout, stderr, error } = spawnSync(join(ROOT, "node_modules/.bin", tool), args, options);
+  if (status !== 0) throw new Error(`The build failed:\n${error?.message ?? stdout + stderr}`);
+}
+
+/** One run of the compiler that checks no types takes a third of the time of `npm run build`. */
 function buildFor(tests) {
   const folders = [...new Set(tests.filter((test) => usesBuild(test)).map(packageOf))];
   if (folders.length === 0) return;
-  const names = folders.map((folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8")).name);
-  // The command loads that optional package by name, without depending on it.
-  if (names.includes("@covey/cli")) names.push("@covey/temporal");
-  const args = ["run", "build", "--", ...names.map((name) => `--filter=${name}`)];
-  const { status, stdout, stderr, error } = spawnSync("npm", args, { cwd: ROOT, encoding: "utf8", maxBuffer: 1 << 26 });
-  if (status === 0) return;
-  // Watch mode goes on to run the tests, which must not find the last good build.
-  for (const folder of folders)
-    for (const output of ["dist", "bundle"]) rmSync(join(folder, output), { recursive: true, force: true });
-  throw new Error(`The build failed:\n${error?.message ?? stdout + stderr}`);
+  try {
+    run("tsc", ["-b", "--noCheck", ...new Set([...folders.flatMap(siblingsOf), ...folders])], ROOT);
+    for (const folder of folders) if (existsSync(join(folder, "tsdown.config.js"))) run("tsdown", [], folder);
+  } catch (error) {
+    // Watch mode goes on to run the tests, which must not find the last good build.
+    for (const folder of folders)
+      for (const output of ["dist", "bundle"]) rmSync(join(folder, output), { recursive: true, force: true });
+    throw error;
+  }
 }
 
 /** Vitest's global set-up. */
