@@ -7,6 +7,7 @@ const DEFAULTS = {
   "semi-space-growth-factor": 2,
   "invocation-count-for-maglev": 400,
   "invocation-count-for-turbofan": 10_000,
+  "parallel-scavenge": true,
 };
 type Settings = Partial<typeof DEFAULTS>;
 const IS_TESTED = process.versions.v8.startsWith("13.");
@@ -15,8 +16,10 @@ const AT_WORK: Settings = {
   // On a large machine the heap would grow to four times what is in use.
   "heap-growing-percent": 50,
   // Optimising every warm function costs more than it saves. Hot ones, and long loops, are still optimised.
-  "invocation-count-for-maglev": 2000,
+  "invocation-count-for-maglev": 1500,
   "invocation-count-for-turbofan": 50_000,
+  // In a young generation this small, threads mostly wait for each other.
+  "parallel-scavenge": false,
 };
 const MB = 1024 * 1024;
 /** Collecting is a third of a wide fan-out's CPU, so memory is spent on it in step with the heap, until that is large. */
@@ -35,7 +38,7 @@ let events = 0;
 /** A changed setting makes V8 refuse Node's own compiled code, so changes wait until start-up is over. */
 export function manageV8(): void {
   const chosen = `${process.execArgv.join(" ")} ${process.env.NODE_OPTIONS}`;
-  if (/heap.growing|semi.space|invocation.count/.test(chosen)) return;
+  if (/heap.growing|semi.space|invocation.count|scavenge/.test(chosen)) return;
   current = { ...DEFAULTS };
   // Some builds of Node have no such code to lose. What start-up makes lives long, so more room for the young is waste.
   if (!Reflect.get(process.config.variables, "node_use_node_code_cache")) set({ "semi-space-growth-factor": 1 });
@@ -61,9 +64,10 @@ export function countEvent(): void {
 }
 
 function set(settings: Settings): void {
-  for (const [name, value] of Object.entries(settings) as [keyof Settings, number][]) {
+  for (const [name, value] of Object.entries(settings) as [keyof Settings, number | boolean][]) {
     if (!current || current[name] === value || !(IS_TESTED || name === "heap-growing-percent")) continue;
-    current[name] = value;
-    process.getBuiltinModule("node:v8").setFlagsFromString(`--${name}=${value}`);
+    Object.assign(current, { [name]: value });
+    const flag = typeof value === "number" ? `--${name}=${value}` : `--${value ? "" : "no-"}${name}`;
+    process.getBuiltinModule("node:v8").setFlagsFromString(flag);
   }
 }
