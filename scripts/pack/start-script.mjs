@@ -1,6 +1,9 @@
 import { createHash } from "node:crypto";
 import { basename, resolve } from "node:path";
 
+// On Node 20, what loads the bundler's settings would fill in this module's own folder, even inside a string.
+const META = ["import", "meta"].join(".");
+
 /**
  * A bundler plugin. Node can keep the functions that a script has compiled, but not those of a module. So this moves the
  * code of the chunk `name` into a script, and leaves a module that runs it through the entry at `loaderPath`, and has the same exports.
@@ -29,7 +32,7 @@ export function startScript({ name, loaderPath }) {
         ...imports,
         `import{runWithCache as $run}from"./${loader}";`,
         `const[${exported.map((_, at) => `$e${at}`)}]=`,
-        `$run(import.meta.dirname+"/${fileName}")(import.meta,id=>import(id),${locals});`,
+        `$run(${META}.dirname+"/${fileName}")(${META},id=>import(id),${locals});`,
         `export{${exported.map(({ as }, at) => `$e${at} as ${as}`)}};`,
       ].join("");
     },
