@@ -37,6 +37,11 @@ export function budgetPlugin(): Plugin {
         start() {
           budget.start();
           reservations.recover(host.agents());
+          if (reservations.isEmpty) return;
+          host.on((event) => {
+            const agent = event.type === "activity" && host.agent(event.agentId);
+            if (agent) reservations.onActivity(agent, event.activity === "queued");
+          });
         },
       };
     },

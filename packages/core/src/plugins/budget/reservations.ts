@@ -1,6 +1,7 @@
 import type { BudgetService } from "@covey/contracts";
 import { type Agent, NO_USAGE } from "@covey/contracts";
 import type { Admission, Budget } from "./budget.js";
+import type { Ledger } from "./ledger.js";
 import { RESERVATIONS } from "./notes.js";
 import { mostFor } from "./quote.js";
 
@@ -13,6 +14,10 @@ export class Reservations implements BudgetService {
     this.#budget = budget;
   }
 
+  get isEmpty(): boolean {
+    return this.#admissions.size === 0;
+  }
+
   recover(agents: Iterable<Agent>): void {
     for (const agent of agents) {
       for (const [id, { quote, maxOutputTokens }] of Object.entries(openOf(agent))) {
@@ -20,6 +25,26 @@ export class Reservations implements BudgetService {
         this.#admissions.set(id, { maxOutputTokens, release, fallShort() {} });
       }
     }
+  }
+
+  /**
+   * A resumed agent that is queued cannot give back what it reserved, and whoever waited for that might hold the slot
+   * that it needs. So until it has a slot, the money counts as spent and not as in flight.
+   */
+  onActivity(agent: Agent, isQueued: boolean): void {
+    for (const [id, { quote, maxOutputTokens }] of Object.entries(openOf(agent))) {
+      const before = this.#admissions.get(id);
+      if (!before) continue;
+      const [ledgers, amountUsd] = [this.#budget.ledgersOver(agent), mostFor(quote, maxOutputTokens)];
+      const release = isQueued ? this.#setAside(ledgers, amountUsd) : this.#budget.reserve(ledgers, amountUsd);
+      this.#admissions.set(id, { ...before, release });
+      before.release(0);
+    }
+  }
+
+  #setAside(ledgers: readonly Ledger[], amountUsd: number): Admission["release"] {
+    for (const ledger of ledgers) ledger.spentUsd += amountUsd;
+    return (spentUsd) => this.#budget.charge(ledgers, spentUsd - amountUsd);
   }
 
   limits(agent: Agent): boolean {
