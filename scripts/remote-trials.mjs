@@ -1,4 +1,5 @@
 // Tries the built command against a real Temporal server, with a scripted model. `temporal` must be on PATH.
+// With TRIAL_STORAGE_URL set to a PostgreSQL address, bulk data goes there.
 // usage: node scripts/remote-trials.mjs [fleet] [transcript] [repository] [overhead]
 import { Lab } from "./remote-trials/lab.mjs";
 import { fleet, overhead, repository, transcript } from "./remote-trials/trials.mjs";

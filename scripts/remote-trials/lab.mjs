@@ -9,6 +9,7 @@ import { fileURLToPath } from "node:url";
 import { startProviderServer } from "../../packages/testing/dist/index.js";
 
 const COVEY = fileURLToPath(new URL("../../packages/cli/bin/covey.js", import.meta.url));
+const { TRIAL_STORAGE_URL } = process.env;
 const PATIENCE_MS = 600_000;
 export const RUN_FLAGS = [
   "--model",
@@ -83,12 +84,19 @@ export class Lab {
   }
 
   #settle(home, settings) {
-    const text = JSON.stringify({ remote: { address: this.#address }, ...settings });
+    const remote = { address: this.#address, ...(TRIAL_STORAGE_URL && { storageUrlEnv: "TRIAL_STORAGE_URL" }) };
+    const text = JSON.stringify({ remote, ...settings });
     this.write(".covey/settings.json", text, join(this.root, home));
   }
 
   #env(home) {
-    return { PATH: process.env.PATH, HOME: join(this.root, home), GIT_CONFIG_NOSYSTEM: "1", ...this.#model?.env };
+    return {
+      PATH: process.env.PATH,
+      HOME: join(this.root, home),
+      GIT_CONFIG_NOSYSTEM: "1",
+      TRIAL_STORAGE_URL,
+      ...this.#model?.env,
+    };
   }
 
   #start(program, args, home, cwd) {

@@ -53,9 +53,10 @@ export class Secrets {
     const others = searchVariable ? [searchVariable, ...OTHER_KEY_VARIABLES] : OTHER_KEY_VARIABLES;
     for (const key of [...keys.values(), ...others.map((name) => env[name]?.trim() ?? "")]) this.#all.add(key);
     for (const name of [...keys.variables, ...others]) this.#variables.add(name);
-    const store = storeCredentials(settings.store, env);
-    for (const value of store.values) this.#all.add(value);
-    for (const name of store.variables) this.#variables.add(name);
+    for (const { values, variables } of [storeCredentials(settings.store, env), ...poolCredentials(settings, env)]) {
+      for (const value of values) this.#all.add(value);
+      for (const name of variables) this.#variables.add(name);
+    }
     this.#filterEnv();
   }
 
@@ -80,6 +81,13 @@ export class Secrets {
     );
     replaceVariables(this.envWithout, Object.fromEntries(kept));
   }
+}
+
+/** What would let a command or a model read other children's work in a pool of workers. */
+function poolCredentials({ remote = {} }: Settings, env: Env): ReturnType<typeof storeCredentials>[] {
+  const { keyEnv, storageUrlEnv } = remote;
+  const keys = keyEnv ? [{ variables: [keyEnv], values: env[keyEnv]?.split(",").map((key) => key.trim()) ?? [] }] : [];
+  return [...keys, storeCredentials(storageUrlEnv ? { urlEnv: storageUrlEnv } : undefined, env)];
 }
 
 function holdsAny(value: unknown, keys: readonly string[]): boolean {

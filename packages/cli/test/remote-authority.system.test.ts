@@ -106,9 +106,17 @@ test("a worker's flags narrow what a session allows", async () => {
 test("a worker uses its own key, the parent needs none for the child's model, and no key enters a history", async () => {
   const keys = { parent: "sk-parent-0123456789abcdef", worker: "sk-worker-0123456789abcdef" };
   const project = pool.project();
+  let sent = "";
   const model = await project.model({
     root: [remote("child", { prompt: `[[child]] use ${keys.parent}` }), "Done."],
-    child: [bash("env"), `I was told ${keys.worker}`],
+    child: [
+      { ...bash("env"), text: `I was told ${keys.worker}` },
+      async () => {
+        await until(async () => (await pool.histories()).includes("I was told"), "the server's list");
+        sent = await pool.histories();
+        return "Done.";
+      },
+    ],
   });
   await pool.worker(model, [], {
     OPENAI_API_KEY: keys.worker,
@@ -117,11 +125,10 @@ test("a worker uses its own key, the parent needs none for the child's model, an
   });
   const env = { ANTHROPIC_API_KEY: keys.parent, OPENAI_API_KEY: undefined };
   const args = [...BYPASS.args, "--subagent-model", "openai/gpt-4.1"];
-  const { agents, session_id } = JSON.parse((await project.start(project.headless({ args }), { env }).done).stdout);
+  const { agents } = JSON.parse((await project.start(project.headless({ args }), { env }).done).stdout);
   expect(agents).toMatchObject([{ status: "completed" }]);
   expect(model.of("child")[0]?.headers.authorization).toBe(`Bearer ${keys.worker}`);
   expect(model.heardBy("child")).not.toContain("TEMPORAL_");
-  const sent = pool.histories(session_id);
   expect(sent).toContain("use [provider key]");
   expect(sent).toContain("I was told [provider key]");
   expect(sent).not.toMatch(/sk-(parent|worker)/);
@@ -144,7 +151,7 @@ test("a change of the session's mode reaches a child at work, and settles the qu
   await session.setMode("acceptEdits");
   await until(() => model.of("child").length === 2 && session.approvals().length === 0, "the write");
   await session.setMode("plan");
-  await until(() => pool.histories(session.id).includes('"mode":"plan"'), "the mode to reach the pool");
+  await until(async () => (await pool.histories()).includes('"mode":"plan"'), "the mode to reach the pool");
   planning.open();
   const { agentId } = await child;
   expect(model.resultsOf("child", 1)[0]?.text).toContain("plan mode");
@@ -172,4 +179,21 @@ test("a worker's hooks, ask rules and budget restrict a child, and its hooks app
   ]);
   expect(agents[0].status).toBe("partial");
   expect(agents[0].cost_usd).toBeLessThanOrEqual(0.05);
+});
+
+test("a child gets the session's variables that both sides list, and fails if the worker lists fewer", async () => {
+  const env = { STAGE: "test", PRIVATE: "mine", EXTRA: "x" };
+  const project = pool.project({}, { env, remote: { env: ["STAGE"] } });
+  const model = await project.model({
+    root: [remote("child"), "Done."],
+    child: [bash('echo "<$STAGE|$PRIVATE|$OWN>"')],
+  });
+  await pool.worker(model, [], {}, { env: { OWN: "worker" }, remote: { env: ["STAGE", "PRIVATE"] } });
+  await project.start(project.headless(BYPASS)).done;
+  expect(model.heardBy("child")).toContain("<test||worker>");
+
+  const settings = JSON.parse(project.read("~/.covey/settings.json"));
+  project.write("~/.covey/settings.json", { env, remote: { ...settings.remote, env: ["STAGE", "EXTRA"] } });
+  await project.start(project.headless(BYPASS)).done;
+  expect(model.heardBy("root")).toContain("The session sets EXTRA, which the worker's remote.env does not list.");
 });

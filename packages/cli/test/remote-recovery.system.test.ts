@@ -96,7 +96,12 @@ test.each([
   parent.child.kill("SIGKILL");
   await parent.done;
   killed.open();
-  if (budget.length === 0) await until(() => worker.output.stderr.includes(": ended"), "the child to end");
+  if (budget.length === 0) {
+    await until(() => worker.output.stderr.includes(": ended"), "the child to end");
+    // The result is collected with no worker left.
+    worker.child.kill("SIGTERM");
+    await worker.done;
+  }
 
   const { agents } = JSON.parse((await project.covey("-p", "--resume", id, "--output-format", "json")).stdout);
   expect([model.of("child").length, count(model.heardBy("root"), "Finished.")]).toEqual([3, 1]);
@@ -122,6 +127,38 @@ test("a child whose worker is dead can be stopped, keeps its work, and does not 
   await until(() => session.agent(id)?.status === "completed", "the second run");
   expect(model.heardBy("child")).toContain("outcome is unknown");
   expect(model.resultsOf("child", 2)[0]?.text.trim()).toBe("one");
+});
+
+test("a child outlasts a restart of the server", async () => {
+  const project = pool.project();
+  const down = gate();
+  const model = await project.model({
+    root: [remote("child"), "Done."],
+    child: [bash("echo one >> log"), down.before(bash("echo two >> log")), "Finished."],
+  });
+  await pool.worker(model);
+  const parent = project.start(project.headless(BYPASS));
+  await until(() => model.of("child").length === 2, "the second step");
+  await pool.kill();
+  down.open();
+  await pool.start();
+  const { agents } = JSON.parse((await parent.done).stdout);
+  expect(project.git("show", `covey/${agents[0].id}:log`)).toBe("one\ntwo\n");
+  expect(count(model.heardBy("root"), "Finished.")).toBe(1);
+});
+
+test("a child fails if its workflow is ended on the server, and keeps its work", async () => {
+  const project = pool.project();
+  const model = await project.model({ child: [bash("echo kept > log"), gate().before("Never.")] });
+  await pool.worker(model);
+  const { session } = await sessionIn(project, { permissionMode: "bypassPermissions" });
+  const child = session.delegate({ prompt: "[[child]]", isolation: "remote" });
+  const runOf = async () => (await pool.workflows()).find((id) => id.endsWith("/run"));
+  await until(async () => model.of("child").length === 2 && (await runOf()), "the second step");
+  await pool.server.client.workflow.getHandle((await runOf()) ?? "").terminate("An operator ended it.");
+  const { status, cause, agentId } = await child;
+  expect([status, cause?.message]).toEqual(["failed", "The pool gave up on it: An operator ended it."]);
+  expect(project.git("show", `covey/${agentId}:log`)).toBe("kept\n");
 });
 
 test("a usage limit on a worker pauses the parent's session, and a resume goes on from the child's last step", async () => {

@@ -108,7 +108,7 @@ test("stopping a child ends its processes and keeps its work, and one that no wo
   const busy = session.delegate({ prompt: "[[busy]]", isolation: "remote" });
   await until(() => running(sleep), "the command");
   const queued = session.delegate({ prompt: "[[queued]]", isolation: "remote" });
-  await until(async () => count(pool.temporal("workflow", "list"), `covey/${session.id}`) >= 4, "both workflows");
+  await until(async () => (await pool.workflows()).filter((id) => id.endsWith("/run")).length === 2, "both workflows");
   const [, first, second] = session.agents();
   await session.stop(second?.id ?? "");
   expect(await queued).toMatchObject({ status: "stopped" });
@@ -189,26 +189,29 @@ test("one budget holds across a batch of remote children", async () => {
 });
 
 test("files and a log past the limits of one payload and one workflow go through", async () => {
-  const project = pool.project({ "large.bin": randomBytes(5_000_000) }, { maxRepeats: false });
+  const project = pool.project({ "large.bin": randomBytes(2_500_000) }, { maxRepeats: false });
+  let workflows: string[] = [];
   const model = await project.model({
     root: [remote("child"), "Done."],
-    child: ({ step }) => {
+    child: async ({ step }) => {
       if (step === 0) return bash("cat large.bin large.bin | tr a b > larger.bin");
-      return step < 520 ? call("TodoWrite", { todos: [] }) : `Long: ${randomBytes(2_500_000).toString("hex")}`;
+      if (step < 25) return call("TodoWrite", { todos: [] });
+      workflows = await pool.workflows();
+      return `Long: ${randomBytes(2_500_000).toString("hex")}`;
     },
   });
-  project.write("~/.covey/agents/general-purpose.md", profile("general-purpose", "maxTurns: 600"));
   await pool.worker(model);
   const { stdout } = await project.start(project.headless(BYPASS)).done;
   const { agents, session_id } = JSON.parse(stdout);
   expect(agents).toMatchObject([{ status: "completed" }]);
-  expect(project.git("cat-file", "-s", `covey/${agents[0].id}:larger.bin`)).toBe("10000000\n");
+  expect(project.git("cat-file", "-s", `covey/${agents[0].id}:larger.bin`)).toBe("5000000\n");
   expect(project.read(`~/.covey/sessions/${session_id}/tasks/${agents[0].id}/output.txt`)).toHaveLength(5_000_006);
-  expect(pool.temporal("workflow", "list")).toContain("/1/log/1 ");
+  expect(workflows).toContainEqual(expect.stringMatching(/\/messages\/1$/));
+  await until(async () => (await pool.workflows()).length === 0, "the server to hold nothing of the session");
 });
 
 test("a session is told what to start when no worker serves its queue, and nothing is left behind", async () => {
-  const project = pool.project();
+  const project = pool.project({}, { remote: { waitSeconds: 1 } });
   const run = await project.run({ root: [remote("child"), "Done."] });
   expect(run.heardBy("root")).toMatch(
     /No worker answers on the queue "q\d+". Start one with `covey worker --address 127/,
@@ -216,6 +219,38 @@ test("a session is told what to start when no worker serves its queue, and nothi
   expect([run.json.agents, project.git("branch", "--list", "covey/*")]).toEqual([[], ""]);
   const { code, stderr } = await project.covey("worker", "--namespace", "elsewhere");
   expect([code, stderr]).toEqual([1, expect.stringContaining('has no namespace "elsewhere"')]);
+});
+
+test("a spawn waits for a worker that is starting, and gives up waiting when it is interrupted", async () => {
+  const project = pool.project({}, { remote: { waitSeconds: 600 } });
+  const model = await project.model({});
+  const { session, events } = await sessionIn(project);
+  const interrupt = new AbortController();
+  const dropped = session.delegate({ prompt: "[[dropped]]", isolation: "remote", signal: interrupt.signal });
+  const patient = session.ask({ prompt: "[[patient]]", isolation: "remote" });
+  await until(() => JSON.stringify(events).includes("Waiting for a worker"), "the warning");
+  interrupt.abort(new Error("No more."));
+  await expect(dropped).rejects.toThrow("No more.");
+  await pool.worker(model);
+  expect(await patient).toBe("patient done");
+  expect(session.agents()).toHaveLength(2);
+});
+
+test("--changed reuses a remote child until a file that it read has changed", async () => {
+  const project = pool.project({ "a.txt": "one\n", "b.txt": "two\n" });
+  const steps = [
+    ({ agent }) => together(call("Read", { file_path: `${agent[0]}.txt` }), call("Glob", { pattern: "*.md" })),
+    "Read.",
+  ];
+  const model = await project.model({ a: steps, b: steps });
+  await pool.worker(model);
+  project.write("~/items", "a\nb\n");
+  const batch = ["batch", "--remote", "--items", project.path("~/items"), "--prompt", "[[{item}]] read", ...MODEL];
+  expect((await project.covey(...batch)).code).toBe(0);
+  project.write("b.txt", "three\n");
+  const again = await project.covey(...batch, "--changed");
+  expect([again.code, model.of("a").length, model.of("b").length], again.stdout + again.stderr).toEqual([0, 2, 4]);
+  expect(again.stdout + again.stderr).toMatch(/reused/i);
 });
 
 test("the terminal UI puts a remote child's question, shows its reply as it streams, and stops it", async () => {

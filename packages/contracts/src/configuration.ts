@@ -111,7 +111,21 @@ export interface Settings {
   webSearch?: { backend: "brave" | "searxng" | "tavily"; url?: string; apiKeyEnv?: string };
   /** PostgreSQL in place of the home's SQLite. It has `url` or `urlEnv`, and is read once, when a Covey is made. */
   store?: { url?: string; urlEnv?: string; schema?: string; maxConnections?: number; timeoutMs?: number };
-  remote?: { address?: string; queue?: string; namespace?: string };
+  remote?: {
+    address?: string;
+    queue?: string;
+    namespace?: string;
+    /** How long a spawn waits for a worker. */
+    waitSeconds?: number;
+    /** The variable with the keys that encrypt a child's work, separated by commas. */
+    keyEnv?: string;
+    /** The absolute path of a module whose default export is a Temporal payload codec. */
+    codec?: string;
+    /** The variable with the address of a PostgreSQL database, which then holds files and long messages. */
+    storageUrlEnv?: string;
+    /** The names in `env` that a session sends with its children, or that a worker accepts. */
+    env?: string[];
+  };
 }
 
 export const DEFAULT_SETTINGS: Readonly<Settings> = {

@@ -21,6 +21,7 @@ export const REUSE = defineNote(
     z.object({ verdict: z.literal("stale"), why: z.string() }),
     z.object({ verdict: z.literal("reused"), observations: z.array(observationSchema), saving: savingSchema }),
   ]),
+  { mirror: true },
 );
 
 export function savingFacts(from: string, { costUsd, tokens, outputTokens }: Saving): Record<string, string> {

@@ -1,14 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { CoveyError, messageOf } from "@covey/contracts";
 import type { PoolOptions } from "@covey/core";
+import { onAbort } from "@covey/internal";
 import { Client, Connection, isGrpcServiceError } from "@temporalio/client";
 import { type ClientConnectConfig, loadClientConnectConfig } from "@temporalio/envconfig";
 
 const CONNECT_LIMIT_MS = 4000;
 const DEFAULT_QUEUE = "covey";
-const GRPC = { cancelled: 1, late: 4, notFound: 5, denied: 7, exhausted: 8, aborted: 10, down: 14, unknownUser: 16 };
-const TRANSIENT = new Set([GRPC.cancelled, GRPC.late, GRPC.exhausted, GRPC.aborted, GRPC.down]);
+const GRPC = { notFound: 5, denied: 7, unknownUser: 16 };
+/** 9 is a workflow that no worker has answered for lately; 2 and 13 are how a proxy's broken stream may look. */
+const TRANSIENT = new Set([1, 2, 4, 8, 9, 10, 13, 14]);
 const RETRY_MS = 1000;
+/** By default gRPC waits up to two minutes between attempts, long after the server is back. */
+const CHANNEL_ARGS = { "grpc.max_reconnect_backoff_ms": 3000 };
 
 export const REMOTE = { code: "remote" };
 
@@ -19,7 +23,12 @@ export interface Server {
   connectionOptions: ClientConnectConfig["connectionOptions"];
   address: string;
   namespace: string;
+  /** Where children wait for a worker. */
   queue: string;
+  /** Where the workflows run. They go on while a worker is full or draining. */
+  workflowQueue: string;
+  /** Wraps a call that the server can answer only with the help of a worker. */
+  needingWorker<T>(answer: Promise<T>): Promise<T>;
 }
 
 /** TLS, the API key and headers come from Temporal's own variables and profile file. */
@@ -33,7 +42,7 @@ export async function connect({ settings, env }: Pick<PoolOptions, "settings" | 
   const namespace = settings.namespace ?? configured.namespace ?? "default";
   const connectionOptions = { ...configured.connectionOptions, address };
   const { tls, apiKey, metadata } = connectionOptions;
-  const connection = Connection.lazy({ address, tls, apiKey, metadata, interceptors: [] });
+  const connection = Connection.lazy({ address, tls, apiKey, metadata, interceptors: [], channelArgs: CHANNEL_ARGS });
   try {
     await connection.withDeadline(Date.now() + CONNECT_LIMIT_MS, () =>
       connection.workflowService.describeNamespace({ namespace }),
@@ -43,18 +52,36 @@ export async function connect({ settings, env }: Pick<PoolOptions, "settings" | 
     throw new CoveyError(connectFailure(error, address, namespace), { ...REMOTE, cause: error });
   }
   const client = new Client({ connection, namespace });
-  return { client, connection, connectionOptions, address, namespace, queue: settings.queue ?? DEFAULT_QUEUE };
+  const queue = settings.queue ?? DEFAULT_QUEUE;
+  const queues = { queue, workflowQueue: `${queue}-workflows` };
+  return { client, connection, connectionOptions, address, namespace, ...queues, needingWorker: (answer) => answer };
 }
 
 /** Repeats a call for as long as the server is down or busy. The call must be safe to repeat. */
-export async function retrying<T>({ connection }: Server, signal: AbortSignal, call: () => Promise<T>): Promise<T> {
+export function retrying<T>({ connection }: Server, signal: AbortSignal, call: () => Promise<T>): Promise<T> {
+  const isTransient = (error: unknown): boolean => TRANSIENT.has(statusOf(error) ?? 0);
+  return retryWhile(isTransient, signal, () => withOwnSignal(signal, (own) => connection.withAbortSignal(own, call)));
+}
+
+/** The SDK leaves a listener on the signal for each call, which on a signal that lives long is a leak. */
+async function withOwnSignal<T>(signal: AbortSignal, call: (own: AbortSignal) => Promise<T>): Promise<T> {
+  const own = new AbortController();
+  const cancel = onAbort(signal, () => own.abort(signal.reason));
+  return call(own.signal).finally(cancel);
+}
+
+export async function retryWhile<T>(
+  isTransient: (error: unknown) => boolean,
+  signal: AbortSignal,
+  call: () => Promise<T>,
+): Promise<T> {
   for (;;) {
     signal.throwIfAborted();
     try {
-      return await connection.withAbortSignal(signal, call);
+      return await call();
     } catch (error) {
       signal.throwIfAborted();
-      if (!TRANSIENT.has(statusOf(error) ?? 0)) throw error;
+      if (!isTransient(error)) throw error;
       await sleep(RETRY_MS * (0.5 + Math.random()), undefined, { signal });
     }
   }
@@ -62,6 +89,10 @@ export async function retrying<T>({ connection }: Server, signal: AbortSignal, c
 
 export function isNotFound(error: unknown): boolean {
   return statusOf(error) === GRPC.notFound || (error instanceof Error && error.name === "WorkflowNotFoundError");
+}
+
+export function firstCause(error: unknown): unknown {
+  return error instanceof Error && error.cause ? firstCause(error.cause) : error;
 }
 
 function statusOf(error: unknown): number | undefined {

@@ -1,49 +1,64 @@
 import { setMaxListeners } from "node:events";
 import { hostname } from "node:os";
-import { fileURLToPath } from "node:url";
 import type { WorkerOptions } from "@covey/core";
-import { DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
-import { childActivities } from "./activities.js";
+import { untilAborted } from "@covey/internal";
+import { NativeConnection, Worker } from "@temporalio/worker";
+import { answerPing, workOnChild } from "./activities.js";
+import { type Connections, openConnections } from "./connections.js";
 import { Checkouts } from "./git/checkouts.js";
-import { connect } from "./server.js";
 import { claimFolder, removeFolder } from "./worker-folder.js";
+import { createWorkflowWorker, installRuntime } from "./workflow-worker.js";
+
+/** A worker may get the workflows of more children than its own, and chunks pass through the cache too. */
+const CACHED_WORKFLOWS = { least: 50, perChild: 4 };
 
 /** Serves the queue until `options.draining` aborts, and then until each child has ended or been handed over. */
 export async function runWorker(options: WorkerOptions): Promise<void> {
-  const { concurrency, draining, log, secrets } = options;
-  const server = await connect(options);
-  const name = `${process.pid}@${hostname()}`;
+  const connections = await openConnections(options);
   const ended = new AbortController();
-  setMaxListeners(0, ended.signal, draining);
-  const logger = new DefaultLogger("ERROR", ({ message }) => log(`Temporal: ${message}`));
-  Runtime.install({ logger, shutdownSignals: [], telemetryOptions: { logging: { filter: "ERROR", forward: {} } } });
-  const connection = await NativeConnection.connect(server.connectionOptions);
-  const folder = await claimFolder(options.folder);
+  setMaxListeners(0, ended.signal, options.draining);
+  let connection: NativeConnection | undefined;
+  let folder: string | undefined;
   try {
-    const checkouts = new Checkouts(folder, { server, secrets, signal: ended.signal }, options.commandEnv);
-    const worker = await Worker.create({
-      connection,
-      identity: name,
-      namespace: server.namespace,
-      taskQueue: server.queue,
-      workflowsPath: fileURLToPath(new URL("./workflows.js", import.meta.url)),
-      activities: childActivities({ server, checkouts, folder, name, options }),
+    installRuntime(options.log);
+    connection = await NativeConnection.connect(connections.server.connectionOptions);
+    folder = await claimFolder(options.folder);
+    await serve(options, connections, connection, folder, ended.signal);
+  } finally {
+    ended.abort();
+    await Promise.allSettled([connection?.close(), connections.close(), folder && removeFolder(folder)]);
+  }
+}
+
+async function serve(
+  options: WorkerOptions,
+  connections: Connections,
+  connection: NativeConnection,
+  folder: string,
+  ended: AbortSignal,
+): Promise<void> {
+  const { concurrency, draining, log } = options;
+  const { address, namespace, queue, workflowQueue } = connections.server;
+  const name = `${process.pid}@${hostname()}`;
+  const common = { connection, identity: name, namespace };
+  const workflows = await createWorkflowWorker(
+    { ...common, taskQueue: workflowQueue, activities: { coveyAnswer: answerPing(draining) } },
+    Math.max(CACHED_WORKFLOWS.least, CACHED_WORKFLOWS.perChild * concurrency),
+  );
+  // A child that is being handed over still commits, so the workflows are served until the last has gone.
+  await workflows.runUntil(async () => {
+    const checkouts = new Checkouts(folder, options.commandEnv, ended);
+    const children = await Worker.create({
+      ...common,
+      taskQueue: queue,
+      activities: { coveyWork: workOnChild({ connections, checkouts, folder, name, options }) },
       maxConcurrentActivityTaskExecutions: concurrency,
-      // The workflows are a few events long. Caching one would only tie it to a worker that may die.
-      maxCachedWorkflows: 0,
-      // A frozen worker's open polls still take tasks, each of which must then time out.
       maxConcurrentActivityTaskPolls: 2,
-      maxConcurrentWorkflowTaskPolls: 2,
       maxHeartbeatThrottleInterval: "3 seconds",
       shutdownGraceTime: options.drainMs,
     });
-    if (draining.aborted) return;
-    const running = worker.run();
-    draining.addEventListener("abort", () => worker.getState() === "RUNNING" && worker.shutdown());
-    log(`Worker ${name} is ready: queue "${server.queue}" at ${server.address}, ${concurrency} children at once.`);
-    await running;
-  } finally {
-    ended.abort();
-    await Promise.allSettled([connection.close(), server.connection.close(), removeFolder(folder)]);
-  }
+    if (!draining.aborted)
+      log(`Worker ${name} is ready: queue "${queue}" at ${address}, ${concurrency} children at once.`);
+    await children.runUntil(untilAborted(draining).catch(() => {}));
+  });
 }

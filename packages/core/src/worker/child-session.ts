@@ -1,6 +1,6 @@
-import type { ModelCall, ModelReply } from "@covey/contracts";
 import {
   type Agent,
+  type AgentSpec,
   type ApprovalAnswer,
   type ApprovalRequest,
   type Configuration,
@@ -8,6 +8,8 @@ import {
   definePlugin,
   type Host,
   type Middleware,
+  type ModelCall,
+  type ModelReply,
   type Plugin,
   type SessionEvent,
 } from "@covey/contracts";
@@ -21,9 +23,9 @@ import { limitIn } from "../runtime/pauses.js";
 import { Drain } from "./drain.js";
 import { ceilingHere, configurationHere, createLimitCheck, type WorkerLimits } from "./limits.js";
 import type { Link } from "./link.js";
-import { COPIES, PathMap } from "./path-map.js";
+import { COPIES, copiesIn, PathMap } from "./path-map.js";
 import { callWithReservation } from "./reservations.js";
-import { channelStore, logsHere } from "./store.js";
+import { channelStore, earlierHere, logsHere } from "./store.js";
 import { RemoteTools } from "./tools.js";
 
 interface ChildSessionOptions {
@@ -50,10 +52,7 @@ export class ChildSession {
   constructor(options: ChildSessionOptions) {
     const { environment, limits, assignment, manifest, link, copy, over } = options;
     const own = environment.configuration;
-    const earlier = [...manifest.log, ...link.records]
-      .map(({ entry }) => entry)
-      .findLast((entry) => entry.type === "note" && entry.name === COPIES.name);
-    const pathMap = new PathMap(manifest, copy.root, earlier?.type === "note" ? (earlier.value as string[]) : []);
+    const pathMap = new PathMap(manifest, copy.root, copiesIn([...manifest.log, ...link.records]));
     this.#options = options;
     this.#pathMap = pathMap;
     this.#policy = manifest.terms;
@@ -98,10 +97,15 @@ export class ChildSession {
 
   #environment(): Environment {
     const { environment, limits, manifest, link, copy } = this.#options;
-    const spec = { ...manifest.spec, cwd: this.#pathMap.cwd, ceiling: ceilingHere(manifest, copy, limits) };
+    const specHere = (given: AgentSpec): AgentSpec => ({
+      ...given,
+      cwd: this.#pathMap.here(given.cwd),
+      ceiling: ceilingHere(given.ceiling, copy, limits),
+    });
+    const spec = specHere(manifest.spec);
     const checkpoint = async () => copy.checkpoint(await this.#host?.permissions.deniedFiles(spec));
     const logs = logsHere(manifest, link, spec, this.#pathMap, environment.plugins);
-    const store = channelStore(logs, link, { ...copy, checkpoint });
+    const store = channelStore(logs, earlierHere(manifest, copy, specHere), link, { ...copy, checkpoint });
     const configuration = (): Configuration => this.#configuration;
     return {
       get configuration() {
@@ -153,7 +157,6 @@ export class ChildSession {
       } catch (error) {
         const pause = limitIn(error, call.request.model.provider, call.host.ports.clock.now());
         if (!pause) throw error;
-        if (!this.#policy.pauses) throw new CoveyError(pause.message, { code: pause.code, cause: error });
         await this.#options.link.ask({ for: "pause", pause }, call.signal);
       }
     }

@@ -1,9 +1,16 @@
-import type { Ceiling, Configuration, PermissionMode, PermissionRule, ToolInvocation } from "@covey/contracts";
+import {
+  type Ceiling,
+  type Configuration,
+  CoveyError,
+  type PermissionMode,
+  type PermissionRule,
+  type ToolInvocation,
+} from "@covey/contracts";
 import { isWithin } from "@covey/internal";
 import { Assessor } from "../authority/assessor.js";
 import { latitudeOf } from "../authority/judgement/authority.js";
 import type { Checkout } from "../plugins/remote/ports.js";
-import type { Policy, RunManifest } from "../plugins/remote/protocol.js";
+import { type Policy, REMOTE, type RunManifest } from "../plugins/remote/protocol.js";
 import type { PathMap } from "./path-map.js";
 
 /** A worker's own ceiling, beside the deny and ask rules in its settings. */
@@ -13,11 +20,7 @@ export interface WorkerLimits {
   readOnly?: boolean;
 }
 
-export function ceilingHere(
-  { spec: { ceiling } }: RunManifest,
-  { root, gitWritable }: Checkout,
-  limits: WorkerLimits,
-): Ceiling {
+export function ceilingHere(ceiling: Ceiling, { root, gitWritable }: Checkout, limits: WorkerLimits): Ceiling {
   return {
     ...ceiling,
     readOnly: ceiling.readOnly || limits.readOnly === true,
@@ -44,6 +47,7 @@ export function configurationHere(own: Configuration, manifest: RunManifest, ter
       ...own.settings,
       subagents,
       maxRepeats,
+      env: { ...own.settings.env, ...acceptedVariables(own, manifest) },
       prices: { ...own.settings.prices, ...prices },
       permissions: { defaultMode: "default", additionalDirectories: [] },
       sandbox: { writable: sandbox.writable.filter(isOpenHere), readable: own.settings.sandbox.readable },
@@ -55,6 +59,14 @@ export function configurationHere(own: Configuration, manifest: RunManifest, ter
     instructions: [],
     pathInstructions: manifest.pathInstructions,
   };
+}
+
+/** A variable can make an allowed command run other code, so the worker must name each that a session may set. */
+function acceptedVariables({ settings }: Configuration, manifest: RunManifest): Configuration["settings"]["env"] {
+  const { env = {} } = manifest.settings;
+  const refused = Object.keys(env).filter((name) => !settings.remote?.env?.includes(name));
+  if (refused.length === 0) return env;
+  throw new CoveyError(`The session sets ${refused.join(", ")}, which the worker's remote.env does not list.`, REMOTE);
 }
 
 /** Gives the reason why the worker refuses a call, if it does. Nobody is there to ask, so what would ask is refused. */

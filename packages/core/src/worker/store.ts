@@ -1,12 +1,20 @@
-import type { Plugin } from "@covey/contracts";
-import { type AgentSpec, CoveyError, type Entry, type LogRecord, type Store, textOf } from "@covey/contracts";
+import {
+  type AgentSpec,
+  CoveyError,
+  type Entry,
+  type LogRecord,
+  type Plugin,
+  type Store,
+  textOf,
+} from "@covey/contracts";
 import { apply, fold } from "../kernel/fold.js";
 import type { State } from "../kernel/state.js";
+import { replacing } from "../plugins/remote/paths.js";
 import type { Checkout } from "../plugins/remote/ports.js";
 import type { FromWorker, RunManifest } from "../plugins/remote/protocol.js";
 import { ROOT_ID } from "../runtime/drafts.js";
 import type { Link } from "./link.js";
-import type { PathMap } from "./path-map.js";
+import { copiesIn, type PathMap } from "./path-map.js";
 
 /** The logs of a session of two: the child as it is on this worker, and a root that stands in for its parent. */
 export function logsHere(
@@ -32,6 +40,18 @@ export function logsHere(
   return [root.map((record) => ({ ...record, agentId: ROOT_ID })), child];
 }
 
+/** The log of the child whose answer may be reused, as if that one had worked in this copy. */
+export function earlierHere(
+  { earlier = [] }: RunManifest,
+  { root }: Checkout,
+  specHere: (spec: AgentSpec) => AgentSpec,
+): LogRecord[] {
+  return replacing(earlier, copiesIn(earlier), root).map((record) => {
+    const { entry } = record;
+    return entry.type === "created" ? { ...record, entry: { ...entry, spec: specHere(entry.spec) } } : record;
+  });
+}
+
 /** Of a change to the parent, a fork inherits only that a new prompt dropped the reasoning before it. */
 function withoutSpec(record: LogRecord): LogRecord {
   const { entry } = record;
@@ -41,7 +61,12 @@ function withoutSpec(record: LogRecord): LogRecord {
 }
 
 /** A store whose commits go to the remote run's channel, each with the files as they are after it. */
-export function channelStore([root, child]: [LogRecord[], LogRecord[]], link: Link, copy: Checkout): Store {
+export function channelStore(
+  [root, child]: [LogRecord[], LogRecord[]],
+  earlier: LogRecord[],
+  link: Link,
+  copy: Checkout,
+): Store {
   const childId = child[0]?.agentId ?? "";
   const outbox = new Outbox(fold(child), copy);
   const nothing = async (): Promise<void> => {};
@@ -55,7 +80,7 @@ export function channelStore([root, child]: [LogRecord[], LogRecord[]], link: Li
     acquire: async () => ({ commit, setTitle: nothing, release: nothing }),
     agentIds: async () => [ROOT_ID, childId],
     read: async (_sessionId, agentId, upTo = Number.POSITIVE_INFINITY) =>
-      (agentId === childId ? child : root).filter(({ seq }) => seq <= upTo),
+      ([child, earlier].find((log) => log[0]?.agentId === agentId) ?? root).filter(({ seq }) => seq <= upTo),
     create: () => Promise.reject(new CoveyError("A worker starts no sessions.")),
     find: async () => undefined,
     list: async () => [],

@@ -1,9 +1,9 @@
-import { constants } from "node:fs";
-import { cp, mkdir, mkdtemp, rm } from "node:fs/promises";
+import { cp, mkdir } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { CoveyError } from "@covey/contracts";
 import type { Checkout, PoolOptions } from "@covey/core";
-import { ProcessGit } from "@covey/internal/git";
+import { type Git, ProcessGit } from "@covey/internal/git";
 import {
   addedBy,
   listFiles,
@@ -16,24 +16,21 @@ import {
   writeFiles,
 } from "@covey/internal/git-files";
 import { readRefs } from "@covey/internal/git-refs";
-import { download } from "../history/blobs.js";
 import { REMOTE } from "../server.js";
 import { type Checkpoint, type Sender, type Snapshot, sendPack } from "./packs.js";
+import { SnapshotCache } from "./snapshot-cache.js";
 
-const KEPT_SNAPSHOTS = 8;
+const MAX_TOUCHED = 1000;
 
 type Env = PoolOptions["env"];
 
 /** The worker's side: each child gets a repository of its own, and a snapshot is downloaded once for all. */
 export class Checkouts {
-  readonly #folder: string;
-  readonly #sender: Sender;
   readonly #env: Env;
-  readonly #repositories = new Map<string, Promise<string>>();
+  readonly #snapshots: SnapshotCache;
 
-  constructor(folder: string, sender: Sender, env: Env) {
-    this.#folder = folder;
-    this.#sender = sender;
+  constructor(folder: string, env: Env, ended: AbortSignal) {
+    this.#snapshots = new SnapshotCache(folder, env, ended);
     this.#env = env;
   }
 
@@ -43,7 +40,7 @@ export class Checkouts {
     branch: string,
     snapshot: Snapshot,
     checkpoints: readonly Checkpoint[],
-    signal: AbortSignal,
+    sender: Sender,
   ): Promise<Checkout> {
     const { head, files } = checkpoints.at(-1) ?? { head: snapshot.commit, files: snapshot.commit };
     if (!/^covey\/\w[\w-]*$/.test(branch) || ![head, files, snapshot.commit].every((id) => /^[\da-f]+$/.test(id))) {
@@ -52,15 +49,14 @@ export class Checkouts {
     const root = join(folder, "files");
     const own = join(folder, "git");
     const repository = join(folder, "trusted");
-    // Copied, not linked, since the child may write to its objects.
-    await cp(await this.#repositoryWith(snapshot), own, { recursive: true, mode: constants.COPYFILE_FICLONE });
+    await this.#snapshots.copyTo(own, snapshot, sender);
     writeFiles(own, { shallow: `${snapshot.commit}\n` });
     await cp(own, repository, { recursive: true, filter: (path) => path !== join(own, "objects") });
     writeFiles(repository, { "objects/info/alternates": `${join(own, "objects")}\n` });
     const git = new ProcessGit(this.#env, { cwd: repository, variables: { GIT_DIR: repository } });
     const theirs = git.with({ variables: { GIT_DIR: own } });
     for (const pack of [snapshot.own, ...checkpoints.map((each) => each.pack)]) {
-      await theirs.feed(["unpack-objects", "-q"], download(this.#sender.server, pack, signal));
+      await theirs.feed(["unpack-objects", "-q"], sender.blobs.download(pack, sender.signal));
     }
     await theirs.run("config", "core.bare", "false");
     await mkdir(join(own, "objects/info"), { recursive: true });
@@ -76,41 +72,15 @@ export class Checkouts {
       await cp(place.index, join(own, "index"), { preserveTimestamps: true });
       if (files !== head) await trusted.run("read-tree", "--reset", "-u", files);
     });
-    const checkpointer = new Checkpointer({ source, place, own }, { ...this.#sender, signal }, { head, files });
+    const { isResumed } = snapshot;
+    // Git may compare times in whole seconds, and would miss a touch in the second of the checkout.
+    if (isResumed) await sleep(1020 - (Date.now() % 1000));
+    const checkpointer = new Checkpointer({ source, place, own, isResumed }, sender, { head, files });
     return {
       root,
       gitWritable: [own, join(own, "objects")],
       checkpoint: (isDenied) => checkpointer.checkpoint(isDenied),
     };
-  }
-
-  #repositoryWith(snapshot: Snapshot): Promise<string> {
-    // Keyed by the uploaded content, not by the tree id that a session claims, so one session cannot plant files for
-    // another.
-    const key = JSON.stringify(snapshot.shared);
-    const repository = this.#repositories.get(key) ?? this.#download(snapshot);
-    this.#repositories.delete(key);
-    this.#repositories.set(key, repository);
-    repository.catch(() => this.#repositories.delete(key));
-    for (const [oldKey, old] of [...this.#repositories].slice(0, -KEPT_SNAPSHOTS)) {
-      this.#repositories.delete(oldKey);
-      old.then((path) => rm(path, { recursive: true, force: true })).catch(() => {});
-    }
-    return repository;
-  }
-
-  async #download({ commit, shared }: Snapshot): Promise<string> {
-    const repository = await mkdtemp(join(this.#folder, "snapshot-"));
-    const git = new ProcessGit(this.#env, { cwd: repository });
-    const format = commit.length > 40 ? "sha256" : "sha1";
-    await git.run("init", "--quiet", "--bare", "--template=", `--object-format=${format}`);
-    await git.run("config", "user.name", "Covey");
-    await git.run("config", "user.email", "covey@localhost");
-    await git.feed(
-      ["--git-dir=.", "index-pack", "--stdin"],
-      download(this.#sender.server, shared, this.#sender.signal),
-    );
-    return repository;
   }
 }
 
@@ -119,6 +89,7 @@ interface Copy {
   place: Place;
   /** The child's git folder. */
   own: string;
+  isResumed: boolean;
 }
 
 class Checkpointer {
@@ -139,17 +110,19 @@ class Checkpointer {
     const isWithheld = (name: string): boolean => isDenied?.(join(place.root, name)) === true;
     const head = await this.#head(isWithheld);
     const [headTree, lastTree] = (await git.run("rev-parse", `${head}^{tree}`, `${last.files}^{tree}`)).split("\n");
+    let touched: string[] = [];
     const tree = await withFiles(source, place, head, async (files) => {
+      if (this.#copy.isResumed) touched = await touchedIn(files);
       if (head !== last.head) await files.run("read-tree", "--reset", head);
       const listing = await listFiles(files);
       await stageAll(files, listing, listing.untracked.filter(isWithheld));
       return files.run("write-tree");
     });
-    if (head === last.head && tree === lastTree) return undefined;
+    if (head === last.head && tree === lastTree && touched.length === 0) return undefined;
     const files = tree === headTree ? head : await git.commit(tree, head, "Work of a remote agent");
     const pack = await sendPack(git, this.#sender, [files, `^${last.files}`, `^${last.files}^{tree}`]);
     this.#last = { head, files };
-    return { head, files, pack };
+    return { head, files, pack, ...(touched.length > 0 && { touched }) };
   }
 
   /** The child's last commit. If its new ones are damaged or add a denied file, only its files go back. */
@@ -161,4 +134,10 @@ class Checkpointer {
     const listed = await source.git.attempt("rev-list", `${head}^{commit}`, `^${last}`, "--");
     return listed.exitCode === 0 && !(await addedBy(source.git, listed.stdout.trim())).some(isWithheld) ? head : last;
   }
+}
+
+/** The tracked files whose times differ from the index's. */
+async function touchedIn(files: Git): Promise<string[]> {
+  const names = await files.run("diff-files", "-z", "--name-only", "--ignore-submodules");
+  return names.split("\0").filter(Boolean).slice(0, MAX_TOUCHED);
 }

@@ -1,7 +1,7 @@
 import { CoveyError } from "@covey/contracts";
 import type { ProcessGit } from "@covey/internal/git";
-import { type Blob, upload } from "../history/blobs.js";
-import { REMOTE, type Server } from "../server.js";
+import { REMOTE } from "../server.js";
+import type { Blob, Blobs } from "../storage/blobs.js";
 
 /**
  * A commit without its history. `shared` holds the files of `tree`, and is uploaded once for all siblings; `own` holds
@@ -12,6 +12,8 @@ export interface Snapshot {
   tree: string;
   shared: Blob;
   own: Blob;
+  /** Whether the child has worked before, and so may be resolving conflicts. */
+  isResumed: boolean;
 }
 
 /**
@@ -23,10 +25,14 @@ export interface Checkpoint {
   files: string;
   /** The objects that are new since the snapshot and earlier checkpoints. */
   pack: Blob;
+  /** Files with a new time of change. Touching one resolves a conflict that has no markers. */
+  touched?: string[];
 }
 
 export interface Sender {
-  server: Server;
+  blobs: Blobs;
+  /** What is sent is deleted with this. */
+  owner: string;
   secrets(): readonly string[];
   signal: AbortSignal;
 }
@@ -34,14 +40,14 @@ export interface Sender {
 /** Sends the objects that these revisions name, and the single objects in `more`. */
 export async function sendPack(
   git: ProcessGit,
-  { server, secrets, signal }: Sender,
+  { blobs, owner, secrets, signal }: Sender,
   revisions: readonly string[],
   more: readonly string[] = [],
 ): Promise<Blob> {
   const listed = revisions.length > 0 ? (await git.run("rev-list", "--objects", ...revisions, "--")).split("\n") : [];
   const objects = [...more, ...listed.filter(Boolean)];
   await assertNoKey(git, objects, secrets());
-  return upload(server, git.stream(["pack-objects", "--stdout", "--quiet"], linesOf(objects)), signal);
+  return blobs.upload(owner, git.stream(["pack-objects", "--stdout", "--quiet"], linesOf(objects)), signal);
 }
 
 /** Throws if any object (an id, perhaps followed by a path) holds a key. It bisects the list to name the file. */

@@ -104,7 +104,16 @@ export const settingsSchema = group({
     ({ url, urlEnv }) => (url === undefined) !== (urlEnv === undefined),
     "must have either url or urlEnv",
   ),
-  remote: group({ address: text, queue: text, namespace: text }),
+  remote: group({
+    address: text,
+    queue: text,
+    namespace: text,
+    waitSeconds: whole(1).max(86_400, "must be at most 86400"),
+    keyEnv: text,
+    codec: text,
+    storageUrlEnv: text,
+    env: texts,
+  }),
   hooks: mapOf(z.unknown()),
   mcpServers: mapOf(z.unknown()),
 });

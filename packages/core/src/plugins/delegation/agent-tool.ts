@@ -85,7 +85,7 @@ export function agentTools(): Tool[] {
   return [agent, search];
 }
 
-function start(input: AgentInput, { agent: parent, host, key, callId }: ToolContext): Promise<Agent> {
+function start(input: AgentInput, { agent: parent, host, key, callId, signal }: ToolContext): Promise<Agent> {
   const profile = profileFor(input, parent, host);
   const background = input.run_in_background === true || profile.background === true;
   if (background && host.isOneOff(parent)) {
@@ -106,6 +106,7 @@ function start(input: AgentInput, { agent: parent, host, key, callId }: ToolCont
     isolation: input.isolation ?? profile.isolation,
     outputSchema: profile.outputSchema,
     background,
+    signal,
   });
 }
 

@@ -29,7 +29,7 @@ export class Returns {
   /** Only the caller's own children: another agent's may hold authority that the caller lacks. */
   isPossible(id: string): boolean {
     const child = this.#host.agent(id);
-    if (child?.parent !== this.#caller || child.active || child.state.spec.extras.remote) return false;
+    if (child?.parent !== this.#caller || child.active) return false;
     const count = this.#count(id);
     const status = child.state.outcome?.status;
     return count < MAX_RETURNS && status !== "stopped" && (count === 0 || status !== "failed");

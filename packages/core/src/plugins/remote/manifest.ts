@@ -1,6 +1,7 @@
-import type { Agent, AgentRun, AgentSpec, Host, LogRecord, Tool, Worktree } from "@covey/contracts";
+import type { Agent, AgentRun, AgentSpec, Host, LogRecord, SpawnRequest, Tool, Worktree } from "@covey/contracts";
 import { BUDGET, TOOL_HOOKS } from "@covey/contracts";
 import { escapePath, HOOKS } from "@covey/internal";
+import { replacing } from "./paths.js";
 import type { Bundle } from "./ports.js";
 import { type Policy, PROTOCOL_VERSION, type RunManifest } from "./protocol.js";
 
@@ -14,8 +15,9 @@ export async function manifestFor(run: AgentRun, worktree: Worktree, snapshot: B
   return {
     version: PROTOCOL_VERSION,
     log,
-    spec: specForWorker(agent, host),
+    spec: specForWorker(agent.state.spec, agent, host),
     inherited: await inheritedBy(agent, log, host),
+    earlier: await earlierChild(run, worktree),
     paths,
     origin: worktree.origin,
     worktree: { path: worktree.path, branch: worktree.branch },
@@ -25,6 +27,9 @@ export async function manifestFor(run: AgentRun, worktree: Worktree, snapshot: B
       subagents: settings.subagents,
       sandbox: settings.sandbox,
       maxRepeats: settings.maxRepeats,
+      env: Object.fromEntries(
+        Object.entries(settings.env ?? {}).filter(([name]) => settings.remote?.env?.includes(name)),
+      ),
     },
     pathInstructions: host.configuration.pathInstructions,
     tools: offeredTools(run).map(({ name, effect, server, scope }) => {
@@ -46,7 +51,6 @@ export function policyOf(run: AgentRun): Policy {
     notes: readOnlyNotes(agent, host),
     canAsk: host.canAsk,
     budgeted: host.use(BUDGET)?.limits(agent) ?? false,
-    pauses: true,
     ...(host.use(HOOKS)?.has("PermissionRequest", agent) && { asksHooks: true }),
     hooked: offeredTools(run)
       .filter((tool) => host.use(TOOL_HOOKS)?.applyTo(agent, tool))
@@ -60,9 +64,9 @@ export function offeredTools({ agent, host }: AgentRun): Tool[] {
 }
 
 /** On a worker the child has no ancestors but a stand-in root, so its mode includes their profiles' approvals. */
-function specForWorker(agent: Agent, host: Host): AgentSpec {
+function specForWorker(given: AgentSpec, agent: Agent, host: Host): AgentSpec {
   const { userHome } = host.configuration.paths;
-  const { maxBudgetUsd: _keptHere, driver: _driver, ceiling, extras, ...spec } = agent.state.spec;
+  const { maxBudgetUsd: _keptHere, driver: _driver, ceiling, extras, ...spec } = given;
   const { remote: _remote, worktree: _worktree, hooks: _hooks, ...others } = extras;
   const allow = ceiling.allow.map((list) => list.flatMap((rule) => spellings(rule, userHome, false)));
   const deny = ceiling.deny.flatMap((rule) => spellings(rule, userHome, true));
@@ -82,6 +86,18 @@ function readOnlyNotes({ state: { notes } }: Agent, host: Host): Record<string, 
   const shown = host.notes().filter(({ mirror }) => mirror === "read-only");
   const names = [...notes.keys()].filter((name) => shown.some((note) => note.covers(name)));
   return Object.fromEntries(names.map((name) => [name, notes.get(name)]));
+}
+
+/** The worker decides on reuse, since only there can the earlier child's calls be made again. */
+async function earlierChild({ agent, host }: AgentRun, worktree: Worktree): Promise<LogRecord[] | undefined> {
+  const { spec, runs, turns } = agent.state;
+  const reuse = spec.extras.reuse as SpawnRequest["reuse"];
+  if (!reuse || runs > 0 || turns > 0) return undefined;
+  const [first, ...rest] = await host.ports.store.read(reuse.sessionId, reuse.agentId);
+  if (first?.entry.type !== "created" || !first.entry.spec.extras.remote) return undefined;
+  const { path, branch } = first.entry.spec.extras.worktree as Worktree;
+  const created = { ...first, entry: { ...first.entry, spec: specForWorker(first.entry.spec, agent, host) } };
+  return replacing(replacing([created, ...rest], [path], worktree.path), [branch], worktree.branch);
 }
 
 async function inheritedBy({ parent }: Agent, [first]: readonly LogRecord[], host: Host): Promise<LogRecord[]> {

@@ -21,3 +21,10 @@ export function isInMemory(input: Input, { memoryFolder }: Pick<AgentSpec, "memo
     memoryFolder !== undefined && path.startsWith("/") && isWithin(resolve(path), memoryFolder);
   return paths.length > 0 && paths.every(isInside);
 }
+
+/** A copy of a JSON value, with `now` wherever its text had one of `earlier`. */
+export function replacing<T>(value: T, earlier: readonly string[], now: string): T {
+  return JSON.parse(JSON.stringify(value), (_, item) =>
+    typeof item === "string" ? earlier.reduce((text, each) => text.replaceAll(each, () => now), item) : item,
+  );
+}

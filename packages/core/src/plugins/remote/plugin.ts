@@ -11,6 +11,7 @@ import { discardWorktree, moveInto, worktreeOptions } from "@covey/internal";
 import { CALL_BEGUN, REMOTE_RUN } from "./notes.js";
 import type { Pool } from "./ports.js";
 import { remotePlace } from "./prompts.js";
+import { SessionPool } from "./session-pool.js";
 
 interface RemoteOptions {
   /** Called when a session first needs the pool. Throws, saying what to do, if there is none. */
@@ -22,15 +23,15 @@ interface RemoteOptions {
 }
 
 const DRIVER = "remote";
-const POOL = defineService<() => Promise<Pool>>("covey.remote.pool");
+const POOL = defineService<SessionPool>("covey.remote.pool");
 
 /** The worktree is what goes out and where changes come back to. The worktrees plugin keeps or removes it. */
 const isolation: Isolation = {
   name: "remote",
   description: "A copy of the repository on a worker of the user's pool",
   driver: DRIVER,
-  async prepare({ id, spec, preface }, host) {
-    await (await host.use(POOL)?.())?.ready();
+  async prepare({ id, spec, preface, request }, host) {
+    await host.use(POOL)?.ready(request?.signal);
     spec.extras.remote = true;
     const worktree = await host.ports.worktrees.create(id, spec.cwd, host.sessionId, await worktreeOptions(spec, host));
     moveInto(spec, worktree);
@@ -53,16 +54,7 @@ export function remotePlugin(options: RemoteOptions): Plugin {
 }
 
 function sessionParts(host: Host, { connect }: RemoteOptions): SessionParts {
-  let connecting: Promise<Pool> | undefined;
-
-  function pool(): Promise<Pool> {
-    connecting ??= connect(host).catch((error) => {
-      // The user may start the server, and the model try again.
-      connecting = undefined;
-      throw error;
-    });
-    return connecting;
-  }
+  const pool = new SessionPool(host, connect);
   host.provide(POOL, pool);
 
   const driver: Driver = {
@@ -79,8 +71,6 @@ function sessionParts(host: Host, { connect }: RemoteOptions): SessionParts {
         if (extras.remote && !driver) agent.append({ type: "changed", spec: { driver: DRIVER } });
       }
     },
-    async close() {
-      await (await connecting?.catch(() => undefined))?.close();
-    },
+    close: () => pool.close(),
   };
 }

@@ -5,7 +5,10 @@ import type { Settings, Worktree } from "@covey/contracts";
 export interface Channel {
   /** Resolves once the message is stored and the listener has heard it, and so all that came before it. */
   send(message: unknown): Promise<void>;
-  /** Rejects when the stream can no longer be read. Never resolves. */
+  /**
+   * Rejects when the stream can no longer be read. Never resolves. With the code `remote_restart` the child goes on in
+   * a new run, and with `remote_mismatch` it waits for a session with other settings.
+   */
   readonly broken: Promise<never>;
 }
 
@@ -20,23 +23,32 @@ export interface RemoteRun {
   /** Starting twice starts once. */
   start(order: unknown, signal: AbortSignal): Promise<void>;
   openChannel: OpenChannel;
-  /** Rejects, with the cause, if the pool gives up on it. Never resolves. */
+  /** Rejects, with the cause, once no worker will go on with it. Never resolves. */
   failure(signal: AbortSignal): Promise<never>;
-  /** Lets the pool forget it, and unless its worker `hasEnded` it, takes it off the queue. */
-  discard(hasEnded: boolean): Promise<void>;
+  /**
+   * Deletes what the pool has of it, and unless its worker `hasEnded` it, takes it off the queue. If it `hasMoved`, a
+   * lost worker may have stored files that no message names.
+   */
+  discard(hasEnded: boolean, hasMoved?: boolean): Promise<void>;
 }
 
 /** The parent's side. */
 export interface Pool {
-  /** Throws, saying what to start, unless a worker answers. */
+  /** Waits a while for a worker. Throws, saying what to start, unless one answers. */
   ready(): Promise<void>;
-  errand(id: string): RemoteRun;
-  /** Puts a worktree's state where workers can get it. If it is not `pristine`, what is uncommitted is committed first. */
+  /** `version` is that of the protocol in which the run was started, if it has been. */
+  errand(id: string, version?: number): RemoteRun;
+  /**
+   * Puts a worktree's state where workers can get it. If it is not `pristine`, what is uncommitted is committed first.
+   * `uploads` names what was stored, which other children may share.
+   */
   pack(
     worktree: Worktree,
     pristine: boolean,
     isDenied?: (path: string) => boolean,
-  ): Promise<{ commit: string; parcel: Bundle }>;
+  ): Promise<{ commit: string; parcel: Bundle; uploads?: string[] }>;
+  /** Deletes an upload that no child needs any more. */
+  forget?(upload: string): void;
   /** Moves a worktree and its branch from the commit that was packed to the last of the checkpoints. */
   unpack(worktree: Worktree, commit: string, checkpoints: readonly Bundle[]): Promise<void>;
   close(): Promise<void>;

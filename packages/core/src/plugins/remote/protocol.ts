@@ -17,7 +17,7 @@ import { z } from "zod";
 import type { Bundle } from "./ports.js";
 
 /** A worker refuses a manifest of another version. */
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 
 /** All that a worker needs to take up a child. */
 export interface RunManifest {
@@ -27,12 +27,14 @@ export interface RunManifest {
   spec: AgentSpec;
   /** For a fork, the part of its parent's log that it starts from. */
   inherited: LogRecord[];
+  /** The earlier remote child whose answer it may reuse, with its spec and paths made this child's. */
+  earlier?: LogRecord[];
   paths: Paths;
   /** The parent's checkout, and the worktree that stands for the child there. */
   origin: string;
   worktree: { path: string; branch: string };
   snapshot: Bundle;
-  settings: Pick<Settings, "prices" | "subagents" | "sandbox" | "maxRepeats">;
+  settings: Pick<Settings, "prices" | "subagents" | "sandbox" | "maxRepeats" | "env">;
   /** The rules that apply to some files only. Those for all are in its prompt. */
   pathInstructions?: Configuration["pathInstructions"];
   /** The tools that it is offered. The parent runs those marked `isParents`, and any that the worker lacks. */
@@ -49,8 +51,6 @@ export interface Policy {
   canAsk: boolean;
   /** Whether each model call must be reserved with the parent. */
   budgeted: boolean;
-  /** Whether the parent can hold the child at a usage limit. If not, the limit fails it. */
-  pauses?: boolean;
   /** Tools for which the parent has hooks. */
   hooked: string[];
   /** Whether the parent has PermissionRequest hooks for the child. */

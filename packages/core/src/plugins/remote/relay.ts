@@ -1,15 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Agent, type AgentRun, BUDGET, codeOf, type Host, messageOf, type Outcome } from "@covey/contracts";
-import { abortController, diagnose, isClosing, onAbort, pause, within } from "@covey/internal";
+import { type AgentRun, BUDGET, codeOf, messageOf, type Outcome } from "@covey/contracts";
+import { abortController, isClosing, onAbort, pause, within } from "@covey/internal";
 import { policyOf } from "./manifest.js";
 import { Mirror } from "./mirror.js";
 import type { Bundle, Channel, Pool, RemoteRun } from "./ports.js";
 import { EpochFence, type Frame, type FromParent, type FromWorker, type Policy, type Request } from "./protocol.js";
 import { serve } from "./requests.js";
+import { warn } from "./session-pool.js";
 
 /** How long a worker has to end a stopped child by itself, and then the pool to take note that it is over. */
 const STOP_GRACE_MS = 6000;
-const REVOKE_LIMIT_MS = 4000;
+const REVOKE_LIMIT_MS = 14_000;
 const SILENCE_MS = 30_000;
 
 /** The parent's end of one remote run's channel. After a crash, a new one reads the channel from its start. */
@@ -42,6 +43,15 @@ export class Relay {
     return this.#fence.ended;
   }
 
+  get hasMoved(): boolean {
+    return this.#fence.epoch > 1;
+  }
+
+  /** Whether it has read all that was in the channel when it began. */
+  get isCaughtUp(): boolean {
+    return this.#caughtUp;
+  }
+
   /** Gives the child's outcome, or none if it was stopped and no worker answered. */
   async follow(remoteRun: RemoteRun, pool: Pool): Promise<Outcome | undefined> {
     const { signal } = this.#over;
@@ -50,8 +60,12 @@ export class Relay {
         this.#end = resolve;
         this.#channel = remoteRun.openChannel((message) => this.#hear(this.#fence.admit(message)), signal);
         this.#channel.broken.catch(reject);
-        // What the worker did before the pool gave up may still be on its way.
-        remoteRun.failure(signal).catch((error) => this.#revoke().then(() => reject(error)));
+        // What the worker did before the pool gave up may still be on its way, its outcome included.
+        const readToEnd = async (error: unknown): Promise<void> => {
+          await this.#send([{ kind: "revoke" }]);
+          throw error;
+        };
+        remoteRun.failure(signal).catch(readToEnd).catch(reject);
         this.#untilStopped().then(() => resolve(undefined), reject);
         this.#keepInformed().catch(reject);
         this.#watchForSilence(pool).catch(reject);
@@ -226,8 +240,4 @@ export class Relay {
     await this.#run.host.flush();
     await this.#channel?.send(this.#run.host.redact({ by: "parent", items } satisfies Frame));
   }
-}
-
-export function warn(host: Host, { id }: Agent, message: string): void {
-  diagnose(host, "warning", `agent ${id}`, message);
 }

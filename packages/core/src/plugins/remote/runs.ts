@@ -1,65 +1,89 @@
-import type { DriverRun } from "@covey/contracts";
-import { type AgentRun, messageOf, type Outcome } from "@covey/contracts";
-import { hasWakingMail, isClosing, outcomeOfError, pause, unlessIgnored, worktreeOf } from "@covey/internal";
+import { type AgentRun, codeOf, type DriverRun, messageOf, type Outcome } from "@covey/contracts";
+import {
+  hasWakingMail,
+  isClosing,
+  outcomeOfError,
+  pause,
+  unlessIgnored,
+  untilAborted,
+  worktreeOf,
+} from "@covey/internal";
 import { manifestFor } from "./manifest.js";
-import { REMOTE_RUN, type RunRecord } from "./notes.js";
+import { openRunOf, REMOTE_RUN, type RunRecord } from "./notes.js";
 import type { Pool, RemoteRun } from "./ports.js";
-import { Relay, warn } from "./relay.js";
+import { PROTOCOL_VERSION } from "./protocol.js";
+import { Relay } from "./relay.js";
+import { type Connected, type SessionPool, warn } from "./session-pool.js";
 
 const RECONNECT_MS = 2000;
-/** How long a stopped child's changes may take to arrive. */
-const UNPACK_GRACE_MS = 30_000;
-
-type Connect = () => Promise<Pool>;
+/** How long a child's changes may still take to arrive, once it is stopped or its session closes. */
+const UNPACK_GRACE_MS = { stopped: 30_000, closing: 5000 };
+const UNREAD = "The pool could not be read, so its worktree may lack changes that it made.";
 
 /** Takes a remote child to an outcome. The loop here ends a stopped one that no worker holds. */
-export async function runRemotely(run: DriverRun, connect: Connect): Promise<Outcome> {
+export async function runRemotely(run: DriverRun, sessionPool: SessionPool): Promise<Outcome> {
   const { agent, signal } = run;
-  const last = REMOTE_RUN.get(agent);
-  const isOfThisRun = last?.run === agent.state.runs;
-  const open = isOfThisRun && !last.isOver ? last : undefined;
-  if (signal.aborted && (!open || isClosing(signal))) return run.runLoop();
-  // The process ended between hearing the outcome and storing it.
-  if (isOfThisRun && last.outcome && !hasWakingMail(agent.state)) return last.outcome;
+  for (;;) {
+    const last = REMOTE_RUN.get(agent);
+    const open = openRunOf(agent);
+    if (signal.aborted && (!open || isClosing(signal))) return run.runLoop();
+    // The process ended between hearing the outcome and storing it.
+    if (last?.run === agent.state.runs && last.outcome && !hasWakingMail(agent.state)) return last.outcome;
 
-  if (!open && last) await (await connect()).ready();
-  const note = open ?? { number: (last?.number ?? 0) + 1, run: agent.state.runs };
-  return (await followRun(run, connect, note)) ?? run.runLoop();
+    if (!open && last) await sessionPool.ready(signal);
+    const outcome = await followRun(
+      run,
+      sessionPool,
+      open ?? { number: (last?.number ?? 0) + 1, run: agent.state.runs },
+    );
+    if (outcome) return outcome;
+  }
 }
 
-async function followRun(run: AgentRun, connect: Connect, begun: RunRecord): Promise<Outcome | undefined> {
+/** Gives no outcome if the child was stopped and no worker answered, or if it must go on in a new remote run. */
+async function followRun(run: AgentRun, sessionPool: SessionPool, begun: RunRecord): Promise<Outcome | undefined> {
   const { agent, host, signal } = run;
   const relay = new Relay(begun.number, run);
-  let note = begun;
+  const isStarted = begun.commit !== undefined;
   let pool: Pool | undefined;
   let remoteRun: RemoteRun | undefined;
   let outcome: Outcome | undefined;
+  let isRead = !isStarted;
   try {
-    await REMOTE_RUN.set(agent, note);
-    pool = await (note.commit === undefined ? connect() : reconnect(run, connect));
-    remoteRun = pool.errand(`${host.sessionId}/${agent.id}/${agent.state.createdAt}/${note.number}`);
-    if (note.commit === undefined) note = { ...note, commit: await start(run, pool, remoteRun, note) };
-    await REMOTE_RUN.set(agent, note);
+    await REMOTE_RUN.set(agent, begun);
+    const connected = await (isStarted ? reconnect(run, sessionPool) : sessionPool.connect());
+    pool = connected.pool;
+    connected.uploads.watch(begun.uploads);
+    const id = `${host.sessionId}/${agent.id}/${agent.state.createdAt}/${begun.number}`;
+    remoteRun = pool.errand(id, isStarted ? (begun.version ?? 1) : undefined);
+    if (!isStarted) await start(run, connected, remoteRun, begun);
     outcome = await relay.follow(remoteRun, pool);
   } catch (error) {
+    if (isStarted && codeOf(error) === "remote_mismatch") await waitForSettings(run, error);
     // A session that closes leaves the child at work.
-    if (isClosing(signal)) throw error;
-    outcome = signal.aborted ? undefined : outcomeOfError(agent.state, error, "remote");
+    if (isClosing(signal)) throw signal.reason;
+    if (codeOf(error) === "remote_restart") isRead = true;
+    else if (!signal.aborted) outcome = outcomeOfError(agent.state, error, "remote");
   }
+  const note = REMOTE_RUN.get(agent) ?? begun;
+  const unread = isRead || relay.isCaughtUp || relay.hasEnded ? undefined : UNREAD;
+  const fault = (pool && (await unpackChanges(run, pool, note, relay))) ?? unread;
   relay.finish();
-  const fault = pool && (await unpackChanges(run, pool, note, relay));
-  if (fault) outcome = { ...(outcome ?? outcomeOfError(agent.state, signal.reason)), warnings: [fault] };
+  if (fault) {
+    outcome ??= outcomeOfError(agent.state, signal.reason ?? new Error(fault), "remote");
+    outcome = { ...outcome, warnings: [...(outcome.warnings ?? []), fault] };
+  }
   await REMOTE_RUN.set(agent, { ...note, isOver: true, ...(outcome && { outcome }) });
   // What the pool cannot be told to forget expires there.
-  remoteRun?.discard(relay.hasEnded).catch(() => {});
+  remoteRun?.discard(relay.hasEnded, relay.hasMoved).catch(() => {});
   return outcome;
 }
 
 /** The pool may hold the child's finished work, so a server that is away is waited for. */
-async function reconnect({ agent, host, signal }: AgentRun, connect: Connect): Promise<Pool> {
+async function reconnect({ agent, host, signal }: AgentRun, sessionPool: SessionPool): Promise<Connected> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return await connect();
+      return await sessionPool.connect();
     } catch (error) {
       if (attempt === 1) warn(host, agent, `It waits for the pool. ${messageOf(error)}`);
       await pause(host.ports.clock, RECONNECT_MS, signal);
@@ -67,17 +91,23 @@ async function reconnect({ agent, host, signal }: AgentRun, connect: Connect): P
   }
 }
 
-async function start(run: AgentRun, pool: Pool, remoteRun: RemoteRun, { number }: RunRecord): Promise<string> {
+/** To fail the child would delete work that the right key can still read. */
+async function waitForSettings({ agent, host, signal }: AgentRun, error: unknown): Promise<void> {
+  warn(host, agent, `Its work cannot be read. ${messageOf(error)} End this session, and resume it once that is done.`);
+  await untilAborted(signal).catch(() => {});
+}
+
+async function start(run: AgentRun, { uploads }: Connected, remoteRun: RemoteRun, begun: RunRecord): Promise<void> {
   const { agent, host, signal } = run;
+  const worktree = worktreeOf(agent);
   // Siblings share the upload, so one that is stopped only gives up waiting for it.
-  const { commit, parcel } = await unlessIgnored(
-    host.ports.clock,
-    signal,
-    0,
-    pool.pack(worktreeOf(agent), number === 1, await host.permissions.deniedFiles(agent.state.spec)),
-  );
-  await remoteRun.start(host.redact(await manifestFor(run, worktreeOf(agent), parcel)), signal);
-  return commit;
+  const packing = uploads.pack(worktree, begun.number === 1, await host.permissions.deniedFiles(agent.state.spec));
+  const packed = await unlessIgnored(host.ports.clock, signal, 0, packing);
+  // An earlier process may have started the run with its own uploads, and died before it could note that.
+  const note = { ...begun, uploads: [...(begun.uploads ?? []), ...(packed.uploads ?? [])] };
+  await REMOTE_RUN.set(agent, note);
+  await remoteRun.start(host.redact(await manifestFor(run, worktree, packed.parcel)), signal);
+  await REMOTE_RUN.set(agent, { ...note, commit: packed.commit, version: PROTOCOL_VERSION });
 }
 
 /** Whatever ended the child, its work up to the last checkpoint is kept. Gives the reason if it cannot be. */
@@ -89,8 +119,15 @@ async function unpackChanges(
 ): Promise<string | undefined> {
   if (commit === undefined || checkpoints.length === 0) return undefined;
   const unpacking = pool.unpack(worktreeOf(agent), commit, checkpoints);
-  return unlessIgnored(host.ports.clock, signal, UNPACK_GRACE_MS, unpacking).then(
-    () => undefined,
-    (error) => `Its changes could not be put in its worktree: ${messageOf(error)}`,
-  );
+  try {
+    await unlessIgnored(host.ports.clock, signal, UNPACK_GRACE_MS.closing, unpacking).catch((error) => {
+      if (!signal.aborted || isClosing(signal)) throw error;
+      return unlessIgnored(host.ports.clock, signal, UNPACK_GRACE_MS.stopped - UNPACK_GRACE_MS.closing, unpacking);
+    });
+    return undefined;
+  } catch (error) {
+    // The pool keeps them for a resume.
+    if (isClosing(signal)) throw error;
+    return `Its changes could not be put in its worktree: ${messageOf(error)}`;
+  }
 }

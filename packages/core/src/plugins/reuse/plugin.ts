@@ -3,7 +3,7 @@ import { REUSE, savingFacts } from "@covey/internal";
 
 /** Lets a child give an earlier child's answer in place of its model's, if all that the answer rests on is unchanged. */
 export function reusePlugin(): Plugin {
-  return definePlugin({ name: "covey:reuse", runsOnWorkers: false, notes: [REUSE], middleware: [reuse] });
+  return definePlugin({ name: "covey:reuse", notes: [REUSE], middleware: [reuse] });
 }
 
 const reuse: Middleware = {

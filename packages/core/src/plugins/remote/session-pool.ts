@@ -1,0 +1,71 @@
+import type { Agent, Host } from "@covey/contracts";
+import { abortController, diagnose, pause } from "@covey/internal";
+import type { Pool } from "./ports.js";
+import { Uploads } from "./uploads.js";
+
+/** A wait for a worker that is shorter than this goes unmentioned. */
+const QUIET_WAIT_MS = 5000;
+
+export interface Connected {
+  pool: Pool;
+  uploads: Uploads;
+}
+
+/** A session's connection to the pool, made when a child first needs it. */
+export class SessionPool {
+  readonly #host: Host;
+  readonly #connect: (host: Host) => Promise<Pool>;
+  readonly #closed = abortController();
+  #connecting: Promise<Connected> | undefined;
+  #ready: Promise<void> | undefined;
+
+  constructor(host: Host, connect: (host: Host) => Promise<Pool>) {
+    this.#host = host;
+    this.#connect = connect;
+  }
+
+  connect(): Promise<Connected> {
+    this.#connecting ??= this.#connect(this.#host).then(
+      (pool) => ({ pool, uploads: new Uploads(this.#host, pool) }),
+      (error) => {
+        // The user may start the server, and the model try again.
+        this.#connecting = undefined;
+        throw error;
+      },
+    );
+    return this.#connecting;
+  }
+
+  /** Waits a while for a worker, and says so once for all the children that wait. */
+  async ready(signal?: AbortSignal): Promise<void> {
+    this.#ready ??= this.#waitForWorker().finally(() => {
+      this.#ready = undefined;
+    });
+    // A closing session waits for its spawns before it closes its plugins, and `until` is what hears of that.
+    const over = abortController();
+    const interrupted = this.#host.root.until(() => false, AbortSignal.any([over.signal, ...(signal ? [signal] : [])]));
+    await Promise.race([this.#ready, interrupted]).finally(() => over.abort());
+  }
+
+  async close(): Promise<void> {
+    this.#closed.abort();
+    const connected = await this.#connecting?.catch(() => undefined);
+    connected?.uploads.close();
+    await connected?.pool.close();
+  }
+
+  async #waitForWorker(): Promise<void> {
+    const answer = (await this.connect()).pool.ready();
+    let isAnswered = false;
+    const answered = answer.then(() => {
+      isAnswered = true;
+    });
+    await pause(this.#host.ports.clock, QUIET_WAIT_MS, this.#closed.signal, answered);
+    if (!isAnswered) diagnose(this.#host, "warning", "remote", "Waiting for a worker to start.");
+    await answered;
+  }
+}
+
+export function warn(host: Host, { id }: Agent, message: string): void {
+  diagnose(host, "warning", `agent ${id}`, message);
+}
