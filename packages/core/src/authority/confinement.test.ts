@@ -104,7 +104,7 @@ describe("the sandbox", () => {
     expect(decisions).toEqual(["allow", "deny", "ask", "deny", "deny"]);
     // If a `cd` fails, the sandbox stops what then leads out.
     const moves = [
-      "cd sub; sed -i s/a/b/ ../x",
+      "cd sub; sed -i s/a/b/ ../x; cd ..; cat x",
       "cd sub && sed -i s/a/b/ ../../x",
       "cd sub; cat ../private/key.txt > y",
     ];

@@ -88,7 +88,7 @@ function unaskedBecause(act: Act, context: Case): string | undefined {
       return contained;
     case "read":
       if (act.zone !== "outside") return "the place is open to this agent";
-      return latitude === "auto" && !act.personal ? contained : undefined;
+      return (latitude === "auto" || straysOnlyPerhaps(act, context)) && !act.personal ? contained : undefined;
     case "write":
       if (act.via === "argument" && act.command?.effect !== "edit") return INCIDENTAL;
       if (act.zone !== "workspace") return walls && CONTAINED;

@@ -1,4 +1,4 @@
-import { type Act, type Call, onlyReads } from "../acts.js";
+import { type Act, type Call, isFileAct, onlyReads } from "../acts.js";
 import { findPossibleRule, findRule } from "../rules/match.js";
 import { type Authority, isConfined, isPlanning, type Latitude, restrictionsOf } from "./authority.js";
 
@@ -40,14 +40,10 @@ export function isLeftToSandbox(act: Act): boolean {
   return act.kind === "unknown" ? act.of !== "command" : "via" in act && act.via === "descent";
 }
 
-/** A write that leaves a confined agent's workspace only if a `cd` fails. Its sandbox would stop it then. */
+/** It leaves a confined agent's workspace only if a `cd` fails. That is left to the sandbox, as an unknown path is. */
 export function straysOnlyPerhaps(act: Act, { authority, walls }: Case): boolean {
   return (
-    walls !== undefined &&
-    isConfined(authority) &&
-    act.kind === "write" &&
-    act.perhaps === true &&
-    act.zone !== "workspace"
+    walls !== undefined && isConfined(authority) && isFileAct(act) && act.perhaps === true && act.zone !== "workspace"
   );
 }
 
