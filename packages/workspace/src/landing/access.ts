@@ -20,6 +20,8 @@ export interface Inspection {
   head: string;
   /** Its files, committed or not. */
   tree: string;
+  /** `head` is known to have that tree. */
+  isCommitted?: boolean;
   leftOut: string[];
 }
 

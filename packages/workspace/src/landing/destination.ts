@@ -47,7 +47,7 @@ export async function pendingAt({ git, name, target }: Parts, work: Work): Promi
   // Git may have dropped a tree that no commit held.
   const isKept = landed && (await git.resolve(`${landed}^{tree}`));
   const since = isKept ? await git.commit(landed, work.base, "What has landed") : work.base;
-  const side = await git.commit(work.tree, since, "A child's work");
+  const side = !isKept && work.isCommitted ? work.head : await git.commit(work.tree, since, "A child's work");
   return { work, since, side, differences: await differences(git, since, side), landedBefore: landed !== undefined };
 }
 

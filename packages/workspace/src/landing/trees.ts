@@ -19,7 +19,19 @@ export interface Difference extends ChangedFile {
   blob: string;
 }
 
+/** A landing asks for the same ones several times. Each has a git of its own, with which they are forgotten. */
+const known = new WeakMap<Git, Map<string, Difference[]>>();
+
+/** Takes ids of trees or commits. */
 export async function differences(git: Git, from: string, to: string, ...filters: string[]): Promise<Difference[]> {
+  const key = [from, to, ...filters].join(" ");
+  const all = known.get(git) ?? new Map<string, Difference[]>();
+  const found = all.get(key) ?? (await compare(git, from, to, filters));
+  known.set(git, all.set(key, found));
+  return found;
+}
+
+async function compare(git: Git, from: string, to: string, filters: string[]): Promise<Difference[]> {
   if (from === to) return [];
   const diff = ["diff-tree", "-r", "--raw", "--no-renames", "--no-textconv", "--ignore-submodules=none", ...filters];
   const output = await git.run("-c", "core.quotePath=true", ...diff, from, to, "--");

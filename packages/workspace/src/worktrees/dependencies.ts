@@ -36,6 +36,8 @@ interface GiveOptions {
   copy?: boolean;
   /** Takes a path in the checkout. */
   isDenied?(path: string): boolean;
+  /** Puts a package's copy in place if it has one, and says whether it did. */
+  moveIn?(name: string): boolean;
 }
 
 /** The outermost ignored paths, with no "/" at their ends. */
@@ -75,7 +77,7 @@ export function planCopies(from: string, names: readonly string[]): Plan {
 
 /** Nothing in `to` is replaced, and no symlink there is followed. Gives the roots that were made. */
 export async function carryOut({ from, roots, steps }: Plan, to: string, options: GiveOptions = {}): Promise<string[]> {
-  const { copy = false, isDenied = () => false } = options;
+  const { copy = false, isDenied = () => false, moveIn } = options;
   const target = realPath(to);
   const isFree = (path: string): boolean => realPath(path) === path && !fs.existsSync(path) && !isUnderFile(path);
   const made = roots.filter((name) => isFree(join(target, name)) && !isDenied(join(from, name)));
@@ -94,6 +96,7 @@ export async function carryOut({ from, roots, steps }: Plan, to: string, options
     } else if (kind === "symlink") fs.symlinkSync(linkInCopy(from, target, name), path);
     else if (kind === "script") copyScript(from, target, name);
     else if (kind === "package" && !copy) fs.symlinkSync(source, path);
+    else if (kind === "package" && moveIn?.(name)) continue;
     else if (kindOf(from, name) === "folder") await copyTree(source, path, { skip: isDenied });
     else fs.copyFileSync(source, path, fs.constants.COPYFILE_FICLONE);
   }

@@ -10,6 +10,7 @@ import { type Place, withFiles } from "@covey/internal/git-files";
 import { textOf } from "@covey/internal/git-refs";
 import type { Checkout } from "./checkout.js";
 import { cloneLargeFiles, isBtrfs, subvolume } from "./clone.js";
+import { CopiedPackages } from "./copied-packages.js";
 import { parkedIn, unpark } from "./left-out.js";
 import { removeFolder } from "./remove-folder.js";
 import { hasHiddenRepository, isInUse, scrub, touchedSince } from "./scrub.js";
@@ -27,6 +28,7 @@ interface Filled extends Stock, Pick<Place, "sparse"> {
 }
 
 export class Filler {
+  readonly packages: CopiedPackages;
   readonly #shell: Shell;
   readonly #spares: Spares;
   /** By their roots. Only a folder that this process filled is used again. */
@@ -38,6 +40,7 @@ export class Filler {
   constructor(shell: Shell, folder: string) {
     this.#shell = shell;
     this.#spares = new Spares(join(folder, ".spares"));
+    this.packages = new CopiedPackages(shell, this.#spares);
   }
 
   /** The folder may hold a `.git` file, and nothing else. */
@@ -61,13 +64,16 @@ export class Filler {
    * Takes the folder for a later worktree, and says whether it did. Its index must be of its files, but for `untracked`.
    * `letGo` runs once that is decided, while the folder is still whole and parked.
    */
-  async recycle(
+  recycle(place: Place, untracked: readonly string[], letGo?: (parked: string) => Promise<void>): Promise<boolean> {
+    return this.#recycle(place, untracked, letGo).finally(() => this.forget(place.root));
+  }
+
+  async #recycle(
     place: Place,
     untracked: readonly string[],
     letGo?: (parked: string) => Promise<void>,
   ): Promise<boolean> {
     const filled = this.#filled.get(place.root);
-    this.forget(place.root);
     if (!filled || !isDeepStrictEqual(filled.sparse, place.sparse)) return false;
     // From here on nothing reaches it by its old path.
     const parked = parkedIn(dirname(place.index));
@@ -84,6 +90,7 @@ export class Filler {
     }
     const spare = this.#spares.open(filled);
     try {
+      await this.packages.keep(place.root, parked);
       fs.renameSync(parked, spare.root);
       fs.renameSync(place.index, spare.index);
       await scrub(spare.root, { touched, untracked, mode: filled.mode });
@@ -96,6 +103,7 @@ export class Filler {
 
   forget(root: string): void {
     this.#filled.delete(root);
+    this.packages.forget(root);
   }
 
   /** Deletes the pool's folders, and those that killed processes left. */

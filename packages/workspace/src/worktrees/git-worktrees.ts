@@ -258,7 +258,7 @@ export class GitWorktrees implements Worktrees {
       checkout,
     );
     await this.#folders.make(checkout, bare, commit, { hasBranch: tip !== undefined, pool: options.pool });
-    const record = { ...(await provide(bare, snapshot, options)), ready: true };
+    const record = { ...(await provide(bare, snapshot, options, this.filler.packages)), ready: true };
     await this.records.save(record);
     if (options.filesOnly) return record.worktree;
     openChildGit(checkout, record, snapshot.refs, { tip: commit, head: commit });
@@ -313,7 +313,8 @@ export class GitWorktrees implements Worktrees {
       const { repository } = record;
       const { base, branch, path } = record.worktree;
       const history = await historyOf(checkout, record, isDenied);
-      if (isReleased(record) && record.ended?.head === history.head) return { git, repository, ...record.ended };
+      if (isReleased(record) && record.ended?.head === history.head)
+        return { git, repository, ...record.ended, isCommitted: true };
       if (await isSplit(git, base, history)) {
         throw new CoveyError(
           `${branch} has commits that ${path} lacks, since the child left it for ${history.head}. Merge the two there, or cherry-pick from each.`,

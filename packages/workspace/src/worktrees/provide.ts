@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, type Worktree, type WorktreeOptions } from "@covey/contracts";
 import { someOf } from "@covey/internal";
+import type { CopiedPackages } from "./copied-packages.js";
 import { carryOut, type Plan } from "./dependencies.js";
 import { stateFolderOf, type WorktreeRecord } from "./records.js";
 import type { Snapshot } from "./snapshots.js";
@@ -14,8 +15,9 @@ export async function provide(
   record: WorktreeRecord,
   snapshot: Snapshot,
   options: WorktreeOptions,
+  packages?: CopiedPackages,
 ): Promise<WorktreeRecord> {
-  const { isDenied, filesOnly, hasSetup } = options;
+  const { isDenied, filesOnly, hasSetup, recycles, pool } = options;
   const { path } = record.worktree;
   const shortfalls: string[] = [];
   const tell = (names: readonly string[], sentence: (list: string) => string): void => {
@@ -29,7 +31,13 @@ export async function provide(
   const give = async (what: string, plan: Plan): Promise<string[]> => {
     if (filesOnly || plan.roots.length === 0) return [];
     const copy = hasSetup || (await snapshot.checkout.git.shell.sandboxStatus()).kind === "none";
-    return attempt(what, carryOut(plan, path, { isDenied, copy }));
+    // Only the items of one batch are sure to be denied the same files.
+    const isShared = copy && recycles && pool !== undefined && plan === snapshot.dependencies;
+    const handover = isShared ? await packages?.begin(plan, path, pool) : undefined;
+    const made = await attempt(what, carryOut(plan, path, { isDenied, copy, moveIn: handover?.moveIn }));
+    // After a failure a copy may be half made.
+    handover?.finish(made.length > 0 ? (await nextTick(record.worktree)) - 0.5 : 0);
+    return made;
   };
 
   const submodules = await attempt("the submodules", fillSubmodules(record, snapshot.submodules));

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Worktree, WorktreeOptions } from "@covey/contracts";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { LINES, site } from "../../test/repository.js";
@@ -23,7 +24,7 @@ function batch(options?: Parameters<typeof site>[0]) {
 }
 
 /** Tells a folder from one that is made after it is deleted, which may get its inode. */
-function identityOf({ path }: Worktree): string {
+function identityOf({ path }: Pick<Worktree, "path">): string {
   const { ino, birthtimeNs } = fs.statSync(path, { bigint: true });
   return `${ino} ${birthtimeNs}`;
 }
@@ -73,6 +74,25 @@ describe("a folder that is used again", () => {
     await end(first.worktree);
     const { worktree } = await item("second");
     expect([identityOf(worktree), contentsOf(worktree.path)]).toEqual([identity, before]);
+  });
+
+  test("has the last item's copies of packages, but for those that it or the person touched", async () => {
+    const { item, end, user } = batch();
+    const names = ["kept", "patched", "updated", "@a/swapped", "@b/swapped"].map((name) => `node_modules/${name}/x.js`);
+    for (const name of names) user.write(name, name);
+    // Packages that were installed just now are always copied anew.
+    await sleep(2050);
+    const options = { ...ITEM, hasSetup: true };
+    const first = await item("first", options);
+    const kept = ({ path }: Worktree): string => identityOf({ path: join(path, "node_modules/kept") });
+    const [identity, before] = [kept(first.worktree), contentsOf(first.worktree.path)];
+    first.sh("cd node_modules; echo x > patched/x.js; mv @a @c; mv @b @a; mv @c @b");
+    user.write("node_modules/updated/x.js", "newer");
+    await end(first.worktree, options);
+    const { worktree, read, write } = await item("second", options);
+    expect([kept(worktree), read("node_modules/updated/x.js")]).toEqual([identity, "newer"]);
+    write("node_modules/updated/x.js", "node_modules/updated/x.js");
+    expect(contentsOf(worktree.path)).toEqual(before);
   });
 
   test("comes from any child that changed nothing, and shows the next one's edit of the same size", async () => {

@@ -37,7 +37,7 @@ export async function scrub(
   fs.chmodSync(root, mode);
   for (const [index, name] of touched.entries()) {
     const path = `${root}/${name}`;
-    const found = unlessMissing(() => fs.lstatSync(path));
+    const found = unlessMissing(() => fs.lstatSync(path, { throwIfNoEntry: false }));
     if (found?.isDirectory()) {
       if (found.mode !== mode) fs.chmodSync(path, mode);
       folders.push(path);
