@@ -89,6 +89,9 @@ test("worktrees land needs no model or key, keeps no session, and prune takes on
   expect((await ws.covey("worktrees", "land", a.agent_id, "nobody")).stderr).toMatch(/no worktree "nobody"/);
   expect(ws.git("status", "--porcelain")).toBe("");
 
+  const refused = await ws.covey("worktrees", "land", a.agent_id, "--check", "true", "--disallowedTools", "Bash");
+  expect(refused.stdout).toMatch(/check could not be run/);
+
   await ws.covey("worktrees", "apply", d.agent_id);
   const { code, stdout } = await ws.covey("worktrees", "land", "--all", "--json");
   expect([code, JSON.parse(stdout)]).toMatchObject([

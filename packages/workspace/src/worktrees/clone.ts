@@ -21,6 +21,7 @@ const SUBVOLUME_INODE = 256;
  */
 export async function cloneLargeFiles({ root, gitFolder, settings }: Checkout, place: Place): Promise<void> {
   if (place.sparse || (settings["extensions.objectformat"] ?? "sha1") !== "sha1") return;
+  if (!canClone(join(gitFolder, "index"), place.index)) return;
   const entries = settledEntriesIn(join(gitFolder, "index"), MIN_BYTES);
   const { mode } = fs.statSync(place.root);
   const cloned: IndexEntry[] = [];
@@ -61,6 +62,17 @@ export async function subvolume(
 
 export function isSubvolume(path: string): boolean {
   return fs.lstatSync(path, { throwIfNoEntry: false })?.ino === SUBVOLUME_INODE && isBtrfs(path);
+}
+
+function canClone(source: string, target: string): boolean {
+  try {
+    fs.copyFileSync(source, target, fs.constants.COPYFILE_FICLONE_FORCE);
+    return true;
+  } catch {
+    return false;
+  } finally {
+    fs.rmSync(target, { force: true });
+  }
 }
 
 function pathIn(root: string, name: string): Buffer {

@@ -119,8 +119,8 @@ export class GitWorktrees implements Worktrees {
     if (!isReleased(record)) return;
     const checkout = await this.#checkoutOf(record);
     const tip = await checkout.git.resolve(`refs/heads/${worktree.branch}`);
-    if (!tip) return;
-    await this.#making(() => this.#folders.make(checkout, record, tip, { hasBranch: true, pool }));
+    const commit = tip ?? record.ended?.head ?? worktree.base;
+    await this.#making(() => this.#folders.make(checkout, record, commit, { hasBranch: tip !== undefined, pool }));
     const back = { ...record, ready: true };
     await this.records.save(back);
     putBack(back);
@@ -130,11 +130,12 @@ export class GitWorktrees implements Worktrees {
     const subject = await this.subjectOf(worktree, options);
     return this.#limited(async () => {
       const { record } = subject;
+      putBack(record);
       const { unchanged, work } = await isUnchanged(subject);
       if (unchanged) await this.#folders.remove(record, record.worktree.base, work);
       else if (record.commitsWhenKept && hasChildGit(record))
         await commitWork(subject, this.records, { message: MESSAGE, unfinished: true }, work);
-      else if (work && options?.willCommit) this.#seen.set(worktree.path, work);
+      else if (work && options?.willCommit && !options.filesOnly) this.#seen.set(worktree.path, work);
       return unchanged;
     });
   }

@@ -3,13 +3,16 @@ import type { ShellGit } from "@covey/internal/git";
 import { bringOver, NOT_KNOWN } from "./bring-over.js";
 import type { Checkout } from "./checkout.js";
 import { childGitOf, type History, hasChildGit, readChildGit } from "./child-git.js";
-import { idOf, type WorktreeRecord } from "./records.js";
+import { idOf, isReleased, type WorktreeRecord } from "./records.js";
 
 const SHORT_HASH = 8;
 
 /** As the person's repository has it, which remembers `head` after the folder is deleted. */
-export async function registeredHistory(git: ShellGit, { worktree, ready }: WorktreeRecord): Promise<History> {
-  const tip = (await git.resolve(`refs/heads/${worktree.branch}`)) ?? worktree.base;
+export async function registeredHistory(git: ShellGit, record: WorktreeRecord): Promise<History> {
+  const { worktree, ready, ended } = record;
+  // Git lets anyone delete a branch that is checked out nowhere.
+  const last = isReleased(record) ? ended?.head : undefined;
+  const tip = (await git.resolve(`refs/heads/${worktree.branch}`)) ?? last ?? worktree.base;
   const head = ready ? await git.resolve(`worktrees/${idOf(worktree)}/HEAD`) : undefined;
   return { tip, head: head ?? tip };
 }

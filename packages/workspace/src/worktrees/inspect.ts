@@ -11,8 +11,7 @@ import { unlessMissing } from "../files/real-path.js";
 import { objectFilesIn } from "./bring-over.js";
 import { type Checkout, copyIndex, replaceIndex, treeOf } from "./checkout.js";
 import { childGitOf, hasChildGit, hasEarlierGit, readChildGit } from "./child-git.js";
-import { hasSetAside } from "./left-out.js";
-import { gitFolderOf, isPresent, stateFolderOf, type WorktreeRecord } from "./records.js";
+import { gitFolderOf, isPresent, isReleased, stateFolderOf, type WorktreeRecord } from "./records.js";
 import { stagePlain } from "./status.js";
 import { changedSubmodules } from "./submodules.js";
 
@@ -137,7 +136,7 @@ export async function isUnchanged(subject: Subject): Promise<{ unchanged: boolea
   const { branch, base } = record.worktree;
   if (record.ready && !(await isHistoryUntouched(git, record))) return { unchanged: false };
   const work = isPresent(record) ? await workIn(subject, base, true) : undefined;
-  const holdsMore = work ? work.fault !== undefined || leftOutOf(work).length > 0 : hasSetAside(record);
+  const holdsMore = work ? work.fault !== undefined || leftOutOf(work).length > 0 : isReleased(record);
   if (holdsMore || (work && work.tree !== (await treeOf(git, base)))) return { unchanged: false, work };
   const tip = await git.resolve(`refs/heads/${branch}`);
   return { unchanged: tip === undefined || tip === base, work };

@@ -35,10 +35,6 @@ export function putBack(record: WorktreeRecord): void {
   if (existsSync(worktree.path) && existsSync(leftOutFolderOf(record))) merge(leftOutFolderOf(record), worktree.path);
 }
 
-export function hasSetAside(record: WorktreeRecord): boolean {
-  return existsSync(leftOutFolderOf(record)) || (record.ready && existsSync(parkedIn(stateFolderOf(record.worktree))));
-}
-
 /** Replaces nothing and follows no symlink. What has no free place stays where it is. */
 function merge(from: string, to: string): void {
   for (const entry of readdirSync(from, { withFileTypes: true })) {

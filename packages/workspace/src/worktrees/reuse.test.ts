@@ -169,6 +169,7 @@ describe("a worktree that has handed on its folder", () => {
     expect([has("."), user.git("worktree", "list")]).toEqual([false, expect.not.stringContaining("first")]);
 
     const later = open();
+    user.git("branch", "-D", "covey/first");
     expect(await later.kept.changes(worktree)).toEqual(CHANGES);
     expect(await later.removeIfUnchanged(worktree)).toBe(false);
     expect((await later.restore(worktree)).from).toBe("present");

@@ -1,10 +1,10 @@
 // Checked-out folders that belong to no worktree. They hold nobody's work, so any of them can be deleted at any time.
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isOfEndedProcess, machineName } from "@covey/internal/temporary";
-import { unlessMissing } from "../files/real-path.js";
+import { orNothing, unlessMissing } from "../files/real-path.js";
 import { removeApart } from "./remove-folder.js";
 
 const IDLE_MS = 120_000;
@@ -81,7 +81,10 @@ export class Spares {
 
   /** What cannot be deleted now is tried again by a later process. */
   #remove(folder: string): void {
-    const removal = removeApart(join(folder, FILES), folder).then(() => void this.#removals.delete(removal));
+    // A process in another container may look ended. It must not take a folder that is half deleted.
+    const going = folder.replace(/(-going)?$/, "-going");
+    orNothing(() => renameSync(folder, going));
+    const removal = removeApart(join(going, FILES), going).then(() => void this.#removals.delete(removal));
     this.#removals.add(removal);
   }
 }

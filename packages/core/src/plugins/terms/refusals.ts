@@ -7,7 +7,8 @@ export const REFUSED = defineNote("refused", z.boolean(), { mirror: true });
 export function noteRefusals(host: Host): void {
   host.on((event) => {
     const agent = event.type === "denied" && host.agent(event.agentId);
-    if (!agent) return;
+    // A root that is not at work has no check or receipt, and a note would keep a session that is otherwise empty.
+    if (!agent || !(agent.parent || agent.active)) return;
     refusalOf(agent, event.callId).set(agent, true);
     let first = agent;
     while (first.parent?.parent) first = first.parent;
