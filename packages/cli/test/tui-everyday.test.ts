@@ -142,10 +142,9 @@ describe("the conversation", () => {
       PostToolUse: [{ matcher: "Write", hooks: [{ type: "command", command: "echo Too long >&2; exit 2" }] }],
     };
     const ws = workspace({ "src/AGENTS.md": "Use tabs.", "~/.covey/settings.json": { hooks } });
-    await ws.model({
-      root: [delegate("a"), call("Write", { file_path: "src/a.ts", content: "one\n" }), "Done."],
-      a: "Fine.",
-    });
+    // The first is turned back with the folder's instructions.
+    const write = call("Write", { file_path: "src/a.ts", content: "one\n" });
+    await ws.model({ root: [delegate("a"), write, write, "Done."], a: "Fine." });
     const tui = new Tui(ws, [...START, ...BYPASS.args], { columns: 100 });
     await tui.sees("Done.", "· A hook said: Too long", "· Now following src/AGENTS.md");
     expect(tui.screen).not.toContain("1 ended");
