@@ -9,6 +9,7 @@ import { type Scan, Scanner } from "./scan.js";
 const CLIENT_FOLDERS = [".covey", ".claude", ".zcode", ".gemini", ".opencode"];
 /** Whoever writes to one of these decides what later runs may do. */
 const GUARDED_NAMES: readonly string[] = [".git", ".mcp.json", ...CLIENT_FOLDERS];
+const GUARDED_NAME = new RegExp(`(^|/)(${GUARDED_NAMES.join("|").replaceAll(".", "\\.")})(/|$)`, "iu");
 /** Parts of a client's folder that people keep elsewhere and link to. */
 const LINKED_PARTS = ["", "agents", "skills", "commands", "workflows", "hooks", "settings.json", "settings.local.json"];
 
@@ -191,6 +192,5 @@ export class Locations {
 }
 
 function hasGuardedName(path: string): boolean {
-  const segments = path.toLowerCase().split("/");
-  return segments.some((segment) => GUARDED_NAMES.includes(segment));
+  return GUARDED_NAME.test(path);
 }
