@@ -304,13 +304,15 @@ test("a session that begins with a bare command is named after its first prompt"
 test("a transcript says why an agent went on: a failed check, a hook, or new instructions", async () => {
   const app = project({ "src/AGENTS.md": "Use tabs." });
   const command = "test -f src/stop || { touch src/stop; echo Not yet >&2; exit 2; }";
+  const write = call("Write", { file_path: "src/a", content: "" });
   app.write("~/.covey/settings.json", {
     permissions: { allow: ["Bash", "Edit"] },
     hooks: { Stop: [{ hooks: [{ type: "command", command }] }] },
   });
   await app.model({
     root: [delegate("a", { check: "echo missing; test -f src/a" }), "Done.", "Now done."],
-    a: ["Done.", call("Write", { file_path: "src/a", content: "" }), "Mended."],
+    // The first write is turned back with the folder's instructions.
+    a: ["Done.", write, write, "Mended."],
   });
   const { client, send } = await frontEnd(app);
   await send("[[root]] go");
