@@ -26,6 +26,8 @@ export class Locations {
   readonly #configuration: Configuration;
   readonly #ports: Pick<Ports, "files" | "shell">;
   readonly #session: SessionFolders | undefined;
+  readonly #worktrees = new Set<string>();
+  #agentsSeen = 0;
   readonly #nested = new Map<string, Promise<Scan>>();
   #workspace?: Promise<string[]>;
   #readable?: Promise<string[]>;
@@ -59,17 +61,13 @@ export class Locations {
   /** The real folders that an agent reads unasked. */
   async openTo(position: Position): Promise<string[]> {
     // Each folder costs every command a mount, so an isolated agent, of which there may be hundreds, is not shown the others.
-    const agents = position.ceiling.confinedTo ? [] : [...(this.#session?.agents() ?? [])];
-    const worktrees = agents.flatMap(({ state }) => {
-      const { confinedTo } = state.spec.ceiling;
-      return confinedTo ? [confinedTo.root, ...confinedTo.gitWritable] : [];
-    });
+    const worktrees = position.ceiling.confinedTo ? [] : this.#worktreeFolders();
     return [
       ...(await this.workspace(position)),
       ...(await this.#sessionWorkspace()),
       ...(await this.#sessionReadable()),
       ...(position.memoryFolder === undefined ? [] : [await this.#memory(position.memoryFolder)]),
-      ...[...new Set(worktrees)].slice(-MAX_WORKTREE_FOLDERS),
+      ...worktrees,
     ];
   }
 
@@ -144,6 +142,18 @@ export class Locations {
   /** The real path, or the path itself if it leads nowhere, in which case nothing can use it either. */
   real(path: string): Promise<string> {
     return this.#ports.files.realPath(path).catch(() => join(path));
+  }
+
+  /** The latest ones. An ended agent is looked at once, since a batch has very many, and each of its commands asks. */
+  #worktreeFolders(): string[] {
+    let count = 0;
+    for (const agent of this.#session?.agents() ?? []) {
+      // One that runs again may be given another folder.
+      const confinedTo = (++count > this.#agentsSeen || agent.active) && agent.state.spec.ceiling.confinedTo;
+      if (confinedTo) for (const folder of [confinedTo.root, ...confinedTo.gitWritable]) this.#worktrees.add(folder);
+    }
+    this.#agentsSeen = count;
+    return [...this.#worktrees].slice(-MAX_WORKTREE_FOLDERS);
   }
 
   #sessionWorkspace(): Promise<string[]> {
