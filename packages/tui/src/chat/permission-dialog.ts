@@ -69,15 +69,19 @@ async function editPrefixes(dialogs: Dialogs, rules: string[], command: string):
   return edited;
 }
 
-function detailLines({ command, files = [], fields, note, why }: PermissionView, width: number): Line[] {
+function detailLines({ action, command, files = [], fields, note, why }: PermissionView, width: number): Line[] {
   const exact = { exact: true };
+  const bar = span("│ ", DIM);
+  const fieldLines = ([name, value]: PermissionView["fields"][number]): Line[] => {
+    if (name === "script" && action.includes("workflow"))
+      return prefixLines(bar, wrap(highlight(value, "js"), width - 2, exact), bar);
+    return wrap(command && name === "description" ? [span(value, DIM)] : [span(`${name}: `, DIM), span(value)], width);
+  };
   return [
     ...(command ? commandLines(command, width) : []),
     ...files.flatMap((path) => prefixLines(span("  "), wrap([pathSpan(path, BOLD)], width - 2, exact))),
-    ...fields.flatMap(([name, value]) =>
-      wrap(command && name === "description" ? [span(value, DIM)] : [span(`${name}: `, DIM), span(value)], width),
-    ),
     ...(note ? wrap([span(note, { color: "yellow" })], width) : []),
+    ...fields.flatMap(fieldLines),
     ...(why ? wrap([span(`Asked because ${why}.`, { color: "yellow" })], width) : []),
   ];
 }
