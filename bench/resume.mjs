@@ -44,6 +44,7 @@ export function resume() {
     assert.ok(last.calls < 3 * FEW, `The last run called the model ${last.calls} times.`);
     const [id] = /[\da-f-]{36}/.exec((await covey(["sessions", "list", "--json"])).start);
     assert.ok((await row("`sessions show`", ["sessions", "show", id])).lines > ITEMS);
+    assert.ok((await row("`sessions show --json`", ["sessions", "show", id, "--json"])).lines > ITEMS);
     await row("`-p --resume`, with a prompt", ["-p", "Hello", "--resume", id, ...MODEL]);
     if (url) await covey(["sessions", "remove", id]);
 

@@ -8,6 +8,8 @@ import { formatTable, oneLine } from "../../table.js";
 import { sessionJson } from "./describe.js";
 import { writeOutput } from "./write.js";
 
+const AGENTS_AT_ONCE = 1000;
+
 export interface ShowFlags {
   html?: string | true;
   json?: boolean;
@@ -15,7 +17,7 @@ export interface ShowFlags {
 
 export async function showSession(cli: Cli, store: Store, session: SessionInfo, flags: ShowFlags): Promise<void> {
   const overview = await readOverview(store, session);
-  if (flags.json) return cli.printJson(overviewJson(overview), 2);
+  if (flags.json) return printJson(cli, overview);
   if (flags.html === undefined) return printTree(cli, overview);
   const file = resolve(cli.cwd, flags.html === true ? `session-${session.id}.html` : flags.html);
   await writeOutput(file, sessionPage(store, overview));
@@ -58,7 +60,26 @@ function rowOf(agent: AgentSummary, prefix: string, session: SessionInfo): strin
   ];
 }
 
-function overviewJson({ session, agents, totals, durationMs }: SessionOverview): object {
+async function printJson(cli: Cli, overview: SessionOverview): Promise<void> {
+  const { agents } = overview;
+  const fields = overviewJson(overview);
+  if (agents.length <= AGENTS_AT_ONCE) return cli.printJson({ ...fields, agents: agents.map(agentJson) }, 2);
+  // The same value with a line for each agent, so that its text is never in memory whole.
+  for (const [index, [name, value]] of Object.entries(fields)
+    .filter(([, value]) => value !== undefined)
+    .entries()) {
+    process.stdout.write(`${index === 0 ? "{" : ","}"${name}":`);
+    cli.printJson(value);
+  }
+  for (const [index, agent] of agents.entries()) {
+    process.stdout.write(index === 0 ? ',"agents":[' : ",");
+    cli.printJson(agentJson(agent));
+    if (index % AGENTS_AT_ONCE === 0) await new Promise((written) => process.stdout.write("", written));
+  }
+  cli.print("]}");
+}
+
+function overviewJson({ session, totals, durationMs }: SessionOverview): object {
   return {
     ...sessionJson(session),
     duration_ms: durationMs,
@@ -66,22 +87,25 @@ function overviewJson({ session, agents, totals, durationMs }: SessionOverview):
     usage: apiUsage(totals.usage),
     cache_saved_usd: totals.savedUsd,
     context_saved_tokens: totals.contextSavedTokens,
-    agents: agents.map((agent) => ({
-      id: agent.id,
-      parent_id: agent.parentId,
-      type: agent.type,
-      description: agent.description,
-      name: agent.name ?? null,
-      model: agent.model,
-      status: agent.status,
-      error: (agent.status !== "running" && agent.outcome?.cause?.message) || null,
-      background: agent.background,
-      duration_ms: agent.elapsedMs,
-      tool_uses: agent.toolUses,
-      usage: apiUsage(agent.usage),
-      cost_usd: agent.costUsd,
-      context_saved_tokens: agent.contextSavedTokens,
-      receipt: agent.receipt ?? null,
-    })),
+  };
+}
+
+function agentJson(agent: AgentSummary): object {
+  return {
+    id: agent.id,
+    parent_id: agent.parentId,
+    type: agent.type,
+    description: agent.description,
+    name: agent.name ?? null,
+    model: agent.model,
+    status: agent.status,
+    error: (agent.status !== "running" && agent.outcome?.cause?.message) || null,
+    background: agent.background,
+    duration_ms: agent.elapsedMs,
+    tool_uses: agent.toolUses,
+    usage: apiUsage(agent.usage),
+    cost_usd: agent.costUsd,
+    context_saved_tokens: agent.contextSavedTokens,
+    receipt: agent.receipt ?? null,
   };
 }
