@@ -44,12 +44,13 @@ test("two terminals attach, the first answer closes the other's question, and le
   two.type(KEY.enter);
   for (const tui of [one, two]) await tui.sees("touch made", "1. Yes");
 
-  // A dialog takes no key in its first moments.
-  await until(() => ws.has("made") || two.type("1"), "the answer");
+  two.type("1");
   await one.loses("1. Yes");
   await one.sees("[[root]] begin", "ANSWER");
   await one.send("[[next]] FROM_ONE");
   await two.sees("FROM_ONE");
+  one.type("\x1b[Z\x1b[Z");
+  await two.sees("plan · ");
   await one.send("/exit");
   expect([await one.exited, await stateOf(ws)]).toEqual([0, "working"]);
   expect(one.screen).toContain("It goes on in the background");
@@ -100,4 +101,38 @@ test("a terminal that attaches during a batch shows its progress, and no more on
   ws.write("go", "");
   await two.sees("a.txt: DONE", "b.txt: DONE");
   await two.loses("esc to stop");
+});
+
+test("what an attached terminal began in a detached session goes on when it leaves, though no agent is at work", async () => {
+  const ws = scene();
+  await ws.model({ root: [bash("touch made"), "ANSWER"] });
+  await ws.covey("-p", "[[root]] begin", ...START, "--detach");
+  const tui = new Tui(ws, ["attach", ID]);
+  await tui.sees("1. Yes");
+  tui.type("1");
+  await tui.sees("ANSWER");
+  await tui.send("!touch begun; until [ -e go ]; do sleep 0.05; done; sleep 1; touch finished");
+  await until(() => ws.has("begun"), "the command");
+  await tui.send("/exit");
+  await tui.exited;
+  ws.write("go", "");
+  await until(async () => (await stateOf(ws)) === null, "its end");
+  expect(ws.has("finished")).toBe(true);
+});
+
+test("a session that was detached from the UI ends with its work, though another terminal answered for it", async () => {
+  const ws = scene();
+  await ws.model({ root: [bash("touch made"), "ANSWER"] });
+  const one = new Tui(ws, START);
+  await one.sees("Give a task");
+  await one.send("[[root]] begin");
+  await one.sees("1. Yes");
+  one.type("/detach", KEY.enter);
+  await one.exited;
+  const two = new Tui(ws, ["attach", ID]);
+  await two.sees("1. Yes");
+  two.type("1");
+  await two.sees("ANSWER");
+  two.type(KEY.ctrl("d"));
+  await until(async () => (await stateOf(ws)) === null, "its end");
 });

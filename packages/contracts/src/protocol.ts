@@ -212,6 +212,8 @@ export interface SessionClient {
   /** One of `state.agents`, without the cost of the rest. */
   agent(id: string): AgentSummary | undefined;
   request<M extends Method>(method: M, params: MethodParams<M>): Promise<MethodResult<M>>;
+  /** In the session's own process: whether a request of any front end, such as a landing, is still under way. */
+  readonly isBusy?: boolean;
   /** Hears what happens from now on. Gives the function that stops this. */
   on(listener: (event: ClientEvent) => void): () => void;
   /**

@@ -27,8 +27,8 @@ export interface Farewell {
   unfinished: number;
   /** Another process holds it, and goes on. */
   goesOn?: boolean;
-  /** It is still open, for the caller to close. `isBusy`: something that the person began, such as a landing, is not done. */
-  detached?: { client: SessionClient; isBusy(): boolean };
+  /** It is still open, for the caller to close. */
+  detached?: { client: SessionClient };
 }
 
 /** The terminal UI. It takes the terminal when it is made, and `close` gives it back. */
@@ -93,8 +93,8 @@ export class TerminalUi {
     };
     this.#screen.show(undefined);
     if (this.#isDetaching && !chat.context.leave && !failure) {
-      chat.sessionView.close();
-      return { ...farewell, detached: { client: chat.client, isBusy: () => chat.hasActions } };
+      chat.stopWatching();
+      return { ...farewell, detached: { client: chat.client } };
     }
     await this.#closeChat(chat, (diagnostic) => this.closingDiagnostics.push(diagnostic));
     if (failure) throw failure;
@@ -210,7 +210,6 @@ export class TerminalUi {
   async #show(opened: Chat, task?: string): Promise<Chat> {
     const previous = this.#chat;
     this.#chat = opened;
-    opened.client.on((event) => opened.handleEvent(event));
     opened.begin(task);
     this.#screen.show({
       handle: (key) => handleKey(opened, key),

@@ -23,6 +23,7 @@ type Purpose = "task" | "terminal" | "server";
 interface Served {
   id: string;
   coveyHome: string;
+  client: SessionClient;
   socket: SessionSocket;
 }
 
@@ -64,14 +65,15 @@ export class Host {
   async #listen(covey: Covey, session: Session): Promise<void> {
     const { id } = session;
     const { coveyHome } = session.configuration.paths;
-    const client = this.#forGuests(sessionClient(covey, session));
-    const socket = await listenForClients(client, { coveyHome, isTask: this.purpose === "task" }).catch((error) => {
+    const client = sessionClient(covey, session);
+    const options = { coveyHome, isTask: this.purpose === "task" };
+    const socket = await listenForClients(this.#forGuests(client), options).catch((error) => {
       // A run in a terminal needs no socket, and `attach` says that it has none.
       if (!this.isDetached) return undefined;
       throw new CoveyError(`It cannot be detached, since its socket cannot be made: ${messageOf(error)}`);
     });
     if (!socket) return;
-    const served = { id, coveyHome, socket };
+    const served = { id, coveyHome, client, socket };
     this.#served.add(served);
     this.#last = served;
     // A task's readers look for its ending once their connection ends, so that waits until `close`.
@@ -120,13 +122,14 @@ export class Host {
     this.#ending = ending;
   }
 
-  /** A detached session stays open for as long as `isWorking`, or a person is attached. */
+  /** A detached session stays open for as long as `isWorking`, a person is attached, or what one began goes on. */
   async linger(isWorking: () => boolean, signal: AbortSignal): Promise<void> {
-    const { socket } = this.#last ?? {};
-    if (!this.isDetached || !socket || signal.aborted || !(socket.isAttended || isWorking())) return;
+    const { client, socket } = this.#last ?? {};
+    const isNeeded = (): boolean => !signal.aborted && (this.isAttended || client?.isBusy || isWorking());
+    if (!this.isDetached || !socket || !isNeeded()) return;
     this.#hasLingered = true;
     socket.endTask();
-    while ((socket.isAttended || isWorking()) && !signal.aborted) await sleep(POLL_MS);
+    while (isNeeded()) await sleep(POLL_MS);
   }
 
   async close(exitCode: number): Promise<void> {

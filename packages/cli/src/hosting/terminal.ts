@@ -33,7 +33,7 @@ export async function relaunched(cli: Cli): Promise<boolean> {
 }
 
 /** Gives the terminal back, and keeps the session open until its work is done and nobody is attached. */
-export async function goOnDetached(cli: Cli, client: SessionClient, isBusy: () => boolean): Promise<void> {
+export async function goOnDetached(cli: Cli, client: SessionClient): Promise<void> {
   const stop = new AbortController();
   // The terminal may close at any time from now on, and that no longer concerns this process.
   process.on("SIGHUP", () => {});
@@ -41,7 +41,7 @@ export async function goOnDetached(cli: Cli, client: SessionClient, isBusy: () =
   const isWorking = (): boolean => {
     const { agents, jobs, pause } = client.state;
     if (pause && !pause.waiting) return false;
-    return isBusy() || jobs.length > 0 || unfinishedAgents(agents).length > 0;
+    return client.isBusy || jobs.length > 0 || unfinishedAgents(agents).length > 0;
   };
   cli.host.markDetached();
   const { id } = client.state;

@@ -12,7 +12,7 @@ export async function chat(cli: Cli, ui: TerminalUi, options: Options): Promise<
   const { sessionId, detached } = farewell;
   if (!detached) return (await options.covey.ports.store.find(sessionId)) && farewell;
   ui.close();
-  await goOnDetached(cli, detached.client, detached.isBusy);
+  await goOnDetached(cli, detached.client);
   return undefined;
 }
 

@@ -57,6 +57,7 @@ class LocalClient implements SessionClient {
   /** They also hear the events that come from this client, and not from the session. */
   readonly #listeners = new Set<(event: ClientEvent) => void>();
   readonly #closed = abortController();
+  #openRequests = 0;
   #pause: UsagePause | null = null;
   #shell: SessionState["shell"] = null;
   /** For the person's own command, and slash commands that take time. */
@@ -84,7 +85,16 @@ class LocalClient implements SessionClient {
   agent = (id: string): AgentSummary | undefined => this.#session.agent(id);
 
   async request<M extends Method>(method: M, params: MethodParams<M>): Promise<MethodResult<M>> {
-    return this.#handlers[method](params);
+    this.#openRequests++;
+    try {
+      return await this.#handlers[method](params);
+    } finally {
+      this.#openRequests--;
+    }
+  }
+
+  get isBusy(): boolean {
+    return this.#openRequests > 0;
   }
 
   on = (listener: (event: ClientEvent) => void): (() => void) => {

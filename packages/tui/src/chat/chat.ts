@@ -3,6 +3,7 @@ import {
   type ContextUsage,
   codeOf,
   messageOf,
+  type PermissionMode,
   type ProfileSummary,
   type SessionClient,
   type SessionOptions,
@@ -67,6 +68,8 @@ export class Chat {
   /** When the person last sent a prompt here. */
   promptedAt = 0;
   branch: string | null = null;
+  /** The mode that a session in another process has yet to confirm. A second key press goes on from it. */
+  askedMode: PermissionMode | undefined;
   /** The slash command that is running. */
   working: string | undefined;
   /** The text that was last refused as an unknown command. */
@@ -78,7 +81,7 @@ export class Chat {
   /** The child that a click on this cell means. */
   childAt: (row: number, column: number) => string | undefined = () => undefined;
   #sending = 0;
-  #actions = 0;
+  #unsubscribe: (() => void) | undefined;
 
   constructor(client: SessionClient, commands: readonly SlashCommand[], context: ChatContext) {
     const { userHome, screen, history } = context;
@@ -125,15 +128,11 @@ export class Chat {
     return this.#sending > 0 || this.sessionView.root.status === "running";
   }
 
-  /** Whether something that the person asked for is still under way. */
-  get hasActions(): boolean {
-    return this.#actions > 0;
-  }
-
   changed = (): void => this.context.screen.frames.soon();
 
   /** Sends the first task, or carries on what a resumed session had left unfinished. */
   begin(task: string | undefined): void {
+    this.#unsubscribe = this.client.on((event) => this.handleEvent(event));
     this.#readBranch();
     this.approvals.update();
     if (task) this.#submit(task);
@@ -183,7 +182,6 @@ export class Chat {
 
   /** Runs what the person asked for, and tells them if it fails. */
   async runAction(action: () => unknown): Promise<void> {
-    this.#actions++;
     try {
       await action();
     } catch (error) {
@@ -191,7 +189,6 @@ export class Chat {
       this.remark(messageOf(error), "error");
       if (this.opened || !this.main.viewport.isFollowing) this.statusMessage = messageOf(error);
     } finally {
-      this.#actions--;
       this.changed();
     }
   }
@@ -215,8 +212,13 @@ export class Chat {
     return profiles;
   }
 
-  async close(): Promise<void> {
+  stopWatching(): void {
+    this.#unsubscribe?.();
     this.sessionView.close();
+  }
+
+  async close(): Promise<void> {
+    this.stopWatching();
     if (this.context.leave) this.context.leave();
     else await this.client.request("close", {});
   }

@@ -135,9 +135,16 @@ function moveFocus(chat: Chat): void {
   }
 }
 
-async function nextMode({ client, mayBypass }: Chat): Promise<void> {
+async function nextMode(chat: Chat): Promise<void> {
+  const { client, mayBypass } = chat;
   const modes = PERMISSION_MODES.filter((mode) => mayBypass || mode !== "bypassPermissions");
-  await client.request("setMode", { mode: modes[(modes.indexOf(client.state.mode) + 1) % modes.length] ?? "default" });
+  const mode = modes[(modes.indexOf(chat.askedMode ?? client.state.mode) + 1) % modes.length] ?? "default";
+  chat.askedMode = mode;
+  try {
+    await client.request("setMode", { mode });
+  } finally {
+    if (chat.askedMode === mode) chat.askedMode = undefined;
+  }
 }
 
 async function interrupt(chat: Chat): Promise<void> {

@@ -24,7 +24,7 @@ const FOLDED_PROMPT = 12;
 const ANSWER_ROWS = 2;
 /** The notes on a child's worktree and its terms, which come before its task and would hide it. */
 const TASK_NOTES =
-  /^(?:(?:You work in a (?:git worktree|copy of the project)|You may change (?:only paths|no file)|When you finish, `).*\n\n)+/;
+  /^(?:(?:You work in a (?:git worktree|copy of the project)|You may change (?:only paths|no file)|When you finish, `|Give your result by calling).*\n\n)+/;
 const REASONING_STYLE: Style = { dimColor: true, italic: true };
 /** In a narrower pane, a child's time, tokens and cost are shown only in the sidebar. */
 const MIN_WIDTH_FOR_FIGURES = 72;
