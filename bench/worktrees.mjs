@@ -1,8 +1,9 @@
 // What isolated children cost, as shares of a plain `git worktree add` of the same repository, taken in the same run.
 // Neither side counts deleting folders, which Covey leaves to a process in the background.
-// The repositories are made in TMPDIR, so point that at another file system to measure there.
+// The repositories are made in TMPDIR, so point that at another file system to measure there. They come to three million
+// files, which a disk that is mounted with `discard` takes long to delete.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -85,6 +86,10 @@ async function covey({ home, measure }, args, stdin) {
   const run = await timed(() => measure([COVEY, ...args, ...FLAGS], { stdin }));
   const spares = join(home, "worktrees/.spares");
   while (existsSync(spares) && readdirSync(spares).length > 0) await sleep(200);
+  // Node would take several times as long.
+  const kept = readdirSync(join(home, "worktrees")).map((name) => join(home, "worktrees", name));
+  spawnSync("btrfs", ["subvolume", "delete", ...kept], { stdio: "ignore" });
+  execFileSync("rm", ["-rf", ...kept]);
   return run;
 }
 

@@ -11,6 +11,7 @@ import {
 } from "@covey/services";
 import { type Command, Option } from "commander";
 import { type Cli, EXIT } from "../cli.js";
+import { countEvent } from "../engine.js";
 import { addRunFlags, DETACH_FLAG, dropOption, notBlank, type RunFlags } from "../flags.js";
 import { runDetached } from "../hosting/detach.js";
 import { assertHasModel } from "../session-options.js";
@@ -101,6 +102,7 @@ async function run(cli: Cli, covey: Covey, batch: Batch, flags: BatchFlags): Pro
     permissionMode: flags.permissionMode,
     drop: flags.drop,
     onEvent(event: SessionEvent) {
+      countEvent();
       if (event.type === "diagnostic") report.warn(formatDiagnostic(event.diagnostic));
       else report.note(event);
     },

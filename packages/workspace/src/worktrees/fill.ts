@@ -52,9 +52,11 @@ export class Filler {
 
     const { mode } = fs.lstatSync(place.root);
     const stock = { pool, key: keyOf(checkout, place), commit };
-    const spare = (await this.#spareFor(checkout, stock)) ?? (await this.#snapshotFor(checkout, place, stock));
+    const used = await this.#spareFor(checkout, stock);
+    const snapshot = used ? undefined : await this.#snapshotFor(checkout, place, stock);
+    const spare = used ?? snapshot;
     if (spare) this.#moveIn(spare, place);
-    await this.#write(checkout, place, commit, spare !== undefined);
+    if (snapshot?.commit !== commit) await this.#write(checkout, place, commit, spare !== undefined);
     // The index is written last. Files of the same tick count as touched, and are only written once more.
     const since = fs.lstatSync(place.index).ctimeMs - 0.5;
     this.#filled.set(place.root, { ...stock, sparse: place.sparse, since, mode });
@@ -142,7 +144,7 @@ export class Filler {
       this.#originals.set(name, "next time");
       return undefined;
     }
-    const spare = this.#spares.open(stock);
+    const spare = this.#spares.open({ ...stock, commit: original.commit });
     fs.copyFileSync(original.index, spare.index);
     if (await subvolume(this.#shell, "snapshot", original.root, spare.root)) return spare;
     this.#spares.discard(spare);
