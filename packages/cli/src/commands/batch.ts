@@ -60,10 +60,9 @@ export function define(command: Command, cli: Cli): void {
     .option(...DETACH_FLAG)
     .option("--fresh", "start anew, whatever earlier runs of this batch have done")
     .addOption(
-      new Option("--changed", "start anew, but reuse each read-only child for which nothing has changed").conflicts([
+      new Option("--changed", "start anew, but reuse each read-only child for which nothing has changed").conflicts(
         "fresh",
-        "remote",
-      ]),
+      ),
     )
     .option("--wait-for-limits", "wait for a usage limit to reset, and then go on");
   addRunFlags(command)
