@@ -16,9 +16,14 @@ const MAX_PATH_LENGTH = 4096;
 /** A child can leave a repository with settings of its own in its worktree, and git would run the programs that they name. */
 const CHILDS_REPOSITORY: UnknownAct = { kind: "unknown", of: "read", via: "descent", text: "a child's repository" };
 const UNSANDBOXED_GIT: UnknownAct = { kind: "unknown", of: "command", text: "git in a child's worktree" };
+/** Where any program runs unasked in a sandbox, those that git may start are no worse than the rest. */
+const SANDBOXED_GIT: UnknownAct = { kind: "unknown", of: "write", via: "descent", text: "a child's repository" };
 
-/** The acts of a shell line: its commands, and the files that they name as those are now. */
-export async function shellActs(line: string, cwd: string, lookup: Lookup): Promise<Act[]> {
+/**
+ * The acts of a shell line: its commands, and the files that they name as those are now.
+ * `isContained` says that it runs in a sandbox in which any program may.
+ */
+export async function shellActs(line: string, cwd: string, lookup: Lookup, isContained = false): Promise<Act[]> {
   const { readLine } = await import("../shell/script.js");
   const { acts, files } = readLine(line, cwd, lookup.configuration.paths.userHome);
   const relevant = files.filter(({ kind, via }) => via !== "mention" || restrictedPatterns(kind, lookup).length > 0);
@@ -34,7 +39,8 @@ export async function shellActs(line: string, cwd: string, lookup: Lookup): Prom
   const throughLinks = await Promise.all(files.map((file) => actsThroughLink(file, all, lookup)));
   // Only a line that changes nothing can be put in a sandbox for git's sake.
   const isReading = all.every(onlyReads);
-  const settled = all.map((act): Act => (act === CHILDS_REPOSITORY && !isReading ? UNSANDBOXED_GIT : act));
+  const git = isContained ? SANDBOXED_GIT : UNSANDBOXED_GIT;
+  const settled = all.map((act): Act => (act === CHILDS_REPOSITORY && !isReading ? git : act));
   return [...settled, ...throughLinks.flat()];
 }
 
