@@ -25,12 +25,16 @@ export async function resolveCall(access: Access, lookup: Lookup, shell: Shell):
     case "workflow":
       return { tool, acts: [access] };
     case "shell": {
-      const [acts, sandbox] = await Promise.all([shellActs(access.command, access.cwd, lookup), shell.sandboxStatus()]);
+      const sandboxExists = (await shell.sandboxStatus()).kind !== "none";
+      const leaveSandbox = access.leaveSandbox === true;
+      const { builds, latitude } = lookup.authority;
+      const isContained = sandboxExists && !leaveSandbox && (builds || latitude === "auto");
+      const acts = await shellActs(access.command, access.cwd, lookup, isContained);
       const line = access.command.trim();
       return {
         tool,
         acts: acts.length > 0 ? acts : [{ kind: "tool" }],
-        shell: { line, leaveSandbox: access.leaveSandbox === true, sandboxExists: sandbox.kind !== "none" },
+        shell: { line, leaveSandbox, sandboxExists },
       };
     }
   }
