@@ -22,10 +22,9 @@ const AT_WORK: Settings = {
   "parallel-scavenge": false,
 };
 const MB = 1024 * 1024;
-/** Collecting is a third of a wide fan-out's CPU, so memory is spent on it in step with the heap, until that is large. */
+/** Collecting is a third of a wide fan-out's CPU, so a small heap may double, and a large one gets more young space. */
 const BY_OLD_SIZE = [
   { below: 32 * MB, young: 8 * MB, growthPercent: 100 },
-  { below: 96 * MB, young: 16 * MB, growthPercent: 65 },
   { below: Infinity, young: 16 * MB, growthPercent: 50 },
 ];
 const START_UP = { ms: 1000, events: 256 };

@@ -5,6 +5,7 @@ import { formatDiagnostic, formatPause, plural } from "@covey/internal";
 import { sessionClient } from "@covey/services";
 import { runWorkflow, type WorkflowOptions, type WorkflowResult } from "@covey/workflows";
 import { type Cli, EXIT } from "../../cli.js";
+import { countEvent } from "../../engine.js";
 import type { SessionFlags } from "../../flags.js";
 import { type Progress, showProgress } from "../../headless/progress.js";
 import { pauseJson } from "../../headless/result.js";
@@ -48,6 +49,7 @@ async function runIn(cli: Cli, covey: Covey, options: WorkflowOptions, flags: Wo
   let progress: Progress | undefined;
   const denied = new Map<string, number>();
   const onEvent = (event: SessionEvent): void => {
+    countEvent();
     const warn = (text: string): void => (progress ?? cli).warn(text);
     if (event.type === "diagnostic") warn(formatDiagnostic(event.diagnostic));
     if (event.type === "paused" && event.waiting) warn(`${formatPause(event.pause)} Waiting until then.`);
