@@ -5,7 +5,8 @@ import http from "node:http";
 const endpoint = `${process.env.OPENAI_BASE_URL}/chat/completions`;
 const options = {
   method: "POST",
-  agent: new http.Agent({ keepAlive: true, maxFreeSockets: 10_000 }),
+  // Only with a timeout does Node give up an idle socket before the server closes it.
+  agent: new http.Agent({ keepAlive: true, maxFreeSockets: 10_000, timeout: 30_000 }),
   headers: { authorization: `Bearer ${process.env.OPENAI_API_KEY}`, "content-type": "application/json" },
 };
 const TOOLS = { Agent: ({ prompt }) => agent(prompt, "Read"), Read: ({ file_path }) => readFile(file_path, "utf8") };
