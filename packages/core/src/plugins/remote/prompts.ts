@@ -1,8 +1,9 @@
 import type { Worktree } from "@covey/contracts";
 
+// It must not read like a question about uncommitted changes, or `--changed` would compare the git status too.
 export function remotePlace({ origin, branch }: Worktree): string {
   return [
-    `You work on another machine, in a copy of ${origin} as it was when you started, with its uncommitted and untracked files, but without ignored ones such as installed packages, and without its history.`,
+    `You work on another machine, in a copy of ${origin} as it was when you started, committed or not, but without ignored files such as installed packages, and without its history.`,
     `The copy lies at another path, whatever is said above, and your shell starts there. Use relative paths in commands. The file tools take a path under ${origin} to mean the same file in the copy.`,
     `Your changes go back to your parent on the branch ${branch}, whether or not you commit them. Ignored files do not.`,
   ].join(" ");
