@@ -164,9 +164,6 @@ importers:
       '@covey/mcp':
         specifier: workspace:^
         version: link:../mcp
-      '@covey/programs':
-        specifier: workspace:^
-        version: link:../programs
       '@covey/services':
         specifier: workspace:^
         version: link:../services
@@ -410,9 +407,6 @@ importers:
       '@covey/postgres':
         specifier: workspace:^
         version: link:../postgres
-      '@covey/programs':
-        specifier: workspace:^
-        version: link:../programs
       '@covey/services':
         specifier: workspace:^
         version: link:../services
