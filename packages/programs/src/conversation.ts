@@ -1,4 +1,13 @@
-import { CoveyError, type DriverRun, defineNote, NO_USAGE, type Outcome, type Sandbox, z } from "@covey/contracts";
+import {
+  CoveyError,
+  type DriverRun,
+  defineNote,
+  NO_USAGE,
+  type Outcome,
+  type Sandbox,
+  textOf,
+  z,
+} from "@covey/contracts";
 import { hasWakingMail, type Program } from "@covey/internal";
 import type { Client } from "./acp/client.js";
 import type { TurnEnd } from "./acp/messages.js";
@@ -10,6 +19,9 @@ import type { ModelProxy } from "./proxy/proxy.js";
 
 /** The program's own session, whether it owes an answer, and what it last said that the session has cost. */
 const SESSION = defineNote("program.session", z.object({ id: z.string(), isAtWork: z.boolean(), costUsd: z.number() }));
+
+/** How many of the agent's messages it has answered. A start that failed may have been told none of the rest. */
+const ANSWERED = defineNote("program.answered", z.number());
 
 /** How often a program that keeps ending its turn on a refusal is told to go on. */
 const MAX_REFUSED_TURNS = 20;
@@ -28,6 +40,7 @@ export class Conversation {
   readonly #unused: Set<string>;
   #message: string;
   #hasCost = false;
+  #mayLoad = true;
   #client: Client | undefined;
 
   constructor(run: DriverRun, program: Program, assignment: Assignment) {
@@ -35,7 +48,15 @@ export class Conversation {
     this.#program = program;
     this.#assignment = assignment;
     this.#unused = new Set(assignment.unused);
-    this.#message = run.prompt;
+    const owed = run.agent.messages.slice(ANSWERED.get(run.agent) ?? 0).filter(({ role }) => role === "user");
+    this.#message = owed.flatMap(({ parts }) => textOf(parts) || []).join("\n\n") || run.prompt;
+  }
+
+  /** After a failure: whether its earlier session was the cause, so that it is to be started again without. */
+  dropsSession(): boolean {
+    if (!this.#mayLoad || !this.#client?.diedLoading || this.#run.signal.aborted) return false;
+    this.#mayLoad = false;
+    return true;
   }
 
   /** Whether its turn should be cut short, as ACP has no other way to tell it something. */
@@ -48,7 +69,7 @@ export class Conversation {
     const { agent } = this.#run;
     this.#client = client;
     const earlier = SESSION.get(agent);
-    const isLoaded = await client.open(earlier?.id);
+    const isLoaded = await client.open(this.#mayLoad ? earlier?.id : undefined);
     await this.#configure(client);
     await SESSION.set(agent, { id: client.sessionId, isAtWork: true, costUsd: isLoaded ? (earlier?.costUsd ?? 0) : 0 });
 
@@ -64,7 +85,7 @@ export class Conversation {
         .prompt([{ type: "text", text: prompts.asText(text) }, ...images])
         .catch((error: unknown) => ({ error }));
       if (!proxy) this.#recordUsage("usage" in end ? end.usage : undefined);
-      const fault = proxy?.threads.takeFault();
+      const fault = await proxy?.endTurn();
       if ("error" in end && (client.isGone || (!fault && !client.wasCancelled))) throw end.error;
 
       const isCutShort = "error" in end || end.stopReason === "cancelled" || !client.transcript.answer.trim();
@@ -101,7 +122,10 @@ export class Conversation {
   finish(outcome: Outcome): Outcome {
     const { agent } = this.#run;
     const session = SESSION.get(agent);
-    if (session && outcome.status === "completed") SESSION.set(agent, { ...session, isAtWork: false });
+    if (session && outcome.status === "completed") {
+      SESSION.set(agent, { ...session, isAtWork: false });
+      ANSWERED.set(agent, agent.messages.length);
+    }
     const text = this.#client?.transcript.answer || outcome.text;
     if (this.#unused.size === 0) return { ...outcome, text };
     return {

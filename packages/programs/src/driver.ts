@@ -26,7 +26,7 @@ export async function drive(run: DriverRun, env: Environment): Promise<Outcome> 
     try {
       return conversation.finish(await runOnce(run, conversation, { program, env, signInFiles }));
     } catch (error) {
-      if (error !== NEW_RULES) return conversation.finish(outcomeOf(error, run));
+      if (error !== NEW_RULES && !conversation.dropsSession()) return conversation.finish(outcomeOf(error, run));
     }
   }
 }

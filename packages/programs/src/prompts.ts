@@ -27,11 +27,12 @@ export function interrupted(message: string): string {
 /** For a program that cannot load its earlier session. */
 export function startedAgain([first, ...later]: readonly Message[], message: string): string {
   const task = textOf(first?.parts ?? []);
+  const asked = `${message}\n\n`.startsWith(`${task}\n\n`) ? message.slice(task.length).trim() : message;
   return [
     task,
     "You worked on this before, and have been started again without your memory of that. Your files are as you left them: look at them before you go on.",
     ...(later.length > 0 ? [`A record of it:\n${renderMessages(later, MAX_RECAP_CHARACTERS)}`] : []),
-    ...(message === task ? [] : [`What you are asked now:\n\n${message}`]),
+    ...(asked ? [`What you are asked now:\n\n${asked}`] : []),
   ].join("\n\n");
 }
 

@@ -126,6 +126,11 @@ test("a hook that changes the input refuses the call, since the program would ru
   expect((await new ProgramSite({ settings: { hooks } }).run(`return ${shell("make")}`)).text).toBe("reject_once");
 });
 
+test("a request that can only be allowed for always is refused, and the program is told why", async () => {
+  const code = `await request("session/request_permission", { toolCall: { toolCallId: "a", kind: "think" }, options: [{ kind: "allow_always", optionId: "a" }] })`;
+  expect((await new ProgramSite().run(code)).text).toContain('no option of the kind "allow_once"');
+});
+
 test("Covey reads and writes no file for it", async () => {
   const code = 'return (await request("fs/write_text_file", { path: "a.txt", content: "" })).error.code + ""';
   expect((await new ProgramSite().run(code)).text).toBe("-32601");

@@ -63,6 +63,35 @@ test.each([
   expect((await ended).text).toMatch(expected);
 });
 
+test("a program that died before it was told its task gets that with the next message", async () => {
+  const site = new ProgramSite({ traits: ["loads"] });
+  const guest = site.read("~/tools/guest.mjs");
+  site.write("~/tools/guest.mjs", "process.exit(1)");
+  const { session, agentId, status } = await site.run('return "THE_TASK " + heard.includes("Try " + "again")');
+  site.write("~/tools/guest.mjs", guest);
+  const ended = new Promise((resolve) =>
+    session.on(({ entry }) => entry?.type === "settled" && resolve(entry.outcome)),
+  );
+  await session.message(agentId, "Try again");
+  expect([status, (await ended).text]).toEqual(["failed", "THE_TASK true"]);
+});
+
+test("a program that dies on loading its session is started again without it", async () => {
+  const site = new ProgramSite({ traits: ["loads"] });
+  site.write("~/tools/guest.mjs", site.read("~/tools/guest.mjs").replace('say("REPLAYED")', "process.exit(1)"));
+  const code = 'return /starte[d] again/.test(heard) ? fs.writeFileSync("a.txt", "") : undefined';
+  const { receipt } = await site.run(code, { ...BYPASS, delegate: { check: "test -f a.txt" } });
+  expect(receipt.check).toMatchObject({ passed: true, attempts: 2 });
+});
+
+test("an answer counts though the program's end is read with it", async () => {
+  const session = await new ProgramSite().open();
+  // Nothing is read while this waits.
+  whenSaid(session, "started").then(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 500));
+  const code = `say("started"); await sleep(100); send({ id: 2, result: { stopReason: "end_turn" } }); process.exit()`;
+  expect(await session.delegate({ agent: "guest", prompt: js(code) })).toMatchObject({ status: "completed" });
+});
+
 test("a message that looks like one of its commands stays text", async () => {
   const { session, agentId } = await new ProgramSite({ traits: ["loads"] }).run("");
   const ended = new Promise((resolve) =>

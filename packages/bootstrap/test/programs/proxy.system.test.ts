@@ -72,6 +72,16 @@ test.each([
   expect(site.git("show", `${facts.worktreeBranch}:said.txt`).replaceAll(" ", "")).not.toContain(KEY);
 });
 
+test("a program that gives up while a failing provider is tried again has failed, whatever it says", async () => {
+  const site = new ProgramSite();
+  const script = { guest: { status: 500, message: "IT_IS_DOWN", headers: { "retry-after": "20" } } };
+  const code = `model({ ${TOOLS} }).catch(() => {}); while (!fs.existsSync("${site.path("go")}")) await sleep(20); return "All done"`;
+  const session = await site.open({ script });
+  session.on(({ type }) => type === "retry" && site.write("go", ""));
+  const { status, cause } = await session.delegate({ agent: "guest", prompt: js(code) });
+  expect([status, cause?.message]).toEqual(["failed", expect.stringContaining("IT_IS_DOWN")]);
+});
+
 test("a refusal that it gets past, or of a chore, is no failure", async () => {
   const script = { guest: ({ body }) => (body.system ? { status: 400 } : "HELLO") };
   const code = `await model({ ${TOOLS}, system: "bad" }); await model({ ${TOOLS} }); await model({ system: "title" }); return "fine"`;

@@ -7,7 +7,7 @@ import type { ProgramCall } from "./messages.js";
 
 const MAX_RESULT_BYTES = 30_000;
 /** The name of a call that is like none of Covey's. */
-export const OTHER_CALL = "ProgramTool";
+const OTHER_CALL = "ProgramTool";
 
 export interface Equivalent {
   name: string;

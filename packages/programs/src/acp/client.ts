@@ -5,7 +5,7 @@ import type {
   RequestPermissionResponse,
 } from "@agentclientprotocol/sdk";
 import { type DriverRun, printable, type z } from "@covey/contracts";
-import { abortController, oneLine, unlessAborted } from "@covey/internal";
+import { abortController, onAbort, oneLine } from "@covey/internal";
 import { sessionMeta } from "../presets.js";
 import { type Launch, ProgramProcess } from "../process/process.js";
 import type { ModelProxy } from "../proxy/proxy.js";
@@ -26,6 +26,7 @@ import { Transcript } from "./transcript.js";
 const PROTOCOL_VERSION = 1;
 const AUTH_REQUIRED = -32000;
 const MAX_START_MS = 120_000;
+const NO_ALLOW_ONCE = 'The request for permission has no option of the kind "allow_once", so it cannot be allowed.';
 
 interface ClientOptions {
   launch: Launch;
@@ -44,6 +45,8 @@ export class Client {
   /** Why calls of the present turn were refused. ACP has no way to say it with the answer. */
   refusals: string[] = [];
   wasCancelled = false;
+  /** Whether it failed for good while it loaded its earlier session. */
+  diedLoading = false;
   readonly #run: DriverRun;
   readonly #options: ClientOptions;
   readonly #connection: Connection;
@@ -70,6 +73,7 @@ export class Client {
       onHangUp: (id) => proxy?.hangUp(id),
       onFailure: (error) => stop.abort(error),
     });
+    onAbort(stop.signal, () => this.#connection.abandon(stop.signal.reason));
   }
 
   get sessionId(): string {
@@ -90,9 +94,7 @@ export class Client {
     const { launch, proxy } = this.#options;
     const place: NewSessionRequest = { cwd: launch.command.cwd, mcpServers: [], _meta: sessionMeta(!proxy) };
     const loaded =
-      earlier !== undefined && agentCapabilities?.loadSession
-        ? await this.#request("session/load", { ...place, sessionId: earlier }, sessionSchema.catch({})).catch(() => {})
-        : undefined;
+      earlier !== undefined && agentCapabilities?.loadSession ? await this.#load(place, earlier) : undefined;
     this.#offer = loaded ?? (await this.#request("session/new", place, sessionSchema));
     const id = loaded ? earlier : this.#offer.sessionId;
     if (id === undefined) throw this.process.failure("gave its session no id");
@@ -134,12 +136,21 @@ export class Client {
     return this.#options.stop.signal.aborted;
   }
 
+  async #load(place: NewSessionRequest, sessionId: string): Promise<SessionOffer | undefined> {
+    try {
+      return await this.#request("session/load", { ...place, sessionId }, sessionSchema.catch({}));
+    } catch {
+      this.diedLoading = this.process.hasFailed;
+      return undefined;
+    }
+  }
+
   async #request<Result>(method: string, params: object, schema: z.ZodType<Result>): Promise<Result> {
     const { signal } = this.#options.stop;
     signal.throwIfAborted();
     this.#watch();
     try {
-      const { data } = schema.safeParse(await unlessAborted(this.#connection.request(method, params), signal));
+      const { data } = schema.safeParse(await this.#connection.request(method, params));
       if (data === undefined) throw this.process.failure(`gave an answer to ${method} that is not ACP`);
       return data;
     } catch (error) {
@@ -192,7 +203,8 @@ export class Client {
     const tracked = this.transcript.track({ ...data.toolCall, status: undefined });
     this.transcript.show(tracked);
     this.#asking++;
-    const refusal = await refusalOf(tracked, this.#run, turn.signal);
+    const canAllow = data.options.some(({ kind }) => kind === "allow_once");
+    const refusal = canAllow ? await refusalOf(tracked, this.#run, turn.signal) : NO_ALLOW_ONCE;
     this.#asking--;
     if (this.#turn !== turn || turn.signal.aborted) return { outcome: { outcome: "cancelled" } };
     this.#watch();

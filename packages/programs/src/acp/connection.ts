@@ -44,6 +44,12 @@ export class Connection {
     return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
   }
 
+  /** Fails the requests that have no answer yet. One whose answer came just before the program's end keeps it. */
+  abandon(reason: Error): void {
+    for (const { reject } of this.#waiting.values()) reject(reason);
+    this.#waiting.clear();
+  }
+
   notify(method: string, params: object): void {
     this.#send({ method, params });
   }

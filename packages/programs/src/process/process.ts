@@ -62,6 +62,10 @@ export class ProgramProcess {
       );
   }
 
+  get hasFailed(): boolean {
+    return this.#killer.signal.aborted;
+  }
+
   send(frame: DownFrame): void {
     if (this.#input.writable) this.#input.write(`${JSON.stringify(frame)}\n`);
   }

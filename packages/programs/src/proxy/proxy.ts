@@ -14,7 +14,7 @@ import { type Json, objectOf, parseJson, textIn } from "../json.js";
 import type { ReplyFrame, RequestFrame } from "../process/frames.js";
 import { type ModelRoute, offersTools, outputLimitOf, routeOf, sized, withOutputLimit, withUsage } from "./requests.js";
 import { beyondModelCall } from "./screen.js";
-import { type CallRecord, CallThreads } from "./threads.js";
+import { type CallRecord, CallThreads, type Fault } from "./threads.js";
 
 const PASSED_HEADERS = ["anthropic-beta", "anthropic-version", "openai-beta"];
 const VARIABLES = {
@@ -43,11 +43,11 @@ export class ModelProxy {
   /** The launcher puts the real address in place of this. */
   readonly address = `http://proxy-${randomUUID()}`;
   readonly key = `covey-stand-in-${randomUUID()}`;
-  readonly threads = new CallThreads();
   /** Grows whenever a model call ends. */
   activity = 0;
   readonly #run: DriverRun;
   readonly #options: ProxyOptions;
+  readonly #threads = new CallThreads();
   readonly #open = new Map<number, { stop: AbortController; done: Promise<void> }>();
   #refused = 0;
 
@@ -86,6 +86,12 @@ export class ModelProxy {
     this.#open.get(id)?.stop.abort();
   }
 
+  /** Ends the calls that the program no longer waits for, and says how the last call of its work went wrong. */
+  async endTurn(): Promise<Fault | undefined> {
+    await this.close();
+    return this.#threads.takeFault();
+  }
+
   /** Resolves when all that was spent is in the log. */
   async close(): Promise<void> {
     const open = [...this.#open.values()];
@@ -108,7 +114,7 @@ export class ModelProxy {
     if (!route) return void refuse(404, "it passes on only model calls");
     const body = objectOf(parseJson(text ?? ""));
     const model = this.#options.model ?? route.model ?? body.model;
-    const result = this.threads.add(textIn(model), offersTools(body), text?.length ?? Number.POSITIVE_INFINITY);
+    const result = this.#threads.add(textIn(model), offersTools(body), text?.length ?? Number.POSITIVE_INFINITY);
     const beyond = beyondModelCall(body);
     const hasKey = [path, ...Object.values(headers)].some((value) => value.includes(this.key));
     if (!hasKey) result.fault = { error: refuse(401, "it lacks the key that the program was given") };
@@ -141,20 +147,30 @@ export class ModelProxy {
     const isFree = asked === undefined && cap === undefined && !host.use(BUDGET)?.limits(agent);
     const named = withUsage(api, api === "gemini" ? body : { ...body, model: model.id });
     const head = { status: 200, headers: { "content-type": isStreamed ? "text/event-stream" : "application/json" } };
-    const startedAt = host.ports.clock.now();
+    const { clock } = host.ports;
+    const startedAt = clock.now();
+    /** Set while the provider has the call. */
+    let sentAt: number | undefined;
     let hasBegun = false;
     let refusal: Parameters<Relayed["onFailure"]>[0];
+    /** What the provider last did wrong. A limit on rate or usage is not that, since it passes. */
+    let failure: string | undefined;
     const relayed: Relayed = {
       api,
       isStreamed,
       headers: Object.fromEntries(Object.entries(headers).filter(([name]) => PASSED_HEADERS.includes(name))),
-      body: (limit) => (isFree ? named : withOutputLimit(api, named, limit)),
+      body(limit) {
+        sentAt = clock.now();
+        return isFree ? named : withOutputLimit(api, named, limit);
+      },
       onText(text) {
         answer({ ...(!hasBegun && { head }), text });
         hasBegun = true;
       },
       onFailure(said) {
+        sentAt = undefined;
         refusal = host.redact(said);
+        failure = said?.status === 429 ? undefined : `failed. ${refusal?.text.slice(0, 500) ?? "It gave no reply."}`;
         if (!hasBegun) return;
         // The program has part of this reply, so it alone can ask again.
         answer({ text: refusal?.text, end: refusal ? "whole" : "broken" });
@@ -170,7 +186,14 @@ export class ModelProxy {
       answer({ end: "whole" });
     } catch (error) {
       if (stop.signal.aborted) {
-        if (!hasBegun && host.ports.clock.now() - startedAt >= LONG_WAIT_MS) result.fault = "tired";
+        answer({ end: "broken" });
+        if (hasBegun) return;
+        // Told to go on, it would give up on a slow or failing provider again, and for ever.
+        const isSlow = sentAt !== undefined && clock.now() - sentAt >= LONG_WAIT_MS;
+        const what = isSlow ? "took longer than it would wait." : failure;
+        if (what)
+          result.fault = { error: new CoveyError(`Its call to ${model.provider} ${what}`, { code: "transient" }) };
+        else if (clock.now() - startedAt >= LONG_WAIT_MS) result.fault = "tired";
         return;
       }
       if (codeOf(error) === "max_budget") throw error;

@@ -33,6 +33,8 @@ test.each([
   { model: "a/b:online" },
   { service_tier: "priority" },
   { n: 2 },
+  { cache_control: { type: "ephemeral", ttl: "1h" } },
+  { tools: [{ name: "a", cache_control: { type: "ephemeral", ttl: "1h" } }] },
   { generationConfig: { candidateCount: 2 } },
   inMessage({ type: "image", source: { type: "url", url: "https://a.test/?secret" } }),
   inMessage({ type: "tool_result", content: [{ type: "document", source: { type: "file", file_id: "f1" } }] }),
@@ -58,6 +60,7 @@ test.each([
   inMessage({ type: "tool_use", input: { url: "https://a.test", tools: [{ type: "web_search" }] } }),
   inMessage({ type: "input_image", image_url: "data:image/png;base64,AAAA" }),
   { background: false, previous_response_id: null, n: 1, service_tier: "auto" },
+  { mcp_servers: [], tools: [{ type: "computer_20250124", name: "computer" }] },
 ])("%j is a plain model call", (body) => {
   expect(beyondModelCall(body)).toBeUndefined();
 });

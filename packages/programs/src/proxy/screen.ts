@@ -4,7 +4,7 @@ import { type Json, listOf, objectOf, textIn } from "../json.js";
 
 /** The types of the tools that the program runs itself, or that only look through its other tools. */
 const OWN_TOOL =
-  /^(function|custom|namespace|local_shell|apply_patch|tool_search(_.*)?|(bash|text_editor|memory)_\d+)$/;
+  /^(function|custom|namespace|local_shell|apply_patch|tool_search(_.*)?|(bash|text_editor|memory|computer)_\d+)$/;
 const OWN_GEMINI_TOOL = /^function_?declarations$/i;
 
 const REFUSED_FIELDS = [
@@ -24,10 +24,11 @@ const FREE_FORM = new Set([
   "annotations",
 ]);
 const CONVERSATION_FIELDS = ["messages", "input", "contents", "system", "systemInstruction", "system_instruction"];
+const LONG_CACHE = "the one-hour cache, which costs more";
 
 /** What the request asks for that is more than a model call, if anything. */
 export function beyondModelCall(body: Json): string | undefined {
-  const field = REFUSED_FIELDS.find((name) => body[name]);
+  const field = REFUSED_FIELDS.find((name) => (Array.isArray(body[name]) ? body[name].length > 0 : body[name]));
   if (field) return `the field ${field}`;
   if (textIn(body.model).endsWith(":online")) return "a model that searches the web";
   const tier = [body.service_tier, body.speed].find((value) => value === "priority" || value === "fast");
@@ -35,7 +36,12 @@ export function beyondModelCall(body: Json): string | undefined {
   const settings = { ...objectOf(body.generation_config), ...objectOf(body.generationConfig) };
   if ([body.n, settings.candidateCount, settings.candidate_count].some((count) => Number(textIn(count)) > 1))
     return "several replies at once";
+  if ([body, ...listOf(body.tools)].some(hasLongCache)) return LONG_CACHE;
   return providersTool(body) ?? referenceIn(CONVERSATION_FIELDS.map((name) => body[name]));
+}
+
+function hasLongCache(holder: unknown): boolean {
+  return objectOf(objectOf(holder).cache_control).ttl === "1h";
 }
 
 function providersTool(holder: Json): string | undefined {
@@ -54,7 +60,7 @@ function referenceIn(value: unknown): string | undefined {
   const tool = providersTool(object);
   if (tool) return tool;
   if (object.type === "item_reference") return "an item that the provider has stored";
-  if (objectOf(object.cache_control).ttl === "1h") return "the one-hour cache, which costs more";
+  if (hasLongCache(object)) return LONG_CACHE;
   const entries = Array.isArray(value) ? listOf(value).map((inner) => ["", inner] as const) : Object.entries(object);
   for (const [key, inner] of entries) {
     if (FREE_FORM.has(key) || (key === "input" && object.type === "tool_use")) continue;
