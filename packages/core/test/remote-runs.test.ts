@@ -119,6 +119,20 @@ test("changes that were still on their way when the session closed are fetched o
   expect(unpacked).toEqual([["files"], ["files"]]);
 });
 
+test("changes that cannot be put in the worktree stay in the pool until they can", async () => {
+  const { covey, pool, delegate, begin } = await withPool();
+  pool.unpack = () => Promise.reject(new Error("The disk is full."));
+  const run = await begin("a");
+  run.say({ kind: "checkpoint", parcel: "files" });
+  run.end();
+  await until(() => JSON.stringify(covey.events).includes("tried again"), "the warning");
+  expect(run.isDiscarded).toBe(false);
+  pool.unpack = async () => {};
+  await covey.ports.clock.advance(30_000);
+  const { status, warnings } = await delegate("a");
+  expect([status, warnings, run.isDiscarded]).toEqual(["completed", undefined, true]);
+});
+
 test("a resumed child whose run cannot be read says that its files may lack its work", async () => {
   const { covey, delegate, begin } = await withPool();
   (await begin("a")).fault = new CoveyError("Gone.");

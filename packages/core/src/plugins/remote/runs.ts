@@ -16,6 +16,7 @@ import { Relay } from "./relay.js";
 import { type Connected, type SessionPool, warn } from "./session-pool.js";
 
 const RECONNECT_MS = 2000;
+const UNPACK_AGAIN_MS = 30_000;
 /** How long a child's changes may still take to arrive, once it is stopped or its session closes. */
 const UNPACK_GRACE_MS = { stopped: 30_000, closing: 5000 };
 const UNREAD = "The pool could not be read, so its worktree may lack changes that it made.";
@@ -67,7 +68,7 @@ async function followRun(run: AgentRun, sessionPool: SessionPool, begun: RunReco
   }
   const note = REMOTE_RUN.get(agent) ?? begun;
   const unread = isRead || relay.isCaughtUp || relay.hasEnded ? undefined : UNREAD;
-  const fault = (pool && (await unpackChanges(run, pool, note, relay))) ?? unread;
+  const fault = (pool && (await fetchChanges(run, pool, note, relay))) ?? unread;
   relay.finish();
   if (fault) {
     outcome ??= outcomeOfError(agent.state, signal.reason ?? new Error(fault), "remote");
@@ -108,6 +109,17 @@ async function start(run: AgentRun, { uploads }: Connected, remoteRun: RemoteRun
   await REMOTE_RUN.set(agent, note);
   await remoteRun.start(host.redact(await manifestFor(run, worktree, packed.parcel)), signal);
   await REMOTE_RUN.set(agent, { ...note, commit: packed.commit, version: PROTOCOL_VERSION });
+}
+
+/** The pool has the only copy, and deletes it once the child has ended. So a full disk, say, is waited out. */
+async function fetchChanges(run: AgentRun, pool: Pool, note: RunRecord, relay: Relay): Promise<string | undefined> {
+  const { agent, host, signal } = run;
+  for (let attempt = 1; ; attempt++) {
+    const fault = await unpackChanges(run, pool, note, relay);
+    if (fault === undefined || signal.aborted) return fault;
+    if (attempt === 1) warn(host, agent, `${fault}\nThis is tried again until it works, or the child is stopped.`);
+    await pause(host.ports.clock, UNPACK_AGAIN_MS, signal).catch(() => {});
+  }
 }
 
 /** Whatever ended the child, its work up to the last checkpoint is kept. Gives the reason if it cannot be. */
