@@ -4,6 +4,7 @@ import { bash, type Script, type ServerRequest } from "@covey/testing";
 import { expect, test } from "vitest";
 import { MODELS } from "../../bootstrap/test/repository.js";
 import { Dice } from "../../testing/src/ports/random.js";
+import { orNothing } from "../../workspace/src/files/real-path.js";
 import { range, until, workspace } from "./harness.js";
 
 const SEEDS = range(Number(process.env.LANDING_KILL_RUNS ?? 1));
@@ -71,7 +72,8 @@ test.each(SEEDS)(
     expect(ws.git("log", "--reverse", "--format=%s", "--name-only", "main..out").match(/.+/g)).toEqual(
       ITEMS.flatMap((item) => [`Write [[${item}]]`, `${item}.txt`]),
     );
-    await until(() => !ws.has("~/.covey/worktrees/.spares"));
+    // Spare folders are deleted by a process that outlives the command.
+    await until(() => orNothing(() => readdirSync(ws.path("~/.covey/worktrees/.spares")))?.[0] === undefined);
     const files = readdirSync(ws.path("~/.covey/worktrees"), { recursive: true, encoding: "utf8" });
     const logs = files.flatMap((name) => /^a\w+(?:\.git\/left-out)?\/(\w)\.log$/.exec(name)?.[1] ?? []);
     expect(logs.sort()).toEqual(ITEMS);

@@ -198,7 +198,9 @@ test("a view keeps times, modes and links, leaves out what is hidden, and replac
 
 test("no sandbox needs a flag that bubblewrap 0.6 lacks", async () => {
   const known = `--die-with-parent --new-session --unshare-pid --unshare-ipc --unshare-net --as-pid-1 --cap-drop --chdir
-    --bind --bind-try --ro-bind --ro-bind-try --remount-ro --dev --proc --tmpfs --dir --symlink`.split(/\s+/);
+    --bind --bind-try --ro-bind --ro-bind-try --remount-ro --dev --proc --tmpfs --dir --symlink --unshare-user --uid --gid`.split(
+    /\s+/,
+  );
   const source = ["bubblewrap", "probe"]
     .map((name) => readFileSync(new URL(`${name}.ts`, import.meta.url), "utf8"))
     .join();

@@ -1,6 +1,6 @@
 // Checked-out folders that belong to no worktree. They hold nobody's work, so any of them can be deleted at any time.
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, renameSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, rmdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isOfEndedProcess, machineName } from "@covey/internal/temporary";
@@ -72,6 +72,7 @@ export class Spares {
     const waiting = new AbortController();
     await Promise.race([Promise.all(this.#removals), sleep(CLOSE_MS, undefined, { signal: waiting.signal })]);
     waiting.abort();
+    orNothing(() => rmdirSync(this.#folder));
   }
 
   #forget(spare: Spare): void {
