@@ -7,6 +7,8 @@ import { linesOf } from "./lines.js";
 const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
 /** One that is further behind reads the rest from the store. */
 const LAST_EVENTS_MS = 1000;
+/** A wide fan-out streams thousands of deltas a second, and each write would wake the other process. */
+const GATHER_MS = 15;
 
 /** One front end on a session's socket. Each line is a message in JSON. */
 export class Guest {
@@ -58,8 +60,16 @@ export class Guest {
 
   /** Waits only if the socket is full. The callback also comes when it has failed. */
   #send(message: ServerMessage): Promise<void> {
+    const socket = this.#socket;
+    const mayWait = message.type === "event" && message.event.type === "delta";
+    if (mayWait && !socket.writableCorked) {
+      socket.cork();
+      setTimeout(() => socket.uncork(), GATHER_MS).unref();
+    }
     return new Promise((resolve) => {
-      if (this.#socket.write(`${JSON.stringify(message)}\n`, () => resolve())) resolve();
+      const hasRoom = socket.write(`${JSON.stringify(message)}\n`, () => resolve());
+      if (!mayWait || !hasRoom) socket.uncork();
+      if (hasRoom) resolve();
     });
   }
 }
