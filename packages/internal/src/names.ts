@@ -22,3 +22,6 @@ export function withinTypos(a: string, b: string, typos: number): boolean {
 
 /** The profile that a child has unless another is named. */
 export const GENERAL_PURPOSE = "general-purpose";
+
+/** Names that mean the parent's model, unless an alias maps them. */
+export const INHERITING = /^(inherit|main|default|sonnet|opus|haiku|fable)(\[\w+\])?$/i;

@@ -1,13 +1,12 @@
 // Settles who runs a child, and refuses it before a worktree is made if it could not run.
 import { type Agent, type AgentDraft, CoveyError, type Host, type ModelRef, modelName } from "@covey/contracts";
-import { PROGRAM_DRIVER, type Program, programVariables } from "@covey/internal";
+import { INHERITING, PROGRAM_DRIVER, type Program, programVariables } from "@covey/internal";
 import { type Assignment, OWN_CHOICE, programNamed } from "./assignment.js";
 import { presetOf } from "./presets.js";
 import { assertSandbox, type Environment, locate } from "./process/surroundings.js";
 import { assertNoBudget } from "./sign-in.js";
 
 const UNUSED_FIELDS = ["temperature", "topP", "toolChoice", "skills", "mcpServers", "memory"] as const;
-const INHERITING = /^(inherit|main|default|sonnet|opus|haiku|fable)(\[\w+\])?$/i;
 
 export async function prepare(draft: AgentDraft, host: Host, env: Environment): Promise<void> {
   const { profile, request, spec } = draft;

@@ -9,9 +9,8 @@ import {
   type ReasoningLevel,
   type Usage,
 } from "@covey/contracts";
+import { INHERITING } from "@covey/internal";
 import type { Environment } from "./environment.js";
-
-const INHERITING = /^(inherit|main|default|sonnet|opus|haiku|fable)(\[\w+\])?$/i;
 
 /** Turns what people write for a model into a provider and an id. */
 export class Models {
