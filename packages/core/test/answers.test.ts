@@ -101,3 +101,16 @@ test("a result that a failed check sent back is named, whatever its type, and is
   const outcome = await session.delegate({ prompt: "[[a]] go", check: "check", outputSchema: { type: "number" } });
   expect([outcome.value, outcome.warnings]).toEqual([2, ["It gave this result first, and was then asked to go on: 1"]]);
 });
+
+const REPORT = "- A finding in src/a.ts\n".repeat(30).trim();
+
+test.each([
+  ["Report delivered above.", true],
+  ["I sent the findings in my previous message.", true],
+  ["PASS", false],
+  ["Three files are above 100 lines.", false],
+])("a report beside any call is kept if the last reply only points to it: %s", async (last, isKept) => {
+  const a = [{ text: REPORT, ...read() }, { text: "One more look.", ...read() }, last];
+  const run = await play({ root: [delegate("a"), "ok"], a });
+  expect(run.children[0].outcome?.text).toBe(isKept ? `${REPORT}\n\n${last}` : last);
+});

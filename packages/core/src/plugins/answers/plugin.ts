@@ -3,6 +3,10 @@ import { answerIn, isClosing, oneLine, outcomeOfError } from "@covey/internal";
 
 /** Calls that close off work rather than do any, so that the text beside them may be the report. */
 const CLOSING_TOOLS = new Set(["TodoWrite", "TaskStop", "RespondToCoordinator"]);
+/** The words of a reply that takes its report to have been read already. */
+const POINTS_BACK =
+  /\babove\b(?! ?[\d$])|\b(?:prior|previous|earlier|last) (?:message|reply|response)\b|\balready (?:sent|delivered|provided|reported)\b/i;
+const MIN_REPORT_CHARS = 400;
 const MAX_QUOTE_CHARS = 600;
 const ENDED_EMPTY =
   "Its final reply was empty. What follows is the last that it said before, and may not be its answer.";
@@ -44,16 +48,27 @@ const answers: Middleware = {
   },
 };
 
-/** Each reply that called nothing, with the text of the closing calls just before it. */
+/** Each reply that called nothing, with the text of the closing calls just before it, and any that it points to. */
 function answersIn(replies: AgentState["replies"]): string[] {
   const found: string[] = [];
   let closing: string[] = [];
+  let longest = "";
   for (const { text, tools } of replies) {
+    if (tools.length > 0 && text.length > longest.length) longest = text;
+    if (tools.length === 0) {
+      if (pointsTo(longest, text) && !closing.includes(longest)) found.push(longest);
+      longest = "";
+    }
     if (!tools.every((name) => CLOSING_TOOLS.has(name))) closing = [];
     else if (tools.length > 0) closing.push(text);
     else found.push(...closing.splice(0), text);
   }
   return found.filter((text) => text.trim());
+}
+
+/** Narration must not join a short answer, which a program may be reading, unless that answer says so. */
+function pointsTo(earlier: string, answer: string): boolean {
+  return earlier.length >= Math.max(MIN_REPORT_CHARS, 2 * answer.length) && POINTS_BACK.test(answer);
 }
 
 function withWarnings(outcome: Outcome, added: readonly string[]): Outcome {
