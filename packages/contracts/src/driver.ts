@@ -58,5 +58,14 @@ export interface Isolation {
   discard?(draft: AgentDraft, host: Host): void | Promise<void>;
 }
 
+/**
+ * The names that TypeScript takes for `isolation`. A plugin adds its own with
+ * `declare module "@covey/contracts" { interface IsolationKinds { container: true } }`.
+ */
+export interface IsolationKinds {
+  worktree: true;
+  remote: true;
+}
+
 /** `worktree`, `remote`, or a kind that a plugin adds. */
-export type IsolationName = "worktree" | "remote" | (string & {});
+export type IsolationName = keyof IsolationKinds;

@@ -143,7 +143,7 @@ describe("a plugin's kind of isolation", () => {
     const run = await play(script, { plugins });
     const tool = run.requests[0].raw.prompt.tools.find(({ name }) => name === "Agent");
     expect(JSON.stringify(tool?.inputSchema)).toMatch(/"worktree","remote","container"/);
-    expect(run.heardBy("a")).toContain("You are in a box.");
+    expect(run.heardBy("a")).toMatch(/You are in a box\.\s+Your working folder is \/box,/);
     expect(run.resultsOf("root", 1)[0]).toMatchObject({ isError: true, text: expect.stringContaining('"vm"') });
   });
 

@@ -7,9 +7,11 @@ import {
   createCovey,
   type DelegateOptions,
   defineAgent,
+  type Profile,
   type RunWorkerOptions,
   type Session,
   type SessionOptions,
+  type SpawnRequest,
   z,
 } from "./index.js";
 import type { TestCoveyOptions, testCovey } from "./testing.js";
@@ -26,6 +28,11 @@ test("options name an agent by a string, unless they say otherwise", () => {
   expectTypeOf<Parameters<typeof testCovey>[0]>().toEqualTypeOf<TestCoveyOptions | undefined>();
   expectTypeOf<Parameters<Covey["openSession"]>[0]>().toEqualTypeOf<SessionOptions | undefined>();
   expectTypeOf<Parameters<Session["delegate"]>[0]>().toEqualTypeOf<DelegateOptions>();
+});
+
+test("isolation is one of the two released kinds, until a plugin declares another", () => {
+  type Given = (DelegateOptions | Profile | SpawnRequest)["isolation"];
+  expectTypeOf<Given>().toEqualTypeOf<"worktree" | "remote" | undefined>();
 });
 
 test("a Covey and a session can be wrapped by code that knows only names", () => {

@@ -211,7 +211,7 @@ function readMode(reader: FieldReader, source: Source): PermissionMode | undefin
 function readIsolation(reader: FieldReader, { isolations = [] }: Origin): Profile["isolation"] {
   const added = isolations === "any" ? (/^[\w-]+$/.exec(String(reader.value("isolation"))) ?? []) : isolations;
   const isolation = reader.choice("isolation", ["worktree", "remote", "none", ...added]);
-  return isolation === "none" ? undefined : isolation;
+  return isolation === "none" ? undefined : (isolation as Profile["isolation"]);
 }
 
 /** A list, or globs separated by commas. `none` and an empty list allow no change. */

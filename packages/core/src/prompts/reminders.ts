@@ -8,3 +8,7 @@ export const CARRY_ON = "The session was resumed. Carry on from where you stoppe
 
 export const ESCALATE_DESCRIPTION =
   "Asks whoever set your task a question, and waits for the answer. Only for a decision that you cannot make or find out yourself; three times at most.";
+
+export function movedTo(folder: string): string {
+  return `Your working folder is ${folder}, whatever is said above.`;
+}

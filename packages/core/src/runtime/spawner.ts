@@ -9,6 +9,7 @@ import {
 } from "@covey/contracts";
 import { childId, delegationDepth, diagnose, onlyDelegates } from "@covey/internal";
 import type { LiveAgent } from "../kernel/agent.js";
+import { movedTo } from "../prompts/reminders.js";
 import type { Drafts } from "./drafts.js";
 import type { SessionCore } from "./session-core.js";
 import { TASK_MAIL } from "./tasks/tasks.js";
@@ -57,7 +58,7 @@ export class Spawner {
     try {
       const spec = await this.#drafts.finish(draft, async () => {
         this.#assertRunnable(draft, request, kind);
-        await kind?.prepare(draft, runtime);
+        if (kind) await this.#isolate(draft, kind);
         isIsolated = true;
       });
       return this.#create(draft, request, spec);
@@ -84,6 +85,16 @@ export class Spawner {
     spec.driver ??= kind?.driver;
     if (spec.driver && runtime.registry.driver(spec.driver).onlyDelegates) spec.extras.onlyDelegates = true;
     if (runtime.needsModel(spec) && !runtime.oneOffKey(parent, spec.model)) runtime.models.assertUsable(spec.model);
+  }
+
+  /** Siblings share a system prompt, which names the parent's folder. So a child that was moved must be told. */
+  async #isolate(draft: AgentDraft, kind: Isolation): Promise<void> {
+    const before = draft.spec.cwd;
+    await kind.prepare(draft, this.#runtime);
+    const { spec, preface } = draft;
+    // A kind's own driver may take the child somewhere else again.
+    if (spec.cwd !== before && !kind.driver && !preface.some((text) => text.includes(spec.cwd)))
+      preface.push(movedTo(spec.cwd));
   }
 
   async #discard(draft: AgentDraft, kind: Isolation): Promise<void> {

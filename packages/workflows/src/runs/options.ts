@@ -71,7 +71,7 @@ export function childOptions(
     mayNameProgram: isPersons,
     effort,
     model: isAllowed ? data.model : undefined,
-    isolation,
+    isolation: isolation as ChildOptions["isolation"],
     outputSchema: schema,
     check,
     writes: writes === undefined ? undefined : [writes].flat(),
