@@ -64,6 +64,18 @@ describe("a session's folder", () => {
     expect(await secretIn(there)).not.toContain("CANARY");
   });
 
+  test("says what waits for trust when the Covey's own does not reach it", async () => {
+    const files = { "~/other/.covey/settings.json": { permissions: { allow: ["Bash"] } } };
+    const { covey } = await start(files, { trust: true });
+    const warningsWith = async (trust?: boolean) => {
+      const events: SessionEvent[] = [];
+      await covey.openSession({ cwd: "~/other", trust, onEvent: (event) => events.push(event) });
+      return events.flatMap((event) => (event.type === "diagnostic" ? event.diagnostic.message : []));
+    };
+    expect(await warningsWith()).toEqual([expect.stringMatching(/trust to openSession.*Bash/s)]);
+    expect([await warningsWith(true), await warningsWith(false)]).toEqual([[], []]);
+  });
+
   test("holds on resume, and so does the one that it was moved to", async () => {
     const { repo, covey } = await start({ "~/other/.covey/settings.json": DENY });
     const first = await covey.openSession({ cwd: "~/other" });

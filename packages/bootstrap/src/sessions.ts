@@ -99,6 +99,12 @@ export async function openInFolder(
     const report = (diagnostic: Diagnostic): void => onEvent?.({ type: "diagnostic", diagnostic });
     if (isElsewhere)
       report({ path: asked, severity: "warning", message: `The session goes on in ${paths.cwd}, where it began.` });
+    const { trusted, awaitingTrust } = folder.configuration;
+    if (runs && folders.options.trust && trust === undefined && !trusted && awaitingTrust.length > 0) {
+      const why =
+        "The Covey's trust covers only its own project. Until you pass trust to openSession, these are ignored:";
+      report({ path: paths.cwd, severity: "warning", message: [why, ...awaitingTrust].join("\n  ") });
+    }
     const servers = mcpServers === undefined ? undefined : givenServers(mcpServers, paths, secrets, onEvent);
     if (Object.keys(servers ?? {}).length > 0 && !folder.plugins.some(({ name }) => name === MCP))
       throw new CoveyError(`mcpServers needs the plugin ${MCP}, which was left out.`, { code: "usage" });

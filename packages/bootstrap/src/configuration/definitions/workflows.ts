@@ -46,8 +46,10 @@ export function readWorkflows(places: readonly string[], owner: Owner, diagnosti
  */
 export function guardWorkflow(workflow: SavedWorkflow): Guarded<SavedWorkflow> {
   const { name, description, whenToUse, path = "" } = workflow;
+  // Stored trust has a digest of these words, so the person is shown others.
+  const claim = grantClaim(path, `workflow ${name} is offered to the model`, [description, whenToUse]);
   return newlyRead({
-    claims: [grantClaim(path, `workflow ${name} is offered to the model`, [description, whenToUse])],
+    claims: [{ ...claim, summary: `offering workflow ${name} to the model (running it by name needs no trust)` }],
     trusted: workflow,
     untrusted: { ...workflow, trusted: false },
   });

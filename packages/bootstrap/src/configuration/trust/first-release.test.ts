@@ -75,7 +75,9 @@ test("a project's workflow waits by itself under that trust", async () => {
   const builtIns = [workflowsPlugin()];
   const { hooks, workflows, awaitingTrust } = await site.load({ builtIns });
   expect([hooks[0]?.command, workflows?.[0]?.name, workflows?.[0]?.trusted]).toEqual(["guard", "audit", false]);
-  expect(awaitingTrust).toContain(".claude/workflows/a.js: workflow audit is offered to the model");
+  expect(awaitingTrust).toContain(
+    ".claude/workflows/a.js: offering workflow audit to the model (running it by name needs no trust)",
+  );
   await trustProject(site);
   expect((await site.load({ builtIns })).workflows?.[0]?.trusted).toBe(true);
 });
