@@ -1,4 +1,4 @@
-import { attempts } from "@covey/testing";
+import { attempts, call } from "@covey/testing";
 import { expect, test } from "vitest";
 import { script } from "../../workflows/test/harness.js";
 import { read, until, workspace } from "./harness.js";
@@ -29,9 +29,10 @@ test("/name works under -p, which shows its phases, and the root answers from it
   const body = `phase("Find"); return "GOT " + args + " " + (await agent("[[a]]"));`;
   const ws = workspace({ ".claude/workflows/w.js": script(body) });
   const root = ({ heard }: { heard: string }) => /GOT .*/.exec(heard)?.[0] ?? "It is running.";
-  const { json, stderr } = await ws.run({ unmarked: root }, { prompt: "/w the api", args: ["--verbose"] });
+  const { json, stderr, requests } = await ws.run({ unmarked: root }, { prompt: "/w the api", args: ["--verbose"] });
   expect(json.result).toBe("GOT the api a done");
   expect(stderr).toContain("w: phase Find");
+  expect(requests.at(-1)?.heard).toMatch(/total_tokens: [1-9]/);
 });
 
 test("bad input is a plain error", async () => {
@@ -47,6 +48,29 @@ test("bad input is a plain error", async () => {
     { code: 2, stderr: expect.stringContaining("--args must be JSON") },
     { code: 1, stdout: expect.stringMatching(/"status":"failed".*w\.js:3: SyntaxError/) },
   ]);
+});
+
+test("--json prints a result even if the run never began", async () => {
+  const ws = workspace({ "w.js": script("return 1;"), ".covey/settings.json": "{" });
+  const { code, stdout } = await ws.covey("workflow", "run", "w.js", "--json", ...MODEL);
+  const failed = { session_id: null, status: "failed", error: expect.stringContaining("settings.json") };
+  expect([code, JSON.parse(stdout)]).toMatchObject([1, failed]);
+});
+
+test("--allowedTools is advised only for a call that an allow rule would let run", async () => {
+  const ws = workspace({ "w.js": script(`return agent("[[a]]");`) });
+  await ws.model({ a: [call("Write", { file_path: "x", content: "x" })] });
+  const runs = [
+    ["workflow", "run", "w.js"],
+    ["-p", "[[a]]"],
+    ["batch", "--each", "w.js", "--prompt", "[[a]] {item}"],
+  ];
+  for (const run of runs) {
+    const { stderr } = await ws.covey(...run, ...MODEL, "--disallowedTools", "Edit(x)");
+    expect(stderr).toContain("Edit(x)");
+    expect(stderr).not.toContain("--allowedTools");
+  }
+  expect((await ws.covey(...runs[0], ...MODEL)).stderr).toContain("Denied: 1 call of Write. See --allowedTools");
 });
 
 test("batch --changed pays only for the items whose files changed", async () => {

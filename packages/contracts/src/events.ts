@@ -15,6 +15,8 @@ export interface Denial {
   tool: string;
   input: unknown;
   reason: string;
+  /** There was nobody to ask, and an allow rule or another mode would let it run. */
+  allowable?: boolean;
 }
 
 /** What holds agents back: a usage limit, or requests for approval. */

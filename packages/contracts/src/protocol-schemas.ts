@@ -83,7 +83,14 @@ function sharedParts() {
     activity: z.enum(["queued", "working", "waiting"]),
     mode: z.enum(PERMISSION_MODES),
     record: { agentId: text, seq: z.number(), key: text, at: z.number(), entry: entrySchema as z.ZodType<Entry> },
-    denial: { agentId: text, callId: text, tool: text, input: z.unknown(), reason: text },
+    denial: {
+      agentId: text,
+      callId: text,
+      tool: text,
+      input: z.unknown(),
+      reason: text,
+      allowable: z.boolean().optional(),
+    },
     pause: z.object({ provider: text, code: text, message: text, resetsAt: z.number().optional() }),
     counts: z.object({ total: z.number(), completed: z.number(), failed: z.number() }),
     task: z.object({

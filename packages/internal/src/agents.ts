@@ -1,4 +1,4 @@
-import type { Agent, AgentDraft, AgentSpec, Diagnostic, Host } from "@covey/contracts";
+import { type Agent, type AgentDraft, type AgentSpec, type Diagnostic, type Host, totalTokens } from "@covey/contracts";
 
 export function isCoordinator({ extras }: Pick<AgentSpec, "extras">): boolean {
   return extras.coordinator === true;
@@ -34,3 +34,15 @@ export function diagnose(
 
 /** How a fork's own task begins, by which compaction knows it among the tasks that the fork inherited. */
 export const FORK_OPENING = "You are now a fork:";
+
+/** With all below it. A driver's own steps cost nothing, whatever its model's price. */
+export function spendingOf({ state, children }: Agent): { costUsd: number | null; tokens: number; output: number } {
+  const sum = { costUsd: state.costUsd, tokens: totalTokens(state.usage), output: state.usage.output };
+  for (const child of children) {
+    const { costUsd, tokens, output } = spendingOf(child);
+    sum.costUsd = costUsd === null || sum.costUsd === null ? null : sum.costUsd + costUsd;
+    sum.tokens += tokens;
+    sum.output += output;
+  }
+  return sum;
+}

@@ -3,6 +3,7 @@ import type { ClientEvent, Pause, RunResult, SessionClient } from "@covey/contra
 import { formatDiagnostic, formatDuration, formatPause, plural } from "@covey/internal";
 import { unfinishedAgents } from "@covey/services";
 import type { Cli } from "../cli.js";
+import { Denials } from "../denials.js";
 import type { SessionFlags } from "../flags.js";
 import type { ModelFields } from "./model-usage.js";
 import { resultJson } from "./result.js";
@@ -20,10 +21,10 @@ export function printResult(
   else if (result.text) cli.print(result.text.trimEnd());
 
   for (const warning of result.warnings ?? []) cli.warn(`warning: ${warning}`);
-  if (outputFormat === "text" && result.denials.length > 0) {
-    const tools = [...new Set(result.denials.map(({ tool }) => tool))].join(", ");
-    cli.warn(`Denied: ${plural(result.denials.length, "call")} of ${tools}. See --allowedTools and --permission-mode.`);
-  }
+  const denials = new Denials();
+  for (const denial of result.denials) denials.add(denial);
+  const denied = denials.line();
+  if (outputFormat === "text" && denied) cli.warn(denied);
   if (result.status === "completed") return;
   if (result.paused) {
     cli.warn(`${cli.name}: ${formatPause(result.paused)}`);

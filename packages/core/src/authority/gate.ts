@@ -120,7 +120,7 @@ class Gate {
     const first = await assess();
     if (first.decision === "allow") return first;
     if (first.decision === "deny") return this.#refuse(invocation, refusedMessage(first, invocation.agent));
-    if (!this.#host.canAsk) return this.#refuse(invocation, nobodyToAsk(first));
+    if (!this.#host.canAsk) return this.#refuse(invocation, nobodyToAsk(first), !first.always);
 
     const led = found?.kind === "fetch" && {
       reason: `${first.reason} (led on to ${found.url})`,
@@ -162,9 +162,17 @@ class Gate {
     return assessorOf(host).assess({ ...standing, grants, latitude }, tool, accesses, advice);
   }
 
-  #refuse({ agent, callId, tool, input }: ToolInvocation, message: string): string {
+  #refuse({ agent, callId, tool, input }: ToolInvocation, message: string, allowable = false): string {
     const reason = withoutOrders(message);
-    this.#host.emit({ type: "denied", agentId: agent.id, callId, tool: tool.name, input, reason });
+    this.#host.emit({
+      type: "denied",
+      agentId: agent.id,
+      callId,
+      tool: tool.name,
+      input,
+      reason,
+      ...(allowable && { allowable }),
+    });
     return message;
   }
 }

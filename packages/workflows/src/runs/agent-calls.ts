@@ -1,11 +1,10 @@
 import { type Agent, CoveyError, codeOf, type Host, messageOf } from "@covey/contracts";
-import { oneLine, REUSE, savingOf } from "@covey/internal";
+import { oneLine, REUSE, savingOf, spendingOf } from "@covey/internal";
 import { CALL, type Pass, type RunRef, type Step } from "../notes.js";
 import { CARRY_ON } from "../prompts.js";
 import type { RequestOf } from "../sandbox/messages.js";
 import { type EarlierWork, isCompleted, isOutOfBudget, notePermissions, wasCutShort } from "./earlier-work.js";
 import { childOptions, labelOf } from "./options.js";
-import { spendingOf } from "./progress.js";
 import { spawnChild } from "./spawn.js";
 
 export interface AgentCall {

@@ -1,5 +1,5 @@
-import { type Agent, type Host, totalTokens } from "@covey/contracts";
-import { formatCost, formatTokens, oneLine, plural, savingOf } from "@covey/internal";
+import type { Agent, Host } from "@covey/contracts";
+import { formatCost, formatTokens, oneLine, plural, savingOf, spendingOf } from "@covey/internal";
 import { COUNTS, type Counts, type Pass, WORKFLOW_MESSAGE } from "../notes.js";
 
 const UPDATE_MS = 500;
@@ -126,16 +126,4 @@ export class Progress {
     COUNTS.set(this.#run, this.#counts);
     this.#host.tasks.setProgress(this.#run, parts.filter(Boolean).join(" · "));
   }
-}
-
-/** With all below it. A driver's own steps cost nothing, whatever its model's price. */
-export function spendingOf({ state, children }: Agent): { costUsd: number | null; tokens: number; output: number } {
-  const sum = { costUsd: state.costUsd, tokens: totalTokens(state.usage), output: state.usage.output };
-  for (const child of children) {
-    const { costUsd, tokens, output } = spendingOf(child);
-    sum.costUsd = costUsd === null || sum.costUsd === null ? null : sum.costUsd + costUsd;
-    sum.tokens += tokens;
-    sum.output += output;
-  }
-  return sum;
 }

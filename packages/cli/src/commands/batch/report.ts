@@ -2,6 +2,7 @@ import type { SessionEvent, Totals, UsagePause } from "@covey/contracts";
 import { formatCost, formatDuration, formatPause, formatReset, formatTokens, plural } from "@covey/internal";
 import type { BatchProgress, BatchRow } from "@covey/services";
 import type { Cli } from "../../cli.js";
+import { Denials } from "../../denials.js";
 import { cut, oneLine } from "../../table.js";
 
 const REDRAW_MS = 200;
@@ -19,7 +20,7 @@ export class BatchReport {
   readonly #isLive: boolean;
   readonly #startedAt = Date.now();
   readonly #failures: string[] = [];
-  readonly #deniedTools = new Set<string>();
+  readonly #denials = new Denials();
   #progress: BatchProgress;
   #costUsd: number | null = 0;
   #worktrees = 0;
@@ -57,7 +58,7 @@ export class BatchReport {
 
   note(event: SessionEvent): void {
     if (event.type === "closed") this.#backlog?.end();
-    if (event.type === "denied") this.#deniedTools.add(event.tool);
+    if (event.type === "denied") this.#denials.add(event);
     if (event.type === "unpaused") this.#pause = undefined;
     if (event.type === "paused") this.#pause = { ...event.pause, waiting: event.waiting };
     if (event.type === "paused" && event.waiting) this.warn(`${formatPause(event.pause)} Waiting until then.`);
@@ -100,7 +101,12 @@ export class BatchReport {
     const { name } = this.#cli;
     const pause = this.#pause;
     const reused = this.#reused;
-    const tools = this.#deniedTools.size > 0 ? ` of ${[...this.#deniedTools].join(", ")}` : "";
+    const denials = this.#denials;
+    const tools = denials.count > 0 ? ` of ${denials.tools}` : "";
+    const remedy =
+      denials.count > 0 && !denials.isAllowable
+        ? `The first one's reason: ${denials.firstReason}`
+        : "Allow more with --allowedTools or --permission-mode, and the same command runs those again.";
     const lines = [
       this.#line(),
       usage.cacheRead > 0 &&
@@ -112,7 +118,7 @@ export class BatchReport {
       this.#worktrees > 0 && `${plural(this.#worktrees, "worktree")} held changes: see \`${name} worktrees list\`.`,
       this.#strayed > 0 && `Warning: ${plural(this.#strayed, "item")} changed paths outside --writes, and cannot land.`,
       this.#refused > 0 &&
-        `Warning: Calls${tools} were denied in ${plural(this.#refused, "item")}, whose work may not be done. Allow more with --allowedTools or --permission-mode, and the same command runs those again.`,
+        `Warning: Calls${tools} were denied in ${plural(this.#refused, "item")}, whose work may not be done. ${remedy}`,
       failed > 0 && `${plural(failed, "item")} did not complete:`,
       ...this.#failures,
       failed > MAX_FAILURES_SHOWN && `  and ${failed - MAX_FAILURES_SHOWN} more`,

@@ -1,10 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { type Covey, CoveyError, codeOf, decodeText, messageOf, type SessionEvent } from "@covey/contracts";
-import { formatDiagnostic, formatPause, plural } from "@covey/internal";
+import { formatDiagnostic, formatPause } from "@covey/internal";
 import { sessionClient } from "@covey/services";
 import { runWorkflow, type WorkflowOptions, type WorkflowResult } from "@covey/workflows";
 import { type Cli, EXIT } from "../../cli.js";
+import { Denials } from "../../denials.js";
 import { countEvent } from "../../engine.js";
 import type { SessionFlags } from "../../flags.js";
 import { type Progress, showProgress } from "../../headless/progress.js";
@@ -22,13 +23,34 @@ export interface WorkflowFlags extends SessionFlags {
 const NO_RESULT = { runId: "", result: null, ran: 0, reused: 0, failed: 0, savedUsd: 0, savedTokens: 0 };
 
 /** `covey workflow run`. */
-export async function run(cli: Cli, name: string, given: WorkflowFlags): Promise<void> {
+export async function run(cli: Cli, name: string, flags: WorkflowFlags): Promise<void> {
+  let isPrinted = false;
+  const printJson = (json: object): void => {
+    isPrinted = true;
+    cli.printJson(json);
+  };
+  try {
+    await start(cli, name, flags, printJson);
+  } catch (error) {
+    // A program that reads the result gets one, even if the run never began.
+    if (flags.json && !isPrinted && codeOf(error) !== "usage") printJson(resultJson(failure(error), null, 0));
+    throw error;
+  }
+}
+
+type PrintJson = (json: object) => void;
+
+function failure(error: unknown, message = messageOf(error)): WorkflowResult {
+  return { ...NO_RESULT, status: "failed", cause: { code: codeOf(error) ?? "error", message } };
+}
+
+async function start(cli: Cli, name: string, given: WorkflowFlags, printJson: PrintJson): Promise<void> {
   const args = await readArgs(cli, given.args);
   const from = cli.cwd;
   const flags = { ...given, ...(await enterSessionFolder(cli, given)) };
   const workflow = cli.cwd !== from && /[\\/]|\.m?js$/.test(name) ? resolve(from, name) : name;
   const options = { workflow, args, changed: flags.changed, tokenBudget: flags.tokenBudget };
-  await cli.withCovey(flags, (covey) => runIn(cli, covey, options, flags));
+  await cli.withCovey(flags, (covey) => runIn(cli, covey, options, flags, printJson));
 }
 
 async function readArgs({ cwd }: Cli, text: string | undefined): Promise<unknown> {
@@ -43,17 +65,23 @@ async function readArgs({ cwd }: Cli, text: string | undefined): Promise<unknown
   }
 }
 
-async function runIn(cli: Cli, covey: Covey, options: WorkflowOptions, flags: WorkflowFlags): Promise<void> {
+async function runIn(
+  cli: Cli,
+  covey: Covey,
+  options: WorkflowOptions,
+  flags: WorkflowFlags,
+  printJson: PrintJson,
+): Promise<void> {
   cli.warnOfConfiguration(covey);
   if (!flags.resume) assertHasModel(covey, flags, cli);
   let progress: Progress | undefined;
-  const denied = new Map<string, number>();
+  const denied = new Denials();
   const onEvent = (event: SessionEvent): void => {
     countEvent();
     const warn = (text: string): void => (progress ?? cli).warn(text);
     if (event.type === "diagnostic") warn(formatDiagnostic(event.diagnostic));
     if (event.type === "paused" && event.waiting) warn(`${formatPause(event.pause)} Waiting until then.`);
-    if (event.type === "denied") denied.set(event.tool, (denied.get(event.tool) ?? 0) + 1);
+    if (event.type === "denied") denied.add(event);
   };
   const session = await covey.openSession({ ...(await sessionOptions(covey, flags)), onEvent });
   progress = showProgress(cli, sessionClient(covey, session), { eachChild: flags.verbose === true, hasRoot: false });
@@ -67,19 +95,14 @@ async function runIn(cli: Cli, covey: Covey, options: WorkflowOptions, flags: Wo
   const result = await runWorkflow(session, options)
     .catch((error): WorkflowResult => {
       if (codeOf(error) === "usage") throw error;
-      const message = endedBy ? `It was ended by ${endedBy}.` : messageOf(error);
-      return {
-        ...NO_RESULT,
-        status: endedBy ? "stopped" : "failed",
-        cause: { code: codeOf(error) ?? "error", message },
-      };
+      return endedBy ? { ...failure(error, `It was ended by ${endedBy}.`), status: "stopped" } : failure(error);
     })
     .finally(() => session.close().finally(restoreSignals));
 
   const totals = session.totals();
   const hasRun = session.agents().length > 1;
   if (hasRun) progress.end({ durationMs: Date.now() - startedAt, totals });
-  if (flags.json) cli.printJson(resultJson(result, hasRun ? session.id : null, totals.costUsd));
+  if (flags.json) printJson(resultJson(result, hasRun ? session.id : null, totals.costUsd));
   else if (typeof result.result === "string") cli.print(result.result.trimEnd());
   else if (result.result !== null) cli.printJson(result.result, 2);
 
@@ -106,16 +129,14 @@ function resultJson(result: WorkflowResult, sessionId: string | null, costUsd: n
   };
 }
 
-function closingLines(result: WorkflowResult, denied: Map<string, number>, again: string | undefined): string[] {
+function closingLines(result: WorkflowResult, denied: Denials, again: string | undefined): string[] {
   const { status, facts, warnings = [], cause, paused, failed } = result;
-  const denials = [...denied.values()].reduce((sum, count) => sum + count, 0);
-  const isWorthResuming = status !== "completed" || failed > 0 || denials > 0;
+  const isWorthResuming = status !== "completed" || failed > 0 || denied.count > 0;
   const lines = [
     facts?.agents && `Agents: ${facts.agents}`,
     facts?.notLanded && `Not landed: ${facts.notLanded}`,
     ...warnings.map((warning) => `warning: ${warning}`),
-    denials > 0 &&
-      `Denied: ${plural(denials, "call")} of ${[...denied.keys()].join(", ")}. See --allowedTools and --permission-mode.`,
+    denied.line(),
     paused ? formatPause(paused) : cause && `error: ${cause.message}`,
     isWorthResuming && again && `What completed is kept. To do the rest, run ${again}`,
   ];

@@ -102,7 +102,13 @@ const eventSchema = z.discriminatedUnion("type", [
     status: z.number().optional(),
     error: z.string(),
   }),
-  z.object({ type: z.literal("denied"), ...call, input: z.unknown(), reason: z.string() }),
+  z.object({
+    type: z.literal("denied"),
+    ...call,
+    input: z.unknown(),
+    reason: z.string(),
+    allowable: z.boolean().optional(),
+  }),
   z.object({ type: z.literal("tool_output"), callId: z.string(), text: z.string() }),
   z.object({ type: z.literal("began"), callId: z.string() }),
 ]);

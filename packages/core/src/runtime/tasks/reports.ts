@@ -11,7 +11,7 @@ import {
   type Outcome,
   totalTokens,
 } from "@covey/contracts";
-import { hasTool, receiptLines } from "@covey/internal";
+import { hasTool, onlyDelegates, receiptLines, spendingOf } from "@covey/internal";
 import { NOT_FROM_USER, PEER_NOTE } from "../../prompts/reminders.js";
 
 const MAX_REPORT_BYTES = 120_000;
@@ -166,6 +166,8 @@ function receiptBlock({ receipt }: Outcome): string {
   return receipt ? `\n<receipt>\n${escapeTags(receiptLines(receipt).join("\n"))}\n</receipt>` : "";
 }
 
-function usageOf({ state }: Agent, durationMs: number): string {
-  return `total_tokens: ${totalTokens(state.usage)}\ntool_uses: ${state.toolUses}\nduration_ms: ${Math.round(durationMs)}`;
+function usageOf(agent: Agent, durationMs: number): string {
+  const { state } = agent;
+  const tokens = onlyDelegates(state.spec) ? spendingOf(agent).tokens : totalTokens(state.usage);
+  return `total_tokens: ${tokens}\ntool_uses: ${state.toolUses}\nduration_ms: ${Math.round(durationMs)}`;
 }
