@@ -124,14 +124,18 @@ export class TestPool {
     return { ...worker, site };
   }
 
-  /** The ids of the latest project's workflows, ended or not. */
-  async workflows(): Promise<string[]> {
+  /** The ids of the latest project's workflows. */
+  async workflows(status?: "Running" | "Completed"): Promise<string[]> {
     const { client, workflowQueue } = this.server;
     const ids: string[] = [];
-    for await (const { workflowId } of client.workflow.list({ query: `TaskQueue = "${workflowQueue}"` })) {
-      ids.push(workflowId);
-    }
+    const query = `TaskQueue = "${workflowQueue}"${status ? ` AND ExecutionStatus = "${status}"` : ""}`;
+    for await (const { workflowId } of client.workflow.list({ query })) ids.push(workflowId);
     return ids;
+  }
+
+  /** The chunks of the latest project's snapshots. */
+  async chunks(status?: "Completed"): Promise<string[]> {
+    return (await this.workflows(status)).filter((id) => id.includes("/snapshot/"));
   }
 
   /** All that the server holds of the latest project, with whatever can be decoded without a key. */

@@ -1,35 +1,15 @@
 import { randomUUID } from "node:crypto";
 import type { Channel } from "@covey/core";
-import { ApplicationFailure, type WorkflowHandle, WorkflowUpdateFailedError } from "@temporalio/client";
-import { missingWork, query, startOnce } from "./executions.js";
-import { isNotFound, retrying, type Server } from "./server.js";
+import { query } from "./executions.js";
+import type { Log } from "./log.js";
+import type { Server } from "./server.js";
 import type { Blobs } from "./storage/blobs.js";
-import {
-  appendUpdate,
-  type Cursor,
-  LOG_FULL,
-  type Page,
-  readQuery,
-  type StorageName,
-  waitUpdate,
-} from "./workflows.js";
-
-/** How the server fails an update whose workflow was ended before it could answer. */
-const ENDED_FIRST = "AcceptedUpdateCompletedWorkflow";
-
-/** The start of the id of every workflow and chunk of a run. */
-export function ownerOf(runId: string): string {
-  return `covey/${runId}/`;
-}
-
-export function logId(runId: string, part: number): string {
-  return `${ownerOf(runId)}messages/${part}`;
-}
+import { appendUpdate, type Cursor, type Page, readQuery, type StorageName, waitUpdate } from "./workflows.js";
 
 /** The log begins with the name of the run's storage. Whoever can decode that and has the storage may write to it. */
-export async function startLog(server: Server, blobs: Blobs, runId: string, signal: AbortSignal): Promise<void> {
-  const header = await blobs.toMessage(ownerOf(runId), blobs.storage, signal);
-  await startOnce(server, "coveyLog", logId(runId, 0), [header], signal);
+export async function startLog(log: Log, blobs: Blobs, signal: AbortSignal): Promise<void> {
+  log.storage = blobs.storage;
+  await log.begin(0, signal, await blobs.toMessage(log, log.storage, signal));
 }
 
 interface Sending {
@@ -38,7 +18,7 @@ interface Sending {
   at?: { part: number; position: number };
 }
 
-/** A run's messages, in a series of `coveyLog` workflows. Each decides the order of its own, and where it ends. */
+/** A run's messages. Each part of its log decides the order of its own, and where it ends. */
 export class LogChannel implements Channel {
   readonly broken: Promise<never>;
   /** The part being read. */
@@ -48,7 +28,7 @@ export class LogChannel implements Channel {
   readonly #name = randomUUID();
   readonly #server: Server;
   readonly #blobs: Blobs;
-  readonly #runId: string;
+  readonly #log: Log;
   readonly #listener: (message: unknown) => void;
   readonly #signal: AbortSignal;
   #lastSent: Promise<void> = Promise.resolve();
@@ -58,10 +38,10 @@ export class LogChannel implements Channel {
   #break = (_error: unknown): void => {};
   #failure: { error: unknown } | undefined;
 
-  constructor(server: Server, blobs: Blobs, runId: string, listener: (message: unknown) => void, signal: AbortSignal) {
+  constructor(server: Server, blobs: Blobs, log: Log, listener: (message: unknown) => void, signal: AbortSignal) {
     this.#server = server;
     this.#blobs = blobs;
-    this.#runId = runId;
+    this.#log = log;
     this.#listener = listener;
     this.#signal = signal;
     this.broken = new Promise((_, reject) => {
@@ -84,7 +64,7 @@ export class LogChannel implements Channel {
   async #deliver(message: unknown): Promise<void> {
     // With the wrong key it would leave a message that nobody can read past.
     await this.#until(() => this.#isPastHeader);
-    const text = await this.#blobs.toMessage(ownerOf(this.#runId), message, this.#signal);
+    const text = await this.#blobs.toMessage(this.#log, message, this.#signal);
     const sending: Sending = { message };
     this.#sending = sending;
     while (!sending.at) {
@@ -92,7 +72,7 @@ export class LogChannel implements Channel {
       // With its id, an update that is sent twice is applied once.
       const options = { args: [this.#name, text] as [string, string], updateId: randomUUID() };
       const position = await this.#server.needingWorker(
-        this.#unlessFull(part, (log) => log.executeUpdate(appendUpdate, options)),
+        this.#log.unlessFull(part, this.#signal, (log) => log.executeUpdate(appendUpdate, options)),
       );
       if (position === undefined) await this.#until(() => this.part > part);
       else sending.at = { part, position };
@@ -105,12 +85,12 @@ export class LogChannel implements Channel {
     for (let isFull = false; ; ) {
       const cursor = { reader: this.#name, from: this.#position };
       const page: Page | undefined = isFull
-        ? await query(this.#server, logId(this.#runId, this.part), this.#signal, (log) => log.query(readQuery, cursor))
+        ? await query(this.#server, this.#log.idOf(this.part), this.#signal, (log) => log.query(readQuery, cursor))
         : await this.#waitForPage(cursor);
       isFull = page === undefined || (isFull && !page.isLast);
       if (page) await this.#hearPage(page, cursor.from);
       if (!page?.isLast) continue;
-      await startOnce(this.#server, "coveyLog", logId(this.#runId, this.part + 1), [], this.#signal);
+      await this.#log.begin(this.part + 1, this.#signal);
       [this.part, this.#position] = [this.part + 1, 0];
       this.#wake();
     }
@@ -118,9 +98,9 @@ export class LogChannel implements Channel {
 
   async #waitForPage(cursor: Cursor): Promise<Page | undefined> {
     const options = { args: [cursor] as [Cursor], updateId: randomUUID(), waitForStage: "ACCEPTED" } as const;
-    const started = this.#unlessFull(this.part, (log) => log.startUpdate(waitUpdate, options));
+    const started = this.#log.unlessFull(this.part, this.#signal, (log) => log.startUpdate(waitUpdate, options));
     const update = await this.#server.needingWorker(started);
-    return update && this.#unlessFull(this.part, () => update.result());
+    return update && this.#log.unlessFull(this.part, this.#signal, () => update.result());
   }
 
   async #hearPage({ messages }: Page, from: number): Promise<void> {
@@ -139,7 +119,8 @@ export class LogChannel implements Channel {
   }
 
   async #readHeader(text: string): Promise<void> {
-    this.#blobs.assertHas((await this.#blobs.fromMessage(text, this.#signal)) as StorageName);
+    this.#log.storage = (await this.#blobs.fromMessage(text, this.#signal)) as StorageName;
+    this.#blobs.assertHas(this.#log.storage);
     this.#position++;
     this.#wake();
   }
@@ -167,19 +148,6 @@ export class LogChannel implements Channel {
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
       });
-    }
-  }
-
-  /** Gives undefined if that part of the log is full. */
-  async #unlessFull<T>(part: number, update: (log: WorkflowHandle) => Promise<T>): Promise<T | undefined> {
-    const log = this.#server.client.workflow.getHandle(logId(this.#runId, part));
-    try {
-      return await retrying(this.#server, this.#signal, () => update(log));
-    } catch (error) {
-      const cause = error instanceof WorkflowUpdateFailedError ? error.cause : undefined;
-      const type = cause instanceof ApplicationFailure ? cause.type : undefined;
-      if (type === LOG_FULL) return undefined;
-      throw type === ENDED_FIRST || isNotFound(error) ? missingWork(this.#server) : error;
     }
   }
 }

@@ -1,13 +1,13 @@
 import type { PoolOptions } from "@covey/core";
 import { type Codec, loadCodec } from "./codec.js";
 import { connect, type Server } from "./server.js";
-import type { Storage } from "./storage/storage.js";
+import type { PostgresStorage } from "./storage/postgres-storage.js";
 
 /** What a parent or a worker has of the pool, by its own settings. */
 export interface Connections {
   server: Server;
   codec: Codec;
-  postgres: Storage | undefined;
+  postgres: PostgresStorage | undefined;
   close(): Promise<void>;
 }
 

@@ -1,13 +1,15 @@
 // Starting, asking and deleting the pool's workflows.
 import { CoveyError } from "@covey/contracts";
-import { WorkflowExecutionAlreadyStartedError, type WorkflowHandle } from "@temporalio/client";
+import { defaultPayloadConverter, WorkflowExecutionAlreadyStartedError, type WorkflowHandle } from "@temporalio/client";
 import { isNotFound, REMOTE, retrying, type Server } from "./server.js";
 
 /** What no parent comes back to delete is ended after this long. */
 export const KEEP_DAYS = 30;
 /** A worker that has frozen may have taken the query, and the server does not try another. */
 const QUERY_LIMIT_MS = 15_000;
-const DELETIONS_AT_ONCE = 8;
+
+/** With this code the session collects what a run did, and the child goes on in a new one. */
+export const RESTART = { code: "remote_restart" };
 
 export async function startOnce(
   server: Server,
@@ -43,33 +45,43 @@ export async function query<T>(
   });
 }
 
-/** The server's list may lag behind, so the newest may be missing from it. */
-export function idsUnder(server: Server, prefix: string, signal: AbortSignal): Promise<string[]> {
-  return retrying(server, signal, async () => {
-    const ids: string[] = [];
-    const query = `WorkflowId STARTS_WITH ${JSON.stringify(prefix)}`;
-    for await (const { workflowId } of server.client.workflow.list({ query })) ids.push(workflowId);
-    return ids.filter((id) => id.startsWith(prefix));
-  });
-}
-
-export async function terminate(server: Server, workflowId: string, signal: AbortSignal): Promise<void> {
-  await retrying(server, signal, () => server.client.workflow.getHandle(workflowId).terminate()).catch(unlessNotFound);
-}
-
-/** Ends workflows and deletes their histories. One that this client may not delete is left to the retention period. */
-export async function deleteWorkflows(server: Server, ids: Iterable<string>, signal: AbortSignal): Promise<void> {
-  const { connection, namespace } = server;
-  const left = new Set(ids).values();
-  async function deleteSome(): Promise<void> {
-    for (const workflowId of left) {
-      const request = { namespace, workflowExecution: { workflowId } };
-      await retrying(server, signal, () => connection.workflowService.deleteWorkflowExecution(request))
-        .catch(unlessNotFound)
-        .catch(() => terminate(server, workflowId, signal));
-    }
+/** A workflow's input and signals, in which earlier versions kept data. Undefined if there is no such workflow. */
+export async function valuesIn(server: Server, id: string, signal: AbortSignal): Promise<unknown[] | undefined> {
+  try {
+    const { events } = await retrying(server, signal, () => server.client.workflow.getHandle(id).fetchHistory());
+    return (events ?? [])
+      .map((event) => event.workflowExecutionSignaledEventAttributes ?? event.workflowExecutionStartedEventAttributes)
+      .flatMap((attributes) => attributes?.input?.payloads ?? [])
+      .map((payload) => defaultPayloadConverter.fromPayload(payload));
+  } catch (error) {
+    if (isNotFound(error)) return undefined;
+    throw error;
   }
-  await Promise.all(Array.from({ length: DELETIONS_AT_ONCE }, deleteSome));
+}
+
+/** Says whether it was running. */
+export function terminate(server: Server, workflowId: string, signal: AbortSignal): Promise<boolean> {
+  return isFound(retrying(server, signal, () => server.client.workflow.getHandle(workflowId).terminate()));
+}
+
+/** Says whether it was there. One that this client may not delete is ended, and left to the retention period. */
+export function deleteWorkflow(server: Server, workflowId: string, signal: AbortSignal): Promise<boolean> {
+  const request = { namespace: server.namespace, workflowExecution: { workflowId } };
+  const deleted = retrying(server, signal, () => server.connection.workflowService.deleteWorkflowExecution(request));
+  return isFound(deleted).catch(() => terminate(server, workflowId, signal));
+}
+
+/** Deletes workflows that are numbered from 0, and of which each was started only after the one `width` before it. */
+export async function deleteSeries(
+  server: Server,
+  idOf: (index: number) => string,
+  width: number,
+  signal: AbortSignal,
+): Promise<void> {
+  async function deleteFrom(first: number): Promise<void> {
+    for (let index = first; await deleteWorkflow(server, idOf(index), signal); ) index += width;
+  }
+  await Promise.all(Array.from({ length: width }, (_, first) => deleteFrom(first)));
 }
 
 export function missingWork({ address }: Server): CoveyError {
@@ -77,6 +89,12 @@ export function missingWork({ address }: Server): CoveyError {
   return new CoveyError(`The Temporal server at ${address} no longer has this agent's work: ${causes}.`, REMOTE);
 }
 
-function unlessNotFound(error: unknown): void {
-  if (!isNotFound(error)) throw error;
+async function isFound(call: Promise<unknown>): Promise<boolean> {
+  try {
+    await call;
+    return true;
+  } catch (error) {
+    if (isNotFound(error)) return false;
+    throw error;
+  }
 }

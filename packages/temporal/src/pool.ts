@@ -1,16 +1,18 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { CoveyError } from "@covey/contracts";
 import type { Pool, PoolOptions } from "@covey/core";
+import { POOL_VERSION } from "@covey/internal";
+import { MISMATCH } from "./codec.js";
 import { openConnections } from "./connections.js";
-import { deleteWorkflows } from "./executions.js";
-import { firstReleaseChunks, firstReleaseRun } from "./first-release.js";
+import { deleteWorkflow } from "./executions.js";
+import { firstReleaseRun } from "./first-release.js";
 import type { Checkpoint } from "./git/packs.js";
 import { WorktreeTransfer } from "./git/transfer.js";
 import { ping } from "./ping.js";
 import { type RunParts, remoteRun } from "./run.js";
 import { StandIn } from "./stand-in.js";
 import { Blobs } from "./storage/blobs.js";
-import { WorkflowStorage } from "./storage/workflow-storage.js";
 
 const DEFAULT_WAIT_SECONDS = 30;
 const READY_FOR_MS = 20_000;
@@ -27,40 +29,38 @@ export async function connectPool(options: PoolOptions): Promise<Pool> {
   const closed = new AbortController();
   const { signal } = closed;
   setMaxListeners(0, signal);
-  const blobs = new Blobs(
-    codec,
-    { temporal: new WorkflowStorage(server), postgres },
-    postgres ? "postgres" : "temporal",
-  );
+  const blobs = new Blobs({ server, codec, postgres });
 
   const deletions = new Set<Promise<void>>();
   const cleanUp: RunParts["cleanUp"] = (work) => {
-    const done = work(signal).finally(() => deletions.delete(done));
+    const done = work(signal)
+      .then(() => {})
+      .finally(() => deletions.delete(done));
     deletions.add(done);
     done.catch(() => {});
     return done;
   };
-  const parts = { server, codec, blobs, cleanUp };
-  const remove = (owner: string, isOwn: boolean): void => void cleanUp(() => blobs.remove(owner, isOwn, signal));
-  const transfer = new WorktreeTransfer({ blobs, secrets: options.secrets, signal }, options.commandEnv, remove);
-  const forgetPing = (id: string): void => void cleanUp(() => deleteWorkflows(server, [id], signal));
+  const remove = (owner: string): void => void cleanUp(() => blobs.removeSnapshot(owner, signal));
+  const transfer = new WorktreeTransfer(blobs, options, remove);
+  const parts: RunParts = { server, codec, blobs, cleanUp, onExpired: (key) => transfer.expire(key) };
+  const forgetPing = (id: string): void => void cleanUp(() => deleteWorkflow(server, id, signal));
 
   return {
     ready: remembered(() => ping(server, options.settings.waitSeconds ?? DEFAULT_WAIT_SECONDS, forgetPing)),
-    errand: (id, version) => (version === 1 ? firstReleaseRun(parts, id) : remoteRun(parts, id)),
+    errand(id, version = POOL_VERSION) {
+      if (version > POOL_VERSION) throw new CoveyError("A later Covey began it. Install that version here.", MISMATCH);
+      return version === 1 ? firstReleaseRun(parts, id) : remoteRun(parts, id, version);
+    },
     async pack(worktree, pristine, isDenied) {
       const { snapshot, uploads } = await transfer.pack(worktree, pristine, isDenied);
       return { commit: snapshot.commit, parcel: snapshot, uploads };
     },
-    unpack(worktree, commit, checkpoints) {
-      const download = ({ pack }: Checkpoint): AsyncIterable<Uint8Array> =>
-        firstReleaseChunks(server, pack, signal) ?? blobs.download(pack, signal);
-      return transfer.unpack(worktree, commit, checkpoints as Checkpoint[], download);
-    },
+    unpack: (worktree, commit, checkpoints) => transfer.unpack(worktree, commit, checkpoints as Checkpoint[], signal),
     forget: (upload) => transfer.forget(upload),
     async close() {
       standIn.close();
-      await Promise.race([Promise.allSettled(deletions), sleep(CLEAN_UP_MS, undefined, { signal }).catch(() => {})]);
+      const deleted = transfer.close().then(() => Promise.allSettled(deletions));
+      await Promise.race([deleted, sleep(CLEAN_UP_MS, undefined, { signal }).catch(() => {})]);
       closed.abort();
       await connections.close();
     },

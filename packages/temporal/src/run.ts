@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { CoveyError, messageOf } from "@covey/contracts";
 import type { RemoteRun } from "@covey/core";
+import { POOL_VERSION } from "@covey/internal";
 import { ApplicationFailure } from "@temporalio/client";
-import { LogChannel, logId, ownerOf, startLog } from "./channel.js";
+import { LogChannel, startLog } from "./channel.js";
 import type { Codec } from "./codec.js";
-import { deleteWorkflows, missingWork, startOnce } from "./executions.js";
+import { deleteWorkflow, missingWork, RESTART, startOnce, terminate } from "./executions.js";
+import { Log } from "./log.js";
 import { firstCause, isNotFound, REMOTE, retrying, type Server } from "./server.js";
 import type { Blobs } from "./storage/blobs.js";
 import type { RunInput } from "./workflows.js";
@@ -17,50 +19,52 @@ export interface RunParts {
   codec: Codec;
   blobs: Blobs;
   /** Runs a deletion for as long as the pool is open, and a little longer. */
-  cleanUp(work: (signal: AbortSignal) => Promise<void>): Promise<void>;
+  cleanUp(work: (signal: AbortSignal) => Promise<unknown>): Promise<void>;
+  /** Hears of a snapshot's chunk that the server no longer has. */
+  onExpired(key: string): void;
 }
 
-/** A run is a workflow with one activity, the logs of its messages, and its bulk data. */
-export function remoteRun({ server, codec, blobs, cleanUp }: RunParts, id: string): RemoteRun {
-  const owner = ownerOf(id);
-  const workflowId = `${owner}run`;
-  let isStartedHere = false;
-  let channel: LogChannel | undefined;
+/** A run is a workflow with one activity, the log of its messages, and its bulk data. */
+export function remoteRun(parts: RunParts, id: string, version: number): RemoteRun {
+  const { server, blobs, cleanUp } = parts;
+  const log = new Log(server, id);
+  const workflowId = `${log.owner}run`;
   return {
     async start(manifest, signal) {
-      isStartedHere = true;
-      const order = await blobs.toMessage(owner, manifest, signal);
-      await startLog(server, blobs, id, signal);
-      const input: RunInput = { id, queue: server.queue, storage: blobs.storage, order };
+      await startLog(log, blobs, signal);
+      const input: RunInput = { version, id, queue: server.queue, order: await blobs.toMessage(log, manifest, signal) };
       await startOnce(server, "coveyRun", workflowId, [input], signal);
     },
-    openChannel(listener, signal) {
-      channel = new LogChannel(server, blobs, id, listener, signal);
-      return channel;
-    },
+    openChannel: (listener, signal) => new LogChannel(server, blobs, log, listener, signal),
     async failure(signal) {
+      if (version < POOL_VERSION) {
+        await terminate(server, workflowId, signal);
+        throw new CoveyError("An earlier Covey began this run.", RESTART);
+      }
       try {
         await retrying(server, signal, () => server.client.workflow.getHandle(workflowId).result());
       } catch (error) {
-        if (!isNotFound(error)) throw new CoveyError(`The pool gave up on it: ${await reasonIn(error, codec)}`, REMOTE);
+        if (!isNotFound(error)) throw await failureOf(firstCause(error), parts);
       }
       // No worker will take it again, so if its log holds no outcome, none will come.
       await sleep(OUTCOME_MS, undefined, { signal });
       throw missingWork(server);
     },
-    discard: (hasEnded, hasMoved = true) =>
+    discard: () =>
       cleanUp(async (signal) => {
-        // One more than was read, which a worker may have begun.
-        const logs = Array.from({ length: (channel?.part ?? 0) + 2 }, (_, part) => logId(id, part));
-        await deleteWorkflows(server, [workflowId, ...logs], signal);
-        await blobs.remove(owner, isStartedHere && hasEnded && !hasMoved, signal);
+        await deleteWorkflow(server, workflowId, signal);
+        await blobs.removeRun(log, signal);
       }),
   };
 }
 
-async function reasonIn(error: unknown, codec: Codec): Promise<string> {
-  const cause = firstCause(error);
-  const [encoded] = (cause instanceof ApplicationFailure && cause.details) || [];
-  if (!(encoded instanceof Uint8Array)) return messageOf(cause);
-  return codec.decode(Buffer.from(encoded)).then(String, () => messageOf(cause));
+async function failureOf(cause: unknown, { codec, onExpired }: RunParts): Promise<CoveyError> {
+  const failure = cause instanceof ApplicationFailure ? cause : undefined;
+  const [detail] = failure?.details ?? [];
+  if (failure?.type === RESTART.code) {
+    onExpired(String(detail));
+    return new CoveyError(failure.message, RESTART);
+  }
+  const decoded = detail instanceof Uint8Array && (await codec.decode(Buffer.from(detail)).then(String, () => ""));
+  return new CoveyError(`The pool gave up on it: ${decoded || messageOf(cause)}`, REMOTE);
 }

@@ -16,6 +16,9 @@ const CHANNEL_ARGS = { "grpc.max_reconnect_backoff_ms": 3000 };
 
 export const REMOTE = { code: "remote" };
 
+/** The server or the database does not answer, and may yet. */
+export class Unreachable extends CoveyError {}
+
 /** A connection to a Temporal server, with the pool's namespace and queue. */
 export interface Server {
   client: Client;
@@ -49,7 +52,7 @@ export async function connect({ settings, env }: Pick<PoolOptions, "settings" | 
     );
   } catch (error) {
     await connection.close();
-    throw new CoveyError(connectFailure(error, address, namespace), { ...REMOTE, cause: error });
+    throw connectFailure(error, address, namespace);
   }
   const client = new Client({ connection, namespace });
   const queue = settings.queue ?? DEFAULT_QUEUE;
@@ -109,15 +112,19 @@ function temporalSettings(env: PoolOptions["env"]): ClientConnectConfig {
   }
 }
 
-function connectFailure(error: unknown, address: string, namespace: string): string {
-  const status = statusOf(error);
-  const detail = isGrpcServiceError(error) ? error.details : messageOf(error);
+function connectFailure(cause: unknown, address: string, namespace: string): CoveyError {
+  const status = statusOf(cause);
+  const said = isGrpcServiceError(cause) ? cause.details : messageOf(cause);
+  const detail = said.replace(/Resolution note:\s*$/, "").trim();
+  const server = `The Temporal server at ${address}`;
+  const options = { ...REMOTE, cause };
   if (status === GRPC.notFound) {
-    return `The Temporal server at ${address} has no namespace "${namespace}". Create it, or set remote.namespace.`;
+    return new CoveyError(`${server} has no namespace "${namespace}". Create it, or set remote.namespace.`, options);
   }
   if (status === GRPC.denied || status === GRPC.unknownUser) {
-    return `The Temporal server at ${address} refused this client (${detail}). Check TEMPORAL_API_KEY and the namespace.`;
+    const advice = "Check TEMPORAL_API_KEY and the namespace.";
+    return new CoveyError(`${server} refused this client (${detail}). ${advice}`, options);
   }
   const advice = "Start one with `temporal server start-dev`, or check the address and the TEMPORAL_TLS settings.";
-  return `No Temporal server answers at ${address}. ${advice} (${detail.replace(/Resolution note:\s*$/, "").trim()})`;
+  return new Unreachable(`No Temporal server answers at ${address}. ${advice} (${detail})`, options);
 }

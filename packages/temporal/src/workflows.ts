@@ -13,34 +13,40 @@ import {
 export type StorageName = "temporal" | "postgres";
 
 export interface RunInput {
+  /** Of the pool's protocol. Version 2 did not say. */
+  version?: number;
   id: string;
   /** Where workers poll for children. */
   queue: string;
-  storage: StorageName;
   /** The run's manifest, as an encoded message. */
   order: string;
 }
 
-export interface Activities {
-  coveyWork(input: RunInput): Promise<void>;
-  coveyAnswer(): Promise<void>;
+export interface Pong {
+  worker: string;
+  version: number;
 }
 
-/** Temporal gives the child to a worker, and to another whenever that one dies or drains. */
+export interface Activities {
+  coveyWork(input: RunInput): Promise<void>;
+  coveyAnswer(): Promise<Pong>;
+}
+
+/** Temporal gives the child to a worker, and to another whenever that one dies or drains. Workers limit the attempts. */
 export async function coveyRun(input: RunInput): Promise<void> {
   const { coveyWork } = proxyActivities<Activities>({
     taskQueue: input.queue,
     startToCloseTimeout: "30 days",
     heartbeatTimeout: "15 seconds",
-    retry: { initialInterval: "200 ms", maximumInterval: "5 seconds", maximumAttempts: 50 },
+    retry: { initialInterval: "200 ms", maximumInterval: "5 seconds" },
   });
   await coveyWork(input);
 }
 
 /** Ends as soon as a worker that takes children is there, even if it has no room for one now. */
-export async function coveyPing(): Promise<void> {
+export async function coveyPing(): Promise<Pong> {
   const retry = { initialInterval: "200 ms", maximumInterval: "1 second" } as const;
-  await proxyActivities<Activities>({ startToCloseTimeout: "5 seconds", retry }).coveyAnswer();
+  return proxyActivities<Activities>({ startToCloseTimeout: "5 seconds", retry }).coveyAnswer();
 }
 
 export interface Cursor {
@@ -60,6 +66,9 @@ export const appendUpdate = defineUpdate<number, [writer: string, message: strin
 /** Answers once there is a message from someone else, or the log is full. */
 export const waitUpdate = defineUpdate<Page, [Cursor]>("wait");
 export const readQuery = defineQuery<Page, [Cursor]>("read");
+/** Stores bytes that a message will refer to, and that no page holds. Gives their index. */
+export const attachUpdate = defineUpdate<number, [bytes: Uint8Array]>("attach");
+export const attachmentQuery = defineQuery<Uint8Array, [index: number]>("attachment");
 /** The type of the failure with which a full log refuses an update. */
 export const LOG_FULL = "LogFull";
 
@@ -74,6 +83,7 @@ const PAGE_CHARS = 200_000;
  */
 export async function coveyLog(...first: string[]): Promise<void> {
   const log = first.map((message) => ({ writer: "", message }));
+  const attachments: Uint8Array[] = [];
   let updates = 0;
   let isFull = false;
 
@@ -98,6 +108,10 @@ export async function coveyLog(...first: string[]): Promise<void> {
     count();
     return log.push({ writer, message }) - 1;
   }
+  function attach(bytes: Uint8Array): number {
+    count();
+    return attachments.push(bytes) - 1;
+  }
   async function wait(cursor: Cursor): Promise<Page> {
     count();
     await condition(() => isFull || log.findLastIndex(({ writer }) => writer !== cursor.reader) >= cursor.from);
@@ -106,19 +120,14 @@ export async function coveyLog(...first: string[]): Promise<void> {
 
   setHandler(appendUpdate, append, { validator: refuseIfFull });
   setHandler(waitUpdate, wait, { validator: refuseIfFull });
+  setHandler(attachUpdate, attach, { validator: refuseIfFull });
   setHandler(readQuery, page);
-  await untilDeleted();
+  setHandler(attachmentQuery, (index) => attachments[index] as Uint8Array);
+  // Temporal keeps an ended workflow only for its retention period, which may be a day. A parent may be away longer.
+  await condition(() => false);
 }
 
-export const bytesQuery = defineQuery<Uint8Array>("bytes");
-
-/** Holds a piece of bulk data, for a pool that has no other storage. */
-export async function coveyChunk(bytes: Uint8Array): Promise<void> {
-  setHandler(bytesQuery, () => bytes);
-  await untilDeleted();
-}
-
-/** Temporal keeps an ended workflow only for its retention period, which may be a day, and a parent may be away longer. */
-function untilDeleted(): Promise<void> {
-  return condition(() => false);
+/** Its result is a chunk of a snapshot, which the server then gives out with no help from a worker. */
+export async function coveyBytes(bytes: Uint8Array): Promise<Uint8Array> {
+  return bytes;
 }

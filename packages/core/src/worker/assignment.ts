@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { CoveyError } from "@covey/contracts";
-import { abortController, onAbort } from "@covey/internal";
+import { abortController, onAbort, POOL_VERSION, versionMismatch } from "@covey/internal";
 import type { Assignment, AssignmentEnd } from "../plugins/remote/ports.js";
-import { PROTOCOL_VERSION, REMOTE, type RunManifest } from "../plugins/remote/protocol.js";
+import { REMOTE, type RunManifest } from "../plugins/remote/protocol.js";
 import type { Environment } from "../runtime/environment.js";
 import { ChildSession } from "./child-session.js";
 import type { WorkerLimits } from "./limits.js";
@@ -14,9 +14,8 @@ export async function runAssignment(
   assignment: Assignment,
 ): Promise<AssignmentEnd> {
   const manifest = assignment.order as RunManifest;
-  if (manifest.version !== PROTOCOL_VERSION) {
-    const versions = `The session speaks version ${manifest.version} of the pool's protocol, and the worker ${assignment.worker} version ${PROTOCOL_VERSION}.`;
-    throw new CoveyError(`${versions} Install the same Covey on both.`, REMOTE);
+  if (manifest.version !== POOL_VERSION) {
+    throw new CoveyError(versionMismatch(manifest.version, POOL_VERSION), REMOTE);
   }
   const over = abortController();
   // Also ends a wait for a server that is away.

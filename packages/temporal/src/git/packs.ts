@@ -1,7 +1,7 @@
 import { CoveyError } from "@covey/contracts";
 import type { ProcessGit } from "@covey/internal/git";
 import { REMOTE } from "../server.js";
-import type { Blob, Blobs } from "../storage/blobs.js";
+import type { Blob, Blobs, Target } from "../storage/blobs.js";
 
 /**
  * A commit without its history. `shared` holds the files of `tree`, and is uploaded once for all siblings; `own` holds
@@ -31,8 +31,7 @@ export interface Checkpoint {
 
 export interface Sender {
   blobs: Blobs;
-  /** What is sent is deleted with this. */
-  owner: string;
+  target: Target;
   secrets(): readonly string[];
   signal: AbortSignal;
 }
@@ -40,14 +39,14 @@ export interface Sender {
 /** Sends the objects that these revisions name, and the single objects in `more`. */
 export async function sendPack(
   git: ProcessGit,
-  { blobs, owner, secrets, signal }: Sender,
+  { blobs, target, secrets, signal }: Sender,
   revisions: readonly string[],
   more: readonly string[] = [],
 ): Promise<Blob> {
   const listed = revisions.length > 0 ? (await git.run("rev-list", "--objects", ...revisions, "--")).split("\n") : [];
   const objects = [...more, ...listed.filter(Boolean)];
   await assertNoKey(git, objects, secrets());
-  return blobs.upload(owner, git.stream(["pack-objects", "--stdout", "--quiet"], linesOf(objects)), signal);
+  return blobs.upload(target, git.stream(["pack-objects", "--stdout", "--quiet"], linesOf(objects)), signal);
 }
 
 /** Throws if any object (an id, perhaps followed by a path) holds a key. It bisects the list to name the file. */

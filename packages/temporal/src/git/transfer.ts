@@ -3,69 +3,110 @@ import { lutimes } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { CoveyError, messageOf, type Worktree } from "@covey/contracts";
 import type { PoolOptions } from "@covey/core";
+import { abortController } from "@covey/internal";
 import { type Git, ProcessGit } from "@covey/internal/git";
 import { listFiles, readSettings, stageAll, withFiles } from "@covey/internal/git-files";
 import { OBJECT_ID } from "@covey/internal/git-refs";
 import { REMOTE } from "../server.js";
-import type { Blob } from "../storage/blobs.js";
-import { type Checkpoint, type Sender, type Snapshot, sendPack } from "./packs.js";
+import type { Blob, Blobs } from "../storage/blobs.js";
+import { type Checkpoint, type Snapshot, sendPack } from "./packs.js";
 
-/** How long an upload is reused. It is kept well beyond that. */
-const REUSE_MS = 86_400_000;
-
-/** `isOwn`: this process made the upload. */
-type Remove = (owner: string, isOwn: boolean) => void;
+/** How long an upload is reused: half of the day for which Temporal's development server keeps it. */
+const REUSE_MS = 43_200_000;
 
 interface Upload {
   owner: string;
   at: number;
   blob: Promise<Blob>;
+  /** The calls of `pack` that are using it. */
+  users: number;
+  /** Whether one has given it to the session, which then says when to delete it. */
+  isGiven: boolean;
+}
+
+interface Packed {
+  snapshot: Snapshot;
+  uploads: string[];
 }
 
 /** The parent's side: a worktree goes out as a snapshot, and checkpoints come back onto its branch. */
 export class WorktreeTransfer {
-  readonly #sender: Omit<Sender, "owner">;
+  readonly #blobs: Blobs;
   readonly #env: PoolOptions["env"];
-  readonly #remove: Remove;
+  readonly #secrets: PoolOptions["secrets"];
+  readonly #remove: (owner: string) => void;
+  readonly #closing = abortController();
+  readonly #packing = new Set<Promise<unknown>>();
   /** By the objects that they hold. */
   readonly #uploads = new Map<string, Upload>();
 
-  constructor(sender: Omit<Sender, "owner">, env: PoolOptions["env"], remove: Remove) {
-    this.#sender = sender;
-    this.#env = env;
+  constructor(blobs: Blobs, { commandEnv, secrets }: PoolOptions, remove: (owner: string) => void) {
+    this.#blobs = blobs;
+    this.#env = commandEnv;
+    this.#secrets = secrets;
     this.#remove = remove;
   }
 
-  async pack(
+  /** What it uploads is deleted if it fails, unless another child has it too. */
+  pack(worktree: Worktree, pristine: boolean, isDenied?: (path: string) => boolean): Promise<Packed> {
+    const used: Upload[] = [];
+    const packing = this.#pack(worktree, pristine, isDenied, used).finally(() => {
+      this.#packing.delete(packing);
+      for (const upload of used) if (--upload.users === 0 && !upload.isGiven) this.forget(upload.owner);
+    });
+    this.#packing.add(packing);
+    return packing;
+  }
+
+  forget(owner: string): void {
+    this.expire(owner);
+    this.#remove(owner);
+  }
+
+  /** No further child is given the upload that has this chunk. */
+  expire(chunk: string): void {
+    for (const [key, { owner }] of this.#uploads) if (chunk.startsWith(owner)) this.#uploads.delete(key);
+  }
+
+  /** Ends the uploads in progress, and has what they stored deleted. */
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await Promise.allSettled(this.#packing);
+  }
+
+  async #pack(
     worktree: Worktree,
     pristine: boolean,
-    isDenied?: (path: string) => boolean,
-  ): Promise<{ snapshot: Snapshot; uploads: string[] }> {
+    isDenied: ((path: string) => boolean) | undefined,
+    used: Upload[],
+  ): Promise<Packed> {
     const { path, base } = worktree;
     const git = new ProcessGit(this.#env, { cwd: path });
+    const send = (revisions: readonly string[], more: readonly string[]): Promise<Blob> => {
+      const upload = this.#upload(git, revisions, more);
+      upload.users++;
+      used.push(upload);
+      return upload.blob;
+    };
     const commit = pristine ? base : await this.#commitPresent(worktree, isDenied);
     const tree = await git.run("rev-parse", `${base}^{tree}`);
-    const shared = this.#upload(git, [tree], []);
-    const sharedBlob = await shared.blob;
-    const own = this.#upload(git, commit === base ? [] : [`${commit}^{tree}`, `^${tree}`], [commit]);
-    const snapshot = { commit, tree, shared: sharedBlob, own: await own.blob, isResumed: !pristine };
-    return { snapshot, uploads: [shared.owner, own.owner] };
+    const shared = await send([tree], []);
+    const own = await send(commit === base ? [] : [`${commit}^{tree}`, `^${tree}`], [commit]);
+    this.#closing.signal.throwIfAborted();
+    for (const upload of used) upload.isGiven = true;
+    return { snapshot: { commit, tree, shared, own, isResumed: !pristine }, uploads: used.map(({ owner }) => owner) };
   }
 
-  forget(upload: string): void {
-    const [key] = [...this.#uploads].find(([, { owner }]) => owner === upload) ?? [];
-    this.#remove(upload, key !== undefined && this.#uploads.delete(key));
-  }
-
-  /** Siblings share one upload. One that fails is deleted, and the next child tries again. */
+  /** Siblings share one upload. */
   #upload(git: ProcessGit, revisions: readonly string[], more: readonly string[]): Upload {
     const key = [...revisions, ...more].join();
     const known = this.#uploads.get(key);
     if (known && Date.now() - known.at < REUSE_MS) return known;
     const owner = `covey/snapshot/${randomUUID()}/`;
-    const upload = { owner, at: Date.now(), blob: sendPack(git, { ...this.#sender, owner }, revisions, more) };
+    const blobs = this.#blobs;
+    const sender = { blobs, target: blobs.ofSnapshot(owner), secrets: this.#secrets, signal: this.#closing.signal };
+    const upload = { owner, at: Date.now(), blob: sendPack(git, sender, revisions, more), users: 0, isGiven: false };
     this.#uploads.set(key, upload);
-    upload.blob.catch(() => this.forget(owner));
     return upload;
   }
 
@@ -73,13 +114,15 @@ export class WorktreeTransfer {
     worktree: Worktree,
     commit: string,
     checkpoints: readonly Checkpoint[],
-    download: (checkpoint: Checkpoint) => AsyncIterable<Uint8Array>,
+    signal: AbortSignal,
   ): Promise<void> {
     const { path } = worktree;
     const git = new ProcessGit(this.#env, { cwd: path });
     const tip = checkpoints.at(-1)?.files ?? commit;
     if (!OBJECT_ID.test(tip)) throw new Error("The worker sent no commit.");
-    for (const each of checkpoints) await git.feed(["unpack-objects", "-q", "--strict"], download(each));
+    for (const { pack } of checkpoints) {
+      await git.feed(["unpack-objects", "-q", "--strict"], this.#blobs.download(pack, signal));
+    }
     await this.#moveTo(worktree, commit, tip).catch((cause) => {
       throw new CoveyError(`${messageOf(cause)} They are in the commit ${tip}.`, { ...REMOTE, cause });
     });

@@ -3,110 +3,177 @@ import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
 import { CoveyError } from "@covey/contracts";
 import { type Codec, MISMATCH } from "../codec.js";
+import type { Connections } from "../connections.js";
+import { deleteSeries, missingWork, valuesIn } from "../executions.js";
+import { type Log, readAttachment } from "../log.js";
+import type { Server } from "../server.js";
 import type { StorageName } from "../workflows.js";
-import type { Storage } from "./storage.js";
+import type { PostgresStorage } from "./postgres-storage.js";
+import { getResult, putResult } from "./results.js";
 
-/** Temporal refuses a payload over 2 MB, and a codec may add to the size. */
-const CHUNK_BYTES = 1024 * 1024;
+/** Temporal refuses a payload over 2 MB, and a codec may add to the size. Several writers may meet in a log. */
+const CHUNK_BYTES = { log: 512 * 1024, results: 1024 * 1024, postgres: 1024 * 1024 };
 /** No more than this goes into a message. */
 const INLINE_BYTES = 32 * 1024;
 const CHUNKS_AT_ONCE = 4;
 
-/** Bytes of any length: in base64 if few, else as chunks in storage, numbered from 0 under `prefix`. */
-export type Blob = { base64: string } | { storage: StorageName; prefix: string; count: number };
+type Place = keyof typeof CHUNK_BYTES;
+
+/** Bytes of any length: in base64 if few, else as chunks. */
+export type Blob = { base64: string } | { place: Place; keys: string[] };
+
+/** As versions 1 and 2 of the protocol stored them. Those in Temporal are the input of workflows. */
+type EarlierBlob = { chunks: string[] } | { storage: StorageName; prefix: string; count: number };
 
 /** A JSON value of any size, in a form that fits in a message. */
-export type Envelope = { value: unknown } | { gzipped: Blob };
+export type Envelope = { value: unknown } | { gzipped: Blob | EarlierBlob };
 
-export type Storages = { temporal: Storage; postgres?: Storage | undefined };
+/** Where an upload goes. */
+export interface Target {
+  place: Place;
+  /** Gives the chunk's key. */
+  put(bytes: Buffer, index: number, signal: AbortSignal): Promise<string>;
+}
 
 /** Puts what is large in storage and passes a reference in its place, which Temporal calls a claim check. */
 export class Blobs {
-  /** Where new chunks go. */
+  /** What this side would choose. */
   readonly storage: StorageName;
-  readonly #storages: Storages;
+  readonly #server: Server;
   readonly #codec: Codec;
+  readonly #postgres: PostgresStorage | undefined;
 
-  constructor(codec: Codec, storages: Storages, storage: StorageName) {
-    this.storage = storage;
-    this.#storages = storages;
+  constructor({ server, codec, postgres }: Omit<Connections, "close">) {
+    this.storage = postgres ? "postgres" : "temporal";
+    this.#server = server;
     this.#codec = codec;
-    this.assertHas(storage);
+    this.#postgres = postgres;
   }
 
-  /** `owner` is a name that ends in a slash. What it owns is deleted together. */
-  async upload(owner: string, bytes: AsyncIterable<Buffer> | Iterable<Buffer>, signal: AbortSignal): Promise<Blob> {
-    const blob = { storage: this.storage, prefix: `${owner}data/${randomUUID()}/`, count: 0 };
-    const uploading: Promise<void>[] = [];
-    for await (const chunk of inChunks(bytes)) {
-      if (blob.count === 0 && chunk.length <= INLINE_BYTES) return { base64: chunk.toString("base64") };
-      const stored = this.#in(blob.storage).put(blob.prefix + blob.count++, await this.#codec.encode(chunk), signal);
-      stored.catch(() => {});
-      if (uploading.push(stored) >= CHUNKS_AT_ONCE) await uploading.shift();
+  /** A run's own data may be the only copy, so it lasts as long as the run's log. */
+  ofRun(log: Log): Target {
+    if (log.storage === "postgres") return this.#inPostgres(log.owner);
+    return { place: "log", put: (bytes, _index, signal) => log.attach(bytes, signal) };
+  }
+
+  /** For one upload. `owner` is a name that ends in a slash. */
+  ofSnapshot(owner: string): Target {
+    if (this.#postgres) return this.#inPostgres(owner);
+    return {
+      place: "results",
+      put: (bytes, index, signal) => putResult(this.#server, owner + index, bytes, signal).then(() => owner + index),
+    };
+  }
+
+  async removeRun(log: Log, signal: AbortSignal): Promise<void> {
+    await Promise.all([log.delete(signal), this.#postgres?.remove(log.owner, signal)]);
+  }
+
+  async removeSnapshot(owner: string, signal: AbortSignal): Promise<void> {
+    const results = deleteSeries(this.#server, (index) => owner + index, CHUNKS_AT_ONCE, signal);
+    await Promise.all([results, this.#postgres?.remove(owner, signal)]);
+  }
+
+  async upload(
+    { place, put }: Target,
+    bytes: AsyncIterable<Buffer> | Iterable<Buffer>,
+    signal: AbortSignal,
+  ): Promise<Blob> {
+    const keys: Promise<string>[] = [];
+    try {
+      for await (const chunk of inChunks(bytes, CHUNK_BYTES[place])) {
+        if (keys.length === 0 && chunk.length <= INLINE_BYTES) return { base64: chunk.toString("base64") };
+        const key = put(await this.#codec.encode(chunk), keys.length, signal);
+        key.catch(() => {});
+        await keys[keys.push(key) - CHUNKS_AT_ONCE];
+      }
+      return { place, keys: await Promise.all(keys) };
+    } finally {
+      // After a failure, none may arrive once the rest have been deleted.
+      await Promise.allSettled(keys);
     }
-    await Promise.all(uploading);
-    return blob;
   }
 
-  async *download(blob: Blob, signal: AbortSignal): AsyncGenerator<Uint8Array> {
+  async *download(blob: Blob | EarlierBlob, signal: AbortSignal): AsyncGenerator<Uint8Array> {
     if ("base64" in blob) return yield Buffer.from(blob.base64, "base64");
-    const storage = this.#in(blob.storage);
-    const downloading: Promise<Buffer>[] = [];
-    for (let index = 0; index < blob.count; index++) {
-      const chunk = storage.get(blob.prefix + index, signal).then((bytes) => this.#codec.decode(bytes));
+    const { place, keys } = "keys" in blob ? blob : located(blob);
+    const downloading: Promise<Uint8Array>[] = [];
+    for (const key of keys) {
+      const stored = this.#get(place, key, signal);
+      const chunk = "chunks" in blob ? stored : stored.then((bytes) => this.#codec.decode(Buffer.from(bytes)));
       chunk.catch(() => {});
       if (downloading.push(chunk) >= CHUNKS_AT_ONCE) yield* downloading.splice(0, 1);
     }
     yield* downloading;
   }
 
-  async remove(owner: string, isAllSeen: boolean, signal: AbortSignal): Promise<void> {
-    await Promise.all(
-      Object.values(this.#storages).map((storage) => storage?.remove(`${owner}data/`, isAllSeen, signal)),
-    );
-  }
-
   /** A JSON value of any size, as a short text that has been through the codec. */
-  async toMessage(owner: string, value: unknown, signal: AbortSignal): Promise<string> {
+  async toMessage(log: Log, value: unknown, signal: AbortSignal): Promise<string> {
     const json = Buffer.from(JSON.stringify(value));
     const envelope: Envelope =
       json.length <= INLINE_BYTES
         ? { value }
-        : { gzipped: await this.upload(owner, [await promisify(gzip)(json, { level: 1 })], signal) };
+        : { gzipped: await this.upload(this.ofRun(log), [await promisify(gzip)(json, { level: 1 })], signal) };
     return (await this.#codec.encode(Buffer.from(JSON.stringify(envelope)))).toString("base64");
   }
 
   async fromMessage(message: string, signal: AbortSignal): Promise<unknown> {
-    const envelope: Envelope = JSON.parse((await this.#codec.decode(Buffer.from(message, "base64"))).toString());
-    return "value" in envelope ? envelope.value : unzipJson(this.download(envelope.gzipped, signal));
+    return this.open(JSON.parse((await this.#codec.decode(Buffer.from(message, "base64"))).toString()), signal);
   }
 
-  assertHas(name: StorageName): void {
-    this.#in(name);
+  async open(envelope: Envelope, signal: AbortSignal): Promise<unknown> {
+    if ("value" in envelope) return envelope.value;
+    const chunks: Uint8Array[] = [];
+    for await (const chunk of this.download(envelope.gzipped, signal)) chunks.push(chunk);
+    return JSON.parse((await promisify(gunzip)(Buffer.concat(chunks))).toString());
   }
 
-  #in(name: StorageName): Storage {
-    const storage = this.#storages[name];
-    if (storage) return storage;
+  assertHas(storage: StorageName): void {
+    if (storage === "postgres") this.#database();
+  }
+
+  async #get(place: Place | "input", key: string, signal: AbortSignal): Promise<Uint8Array> {
+    if (place === "log") return readAttachment(this.#server, key, signal);
+    if (place === "results") return getResult(this.#server, key, signal);
+    if (place === "postgres") return this.#database().get(key, signal);
+    const [bytes] = (await valuesIn(this.#server, key, signal)) ?? [];
+    if (bytes instanceof Uint8Array) return bytes;
+    throw missingWork(this.#server);
+  }
+
+  #inPostgres(owner: string): Target {
+    return {
+      place: "postgres",
+      put: (bytes, _index, signal) => {
+        const key = owner + randomUUID();
+        return this.#database()
+          .put(key, bytes, signal)
+          .then(() => key);
+      },
+    };
+  }
+
+  #database(): PostgresStorage {
+    if (this.#postgres) return this.#postgres;
     throw new CoveyError("This agent's data is in PostgreSQL. Set remote.storageUrlEnv on both sides.", MISMATCH);
   }
 }
 
-export async function unzipJson(bytes: AsyncIterable<Uint8Array>): Promise<unknown> {
-  const chunks: Uint8Array[] = [];
-  for await (const chunk of bytes) chunks.push(chunk);
-  return JSON.parse((await promisify(gunzip)(Buffer.concat(chunks))).toString());
+function located(blob: EarlierBlob): { place: "input" | "postgres"; keys: string[] } {
+  if ("chunks" in blob) return { place: "input", keys: blob.chunks };
+  const keys = Array.from({ length: blob.count }, (_, index) => blob.prefix + index);
+  return { place: blob.storage === "postgres" ? "postgres" : "input", keys };
 }
 
-async function* inChunks(bytes: AsyncIterable<Buffer> | Iterable<Buffer>): AsyncGenerator<Buffer> {
+async function* inChunks(bytes: AsyncIterable<Buffer> | Iterable<Buffer>, limit: number): AsyncGenerator<Buffer> {
   let held: Buffer[] = [];
   let size = 0;
   for await (const piece of bytes) {
     held.push(piece);
     size += piece.length;
-    if (size < CHUNK_BYTES) continue;
+    if (size < limit) continue;
     let rest = Buffer.concat(held);
-    for (; rest.length >= CHUNK_BYTES; rest = rest.subarray(CHUNK_BYTES)) yield rest.subarray(0, CHUNK_BYTES);
+    for (; rest.length >= limit; rest = rest.subarray(limit)) yield rest.subarray(0, limit);
     [held, size] = [[rest], rest.length];
   }
   if (size > 0) yield Buffer.concat(held);

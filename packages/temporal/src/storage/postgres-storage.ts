@@ -1,8 +1,7 @@
 import { CoveyError, codeOf, messageOf } from "@covey/contracts";
 import pg from "pg";
 import { KEEP_DAYS } from "../executions.js";
-import { REMOTE, retryWhile } from "../server.js";
-import type { Storage } from "./storage.js";
+import { REMOTE, retryWhile, Unreachable } from "../server.js";
 
 const TABLE = "covey_remote_data";
 const COLUMNS = 'name text COLLATE "C" PRIMARY KEY, bytes bytea NOT NULL, stored_at timestamptz NOT NULL DEFAULT now()';
@@ -10,8 +9,8 @@ const COLUMNS = 'name text COLLATE "C" PRIMARY KEY, bytes bytea NOT NULL, stored
 const ALREADY_MADE = ["23505", "42P07", "42710"];
 const LIMITS = { max: 8, connectionTimeoutMillis: 10_000, query_timeout: 120_000, keepAlive: true };
 
-/** A row for each chunk. */
-export class PostgresStorage implements Storage {
+/** A row for each chunk. Each call waits for as long as the database is away. */
+export class PostgresStorage {
   readonly #pool: pg.Pool;
 
   /** Connects to the database whose address is in the variable, and clears away what no parent came back for. */
@@ -27,7 +26,8 @@ export class PostgresStorage implements Storage {
     } catch (cause) {
       await storage.close();
       const reason = messageOf(cause) || codeOf(cause);
-      throw new CoveyError(`${named}, whose database cannot be used: ${reason}`, { ...REMOTE, cause });
+      const Failure = isTransient(cause) ? Unreachable : CoveyError;
+      throw new Failure(`${named}, whose database cannot be used: ${reason}`, { ...REMOTE, cause });
     }
   }
 
@@ -52,7 +52,8 @@ export class PostgresStorage implements Storage {
     throw new CoveyError(`The database of remote.storageUrlEnv lacks this agent's data: ${causes}.`, REMOTE);
   }
 
-  async remove(prefix: string, _isAllSeen: boolean, signal: AbortSignal): Promise<void> {
+  /** Deletes all whose names start with `prefix`, which ends in a slash. */
+  async remove(prefix: string, signal: AbortSignal): Promise<void> {
     // "0" is the character after the slash, and a range can use the index.
     await this.#query(
       `DELETE FROM ${TABLE} WHERE name >= $1 AND name < $2`,

@@ -1,9 +1,9 @@
 import type { Agent, AgentRun, AgentSpec, Host, LogRecord, SpawnRequest, Tool, Worktree } from "@covey/contracts";
 import { BUDGET, TOOL_HOOKS } from "@covey/contracts";
-import { escapePath, HOOKS } from "@covey/internal";
+import { escapePath, HOOKS, POOL_VERSION } from "@covey/internal";
 import { replacing } from "./paths.js";
 import type { Bundle } from "./ports.js";
-import { type Policy, PROTOCOL_VERSION, type RunManifest } from "./protocol.js";
+import type { Policy, RunManifest } from "./protocol.js";
 
 /** These work with what the session has: its skills, its search key, its caller. */
 const SESSION_TOOLS = new Set(["Skill", "WebSearch", "escalate"]);
@@ -13,7 +13,7 @@ export async function manifestFor(run: AgentRun, worktree: Worktree, snapshot: B
   const { paths, settings } = host.configuration;
   const log = await host.log(agent.id);
   return {
-    version: PROTOCOL_VERSION,
+    version: POOL_VERSION,
     log,
     spec: specForWorker(agent.state.spec, agent, host),
     inherited: await inheritedBy(agent, log, host),

@@ -25,11 +25,8 @@ export interface RemoteRun {
   openChannel: OpenChannel;
   /** Rejects, with the cause, once no worker will go on with it. Never resolves. */
   failure(signal: AbortSignal): Promise<never>;
-  /**
-   * Deletes what the pool has of it, and unless its worker `hasEnded` it, takes it off the queue. If it `hasMoved`, a
-   * lost worker may have stored files that no message names.
-   */
-  discard(hasEnded: boolean, hasMoved?: boolean): Promise<void>;
+  /** Deletes what the pool has of it, and unless its worker `hasEnded` it, takes it off the queue. */
+  discard(hasEnded: boolean): Promise<void>;
 }
 
 /** The parent's side. */

@@ -16,11 +16,9 @@ import {
 import { z } from "zod";
 import type { Bundle } from "./ports.js";
 
-/** A worker refuses a manifest of another version. */
-export const PROTOCOL_VERSION = 2;
-
 /** All that a worker needs to take up a child. */
 export interface RunManifest {
+  /** A worker refuses any but its own. */
   version: number;
   /** The child's log so far, and the spec that it has now. */
   log: LogRecord[];
@@ -148,7 +146,10 @@ export class EpochFence {
 
   admit(message: unknown): Frame | undefined {
     const { data: frame, error } = frameSchema.safeParse(message);
-    if (error) throw new CoveyError(`A message from the pool cannot be read: ${z.prettifyError(error)}`, REMOTE);
+    if (error) {
+      const advice = "Check that the session and its workers run the same Covey.";
+      throw new CoveyError(`A message from the pool cannot be read. ${advice}\n${z.prettifyError(error)}`, REMOTE);
+    }
     if (this.revoked || this.ended) return undefined;
     if (frame.by === "parent") this.revoked = frame.items.some(({ kind }) => kind === "revoke");
     else if (frame.epoch < this.epoch) return undefined;

@@ -43,10 +43,6 @@ export class Relay {
     return this.#fence.ended;
   }
 
-  get hasMoved(): boolean {
-    return this.#fence.epoch > 1;
-  }
-
   /** Whether it has read all that was in the channel when it began. */
   get isCaughtUp(): boolean {
     return this.#caughtUp;

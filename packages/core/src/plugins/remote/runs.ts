@@ -3,6 +3,7 @@ import {
   hasWakingMail,
   isClosing,
   outcomeOfError,
+  POOL_VERSION,
   pause,
   unlessIgnored,
   untilAborted,
@@ -11,7 +12,6 @@ import {
 import { manifestFor } from "./manifest.js";
 import { openRunOf, REMOTE_RUN, type RunRecord } from "./notes.js";
 import type { Pool, RemoteRun } from "./ports.js";
-import { PROTOCOL_VERSION } from "./protocol.js";
 import { Relay } from "./relay.js";
 import { type Connected, type SessionPool, warn } from "./session-pool.js";
 
@@ -76,7 +76,7 @@ async function followRun(run: AgentRun, sessionPool: SessionPool, begun: RunReco
   }
   await REMOTE_RUN.set(agent, { ...note, isOver: true, ...(outcome && { outcome }) });
   // What the pool cannot be told to forget expires there.
-  remoteRun?.discard(relay.hasEnded, relay.hasMoved).catch(() => {});
+  remoteRun?.discard(relay.hasEnded).catch(() => {});
   return outcome;
 }
 
@@ -108,7 +108,7 @@ async function start(run: AgentRun, { uploads }: Connected, remoteRun: RemoteRun
   const note = { ...begun, uploads: [...(begun.uploads ?? []), ...(packed.uploads ?? [])] };
   await REMOTE_RUN.set(agent, note);
   await remoteRun.start(host.redact(await manifestFor(run, worktree, packed.parcel)), signal);
-  await REMOTE_RUN.set(agent, { ...note, commit: packed.commit, version: PROTOCOL_VERSION });
+  await REMOTE_RUN.set(agent, { ...note, commit: packed.commit, version: POOL_VERSION });
 }
 
 /** The pool has the only copy, and deletes it once the child has ended. So a full disk, say, is waited out. */
