@@ -1,4 +1,5 @@
 import type { AgentStatus, LandingReport, LandingRow, Store } from "@covey/contracts";
+import { shownName } from "./checkpoints.js";
 import { plural } from "./format.js";
 
 const MAX_FILES_SHOWN = 10;
@@ -42,7 +43,9 @@ export function withoutIds(report: string): string {
 function linesOf({ id, description, state, reason, files, leftOut, output, ...back }: LandingRow): string[] {
   const { returns, returnedBecause } = back;
   const why = returnedBecause && returnedBecause !== reason ? `, and was told: ${returnedBecause}` : ".";
-  const changes = someOf(files.map(({ change, path }) => (change === "modified" ? path : `${path} (${change})`)));
+  const changes = someOf(
+    files.map(({ change, path }) => (change === "modified" ? path : `${shownName(path)} (${change})`)),
+  );
   const sentences = [
     state === "landed" ? changes && `${changes}.` : `[${state}]`,
     reason,
@@ -57,7 +60,7 @@ function linesOf({ id, description, state, reason, files, leftOut, output, ...ba
 /** The first few, and how many more there are. */
 export function someOf(names: readonly string[], most = MAX_FILES_SHOWN): string {
   const more = names.length - most;
-  return names.slice(0, most).join(", ") + (more > 0 ? ` and ${more} more` : "");
+  return names.slice(0, most).map(shownName).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
 function indented(output: string): string {

@@ -15,6 +15,7 @@ import { Folder } from "./folder.js";
 import { Journal } from "./journal.js";
 import type { Ledger, Receipt } from "./ledger.js";
 import { keepLineEnds } from "./line-ends.js";
+import { submoduleObstacle } from "./submodule-moves.js";
 import type { Obstacle, Target, Written } from "./target.js";
 import { type Difference, differences, NO_FILE, SUBMODULE } from "./trees.js";
 
@@ -55,9 +56,9 @@ export class FilesTarget implements Target {
   }
 
   async obstacle(changes: readonly Difference[], onto: string): Promise<Obstacle | undefined> {
-    for (const { path, quoted, mode, oldMode } of changes) {
-      if (mode === SUBMODULE || oldMode === SUBMODULE)
-        return { path, obstacle: "is a submodule, and only a landing on a branch can move one" };
+    const submodule = submoduleObstacle(this.#site.root, changes);
+    if (submodule) return submodule;
+    for (const { path, quoted } of changes) {
       if (this.#unwatched.has(quoted))
         return { path, obstacle: "lies outside the sparse checkout, or git has been told not to look at it" };
     }

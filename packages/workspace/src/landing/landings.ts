@@ -19,6 +19,7 @@ import { limit } from "../worktrees/concurrency.js";
 import type { Filler } from "../worktrees/fill.js";
 import { idOf } from "../worktrees/records.js";
 import type { Snapshot } from "../worktrees/snapshots.js";
+import { submodulesAt } from "../worktrees/submodules.js";
 import { type Internals, type Site, WorktreeAccess } from "./access.js";
 import { BranchTarget } from "./branch-target.js";
 import { withCopy } from "./copy.js";
@@ -62,7 +63,11 @@ export class GitLandings implements Landings {
     const copy: Parts["copy"] = async (commit, inCopy) => {
       snapshot ??= site.snapshot();
       const where = { folder: join(this.#folder, "copies"), filler: this.#filler };
-      return withCopy({ ...options, ...where, snapshot: await snapshot, commit }, inCopy);
+      const found = await snapshot;
+      // A branch gets each submodule's commit, and not the files that the person has there.
+      const submodules =
+        branch === undefined ? found.submodules : await submodulesAt(found.checkout, commit, found.submodules);
+      return withCopy({ ...options, ...where, snapshot: { ...found, submodules }, commit }, inCopy);
     };
     const reinstate = (worktree: Worktree): Promise<void> => this.#access.reinstate(worktree, options);
     const parts = { git: site.git, root: site.root, name, target, works: this.#works, ledger, copy, reinstate };

@@ -1,6 +1,7 @@
 // A child gets the files of each submodule that the person has checked out, and a read-only git folder for it.
 import { existsSync, mkdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
+import { CoveyError } from "@covey/contracts";
 import { digest, isWithin } from "@covey/internal";
 import { listFiles, type Place, withFiles, writeFiles, writeGitFolder } from "@covey/internal/git-files";
 import { realPath } from "../files/real-path.js";
@@ -39,6 +40,21 @@ export async function findSubmodules(
     found.push({ path, checkout, head, commit }, ...inner.map((each) => ({ ...each, path: join(path, each.path) })));
   }
   return found;
+}
+
+/** The same submodules at the commits that `commit` names, with no uncommitted work. Those that it lacks are dropped. */
+export async function submodulesAt(outer: Checkout, commit: string, found: readonly Submodule[]): Promise<Submodule[]> {
+  const pinned: Submodule[] = [];
+  for (const { path, checkout } of found) {
+    const around = pinned.findLast((each) => isWithin(path, each.path)) ?? { path: "", checkout: outer, commit };
+    const list = ["--literal-pathspecs", "ls-tree", around.commit, "--", relative(around.path, path)];
+    const [, id] = /^160000 commit (\w+)/.exec(await around.checkout.git.run(...list)) ?? [];
+    if (!id) continue;
+    if (!(await checkout.git.resolve(`${id}^{commit}`)))
+      throw new CoveyError(`The submodule ${path} lacks the commit ${id}. Run \`git fetch\` in ${checkout.root}.`);
+    pinned.push({ path, checkout, head: id, commit: id });
+  }
+  return pinned;
 }
 
 /** Gives those that the worktree has a place for. */

@@ -10,7 +10,7 @@ import {
   type Landings,
   messageOf,
 } from "@covey/contracts";
-import { askedAt, worktreeOptions } from "@covey/internal";
+import { askedAt, shownName, worktreeOptions } from "@covey/internal";
 import { type Call, callOf } from "./call.js";
 import { AT_WORK, type Candidate, findCandidates, UNCHANGED } from "./candidates.js";
 import { CHECK_REFUSED, Check } from "./check.js";
@@ -156,7 +156,7 @@ class Landing {
         setbacks.delete(id);
         if ("tree" in merged) steps.push({ id, from, ...merged });
         else if ("obstacle" in merged)
-          setbacks.set(id, { state: "conflict", reason: `${merged.path} ${merged.obstacle}.` });
+          setbacks.set(id, { state: "conflict", reason: `${shownName(merged.path)} ${merged.obstacle}.` });
         else setbacks.set(id, conflictIn(merged.conflicts));
       }
       const refusals = await this.#edits.refusals(steps, destination);
