@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { openSpillFile } from "./spill-file.js";
 
-const TEXTS = ["x".repeat(2_000_000), "", "🦆 é\n", "y".repeat(70_000), "last"];
+const TEXTS = ["x".repeat(2_000_000), "", "🦆 é\n", "y".repeat(70_000), "last", ...Array(40).fill("🦆".repeat(300))];
 
 test.each([
   ["a folder, which stays empty", ""],

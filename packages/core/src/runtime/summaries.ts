@@ -112,7 +112,9 @@ export async function readTree(store: Store, sessionId: string, options: TreeRea
   for await (const { id, parentId, fold } of storedAgents(source, await store.agentIds(sessionId))) {
     const depth = (summaries.get(parentId)?.depth ?? -1) + 1;
     const [state, unloaded] = fold instanceof PackedState ? [fold.view(), fold] : [fold.state, undefined];
-    summaries.set(id, summaryOf({ id, depth, state, unloaded, activity: undefined }));
+    const summary = summaryOf({ id, depth, state, unloaded, activity: undefined });
+    summaries.set(id, summary);
+    options.onAgent?.(summary);
     options.onSpans?.(id, state.spans);
   }
   return [...summaries.values()];
@@ -121,6 +123,8 @@ export async function readTree(store: Store, sessionId: string, options: TreeRea
 interface TreeReading {
   /** Where the answers of ended children wait until they are read. Without this, it is memory. */
   spill?: Spill;
+  /** Hears of each agent while its outcome is at hand. Reading that later means unpacking it again. */
+  onAgent?(agent: AgentSummary): void;
   /** Hears when each agent was at work, without its time in the queue. A run that has not ended has no `to`. */
   onSpans?(agentId: string, spans: readonly { from: number; to?: number }[]): void;
 }

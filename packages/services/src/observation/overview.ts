@@ -15,13 +15,21 @@ export interface SessionOverview {
   durationMs: number;
 }
 
-/** A stored session's tree. It takes no lease and writes nothing, so the session may be live. */
-export async function readOverview(store: Store, session: SessionInfo): Promise<SessionOverview> {
+/**
+ * A stored session's tree. It takes no lease and writes nothing, so the session may be live.
+ * `onAgent` is the cheap place to read every outcome of a very large one.
+ */
+export async function readOverview(
+  store: Store,
+  session: SessionInfo,
+  onAgent?: (agent: AgentSummary) => void,
+): Promise<SessionOverview> {
   // If no process holds the session, nothing has run since its last entry.
   const asOf = session.live ? Date.now() : session.updatedAt;
   const spans = new Map<string, Span[]>();
   const stored = await readTree(store, session.id, {
     spill: openSpillFile(),
+    onAgent,
     onSpans: (id, own) =>
       spans.set(
         id,

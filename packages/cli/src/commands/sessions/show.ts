@@ -16,15 +16,35 @@ export interface ShowFlags {
 }
 
 export async function showSession(cli: Cli, store: Store, session: SessionInfo, flags: ShowFlags): Promise<void> {
+  if (!flags.json && flags.html === undefined) return printTree(cli, store, session);
   const overview = await readOverview(store, session);
   if (flags.json) return printJson(cli, overview);
-  if (flags.html === undefined) return printTree(cli, overview);
-  const file = resolve(cli.cwd, flags.html === true ? `session-${session.id}.html` : flags.html);
+  const file = resolve(cli.cwd, typeof flags.html === "string" ? flags.html : `session-${session.id}.html`);
   await writeOutput(file, sessionPage(store, overview));
   cli.print(file);
 }
 
-function printTree(cli: Cli, { session, agents, totals, durationMs }: SessionOverview): void {
+/** What the tree shows of an outcome. */
+interface Remarks {
+  standing: AgentSummary["status"];
+  cause: string[];
+  receipt: string[];
+}
+
+function remarksOn(agent: AgentSummary): Remarks | undefined {
+  const { id, status, outcome, receipt } = agent;
+  const standing = standingOf({ status, outcome });
+  const cause = status !== "running" && outcome?.cause ? [oneLine(`${id} ${activityText(agent)}`)] : [];
+  const lines = receipt ? receiptLines(receipt).map((line) => `  ${oneLine(line)}`) : [];
+  if (standing === status && cause.length + lines.length === 0) return undefined;
+  return { standing, cause, receipt: lines.length > 0 ? [`\nReceipt of ${id}`, ...lines] : [] };
+}
+
+async function printTree(cli: Cli, store: Store, session: SessionInfo): Promise<void> {
+  const remarks = new Map<string, Remarks | undefined>();
+  const { agents, totals, durationMs } = await readOverview(store, session, (agent) =>
+    remarks.set(agent.id, remarksOn(agent)),
+  );
   const [root] = agents;
   cli.print(`Session ${session.id}${session.live ? " (live)" : ""}`);
   if (session.title) cli.print(oneLine(session.title));
@@ -32,25 +52,24 @@ function printTree(cli: Cli, { session, agents, totals, durationMs }: SessionOve
   if (!root) return;
 
   const tree = [{ agent: root, prefix: "" }, ...treeRows(agents)];
-  const rows = tree.map(({ agent, prefix }) => rowOf(agent, prefix, session));
+  const rows = tree.map(({ agent, prefix }) => {
+    const mark = STATUS_MARKS[remarks.get(agent.id)?.standing ?? agent.status];
+    return rowOf(agent, prefix + mark, session);
+  });
   cli.print(`\n${formatTable([["AGENT", "ID", "STATUS", "TIME", "TOKENS", "COST", "SAVED"], ...rows])}\n`);
   for (const line of closingLines({ durationMs, totals }, agents.length - 1)) cli.print(line);
-  for (const { agent } of tree) {
-    if (agent.status !== "running" && agent.outcome?.cause) cli.print(oneLine(`${agent.id} ${activityText(agent)}`));
-  }
-  for (const { agent } of tree) {
-    const lines = agent.receipt ? receiptLines(agent.receipt) : [];
-    if (lines.length > 0)
-      cli.print([`\nReceipt of ${agent.id}`, ...lines.map((line) => `  ${oneLine(line)}`)].join("\n"));
+  for (const kind of ["cause", "receipt"] as const) {
+    const lines = tree.flatMap(({ agent }) => remarks.get(agent.id)?.[kind] ?? []);
+    if (lines.length > 0) cli.print(lines.join("\n"));
   }
   if (agents.some((agent) => storedStatus(agent, session) === "unfinished")) {
     cli.print(`To carry on: ${cli.name} -p --resume ${session.id}`);
   }
 }
 
-function rowOf(agent: AgentSummary, prefix: string, session: SessionInfo): string[] {
+function rowOf(agent: AgentSummary, start: string, session: SessionInfo): string[] {
   return [
-    `${prefix}${STATUS_MARKS[standingOf(agent)]} ${oneLine(`${agent.type} ${agent.description}`)}`,
+    `${start} ${oneLine(`${agent.type} ${agent.description}`)}`,
     agent.id,
     storedStatus(agent, session),
     formatDuration(agent.elapsedMs),
