@@ -150,3 +150,43 @@ test("a child that was being stopped at a crash is stopped inside its middleware
   await until(() => covey.session.agent(agentId)?.status === "stopped", "the stop");
   expect(ended).toEqual([agentId]);
 });
+
+/** How many entries each read of an agent's log gives from now on. */
+function entriesRead(store: Store, agentId: string): number[] {
+  const { read } = store;
+  const counts: number[] = [];
+  store.read = async (...args) => {
+    const records = await read(...args);
+    if (args[1] === agentId) counts.push(records.length);
+    return records;
+  };
+  return counts;
+}
+
+test("a long child's log is not read at a resume, even if it is the only child", async () => {
+  const covey = await open({
+    script: { long: [{ ...read("README.md"), text: "word ".repeat(60_000) }, "ONE", "TWO"] },
+  });
+  const { agentId } = await covey.session.delegate({ prompt: "[[long]] go" });
+  const { store } = covey.ports;
+  await vi.waitFor(async () => expect(await store.readSnapshots?.(covey.session.id, [agentId])).toHaveLength(1));
+  const counts = entriesRead(store, agentId);
+  await covey.restart();
+  expect([counts, covey.session.agent(agentId)?.outcome?.text]).toEqual([[1], "ONE"]);
+  await covey.session.message(agentId, "MORE");
+  await until(() => covey.session.agent(agentId)?.outcome?.text === "TWO", "its second answer");
+});
+
+test("a long log is read in pages, and gives the same state and keys", async () => {
+  const seen = {} as { host: Host };
+  const spy = definePlugin({ name: "spy", setup: (host) => void Object.assign(seen, { host }) });
+  const covey = await open({ plugins: [spy] });
+  const post = (n: number) => seen.host.root.post({ id: `m${n}`, kind: "notice", quiet: true, content: [] });
+  await Promise.all(range(500).map(post));
+  const before = comparable(seen.host.root.state);
+  const counts = entriesRead(covey.ports.store, "root");
+  await covey.restart();
+  await Promise.all(range(500).map(post));
+  expect(comparable(seen.host.root.state)).toEqual(before);
+  expect(Math.max(...counts)).toBeLessThan(500);
+});

@@ -1,5 +1,5 @@
 import { call, delegate, scriptedModel, together } from "@covey/testing";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { BYPASS, open, range, read, wordy } from "./harness.js";
 
 const isSummary = ({ tools }) => tools.length === 0;
@@ -32,6 +32,19 @@ test("children, to-dos, the plan, changed files and skills are restated after a 
   const id = covey.session.agents()[1].id;
   for (const kept of [`${id} (named scout`, "[pending] THE_TODO", "THE_PLAN", "- made.txt", "THE_SKILL"])
     expect(heard.slice(heard.indexOf("This still holds"))).toContain(kept);
+});
+
+test("a compaction reads only the entries since the last one", async () => {
+  const opening = [call("Write", { file_path: "made.txt", content: "x" })];
+  const covey = await open({ ...BYPASS, model, script: { "*": inOrder(opening, wordy(40, 4000)) } });
+  const reads = vi.spyOn(covey.ports.store, "read");
+  await covey.run();
+  const entries = (await Promise.all(reads.mock.results.map(({ value }) => value))).flat();
+  const log = await covey.session.log("root");
+  expect(log.filter(({ entry }) => entry.type === "compacted").length).toBeGreaterThan(4);
+  // Once for each section that restates calls.
+  expect(entries.length).toBeLessThanOrEqual(3 * log.length);
+  expect(covey.model.requests.at(-1).heard).toContain("- made.txt");
 });
 
 test("a skill that the person typed is restated once its prompt is gone", async () => {

@@ -98,8 +98,8 @@ class PostgresStore implements Store {
     return this.#logs.agentIds(sessionId);
   }
 
-  read(sessionId: string, agentId: string, upTo?: number): Promise<LogRecord[]> {
-    return this.#logs.ofAgent(sessionId, agentId, upTo);
+  read(sessionId: string, agentId: string, upTo?: number, after = 0): Promise<LogRecord[]> {
+    return this.#logs.ofAgent(sessionId, agentId, upTo, after);
   }
 
   readSession(sessionId: string, { after = 0, limit }: { after?: number; limit?: number } = {}): Promise<LogRecord[]> {

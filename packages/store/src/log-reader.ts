@@ -25,15 +25,17 @@ interface EntryRow {
 export function readLog(
   db: Connection,
   prompts: KnownPrompts,
-  { sessionId, agentId, upTo }: { sessionId: string; agentId: string; upTo: number },
+  { sessionId, agentId, upTo, after }: { sessionId: string; agentId: string; upTo: number; after: number },
 ): LogRecord[] {
   const decode = decoder(db, prompts, sessionId);
   return db
     .rows<EntryRow>(
       `SELECT ${ENTRY} FROM entries
-       WHERE agent = (SELECT number FROM agents WHERE session = ${SESSION} AND id = ?) AND seq <= ? ORDER BY seq`,
+       WHERE agent = (SELECT number FROM agents WHERE session = ${SESSION} AND id = ?)
+       AND seq > ? AND seq <= ? ORDER BY seq`,
       toColumn(sessionId),
       toColumn(agentId),
+      after,
       upTo,
     )
     .map((row) => decode(agentId, row));

@@ -11,11 +11,12 @@ const todos: PromptSection = {
   },
 };
 
+const editedPaths = pastCalls(({ name, input }) => (name === "Write" || name === "Edit" ? input.file_path : undefined));
+
 const changedFiles: PromptSection = {
   name: "changed files",
   async restate(agent, host) {
-    const edits = (await pastCalls(agent, host)).filter(({ call }) => call.name === "Write" || call.name === "Edit");
-    const paths = new Set(edits.reverse().map(({ call }) => `- ${call.input.file_path}`));
+    const paths = new Set((await editedPaths(agent, host)).reverse().map((path) => `- ${path}`));
     return paths.size > 0
       ? ["Files that you have written or edited, the latest first:", ...paths].join("\n")
       : undefined;

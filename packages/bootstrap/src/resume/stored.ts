@@ -1,5 +1,6 @@
 // What the root's log says of how a session was started.
 import { type AgentSpec, CoveyError, defineNote, type Paths, type Store } from "@covey/contracts";
+import { logPages } from "@covey/internal";
 import { z } from "zod";
 import { guardSchema } from "./guards.js";
 import { type Kept, mayHoldSecret, storable } from "./kept.js";
@@ -37,10 +38,12 @@ export async function readStored(store: Store, sessionId: string): Promise<Store
   if (!found) return undefined;
   const spec: Partial<AgentSpec> = {};
   let value: unknown;
-  for (const { entry } of await store.read(sessionId, "root")) {
-    if (entry.type === "created" || entry.type === "changed") Object.assign(spec, entry.spec);
-    if (entry.type === "created") value = entry.notes?.[START.name];
-    if (entry.type === "note" && entry.name === START.name) value = entry.value;
+  for await (const page of logPages(store, sessionId, "root")) {
+    for (const { entry } of page) {
+      if (entry.type === "created" || entry.type === "changed") Object.assign(spec, entry.spec);
+      if (entry.type === "created") value = entry.notes?.[START.name];
+      if (entry.type === "note" && entry.name === START.name) value = entry.value;
+    }
   }
   const start = startSchema.optional().safeParse(value);
   if (start.error)

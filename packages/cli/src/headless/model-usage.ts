@@ -1,5 +1,5 @@
-import type { LogRecord, Session } from "@covey/contracts";
-import { addSpent, MODEL_CALLS, type ModelCallFacts, type Spent, stopReasonOf } from "@covey/internal";
+import type { LogRecord, Session, Store } from "@covey/contracts";
+import { addSpent, logPages, MODEL_CALLS, type ModelCallFacts, type Spent, stopReasonOf } from "@covey/internal";
 
 /** The fields of a result that come from its model calls. */
 export interface ModelFields {
@@ -19,11 +19,11 @@ export class ModelUsage {
   #reportedMs = 0;
 
   /** Call it before anything runs. */
-  static async follow(session: Session): Promise<ModelUsage> {
+  static async follow(session: Session, store: Store): Promise<ModelUsage> {
     const rootId = session.agents()[0]?.id ?? "";
     const tally = new ModelUsage(rootId, session.use(MODEL_CALLS));
     tally.#spent.push(...(tally.#calls?.spent() ?? []));
-    for (const record of await session.log(rootId)) tally.#noteStop(record);
+    for await (const page of logPages(store, session.id, rootId)) for (const record of page) tally.#noteStop(record);
     session.on((event) => event.type === "entry" && tally.add(event));
     return tally;
   }

@@ -95,7 +95,10 @@ export async function runTask(
   const session = await covey.openSession({ ...options, onEvent });
   const opened = sessionClient(covey, session);
   client = opened;
-  const usage = flags.outputFormat === "text" && !cli.host.isDetached ? undefined : await ModelUsage.follow(session);
+  const usage =
+    flags.outputFormat === "text" && !cli.host.isDetached
+      ? undefined
+      : await ModelUsage.follow(session, covey.ports.store);
   if (flags.outputFormat === "stream-json") await streamJson(cli, client, flags.includePartialMessages ?? false);
   const sharesTerminal = flags.outputFormat === "stream-json" && process.stdout.isTTY;
   if ((process.stderr.isTTY || flags.verbose) && !sharesTerminal)

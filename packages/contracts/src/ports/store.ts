@@ -55,8 +55,11 @@ export interface Store {
   }): Promise<SessionInfo[]>;
   /** In order of creation, so a parent comes before its children. */
   agentIds(sessionId: string): Promise<string[]>;
-  /** In order, up to and with the entry `upTo`. */
-  read(sessionId: string, agentId: string, upTo?: number): Promise<LogRecord[]>;
+  /**
+   * In order, up to and with the entry `upTo`, and from the one that follows the entry `after`.
+   * A store may ignore `after`. A long log is then read whole, where it would be read in pages.
+   */
+  read(sessionId: string, agentId: string, upTo?: number, after?: number): Promise<LogRecord[]>;
   /**
    * The entries of all the session's agents in the order of their commits, skipping the first `after`.
    * A store may leave this out. Front ends then read agent by agent, and their cursors grow with the number of agents.

@@ -7,6 +7,7 @@ import {
   type SessionInfo,
   type Store,
 } from "@covey/contracts";
+import { logPages } from "@covey/internal";
 import { isBatchId } from "../batch/batch-session.js";
 import { findSession } from "./sessions.js";
 
@@ -29,8 +30,10 @@ export async function sessionToResume(
 /** The root of a batch only starts children, and has no conversation. */
 async function wasPrompted(store: Store, sessionId: string): Promise<boolean> {
   const [rootId] = await store.agentIds(sessionId);
-  const records = rootId === undefined ? [] : await store.read(sessionId, rootId);
-  return records.some(({ entry }) => entry.type === "mail" && entry.mail.kind === "prompt");
+  if (rootId === undefined) return false;
+  for await (const page of logPages(store, sessionId, rootId))
+    if (page.some(({ entry }) => entry.type === "mail" && entry.mail.kind === "prompt")) return true;
+  return false;
 }
 
 /** The agents whose runs have not ended. They go on when their session is resumed and carried on. */

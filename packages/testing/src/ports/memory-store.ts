@@ -68,9 +68,9 @@ export function memoryStore(): Store {
         .map(infoOf);
     },
     agentIds: async (id) => [...(sessions().get(id)?.logs.keys() ?? [])],
-    async read(id, agentId, upTo = Infinity) {
+    async read(id, agentId, upTo = Infinity, after = 0) {
       return [...(sessions().get(id)?.logs.get(agentId)?.records ?? [])]
-        .filter(([seq]) => seq <= upTo)
+        .filter(([seq]) => seq > after && seq <= upTo)
         .sort(([a], [b]) => a - b)
         .map(([, json]) => decode(json));
     },

@@ -11,12 +11,14 @@ export function howToPlan(root: Agent, { canAsk, configuration }: Host): string 
   });
 }
 
+const plans = pastCalls(({ name, input }) => (name === "ExitPlanMode" ? String(input.plan) : undefined));
+
 export const planSection: PromptSection = {
   name: "plan",
   async restate(agent, host) {
     if (agent.parent) return undefined;
     if (agent.state.spec.mode === "plan") return howToPlan(agent, host);
-    const approved = (await pastCalls(agent, host)).findLast(({ call }) => call.name === "ExitPlanMode");
-    return approved && `Your latest plan:\n${approved.call.input.plan}`;
+    const approved = (await plans(agent, host)).at(-1);
+    return approved && `Your latest plan:\n${approved}`;
   },
 };

@@ -8,15 +8,18 @@ export const TYPED_SKILLS = defineNote("skills.typed", z.array(z.object({ name: 
   inherit: true,
 });
 
+const skillCalls = pastCalls(({ name, input }, { content }) =>
+  name === "Skill" ? { asked: String(input.skill).trim().replace(/^\//, ""), text: textOf(content) } : undefined,
+);
+
 /** The skills that the agent has loaded, newest first, since the end is what gets cut. All are named before any text. */
 export async function restateSkills(agent: Agent, host: Host): Promise<string | undefined> {
   const loaded = new Map<string, string>();
-  for (const { call, output } of (await pastCalls(agent, host)).reverse()) {
-    const asked = call.name === "Skill" ? String(call.input.skill).trim().replace(/^\//, "") : undefined;
-    const skill = asked === undefined ? undefined : findSkill(host.configuration.skills, asked);
+  for (const { asked, text } of (await skillCalls(agent, host)).reverse()) {
+    const skill = findSkill(host.configuration.skills, asked);
     const name = skill?.name ?? asked;
     // One that ran as a child gave an answer, not instructions.
-    if (name && skill?.context !== "fork" && !loaded.has(name)) loaded.set(name, textOf(output.content));
+    if (name && skill?.context !== "fork" && !loaded.has(name)) loaded.set(name, text);
   }
   for (const { name, args } of (TYPED_SKILLS.get(agent) ?? []).reverse()) {
     const skill = findSkill(host.configuration.skills, name);

@@ -7,6 +7,8 @@ import { Packer } from "./packer.js";
 import { storedAgents } from "./stored-agents.js";
 
 const KEPT_IN_MEMORY = 64;
+/** A child that has worked through this many tokens is not among those: its log is too long to read at each resume. */
+const LONG_LOG_TOKENS = 50_000;
 
 /**
  * Keeps all but the latest of a session's ended children out of memory, and stores a snapshot of each, so that a resume
@@ -21,6 +23,7 @@ export class EndedChildren {
   readonly #kept: number;
   /** Those that are in memory, the oldest first. */
   readonly #recent = new Set<LiveAgent>();
+  readonly #long = new Set<LiveAgent>();
   #unloading: Promise<void> | undefined;
   #hasWarned = false;
 
@@ -37,18 +40,23 @@ export class EndedChildren {
     const source = { store: ports.store, sessionId, packer: this.#packer };
     for await (const { id, parentId, fold } of storedAgents(source, await ports.store.agentIds(sessionId))) {
       tree.restore(id, parentId, fold);
-      if (this.#unloading) await this.idle();
+      if (this.#isFull) await this.idle();
     }
   }
 
   add(child: LiveAgent): void {
     this.#recent.add(child);
-    if (this.#recent.size > this.#kept) this.#unloading ??= this.#unloadOldest();
+    if (child.state.workedTokens >= LONG_LOG_TOKENS) this.#long.add(child);
+    if (this.#isFull || this.#long.size > 0) this.#unloading ??= this.#unloadOldest();
   }
 
   /** Resolves when no more are in memory than should be. Whoever changes very many waits for this on the way. */
   async idle(): Promise<void> {
-    while (this.#unloading) await this.#unloading;
+    while (this.#isFull && this.#unloading) await this.#unloading;
+  }
+
+  get #isFull(): boolean {
+    return this.#recent.size > this.#kept;
   }
 
   async #unloadOldest(): Promise<void> {
@@ -56,8 +64,9 @@ export class EndedChildren {
     // Whoever waited for a child reads its outcome first. And memory is given back only between ticks.
     await new Promise<void>((resolve) => ports.clock.after(0, resolve));
     try {
-      while (this.#recent.size > this.#kept && !tree.halted.aborted) {
-        const snapshots = [...this.#recent].slice(0, this.#recent.size - (this.#kept >> 2)).flatMap(this.#unload);
+      while ((this.#isFull || this.#long.size > 0) && !tree.halted.aborted) {
+        const oldest = this.#isFull ? [...this.#recent].slice(0, this.#recent.size - (this.#kept >> 2)) : [];
+        const snapshots = [...oldest, ...this.#long].flatMap(this.#unload);
         // A snapshot must not be ahead of its log.
         await tree.durable;
         if (snapshots.length > 0) await this.#lease.saveSnapshots?.(snapshots);
@@ -75,6 +84,7 @@ export class EndedChildren {
   readonly #unload = (child: LiveAgent): Snapshot[] => {
     const snapshots: Snapshot[] = [];
     this.#recent.delete(child);
+    this.#long.delete(child);
     child.unload((folded) => {
       const { packed, text } = this.#packer.pack(child.id, folded);
       snapshots.push({ agentId: child.id, seq: folded.state.seq, text });
