@@ -24,6 +24,6 @@ test("a search finds the same whether or not the port can list a folder's folder
 test("the disk's folders do not stand in for those of a port that an app has changed", async () => {
   const cwd = makeProject(FILES);
   const disk = createFiles();
-  expect(await disk.folders?.(cwd)).toEqual([".git", "a", "c", "d", "e", "private", "src"]);
-  expect(await { ...disk, list: async () => ["other"] }.folders?.(cwd)).toBeUndefined();
+  expect((await disk.entries?.(cwd))?.folders.sort()).toEqual([".git", "a", "c", "d", "e", "private", "src"]);
+  expect(await { ...disk, list: async () => ["other"] }.entries?.(cwd)).toBeUndefined();
 });

@@ -17,8 +17,11 @@ export interface Files {
   append(path: string, text: string): Promise<void>;
   /** The names in a folder, sorted; none if it is missing. */
   list(path: string): Promise<string[]>;
-  /** Those names that are folders, and not links to one. Without an answer, a search calls `stat` for every name. */
-  folders?(path: string): Promise<string[] | undefined>;
+  /**
+   * The names in any order, and those that are folders, not links to one. Without an answer, a search calls `list`, and
+   * `stat` for every name.
+   */
+  entries?(path: string): Promise<{ names: string[]; folders: string[] } | undefined>;
   /** Removes a file or a whole folder, if it is there. */
   remove(path: string): Promise<void>;
 }

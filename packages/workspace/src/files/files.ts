@@ -25,14 +25,15 @@ const READ_STEP = 1024 * 1024;
  */
 export function createFiles(): Files {
   clearLeftovers();
-  return { ...LOCAL_DISK, folders };
+  return { ...LOCAL_DISK, entries };
 }
 
 /** A copy of the port with a method replaced may show other folders than the disk has. */
-async function folders(this: Files, path: string): Promise<string[] | undefined> {
+async function entries(this: Files, path: string): Promise<{ names: string[]; folders: string[] } | undefined> {
   if (!isLocalDisk(this)) return undefined;
-  const entries = unlessMissing(() => readdirSync(path, { withFileTypes: true })) ?? [];
-  return entries.flatMap((entry) => (entry.isDirectory() ? entry.name : [])).sort();
+  const found = unlessMissing(() => readdirSync(path, { withFileTypes: true })) ?? [];
+  const folders = found.filter((entry) => entry.isDirectory());
+  return { names: found.map(({ name }) => name), folders: folders.map(({ name }) => name) };
 }
 
 /** Whether a port is `createFiles()` with no method replaced, so that a program which uses the disk itself sees the same. */

@@ -73,27 +73,25 @@ export class Scanner {
   }
 
   async #list(folder: string, matches: (path: string) => boolean, known?: Map<string, Listing>): Promise<Listing> {
-    const modifiedAt = (await this.#files.stat(folder).catch(unlessOutOfReach))?.modifiedAt ?? Number.NaN;
-    const before = known?.get(folder);
-    if (before?.modifiedAt === modifiedAt) return before;
-    const isSettled = modifiedAt > 0 && modifiedAt < Date.now() - SETTLING_MS;
     try {
-      const names = await this.#files.list(folder);
       // A folder can be listed and yet not be entered.
-      await this.#files.stat(`${folder}/.`);
-      const inner = new Set((await this.#files.folders?.(folder)) ?? names);
-      // Most names are plain files that no rule covers, and need no closer look.
-      const paths = names.flatMap((name) => {
-        const path = inFolder(folder, name);
-        return inner.has(name) || matches(path) ? path : [];
-      });
-      const listing = { modifiedAt, size: names.length, ...(await this.#sort(paths, matches)) };
+      const modifiedAt = (await this.#files.stat(`${folder}/.`))?.modifiedAt ?? Number.NaN;
+      const before = known?.get(folder);
+      if (before?.modifiedAt === modifiedAt) return before;
+      const isSettled = modifiedAt > 0 && modifiedAt < Date.now() - SETTLING_MS;
+      const entries = await this.#files.entries?.(folder);
+      const names = entries?.names ?? (await this.#files.list(folder));
+      // Most names are plain files or folders that no rule covers, and need no closer look.
+      const unsure = names.map((name) => inFolder(folder, name)).filter((path) => !entries || matches(path));
+      const { found, folders } = await this.#sort(unsure, matches);
+      const plain = entries?.folders.map((name) => inFolder(folder, name)).filter((path) => !matches(path)) ?? [];
+      const listing = { modifiedAt, size: names.length, found, folders: [...folders, ...plain] };
       if (isSettled) known?.set(folder, listing);
       return listing;
     } catch (error) {
       unlessOutOfReach(error);
       // A command could still open a file in it by name, or unlock it first.
-      return { modifiedAt, size: 0, found: codeOf(error) === "EACCES" ? [folder] : [], folders: [] };
+      return { modifiedAt: Number.NaN, size: 0, found: codeOf(error) === "EACCES" ? [folder] : [], folders: [] };
     }
   }
 
