@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { pipeline, Readable } from "node:stream";
 import { CoveyError, codeOf, type Shell } from "@covey/contracts";
+import { WORKTREE_COMMANDS } from "./worktree-spec.js";
 
 type Env = Readonly<Record<string, string | undefined>>;
 type Input = string | AsyncIterable<Uint8Array>;
@@ -143,7 +144,7 @@ export class ShellGit extends Git {
     const result = await this.shell.run({
       command: [...prefix, "env", ...unset, ...set, "git", ...this.allArguments(args)],
       cwd: this.where.cwd,
-      owner: "worktrees",
+      owner: WORKTREE_COMMANDS,
       env: VARIABLES,
       stdin: this.where.input,
       maxOutputBytes: MAX_OUTPUT_BYTES,

@@ -15,7 +15,7 @@ let isCleared = false;
 
 /** Gives an empty folder, and removes it afterwards. */
 export async function withScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(ownPrefix());
+  const folder = await mkdtemp(scratchPrefix());
   try {
     return await use(folder);
   } finally {
@@ -27,7 +27,7 @@ export async function withScratch<T>(use: (folder: string) => Promise<T>): Promi
 export async function withDraft(folder: string, use: (path: string) => Promise<void>): Promise<void> {
   const id = randomUUID();
   const draft = join(folder, `.covey-${id}.tmp`);
-  const entry = ownPrefix() + id;
+  const entry = scratchPrefix() + id;
   tryTo(() => symlinkSync(draft, entry));
   try {
     await use(draft);
@@ -70,7 +70,8 @@ export function machineName(): string {
   return hostname().replace(/[^\w.-]/g, "_");
 }
 
-function ownPrefix(): string {
+/** Starts the path of a temporary file or folder of this process. */
+export function scratchPrefix(): string {
   return join(tmpdir(), `covey-tmp-${machineName()}-${process.pid}-`);
 }
 

@@ -11,6 +11,9 @@ import {
   type WorktreeOptions,
 } from "@covey/contracts";
 
+/** The owner of the commands that Covey itself runs for worktrees and landings. */
+export const WORKTREE_COMMANDS = "worktrees";
+
 /** A batch that lands sets this, so that its items hand their folders on. */
 export const RECYCLING: Service<{ isOn: boolean }> = defineService("covey.worktrees.recycling");
 

@@ -10,7 +10,7 @@ import type { ProcessTracker } from "./process-tracker.js";
 import { parseState } from "./script.js";
 import { copying, redacting, type Sink, splitting } from "./stream-filters.js";
 
-const DEFAULT_OUTPUT_BYTES = 16 * 1024 * 1024;
+export const DEFAULT_OUTPUT_BYTES = 16 * 1024 * 1024;
 const MAX_STATE_BYTES = 512 * 1024;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 

@@ -8,10 +8,12 @@ import {
   type ShellResult,
   type ShellSetup,
 } from "@covey/contracts";
+import { WORKTREE_COMMANDS } from "@covey/internal";
 import type { Environment } from "../environment.js";
 import { Sandboxes } from "../sandbox/sandboxes.js";
 import { requireDescriptors, whenDescriptorsAllow } from "./descriptors.js";
 import { execute, type Launch } from "./execution.js";
+import type { Launchers } from "./launchers.js";
 import { ProcessTracker } from "./process-tracker.js";
 import { findProgram, helperPath } from "./programs.js";
 import { bashArguments, scriptInput, supervised } from "./script.js";
@@ -43,6 +45,7 @@ interface Owner {
   tag: string;
   released: boolean;
   running: Set<Promise<unknown>>;
+  launchers?: Promise<Launchers>;
 }
 
 /** A server may open sessions in any number of folders. */
@@ -106,6 +109,7 @@ class LocalShell implements Shell {
     this.#dismiss(owner);
     await this.#processes.kill(owner.tag);
     await Promise.allSettled(owner.running);
+    await (await owner.launchers)?.close();
     await this.#sandboxes.release(owner.tag);
   }
 
@@ -120,6 +124,7 @@ class LocalShell implements Shell {
     for (const owner of owners) this.#dismiss(owner);
     if (owners.some((owner) => owner.running.size > 0)) await this.#processes.kill("");
     await Promise.allSettled(owners.flatMap((owner) => [...owner.running]));
+    for (const { launchers } of owners) await (await launchers)?.close();
     await this.#processes.close();
   }
 
@@ -130,6 +135,14 @@ class LocalShell implements Shell {
 
   async #run(command: ShellCommand, owner: Owner): Promise<ShellResult> {
     if (isCancelled(command, owner)) return { ...NOT_RUN };
+    if (command.owner === WORKTREE_COMMANDS) {
+      const { env } = this.#options;
+      const tag = `${owner.tag}${this.#serial++}_`;
+      owner.launchers ??= import("./launchers.js").then(({ Launchers }) => new Launchers(env, tag, this.#processes));
+      const launchers = await owner.launchers;
+      const result = isCancelled(command, owner) ? { ...NOT_RUN } : await launchers.run(command);
+      if (result) return result;
+    }
     requireDescriptors();
     const text = command.command;
     const script = typeof text === "string" ? { input: scriptInput(text, command), endMark: randomUUID() } : undefined;
