@@ -21,7 +21,7 @@ const BATCH = [
 const FLAGS = ["--allowedTools", "Bash", "--max-concurrent-agents", "1"];
 
 async function project(script: Script<ServerRequest>) {
-  const ws = workspace({ ".gitignore": "*.log\n", "items.txt": ITEMS.join("\n") });
+  const ws = workspace({ ".gitignore": "*.log\n", "items.txt": ITEMS.join("\n"), "idle/file": "" });
   return { ws, model: await ws.model(script) };
 }
 
@@ -33,7 +33,7 @@ test("early items land while later ones run, in one folder, and only what is lef
     "*": async ({ agent, step }) => {
       if (agent === "c" && step === 0) await until(() => ws.has("a.txt"));
       const file = agent === "b" ? "a.txt" : `${agent}.txt`;
-      return step === 0 ? bash(`ls -di .; ls; echo ${agent} > ${file}; echo x > ${agent}.log`) : "Done.";
+      return step === 0 ? bash(`ls -di idle; ls; echo ${agent} > ${file}; echo x > ${agent}.log`) : "Done.";
     },
   });
   const { code, stdout } = await ws.covey(...BATCH, ...FLAGS, "--land", "--writes", "{item}.txt");

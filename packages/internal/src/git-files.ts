@@ -11,6 +11,7 @@ const FILTER_COMMAND = /^filter\..+\.(clean|smudge|process)$/;
 const RESTATED = /^(core|user|filter)\./;
 const OF_ONE_FOLDER = /^core\.(bare|worktree|repositoryformatversion|sharedrepository|hookspath|fsmonitor)$/;
 const HOOKS = "core.hookspath";
+const QUOTED = ["-c", "core.quotePath=true"];
 const SUBMODULE = /^\S 160000 \w+ \d\t/;
 
 type Settings = Readonly<Record<string, string>>;
@@ -94,6 +95,12 @@ export function writeFiles(folder: string, files: Readonly<Record<string, string
   }
 }
 
+interface FilesOptions {
+  settings?: Settings;
+  /** The only files that git will read or write: these, or those of the commit. Finding each file's filter takes time. */
+  only?: readonly string[] | "committed";
+}
+
 /**
  * Gives a git for the index and files of `place`. It has the source's objects but no refs, so commits go by their ids.
  * `commit` is its `HEAD`, and the one that will be read into the index.
@@ -103,7 +110,7 @@ export function withFiles<T>(
   place: Place,
   commit: string,
   use: (git: Git) => Promise<T>,
-  settings?: Settings,
+  { settings, only }: FilesOptions = {},
 ): Promise<T> {
   return withScratch(async (folder) => {
     writeGitFolder(folder, source, place.sparse, settings);
@@ -119,7 +126,7 @@ export function withFiles<T>(
     };
     const git = source.git.with({ cwd: place.root, options, variables });
     // This file outranks every `.gitattributes`.
-    const chosen = options.length > 0 ? await filterAttributes(source, git, commit) : [];
+    const chosen = options.length > 0 ? await filterAttributes(source, await namesOf(source, git, commit, only)) : [];
     writeFileSync(join(folder, "info/attributes"), `\n* !filter\n${chosen.join("")}`, { flag: "a" });
     return use(git);
   });
@@ -210,11 +217,17 @@ function filtersRunIn({ root, settings }: Source): string[] {
   });
 }
 
-/** A line for each file that the source's attributes give a filter. Names stay quoted, since they need not be UTF-8. */
-async function filterAttributes(source: Source, git: Git, commit: string): Promise<string[]> {
-  const quoted = ["-c", "core.quotePath=true"];
-  const names = await git.run(...quoted, "ls-files", "-co", "--exclude-standard", `--with-tree=${commit}`);
-  const answers = await source.git.with({ input: names }).run(...quoted, "check-attr", "--stdin", "filter");
+/** The files that may need a filter, one to a line. Names stay quoted, since they need not be UTF-8. */
+async function namesOf(source: Source, git: Git, commit: string, only: FilesOptions["only"]): Promise<string> {
+  const list = [...QUOTED, "ls-files", `--with-tree=${commit}`];
+  if (only === "committed") return source.git.run(...list, "--", ":(exclude,attr:!filter)");
+  return only ? only.map(quote).join("\n") : git.run(...list, "-co", "--exclude-standard");
+}
+
+/** A line for each of the files that the source's attributes give a filter. */
+async function filterAttributes(source: Source, names: string): Promise<string[]> {
+  if (names === "") return [];
+  const answers = await source.git.with({ input: names }).run(...QUOTED, "check-attr", "--stdin", "filter");
   return Array.from(
     answers.matchAll(/^"?(.+?)"?: filter: (?!(?:unspecified|unset|set)$)(\S+)$/gm),
     ([, name, filter]) => {
@@ -226,8 +239,11 @@ async function filterAttributes(source: Source, git: Git, commit: string): Promi
   );
 }
 
+function quote(text: string): string {
+  return `"${text.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
+}
+
 function configEntry(key: string, value: string): string {
-  const quote = (text: string): string => `"${text.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
   const [section, ...rest] = key.split(".");
   const name = rest.pop();
   return `[${section}${rest.length > 0 ? ` ${quote(rest.join("."))}` : ""}]\n\t${name} = ${quote(value)}\n`;

@@ -16,8 +16,12 @@ const AUTHOR = {
 export const LINES = "one\ntwo\nthree\nfour\nfive\nsix\nseven\neight\n";
 
 /** A repository with spaces in its path, on a machine with no git identity. */
-export function site({ commits = true, env: more = (_repository: string): Record<string, string> => ({}) } = {}) {
-  const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "covey trees ")));
+export function site({
+  commits = true,
+  within = tmpdir(),
+  env: more = (_repository: string): Record<string, string> => ({}),
+} = {}) {
+  const root = fs.realpathSync(fs.mkdtempSync(join(within, "covey trees ")));
   const repository = join(root, "my repo");
   const env = { PATH: process.env.PATH, HOME: root, GIT_CONFIG_NOSYSTEM: "1" };
   const shell = createShell({ env: { ...env, ...more(repository) } });
@@ -50,4 +54,15 @@ export function site({ commits = true, env: more = (_repository: string): Record
     return { worktree, ...at(worktree.path) };
   }
   return { root, repository, user, worktrees, open, child, at, shell };
+}
+
+/** Every entry, with its kind, mode, links and content. */
+export function contentsOf(root: string, folder = ""): [name: string, ...facts: unknown[]][] {
+  return fs.readdirSync(join(root, folder)).flatMap((each): ReturnType<typeof contentsOf> => {
+    const name = join(folder, each);
+    const stats = fs.lstatSync(join(root, name));
+    if (stats.isDirectory()) return [[name, stats.mode], ...contentsOf(root, name)];
+    const content = stats.isFile() && name !== ".git" && fs.readFileSync(join(root, name), "utf8");
+    return [[name, stats.mode, stats.nlink, content]];
+  });
 }

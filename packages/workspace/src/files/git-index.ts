@@ -4,13 +4,18 @@ import { type BigIntStats, readFileSync, statSync } from "node:fs";
 
 const HEADER_BYTES = 12;
 const STAMP_BYTES = 40;
-const [MODIFIED_AT, DEVICE_AT, INODE_AT, SIZE_AT, FLAGS_AT, NAME_AT] = [8, 16, 20, 36, 60, 62];
+const [MODIFIED_AT, DEVICE_AT, INODE_AT, MODE_AT, SIZE_AT, FLAGS_AT, NAME_AT] = [8, 16, 20, 24, 36, 60, 62];
+const [SUBMODULE, LONG_NAME] = [0o160000, 0xfff];
 const [HAS_MORE_FLAGS, STAGE] = [0x4000, 0x3000];
 const BILLION = 1_000_000_000n;
 
 export type IndexEntry = [name: string, stamp: string, id: string];
 
 const scratch = Buffer.alloc(STAMP_BYTES);
+
+export function isSha1(settings: Readonly<Record<string, string>>): boolean {
+  return (settings["extensions.objectformat"] ?? "sha1") === "sha1";
+}
 
 /** While it stays the same, so has the file. It is laid out as the start of an entry in git's index. */
 export function stampOf(stats: BigIntStats): string {
@@ -46,7 +51,7 @@ export function indexOf(entries: readonly IndexEntry[]): Buffer {
   for (const [name, stamp, id] of entries) {
     index.write(stamp, at, "latin1");
     index.write(id, at + STAMP_BYTES, "hex");
-    index.writeUInt16BE(Math.min(name.length, 0xfff), at + FLAGS_AT);
+    index.writeUInt16BE(Math.min(name.length, LONG_NAME), at + FLAGS_AT);
     index.write(name, at + NAME_AT, "latin1");
     at += lengthOf(name);
   }
@@ -93,4 +98,77 @@ export function plainEntriesIn(index: Buffer, minBytes: number): IndexEntry[] {
     at = isCompressed ? end + 1 : at + ((end - at + 8) & ~7);
   }
   return entries;
+}
+
+/** Looks names up in an index without decoding the rest. Entries go by their positions, and names are in UTF-8. */
+export class IndexLookup {
+  readonly bytes: Buffer;
+  readonly #starts: Uint32Array;
+
+  /** Undefined unless it is of version 2, and has only plain files and symlinks. */
+  static of(bytes: Buffer): IndexLookup | undefined {
+    if (bytes.readUInt32BE(4) !== 2) return undefined;
+    const starts = new Uint32Array(bytes.readUInt32BE(8));
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    for (let [position, at] = [0, HEADER_BYTES]; position < starts.length; position++) {
+      // With no flag set, these bits are the length of the name.
+      const length = view.getUint16(at + FLAGS_AT);
+      if (length >= LONG_NAME || view.getUint32(at + MODE_AT) === SUBMODULE) return undefined;
+      starts[position] = at;
+      at += (NAME_AT + length + 8) & ~7;
+    }
+    return new IndexLookup(bytes, starts);
+  }
+
+  private constructor(bytes: Buffer, starts: Uint32Array) {
+    this.bytes = bytes;
+    this.#starts = starts;
+  }
+
+  name(position: number): string {
+    return this.#name(position).toString();
+  }
+
+  find(name: string): number | undefined {
+    const position = this.#firstFrom(name);
+    return position < this.#starts.length && this.name(position) === name ? position : undefined;
+  }
+
+  /** The entries at any depth in a folder. `folder` ends in "/", or is empty. */
+  range(folder: string): [from: number, to: number] {
+    if (folder === "") return [0, this.#starts.length];
+    return [this.#firstFrom(folder), this.#firstFrom(`${folder.slice(0, -1)}0`)];
+  }
+
+  hasInode(position: number, inode: bigint): boolean {
+    return this.bytes.readUInt32BE(this.#start(position) + INODE_AT) === Number(BigInt.asUintN(32, inode));
+  }
+
+  /** A copy in which git must read these files, whatever their size and times. Git does not verify the checksum. */
+  withUnknown(names: readonly string[]): Buffer {
+    const copy = Buffer.from(this.bytes);
+    for (const position of names.flatMap((name) => this.find(name) ?? []))
+      copy.fill(0, this.#start(position), this.#start(position) + DEVICE_AT);
+    return copy;
+  }
+
+  #start(position: number): number {
+    return this.#starts[position] ?? Number.NaN;
+  }
+
+  #name(position: number): Buffer {
+    const at = this.#start(position);
+    return this.bytes.subarray(at + NAME_AT, at + NAME_AT + this.bytes.readUInt16BE(at + FLAGS_AT));
+  }
+
+  #firstFrom(name: string): number {
+    const bytes = Buffer.from(name);
+    let [low, high] = [0, this.#starts.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.#name(middle).compare(bytes) < 0) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
 }

@@ -39,14 +39,14 @@ export async function withCopy<T>(options: CopyOptions, use: (copy: Worktree) =>
   const bare = withOwnGit({ worktree, repository: checkout.repository, sparse, createdAt: 0, ready: true }, checkout);
   const place = placeOf(bare);
   try {
-    await filler.fill(checkout, place, commit, pool);
+    await filler.fill(checkout, place, commit, { pool, recycles: true });
     if (realPath(cwd) === cwd) await mkdir(cwd, { recursive: true });
     const record = await provide(bare, snapshot, options);
     openChildGit(checkout, record, refs, { tip: commit, head: commit });
     await copyIndex(place.index, join(childGitOf(worktree), "index"));
     const result = await use(record.worktree);
-    const others = pool && (await withFiles(checkout, place, commit, listOthers).catch(() => undefined));
-    if (others) await filler.recycle(place, others.map(withoutSlash));
+    const others = pool && (await withFiles(checkout, place, commit, listOthers, { only: [] }).catch(() => undefined));
+    if (others) await filler.recycle(place, { untracked: others.map(withoutSlash) });
     return result;
   } finally {
     filler.forget(path);

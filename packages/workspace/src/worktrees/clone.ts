@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { codeOf, type Shell } from "@covey/contracts";
 import type { Place } from "@covey/internal/git-files";
-import { type IndexEntry, indexOf, settledEntriesIn, stampOf, withoutDevice } from "../files/git-index.js";
+import { type IndexEntry, indexOf, isSha1, settledEntriesIn, stampOf, withoutDevice } from "../files/git-index.js";
 import type { Checkout } from "./checkout.js";
 import { output } from "./programs.js";
 
@@ -20,7 +20,7 @@ const SUBVOLUME_INODE = 256;
  * what each file holds, if the file has not been touched since git looked at it.
  */
 export async function cloneLargeFiles({ root, gitFolder, settings }: Checkout, place: Place): Promise<void> {
-  if (place.sparse || (settings["extensions.objectformat"] ?? "sha1") !== "sha1") return;
+  if (place.sparse || !isSha1(settings)) return;
   if (!canClone(join(gitFolder, "index"), place.index)) return;
   const entries = settledEntriesIn(join(gitFolder, "index"), MIN_BYTES);
   const { mode } = fs.statSync(place.root);

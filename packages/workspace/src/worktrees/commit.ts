@@ -74,7 +74,7 @@ async function keepOwnRefs({ checkout, record, isDenied }: Subject, warnings: st
 
 async function warningsAbout(
   { checkout, record }: Subject,
-  { withheld, repositories, tree, fault }: Work,
+  { withheld, repositories, tree, fault, staged }: Work,
 ): Promise<string[]> {
   const warnings: string[] = [];
   const stay = (names: readonly string[], why: string): void => {
@@ -83,7 +83,8 @@ async function warningsAbout(
   if (fault) warnings.push(`Some of its files are only in its worktree: ${fault}`);
   stay(withheld, "a rule denies reading there");
   stay(repositories, "a branch cannot hold the files of a submodule or another repository");
-  if (Object.keys(checkout.settings).some((key) => key.startsWith("filter."))) {
+  const mayHaveAttributes = staged?.some((name) => name.endsWith(".gitattributes")) ?? true;
+  if (mayHaveAttributes && Object.keys(checkout.settings).some((key) => key.startsWith("filter."))) {
     const range = [record.worktree.base, tree, "--", "*.gitattributes"];
     if (await checkout.git.run("diff-tree", "-r", "--name-only", "-Gfilter", ...range))
       warnings.push(

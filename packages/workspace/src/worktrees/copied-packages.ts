@@ -5,8 +5,9 @@ import { dirname, join } from "node:path";
 import type { Shell } from "@covey/contracts";
 import { orNothing } from "../files/real-path.js";
 import type { Plan } from "./dependencies.js";
-import { touchedSince } from "./scrub.js";
+
 import type { Spare, Spares, Stock } from "./spares.js";
+import { touchedSince } from "./touched.js";
 
 /** The coarsest of file systems' clocks is this far behind. */
 const CLOCK_LAG_MS = 2000;

@@ -1,92 +1,132 @@
 // Gives a folder the files of a commit. Writing them all is the dear part of a worktree, so a folder that an earlier
 // worktree has given up is used where there is one, and else the file system clones what it can.
 import * as fs from "node:fs";
-import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { Shell } from "@covey/contracts";
+import type { Shell, WorktreeOptions } from "@covey/contracts";
 import { digest } from "@covey/internal";
-import { type Place, withFiles } from "@covey/internal/git-files";
+import type { Place } from "@covey/internal/git-files";
 import { textOf } from "@covey/internal/git-refs";
+import { IndexLookup, isSha1 } from "../files/git-index.js";
+import { orNothing } from "../files/real-path.js";
 import type { Checkout } from "./checkout.js";
-import { cloneLargeFiles, isBtrfs, subvolume } from "./clone.js";
+import { isSubvolume } from "./clone.js";
 import { CopiedPackages } from "./copied-packages.js";
+import { isInUse } from "./in-use.js";
 import { parkedIn, unpark } from "./left-out.js";
+import { Originals } from "./originals.js";
 import { removeFolder } from "./remove-folder.js";
-import { hasHiddenRepository, isInUse, scrub, touchedSince } from "./scrub.js";
+import { hasHiddenRepository, scrub } from "./scrub.js";
 import { type Spare, Spares, type Stock } from "./spares.js";
+import { clockOffset, compare, hasExactTimes, nextTick, type Touches, touchedSince } from "./touched.js";
+import { stepsTo, writeAll, writeRest } from "./write-files.js";
 
-const MAX_WORKERS = 8;
-/** An index of about a thousand files. Fewer are written as fast as a snapshot is made. */
-const SNAPSHOT_FROM_BYTES = 80_000;
+/** No child writes a file this soon after its folder is filled. */
+const CLOCK_TOLERANCE_MS = 20;
 
 interface Filled extends Stock, Pick<Place, "sparse"> {
   /** By the file system's clock. Whatever has changed since has a later time. */
   since: number;
-  /** Of a new folder. */
-  mode: number;
+  clockOffset: number;
+  /** The index as it was then, if times alone can tell what has changed. */
+  firstIndex?: string;
 }
+
+/** What has happened in a folder since it was filled with `commit`. */
+export interface Look extends Touches {
+  commit: string;
+  firstIndex: string;
+  /** Nothing of an ended child's can write there any more. */
+  isFinal: boolean;
+}
+
+/** What a folder holds that its index does not, and how that was found out. */
+export interface Leavings {
+  untracked: readonly string[];
+  look?: Look;
+}
+
+export type FillOptions = Pick<WorktreeOptions, "pool" | "recycles">;
+type LetGo = (parked: string) => Promise<void>;
 
 export class Filler {
   readonly packages: CopiedPackages;
   readonly #shell: Shell;
   readonly #spares: Spares;
+  readonly #originals: Originals;
   /** By their roots. Only a folder that this process filled is used again. */
   readonly #filled = new Map<string, Filled>();
-  /** On btrfs, by pool and key: the folder that others are snapshots of. A lone worktree is not worth one. */
-  readonly #originals = new Map<string, Promise<Spare | undefined> | "next time">();
-  #writing = 0;
 
   constructor(shell: Shell, folder: string) {
     this.#shell = shell;
     this.#spares = new Spares(join(folder, ".spares"));
+    this.#originals = new Originals(shell, this.#spares);
     this.packages = new CopiedPackages(shell, this.#spares);
   }
 
   /** The folder may hold a `.git` file, and nothing else. */
-  async fill(checkout: Checkout, place: Place, commit: string, pool?: string): Promise<void> {
-    for (const folder of [place.root, dirname(place.index)]) fs.mkdirSync(folder, { recursive: true });
-    for (const path of [place.index, `${place.index}.lock`]) fs.rmSync(path, { force: true });
-    await removeFolder(parkedIn(dirname(place.index)));
-    if (pool === undefined) return this.#write(checkout, place, commit);
+  async fill(checkout: Checkout, place: Place, commit: string, { pool, recycles }: FillOptions): Promise<void> {
+    const { root, index, sparse } = place;
+    const first = `${index}.first`;
+    this.forget(root);
+    for (const folder of [root, dirname(index)]) fs.mkdirSync(folder, { recursive: true });
+    for (const path of [index, `${index}.lock`, first]) fs.rmSync(path, { force: true });
+    await removeFolder(parkedIn(dirname(index)));
+    if (pool === undefined) return writeAll(checkout, place, commit);
 
-    const { mode } = fs.lstatSync(place.root);
     const stock = { pool, key: keyOf(checkout, place), commit };
-    const used = await this.#spareFor(checkout, stock);
-    const snapshot = used ? undefined : await this.#snapshotFor(checkout, place, stock);
-    const spare = used ?? snapshot;
-    if (spare) this.#moveIn(spare, place);
-    if (snapshot?.commit !== commit) await this.#write(checkout, place, commit, spare !== undefined);
-    // The index is written last. Files of the same tick count as touched, and are only written once more.
-    const since = fs.lstatSync(place.index).ctimeMs - 0.5;
-    this.#filled.set(place.root, { ...stock, sparse: place.sparse, since, mode });
+    const write = (original: Spare): Promise<void> => writeAll(checkout, { ...original, sparse }, commit);
+    const spare =
+      (await this.#spareFor(checkout, stock)) ??
+      (recycles ? undefined : await this.#originals.snapshot(checkout, place, stock, write));
+    const steps = spare && (await stepsTo(checkout, spare, commit));
+    if (spare && steps) {
+      moveIn(spare, place);
+      await writeRest(checkout, place, commit, spare, steps);
+    } else await writeAll(checkout, place, commit);
+
+    const offset = clockOffset();
+    // Whoever writes an index replaces it, so a link keeps this one.
+    if (!sparse && isSha1(checkout.settings) && hasExactTimes(root)) orNothing(() => fs.linkSync(index, first));
+    const firstIndex = fs.existsSync(first) ? first : undefined;
+    const since = await nextTick(dirname(index));
+    this.#filled.set(root, { ...stock, sparse, since, clockOffset: offset, firstIndex });
+  }
+
+  /** Undefined if only git can tell, by going over every file. */
+  async look(root: string): Promise<Look | undefined> {
+    const filled = this.#filled.get(root);
+    const index = filled && lookupOf(filled);
+    if (!filled?.firstIndex || !index) return undefined;
+    // With no sandbox, a process may have been left anywhere.
+    const isConfined = (await this.#shell.sandboxStatus()).kind !== "none";
+    const isFinal = isConfined && !(await isInUse(this.#shell, root, filled.since));
+    const touched = await this.#touchedIn(root, filled);
+    const touches = touched && (await compare(root, index, touched).catch(() => undefined));
+    return touches && { ...touches, commit: filled.commit, firstIndex: filled.firstIndex, isFinal };
   }
 
   /**
-   * Takes the folder for a later worktree, and says whether it did. Its index must be of its files, but for `untracked`.
-   * `letGo` runs once that is decided, while the folder is still whole and parked.
+   * Takes the folder for a later worktree, and says whether it did. Its index must be of its files, but for those
+   * `untracked`. `letGo` runs once that is decided, while the folder is still whole and parked.
    */
-  recycle(place: Place, untracked: readonly string[], letGo?: (parked: string) => Promise<void>): Promise<boolean> {
-    return this.#recycle(place, untracked, letGo).finally(() => this.forget(place.root));
+  recycle(place: Place, leavings: Leavings, letGo?: LetGo): Promise<boolean> {
+    return this.#recycle(place, leavings, letGo).finally(() => this.forget(place.root));
   }
 
-  async #recycle(
-    place: Place,
-    untracked: readonly string[],
-    letGo?: (parked: string) => Promise<void>,
-  ): Promise<boolean> {
+  async #recycle(place: Place, leavings: Leavings, letGo?: LetGo): Promise<boolean> {
     const filled = this.#filled.get(place.root);
     if (!filled || !isDeepStrictEqual(filled.sparse, place.sparse)) return false;
     // From here on nothing reaches it by its old path.
     const parked = parkedIn(dirname(place.index));
     fs.renameSync(place.root, parked);
-    const touched = await this.#touchedIn(parked, filled, untracked)
-      .then(async (names) => {
-        if (names) await letGo?.(parked);
-        return names;
+    const traces = await this.#tracesIn(parked, filled, leavings)
+      .then(async (found) => {
+        if (found) await letGo?.(parked);
+        return found;
       })
       .catch(() => undefined);
-    if (!touched) {
+    if (!traces) {
       unpark(parked, place.root);
       return false;
     }
@@ -94,9 +134,19 @@ export class Filler {
     try {
       await this.packages.keep(place.root, parked);
       fs.renameSync(parked, spare.root);
-      fs.renameSync(place.index, spare.index);
-      await scrub(spare.root, { touched, untracked, mode: filled.mode });
-      this.#spares.add(spare);
+      // A subvolume's own folder cannot be made anew.
+      if (isSubvolume(spare.root)) this.#spares.discard(spare);
+      else if ("index" in traces && filled.firstIndex) {
+        const { index, touched, changed, others } = traces;
+        fs.renameSync(filled.firstIndex, spare.index);
+        const removed = await scrub(spare.root, touched, [...others, ...changed]);
+        const missing = [...new Set([...changed, ...removed])].filter((name) => index.find(name) !== undefined);
+        this.#spares.add({ ...spare, missing });
+      } else {
+        fs.renameSync(place.index, spare.index);
+        await scrub(spare.root, traces.touched, leavings.untracked);
+        this.#spares.add(spare);
+      }
     } catch {
       this.#spares.discard(spare);
     }
@@ -111,84 +161,49 @@ export class Filler {
   /** Deletes the pool's folders, and those that killed processes left. */
   close(pool?: string): Promise<void> {
     for (const [root, filled] of this.#filled) if (filled.pool === pool) this.forget(root);
-    for (const name of this.#originals.keys()) if (name.startsWith(`${pool} `)) this.#originals.delete(name);
+    this.#originals.forget(pool);
     return this.#spares.close(pool);
   }
 
   /** Undefined if the folder cannot be made as good as new. */
-  async #touchedIn(root: string, { since }: Filled, untracked: readonly string[]): Promise<string[] | undefined> {
-    if (await isInUse(this.#shell, root, since)) return undefined;
-    const touched = await touchedSince(this.#shell, root, since);
-    return touched && !hasHiddenRepository(root, touched, untracked) ? touched : undefined;
+  async #tracesIn(
+    root: string,
+    filled: Filled,
+    { untracked, look }: Leavings,
+  ): Promise<Touches | Pick<Touches, "touched"> | undefined> {
+    if (await isInUse(this.#shell, root, filled.since)) return undefined;
+    const touched = look?.isFinal ? look.touched : await this.#touchedIn(root, filled);
+    if (!touched || hasHiddenRepository(root, touched, untracked)) return undefined;
+    if (look?.isFinal) return look;
+    const index = look?.index ?? lookupOf(filled);
+    return (index && (await compare(root, index, touched))) ?? { touched };
+  }
+
+  async #touchedIn(root: string, filled: Filled): Promise<string[] | undefined> {
+    const touched = await touchedSince(this.#shell, root, filled.since);
+    return Math.abs(clockOffset() - filled.clockOffset) < CLOCK_TOLERANCE_MS ? touched : undefined;
   }
 
   async #spareFor(checkout: Checkout, stock: Stock): Promise<Spare | undefined> {
     for (let spare = this.#spares.take(stock); spare; spare = this.#spares.take(stock)) {
-      if (await fits(checkout, spare, stock)) return spare;
+      if (await stepsTo(checkout, spare, stock.commit)) return spare;
       this.#spares.discard(spare);
     }
     return undefined;
   }
-
-  /** A snapshot takes the same time for any number of files, and they keep their inodes and times, so the index holds. */
-  async #snapshotFor(checkout: Checkout, { root, sparse }: Place, stock: Stock): Promise<Spare | undefined> {
-    const size = fs.statSync(join(checkout.gitFolder, "index"), { throwIfNoEntry: false })?.size ?? 0;
-    if (size < SNAPSHOT_FROM_BYTES || !isBtrfs(root)) return undefined;
-    const name = `${stock.pool} ${stock.key}`;
-    const known = this.#originals.get(name);
-    const making = known === "next time" ? this.#makeOriginal(checkout, stock, sparse) : known;
-    this.#originals.set(name, making ?? "next time");
-    const original = await making;
-    if (!original) return undefined;
-    if (!this.#spares.renew(original) || !(await fits(checkout, original, stock))) {
-      this.#originals.set(name, "next time");
-      return undefined;
-    }
-    const spare = this.#spares.open({ ...stock, commit: original.commit });
-    fs.copyFileSync(original.index, spare.index);
-    if (await subvolume(this.#shell, "snapshot", original.root, spare.root)) return spare;
-    this.#spares.discard(spare);
-    return undefined;
-  }
-
-  async #makeOriginal(checkout: Checkout, stock: Stock, sparse: Place["sparse"]): Promise<Spare | undefined> {
-    const original = this.#spares.open({ ...stock, key: "original" });
-    const write = (): Promise<boolean> =>
-      this.#write(checkout, { ...original, sparse }, stock.commit).then(
-        () => true,
-        () => false,
-      );
-    const isMade = (await subvolume(this.#shell, "create", original.root)) && (await write());
-    if (isMade) this.#spares.add(original);
-    else this.#spares.discard(original);
-    return isMade ? original : undefined;
-  }
-
-  #moveIn(spare: Spare, { root, index }: Place): void {
-    const pointer = textOf(join(root, ".git"));
-    if (pointer) fs.writeFileSync(join(spare.root, ".git"), pointer);
-    fs.rmSync(root, { recursive: true });
-    fs.renameSync(spare.root, root);
-    fs.renameSync(spare.index, index);
-    fs.rmdirSync(spare.folder);
-  }
-
-  /** Git writes only the files that are missing, or differ from the index or the commit. */
-  async #write(checkout: Checkout, place: Place, commit: string, isFew = false): Promise<void> {
-    if (!isFew) await cloneLargeFiles(checkout, place);
-    const workers = Math.floor(Math.min(availableParallelism(), MAX_WORKERS) / ++this.#writing);
-    const isChosen = isFew || "checkout.workers" in checkout.settings;
-    const parallel: Record<string, string> = isChosen || workers < 2 ? {} : { "checkout.workers": String(workers) };
-    await withFiles(checkout, place, commit, (git) => git.run("read-tree", "--reset", "-u", commit), parallel).finally(
-      () => this.#writing--,
-    );
-  }
 }
 
-/** Attributes decide a file's line ends and filter, and git does not write a file again when only they have changed. */
-async function fits({ git }: Checkout, { commit, index }: Spare, wanted: Stock): Promise<boolean> {
-  const differ = ["diff-tree", "-r", "--quiet", commit, wanted.commit, "--", "*.gitattributes"];
-  return fs.existsSync(index) && (commit === wanted.commit || (await git.attempt(...differ)).exitCode === 0);
+function lookupOf({ firstIndex }: Filled): IndexLookup | undefined {
+  return firstIndex ? orNothing(() => IndexLookup.of(fs.readFileSync(firstIndex))) : undefined;
+}
+
+function moveIn(spare: Spare, { root, index }: Place): void {
+  const pointer = textOf(join(root, ".git"));
+  if (pointer) fs.writeFileSync(join(spare.root, ".git"), pointer);
+  fs.rmSync(root, { recursive: true });
+  fs.renameSync(spare.root, root);
+  fs.renameSync(spare.index, index);
+  fs.rmdirSync(spare.folder);
 }
 
 function keyOf({ root, repository, settings }: Checkout, { sparse }: Place): string {

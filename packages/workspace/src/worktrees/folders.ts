@@ -9,7 +9,7 @@ import { realPath, unlessMissing } from "../files/real-path.js";
 import { type Checkout, copyIndex } from "./checkout.js";
 import { linkKeys } from "./child-git.js";
 import { limit } from "./concurrency.js";
-import type { Filler } from "./fill.js";
+import type { Filler, FillOptions } from "./fill.js";
 import { placeOf, type Work, withoutSlash } from "./inspect.js";
 import { putBack, setAside } from "./left-out.js";
 import { gitFolderOf, isPresent, type Records, stateFolderOf, type WorktreeRecord } from "./records.js";
@@ -42,7 +42,7 @@ export class Folders {
     checkout: Checkout,
     record: WorktreeRecord,
     commit: string,
-    { hasBranch, pool }: { hasBranch: boolean; pool?: string },
+    { hasBranch, ...options }: FillOptions & { hasBranch: boolean },
   ): Promise<void> {
     const { worktree, sparse } = record;
     await this.#records.save({ ...record, ready: false });
@@ -52,7 +52,7 @@ export class Folders {
     else await this.#register(record);
     linkKeys(checkout, gitFolderOf(record));
     const place = placeOf(record);
-    await this.#filler.fill(checkout, place, commit, pool);
+    await this.#filler.fill(checkout, place, commit, options);
     await copyIndex(place.index, join(gitFolderOf(record), "index"));
     if (sparse)
       writeFiles(gitFolderOf(record), {
@@ -63,9 +63,9 @@ export class Folders {
   }
 
   /** Hands on the folder of a worktree whose branch holds all of `work`, if it can be made as good as new. */
-  async release(record: WorktreeRecord, { untracked, ignored }: Work): Promise<void> {
-    const isTaken = await this.#filler.recycle(placeOf(record), untracked, async (parked) => {
-      setAside(record, parked, ignored.map(withoutSlash));
+  async release(record: WorktreeRecord, work: Work): Promise<void> {
+    const isTaken = await this.#filler.recycle(placeOf(record), work, async (parked) => {
+      setAside(record, parked, work.ignored.map(withoutSlash));
       await this.#records.save({ ...record, ready: false, released: true });
     });
     if (isTaken) await this.#oneAtATime(() => this.#unregister(record));
@@ -79,7 +79,7 @@ export class Folders {
     const hasRepository = existsSync(record.repository);
     if (hasRepository && !(onlyAt && isPresent(record))) await this.#assertNotInUse(record, ref);
     await this.#records.save({ ...record, ready: false });
-    if (work) await this.#filler.recycle(placeOf(record), work.untracked);
+    if (work) await this.#filler.recycle(placeOf(record), work);
     this.#filler.forget(record.worktree.path);
     await removeLargeFolder(this.#shell, record.worktree.path);
     await removeFolder(stateFolderOf(record.worktree));

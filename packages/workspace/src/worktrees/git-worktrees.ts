@@ -45,9 +45,10 @@ import {
   workIn,
 } from "./inspect.js";
 import { leftOutFolderOf, putBack } from "./left-out.js";
-import { nextTick, provide } from "./provide.js";
+import { provide } from "./provide.js";
 import { gitFolderOf, idOf, isPresent, isReleased, Records, stateFolderOf, type WorktreeRecord } from "./records.js";
 import { maxAgeOf, type Origin, type Snapshot, Snapshots, subjectOf } from "./snapshots.js";
+import { nextTick } from "./touched.js";
 
 const MAX_AT_ONCE = 4;
 const MESSAGE = "Work of a child";
@@ -162,7 +163,7 @@ export class GitWorktrees implements Worktrees {
     const done = {
       ...record,
       worktree: { ...rest, base: hadWork ? rest.base : await tipNow() },
-      handedOverAt: await nextTick(worktree),
+      handedOverAt: await nextTick(stateFolderOf(worktree)),
     };
     await this.records.save(done);
     return this.#reopen(done, options);
@@ -258,7 +259,8 @@ export class GitWorktrees implements Worktrees {
       { ...given, worktree: { ...worktree, ...setup }, sparse, commitsWhenKept: !options.willCommit },
       checkout,
     );
-    await this.#folders.make(checkout, bare, commit, { hasBranch: tip !== undefined, pool: options.pool });
+    const { pool, recycles } = options;
+    await this.#folders.make(checkout, bare, commit, { hasBranch: tip !== undefined, pool, recycles });
     const record = { ...(await provide(bare, snapshot, options, this.filler.packages)), ready: true };
     await this.records.save(record);
     if (options.filesOnly) return record.worktree;
@@ -347,7 +349,7 @@ export class GitWorktrees implements Worktrees {
 
   async subjectOf(worktree: Worktree, options?: WorktreeOptions): Promise<Subject> {
     const record = await this.#recordOf(worktree);
-    return subjectOf(await this.#checkoutOf(record, options), record, options);
+    return { ...subjectOf(await this.#checkoutOf(record, options), record, options), filler: this.filler };
   }
 
   /** The person's checkout that it came from. If that is gone, the repository's main one or else its `.git` folder. */

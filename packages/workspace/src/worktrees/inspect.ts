@@ -11,7 +11,9 @@ import { unlessMissing } from "../files/real-path.js";
 import { objectFilesIn } from "./bring-over.js";
 import { type Checkout, copyIndex, replaceIndex, treeOf } from "./checkout.js";
 import { childGitOf, hasChildGit, hasEarlierGit, readChildGit } from "./child-git.js";
+import type { Filler, Look } from "./fill.js";
 import { gitFolderOf, isPresent, isReleased, stateFolderOf, type WorktreeRecord } from "./records.js";
+import { OUTERMOST_OTHERS, stageTouched } from "./stage-touched.js";
 import { stagePlain } from "./status.js";
 import { changedSubmodules } from "./submodules.js";
 
@@ -24,6 +26,8 @@ export interface Subject {
   record: WorktreeRecord;
   /** Takes a path from the worktree's root. */
   isDenied(name: string): boolean;
+  /** With it, a folder that this process filled is looked into faster. */
+  filler?: Filler;
 }
 
 /**
@@ -45,7 +49,12 @@ export interface Work {
   drafts: string[];
   /** Why `tree` lacks some change, such as an unreadable file. */
   fault?: string;
+  /** What it was found from, if not by git, and the only files that can differ from those it was filled with. */
+  look?: Look;
+  staged?: string[];
 }
+
+type Staged = Omit<Work, "ignored" | "untracked"> & { others: string[] };
 
 /** The worktree's files, and the index that Covey keeps of them. One of the first release has none yet. */
 export function placeOf({ worktree, sparse }: WorktreeRecord): Place {
@@ -78,25 +87,39 @@ export async function workIn(subject: Subject, head: string, keepsIndex = false)
     const ignored = record.released ? (record.ended?.leftOut ?? []) : [];
     return { ...NOTHING_ODD, tree, ignored, untracked: [] };
   }
-  return withWorktree(subject, head, async (git, index) => {
-    const { provided = [] } = record.worktree;
-    const isSpecial = (name: string): boolean => isDenied(name) || provided.some((folder) => isWithin(name, folder));
-    const place = placeOf(record);
-    const plain = place.sparse ? undefined : await stagePlain(git, index, isSpecial);
-    // A status names each ignored file in a new folder, where the folder is wanted.
-    const isAsGiven = plain?.ignored.every((name) => provided.includes(withoutSlash(name)));
-    const { others, ...work } = plain
-      ? { ...NOTHING_ODD, tree: plain.tree, others: isAsGiven ? plain.ignored : await listOthers(git) }
-      : await stageWithCare(subject, git, head);
-    const { dependencies = [] } = record;
+  const place = placeOf(record);
+  const { provided = [] } = record.worktree;
+  const { dependencies = [] } = record;
+  const isSpecial = (name: string): boolean => isDenied(name) || provided.some((folder) => isWithin(name, folder));
+  const finish = async ({ others, ...work }: Staged, index: string): Promise<Work> => {
     const named = new Set([...work.repositories, ...work.withheld]);
     const ignored = others.filter((name) => !named.has(name) && holdsWork(record, withoutSlash(name), dependencies));
     if (keepsIndex) await replaceIndex(index, place.index);
     return { ...work, ignored, untracked: others.map(withoutSlash) };
-  });
+  };
+
+  const look = place.sparse ? undefined : await subject.filler?.look(place.root);
+  const quick =
+    look &&
+    (await withScratch(async (folder) => {
+      const index = join(folder, "index");
+      const staged = await stageTouched(checkout, { ...place, index }, look, { head, dependencies, isSpecial });
+      return staged && finish({ ...NOTHING_ODD, ...staged, look }, index);
+    }));
+  return (
+    quick ??
+    withWorktree(subject, head, async (git, index) => {
+      const plain = place.sparse ? undefined : await stagePlain(git, index, isSpecial);
+      if (!plain) return finish(await stageWithCare(subject, git, head), index);
+      // A status names each ignored file in a new folder, where the folder is wanted.
+      const isAsGiven = plain.ignored.every((name) => provided.includes(withoutSlash(name)));
+      const others = isAsGiven ? plain.ignored : await listOthers(git);
+      return finish({ ...NOTHING_ODD, tree: plain.tree, others }, index);
+    })
+  );
 }
 
-async function stageWithCare(subject: Subject, git: Git, head: string) {
+async function stageWithCare(subject: Subject, git: Git, head: string): Promise<Staged> {
   const { record, isDenied } = subject;
   await git.run("read-tree", "--reset", head);
   const listing = await listFiles(git);
@@ -115,7 +138,7 @@ async function stageWithCare(subject: Subject, git: Git, head: string) {
 
 /** The outermost paths that are not in the index, ignored or not. A folder has a "/" at its end. */
 export function listOthers(git: Git): Promise<string[]> {
-  return git.fields("ls-files", "-z", "--others", "--directory", "--no-empty-directory");
+  return git.fields(...OUTERMOST_OTHERS);
 }
 
 export function withoutSlash(name: string): string {
@@ -199,7 +222,7 @@ function holdsWork(record: WorktreeRecord, name: string, dependencies: readonly 
   const found = unlessMissing(() => lstatSync(path));
   // A name that is not UTF-8 cannot be looked up.
   if (!found) return true;
-  if (dependencies.includes(name) || isDraft(name)) return false;
+  if (dependencies.some((folder) => isWithin(name, folder)) || isDraft(name)) return false;
   if (!found.isDirectory()) return found.ctimeMs >= (record.handedOverAt ?? 0);
   return readdirSync(path).some((inner) => holdsWork(record, `${name}/${inner}`, dependencies));
 }

@@ -1,14 +1,13 @@
 // Makes a freshly checked-out worktree ready for work.
-import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, type Worktree, type WorktreeOptions } from "@covey/contracts";
+import { messageOf, type WorktreeOptions } from "@covey/contracts";
 import { someOf } from "@covey/internal";
 import type { CopiedPackages } from "./copied-packages.js";
 import { carryOut, type Plan } from "./dependencies.js";
 import { stateFolderOf, type WorktreeRecord } from "./records.js";
 import type { Snapshot } from "./snapshots.js";
 import { fillSubmodules } from "./submodules.js";
+import { nextTick } from "./touched.js";
 
 /** Adds submodules, dependencies and included files. What it cannot add is a shortfall, and the child still runs. */
 export async function provide(
@@ -36,7 +35,7 @@ export async function provide(
     const handover = isShared ? await packages?.begin(plan, path, pool) : undefined;
     const made = await attempt(what, carryOut(plan, path, { isDenied, copy, moveIn: handover?.moveIn }));
     // After a failure a copy may be half made.
-    handover?.finish(made.length > 0 ? (await nextTick(record.worktree)) - 0.5 : 0);
+    handover?.finish(made.length > 0 ? await nextTick(stateFolderOf(record.worktree)) : 0);
     return made;
   };
 
@@ -61,21 +60,6 @@ export async function provide(
     worktree: { ...record.worktree, provided, shortfalls },
     dependencies,
     submodules: submodules.map((each) => ({ path: each.path, commit: each.commit })),
-    handedOverAt: included.length > 0 ? await nextTick(record.worktree) : undefined,
+    handedOverAt: included.length > 0 ? await nextTick(stateFolderOf(record.worktree)) : undefined,
   };
-}
-
-/** A time that is later than that of every file so far. The file system's clock moves in steps, and may be a server's. */
-export async function nextTick(worktree: Worktree): Promise<number> {
-  const path = join(stateFolderOf(worktree), "clock");
-  const now = (): number => {
-    writeFileSync(path, "tick");
-    return statSync(path).ctimeMs;
-  };
-  const before = now();
-  for (;;) {
-    const time = now();
-    if (time !== before) return time;
-    await sleep(2);
-  }
 }

@@ -3,8 +3,8 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Worktree, WorktreeOptions } from "@covey/contracts";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { LINES, site } from "../../test/repository.js";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { contentsOf, LINES, site } from "../../test/repository.js";
 
 const ITEM = { pool: "session", willCommit: true, recycles: true } satisfies WorktreeOptions;
 
@@ -24,20 +24,9 @@ function batch(options?: Parameters<typeof site>[0]) {
 }
 
 /** Tells a folder from one that is made after it is deleted, which may get its inode. */
-function identityOf({ path }: Pick<Worktree, "path">): string {
-  const { ino, birthtimeNs } = fs.statSync(path, { bigint: true });
+function identityOf({ path }: Pick<Worktree, "path">, folder = "idle"): string {
+  const { ino, birthtimeNs } = fs.statSync(join(path, folder), { bigint: true });
   return `${ino} ${birthtimeNs}`;
-}
-
-/** Every entry, with its kind, mode, links and content. */
-function contentsOf(root: string, folder = ""): unknown[] {
-  return fs.readdirSync(join(root, folder)).flatMap((each) => {
-    const name = join(folder, each);
-    const stats = fs.lstatSync(join(root, name));
-    if (stats.isDirectory()) return [[name, stats.mode], ...contentsOf(root, name)];
-    const content = stats.isFile() && name !== ".git" && fs.readFileSync(join(root, name), "utf8");
-    return [[name, stats.mode, stats.nlink, content]];
-  });
 }
 
 const MESS = `
@@ -84,7 +73,7 @@ describe("a folder that is used again", () => {
     await sleep(2050);
     const options = { ...ITEM, hasSetup: true };
     const first = await item("first", options);
-    const kept = ({ path }: Worktree): string => identityOf({ path: join(path, "node_modules/kept") });
+    const kept = (worktree: Worktree): string => identityOf(worktree, "node_modules/kept");
     const [identity, before] = [kept(first.worktree), contentsOf(first.worktree.path)];
     first.sh("cd node_modules; echo x > patched/x.js; mv @a @c; mv @b @a; mv @c @b");
     user.write("node_modules/updated/x.js", "newer");
@@ -141,6 +130,15 @@ describe("a worktree keeps its folder", () => {
     sh(`${script}; echo work > src/a.txt; echo log > run.log`);
     await end(worktree, options);
     expect([read("src/a.txt"), read("run.log")]).toEqual(["work\n", "log\n"]);
+  });
+
+  test("if the clock was set meanwhile, since change times then prove nothing", async () => {
+    const { item, end } = batch();
+    const { worktree, write, read } = await item("first");
+    write("src/a.txt", "work");
+    const now = vi.spyOn(Date, "now").mockReturnValue(Date.now() - 3_600_000);
+    await end(worktree).finally(() => now.mockRestore());
+    expect(read("src/a.txt")).toBe("work");
   });
 
   test.each(["works in it", "has a file open there"])("if a process still %s", async (how) => {

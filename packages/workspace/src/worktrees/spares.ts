@@ -25,6 +25,8 @@ export interface Spare extends Stock {
   folder: string;
   root: string;
   index: string;
+  /** The files of `commit` that it lacks. Without this, only git can tell how it differs. */
+  missing?: readonly string[];
 }
 
 export class Spares {

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import type { Git } from "@covey/internal/git";
 import { isDraft } from "@covey/internal/temporary";
-import { BAD_BYTES } from "./scrub.js";
+import { BAD_BYTES } from "./touched.js";
 
 const STATUS = ["status", "--porcelain=v1", "-z", "--untracked-files=all", "--ignored=matching", "--no-renames"];
 /** The mode of a submodule's entry in an index. Other bytes may look the same, which only costs time. */
@@ -28,10 +28,13 @@ export async function stagePlain(
     else if (isNewFile || /^ [MDT]$/.test(status)) changed.push(name);
     else return undefined;
   }
+  return (await updateIndex(git, changed)) ? { tree: await git.run("write-tree"), ignored } : undefined;
+}
+
+/** Adds, changes or removes each file's entry. False if git has anything to say about one. */
+export async function updateIndex(git: Git, names: readonly string[]): Promise<boolean> {
+  if (names.length === 0) return true;
   const update = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
-  if (changed.length > 0) {
-    const updated = await git.with({ input: `${changed.join("\0")}\0` }).attempt(...update);
-    if (updated.exitCode !== 0 || updated.stderr !== "") return undefined;
-  }
-  return { tree: await git.run("write-tree"), ignored };
+  const { exitCode, stderr } = await git.with({ input: `${names.join("\0")}\0` }).attempt(...update);
+  return exitCode === 0 && stderr === "";
 }

@@ -1,0 +1,80 @@
+// Random work in a folder that is used again and again. What Covey finds from change times must be what git finds by going
+// over every file, and the next child must get what a new folder has. `REUSE_RUNS=200` runs that many children.
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { contentsOf, site } from "../../test/repository.js";
+
+const RUNS = Number(process.env.REUSE_RUNS ?? 4);
+const ITEM = { pool: "session", willCommit: true, recycles: true };
+const FOLDERS = ["a", "b", "a/x", "b/x", "a/x/deep", "b/x/deep", "é *", "build", "new", "a/new", "node_modules/cache"];
+const FILES = ["f", "g.rot", "h.log", ".gitignore", 'q"\\\n'];
+const TRACKED = FOLDERS.slice(0, 7).flatMap((folder) =>
+  folder.length === 1 ? [] : [`${folder}/f`, `${folder}/g.rot`],
+);
+
+const folder = fc.constantFrom(...FOLDERS);
+const file = fc.tuple(fc.constantFrom(".", ...FOLDERS), fc.constantFrom(...FILES)).map((parts) => join(...parts));
+const path = fc.oneof(folder, file, fc.constantFrom(...TRACKED));
+const step = fc.tuple(
+  fc.constantFrom(
+    'mkdir -p "$(dirname "$1")" && echo "$2" > "$1"',
+    'mkdir -p "$(dirname "$1")" && echo f > "$1"',
+    // The same size, inode and time.
+    'touch -r "$1" ../time && tr a-y b-z < "$1" > ../text && cat ../text > "$1" && touch -r ../time "$1"',
+    'rm -rf "$1"',
+    'rm -rf "$1" && mkdir -p "$1"',
+    'rm -rf "$1" && echo file > "$1"',
+    'rm -rf "$1" && ln -s "$PWD/$2" "$1"',
+    'rm -rf "$2" && mv "$1" "$2"',
+    'mv "$1" ../aside && { mv "$2" "$1"; mv ../aside "$2"; }; rm -rf ../aside',
+    'cp -pR "$1" "$2"',
+    'ln "$1" "$2"',
+    'chmod 750 "$1"',
+    "git add -A && git commit -m all",
+    'git add -f "$1" && git commit -m forced',
+    'git rm -r --cached "$1" && git commit -m dropped',
+  ),
+  path,
+  path,
+);
+
+test("a child's changes are all found, and none reaches the next child", { timeout: 60_000 * RUNS }, async () => {
+  const { user, worktrees, open, child, repository, at } = site();
+  user.git("config", "filter.rot.clean", "tr a-z n-za-m");
+  user.git("config", "filter.rot.smudge", "tr a-z n-za-m");
+  user.write(".gitattributes", "*.rot filter=rot\n");
+  user.write(".gitignore", "*.log\nbuild/\nnode_modules\n");
+  user.write("node_modules/pkg/index.js", "installed");
+  for (const name of TRACKED) user.write(name, name.toLowerCase());
+  user.sh("git add -A; git commit -qm more");
+  const runs = fc.sample(fc.tuple(fc.array(step, { minLength: 1, maxLength: 8 }), fc.nat(TRACKED.length * 2)), {
+    numRuns: RUNS,
+    seed: Number(process.env.REUSE_SEED ?? 1),
+  });
+
+  for (const [run, [steps, edited]] of runs.entries()) {
+    const { worktree } = await child(`item${run}`, repository, { ...ITEM, recycles: false });
+    const story = JSON.stringify(runs.slice(Math.max(0, run - 1), run + 1));
+    user.sh(`git worktree add -q --detach ../plain ${worktree.base}`);
+    const tracked = (root: string) => contentsOf(root).filter(([name]) => !/^(\.git$|node_modules)/.test(name));
+    expect(tracked(worktree.path), story).toEqual(tracked(join(repository, "../plain")));
+    expect(at(worktree.path).sh("git diff-files --name-only; ls -A node_modules"), story).toBe("pkg\n");
+    user.sh("git worktree remove ../plain");
+
+    const quote = (text: string): string => `'${text}'`;
+    const lines = steps.map(([script, ...names]) => `set -- ${names.map(quote).join(" ")}; { ${script}; } || :`);
+    at(worktree.path).sh(lines.join("\n"));
+    // With no index, git reads every file.
+    at(`${worktree.path}.git`).sh("rm index");
+    const expected = await open().kept.changes(worktree);
+    const patch = String(await open().kept.diff(worktree));
+    const found = [await worktrees.kept.changes(worktree), String(await worktrees.kept.diff(worktree))];
+    expect(found, story).toEqual([expected, patch]);
+    if (!(await worktrees.removeIfUnchanged(worktree, ITEM))) {
+      await worktrees.commit(worktree, { ...ITEM, message: "Work" });
+      expect(String(await open().kept.diff(worktree)), story).toBe(patch);
+    }
+    if (TRACKED[edited]) user.write(TRACKED[edited], `edited ${run}`);
+  }
+});

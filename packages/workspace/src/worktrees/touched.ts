@@ -1,0 +1,143 @@
+// Finds what has happened in a folder since it was filled. This goes by each entry's change time, which a program cannot
+// set, so it takes one pass and reads no file. It also sees what git does not: modes, empty folders, pipes and hard links.
+import * as fs from "node:fs";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import type { Shell } from "@covey/contracts";
+import type { IndexLookup } from "../files/git-index.js";
+import { unlessMissing } from "../files/real-path.js";
+import { output } from "./programs.js";
+
+export const ENTRIES_PER_TURN = 1000;
+/** Stands for bytes that are not UTF-8, so the name cannot be looked up. */
+export const BAD_BYTES = "\uFFFD";
+/** Well above the rounding of a time in milliseconds. */
+const PRECISION_MS = 0.01;
+/** ext4, XFS, btrfs, tmpfs, overlayfs, ZFS and F2FS, which take their times from this machine's clock. */
+const LOCAL_TYPES = [0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010];
+
+/** How a folder differs from the index that it was filled with. */
+export interface Touches {
+  index: IndexLookup;
+  /** Every entry with a new change time, each folder before what it holds. */
+  touched: string[];
+  /** The index's files that may be different, or are gone. */
+  changed: string[];
+  /** The outermost paths that the index does not have, or not as that kind of entry. */
+  others: string[];
+}
+
+export function hasExactTimes(path: string): boolean {
+  return process.platform === "linux" && LOCAL_TYPES.includes(fs.statfsSync(path).type);
+}
+
+/** It stays the same until the clock is set. A file that changes after that may get a time from before. */
+export function clockOffset(): number {
+  return Date.now() - process.uptime() * 1000;
+}
+
+/**
+ * A time after that of every file so far, and before that of any to come. It is read from a file in `folder`, since the
+ * file system's clock moves in steps, and may be a server's.
+ */
+export async function nextTick(folder: string): Promise<number> {
+  const path = `${folder}/clock`;
+  const now = (): number => {
+    fs.writeFileSync(path, "tick");
+    return fs.statSync(path).ctimeMs;
+  };
+  const before = now();
+  for (;;) {
+    const time = now();
+    if (time - before > PRECISION_MS) return (before + time) / 2;
+    await sleep(1);
+  }
+}
+
+/** Paths from `root`, each folder before what it holds. Undefined if some may be missing. */
+export async function touchedSince(shell: Shell, root: string, since: number): Promise<string[] | undefined> {
+  const names = (await findTouched(shell, root, since)) ?? (await walkTouched(root, since).catch(() => undefined));
+  return names?.some((name) => name.includes(BAD_BYTES)) ? undefined : names;
+}
+
+/**
+ * Lists each touched folder against the index. What is in a moved folder keeps its times, so an untouched folder in a
+ * touched one is listed too, unless a file in it proves by its inode that the folder is where it was.
+ */
+export async function compare(root: string, index: IndexLookup, touched: string[]): Promise<Touches | undefined> {
+  const isTouched = new Set(touched);
+  const changed = new Set(touched.filter((name) => index.find(name) !== undefined));
+  const others: string[] = [];
+  const statOf = (name: string) => unlessMissing(() => fs.lstatSync(`${root}/${name}`, { bigint: true }));
+  const isSameFile = (name: string, position: number): boolean => {
+    const found = statOf(name);
+    return found?.isDirectory() === false && index.hasInode(position, found.ino);
+  };
+  const isTrackedFolder = (name: string): boolean => {
+    const [from, to] = index.range(`${name}/`);
+    return from < to && statOf(name)?.isDirectory() === true;
+  };
+  const isInPlace = (folder: string): boolean => {
+    const [first] = index.range(folder);
+    const name = index.name(first);
+    for (let end = folder.length - 1; end >= 0; end = name.indexOf("/", end + 1))
+      if (isTouched.has(name.slice(0, end)) || !statOf(name.slice(0, end))?.isDirectory()) return false;
+    return isSameFile(name, first);
+  };
+  // A set visits what is added to it on the way.
+  const folders = new Set(["", ...touched.filter(isTrackedFolder).map((name) => `${name}/`)]);
+  let count = 0;
+  for (const folder of folders) {
+    if (folder !== "" && isInPlace(folder)) continue;
+    const { files, inner } = entriesIn(index, folder);
+    for (const [name, position] of files) if (!isSameFile(name, position)) changed.add(name);
+    for (const entry of fs.readdirSync(`${root}/${folder}`, { withFileTypes: true })) {
+      const name = folder + entry.name;
+      if (entry.isDirectory() && inner.delete(`${name}/`)) folders.add(`${name}/`);
+      else if (name !== ".git" && (entry.isDirectory() || !files.has(name))) others.push(name);
+    }
+    for (const [from, to] of inner.values()) for (let at = from; at < to; at++) changed.add(index.name(at));
+    count += files.size + 1;
+    if (count < ENTRIES_PER_TURN) continue;
+    count = 0;
+    await nextTurn();
+  }
+  if ([...changed, ...others].some((name) => name.includes(BAD_BYTES))) return undefined;
+  return { index, touched, changed: [...changed], others };
+}
+
+/** What the index has directly in a folder: each file's position, and each folder's range. */
+function entriesIn(index: IndexLookup, folder: string) {
+  const [files, inner] = [new Map<string, number>(), new Map<string, [number, number]>()];
+  for (let [at, end] = index.range(folder); at < end; ) {
+    const name = index.name(at);
+    const below = name.slice(0, name.indexOf("/", folder.length) + 1);
+    if (below === "" || below.includes(BAD_BYTES)) files.set(name, at++);
+    else {
+      const range = index.range(below);
+      inner.set(below, range);
+      at = range[1];
+    }
+  }
+  return { files, inner };
+}
+
+/** GNU find is several times faster than Node. */
+async function findTouched(shell: Shell, root: string, since: number): Promise<string[] | undefined> {
+  if (process.platform !== "linux") return undefined;
+  const find = ["find", ".", "-mindepth", "1", "-newerct", `@${(since / 1000).toFixed(7)}`, "-printf", "%P\\0"];
+  return (await output(shell, find, root))?.split("\0").filter(Boolean);
+}
+
+async function walkTouched(root: string, since: number): Promise<string[]> {
+  const [touched, folders]: [string[], string[]] = [[], [""]];
+  let count = 0;
+  for (const folder of folders) {
+    for (const name of fs.readdirSync(`${root}/${folder}`)) {
+      const found = fs.lstatSync(`${root}/${folder}${name}`);
+      if (found.ctimeMs > since) touched.push(folder + name);
+      if (found.isDirectory()) folders.push(`${folder}${name}/`);
+      if (++count % ENTRIES_PER_TURN === 0) await nextTurn();
+    }
+  }
+  return touched;
+}

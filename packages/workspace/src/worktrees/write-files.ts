@@ -1,0 +1,84 @@
+// Has git write a commit's files in a folder: all of them, or only those that a spare folder lacks.
+import { existsSync, utimesSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { type Place, withFiles } from "@covey/internal/git-files";
+import type { Checkout } from "./checkout.js";
+import { cloneLargeFiles } from "./clone.js";
+import type { Spare } from "./spares.js";
+import { BAD_BYTES } from "./touched.js";
+
+const MAX_WORKERS = 8;
+/** Covey reads this index, and a person's settings may ask for another format. */
+const PLAIN_INDEX = { "index.version": "2" };
+
+let writing = 0;
+/** The items of a batch take the same step, from one snapshot to the next. */
+let lastStep: { key: string; names: Promise<string[]> } | undefined;
+
+export async function writeAll(checkout: Checkout, place: Place, commit: string): Promise<void> {
+  await cloneLargeFiles(checkout, place);
+  const workers = Math.floor(Math.min(availableParallelism(), MAX_WORKERS) / ++writing);
+  const isChosen = workers < 2 || "checkout.workers" in checkout.settings;
+  await reset(checkout, place, commit, isChosen ? {} : { "checkout.workers": String(workers) }).finally(
+    () => writing--,
+  );
+}
+
+/**
+ * The files that differ between a spare and a commit. Undefined if the spare will not do: attributes decide a file's line
+ * ends and filter, and git does not write a file again when only they have changed.
+ */
+export async function stepsTo({ git }: Checkout, spare: Spare, commit: string): Promise<string[] | undefined> {
+  if (!existsSync(spare.index)) return undefined;
+  if (spare.commit === commit) return [];
+  const key = `${spare.commit} ${commit}`;
+  const diff = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none"];
+  if (lastStep?.key !== key) lastStep = { key, names: git.fields(...diff, spare.commit, commit) };
+  const names = await lastStep.names.catch(() => undefined);
+  return names?.some((name) => name.toLowerCase().endsWith(".gitattributes")) ? undefined : names;
+}
+
+/** For a spare that has been moved to `place`. Where it is known what that lacks, git looks at no other file. */
+export async function writeRest(
+  checkout: Checkout,
+  place: Place,
+  commit: string,
+  { commit: from, missing }: Spare,
+  steps: readonly string[],
+): Promise<void> {
+  if (!missing || steps.some((name) => name.includes(BAD_BYTES))) return reset(checkout, place, commit);
+  const stepped = new Set(steps);
+  const rest = missing.filter((name) => !stepped.has(name));
+  if (steps.length + rest.length === 0) return;
+  await withFiles(
+    checkout,
+    place,
+    commit,
+    async (git) => {
+      const run = (input: string, ...args: string[]): Promise<string> => {
+        trustTimes(place.index);
+        return git.with({ input }).run(...args);
+      };
+      if (steps.length > 0) await run("", "read-tree", "--reset", "-u", from, commit);
+      if (rest.length > 0) await run(`${rest.join("\0")}\0`, "checkout-index", "--index", "--force", "-z", "--stdin");
+    },
+    { only: [...steps, ...rest], settings: PLAIN_INDEX },
+  );
+}
+
+/**
+ * Git reads every file that is as new as its index, which after a checkout may be all of them. This is for an index whose
+ * times are known to be right, and that git is about to replace.
+ */
+export function trustTimes(index: string): void {
+  const soon = new Date(Date.now() + 2000);
+  utimesSync(index, soon, soon);
+}
+
+/** Git writes only the files that are missing, or differ from the index or the commit. */
+async function reset(checkout: Checkout, place: Place, commit: string, settings = {}): Promise<void> {
+  await withFiles(checkout, place, commit, (git) => git.run("read-tree", "--reset", "-u", commit), {
+    only: "committed",
+    settings: { ...PLAIN_INDEX, ...settings },
+  });
+}
