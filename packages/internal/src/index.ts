@@ -19,6 +19,7 @@ export * from "./interruptible.js";
 export * from "./json.js";
 export * from "./landing.js";
 export * from "./leeway.js";
+export * from "./log-pages.js";
 export * from "./mail.js";
 export * from "./mentions.js";
 export * from "./model-calls.js";

@@ -1,8 +1,6 @@
 import type { Agent, Host, LogRecord, ToolCall, ToolOutput } from "@covey/contracts";
 import { logPages } from "./log-pages.js";
 
-export { logPages };
-
 /** What to keep of a call that succeeded, if anything. */
 type Picker<Value> = (call: ToolCall, output: ToolOutput) => Value | undefined;
 
