@@ -45,9 +45,11 @@ test.each([
   expect(ws.git("ls-files", "--stage")).toContain(next);
 });
 
-test("the check of a landing on a branch has the submodule as that branch will", async () => {
+test("the diff shows a move, and the check of a landing on a branch has the submodule as that branch will", async () => {
   const { ws, next } = withSubmodule();
   await commitInChild(ws, pin(next));
+  const [{ id }] = JSON.parse((await ws.covey("worktrees", "list", "--json")).stdout).worktrees;
+  expect((await ws.covey("worktrees", "diff", id)).stdout).toContain(`+Subproject commit ${next}`);
   ws.write("vendor/lib/mine", "");
   const check = "test ! -e vendor/lib/mine && if test -f work.txt; then grep two vendor/lib/f; fi";
   expect(await ws.covey(...LAND, "--into", "next", "--check", check)).toMatchObject({ code: 0 });

@@ -19,7 +19,11 @@ export async function findCheckout(shell: Shell, cwd: string): Promise<Checkout>
   const git = new ShellGit(shell, { cwd });
   const args = ["rev-parse", "--show-toplevel", "--git-common-dir", "--git-dir"];
   const found = await git.attempt(...args);
-  if (/not a git repository|must be run in a work tree/.test(found.stderr)) {
+  if (/must be run in a work tree/.test(found.stderr)) {
+    const message = `${cwd} is in a bare repository or a .git folder, which has no files to copy. Run Covey in a checkout of it.`;
+    throw new CoveyError(message, { code: "no_repository" });
+  }
+  if (/not a git repository/.test(found.stderr)) {
     throw new CoveyError(`${cwd} is not in a git repository, and worktrees need one. Run \`git init\` there first.`, {
       code: "no_repository",
     });

@@ -239,6 +239,10 @@ export class GitWorktrees implements Worktrees {
     const record = { worktree, repository: checkout.repository, createdAt: Date.now(), ready: false };
     if (existsSync(path) || snapshot.refs.includes(` refs/heads/${branch}\n`))
       throw new CoveyError(`${path} or the branch ${branch} is there already, and may hold work. Move it away first.`);
+    if (snapshot.refs.includes(" refs/heads/covey\n"))
+      throw new CoveyError(
+        `Git cannot have ${branch} beside your branch covey. Rename that: \`git branch -m covey NAME\`.`,
+      );
     return this.#making(() =>
       this.#make(record, snapshot, options).catch(async (error) => {
         // What cannot be cleared away now keeps its record, for `prune`.

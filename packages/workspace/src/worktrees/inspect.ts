@@ -17,7 +17,7 @@ import { OUTERMOST_OTHERS, stageTouched } from "./stage-touched.js";
 import { stagePlain } from "./status.js";
 import { changedSubmodules } from "./submodules.js";
 
-const DIFF = ["diff-tree", "-r", "--no-renames", "--ignore-submodules"];
+const DIFF = ["diff-tree", "-r", "--no-renames", "--ignore-submodules=none"];
 const NOTHING_ODD = { withheld: [], repositories: [], drafts: [] };
 
 /** A worktree, with what it takes to look into it. */

@@ -1,5 +1,6 @@
 // What a new worktree starts from: its parent's files, and all else that it takes to work on them.
 import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { WorktreeOptions } from "@covey/contracts";
 import { isWithin } from "@covey/internal";
@@ -44,7 +45,7 @@ export interface Snapshot {
   included: Plan;
 }
 
-type Survey = Pick<Snapshot, "refs" | "dependencies" | "included"> & { listing: Listing; id: string };
+type Survey = Pick<Snapshot, "refs" | "repositories" | "dependencies" | "included"> & { listing: Listing; id: string };
 
 /** Rules name the checkout's paths, and the worktree's. A file that is denied under either name is denied. */
 export function subjectOf(checkout: Checkout, record: WorktreeRecord, options?: WorktreeOptions): Subject {
@@ -113,10 +114,10 @@ export class Snapshots {
       );
     }
     const { listing, id: _, ...rest } = found;
-    const { tracked, repositories } = listing;
+    const { tracked } = listing;
     const submodules = filesOnly ? [] : await findSubmodules(checkout, listing.submodules, isDenied);
     const sparse = filesOnly ? undefined : (record ?? checkout).sparse;
-    return { ...rest, checkout, root, base, sparse, withheld, tracked, repositories, submodules };
+    return { ...rest, checkout, root, base, sparse, withheld, tracked, submodules };
   }
 }
 
@@ -129,7 +130,11 @@ async function survey(checkout: Checkout, root: string, files: Git): Promise<Sur
     root,
     names.filter((name) => !dependencies.roots.some((folder) => isWithin(name, folder))),
   );
-  return { id: randomUUID(), listing, refs, dependencies, included };
+  const ignoredRepositories = rest.filter(
+    (name) => existsSync(join(root, name, ".git")) && !included.roots.some((each) => isWithin(each, name)),
+  );
+  const repositories = [...listing.repositories, ...ignoredRepositories.map((name) => `${name}/`)];
+  return { id: randomUUID(), listing, refs, repositories, dependencies, included };
 }
 
 /** The files among or under `ignored` that `.worktreeinclude` names. Git matches them, since it is in git's syntax. */

@@ -88,6 +88,21 @@ describe("making one", () => {
     expect(user.git("branch")).toContain("covey/one");
   });
 
+  test.each([
+    ["a branch named covey", ["branch", "covey"], /git branch -m covey/],
+    ["a bare repository", ["config", "core.bare", "true"], /bare repository.*in a checkout/],
+  ])("says what to do about %s", async (_, command, advice) => {
+    const { child, user } = site();
+    user.git(...command);
+    await expect(child()).rejects.toThrow(advice);
+  });
+
+  test("tells of a repository that it lacks, even an ignored one", async () => {
+    const { child, user } = site();
+    user.sh("printf 'inner/\\nbuild/\\n' > .gitignore; git init -q inner; mkdir build; touch inner/f build/f");
+    expect((await child()).worktree.shortfalls).toEqual([expect.stringContaining("lacks inner/, since")]);
+  });
+
   test("leaves nothing behind when the checkout fails", async () => {
     const { child, user, worktrees } = site();
     user.write(".gitattributes", "*.md filter=broken\n");
