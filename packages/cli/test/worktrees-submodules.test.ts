@@ -33,6 +33,7 @@ test.each([
   ["moved", "true", (next: string) => pin(next), "modified vendor/lib"],
   ["moved where it is not checked out", "git submodule -q deinit vendor/lib", pin, "modified vendor/lib"],
   ["added", "true", (next: string) => `mkdir "it's new" && ${pin(next, "it's new")}`, "added it's new"],
+  ["removed", "true", () => "git rm -q --cached vendor/lib .gitmodules && rm .gitmodules", "deleted vendor/lib"],
 ])("a submodule that is %s is in the receipt, and lands after the command given", async (_, setup, command, line) => {
   const { ws, next } = withSubmodule();
   sh(ws, setup);
@@ -42,7 +43,7 @@ test.each([
   sh(ws, /run `(.+)` in/.exec(refused.stdout + refused.stderr)?.[1] ?? "false");
   expect([(await ws.covey(...LAND)).code, ws.has("work.txt")]).toEqual([0, true]);
   ws.git("add", "-A");
-  expect(ws.git("ls-files", "--stage")).toContain(next);
+  expect(ws.git("diff", "--cached", ws.git("branch", "--list", "covey/*", "--format=%(refname)").trim())).toBe("");
 });
 
 test("the diff shows a move, and the check of a landing on a branch has the submodule as that branch will", async () => {

@@ -19,13 +19,16 @@ export function submoduleObstacle(root: string, changes: readonly Difference[]):
 
 function commandsFor(root: string, { path, mode, oldMode, blob: commit }: Difference): string[] {
   const name = shellQuoted(path.startsWith("-") ? `./${path}` : path);
-  const remove = `git --literal-pathspecs rm ${name}`;
-  if (mode !== SUBMODULE) return [remove];
-  if (oldMode === SUBMODULE && existsSync(join(root, path, ".git")))
-    return [`git -C ${name} checkout --detach ${commit}`];
+  const isCheckedOut = oldMode === SUBMODULE && existsSync(join(root, path, ".git"));
+  if (mode !== SUBMODULE) {
+    // `git rm` would also edit `.gitmodules`, and that edit can conflict with the child's.
+    const empty = isCheckedOut ? [`git --literal-pathspecs submodule deinit ${name}`] : [];
+    return [...empty, `git update-index --force-remove ${name}`];
+  }
+  if (isCheckedOut) return [`git -C ${name} checkout --detach ${commit}`];
   const add = [
     `mkdir -p ${name}`,
     `git update-index --add --replace --cacheinfo ${SUBMODULE} ${commit} ${shellQuoted(path)}`,
   ];
-  return oldMode === SUBMODULE || oldMode === NO_FILE ? add : [remove, ...add];
+  return oldMode === SUBMODULE || oldMode === NO_FILE ? add : [`git --literal-pathspecs rm ${name}`, ...add];
 }
