@@ -2,21 +2,31 @@ import type { LogRecord, Store } from "@covey/contracts";
 import { expect, test } from "vitest";
 import { logPages } from "./log-pages.js";
 
-const seqs = (count: number): number[] => Array.from({ length: count }, (_, index) => index + 1);
-
-function storeOf(count: number, obeysAfter: boolean): Pick<Store, "read"> {
-  const entry = { type: "recovered" } as const;
-  const log = seqs(count).map((seq): LogRecord => ({ agentId: "a", seq, key: `#${seq}`, at: 0, entry }));
-  return { read: async (_session, _agent, upTo, after) => log.slice(obeysAfter ? after : 0, upTo) };
+function storeOf(seqs: number[], hasPages: boolean): Pick<Store, "read"> {
+  const log = seqs.map(
+    (seq): LogRecord => ({ agentId: "a", seq, key: `#${seq}`, at: 0, entry: { type: "recovered" } }),
+  );
+  return {
+    read: async (_session, _agent, upTo = Infinity, page) => {
+      const all = log.filter(({ seq }) => seq <= upTo);
+      return hasPages && page ? all.filter(({ seq }) => seq > page.after).slice(0, page.limit) : all;
+    },
+  };
 }
 
-test.each([true, false])("each entry comes once and in order, where the store obeys `after`: %s", async (obeys) => {
-  for (const count of [0, 1, 200, 401]) {
-    for (const after of [0, 1, 200, 401]) {
+test.each([
+  [true, 1],
+  [false, 1],
+  [true, 3],
+  [false, 3],
+])("each entry comes once and in order, with pages %s and entries %i apart", async (hasPages, step) => {
+  for (const length of [0, 1, 200, 401]) {
+    const seqs = Array.from({ length }, (_, index) => 1 + index * step);
+    for (const after of [0, 1, 200, 201, 401]) {
       const found: number[] = [];
-      for await (const page of logPages(storeOf(count, obeys), "s", "a", after))
+      for await (const page of logPages(storeOf(seqs, hasPages), "s", "a", after))
         found.push(...page.map(({ seq }) => seq));
-      expect(found).toEqual(seqs(count).slice(after));
+      expect(found).toEqual(seqs.filter((seq) => seq > after));
     }
   }
 });

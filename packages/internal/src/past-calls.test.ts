@@ -12,7 +12,7 @@ test("a rewind drops calls, but not for a fork that began before it, and readers
     append(agentId, { type: "reply", usage: NO_USAGE, parts: [{ type: "call", id: name, name, input: {} }] });
     return append(agentId, { type: "result", callId: name, content: [], isError });
   };
-  const read = async (_: string, id: string, upTo: number, after: number) => logs[id]?.slice(after, upTo);
+  const read = async (_: string, id: string) => logs[id];
   const host = { sessionId: "s", flush: async () => {}, ports: { store: { read } } } as unknown as Host;
   const root = { id: "root" } as Agent;
   const fork = { id: "fork", parent: root } as Agent;

@@ -30,9 +30,15 @@ export class LogReader {
     return rows.map(({ agent }) => fromColumn(agent));
   }
 
-  ofAgent(sessionId: string, agentId: string, upTo: number | undefined, after: number): Promise<LogRecord[]> {
-    const rest = "agent = $2 AND seq <= $3::bigint AND seq > $4::bigint ORDER BY seq";
-    return this.#read(sessionId, rest, toColumn(agentId), bounded(upTo), after);
+  ofAgent(
+    sessionId: string,
+    agentId: string,
+    upTo: number | undefined,
+    after: number,
+    limit: number | undefined,
+  ): Promise<LogRecord[]> {
+    const rest = "agent = $2 AND seq <= $3::bigint AND seq > $4::bigint ORDER BY seq LIMIT $5";
+    return this.#read(sessionId, rest, toColumn(agentId), bounded(upTo), after, bounded(limit));
   }
 
   ofSession(sessionId: string, after: number, limit: number | undefined): Promise<LogRecord[]> {

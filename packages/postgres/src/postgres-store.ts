@@ -98,8 +98,13 @@ class PostgresStore implements Store {
     return this.#logs.agentIds(sessionId);
   }
 
-  read(sessionId: string, agentId: string, upTo?: number, after = 0): Promise<LogRecord[]> {
-    return this.#logs.ofAgent(sessionId, agentId, upTo, after);
+  read(
+    sessionId: string,
+    agentId: string,
+    upTo?: number,
+    page?: { after: number; limit: number },
+  ): Promise<LogRecord[]> {
+    return this.#logs.ofAgent(sessionId, agentId, upTo, page?.after ?? 0, page?.limit);
   }
 
   readSession(sessionId: string, { after = 0, limit }: { after?: number; limit?: number } = {}): Promise<LogRecord[]> {

@@ -25,18 +25,25 @@ interface EntryRow {
 export function readLog(
   db: Connection,
   prompts: KnownPrompts,
-  { sessionId, agentId, upTo, after }: { sessionId: string; agentId: string; upTo: number; after: number },
+  {
+    sessionId,
+    agentId,
+    upTo,
+    after,
+    limit,
+  }: { sessionId: string; agentId: string; upTo: number; after: number; limit: number },
 ): LogRecord[] {
   const decode = decoder(db, prompts, sessionId);
   return db
     .rows<EntryRow>(
       `SELECT ${ENTRY} FROM entries
        WHERE agent = (SELECT number FROM agents WHERE session = ${SESSION} AND id = ?)
-       AND seq > ? AND seq <= ? ORDER BY seq`,
+       AND seq > ? AND seq <= ? ORDER BY seq LIMIT ?`,
       toColumn(sessionId),
       toColumn(agentId),
       after,
       upTo,
+      limit,
     )
     .map((row) => decode(agentId, row));
 }

@@ -73,8 +73,13 @@ class SqliteStore implements Store {
     return this.#folder.read((db) => readAgentIds(db, sessionId)) ?? [];
   }
 
-  async read(sessionId: string, agentId: string, upTo = Number.MAX_SAFE_INTEGER, after = 0): Promise<LogRecord[]> {
-    return this.#folder.read((db) => readLog(db, this.#folder.prompts, { sessionId, agentId, upTo, after })) ?? [];
+  async read(
+    sessionId: string,
+    agentId: string,
+    upTo = Number.MAX_SAFE_INTEGER,
+    page = { after: 0, limit: Number.MAX_SAFE_INTEGER },
+  ): Promise<LogRecord[]> {
+    return this.#folder.read((db) => readLog(db, this.#folder.prompts, { sessionId, agentId, upTo, ...page })) ?? [];
   }
 
   async readSession(sessionId: string, { after = 0, limit = Number.MAX_SAFE_INTEGER } = {}): Promise<LogRecord[]> {

@@ -56,10 +56,15 @@ export interface Store {
   /** In order of creation, so a parent comes before its children. */
   agentIds(sessionId: string): Promise<string[]>;
   /**
-   * In order, up to and with the entry `upTo`, and from the one that follows the entry `after`.
-   * A store may ignore `after`. A long log is then read whole, where it would be read in pages.
+   * In order, up to and with the entry `upTo`. `page` asks for only the first `limit` that follow the entry `after`.
+   * A store may ignore `page`. A long log is then read whole.
    */
-  read(sessionId: string, agentId: string, upTo?: number, after?: number): Promise<LogRecord[]>;
+  read(
+    sessionId: string,
+    agentId: string,
+    upTo?: number,
+    page?: { after: number; limit: number },
+  ): Promise<LogRecord[]>;
   /**
    * The entries of all the session's agents in the order of their commits, skipping the first `after`.
    * A store may leave this out. Front ends then read agent by agent, and their cursors grow with the number of agents.

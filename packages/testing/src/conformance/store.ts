@@ -36,8 +36,8 @@ const checks: Checks<Store> = {
     await lease.commit(records.slice(5));
     assert.deepEqual(await store.read(SESSION, "a"), records);
     assert.deepEqual(await store.read(SESSION, "a", 3), records.slice(0, 3));
-    const page = await store.read(SESSION, "a", 7, 4);
-    assert.deepEqual(page, records.slice(page[0]?.seq === 1 ? 0 : 4, 7));
+    const page = await store.read(SESSION, "a", undefined, { after: 4, limit: 3 });
+    assert.deepEqual(page, page[0]?.seq === 1 ? records : records.slice(4, 7));
   },
   async "reads a whole session in the order of its commits, if it has readSession"(store) {
     if (!store.readSession) return;

@@ -68,10 +68,11 @@ export function memoryStore(): Store {
         .map(infoOf);
     },
     agentIds: async (id) => [...(sessions().get(id)?.logs.keys() ?? [])],
-    async read(id, agentId, upTo = Infinity, after = 0) {
+    async read(id, agentId, upTo = Infinity, { after, limit } = { after: 0, limit: Infinity }) {
       return [...(sessions().get(id)?.logs.get(agentId)?.records ?? [])]
         .filter(([seq]) => seq > after && seq <= upTo)
         .sort(([a], [b]) => a - b)
+        .slice(0, limit)
         .map(([, json]) => decode(json));
     },
     async readSession(id, { after = 0, limit = Infinity } = {}) {
