@@ -1,10 +1,10 @@
 // Tries the built command against a real Temporal server, with a scripted model. `temporal` must be on PATH.
 // With TRIAL_STORAGE_URL set to a PostgreSQL address, bulk data goes there.
-// usage: node scripts/remote-trials.mjs [fleet] [transcript] [repository] [overhead]
+// usage: node scripts/remote-trials.mjs [fleet] [transcript] [repository] [changes] [overhead]
 import { Lab } from "./remote-trials/lab.mjs";
-import { fleet, overhead, repository, transcript } from "./remote-trials/trials.mjs";
+import { changes, fleet, overhead, repository, transcript } from "./remote-trials/trials.mjs";
 
-const trials = { fleet, transcript, repository, overhead };
+const trials = { fleet, transcript, repository, changes, overhead };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(trials);
 if (!names.every((name) => name in trials)) {
   console.error(

@@ -112,6 +112,23 @@ export async function repository(lab) {
   return `the first child's first step after ${times[0]}, the second child's after ${times[1]}`;
 }
 
+/** A child that writes 50 MB that does not compress. */
+export async function changes(lab) {
+  const model = await lab.model({
+    root: [delegate("child", REMOTE), "Done."],
+    child: [bash("head -c 50000000 /dev/urandom > large.bin; git hash-object large.bin"), "Done."],
+  });
+  await lab.worker("a");
+  const parent = lab.covey("-p", "[[root]] begin", ...RUN_FLAGS);
+  await until(() => model.of("child").length > 0 || parent.child.exitCode !== null, "the child");
+  const start = Date.now();
+  await until(() => model.of("root").length > 1 || parent.child.exitCode !== null, "the result");
+  const time = secondsSince(start);
+  const { agents } = await resultOf(parent);
+  assert.ok(model.heardBy("child").includes(lab.git("rev-parse", `covey/${agents[0].id}:large.bin`).trim()));
+  return `50 MB on the child's branch after ${time}`;
+}
+
 /** The median time from one request of a child to its next, with a model that answers at once. */
 export async function overhead(lab) {
   const STEPS = 60;

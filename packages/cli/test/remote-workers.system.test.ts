@@ -4,6 +4,7 @@ import { POOL_VERSION } from "@covey/internal";
 import { expect, onTestFinished, test } from "vitest";
 import { TestServer } from "../../postgres/test/server.js";
 import { connectPool, runWorker } from "../../temporal/dist/index.js";
+import { Log } from "../../temporal/src/log.js";
 import { count, until, workspace } from "./harness.js";
 import { remote, TestPool } from "./remote-pool.js";
 
@@ -26,6 +27,15 @@ test("a worker that starts before its server and its database waits for each, an
   await project.start(project.headless()).done;
   expect(model.heardBy("root")).toContain("Finished.");
   expect(count(output.stderr, "Waiting to connect. No Temporal server")).toBe(1);
+});
+
+test.each([
+  ["no such database", () => postgres.url({ database: "missing" }), '"missing" does not exist'],
+  ["a malformed address", () => "postgres://localhost:port/data", "Invalid URL"],
+])("a worker does not wait for %s", async (_, url, message) => {
+  const site = pool.project({}, { remote: { storageUrlEnv: "POOL_DATA" } });
+  const { done } = site.start(["worker"], { env: { POOL_DATA: url() } });
+  expect(await done).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
 });
 
 test("a run is given up after five faults, and handovers are not among them", async () => {
@@ -51,7 +61,7 @@ test("a run is given up after five faults, and handovers are not among them", as
   await expect(run.failure(draining.signal)).rejects.toThrow("Fault in attempt 11 ");
 });
 
-test("a worker refuses the run of an earlier or a later session, and names the cause", async () => {
+test("a worker refuses the run or the update of an earlier or a later session, and names the cause", async () => {
   await pool.worker(await pool.project().model({}));
   const { client, queue, workflowQueue: taskQueue } = pool.server;
   const refusal = (id: string, version?: number) =>
@@ -62,6 +72,11 @@ test("a worker refuses the run of an earlier or a later session, and names the c
     expect.stringMatching(/runs a later Covey than the session .* Install the same version on both/),
     expect.stringContaining("runs an earlier Covey than the session"),
   ]);
+  const log = new Log(pool.server, "later");
+  const { signal } = new AbortController();
+  await log.begin(0, signal);
+  const unknown = log.unlessFull(0, signal, (workflow) => workflow.executeUpdate("of a later version"));
+  await expect(unknown).rejects.toThrow("may run another version of Covey");
 });
 
 test.each([

@@ -1,5 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { CoveyError } from "@covey/contracts";
 import { ApplicationFailure, type WorkflowHandle, WorkflowUpdateFailedError } from "@temporalio/client";
+import { MISMATCH } from "./codec.js";
 import { deleteSeries, missingWork, query, startOnce } from "./executions.js";
 import { isNotFound, retrying, type Server } from "./server.js";
 import { attachmentQuery, attachUpdate, LOG_FULL, type StorageName } from "./workflows.js";
@@ -45,7 +47,10 @@ export class Log {
       const cause = error instanceof WorkflowUpdateFailedError ? error.cause : undefined;
       const type = cause instanceof ApplicationFailure ? cause.type : undefined;
       if (type === LOG_FULL) return undefined;
-      throw type === ENDED_FIRST || isNotFound(error) ? missingWork(this.#server) : error;
+      if (type === ENDED_FIRST || isNotFound(error)) throw missingWork(this.#server);
+      if (!cause) throw error;
+      // Any worker on the queue may run this workflow, so one that was left out of an upgrade can refuse.
+      throw new CoveyError(`A worker may run another version of Covey, since it answered: ${cause.message}`, MISMATCH);
     }
   }
 

@@ -1,11 +1,14 @@
 import { fileURLToPath } from "node:url";
+import { messageOf } from "@covey/contracts";
 import { DefaultLogger, Runtime, Worker, type WorkerOptions } from "@temporalio/worker";
 
 type Options = Pick<WorkerOptions, "connection" | "identity" | "namespace" | "taskQueue" | "activities">;
 
 /** Once in a process, before its first worker. */
 export function installRuntime(log: (line: string) => void): void {
-  const logger = new DefaultLogger("ERROR", ({ message }) => log(`Temporal: ${message}`));
+  const logger = new DefaultLogger("ERROR", ({ message, meta }) =>
+    log(`Temporal: ${message}${meta?.error ? `: ${messageOf(meta.error)}` : ""}`),
+  );
   Runtime.install({ logger, shutdownSignals: [], telemetryOptions: { logging: { filter: "ERROR", forward: {} } } });
 }
 

@@ -26,7 +26,7 @@ export class PostgresStorage {
     } catch (cause) {
       await storage.close();
       const reason = messageOf(cause) || codeOf(cause);
-      const Failure = isTransient(cause) ? Unreachable : CoveyError;
+      const Failure = isAway(cause) ? Unreachable : CoveyError;
       throw new Failure(`${named}, whose database cannot be used: ${reason}`, { ...REMOTE, cause });
     }
   }
@@ -86,4 +86,10 @@ export class PostgresStorage {
 /** The network's faults, and the server's own for a broken connection, too many of them, or a restart. */
 function isTransient(error: unknown): boolean {
   return !(error instanceof pg.DatabaseError) || /^(08|53300|57P)/.test(error.code ?? "");
+}
+
+/** At the start, a fault that is not the network's is in the settings: a bad address, certificate or password. */
+function isAway(error: unknown): boolean {
+  if (error instanceof pg.DatabaseError) return isTransient(error);
+  return /^E(?!RR_)/.test(codeOf(error) ?? "") || /timeout|terminated/i.test(messageOf(error));
 }
