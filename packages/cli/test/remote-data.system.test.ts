@@ -171,10 +171,14 @@ test("a child whose snapshot has expired goes on from a new one, with its work",
 
 test("the shared files are deleted when a child's own cannot be sent, unless a sibling has them", async () => {
   const project = pool.project({ "large.bin": randomBytes(100_000) });
+  const unshared = worktreeIn(project);
+  project.write("other.txt", "other files");
+  project.git("add", "other.txt");
+  project.git("commit", "-m", "Other files");
   const worktree = worktreeIn(project);
   project.write("key.txt", "a provider key");
   const side = await connected(project, ["a provider key"]);
-  await expect(side.pack(worktree, false)).rejects.toThrow("key.txt holds a provider key");
+  await expect(side.pack(unshared, false)).rejects.toThrow("key.txt holds a provider key");
   const { uploads = [] } = await side.pack(worktree, true);
   await expect(side.pack(worktree, false)).rejects.toThrow("key.txt holds a provider key");
   await until(async () => (await pool.chunks()).join() === `${uploads[0]}0`, "only the sibling's files to be left");
