@@ -1,10 +1,12 @@
-// What isolated children cost, as shares of a plain `git worktree add` of the same repository, taken in the same run.
+// What isolated children cost, as shares of as many plain `git worktree add`s of the same repository, in the same run.
+// Covey's side is its whole command. Linux writes files to the disk later, so each side is also timed until that is done.
 // Neither side counts deleting folders, which Covey leaves to a process in the background.
 // The repositories are made in TMPDIR, so point that at another file system to measure there. They come to three million
 // files, which a disk that is mounted with `discard` takes long to delete.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { call, delegate, together } from "../packages/testing/dist/index.js";
@@ -21,38 +23,65 @@ const nameOf = (n) => `d${Math.floor(n / FILES_PER_FOLDER / 50)}/e${Math.floor(n
 const work = (n) => [call("Bash", { command: `cat node_modules/p1/index.js >> ${nameOf(n)}` }), "Done."];
 
 export async function worktrees(runs) {
-  const rows = [await children(1, 100_000, runs), await children(20, 100_000, runs), await batch(80, 20_000, runs)];
-  return table(["workload", "one plain add", "all of Covey's run", "share of as many adds", "children start"], rows);
+  const rows = [...(await children([1, 20], 100_000, runs)), await batch(80, 20_000, runs)];
+  return table(["workload", "one plain add", "Covey", "share of time", "until on disk", "share of CPU"], rows);
 }
 
-export function children(count, files, runs) {
-  const starts = [];
+/** Two more rows show how much of a lone child's time has nothing to do with its worktree. */
+export function children(counts, files, runs) {
+  let [count, isolation] = [1, undefined];
   const script = {
-    root: [together(...range(count).map((n) => delegate(`c${n}`, { isolation: "worktree" }))), "done"],
-    "*": ({ step, agent }) => {
-      if (step === 0) starts.push(performance.now());
-      return work(Number(agent.slice(1)))[step];
-    },
+    root: ({ step }) =>
+      step > 0 || count === 0 ? "done" : together(...range(count).map((n) => delegate(`c${n}`, { isolation }))),
+    "*": ({ step, agent }) => work(Number(agent.slice(1)))[step],
   };
-  return inScratch({ script, settings: { subagents: { maxConcurrent: count } } }, async (scratch) => {
-    const { add } = await repository(scratch, files, runs);
-    const run = await covey(scratch, ["-p", "[[root]] begin"]);
-    const heard = scratch.model.heardBy("root");
-    for (const n of range(count)) assert(heard.includes(nameOf(n)), `No receipt names ${nameOf(n)}: ${heard}`);
-    const after = [...new Set([starts[0], starts.at(-1)])].map((time) => ((time - run.start) / 1000).toFixed(1));
-    return [`${count} at once among ${files} files`, ...shares(run, add, count), `after ${after.join(" to ")} s`];
-  });
+  return inLargeScratch(
+    { script, settings: { subagents: { maxConcurrent: Math.max(...counts) } } },
+    async (scratch) => {
+      const { add, git } = await repository(scratch, files, runs);
+      const run = async () => {
+        const taken = await covey(scratch, ["-p", "[[root]] begin"]);
+        const heard = scratch.model.heardBy("root");
+        for (const n of range(count)) assert(heard.includes(nameOf(n)), `No receipt names ${nameOf(n)}: ${heard}`);
+        return taken;
+      };
+      const rows = [];
+      isolation = "worktree";
+      for (count of counts) {
+        const taken = await typical(count === 1 ? runs : 1, run);
+        rows.push([`${count} at once among ${files} files`, ...shares(taken, add, count)]);
+      }
+      [count, isolation] = [1, undefined];
+      const inPlace = await typical(runs, () => run().finally(() => git(["checkout", "-q", nameOf(0)])));
+      rows.push([`1 that is not isolated, among ${files} files`, ...shares(inPlace, add, 1)]);
+      count = 0;
+      return [...rows, [`no child, among ${files} files`, ...shares(await typical(runs, run), add, 1)]];
+    },
+  );
 }
 
 export function batch(count, files, runs) {
   const script = { "*": ({ step, agent }) => work(Number(agent) * 37)[step] };
-  return inScratch({ script, settings: { subagents: { maxConcurrent: 4 } } }, async (scratch) => {
+  return inLargeScratch({ script, settings: { subagents: { maxConcurrent: 4 } } }, async (scratch) => {
     const { add, git } = await repository(scratch, files, runs);
     const args = ["batch", "--items", "-", "--prompt", "[[{item}]] work", "--land"];
     const run = await covey(scratch, args, range(count).join("\n"));
     assert.equal(git(["diff", "--shortstat"]).trim(), `${count} files changed, ${count} insertions(+)`);
-    return [`a batch of ${count} that lands, 4 at a time, among ${files} files`, ...shares(run, add, count), ""];
+    return [`a batch of ${count} that lands, 4 at a time, among ${files} files`, ...shares(run, add, count)];
   });
+}
+
+/** Node would take several times as long to delete the files. */
+function inLargeScratch(options, use) {
+  return inScratch(options, (scratch) =>
+    use(scratch).finally(() => {
+      const root = join(scratch.home, "..");
+      spawnSync("sh", ["-c", "btrfs subvolume delete .covey/worktrees/*; rm -rf .covey *"], {
+        cwd: root,
+        stdio: "ignore",
+      });
+    }),
+  );
 }
 
 /** Commits and packs `count` files of 2.5 KB, installs packages beside them, and times plain adds. */
@@ -77,27 +106,32 @@ async function repository({ home, cwd }, count, runs) {
   git(["status"]);
 
   // They stay until the end, since a file system is slow for a while after so many files are deleted.
-  const adds = [];
-  for (const n of range(runs)) adds.push(await timed(() => git(["worktree", "add", "-q", "--detach", `../plain${n}`])));
-  return { git, add: { s: median(adds.map(({ s }) => s)), cpuS: median(adds.map(({ cpuS }) => cpuS)) } };
+  const add = await typical(runs, (n) => timed(() => git(["worktree", "add", "-q", "--detach", `../plain${n}`])));
+  return { git, add };
 }
 
 async function covey({ home, measure }, args, stdin) {
-  const run = await timed(() => measure([COVEY, ...args, ...FLAGS], { stdin }));
+  const run = await timed(() => measure([COVEY, ...args, ...FLAGS], { stdin, env: { TMPDIR: tmpdir() } }));
   const spares = join(home, "worktrees/.spares");
   while (existsSync(spares) && readdirSync(spares).length > 0) await sleep(200);
-  // Node would take several times as long.
-  const kept = readdirSync(join(home, "worktrees")).map((name) => join(home, "worktrees", name));
-  spawnSync("btrfs", ["subvolume", "delete", ...kept], { stdio: "ignore" });
-  execFileSync("rm", ["-rf", ...kept]);
   return run;
 }
 
 async function timed(task) {
-  execFileSync("sync", ["-f", process.env.TMPDIR ?? "/tmp"]);
+  const flush = () => execFileSync("sync", process.platform === "linux" ? ["-f", tmpdir()] : []);
+  flush();
   const [start, before] = [performance.now(), childrenCpuS()];
   await task();
-  return { start, s: (performance.now() - start) / 1000, cpuS: childrenCpuS() - before };
+  const [s, cpuS] = [(performance.now() - start) / 1000, childrenCpuS() - before];
+  flush();
+  return { s, cpuS, onDiskS: (performance.now() - start) / 1000 };
+}
+
+/** The median of each figure. */
+async function typical(runs, run) {
+  const samples = [];
+  for (const n of range(runs)) samples.push(await run(n));
+  return Object.fromEntries(Object.keys(samples[0]).map((key) => [key, median(samples.map((each) => each[key]))]));
 }
 
 /** Of every process that has ended below this one. Only Linux tells. */
@@ -108,7 +142,6 @@ function childrenCpuS() {
 }
 
 function shares(run, add, count) {
-  const both = ({ s, cpuS }) => `${s.toFixed(1)} s (CPU ${cpuS.toFixed(1)} s)`;
-  const share = (key) => (run[key] / add[key] / count).toFixed(2);
-  return [both(add), both(run), `${share("s")} (CPU ${share("cpuS")})`];
+  const all = ({ s, onDiskS, cpuS }) => `${s.toFixed(2)} s (on disk ${onDiskS.toFixed(2)}, CPU ${cpuS.toFixed(2)})`;
+  return [all(add), all(run), ...["s", "onDiskS", "cpuS"].map((key) => (run[key] / add[key] / count).toFixed(2))];
 }

@@ -144,14 +144,17 @@ export interface Listing {
 
 export async function listFiles(git: Git): Promise<Listing> {
   const entries = await git.fields("ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard");
-  const others = entries.filter((entry) => entry.startsWith("? ")).map((entry) => entry.slice(2));
+  const [tracked, others, submodules]: [string[], string[], Set<string>] = [[], [], new Set()];
+  for (const entry of entries) {
+    if (entry.startsWith("? ")) others.push(entry.slice(2));
+    else tracked.push(entry.slice(entry.indexOf("\t") + 1));
+    if (entry.startsWith(" 160000 ", 1) && SUBMODULE.test(entry)) submodules.add(entry.replace(SUBMODULE, ""));
+  }
   return {
-    tracked: entries.flatMap((entry) => (entry.startsWith("? ") ? [] : entry.slice(entry.indexOf("\t") + 1))),
+    tracked,
     untracked: others.filter((name) => !name.endsWith("/") && !isDraft(name)),
     repositories: others.filter((name) => name.endsWith("/")),
-    submodules: [
-      ...new Set(entries.filter((entry) => SUBMODULE.test(entry)).map((entry) => entry.replace(SUBMODULE, ""))),
-    ],
+    submodules: [...submodules],
     drafts: others.filter(isDraft),
   };
 }

@@ -12,6 +12,8 @@ test("a launcher's commands give what any other's do, and leave nothing for the 
   const commands: Partial<ShellCommand>[] = [
     { command: sh('pwd; echo "$1|$ODD"; cat; echo bad >&2; exit 129', ODD), env: { ODD }, stdin: `${ODD}\0` },
     { command: sh('echo "[$ODD]"; cat') },
+    { command: ["env", "-u", "LANG", `ODD=${ODD}`, ...sh('echo "[$LANG$ODD]"')] },
+    { command: ["env", "-i", "no-such-program"] },
     { command: sh("kill -9 $$") },
     { command: ["echo", "a long line"], maxOutputBytes: 4 },
     { command: ["no-such-program"] },

@@ -1,7 +1,7 @@
 // Node starts a program by copying its whole process, which costs several times as much as a short git command. So where
 // many follow one another, a few small shells that stay running start them.
 import { type ChildProcess, spawn } from "node:child_process";
-import { closeSync, fstatSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, fstatSync, mkdtempSync, openSync, readSync, unlinkSync, writeFileSync } from "node:fs";
 import { Socket } from "node:net";
 import { isAbsolute, join } from "node:path";
 import type { ShellCommand, ShellResult } from "@covey/contracts";
@@ -117,7 +117,7 @@ class Launcher {
       };
     } finally {
       for (const file of files) closeSync(file);
-      for (const path of [input, output, errors]) rmSync(path, { force: true });
+      for (const path of [...(stdin ? [input] : []), output, errors]) orNothing(() => unlinkSync(path));
     }
   }
 
@@ -152,9 +152,14 @@ function lineOf(given: ShellCommand): string | undefined {
   const isSupported = Object.entries(given).every(([key, value]) => value === undefined || SUPPORTED.has(key));
   if (typeof command === "string" || !isSupported || !isAbsolute(cwd)) return undefined;
   const variables = Object.entries({ ...env, PWD: cwd }).map(([name, value]) => quoted(`${name}=${value}`));
-  const words = command.map(quoted);
-  const steps = [`cd -P ${quoted(cwd)}`, `export ${variables.join(" ")}`, `command -v ${words[0]} >/dev/null`];
-  const line = [...steps, "printf +", `exec ${words.join(" ")}`].join(" && ");
+  const steps = [`cd -P ${quoted(cwd)}`, `export ${variables.join(" ")}`];
+  // The shell does the work of `env`, and so saves a program.
+  let at = command[0] === "env" ? 1 : 0;
+  for (; at > 0 && command[at] === "-u"; at += 2) steps.push(`unset -v ${quoted(command[at + 1] ?? "")}`);
+  for (; at > 0 && command[at]?.includes("="); at++) steps.push(`export ${quoted(command[at] ?? "")}`);
+  const words = command.slice(at).map(quoted);
+  if (words.length === 0) return undefined;
+  const line = [...steps, `command -v ${words[0]} >/dev/null`, "printf +", `exec ${words.join(" ")}`].join(" && ");
   return line.includes("\0") ? undefined : line;
 }
 

@@ -25,11 +25,10 @@ export async function scrub(root: string, touched: readonly string[], unwanted: 
   fs.chmodSync(root, 0o700);
   for (const [index, name] of touched.entries()) {
     const path = `${root}/${name}`;
-    const found = unlessMissing(() => fs.lstatSync(path, { throwIfNoEntry: false }));
-    if (found?.isDirectory()) {
+    if (unlessMissing(() => isFolderElseRemoved(path))) {
       fs.chmodSync(path, 0o700);
       folders.push(`${name}/`);
-    } else if (found) fs.unlinkSync(path);
+    }
     if ((index + 1) % ENTRIES_PER_TURN === 0) await nextTurn();
   }
   // A folder that was moved still has its old files.
@@ -55,4 +54,15 @@ export async function scrub(root: string, touched: readonly string[], unwanted: 
     if ((index + 1) % ENTRIES_PER_TURN === 0) await nextTurn();
   }
   return removed;
+}
+
+/** Most are files, so this does not ask first. */
+function isFolderElseRemoved(path: string): boolean {
+  try {
+    fs.unlinkSync(path);
+    return false;
+  } catch (error) {
+    if (fs.lstatSync(path).isDirectory()) return true;
+    throw error;
+  }
 }

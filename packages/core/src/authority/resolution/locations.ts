@@ -119,7 +119,8 @@ export class Locations {
     const pattern = { text: "", roots: [folder], rest: hasGuardedName, absolute: true, ignoreCase: false };
     // A scanner of its own, since the shared one would keep every folder's listing for a search that never comes again.
     const nested =
-      this.#nested.get(folder) ?? new Scanner(this.#ports.files).scan([pattern], [folder], ["node_modules"]);
+      this.#nested.get(folder) ??
+      new Scanner(this.#ports.files, hasGuardedName).scan([pattern], [folder], ["node_modules"]);
     this.#nested.set(folder, nested);
     const { found, unfinished } = await nested;
     if (unfinished !== undefined) this.#nested.delete(folder);

@@ -29,10 +29,13 @@ const MAX_REMEMBERED = 64;
 /** Finds what rules cover, and remembers the folders of large trees from one command to the next. */
 export class Scanner {
   readonly #files: Files;
+  readonly #mayMatch: (name: string) => boolean;
   readonly #listings = new Map<string, Map<string, Listing>>();
 
-  constructor(files: Files) {
+  /** `mayMatch` rules out most entries by their last names, which is quicker than by their paths. */
+  constructor(files: Files, mayMatch: (name: string) => boolean = () => true) {
     this.#files = files;
+    this.#mayMatch = mayMatch;
   }
 
   /** What exists in these real folders and matches a pattern. */
@@ -82,9 +85,10 @@ export class Scanner {
       const entries = await this.#files.entries?.(folder);
       const names = entries?.names ?? (await this.#files.list(folder));
       // Most names are plain files or folders that no rule covers, and need no closer look.
-      const unsure = names.map((name) => inFolder(folder, name)).filter((path) => !entries || matches(path));
+      const isCovered = (name: string): boolean => this.#mayMatch(name) && matches(inFolder(folder, name));
+      const unsure = (entries ? names.filter(isCovered) : names).map((name) => inFolder(folder, name));
       const { found, folders } = await this.#sort(unsure, matches);
-      const plain = entries?.folders.map((name) => inFolder(folder, name)).filter((path) => !matches(path)) ?? [];
+      const plain = entries?.folders.filter((name) => !isCovered(name)).map((name) => inFolder(folder, name)) ?? [];
       const listing = { modifiedAt, size: names.length, found, folders: [...folders, ...plain] };
       if (isSettled) known?.set(folder, listing);
       return listing;
