@@ -180,7 +180,10 @@ export async function stageAll(
   const added = await git.with({ input: pathspecs.join("\0") }).attempt(...args);
   if (added.exitCode !== 0 && added.exitCode !== 1) throw git.failure(args, added);
   if (sparse) await git.ask("add", "--update", "--ignore-errors");
-  if (submodules.length > 0) await git.run("update-index", "--no-assume-unchanged", "--", ...submodules);
+  // A file may have taken the place of one, or of a folder above it.
+  const left =
+    submodules.length > 0 ? await git.fields("--literal-pathspecs", "ls-files", "-z", "--", ...submodules) : [];
+  if (left.length > 0) await git.run("update-index", "--no-assume-unchanged", "--", ...left);
   return added.exitCode === 0 ? undefined : git.failure(args, added).message;
 }
 

@@ -103,26 +103,30 @@ export function plainEntriesIn(index: Buffer, minBytes: number): IndexEntry[] {
 /** Looks names up in an index without decoding the rest. Entries go by their positions, and names are in UTF-8. */
 export class IndexLookup {
   readonly bytes: Buffer;
+  readonly submodules: string[];
   readonly #starts: Uint32Array;
 
-  /** Undefined unless it is of version 2, and has only plain files and symlinks. */
+  /** Undefined unless it is of version 2, and no entry has a conflict or a special flag. */
   static of(bytes: Buffer): IndexLookup | undefined {
     if (bytes.readUInt32BE(4) !== 2) return undefined;
     const starts = new Uint32Array(bytes.readUInt32BE(8));
+    const submodules: number[] = [];
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     for (let [position, at] = [0, HEADER_BYTES]; position < starts.length; position++) {
       // With no flag set, these bits are the length of the name.
       const length = view.getUint16(at + FLAGS_AT);
-      if (length >= LONG_NAME || view.getUint32(at + MODE_AT) === SUBMODULE) return undefined;
+      if (length >= LONG_NAME) return undefined;
+      if (view.getUint32(at + MODE_AT) === SUBMODULE) submodules.push(position);
       starts[position] = at;
       at += (NAME_AT + length + 8) & ~7;
     }
-    return new IndexLookup(bytes, starts);
+    return new IndexLookup(bytes, starts, submodules);
   }
 
-  private constructor(bytes: Buffer, starts: Uint32Array) {
+  private constructor(bytes: Buffer, starts: Uint32Array, submodules: number[]) {
     this.bytes = bytes;
     this.#starts = starts;
+    this.submodules = submodules.map((position) => this.name(position));
   }
 
   name(position: number): string {
@@ -147,8 +151,10 @@ export class IndexLookup {
   /** A copy in which git must read these files, whatever their size and times. Git does not verify the checksum. */
   withUnknown(names: readonly string[]): Buffer {
     const copy = Buffer.from(this.bytes);
-    for (const position of names.flatMap((name) => this.find(name) ?? []))
-      copy.fill(0, this.#start(position), this.#start(position) + DEVICE_AT);
+    for (const position of names.flatMap((name) => this.find(name) ?? [])) {
+      const at = this.#start(position);
+      copy.fill(0, at, at + DEVICE_AT).writeUInt32BE(0, at + SIZE_AT);
+    }
     return copy;
   }
 

@@ -9,7 +9,7 @@ import { scratchPrefix } from "@covey/internal/temporary";
 import type { Environment } from "../environment.js";
 import { orNothing } from "../files/real-path.js";
 import { type OwnedFolder, ownFolder } from "../sandbox/owned-folder.js";
-import { holdingDescriptors } from "./descriptors.js";
+import { holdingDescriptors, requireDescriptors } from "./descriptors.js";
 import { DEFAULT_OUTPUT_BYTES } from "./execution.js";
 import { KeptOutput } from "./output.js";
 import type { ProcessTracker } from "./process-tracker.js";
@@ -79,6 +79,7 @@ class Launcher {
   #notify = (): void => {};
 
   constructor(env: Environment, tag: string, processes: ProcessTracker) {
+    requireDescriptors();
     this.#folder = ownFolder(mkdtempSync(scratchPrefix()), processes);
     this.#shell = spawn("/bin/sh", { cwd: "/", env, detached: true, stdio: ["pipe", "pipe", "ignore"] });
     if (this.#shell.pid !== undefined) processes.watchGroup(this.#shell.pid, tag);

@@ -83,7 +83,10 @@ export class Filler {
     if (spare && steps) {
       moveIn(spare, place);
       await writeRest(checkout, place, commit, spare, steps);
-    } else await writeAll(checkout, place, commit);
+    } else {
+      if (spare) this.#spares.discard(spare);
+      await writeAll(checkout, place, commit);
+    }
 
     const offset = clockOffset();
     // Whoever writes an index replaces it, so a link keeps this one.

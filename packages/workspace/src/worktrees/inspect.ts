@@ -101,13 +101,14 @@ export async function workIn(subject: Subject, head: string, keepsIndex = false)
   const look = place.sparse ? undefined : await subject.filler?.look(place.root);
   const quick =
     look &&
+    (await leavesSubmodules(subject, look.index.submodules)) &&
     (await withScratch(async (folder) => {
       const index = join(folder, "index");
       const staged = await stageTouched(checkout, { ...place, index }, look, { head, dependencies, isSpecial });
       return staged && finish({ ...NOTHING_ODD, ...staged, look }, index);
     }));
   return (
-    quick ??
+    quick ||
     withWorktree(subject, head, async (git, index) => {
       const plain = place.sparse ? undefined : await stagePlain(git, index, isSpecial);
       if (!plain) return finish(await stageWithCare(subject, git, head), index);
@@ -202,12 +203,20 @@ async function isHistoryUntouched(git: ShellGit, record: WorktreeRecord): Promis
   return (await staged.ask("diff-index", "--cached", "--quiet", base, "--")) !== undefined;
 }
 
+async function leavesSubmodules({ checkout, record }: Subject, submodules: readonly string[]): Promise<boolean> {
+  return filledByChild(record, submodules).length === 0 && (await changedSubmodules(checkout, record)).length === 0;
+}
+
+function filledByChild({ worktree, submodules: given = [] }: WorktreeRecord, submodules: readonly string[]): string[] {
+  const filled = given.map((each) => each.path);
+  return submodules.filter((name) => !filled.includes(name) && holdsAnything(join(worktree.path, name)));
+}
+
 /** The submodules that hold changes. One that the child made of a repository of its own is taken out of the index. */
 async function nestedRepositories(subject: Subject, git: Git, { submodules }: Listing): Promise<string[]> {
   const { checkout, record } = subject;
-  const { path, base } = record.worktree;
-  const filled = (record.submodules ?? []).map((each) => each.path);
-  const unknown = submodules.filter((name) => !filled.includes(name) && holdsAnything(join(path, name)));
+  const { base } = record.worktree;
+  const unknown = filledByChild(record, submodules);
   for (const name of unknown) {
     // The person's `git status` would go into it, and obey its settings.
     const isNew = (await git.run("--literal-pathspecs", "ls-tree", base, "--", name)) === "";

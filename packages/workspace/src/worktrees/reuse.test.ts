@@ -54,6 +54,21 @@ describe("a folder that is used again", () => {
     ]);
   });
 
+  test("also after edits that keep a file's size and time, or that only swap folders", async () => {
+    const { item, end, user, worktrees } = batch();
+    for (const name of ["one", "two"]) user.write(`${name}/in/deep/same.txt`, name);
+    user.sh("git add -A; git commit -qm twins; git config core.trustctime false");
+    const first = await item("first");
+    const [identity, before] = [identityOf(first.worktree), contentsOf(first.worktree.path)];
+    first.sh("mv one spare; mv two one; mv spare two");
+    first.sh("touch -r src/a.txt ../time; printf SRC/A.TXT > src/a.txt; touch -r ../time src/a.txt");
+    await end(first.worktree);
+    const paths = (await worktrees.kept.tally(first.worktree)).map(({ path }) => path);
+    expect(paths).toEqual(["one/in/deep/same.txt", "src/a.txt", "two/in/deep/same.txt"]);
+    const { worktree, git } = await item("second");
+    expect([identityOf(worktree), contentsOf(worktree.path), git("diff-files")]).toEqual([identity, before, ""]);
+  });
+
   test("also where `find` is not GNU's", async () => {
     const { item, end, at, root } = batch({ env: (folder) => ({ PATH: `${folder}/../bin:${process.env.PATH}` }) });
     at(root).sh("mkdir bin; printf '#!/bin/sh\\nexit 1' > bin/find; chmod +x bin/find");

@@ -1,10 +1,10 @@
 // Stages a child's work from what it has touched, so that git need not go over any other file.
-import { lstatSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { lstatSync, type Stats, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Git } from "@covey/internal/git";
 import { type Place, withFiles } from "@covey/internal/git-files";
 import { isDraft } from "@covey/internal/temporary";
-import { unlessMissing } from "../files/real-path.js";
+import { realPath, unlessMissing } from "../files/real-path.js";
 import type { Checkout } from "./checkout.js";
 import type { Look } from "./fill.js";
 import { updateIndex } from "./status.js";
@@ -25,7 +25,7 @@ interface Terms {
 
 /**
  * Writes the index of `place`, and gives the tree, the files that were looked at, and the outermost paths that it lacks.
- * Undefined if there is anything else to think about, such as a nested repository or a new file that `isSpecial`.
+ * Undefined if there is anything else to think about, such as a nested repository or a new file that `isSpecial`. It does not look into submodules.
  */
 export async function stageTouched(
   checkout: Checkout,
@@ -34,14 +34,19 @@ export async function stageTouched(
   { head, dependencies, isSpecial }: Terms,
 ): Promise<{ tree: string; staged: string[]; others: string[] } | undefined> {
   const committed = head === look.commit ? [] : await committedSince(checkout, place, look.commit, head);
-  if (!committed) return undefined;
+  const { submodules } = look.index;
+  const isFolder = (path: string): boolean => realPath(path) === path && statOf(path)?.isDirectory() === true;
+  if (!committed || !submodules.every((name) => isFolder(join(place.root, name)))) return undefined;
+  const [changed = [], others = []] = [look.changed, look.others].map((all) =>
+    all.filter((name) => !submodules.includes(name)),
+  );
   const inFiles = <T>(only: readonly string[], use: (git: Git) => Promise<T>): Promise<T> =>
     withFiles(checkout, place, head, use, { only });
-  writeFileSync(place.index, look.index.withUnknown(look.changed));
+  writeFileSync(place.index, look.index.withUnknown(changed));
   trustTimes(place.index);
 
-  const given = look.others.filter((name) => dependencies.includes(name));
-  const unknown = look.others.filter((name) => !given.includes(name));
+  const given = others.filter((name) => dependencies.includes(name));
+  const unknown = others.filter((name) => !given.includes(name));
   const paths = unknown.length > MAX_PATHSPECS ? [] : unknown.map((name) => `:(literal)${name}`);
   const added = await (unknown.length === 0 && head === look.commit
     ? []
@@ -52,7 +57,7 @@ export async function stageTouched(
       }));
   if (!added || added.some((name) => name.endsWith("/") || isDraft(name) || isSpecial(name))) return undefined;
 
-  const names = [...new Set([...look.changed, ...committed, ...added])];
+  const names = [...new Set([...changed, ...committed, ...added])];
   return inFiles(names, async (git) => {
     if (!(await updateIndex(git, names))) return undefined;
     trustTimes(place.index);
@@ -65,14 +70,14 @@ export async function stageTouched(
   });
 }
 
-/** The files that the child's commits changed. Undefined if they add a submodule, or drop a file that is still there. */
+/** The files that the child's commits changed. Undefined if they change a submodule, or drop a file that is still there. */
 async function committedSince({ git }: Checkout, { root }: Place, from: string, to: string) {
   const fields = await git.fields("diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to);
   const names: string[] = [];
   for (let at = 0; at < fields.length; at += 2) {
-    const [[, mode], name = ""] = [fields[at]?.split(" ") ?? [], fields[at + 1]];
-    const isLeft = mode === "000000" && unlessMissing(() => lstatSync(join(root, name)))?.isDirectory() === false;
-    if (mode === "160000" || isLeft || name.includes(BAD_BYTES)) return undefined;
+    const [[oldMode, mode], name = ""] = [fields[at]?.split(" ") ?? [], fields[at + 1]];
+    const isLeft = mode === "000000" && statOf(join(root, name))?.isDirectory() === false;
+    if (oldMode === ":160000" || mode === "160000" || isLeft || name.includes(BAD_BYTES)) return undefined;
     if (mode !== "000000") names.push(name);
   }
   return names;
@@ -83,4 +88,8 @@ async function newFiles(git: Git, paths: readonly string[]): Promise<string[] | 
   return exitCode === 0 && stderr === "" && !stdout.includes(BAD_BYTES)
     ? stdout.split("\0").filter(Boolean)
     : undefined;
+}
+
+function statOf(path: string): Stats | undefined {
+  return unlessMissing(() => lstatSync(path));
 }

@@ -7,7 +7,21 @@ import { contentsOf, site } from "../../test/repository.js";
 
 const RUNS = Number(process.env.REUSE_RUNS ?? 4);
 const ITEM = { pool: "session", willCommit: true, recycles: true };
-const FOLDERS = ["a", "b", "a/x", "b/x", "a/x/deep", "b/x/deep", "é *", "build", "new", "a/new", "node_modules/cache"];
+const FOLDERS = [
+  "a",
+  "b",
+  "a/x",
+  "b/x",
+  "a/x/deep",
+  "b/x/deep",
+  "é *",
+  "build",
+  "new",
+  "a/new",
+  "node_modules/cache",
+  "b/x/module",
+  "a/absent",
+];
 const FILES = ["f", "g.rot", "h.log", ".gitignore", 'q"\\\n'];
 const TRACKED = FOLDERS.slice(0, 7).flatMap((folder) =>
   folder.length === 1 ? [] : [`${folder}/f`, `${folder}/g.rot`],
@@ -39,6 +53,16 @@ const step = fc.tuple(
   path,
 );
 
+/** It gives the next child other files to start from, and keeps clear of packages and submodules. */
+const personsStep = step.filter(
+  ([script, name]) => !/git |ln |mv |cp /.test(script) && !/^(a|b|b\/x)$|module|absent|gitignore/.test(name),
+);
+
+function scriptOf(steps: readonly string[][]): string {
+  const lines = steps.map(([script, ...names]) => `set -- '${names.join("' '")}'; { ${script}; } || :`);
+  return lines.join("\n");
+}
+
 test("a child's changes are all found, and none reaches the next child", { timeout: 60_000 * RUNS }, async () => {
   const { user, worktrees, open, child, repository, at } = site();
   user.git("config", "filter.rot.clean", "tr a-z n-za-m");
@@ -47,24 +71,28 @@ test("a child's changes are all found, and none reaches the next child", { timeo
   user.write(".gitignore", "*.log\nbuild/\nnode_modules\n");
   user.write("node_modules/pkg/index.js", "installed");
   for (const name of TRACKED) user.write(name, name.toLowerCase());
-  user.sh("git add -A; git commit -qm more");
-  const runs = fc.sample(fc.tuple(fc.array(step, { minLength: 1, maxLength: 8 }), fc.nat(TRACKED.length * 2)), {
-    numRuns: RUNS,
-    seed: Number(process.env.REUSE_SEED ?? 1),
-  });
+  user.sh(`git init -q ../module; cd ../module; echo m > f; git add f; git commit -qm module; cd "$OLDPWD"
+    for name in b/x/module a/absent; do git -c protocol.file.allow=always submodule -q add ../module $name; done
+    git add -A; git commit -qm more; git submodule -q deinit -f a/absent`);
+  const runs = fc.sample(
+    fc.tuple(fc.array(step, { minLength: 1, maxLength: 8 }), fc.array(personsStep, { maxLength: 2 })),
+    {
+      numRuns: RUNS,
+      seed: Number(process.env.REUSE_SEED ?? 1),
+    },
+  );
 
-  for (const [run, [steps, edited]] of runs.entries()) {
+  for (const [run, [steps, meanwhile]] of runs.entries()) {
     const { worktree } = await child(`item${run}`, repository, { ...ITEM, recycles: false });
     const story = JSON.stringify(runs.slice(Math.max(0, run - 1), run + 1));
     user.sh(`git worktree add -q --detach ../plain ${worktree.base}`);
-    const tracked = (root: string) => contentsOf(root).filter(([name]) => !/^(\.git$|node_modules)/.test(name));
+    const tracked = (root: string) =>
+      contentsOf(root).filter(([name]) => !/^(\.git$|node_modules|b\/x\/module\/)/.test(name));
     expect(tracked(worktree.path), story).toEqual(tracked(join(repository, "../plain")));
     expect(at(worktree.path).sh("git diff-files --name-only; ls -A node_modules"), story).toBe("pkg\n");
-    user.sh("git worktree remove ../plain");
+    user.sh("git worktree remove --force ../plain");
 
-    const quote = (text: string): string => `'${text}'`;
-    const lines = steps.map(([script, ...names]) => `set -- ${names.map(quote).join(" ")}; { ${script}; } || :`);
-    at(worktree.path).sh(lines.join("\n"));
+    at(worktree.path).sh(scriptOf(steps));
     // With no index, git reads every file.
     at(`${worktree.path}.git`).sh("rm index");
     const expected = await open().kept.changes(worktree);
@@ -75,6 +103,6 @@ test("a child's changes are all found, and none reaches the next child", { timeo
       await worktrees.commit(worktree, { ...ITEM, message: "Work" });
       expect(String(await open().kept.diff(worktree)), story).toBe(patch);
     }
-    if (TRACKED[edited]) user.write(TRACKED[edited], `edited ${run}`);
+    user.sh(scriptOf(meanwhile));
   }
 });

@@ -103,6 +103,14 @@ describe("making one", () => {
     expect((await child()).worktree.shortfalls).toEqual([expect.stringContaining("lacks inner/, since")]);
   });
 
+  test("keeps a file that a child puts in place of a submodule's parent", async () => {
+    const { child, user, worktrees } = site();
+    user.sh("git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),lib/module; mkdir -p lib/module");
+    const { worktree, sh } = await child();
+    sh("rm -r lib; echo file > lib");
+    expect((await worktrees.kept.changes(worktree)).files).toContainEqual({ change: "added", path: "lib" });
+  });
+
   test("leaves nothing behind when the checkout fails", async () => {
     const { child, user, worktrees } = site();
     user.write(".gitattributes", "*.md filter=broken\n");
