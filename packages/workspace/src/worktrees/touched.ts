@@ -65,7 +65,9 @@ export async function touchedSince(shell: Shell, root: string, since: number): P
  */
 export async function compare(root: string, index: IndexLookup, touched: string[]): Promise<Touches | undefined> {
   const isTouched = new Set(touched);
-  const changed = new Set(touched.filter((name) => index.find(name) !== undefined));
+  const changed = new Set<string>();
+  // A set visits what is added to it on the way.
+  const folders = new Set([""]);
   const others: string[] = [];
   const statOf = (name: string) => unlessMissing(() => fs.lstatSync(`${root}/${name}`, { bigint: true }));
   const isSameFile = (name: string, position: number): boolean => {
@@ -83,8 +85,14 @@ export async function compare(root: string, index: IndexLookup, touched: string[
       if (isTouched.has(name.slice(0, end)) || !statOf(name.slice(0, end))?.isDirectory()) return false;
     return isSameFile(name, first);
   };
-  // A set visits what is added to it on the way.
-  const folders = new Set(["", ...touched.filter(isTrackedFolder).map((name) => `${name}/`)]);
+  // Most of what is touched lies in installed packages, and needs no look-up.
+  const outside = new Set<string>();
+  for (const name of touched) {
+    const isOutside = outside.has(name.slice(0, Math.max(0, name.lastIndexOf("/"))));
+    if (!isOutside && isTrackedFolder(name)) folders.add(`${name}/`);
+    else outside.add(name);
+    if (!isOutside && index.find(name) !== undefined) changed.add(name);
+  }
   let count = 0;
   for (const folder of folders) {
     if (folder !== "" && isInPlace(folder)) continue;
