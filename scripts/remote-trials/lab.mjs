@@ -73,7 +73,7 @@ export class Lab {
   }
 
   covey(...args) {
-    this.#settle("parent", { subagents: { maxTurns: 1000 } });
+    this.#settle("parent", { maxRepeats: false, subagents: { maxTurns: 1000 } });
     return this.#start(process.execPath, [COVEY, ...args], "parent", this.repository);
   }
 
