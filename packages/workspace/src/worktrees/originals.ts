@@ -1,15 +1,12 @@
 // On btrfs a snapshot takes the same time for any number of files, and they keep their inodes and times, so the index holds.
-import { copyFileSync, statSync } from "node:fs";
+import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Shell } from "@covey/contracts";
 import type { Place } from "@covey/internal/git-files";
 import type { Checkout } from "./checkout.js";
 import { isBtrfs, subvolume } from "./clone.js";
-import type { Spare, Spares, Stock } from "./spares.js";
+import { isLarge, type Spare, type Spares, type Stock } from "./spares.js";
 import { stepsTo } from "./write-files.js";
-
-/** An index of about a thousand files. Fewer are written as fast as a snapshot is made. */
-const FROM_BYTES = 80_000;
 
 /** The folders that others are snapshots of. */
 export class Originals {
@@ -30,8 +27,8 @@ export class Originals {
     stock: Stock,
     write: (original: Spare) => Promise<void>,
   ): Promise<Spare | undefined> {
-    const size = statSync(join(checkout.gitFolder, "index"), { throwIfNoEntry: false })?.size ?? 0;
-    if (size < FROM_BYTES || !isBtrfs(root)) return undefined;
+    // A few files are written as fast as a snapshot is made.
+    if (!isLarge(join(checkout.gitFolder, "index")) || !isBtrfs(root)) return undefined;
     const name = `${stock.pool} ${stock.key}`;
     const known = this.#known.get(name);
     const making = known === "next time" ? this.#make(stock, write) : known;

@@ -1,6 +1,6 @@
 // Checked-out folders that belong to no worktree. They hold nobody's work, so any of them can be deleted at any time.
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, renameSync, rmdirSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, rmdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isOfEndedProcess, machineName } from "@covey/internal/temporary";
@@ -10,6 +10,7 @@ import { removeApart } from "./remove-folder.js";
 const IDLE_MS = 120_000;
 /** Some disks take many times as long to delete a file as to write it, and nobody should wait for that. */
 const CLOSE_MS = 500;
+const LARGE_INDEX_BYTES = 80_000;
 const FILES = "files";
 
 /** What a folder's files were written for. Only a worktree with the same `pool` and `key` gets them. */
@@ -27,6 +28,11 @@ export interface Spare extends Stock {
   index: string;
   /** The files of `commit` that it lacks. Without this, only git can tell how it differs. */
   missing?: readonly string[];
+}
+
+/** Whether an index has more than about a thousand files. */
+export function isLarge(index: string): boolean {
+  return (orNothing(() => statSync(index).size) ?? 0) >= LARGE_INDEX_BYTES;
 }
 
 export class Spares {
@@ -87,7 +93,8 @@ export class Spares {
     // A process in another container may look ended. It must not take a folder that is half deleted.
     const going = folder.replace(/(-going)?$/, "-going");
     orNothing(() => renameSync(folder, going));
+    const isWorthWaiting = !isLarge(join(going, "index"));
     const removal = removeApart(join(going, FILES), going).then(() => void this.#removals.delete(removal));
-    this.#removals.add(removal);
+    if (isWorthWaiting) this.#removals.add(removal);
   }
 }
