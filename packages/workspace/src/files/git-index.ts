@@ -144,6 +144,11 @@ export class IndexLookup {
     return [this.#firstFrom(folder), this.#firstFrom(`${folder.slice(0, -1)}0`)];
   }
 
+  hasFolder(name: string): boolean {
+    const [from, to] = this.range(`${name}/`);
+    return from < to;
+  }
+
   hasInode(position: number, inode: bigint): boolean {
     return this.bytes.readUInt32BE(this.#start(position) + INODE_AT) === Number(BigInt.asUintN(32, inode));
   }

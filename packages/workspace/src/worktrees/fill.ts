@@ -177,9 +177,10 @@ export class Filler {
     if (await isInUse(this.#shell, root, filled.since)) return undefined;
     const touched = look?.isFinal ? look.touched : await this.#touchedIn(root, filled);
     if (!touched || hasHiddenRepository(root, touched, untracked)) return undefined;
-    if (look?.isFinal) return look;
     const index = look?.index ?? lookupOf(filled);
-    return (index && (await compare(root, index, touched))) ?? { touched };
+    // What the child has stopped tracking may yet be set aside, though nothing has touched it.
+    if (!index || untracked.some((name) => index.find(name) !== undefined || index.hasFolder(name))) return { touched };
+    return look?.isFinal ? look : ((await compare(root, index, touched)) ?? { touched });
   }
 
   async #touchedIn(root: string, filled: Filled): Promise<string[] | undefined> {

@@ -1,6 +1,6 @@
 // Finds out what a child did. Git gets Covey's own index of the files, so nothing that the child left can hide a change.
 import { existsSync, lstatSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { ChangedFile, WorktreeOptions } from "@covey/contracts";
 import { isWithin } from "@covey/internal";
 import type { Git, ShellGit } from "@covey/internal/git";
@@ -15,7 +15,7 @@ import type { Filler, Look } from "./fill.js";
 import { gitFolderOf, isPresent, isReleased, stateFolderOf, type WorktreeRecord } from "./records.js";
 import { OUTERMOST_OTHERS, stageTouched } from "./stage-touched.js";
 import { stagePlain } from "./status.js";
-import { changedSubmodules } from "./submodules.js";
+import { changedSubmodules, isRealFolder } from "./submodules.js";
 
 const DIFF = ["diff-tree", "-r", "--no-renames", "--ignore-submodules=none"];
 const NOTHING_ODD = { withheld: [], repositories: [], drafts: [] };
@@ -209,7 +209,8 @@ async function leavesSubmodules({ checkout, record }: Subject, submodules: reado
 
 function filledByChild({ worktree, submodules: given = [] }: WorktreeRecord, submodules: readonly string[]): string[] {
   const filled = given.map((each) => each.path);
-  return submodules.filter((name) => !filled.includes(name) && holdsAnything(join(worktree.path, name)));
+  const isFilled = (path: string): boolean => isRealFolder(dirname(path)) && holdsAnything(path);
+  return submodules.filter((name) => !filled.includes(name) && isFilled(join(worktree.path, name)));
 }
 
 /** The submodules that hold changes. One that the child made of a repository of its own is taken out of the index. */

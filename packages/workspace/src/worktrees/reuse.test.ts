@@ -69,6 +69,16 @@ describe("a folder that is used again", () => {
     expect([identityOf(worktree), contentsOf(worktree.path), git("diff-files")]).toEqual([identity, before, ""]);
   });
 
+  test("also after its child stopped tracking a file, which is set aside with its ignored ones", async () => {
+    const { item, end } = batch();
+    const first = await item("first");
+    const [identity, before] = [identityOf(first.worktree), contentsOf(first.worktree.path)];
+    first.sh("echo deep >> .gitignore; git rm -qr --cached lib/deep; git commit -qam untrack");
+    await end(first.worktree);
+    const { worktree } = await item("second");
+    expect([identityOf(worktree), contentsOf(worktree.path)]).toEqual([identity, before]);
+  });
+
   test("also where `find` is not GNU's", async () => {
     const { item, end, at, root } = batch({ env: (folder) => ({ PATH: `${folder}/../bin:${process.env.PATH}` }) });
     at(root).sh("mkdir bin; printf '#!/bin/sh\\nexit 1' > bin/find; chmod +x bin/find");

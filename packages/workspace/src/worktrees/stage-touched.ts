@@ -1,13 +1,14 @@
 // Stages a child's work from what it has touched, so that git need not go over any other file.
-import { lstatSync, type Stats, statSync, utimesSync, writeFileSync } from "node:fs";
+import { lstatSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Git } from "@covey/internal/git";
 import { type Place, withFiles } from "@covey/internal/git-files";
 import { isDraft } from "@covey/internal/temporary";
-import { realPath, unlessMissing } from "../files/real-path.js";
+import { orNothing } from "../files/real-path.js";
 import type { Checkout } from "./checkout.js";
 import type { Look } from "./fill.js";
 import { updateIndex } from "./status.js";
+import { isRealFolder } from "./submodules.js";
 import { BAD_BYTES } from "./touched.js";
 import { trustTimes } from "./write-files.js";
 
@@ -35,8 +36,7 @@ export async function stageTouched(
 ): Promise<{ tree: string; staged: string[]; others: string[] } | undefined> {
   const committed = head === look.commit ? [] : await committedSince(checkout, place, look.commit, head);
   const { submodules } = look.index;
-  const isFolder = (path: string): boolean => realPath(path) === path && statOf(path)?.isDirectory() === true;
-  if (!committed || !submodules.every((name) => isFolder(join(place.root, name)))) return undefined;
+  if (!committed || !submodules.every((name) => isRealFolder(join(place.root, name)))) return undefined;
   const [changed = [], others = []] = [look.changed, look.others].map((all) =>
     all.filter((name) => !submodules.includes(name)),
   );
@@ -76,7 +76,7 @@ async function committedSince({ git }: Checkout, { root }: Place, from: string, 
   const names: string[] = [];
   for (let at = 0; at < fields.length; at += 2) {
     const [[oldMode, mode], name = ""] = [fields[at]?.split(" ") ?? [], fields[at + 1]];
-    const isLeft = mode === "000000" && statOf(join(root, name))?.isDirectory() === false;
+    const isLeft = mode === "000000" && orNothing(() => lstatSync(join(root, name)))?.isDirectory() === false;
     if (oldMode === ":160000" || mode === "160000" || isLeft || name.includes(BAD_BYTES)) return undefined;
     if (mode !== "000000") names.push(name);
   }
@@ -88,8 +88,4 @@ async function newFiles(git: Git, paths: readonly string[]): Promise<string[] | 
   return exitCode === 0 && stderr === "" && !stdout.includes(BAD_BYTES)
     ? stdout.split("\0").filter(Boolean)
     : undefined;
-}
-
-function statOf(path: string): Stats | undefined {
-  return unlessMissing(() => lstatSync(path));
 }

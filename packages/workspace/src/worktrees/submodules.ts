@@ -1,10 +1,10 @@
 // A child gets the files of each submodule that the person has checked out, and a read-only git folder for it.
-import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { CoveyError } from "@covey/contracts";
 import { digest, isWithin } from "@covey/internal";
 import { listFiles, type Place, withFiles, writeFiles, writeGitFolder } from "@covey/internal/git-files";
-import { realPath } from "../files/real-path.js";
+import { orNothing } from "../files/real-path.js";
 import { type Checkout, commitOf, findCheckout, presentTree } from "./checkout.js";
 import { stateFolderOf, type WorktreeRecord } from "./records.js";
 
@@ -63,7 +63,7 @@ export async function fillSubmodules(record: WorktreeRecord, submodules: readonl
   for (const submodule of submodules) {
     const { path, checkout, head, commit } = submodule;
     const place = placeOfSubmodule(record, path);
-    if (!existsSync(place.root) || realPath(place.root) !== place.root) continue;
+    if (!isRealFolder(place.root)) continue;
     const gitFolder = join(place.index, "..");
     rmSync(gitFolder, { recursive: true, force: true });
     mkdirSync(gitFolder, { recursive: true });
@@ -83,11 +83,16 @@ export async function changedSubmodules(outer: Checkout, record: WorktreeRecord)
   const changed: string[] = [];
   for (const { path, commit } of record.submodules ?? []) {
     const place = placeOfSubmodule(record, path);
-    const checkout = realPath(place.root) === place.root && existsSync(place.root) && (await submoduleAt(outer, path));
+    const checkout = isRealFolder(place.root) && (await submoduleAt(outer, path));
     const differences = ["ls-files", "--modified", "--others", "--directory", "--no-empty-directory"];
     if (!checkout || (await withFiles(checkout, place, commit, (git) => git.run(...differences)))) changed.push(path);
   }
   return changed;
+}
+
+/** False if a symlink lies on the way. A child may have made one, even a loop. */
+export function isRealFolder(path: string): boolean {
+  return orNothing(() => realpathSync.native(path) === path && lstatSync(path).isDirectory()) === true;
 }
 
 /** Only a repository that the person's git set up: an agent may have made one in a submodule's empty folder. */

@@ -74,10 +74,6 @@ export async function compare(root: string, index: IndexLookup, touched: string[
     const found = statOf(name);
     return found?.isDirectory() === false && index.hasInode(position, found.ino);
   };
-  const isTrackedFolder = (name: string): boolean => {
-    const [from, to] = index.range(`${name}/`);
-    return from < to && statOf(name)?.isDirectory() === true;
-  };
   const isInPlace = (folder: string): boolean => {
     const [first] = index.range(folder);
     const name = index.name(first);
@@ -89,7 +85,7 @@ export async function compare(root: string, index: IndexLookup, touched: string[
   const outside = new Set<string>();
   for (const name of touched) {
     const isOutside = outside.has(name.slice(0, Math.max(0, name.lastIndexOf("/"))));
-    if (!isOutside && isTrackedFolder(name)) folders.add(`${name}/`);
+    if (!isOutside && index.hasFolder(name) && statOf(name)?.isDirectory()) folders.add(`${name}/`);
     else outside.add(name);
     if (!isOutside && index.find(name) !== undefined) changed.add(name);
   }

@@ -103,11 +103,11 @@ describe("making one", () => {
     expect((await child()).worktree.shortfalls).toEqual([expect.stringContaining("lacks inner/, since")]);
   });
 
-  test("keeps a file that a child puts in place of a submodule's parent", async () => {
+  test.each(["echo file > lib", "ln -s lib lib"])("keeps `%s` in place of a submodule's parent", async (script) => {
     const { child, user, worktrees } = site();
     user.sh("git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),lib/module; mkdir -p lib/module");
     const { worktree, sh } = await child();
-    sh("rm -r lib; echo file > lib");
+    sh(`rm -r lib; ${script}`);
     expect((await worktrees.kept.changes(worktree)).files).toContainEqual({ change: "added", path: "lib" });
   });
 
