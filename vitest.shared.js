@@ -43,6 +43,7 @@ export function settings(mode, folders) {
       // Generous, since tests start real processes on machines of any speed; none asserts on time.
       testTimeout: 120_000,
       hookTimeout: 120_000,
+      expect: { poll: { timeout: 100_000 } },
     },
   };
 }

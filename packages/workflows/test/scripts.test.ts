@@ -1,5 +1,6 @@
 // What a script sees, and what it cannot do.
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { MovingEngine } from "../src/sandbox/moving-engine.js";
 import { evaluate, rig, script, submit } from "./harness.js";
 
 describe("Claude Code's functions", () => {
@@ -164,10 +165,19 @@ describe("faults", () => {
       for (let i = 0; i < 2e7; i++);
       await agent("[[b]] " + seen + (1234).toLocaleString());
       for (;;);`);
-    await expect.poll(() => covey.session.agents()[3]?.status, { timeout: 20_000 }).toBe("completed");
+    await expect.poll(() => covey.session.agents()[3]?.status).toBe("completed");
     expect(covey.model.requests[1]?.latest).toContain("a done1,234");
     await covey.session.stop(String(covey.session.agents()[1]?.id));
     expect((await flow).status).toBe("stopped");
+  });
+
+  test("a command that the machine holds up is run again in a thread", async () => {
+    const engine = await MovingEngine.open(1);
+    // Each command begins by reading the CPU time. This one hangs there until the watchdog fires.
+    const hang = (): never => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0) as never;
+    vi.spyOn(process, "cpuUsage").mockImplementationOnce(hang);
+    const reply = engine.run({ method: "start", script: { code: "() => async () => 42", file: "w.js" } });
+    expect(await reply.finally(() => engine.close())).toEqual({ said: [["returned", 42]] });
   });
 
   test("an error that nothing handles is a warning with its line, and one that is handled late is none", async () => {

@@ -3,7 +3,6 @@
 import { once } from "node:events";
 import { createContext, Script } from "node:vm";
 import type { Worker } from "node:worker_threads";
-import { codeOf } from "@covey/contracts";
 import { Intrinsics, JSException, QuickJS } from "quickjs-wasi";
 import { borrowedFunctions } from "./borrowed.js";
 import { type Command, type Engine, type EngineOptions, openEngine, type Reply } from "./engine.js";
@@ -110,7 +109,8 @@ function runHere(engine: Engine, command: Command): Reply {
   try {
     return CALL.runInContext(watched, { timeout: HERE.watchdogMs, displayErrors: false });
   } catch (error) {
-    if (codeOf(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT") return OUT_OF_TIME;
+    // The error belongs to the other context, so `codeOf` does not take it for an Error.
+    if (Object(error).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return OUT_OF_TIME;
     throw error;
   } finally {
     watched.work = undefined;

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { ClientEvent } from "@covey/contracts";
 import { testCovey } from "@covey/testing";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { sessionClient } from "../session-client.js";
 import { attachToSession } from "./attach.js";
 import { listenForClients } from "./listen.js";
@@ -18,7 +18,7 @@ test("a front end gets a long list of children whole, or only those that run, an
   onTestFinished(close);
   await Promise.all(Array.from({ length: ENDED }, (_, n) => session.delegate({ prompt: `[[c${n}]] go` })));
   session.delegate({ prompt: "[[hung]] go" }).catch(() => {});
-  await vi.waitFor(() => expect(session.agents().at(-1)?.activity).toBe("working"));
+  await expect.poll(() => session.agents().at(-1)?.activity).toBe("working");
   const socket = await listenForClients(sessionClient({ ports, providers: () => [] }, session), { coveyHome });
   onTestFinished(() => socket.close());
 
