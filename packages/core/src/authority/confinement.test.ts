@@ -65,6 +65,25 @@ describe("the sandbox", () => {
     expect(await decisionsOf({ mode: "acceptEdits" })).toEqual(["ask", "allow"]);
   });
 
+  test.each([
+    ["git config -f .gitmodules submodule.a.url ../a", "allow"],
+    ["git config --file=.gitmodules --remove-section submodule.a", "allow"],
+    ["git config set -f .gitmodules submodule.a.branch main", "allow"],
+    ["git config core.pager x", "deny"],
+    ["echo x > ~/.gitconfig", "ask"],
+    ["git config -f .git/config core.pager x", "deny"],
+    ["git config -f ~/.gitconfig user.name x", "ask"],
+    ["git config core.pager x --file=.gitmodules", "deny"],
+    ["git config -f .gitmodules --no-file core.pager x", "deny"],
+    ["git config -f .gitmodules $OPTION core.pager x", "deny"],
+    ["git config --comment -f core.pager x", "deny"],
+  ])("an isolated agent's %s is judged by the file that it writes", async (line, decision) => {
+    const { decide, child, root, home } = rig({ files: { "../home/w/a": "" }, sandbox: true });
+    const cwd = join(home, "w");
+    const agent = child({}, root, { cwd, ceiling: { confinedTo: { root: cwd, gitWritable: [] } } as never });
+    expect(await decide(bash(line), agent)).toBe(decision);
+  });
+
   test("nested repositories and settings are guarded, and git asks in a repository that came later", async () => {
     const files = { "libs/a/.git/config": "", "libs/b/.git": "", "app/.claude/settings.json": "" };
     const { call, decide, child, cwd } = rig({ sandbox: true, files });

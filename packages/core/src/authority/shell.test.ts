@@ -16,6 +16,8 @@ describe("in default mode", () => {
     git branch -a
     git tag -l 'v*'
     git config user.name
+    git config -f .gitmodules --get-regexp path
+    git config get --file=.gitmodules submodule.a.url
     git stash list
     grep -rn TODO . 2>/dev/null | head -20
     rg -t ts --files-with-matches '/api/v1' src
@@ -121,6 +123,10 @@ describe("in default mode", () => {
     git remote add a b
     git reflog expire --all
     git config core.pager x
+    git config core.pager x --list
+    git config -f ../home/notes.txt -l
+    git config list -f ../home/notes.txt
+    git config -f .gitmodules submodule.a.url x
     cat ../home/notes.txt
     cat ~/notes.txt
     cat out/notes.txt

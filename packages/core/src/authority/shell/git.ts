@@ -1,12 +1,11 @@
-import { type Behaviour, type FileUse, HERE, mentions, uses } from "./behaviour.js";
+import { type Behaviour, HERE, mentions, uses } from "./behaviour.js";
+import { gitConfig, HARMLESS_SETTING } from "./git-config.js";
 import { gitWrites } from "./git-writes.js";
 import { type Arguments, hasOption, names, optionsNamed, readArguments, valuesOf } from "./options.js";
-import { type Argument, isKnown, plainArgument } from "./words.js";
+import { type Argument, isKnown } from "./words.js";
 
 const OWN_VALUED = names("-C -c --git-dir --work-tree --namespace --config-env");
 const OWN_HARMLESS = names("-C -P --no-pager --no-optional-locks --literal-pathspecs");
-const HARMLESS_SETTING =
-  /^(user\.(name|email)|color\.[\w.]+|advice\.\w+|core\.quotepath|commit\.gpgsign|init\.defaultbranch)(=|$)/i;
 
 const READING = names(`status log show diff blame shortlog whatchanged grep describe rev-parse rev-list ls-files ls-tree
   cat-file merge-base name-rev show-ref for-each-ref count-objects diff-tree diff-index check-ignore`);
@@ -47,8 +46,10 @@ export function gitBehaviour(words: Argument[]): Behaviour {
   const plainOptions = own.options.every((option) => OWN_HARMLESS.includes(option.name) || option.name === "-c");
   // `git stash -m list` makes a stash.
   const isStashing = name === "stash" && rest[0] !== found.operands[0];
+  const config = name === "config" ? gitConfig(rest) : undefined;
+  const isReading = config ? config.reads : reads(name, found);
   const readOnly =
-    reads(name, found) && !isStashing && plainOptions && !runsUnknown && outputs.length === 0 && words.every(isKnown);
+    isReading && !isStashing && plainOptions && !runsUnknown && outputs.length === 0 && words.every(isKnown);
 
   const paths = [...found.operands, ...valuesOf(found.options.filter((option) => option.name !== "-m"))];
   const files = [...mentions(paths), ...uses("write", "output", valuesOf(outputs))];
@@ -59,7 +60,7 @@ export function gitBehaviour(words: Argument[]): Behaviour {
   if (name === "grep") files.push(...uses("read", "argument", [HERE], true));
   if (name === "diff" && hasOption(found, ["--no-index"]))
     files.push(...uses("read", "argument", found.operands, true));
-  if (name === "config" && !reads(name, found)) files.push(...settingWrite(found));
+  if (config) files.push(...config.files);
   if (!readOnly) files.push(...gitWrites(name, rest));
   const movesTo = valuesOf(optionsNamed(own, ["-C", "--work-tree"]));
   return { readOnly, files, runsUnknown, movesTo, plainly: own.operands };
@@ -77,14 +78,6 @@ function reads(subcommand: string, found: Arguments): boolean {
   if (subcommand === "symbolic-ref") {
     return operands.length === 1 && options.every(({ name }) => name === "--short" || name === "-q");
   }
-  if (subcommand === "config") {
-    const asks = options.every(({ name }) => /^(-l|--(get(-all|-regexp)?|list|local|global|show-origin))$/.test(name));
-    const one = operands.length === 1 && first.includes(".");
-    return (
-      asks &&
-      (one || first === "get" || first === "list" || hasOption(found, names("-l --list --get-all --get-regexp")))
-    );
-  }
   return READING.includes(subcommand) || (READING_WITH.get(subcommand)?.includes(first) ?? false);
 }
 
@@ -98,9 +91,4 @@ function startsProgram(subcommand: string, found: Arguments): boolean {
   const triggers = RUNNING_WITH.get(subcommand) ?? [];
   if (ALWAYS_RUNNING.includes(subcommand) || triggers.includes(found.operands[0]?.value ?? "")) return true;
   return hasOption(found, [...RUNNING_OPTIONS, ...triggers]);
-}
-
-function settingWrite({ operands }: Arguments): FileUse[] {
-  const harmless = HARMLESS_SETTING.test(operands[0]?.value ?? "");
-  return uses("write", harmless ? "argument" : "output", [plainArgument(".git/config")]);
 }
