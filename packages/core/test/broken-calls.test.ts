@@ -48,6 +48,18 @@ describe("the budget", () => {
   });
 });
 
+test.each([
+  ["answers", "AWAKE", { status: "completed", text: "AWAKE" }],
+  ["is silent again", { hang: true }, { status: "failed", cause: { code: "idle" } }],
+])("the root's silent call is retried once, and the model then %s", async (_how, second, outcome) => {
+  const { run, ports, model, events } = await open({ script: { root: attempts({ hang: true }, second, "THIRD") } });
+  const running = run();
+  await until(() => model.requests.length === 1, "the request");
+  await ports.clock.advance(30 * 60_000);
+  expect(await running).toMatchObject(outcome);
+  expect(events.filter(({ type }) => type === "retry")).toMatchObject([{ error: expect.stringContaining("nothing") }]);
+});
+
 describe("a child's silent call", () => {
   test("fails even while pings arrive", async () => {
     const model = scriptedModel({ root: [delegate("a"), "ok"], a: { hang: true } });

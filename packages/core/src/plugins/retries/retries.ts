@@ -1,4 +1,4 @@
-import { type Clock, CoveyError, type Middleware, ProviderError } from "@covey/contracts";
+import { type Clock, CoveyError, codeOf, type Middleware, messageOf, ProviderError } from "@covey/contracts";
 import { ASLEEP, isUsageLimit, pause } from "@covey/internal";
 import { RateGate } from "./rate-gate.js";
 
@@ -22,6 +22,7 @@ export function retries(clock: Clock): Middleware {
       gates.set(provider, gate);
       let failures = 0;
       let hasSlept = false;
+      let wasSilent = false;
       let served = gate.served;
       let servedAt = clock.now();
       // Time asleep is no outage, and the network needs a moment after it.
@@ -37,7 +38,11 @@ export function retries(clock: Clock): Middleware {
           gate.served++;
           gate.leave();
           return reply;
-        } catch (error) {
+        } catch (cause) {
+          // A child's parent decides what to do about its silence. The root has no one to, so it gets a second attempt.
+          const isFirstSilence: boolean = !call.agent.parent && !wasSilent && codeOf(cause) === "idle";
+          wasSilent ||= isFirstSilence;
+          const error = isFirstSilence ? new ProviderError("transient", messageOf(cause), { cause }) : cause;
           if (call.signal.aborted || !isPassing(error)) {
             gate.leave();
             throw error;
