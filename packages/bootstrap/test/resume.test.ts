@@ -1,5 +1,5 @@
 // A session that is resumed where the configuration, the keys or the models are no longer the same.
-import { delegate, together } from "@covey/testing";
+import { call, delegate, together } from "@covey/testing";
 import { expect, test } from "vitest";
 import { type App, profile, project, until } from "./app.js";
 
@@ -61,4 +61,16 @@ test("subagentModel reaches the children that a resume finds unfinished", async 
   await cutOff(app, { root }, ["a"]);
   const run = await app.run({ root }, { ...CARRY_ON, settings: { subagentModel: "openai/gpt-4.1" } });
   expect([run.of("root")[0].wire, run.of("a")[0].wire]).toEqual(["anthropic", "chat"]);
+});
+
+test("subagentModel reaches an ended child only when it runs again", async () => {
+  const app = project();
+  const [{ id, model }] = (await app.run({ root })).children;
+  const settings = { subagentModel: "openai/gpt-4.1" };
+  expect((await app.run({ idle: "ok" }, { resume: true, prompt: "[[idle]] go", settings })).children).toMatchObject([
+    { model },
+  ]);
+  const wake = [call("SendMessage", { to: id, message: "more" }), "ok"];
+  const run = await app.run({ again: wake }, { resume: true, prompt: "[[again]] go", settings });
+  expect(run.children).toMatchObject([{ model: "openai/gpt-4.1" }]);
 });

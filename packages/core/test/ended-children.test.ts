@@ -1,7 +1,7 @@
 // A session with more ended children than it keeps in memory.
 import { definePlugin, type Host, type Store } from "@covey/contracts";
 import { call, delegate, together } from "@covey/testing";
-import { expect, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { readTree, totalsOf } from "../src/index.js";
 import { open, range, read, until } from "./harness.js";
 
@@ -169,7 +169,7 @@ test("a long child's log is not read at a resume, even if it is the only child",
   });
   const { agentId } = await covey.session.delegate({ prompt: "[[long]] go" });
   const { store } = covey.ports;
-  await vi.waitFor(async () => expect(await store.readSnapshots?.(covey.session.id, [agentId])).toHaveLength(1));
+  await expect.poll(() => store.readSnapshots?.(covey.session.id, [agentId])).toHaveLength(1);
   const counts = entriesRead(store, agentId);
   await covey.restart();
   expect([counts, covey.session.agent(agentId)?.outcome?.text]).toEqual([[1], "ONE"]);
@@ -189,4 +189,48 @@ test("a long log is read in pages, and gives the same state and keys", async () 
   await Promise.all(range(500).map(post));
   expect(comparable(seen.host.root.state)).toEqual(before);
   expect(Math.max(...counts)).toBeLessThan(500);
+});
+
+describe("a resume with another model", () => {
+  /** `resume` opens the session again, with that model. */
+  async function resumable(script = {}) {
+    const session: { model?: string } = {};
+    const covey = await open({ script, session, settings: { subagents: { maxDepth: 2 } } });
+    const resume = (model?: string) => Object.assign(session, { model }) && covey.restart();
+    const modelOnWaking = async (agentId: string) => {
+      await covey.session.message(agentId, "MORE");
+      await until(() => covey.session.agent(agentId)?.status === "completed", "the child to end");
+      return covey.session.agent(agentId)?.model;
+    };
+    return Object.assign(covey, { resume, modelOnWaking });
+  }
+
+  test("leaves an ended child as it is until it runs again, though that is several resumes later", async () => {
+    const covey = await resumable();
+    const { agentId } = await covey.session.delegate({ prompt: "[[a]] go" });
+    const log = await covey.session.log(agentId);
+    for (const model of ["scripted/second", "scripted/third", undefined]) await covey.resume(model);
+    expect(await covey.session.log(agentId)).toEqual(log);
+    expect(await covey.modelOnWaking(agentId)).toBe("scripted/third");
+    expect(covey.model.of("a").map(({ raw }) => raw.model.id)).toEqual(["model", "third"]);
+  });
+
+  test("does not move a later child that was given the old model by name", async () => {
+    const covey = await resumable();
+    await covey.session.delegate({ prompt: "[[a]] go" });
+    await covey.resume("scripted/second");
+    const { agentId } = await covey.session.delegate({ prompt: "[[b]] go", model: "scripted/model" });
+    await covey.resume("scripted/third");
+    expect(await covey.modelOnWaking(agentId)).toBe("scripted/model");
+  });
+
+  test.each(["before", "after"])("reaches a grandchild that runs again %s its parent", async (when) => {
+    const covey = await resumable({ a: [delegate("b"), "ok"] });
+    await covey.session.delegate({ prompt: "[[a]] go" });
+    const [, child, grandchild] = covey.session.agents().map(({ id }) => id);
+    await covey.resume("scripted/second");
+    if (when === "after") await covey.modelOnWaking(child);
+    await covey.resume("scripted/third");
+    expect(await covey.modelOnWaking(grandchild)).toBe("scripted/third");
+  });
 });

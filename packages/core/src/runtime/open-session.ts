@@ -11,7 +11,7 @@ import { assertMetadata, checkMetadata, hasMetadata } from "@covey/internal";
 import { untilClosed } from "./closings.js";
 import { ROOT_ID } from "./drafts.js";
 import type { Environment } from "./environment.js";
-import { updateChildModels } from "./resumed-models.js";
+import { switchChildModels } from "./model-switches.js";
 import { prepareRoot } from "./root.js";
 import { Runtime } from "./runtime.js";
 import { LiveSession } from "./session.js";
@@ -54,7 +54,7 @@ export async function openSession(
     runtime.jobs.reportLost(runtime.tree.loaded);
     runtime.tree.open();
     await runtime.registry.start();
-    if (modelWas) await updateChildModels(runtime, runtime.root, modelWas);
+    if (modelWas && !environment.isWorker) switchChildModels(runtime, modelWas);
     runtime.approvals.restore();
     await runtime.flush();
     session.opened(onClosed);

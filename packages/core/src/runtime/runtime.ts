@@ -32,6 +32,7 @@ import { PluginExtensions } from "./extensions.js";
 import { handOff } from "./hand-off.js";
 import { compose } from "./middleware.js";
 import { ModelCalls } from "./model-calls.js";
+import { followSwitches, MODEL_SWITCHES } from "./model-switches.js";
 import { Models } from "./models.js";
 import { Pauses } from "./pauses.js";
 import { Registry } from "./registry.js";
@@ -68,7 +69,7 @@ export class Runtime implements SessionCore {
     this,
     {
       tools: [this.escalations.tool()],
-      notes: [...AUTHORITY_NOTES, ...TASK_NOTES, ESCALATION, DRIVER_ANSWER],
+      notes: [...AUTHORITY_NOTES, ...TASK_NOTES, ESCALATION, DRIVER_ANSWER, MODEL_SWITCHES],
     },
     new PluginExtensions(this),
   );
@@ -218,6 +219,7 @@ export class Runtime implements SessionCore {
   #effects(): Effects {
     const effects: Effects = {
       aroundRun: async ({ agent, signal, slot }, takeSteps) => {
+        await followSwitches(this, agent);
         const drive = async ({ signal }: AgentRun): Promise<Outcome> => {
           const { driver } = agent.state.spec;
           if (!driver) return takeSteps(signal);

@@ -25,7 +25,7 @@ import { delegate, typedAnswer } from "./delegate.js";
 import { callAsRoot } from "./direct-call.js";
 import { ROOT_ID } from "./drafts.js";
 import { usableModels } from "./model-list.js";
-import { updateChildModels } from "./resumed-models.js";
+import { switchChildModels } from "./model-switches.js";
 import { rewindPoints } from "./rewind.js";
 import { changeRule, rulesInForce } from "./rule-changes.js";
 import type { Runtime } from "./runtime.js";
@@ -179,7 +179,7 @@ export class LiveSession implements Session {
     const was = root.state.spec.model;
     root.append({ type: "changed", spec: { model } });
     // Children that share a spent model with the root would keep it waiting.
-    if (this.#runtime.pauses.isPaused) await updateChildModels(this.#runtime, root, was);
+    if (this.#runtime.pauses.isPaused) switchChildModels(this.#runtime, was);
     await this.#runtime.flush();
     this.#runtime.pauses.resume();
   };

@@ -11,6 +11,7 @@ import { childId, delegationDepth, diagnose, onlyDelegates } from "@covey/intern
 import type { LiveAgent } from "../kernel/agent.js";
 import { movedTo } from "../prompts/reminders.js";
 import type { Drafts } from "./drafts.js";
+import { switchesSeenBy } from "./model-switches.js";
 import type { SessionCore } from "./session-core.js";
 import { TASK_MAIL } from "./tasks/tasks.js";
 
@@ -115,7 +116,8 @@ export class Spawner {
 
     const forkAt = request.fork ? parent.state.seq : undefined;
     const history = request.history?.length && { history: request.history.map(({ role, text }) => ({ role, text })) };
-    const created = { parentId: parent.id, spec, forkAt, notes: draft.notes, ...(history || {}) };
+    const notes = { ...draft.notes, ...switchesSeenBy(parent) };
+    const created = { parentId: parent.id, spec, forkAt, notes, ...(history || {}) };
     const child = tree.create(draft.id, { type: "created", ...created });
     if (draft.context) this.#runtime.contexts.set(child, draft.context);
     if (isCounted(request, parent)) this.#counted = (this.#counted ?? 0) + 1;
