@@ -16,6 +16,7 @@ import { checkEntry } from "./entries.js";
 import { fold } from "./fold.js";
 import { Journal } from "./journal.js";
 import { runAgent } from "./loop.js";
+import { Pace } from "./pace.js";
 import { SlotHolder, Slots } from "./slots.js";
 import { initialState, type State } from "./state.js";
 import { forkedMessages } from "./transcript.js";
@@ -47,6 +48,7 @@ export class Tree implements AgentTree {
   readonly #options: TreeOptions;
   readonly #journal: Journal;
   readonly #slots: Slots;
+  readonly #pace: Pace;
   readonly #halt = abortController();
   readonly #driven = new Map<LiveAgent, Promise<void>>();
   #isOpen = false;
@@ -57,6 +59,7 @@ export class Tree implements AgentTree {
   constructor(options: TreeOptions) {
     this.#options = options;
     this.#slots = new Slots(options.maxConcurrent);
+    this.#pace = new Pace(options.clock);
     this.#journal = new Journal(options.lease, options.clock, {
       committed: (records) => {
         this.stored += records.length;
@@ -167,6 +170,8 @@ export class Tree implements AgentTree {
     try {
       this.halted.throwIfAborted();
       await slot.take();
+      this.halted.throwIfAborted();
+      await this.#pace.start();
       if (agent.released) agent.state.messages = (await this.#refold(agent)).messages;
       agent.released = false;
       this.halted.throwIfAborted();
@@ -196,6 +201,7 @@ export class Tree implements AgentTree {
 
   #stopEverything(reason: unknown): void {
     this.#halt.abort(reason);
+    this.#pace.close();
     const closed = new CoveyError(messageOf(reason), { code: "closed" });
     for (const agent of this.agents.values()) {
       agent.controller?.abort(closed);
