@@ -74,7 +74,7 @@ export function fitImages(messages: Message[], limits: ImageLimits): Message[] {
   });
 }
 
-function hasImage({ parts }: Message): boolean {
+export function hasImage({ parts }: Message): boolean {
   return parts.some((part) => part.type === "image" || (part.type === "result" && hasImages(part)));
 }
 

@@ -19,6 +19,7 @@ import {
 import { ANTHROPIC_IMAGES } from "./images.js";
 import { toJson } from "./json.js";
 import { legalConversation } from "./legal-conversation.js";
+import { CALL_IDS } from "./names.js";
 
 const words = fc.constantFrom("plain", "", " \n", "half \ud83d pair", "\udc00", '"\\ud800"', "🦆");
 const ids = fc.constantFrom("a", "b", "call_0", "call_1", "a_1", "", "functions.Read:0", "x".repeat(90));
@@ -108,4 +109,26 @@ test.each(APIS)("%s serialises each message and prompt once", async (api) => {
   await ask(provider, { prompt, messages });
   await ask(provider, { prompt, messages: [...messages, user("again")] });
   expect(serialised).toBe(2);
+});
+
+test("a long conversation that grows, forks and is rewritten comes out as it would if seen for the first time", () => {
+  const more = fc.array(fc.oneof(userMessage, assistantMessage), { maxLength: 3 });
+  const start = fc.array(fc.oneof(userMessage, assistantMessage), { minLength: 32, maxLength: 40 });
+  const changes = fc.array(
+    fc.record({ from: fc.nat(), replace: fc.option(fc.nat(31), { freq: 2 }), more, short: fc.boolean() }),
+    { maxLength: 8 },
+  );
+  const property = fc.property(start, changes, (first, steps) => {
+    const seen: Message[][] = [first];
+    legalConversation(first, ANTHROPIC_IMAGES);
+    for (const { from, replace, more, short } of steps) {
+      const base = seen[from % seen.length];
+      const given = [...(replace === null ? base : base.with(replace, user(say("other")))), ...more];
+      const callIds = short ? CALL_IDS.short : CALL_IDS.common;
+      const afresh = legalConversation(structuredClone(given), ANTHROPIC_IMAGES, callIds);
+      expect(legalConversation(given, ANTHROPIC_IMAGES, callIds)).toEqual(afresh);
+      seen.push(given);
+    }
+  });
+  fc.assert(property, { seed: 7, numRuns: 100 });
 });

@@ -1,5 +1,5 @@
 import type { Block, Message, ReplyPart, ResultPart, ToolCall } from "@covey/contracts";
-import { fitImages, type ImageLimits } from "./images.js";
+import { fitImages, hasImage, type ImageLimits } from "./images.js";
 import { isBlank } from "./json.js";
 import { CALL_IDS, claimCallId, legalToolName } from "./names.js";
 import { STAND_INS } from "./stand-ins.js";
@@ -18,6 +18,20 @@ interface LegalConversation {
   positions: number[];
 }
 
+/** The walk through a conversation, as far as it has got. */
+interface Progress extends LegalConversation {
+  given: Message[];
+  callIds: RegExp;
+  ids: Set<string>;
+  open: OpenCall[];
+  hasImages: boolean;
+}
+
+/** A shorter conversation costs less to go through again than to remember. */
+const REMEMBERED_FROM = 32;
+/** By the last message that was given, so it goes when the conversation does. */
+const remembered = new WeakMap<Message, Progress>();
+
 /**
  * A conversation that every provider accepts, whatever was given. A message that is fine stays the same object, and
  * a repair depends only on what came before it, so the bytes of a growing conversation keep their prefix.
@@ -27,31 +41,48 @@ export function legalConversation(
   images: ImageLimits,
   callIds = CALL_IDS.common,
 ): LegalConversation {
-  const messages: Message[] = [];
-  const positions: number[] = [];
-  const ids = new Set<string>();
-  const claim = (id: string): string => claimCallId(id, ids, callIds);
-  let open: OpenCall[] = [];
+  const progress = takeProgress(given, callIds);
+  for (const message of given.slice(progress.given.length)) add(message, progress);
+  const last = given.at(-1);
+  if (last && given.length >= REMEMBERED_FROM) remembered.set(last, progress);
+  const messages = progress.messages.concat(closingOf(progress));
+  return { messages: progress.hasImages ? fitImages(messages, images) : messages, positions: [...progress.positions] };
+}
 
-  const closeCalls = (): void => {
-    if (open.length > 0 || messages.length === 0) messages.push({ role: "user", parts: userParts([], open) });
-  };
+/** The first to go on from a remembered walk takes it. Its sibling forks start anew. */
+function takeProgress(given: readonly Message[], callIds: RegExp): Progress {
+  const last = given.length < REMEMBERED_FROM ? undefined : given.findLast((message) => remembered.has(message));
+  const known = last && remembered.get(last);
+  if (last) remembered.delete(last);
+  if (known?.callIds === callIds && startsWith(given, known.given)) return known;
+  return { given: [], messages: [], positions: [], callIds, ids: new Set(), open: [], hasImages: false };
+}
 
-  for (const message of given) {
-    if (message.role === "user") {
-      const parts = isJustResults(message.parts, open) ? message.parts : userParts(message.parts, open);
-      messages.push(same(parts, message.parts) ? message : { role: "user", parts });
-      open = [];
-    } else if (message.parts.some(isSubstance)) {
-      closeCalls();
-      open = [];
-      const parts = assistantParts(message.parts, claim, open);
-      messages.push(same(parts, message.parts) ? message : { role: "assistant", parts });
-    }
-    positions.push(messages.length - 1);
+function startsWith(all: readonly Message[], start: readonly Message[]): boolean {
+  for (let at = 0; at < start.length; at++) if (all[at] !== start[at]) return false;
+  return true;
+}
+
+function add(message: Message, progress: Progress): void {
+  const { messages, open, ids, callIds } = progress;
+  if (message.role === "user") {
+    const parts = isJustResults(message.parts, open) ? message.parts : userParts(message.parts, open);
+    messages.push(same(parts, message.parts) ? message : { role: "user", parts });
+    progress.open = [];
+    progress.hasImages ||= hasImage(message);
+  } else if (message.parts.some(isSubstance)) {
+    messages.push(...closingOf(progress));
+    progress.open = [];
+    const parts = assistantParts(message.parts, (id) => claimCallId(id, ids, callIds), progress.open);
+    messages.push(same(parts, message.parts) ? message : { role: "assistant", parts });
   }
-  closeCalls();
-  return { messages: fitImages(messages, images), positions };
+  progress.given.push(message);
+  progress.positions.push(messages.length - 1);
+}
+
+/** What must come before a reply or the end: results for the open calls, or else a first message. */
+function closingOf({ open, messages }: Progress): Message[] {
+  return open.length > 0 || messages.length === 0 ? [{ role: "user", parts: userParts([], open) }] : [];
 }
 
 function same(a: readonly unknown[], b: readonly unknown[]): boolean {
@@ -85,7 +116,7 @@ function legalCall(call: ToolCall, id: string): ToolCall {
   return id === call.id && name === call.name ? call : { ...call, id, name };
 }
 
-/** Most of a long conversation, which is gone through at every step. */
+/** Most of a conversation. */
 function isJustResults(parts: readonly UserPart[], open: readonly OpenCall[]): boolean {
   if (parts.length !== open.length || parts.length === 0) return false;
   return open.every(({ logged, sent }, at) => {

@@ -38,6 +38,7 @@ export function withUniqueCallIds(parts: ReplyPart[], earlier: readonly Message[
   if (!first) return parts;
   // A server that counts afresh in each reply also repeats ids which have been summarised out of `earlier`.
   const counted = COUNTED_FROM_ZERO.test(first.id) && !isOpening(earlier);
+  if (!counted && areLegalAndNew(parts, earlier)) return parts;
   const taken = callIdsIn(earlier);
   return parts.map((part) => {
     if (part.type !== "call") return part;
@@ -51,6 +52,18 @@ export function withUniqueCallIds(parts: ReplyPart[], earlier: readonly Message[
 function isOpening(messages: readonly Message[]): boolean {
   const last = messages.at(-1);
   return messages.every(({ role }) => role === "user") && last?.role === "user" && last.isTask === true;
+}
+
+/** Nearly every reply. This spares a set of all the ids of a long conversation. */
+function areLegalAndNew(parts: readonly ReplyPart[], earlier: readonly Message[]): boolean {
+  const ids = new Set<string>();
+  for (const part of parts) {
+    if (part.type !== "call") continue;
+    if (ids.has(part.id) || !CALL_IDS.any.test(part.id)) return false;
+    ids.add(part.id);
+  }
+  const isTaken = (part: Message["parts"][number]): boolean => part.type === "call" && ids.has(part.id);
+  return !earlier.some(({ role, parts }) => role === "assistant" && parts.some(isTaken));
 }
 
 function callIdsIn(messages: readonly Message[]): Set<string> {
