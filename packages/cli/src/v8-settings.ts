@@ -22,9 +22,10 @@ const AT_WORK: Settings = {
   "parallel-scavenge": false,
 };
 const MB = 1024 * 1024;
-/** Collecting is a third of a wide fan-out's CPU, so a small heap may double, and a large one gets more young space. */
+/** Room saves collecting, so a fan-out gets it. A heap larger than that, as a long batch has, is kept tight. */
 const BY_OLD_SIZE = [
-  { below: 32 * MB, young: 8 * MB, growthPercent: 100 },
+  { below: 32 * MB, young: 16 * MB, growthPercent: 200 },
+  { below: 96 * MB, young: 32 * MB, growthPercent: 100 },
   { below: Infinity, young: 16 * MB, growthPercent: 50 },
 ];
 const START_UP = { ms: 1000, events: 256 };
@@ -40,7 +41,8 @@ export function manageV8(): void {
   if (/heap.growing|semi.space|invocation.count|scavenge/.test(chosen)) return;
   current = { ...DEFAULTS };
   // Some builds of Node have no such code to lose. What start-up makes lives long, so more room for the young is waste.
-  if (!Reflect.get(process.config.variables, "node_use_node_code_cache")) set({ "semi-space-growth-factor": 1 });
+  if (!Reflect.get(process.config.variables, "node_use_node_code_cache"))
+    set({ ...AT_WORK, "semi-space-growth-factor": 1 });
   const atStart = { ...current };
   setTimeout(() => events < START_UP.events && set({ ...AT_WORK, "semi-space-growth-factor": 2 }), START_UP.ms).unref();
   // The code cache is saved next, and must fit the next start.
