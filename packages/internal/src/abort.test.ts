@@ -5,8 +5,10 @@ import { abortController, onAbort, unlessAborted, untilAborted } from "./abort.j
 
 const never = new Promise<never>(() => {});
 
-test("a callback runs once, at once if the signal has aborted, and not after it is cancelled", () => {
-  const controller = new AbortController();
+test.each([
+  ["any signal", new AbortController()],
+  ["one that many share", abortController()],
+])("a callback runs once, at once if %s has aborted, and not after it is cancelled", (_, controller) => {
   const [kept, cancelled, late] = [vi.fn(), vi.fn(), vi.fn()];
   onAbort(controller.signal, kept);
   onAbort(controller.signal, cancelled)();

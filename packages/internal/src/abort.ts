@@ -1,16 +1,33 @@
 import { setMaxListeners } from "node:events";
 
+/** A signal goes through all its listeners to add or remove one, so these share a single listener. */
+const callbacksOf = new WeakMap<AbortSignal, Set<() => void>>();
+
+/** For a signal that many listen to, as a thousand calls of one reply may. */
 export function abortController(): AbortController {
   const controller = new AbortController();
-  // A thousand calls of one reply may all listen.
+  const callbacks = new Set<() => void>();
   setMaxListeners(0, controller.signal);
+  callbacksOf.set(controller.signal, callbacks);
+  controller.signal.addEventListener("abort", () => {
+    for (const callback of callbacks) callback();
+    callbacks.clear();
+  });
   return controller;
 }
 
 /** Calls back once when `signal` aborts, at once if it has. Gives the function that cancels this. */
 export function onAbort(signal: AbortSignal, callback: () => void): () => void {
-  if (signal.aborted) callback();
-  else signal.addEventListener("abort", callback, { once: true });
+  if (signal.aborted) {
+    callback();
+    return () => {};
+  }
+  const callbacks = callbacksOf.get(signal);
+  if (callbacks) {
+    callbacks.add(callback);
+    return () => void callbacks.delete(callback);
+  }
+  signal.addEventListener("abort", callback, { once: true });
   return () => signal.removeEventListener("abort", callback);
 }
 

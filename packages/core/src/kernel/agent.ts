@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Agent, CoveyError, type Entry, type LogRecord, type Mail, type Message } from "@covey/contracts";
+import { onAbort } from "@covey/internal";
 import { apply } from "./fold.js";
 import type { Activity } from "./slots.js";
 import { isRunning, type State } from "./state.js";
@@ -94,6 +95,7 @@ export class LiveAgent implements Agent {
   until(condition: () => boolean, signal?: AbortSignal): Promise<void> {
     const { halted } = this.#tree;
     return new Promise((resolve, reject) => {
+      let cancel: (() => void) | undefined;
       const check = (): void => {
         if (halted.aborted) reject(halted.reason);
         // Whoever waited may act on what it finds, so that must be durable first.
@@ -101,11 +103,11 @@ export class LiveAgent implements Agent {
         else if (signal?.aborted) reject(signal.reason);
         else return;
         this.#watchers?.delete(check);
-        signal?.removeEventListener("abort", check);
+        cancel?.();
       };
       this.#watchers ??= new Set();
       this.#watchers.add(check);
-      signal?.addEventListener("abort", check);
+      if (signal && !signal.aborted) cancel = onAbort(signal, check);
       check();
     });
   }

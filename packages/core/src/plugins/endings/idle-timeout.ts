@@ -1,8 +1,10 @@
 import { CoveyError, DEFAULT_SETTINGS, type Middleware, type ModelCall, ProviderError } from "@covey/contracts";
-import { ASLEEP, onAbort, waitToward } from "@covey/internal";
+import { ASLEEP, onAbort } from "@covey/internal";
 
 /** A timer that fires this much later than it was set for shows that the machine slept. */
 const LATE_MS = 2000;
+/** Timers stand still during a sleep, so the time is read anew. Timers of one length also cost Node less. */
+const MAX_WAIT_MS = 60_000;
 const GRACE_AFTER_SLEEP_MS = 15_000;
 
 /** Fails a call whose model is silent for too long. It lies inside the queues and back-offs, so those do not count. */
@@ -22,7 +24,7 @@ export const idleTimeout: Middleware = {
 
     const isLate = (): boolean => clock.now() - dueAt > LATE_MS;
     function watch(): void {
-      const wait = waitToward(deadline, clock);
+      const wait = Math.min(deadline - clock.now(), MAX_WAIT_MS);
       dueAt = clock.now() + wait;
       cancelTimer = clock.after(wait, check);
     }

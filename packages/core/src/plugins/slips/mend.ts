@@ -34,13 +34,24 @@ export class Offer {
 
   mend(call: ToolCall): ToolCall {
     const spec = this.find(call.name);
-    if (!spec) return call;
+    if (!spec || (spec.name === call.name && call.malformed === undefined && isPlainlyRight(call.input, spec)))
+      return call;
     const isAlias = this.#tools.some(({ aliases }) => aliases?.includes(call.name));
     const name = isAlias ? call.name : spec.name;
     const { malformed, ...rest } = call;
     const given = malformed === undefined ? call.input : decoded(malformed);
     return isFields(given) ? { ...rest, name, input: mendInput(given, spec) } : { ...call, name };
   }
+}
+
+/** Nearly every call: each argument is the tool's own, and a plain value of the right type. */
+function isPlainlyRight(input: unknown, { inputSchema: { properties } }: ToolSpec): boolean {
+  if (!isFields(input) || !isFields(properties)) return false;
+  return Object.keys(input).every((key) => Object.hasOwn(properties, key) && hasPlainType(input[key], properties[key]));
+}
+
+function hasPlainType(value: unknown, schema: unknown): boolean {
+  return typeof value !== "object" && isFields(schema) && schema.type === typeof value;
 }
 
 /** Whether the arguments are all the tool's own, with none missing. */
@@ -82,9 +93,7 @@ function unwrapped(input: Fields, schema: Fields): Fields {
 }
 
 function mendValue(given: unknown, schema: unknown, context: Context, depth: number): unknown {
-  if (depth > MAX_DEPTH) return given;
-  // Nearly every argument is a plain value of the right type.
-  if (typeof given !== "object" && isFields(schema) && schema.type === typeof given) return given;
+  if (depth > MAX_DEPTH || hasPlainType(given, schema)) return given;
   const options = alternatives(schema, context.root);
   const taking = (value: unknown): Fields[] => options.filter((option) => takes(option, value));
   const value = typeof given === "string" && taking(given).length === 0 ? decoded(given) : given;
