@@ -13,7 +13,7 @@ import { abortController } from "@covey/internal";
 import { type AgentTree, type Folded, LiveAgent, stopped, type Unloaded } from "./agent.js";
 import type { Effects } from "./effects.js";
 import { checkEntry } from "./entries.js";
-import { fold } from "./fold.js";
+import { apply, fold } from "./fold.js";
 import { Journal } from "./journal.js";
 import { runAgent } from "./loop.js";
 import { Pace } from "./pace.js";
@@ -214,9 +214,14 @@ function forkOf(parent: State): Message[] {
   return forkedMessages(parent.messages, [...parent.open.keys()]);
 }
 
-export function foldWithKeys(records: readonly LogRecord[]): Folded {
-  const named = records.filter(({ key, seq }) => key !== positionalKey(seq));
-  return { state: fold(records), keys: new Set(named.map(({ key }) => key)) };
+/** Folds the first page of a log, or adds the next one to `earlier`. */
+export function foldWithKeys(records: readonly LogRecord[], earlier?: Folded): Folded {
+  const folded = earlier ?? { state: fold(records), keys: new Set<string>() };
+  for (const record of records) {
+    if (earlier) apply(earlier.state, record);
+    if (record.key !== positionalKey(record.seq)) folded.keys.add(record.key);
+  }
+  return folded;
 }
 
 function positionalKey(seq: number): string {

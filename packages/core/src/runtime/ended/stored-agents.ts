@@ -1,7 +1,6 @@
-import type { LogRecord, Store } from "@covey/contracts";
+import type { Store } from "@covey/contracts";
 import { logPages } from "@covey/internal";
 import type { Folded } from "../../kernel/agent.js";
-import { apply } from "../../kernel/fold.js";
 import { foldWithKeys } from "../../kernel/tree.js";
 import { PackedState } from "./packed-state.js";
 import type { Packer } from "./packer.js";
@@ -59,15 +58,7 @@ async function withFirstPrompt({ store, sessionId, packer }: Source, id: string,
 
 async function foldLog({ store, sessionId }: Source, id: string): Promise<Folded> {
   let folded: Folded | undefined;
-  for await (const page of logPages(store, sessionId, id)) {
-    if (!folded) folded = foldWithKeys(page);
-    else for (const record of page) addTo(folded, record);
-  }
+  for await (const page of logPages(store, sessionId, id)) folded = foldWithKeys(page, folded);
   if (!folded) throw new Error(`The log of ${id} is empty.`);
   return folded;
-}
-
-function addTo({ state, keys }: Folded, record: LogRecord): void {
-  apply(state, record);
-  if (record.key !== `#${record.seq}`) keys.add(record.key);
 }
