@@ -69,7 +69,7 @@ test("a denied file is found among installed packages and past 50,000 entries, a
       if (path.includes("/build/file")) return { kind: "file", size: 0, modifiedAt: 1 };
       const names = await readdir(path).catch(({ code }) => code);
       const kind = Array.isArray(names) ? "folder" : "file";
-      return names === "ENOENT" ? undefined : { kind, size: 0, modifiedAt: times.get(path) ?? 1 };
+      return names === "ENOENT" ? undefined : { kind, size: 0, modifiedAt: times.get(join(path, ".")) ?? 1 };
     },
   };
   const { call } = rig({ project, sandbox: true, deny: ["Read(.env)"], disk });
