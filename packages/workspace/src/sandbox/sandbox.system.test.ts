@@ -157,6 +157,21 @@ test("processes end with their command, and at a timeout", async () => {
   expect([countRunning(sleep), readdirSync(cwd)]).toEqual([0, []]);
 });
 
+test("release ends an owner's other processes, though its last command's sandbox has left none", async () => {
+  const [shell, cwd] = [scratchShell(), scratchFolder()];
+  const sandbox: Sandbox = { writable: [], protected: [], hidden: [], network: false };
+  const [left, running] = [uniqueSleep(), uniqueSleep()];
+  await shell.run({ command: `setsid ${left} &`, cwd, owner: "unconfined" });
+  const cutShort = shell.run({ command: `setsid ${running} & wait`, cwd, owner: "busy", sandbox });
+  await vi.waitFor(() => expect([left, running].map(countRunning)).toEqual([1, 1]), PATIENTLY);
+  for (const owner of ["unconfined", "busy"]) {
+    expect(await shell.run({ command: "true", cwd, owner, sandbox })).toMatchObject({ exitCode: 0 });
+    await shell.release(owner);
+  }
+  await cutShort;
+  expect([left, running].map(countRunning)).toEqual([0, 0]);
+});
+
 test("processes, placeholders, views and the temp folder go when the process is killed outright", async () => {
   const [cwd, temp, sleep] = [scratchFolder(), scratchFolder(), uniqueSleep()];
   const copies = scratchFolder();

@@ -29,6 +29,8 @@ export interface PreparedSandbox {
   env: Environment;
   /** Where on the disk the command starts. */
   cwd: string;
+  /** Whether every process in it has ended once its own program has. */
+  endsAll?: boolean;
   /** Call once the command has ended. */
   cleanUp(): void;
 }
@@ -97,7 +99,7 @@ export class Sandboxes {
         { cwd, tempFolder, visible, emptyFile: blanks?.emptyFile, ordinaryUser: sandbox.ordinaryUser },
         this.#processes,
       );
-      return { prefix: [backend.program, ...args], env, cwd: existsSync(start) ? start : cwd, cleanUp };
+      return { prefix: [backend.program, ...args], env, cwd: existsSync(start) ? start : cwd, endsAll: true, cleanUp };
     } catch (error) {
       throw new CoveyError(`The command was not run, since its sandbox could not be made: ${messageOf(error)}`, {
         code: codeOf(error),

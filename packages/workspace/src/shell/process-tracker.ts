@@ -69,6 +69,11 @@ export class ProcessTracker {
     return this.#sweeps;
   }
 
+  /** Whether the process group of a command whose tag starts with `tag` still has a member. */
+  hasGroup(tag: string): boolean {
+    return [...this.#groups].some(([id, group]) => group.tag.startsWith(tag) && signalGroup(id, 0));
+  }
+
   /** Ends all that is left, through the watchdog. */
   async close(): Promise<void> {
     clearInterval(this.#groupCheck);

@@ -45,11 +45,15 @@ interface Owner {
   tag: string;
   released: boolean;
   running: Set<Promise<unknown>>;
+  /** How many of its commands are not known to have left no process outside their own groups. */
+  unaccounted: number;
   launchers?: Promise<Launchers>;
 }
 
 /** A server may open sessions in any number of folders. */
 const MAX_SETUPS = 100;
+/** A shell gives a higher code for a program that a signal ended. */
+const SIGNALLED = 128;
 
 const NOT_RUN: ShellResult = { exitCode: null, stdout: "", stderr: "", timedOut: false, truncated: false };
 
@@ -76,8 +80,14 @@ class LocalShell implements Shell {
 
   async run(command: ShellCommand): Promise<ShellResult> {
     if (this.#closing) throw new CoveyError("Cannot start the command: Covey is closing.");
-    const owner = this.#owners.get(command.owner) ?? { tag: `${this.#serial++}_`, released: false, running: new Set() };
+    const owner = this.#owners.get(command.owner) ?? {
+      tag: `${this.#serial++}_`,
+      released: false,
+      running: new Set(),
+      unaccounted: 0,
+    };
     this.#owners.set(command.owner, owner);
+    owner.unaccounted++;
     const result = whenDescriptorsAllow(() => this.#run(command, owner)).catch((error: unknown) => {
       if (isCancelled(command, owner)) return { ...NOT_RUN };
       throw error;
@@ -107,7 +117,8 @@ class LocalShell implements Shell {
     if (!owner) return;
     this.#owners.delete(name);
     this.#dismiss(owner);
-    await this.#processes.kill(owner.tag);
+    // A search for its processes starts six more, and reads the whole process table.
+    if (owner.unaccounted > 0 || this.#processes.hasGroup(owner.tag)) await this.#processes.kill(owner.tag);
     await Promise.allSettled(owner.running);
     await (await owner.launchers)?.close();
     await this.#sandboxes.release(owner.tag);
@@ -159,7 +170,9 @@ class LocalShell implements Shell {
         secrets: this.#options.secrets?.() ?? [],
         files: this.#options.files,
       };
-      return await execute({ ...command, cwd: sandbox?.cwd ?? command.cwd }, launch, this.#processes);
+      const result = await execute({ ...command, cwd: sandbox?.cwd ?? command.cwd }, launch, this.#processes);
+      if (sandbox?.endsAll && result.exitCode !== null && result.exitCode < SIGNALLED) owner.unaccounted--;
+      return result;
     } finally {
       await sandbox?.cleanUp();
     }
