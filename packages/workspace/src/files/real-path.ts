@@ -40,12 +40,14 @@ export function tracePath(path: string): { real: string; links: Link[] } {
   let real = "/";
   for (let name = names.shift(); name !== undefined; name = names.shift()) {
     const next = join(real, name);
-    const target = linkTarget(next);
-    if (target === undefined) {
+    // Many paths are missing, and an error costs several times as much as the look-up.
+    const found = unlessMissing(() => lstatSync(next, { throwIfNoEntry: false }));
+    if (!found?.isSymbolicLink()) {
       // On a file system that ignores case, this gives the name as it is stored.
-      real = unlessMissing(() => realpathSync.native(next)) ?? next;
+      real = (found && unlessMissing(() => realpathSync.native(next))) ?? next;
       continue;
     }
+    const target = readlinkSync(next);
     if (links.push({ path: next, target }) > MAX_LINKS) {
       throw new CoveyError(`${path} leads into a loop of symbolic links.`, { code: "ELOOP" });
     }
@@ -53,8 +55,4 @@ export function tracePath(path: string): { real: string; links: Link[] } {
     names.unshift(...target.split("/"));
   }
   return { real, links };
-}
-
-function linkTarget(path: string): string | undefined {
-  return unlessMissing(() => lstatSync(path))?.isSymbolicLink() ? readlinkSync(path) : undefined;
 }

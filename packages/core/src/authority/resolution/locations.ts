@@ -117,10 +117,9 @@ export class Locations {
   /** What a sandbox must guard in a folder that it can write to. Nested ones are looked for once, before its first command. */
   async guardedIn(folder: string): Promise<Scan> {
     const pattern = { text: "", roots: [folder], rest: hasGuardedName, absolute: true, ignoreCase: false };
-    // A scanner of its own, since the shared one would keep every folder's listing for a search that never comes again.
+    const once = { mayMatch: hasGuardedName, remembers: false };
     const nested =
-      this.#nested.get(folder) ??
-      new Scanner(this.#ports.files, hasGuardedName).scan([pattern], [folder], ["node_modules"]);
+      this.#nested.get(folder) ?? new Scanner(this.#ports.files, once).scan([pattern], [folder], ["node_modules"]);
     this.#nested.set(folder, nested);
     const { found, unfinished } = await nested;
     if (unfinished !== undefined) this.#nested.delete(folder);

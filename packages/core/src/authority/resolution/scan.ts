@@ -26,16 +26,24 @@ const SETTLING_MS = 2000;
 /** Each worktree has patterns of its own, and a batch makes thousands of worktrees. */
 const MAX_REMEMBERED = 64;
 
+interface ScannerOptions {
+  /** Rules out most entries by their last names, which is quicker than by their paths. */
+  mayMatch?(name: string): boolean;
+  /** False for a search that never comes again. */
+  remembers?: boolean;
+}
+
 /** Finds what rules cover, and remembers the folders of large trees from one command to the next. */
 export class Scanner {
   readonly #files: Files;
   readonly #mayMatch: (name: string) => boolean;
+  readonly #remembers: boolean;
   readonly #listings = new Map<string, Map<string, Listing>>();
 
-  /** `mayMatch` rules out most entries by their last names, which is quicker than by their paths. */
-  constructor(files: Files, mayMatch: (name: string) => boolean = () => true) {
+  constructor(files: Files, { mayMatch = () => true, remembers = true }: ScannerOptions = {}) {
     this.#files = files;
     this.#mayMatch = mayMatch;
+    this.#remembers = remembers;
   }
 
   /** What exists in these real folders and matches a pattern. */
@@ -59,7 +67,8 @@ export class Scanner {
       // A set visits what is added to it on the way.
       const queue = new Set(first.folders);
       for (const folder of queue) {
-        const listing = await this.#list(folder, matches, entries < FRESH_ENTRIES ? undefined : known);
+        const isFresh = entries < FRESH_ENTRIES || !this.#remembers;
+        const listing = await this.#list(folder, matches, isFresh ? undefined : known);
         for (const path of listing.found) found.add(path);
         for (const path of listing.folders) if (!notEntered.includes(basename(path))) queue.add(path);
         entries += listing.size;
@@ -77,12 +86,14 @@ export class Scanner {
 
   async #list(folder: string, matches: (path: string) => boolean, known?: Map<string, Listing>): Promise<Listing> {
     try {
-      // A folder can be listed and yet not be entered.
-      const modifiedAt = (await this.#files.stat(`${folder}/.`))?.modifiedAt ?? Number.NaN;
+      // A folder can be listed and yet not be entered. By this name, that fails.
+      const inside = `${folder}/.`;
+      const modifiedAt = (known && (await this.#files.stat(inside))?.modifiedAt) ?? Number.NaN;
       const before = known?.get(folder);
       if (before?.modifiedAt === modifiedAt) return before;
       const isSettled = modifiedAt > 0 && modifiedAt < Date.now() - SETTLING_MS;
-      const entries = await this.#files.entries?.(folder);
+      const entries = await this.#files.entries?.(inside);
+      if (!entries && !known) await this.#files.stat(inside);
       const names = entries?.names ?? (await this.#files.list(folder));
       // Most names are plain files or folders that no rule covers, and need no closer look.
       const isCovered = (name: string): boolean => this.#mayMatch(name) && matches(inFolder(folder, name));
