@@ -105,6 +105,8 @@ export class Drafts {
   /** Lets the plugins shape the draft, then `isolate` move it, and gives it its prompt. */
   async finish(draft: AgentDraft, isolate?: () => Promise<void>): Promise<AgentSpec> {
     for (const { prepare } of this.#runtime.registry.middleware) if (prepare) await prepare(draft, this.#runtime);
+    // Both take long in a large repository. The prompt gets this same status, and its failure.
+    if (draft.request?.isolation && !draft.request.fork) this.#gitStatus(draft)?.catch(() => {});
     await isolate?.();
     const prompt = draft.request?.fork ? draft.request.parent.state.spec.prompt : await this.#prompt(draft);
     const spec = { ...draft.spec, prompt };
@@ -132,18 +134,19 @@ export class Drafts {
 
   async #prompt(draft: AgentDraft): Promise<Prompt> {
     const { configuration, ports } = this.#runtime;
-    const parent = draft.request?.parent;
-    // An isolated child learns of its own folder in its first message, so that siblings still share this prompt.
-    const cwd = parent?.state.spec.cwd ?? draft.spec.cwd;
-    const knowsProject = draft.instructions === undefined && draft.profile?.injectAgentsMd !== false;
-    const gitStatus = knowsProject ? await this.#gitStatuses.of(cwd, parent) : undefined;
+    const cwd = promptFolderOf(draft);
+    const gitStatus = await this.#gitStatus(draft);
     const tools = this.offers.for(draft);
     for (const { name, text } of this.#runtime.registry.sections) {
       if (text) draft.sections[name] ??= await text(draft, this.#runtime);
     }
-    const instructions = knowsProject ? configuration.instructions : [];
+    const instructions = knowsProject(draft) ? configuration.instructions : [];
     const system = systemPrompt({ draft, tools, cwd, gitStatus, instructions, now: ports.clock.now() });
     return this.#shared({ system, tools });
+  }
+
+  #gitStatus(draft: AgentDraft): Promise<string> | undefined {
+    return knowsProject(draft) ? this.#gitStatuses.of(promptFolderOf(draft), draft.request?.parent) : undefined;
   }
 
   /** Equal prompts become one object, which is then stored, serialised and cached once. */
@@ -155,4 +158,13 @@ export class Drafts {
     this.#prompts.set(prompt.system, [...known, shared]);
     return shared;
   }
+}
+
+/** An isolated child learns of its own folder in its first message, so that siblings still share a prompt. */
+function promptFolderOf({ request, spec }: AgentDraft): string {
+  return request?.parent.state.spec.cwd ?? spec.cwd;
+}
+
+function knowsProject({ instructions, profile }: AgentDraft): boolean {
+  return instructions === undefined && profile?.injectAgentsMd !== false;
 }
