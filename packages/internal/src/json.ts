@@ -1,5 +1,17 @@
 import { CoveyError, messageOf, z } from "@covey/contracts";
 
+/** JSON can be parsed at any depth, but copying or storing a deeper value could overflow the stack. */
+export const MAX_JSON_DEPTH = 200;
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function isTooDeep(value: unknown, depth = 0): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth >= MAX_JSON_DEPTH || Object.values(value).some((item) => isTooDeep(item, depth + 1));
+}
+
 /** `value` as it would be read back from storage. Throws, naming it as `what`, if JSON cannot hold it. */
 export function copyAsJson<Value>(value: Value, what: string): Value {
   if (typeof value === "string" || typeof value === "boolean") return value;

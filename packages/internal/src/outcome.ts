@@ -8,7 +8,8 @@ export function unfinished(state: AgentState, status: Outcome["status"], code: s
 /** The outcome of a run that threw. One that was being stopped is `stopped`, whatever the error. */
 export function outcomeOfError(state: AgentState, error: unknown, defaultCode = "error"): Outcome {
   if (state.stopping !== undefined) return unfinished(state, "stopped", "stopped", state.stopping);
-  return unfinished(state, "failed", codeOf(error) ?? defaultCode, messageOf(error));
+  const code = codeOf(error) ?? defaultCode;
+  return unfinished(state, code === "max_turns" ? "partial" : "failed", code, messageOf(error));
 }
 
 /** Whether a run's signal aborted because the session is closing. That ends no run, so nothing may be cleaned up. */

@@ -26,7 +26,8 @@ export async function drive(run: DriverRun, env: Environment): Promise<Outcome> 
     try {
       return conversation.finish(await runOnce(run, conversation, { program, env, signInFiles }));
     } catch (error) {
-      if (error !== NEW_RULES && !conversation.dropsSession()) return conversation.finish(outcomeOf(error, run));
+      if (error !== NEW_RULES && !conversation.dropsSession())
+        return conversation.finish(outcomeOfError(run.agent.state, error));
     }
   }
 }
@@ -99,9 +100,4 @@ function watchRules({ agent, host }: DriverRun): (walls: Sandbox) => Promise<boo
     known = now;
     return !isDeepStrictEqual(await host.permissions.sandbox(agent), walls);
   };
-}
-
-function outcomeOf(error: unknown, { agent }: DriverRun): Outcome {
-  const outcome = outcomeOfError(agent.state, error);
-  return outcome.cause?.code === "max_turns" ? { ...outcome, status: "partial" } : outcome;
 }

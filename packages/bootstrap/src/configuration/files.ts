@@ -123,7 +123,3 @@ export function walkFiles(root: string, walk: Walk): FoundFile[] {
 function isClutter(name: string): boolean {
   return name.startsWith(".") || name === "node_modules";
 }
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}

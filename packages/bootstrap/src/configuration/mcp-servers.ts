@@ -8,9 +8,8 @@ import {
   type PluginInfo,
   type SessionEvent,
 } from "@covey/contracts";
-import { optionText, pluginVariables } from "@covey/internal";
+import { isRecord, optionText, pluginVariables } from "@covey/internal";
 import type { Secrets } from "../secrets.js";
-import { isRecord } from "./files.js";
 import type { JsonSource } from "./json.js";
 import { expandPath } from "./paths.js";
 

@@ -1,8 +1,8 @@
 // The options that a session was started with, as one flat map in which each entry is kept or replaced by itself.
+
 import { relative } from "node:path";
 import type { OpenSessionOptions, Paths } from "@covey/contracts";
-import { isWithin, oneLine } from "@covey/internal";
-import { isRecord } from "../configuration/files.js";
+import { isRecord, isWithin, oneLine } from "@covey/internal";
 import type { FolderOptions } from "../configuration/options.js";
 import { expandPath } from "../configuration/paths.js";
 

@@ -1,7 +1,8 @@
 import { Buffer } from "node:buffer";
+import { isRecord } from "@covey/internal";
 import { type FrontmatterProblem, indentOf, isBlankOrComment, normalised, splitHead } from "./frontmatter.js";
 import { readPlain } from "./plain-values.js";
-import { ExpansionError, isRecord, MAX_DEFINITION_BYTES, type Reading, readProse, readYaml, runsOn } from "./values.js";
+import { ExpansionError, MAX_DEFINITION_BYTES, type Reading, readProse, readYaml, runsOn } from "./values.js";
 
 export interface Field {
   key: string;

@@ -1,9 +1,8 @@
 import { type Diagnostic, HOOK_EVENTS, type HookBinding, type HookEvent, messageOf } from "@covey/contracts";
-import { withinTypos } from "@covey/internal";
+import { isRecord, withinTypos } from "@covey/internal";
 import { parseRule } from "../authority/index.js";
 import type { FieldReader } from "./field-reader.js";
 import { defined } from "./origin.js";
-import { isRecord } from "./values.js";
 
 interface HookOrigin {
   path: string;

@@ -1,8 +1,8 @@
+import { isRecord } from "@covey/internal";
 import type { Document, Field } from "./document.js";
 import { fieldNamed, isRestriction, restrictionResembling } from "./field-names.js";
 import { type FrontmatterProblem, isBlankOrComment } from "./frontmatter.js";
 import { toolNamed } from "./tool-names.js";
-import { isRecord } from "./values.js";
 
 /** Text that is not a known key, and so may hide one. */
 interface Suspect {

@@ -1,6 +1,6 @@
 import type { ModelSettings } from "@covey/contracts";
+import { isRecord } from "@covey/internal";
 import type { FieldReader } from "./field-reader.js";
-import { isRecord } from "./values.js";
 
 export function readModelSettings(reader: FieldReader): ModelSettings {
   return {

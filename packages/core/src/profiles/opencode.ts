@@ -1,7 +1,7 @@
+import { isRecord } from "@covey/internal";
 import { asFlag, type FieldReader } from "./field-reader.js";
 import { BUILT_IN_TOOLS, toolNamed } from "./tool-names.js";
 import { checked, toolResembling } from "./tool-rules.js";
-import { isRecord } from "./values.js";
 
 export interface ToolLimits {
   /** Undefined inherits. */

@@ -8,7 +8,7 @@ import {
   REASONING_LEVELS,
   type Source,
 } from "@covey/contracts";
-import { normalizeGlobs, runBy } from "@covey/internal";
+import { isRecord, normalizeGlobs, runBy } from "@covey/internal";
 import { readDocument } from "./document.js";
 import { isRestriction, restrictionResembling } from "./field-names.js";
 import { FieldReader, fieldsOf } from "./field-reader.js";
@@ -18,7 +18,6 @@ import { readModelSettings } from "./model-settings.js";
 import { applyPermissions, readToolSwitches, type ToolLimits } from "./opencode.js";
 import { defined, fullName, intendedName, type Origin } from "./origin.js";
 import { deniedRules, grantedRules } from "./tool-rules.js";
-import { isRecord } from "./values.js";
 
 export interface ParsedProfile {
   /** Absent if there is an error, or if the file is a README. */

@@ -1,11 +1,11 @@
 import { type Diagnostic, REASONING_LEVELS, type Skill } from "@covey/contracts";
+import { isRecord } from "@covey/internal";
 import { type Field, readDocument } from "./document.js";
 import { FieldReader } from "./field-reader.js";
 import { readHooks } from "./hooks.js";
 import { defined, fullName, type Origin } from "./origin.js";
 import { readTomlCommand } from "./toml-command.js";
 import { grantedRules } from "./tool-rules.js";
-import { isRecord } from "./values.js";
 
 export interface ParsedSkill {
   skill?: Skill;

@@ -54,7 +54,3 @@ export function readProse(first: string, more: readonly string[]): string {
 export function runsOn(more: readonly string[]): boolean {
   return more.some((line) => !isBlankOrComment(line) && !/^(\s|- |[\]}])/.test(line));
 }
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}

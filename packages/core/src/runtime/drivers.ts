@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import {
   CoveyError,
-  codeOf,
   type Driver,
   type DriverRun,
   defineNote,
@@ -85,10 +84,7 @@ export class DriverTurn {
     const { agent, signal } = this.#run;
     const { state } = agent;
     const asked = unlessIgnored(this.#host.ports.clock, signal, ABORT_GRACE_MS, this.#ask(prompt, runLoop));
-    const outcome = await asked.catch((error): Outcome => {
-      const failed = outcomeOfError(state, error);
-      return codeOf(error) === "max_turns" ? { ...failed, status: "partial" } : failed;
-    });
+    const outcome = await asked.catch((error) => outcomeOfError(state, error));
     // A call that the driver did not wait for must not be left open in the conversation.
     this.#isOver = true;
     await this.#calls;

@@ -7,8 +7,7 @@ import {
   type ToolOutput,
   toolOutputSchema,
 } from "@covey/contracts";
-import { diagnose } from "@covey/internal";
-import { isTooDeep } from "./reply-limits.js";
+import { diagnose, isTooDeep } from "@covey/internal";
 
 /** A display is stored with each result. */
 const MAX_LENGTH = 100_000;

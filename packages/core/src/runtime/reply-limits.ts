@@ -1,11 +1,12 @@
 // JSON can be parsed at any depth but not written back, so a deep value could be neither stored nor sent again.
-import type { ModelReply, ReplyPart, ToolCall } from "@covey/contracts";
 
-const MAX_DEPTH = 200;
+import type { ModelReply, ReplyPart, ToolCall } from "@covey/contracts";
+import { isTooDeep, MAX_JSON_DEPTH } from "@covey/internal";
+
 const MAX_NAME_CHARS = 200;
 
 /** What stands for such a call's arguments. */
-export const TOO_DEEP = `(nested more than ${MAX_DEPTH} levels deep)`;
+export const TOO_DEEP = `(nested more than ${MAX_JSON_DEPTH} levels deep)`;
 
 /** Refuses deep arguments, and cuts a tool's name that no tool could have, which every later request and error would repeat. */
 export function withinLimits(given: ModelReply): ModelReply {
@@ -21,9 +22,4 @@ export function withinLimits(given: ModelReply): ModelReply {
     return part.type === "call" ? [{ ...part, input: {}, malformed: TOO_DEEP }] : [];
   });
   return { ...reply, parts };
-}
-
-export function isTooDeep(value: unknown, depth = 0): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return depth >= MAX_DEPTH || Object.values(value).some((item) => isTooDeep(item, depth + 1));
 }

@@ -16,11 +16,11 @@ import {
   textOutput,
   toolOutputSchema,
 } from "@covey/contracts";
-import { copyAsJson, digest, toolNames, unlessIgnored } from "@covey/internal";
+import { copyAsJson, digest, isTooDeep, toolNames, unlessIgnored } from "@covey/internal";
 import { createGate } from "../authority/index.js";
 import { compose } from "./middleware.js";
 import { render } from "./render.js";
-import { isTooDeep, TOO_DEEP } from "./reply-limits.js";
+import { TOO_DEEP } from "./reply-limits.js";
 import type { SessionCore } from "./session-core.js";
 
 /** Tools cut their own output well below this. It catches one that does not. */

@@ -1,6 +1,7 @@
 import { type Block, type Message, type ModelRequest, modelName, type ReplyPart, textOf } from "@covey/contracts";
+import { isRecord } from "@covey/internal";
 import { ANTHROPIC_IMAGES } from "../wire/images.js";
-import { isBlank, isObject, toJson } from "../wire/json.js";
+import { isBlank, toJson } from "../wire/json.js";
 import { legalConversation } from "../wire/legal-conversation.js";
 import { imagesOfResults } from "../wire/results.js";
 import { STAND_INS } from "../wire/stand-ins.js";
@@ -81,5 +82,5 @@ function assistantMessage(parts: readonly ReplyPart[], model: string): SdkMessag
 
 function carried(part: ReplyPart | undefined, type: Carried["type"], model: string): Partial<Carried> | undefined {
   const own = part?.type === "reasoning" && part.model === model && part.data;
-  return isObject(own) && own.type === type ? own : undefined;
+  return isRecord(own) && own.type === type ? own : undefined;
 }

@@ -10,7 +10,8 @@ import type {
   ToolChoice,
 } from "@anthropic-ai/sdk/resources/messages";
 import { type Block, type Message, type ModelRef, type ModelRequest, modelName, type Prompt } from "@covey/contracts";
-import { isBlank, isObject } from "../wire/json.js";
+import { isRecord } from "@covey/internal";
+import { isBlank } from "../wire/json.js";
 import { CACHE_CONTROL } from "../wire/marks.js";
 import { CALL_IDS } from "../wire/names.js";
 import { type Protocol, samplingFields } from "../wire/protocol.js";
@@ -87,5 +88,5 @@ function contentBlock(block: Block): TextBlockParam | ImageBlockParam {
 }
 
 function isThinking(data: unknown): data is ThinkingBlockParam | RedactedThinkingBlockParam {
-  return isObject(data) && (data.type === "thinking" || data.type === "redacted_thinking");
+  return isRecord(data) && (data.type === "thinking" || data.type === "redacted_thinking");
 }

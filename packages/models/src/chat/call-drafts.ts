@@ -1,4 +1,5 @@
-import { isObject, parseJson } from "../wire/json.js";
+import { isRecord } from "@covey/internal";
+import { parseJson } from "../wire/json.js";
 
 /** A piece of a call, as loosely as servers send it. */
 export interface CallDelta {
@@ -50,7 +51,7 @@ export class CallDrafts {
     if (!draft) return name ? undefined : latest;
     if (!name || !draft.name) return draft;
     // A name on a call whose arguments are already whole begins another.
-    const whole = draft.json.trimEnd().endsWith("}") && isObject(parseJson(draft.json));
+    const whole = draft.json.trimEnd().endsWith("}") && isRecord(parseJson(draft.json));
     return whole || (name !== draft.name && index == null) ? undefined : draft;
   }
 

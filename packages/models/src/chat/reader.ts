@@ -1,7 +1,8 @@
 import { type Delta, type ModelReply, NO_USAGE, type ReplyPart, type Usage } from "@covey/contracts";
+import { isRecord } from "@covey/internal";
 import type { CompletionUsage } from "openai/resources/completions";
 import { toolCall, withoutCutCalls } from "../wire/calls.js";
-import { isObject, type JsonObject, tokenCount } from "../wire/json.js";
+import { type JsonObject, tokenCount } from "../wire/json.js";
 import {
   BrokenReply,
   endedEarly,
@@ -118,7 +119,7 @@ export class ChatReader implements ReplyReader {
     this.#think(field, content[field]);
     if (Array.isArray(content.content))
       for (const part of content.content) this.#think("content", textIn(part.thinking));
-    for (const detail of content.reasoning_details ?? []) if (isObject(detail)) addDetail(this.#details, detail);
+    for (const detail of content.reasoning_details ?? []) if (isRecord(detail)) addDetail(this.#details, detail);
     if (content.refusal) this.#refused = true;
     const text = textIn(content.content) || content.refusal;
     if (text) {

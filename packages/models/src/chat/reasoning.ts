@@ -1,5 +1,6 @@
 import type { ReplyPart } from "@covey/contracts";
-import { isObject, type JsonObject } from "../wire/json.js";
+import { isRecord } from "@covey/internal";
+import type { JsonObject } from "../wire/json.js";
 
 /** What a chat server wants back, kept as the `data` of a reasoning part. */
 export interface ChatReasoning {
@@ -26,7 +27,7 @@ export function ownReasoning(
 }
 
 function isChatReasoning(data: unknown): data is ChatReasoning {
-  return isObject(data) && data.type === "chat";
+  return isRecord(data) && data.type === "chat";
 }
 
 /** Adds a streamed piece to `details`. Text comes in fragments, and must go back whole with its signature. */

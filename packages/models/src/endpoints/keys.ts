@@ -1,6 +1,6 @@
 import { messageOf, ProviderError } from "@covey/contracts";
-import { unlessAborted } from "@covey/internal";
-import { isObject, parseJson } from "../wire/json.js";
+import { isRecord, unlessAborted } from "@covey/internal";
+import { parseJson } from "../wire/json.js";
 import { CREDENTIAL_HEADER, cleanKey, type Endpoint, type ProviderSources, resolveEndpoints } from "./endpoint.js";
 import { PRESETS } from "./presets.js";
 
@@ -113,6 +113,6 @@ export class RenewableKey {
 /** How long a JSON Web Token may be used. Any other key, or one that the clock says is past, is used until it is refused. */
 function lifetimeOf(token: string): number {
   const claims = parseJson(Buffer.from(token.split(".")[1] ?? "", "base64url").toString());
-  const left = isObject(claims) && typeof claims.exp === "number" ? claims.exp * 1000 - Date.now() : 0;
+  const left = isRecord(claims) && typeof claims.exp === "number" ? claims.exp * 1000 - Date.now() : 0;
   return left > 0 ? Math.max(left - EXPIRY_MARGIN_MS, left / 2) : Infinity;
 }

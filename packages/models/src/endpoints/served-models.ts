@@ -1,8 +1,9 @@
 import type { IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf, ProviderError } from "@covey/contracts";
+import { isRecord } from "@covey/internal";
 import { openRoute } from "../http/route.js";
-import { isObject, type JsonObject, parseJson } from "../wire/json.js";
+import { type JsonObject, parseJson } from "../wire/json.js";
 import { basePath, withPath } from "./address.js";
 import { once } from "./once.js";
 import type { Endpoint, Env, ServerKind } from "./types.js";
@@ -123,7 +124,7 @@ export class ServedModels {
     const shown = await this.#try(`${this.#root}/api/show`, signal, { model });
     const info = field(shown, "model_info");
     const trained = size(
-      Object.entries(isObject(info) ? info : {}).find(([key]) => /^[^.]+\.context_length$/.test(key))?.[1],
+      Object.entries(isRecord(info) ? info : {}).find(([key]) => /^[^.]+\.context_length$/.test(key))?.[1],
     );
     const set = size(Number(/^num_ctx\s+(\d+)/m.exec(String(field(shown, "parameters")))?.[1]));
     const isCloud = field(shown, "remote_host") !== undefined || /[:-]cloud$/.test(model);
@@ -223,11 +224,11 @@ export class ServedModels {
 }
 
 function field(value: unknown, ...keys: string[]): unknown {
-  return keys.reduce((inner, key) => (isObject(inner) ? inner[key] : undefined), value);
+  return keys.reduce((inner, key) => (isRecord(inner) ? inner[key] : undefined), value);
 }
 
 function objects(value: unknown): JsonObject[] {
-  return Array.isArray(value) ? value.filter(isObject) : [];
+  return Array.isArray(value) ? value.filter(isRecord) : [];
 }
 
 /** Some servers give 0 or 1 for a window that they do not know. */

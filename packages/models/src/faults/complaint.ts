@@ -1,4 +1,5 @@
-import { isObject, type JsonObject } from "../wire/json.js";
+import { isRecord } from "@covey/internal";
+import type { JsonObject } from "../wire/json.js";
 import type { Refusal } from "../wire/protocol.js";
 
 /** An error body, out of the many shapes that servers give it. */
@@ -25,16 +26,16 @@ const STATUS_OF_CODE: readonly [RegExp, number][] = [
 
 export function readComplaint({ body, status }: Refusal): Complaint {
   const outer: unknown = Array.isArray(body) ? body[0] : body;
-  if (!isObject(outer)) return { status, message: plainText(String(outer ?? "")), codes: "", error: {} };
-  const error = isObject(outer.error) ? outer.error : outer;
-  const details = [error.details].flat().filter(isObject).flatMap(codesInDetail);
+  if (!isRecord(outer)) return { status, message: plainText(String(outer ?? "")), codes: "", error: {} };
+  const error = isRecord(outer.error) ? outer.error : outer;
+  const details = [error.details].flat().filter(isRecord).flatMap(codesInDetail);
   const codes = [error.type, error.code, error.status, error.param, ...details].filter(Boolean).join(" ");
   return { status: status ?? impliedStatus(error, codes), message: messageIn(error), codes, error };
 }
 
 /** Anthropic's one detail, or one of Google's several. */
 function codesInDetail({ error_code, reason, violations }: JsonObject): unknown[] {
-  const quotas = [violations].flat().filter(isObject);
+  const quotas = [violations].flat().filter(isRecord);
   return [error_code, reason, ...quotas.map((quota) => quota.quotaId)];
 }
 
@@ -46,7 +47,7 @@ function impliedStatus(error: JsonObject, codes: string): number | undefined {
 function messageIn(error: JsonObject): string {
   const said = error.message ?? error.error ?? error.detail ?? error.msg ?? error.status_msg ?? error;
   // OpenRouter puts what the model's own provider said under `metadata`.
-  const upstream = isObject(error.metadata) && typeof error.metadata.raw === "string" ? `: ${error.metadata.raw}` : "";
+  const upstream = isRecord(error.metadata) && typeof error.metadata.raw === "string" ? `: ${error.metadata.raw}` : "";
   return (typeof said === "string" ? said : JSON.stringify(said)) + upstream;
 }
 

@@ -1,5 +1,5 @@
 // When a refused call may be made again.
-import { isObject } from "../wire/json.js";
+import { isRecord } from "@covey/internal";
 import type { Refusal } from "../wire/protocol.js";
 import type { Complaint } from "./complaint.js";
 
@@ -29,8 +29,8 @@ export function limitReset(complaint: Complaint, headers: Headers, now: number):
   // Google's quota for a model that the account may not use at all.
   if (/limit: 0\b/.test(message)) return undefined;
   const asked = retryAfter(headers, now);
-  const details = Array.isArray(error.details) ? error.details.filter(isObject) : [];
-  const upstream = isObject(error.metadata) && isObject(error.metadata.headers) ? error.metadata.headers : {};
+  const details = Array.isArray(error.details) ? error.details.filter(isRecord) : [];
+  const upstream = isRecord(error.metadata) && isRecord(error.metadata.headers) ? error.metadata.headers : {};
   const wait = [
     asked,
     waitUntil(error.resets_in_seconds ?? error.resets_at, now),

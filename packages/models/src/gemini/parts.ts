@@ -1,5 +1,5 @@
 import type { ReplyPart } from "@covey/contracts";
-import { isObject } from "../wire/json.js";
+import { isRecord } from "@covey/internal";
 
 /** Google's documented stand-in for the signature of a call that Gemini did not make. */
 export const UNSIGNED = "skip_thought_signature_validator";
@@ -27,5 +27,5 @@ export function signatureIn(part: ReplyPart | undefined, model: string): Signatu
 }
 
 function isSignature(data: unknown): data is Signature {
-  return isObject(data) && data.type === "gemini";
+  return isRecord(data) && data.type === "gemini";
 }

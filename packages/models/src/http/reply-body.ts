@@ -1,5 +1,6 @@
+import { isRecord } from "@covey/internal";
 import { createParser } from "eventsource-parser";
-import { isBlank, isObject, parseJson } from "../wire/json.js";
+import { isBlank, parseJson } from "../wire/json.js";
 import { BrokenReply, endedEarly, ForeignReply, Refusal, type ReplyReader } from "../wire/protocol.js";
 
 /** Well above the longest reply that a model can write, even at one event for each token. */
@@ -79,7 +80,7 @@ export class ReplyBody {
     if (document === undefined)
       throw this.#document.includes("}\n{") ? new ForeignReply("lines of JSON") : endedEarly();
     for (const piece of this.#reader.takesList ? [document].flat() : [document]) {
-      if (!isObject(piece)) throw new BrokenReply("was not a JSON object");
+      if (!isRecord(piece)) throw new BrokenReply("was not a JSON object");
       if (piece.error || piece.object === "error") throw new Refusal(piece);
       this.#reader.whole(piece);
     }

@@ -1,5 +1,5 @@
 import { type Block, type ModelRef, modelName, type ReplyPart, type ResultPart } from "@covey/contracts";
-import { digest } from "@covey/internal";
+import { digest, isRecord } from "@covey/internal";
 import type {
   FunctionTool,
   ResponseCreateParamsStreaming,
@@ -11,7 +11,7 @@ import type {
 import { bareId, gptVersion, isOpenAi, isOpenAiReasoner, takesBreakpoints } from "../catalog/families.js";
 import { effortFor } from "../catalog/levels.js";
 import { dataUrl } from "../wire/images.js";
-import { isBlank, isObject, toJson } from "../wire/json.js";
+import { isBlank, toJson } from "../wire/json.js";
 import { BREAKPOINT, markLast } from "../wire/marks.js";
 import { CALL_IDS } from "../wire/names.js";
 import { type Protocol, samplingFields } from "../wire/protocol.js";
@@ -125,6 +125,6 @@ function assistantItems(parts: readonly ReplyPart[], model: ModelRef): ResponseI
 
 /** An item that has only an id would be looked up on the server, which has stored nothing. */
 function isSelfContained(data: unknown): data is ResponseReasoningItem {
-  if (!isObject(data) || data.type !== "reasoning") return false;
+  if (!isRecord(data) || data.type !== "reasoning") return false;
   return Boolean(data.encrypted_content) || (Array.isArray(data.content) && data.content.length > 0);
 }

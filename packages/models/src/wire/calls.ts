@@ -1,12 +1,13 @@
 import { cutToBytes, type ModelReply, type ReplyPart, type ToolCall } from "@covey/contracts";
-import { isBlank, isObject, parseJson } from "./json.js";
+import { isRecord } from "@covey/internal";
+import { isBlank, parseJson } from "./json.js";
 
 const MALFORMED_BYTES = 2000;
 
 /** A call from its arguments as a server gave them: JSON text, an object, or nothing. */
 export function toolCall(id: string, name: string, given: unknown): ToolCall {
   const input = decode(given);
-  if (isObject(input)) return { type: "call", id, name, input };
+  if (isRecord(input)) return { type: "call", id, name, input };
   const text = typeof given === "string" ? given : JSON.stringify(given);
   return { type: "call", id, name, input: {}, malformed: cutToBytes(text, MALFORMED_BYTES) };
 }

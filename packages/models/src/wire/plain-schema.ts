@@ -1,4 +1,5 @@
-import { isObject, type JsonObject } from "./json.js";
+import { isRecord } from "@covey/internal";
+import type { JsonObject } from "./json.js";
 
 /** References that each hold several more can make a small schema huge. Past this many, they allow anything. */
 const MAX_EXPANSIONS = 500;
@@ -15,22 +16,22 @@ export function plainSchema(schema: JsonObject, root: JsonObject): JsonObject {
   let expansions = 0;
 
   function convert(given: unknown, trail: readonly unknown[]): JsonObject {
-    if (!isObject(given)) return {};
+    if (!isRecord(given)) return {};
     const { $ref, ...own } = given;
     if (typeof $ref !== "string") return tidy(mapValues(own, (value, key) => keyword(key, value, trail)));
     const target = referent($ref, root);
-    const expands = isObject(target) && !trail.includes(target) && expansions++ < MAX_EXPANSIONS;
+    const expands = isRecord(target) && !trail.includes(target) && expansions++ < MAX_EXPANSIONS;
     return convert(expands ? { ...target, ...own } : own, [...trail, target]);
   }
 
   function keyword(key: string, value: unknown, trail: readonly unknown[]): unknown {
     const inner = (each: unknown): JsonObject => convert(each, trail);
     if (DROPPED.includes(key)) return undefined;
-    if (SCHEMA_MAPS.includes(key) && isObject(value)) return mapValues(value, inner);
+    if (SCHEMA_MAPS.includes(key) && isRecord(value)) return mapValues(value, inner);
     if (SCHEMA_LISTS.includes(key) && Array.isArray(value)) return value.map(inner);
     // The older form of a tuple.
     if (key === "items") return inner(Array.isArray(value) ? { anyOf: value } : value);
-    return SCHEMAS.includes(key) && isObject(value) ? inner(value) : value;
+    return SCHEMAS.includes(key) && isRecord(value) ? inner(value) : value;
   }
 
   return convert(schema, []);
@@ -43,7 +44,7 @@ function mapValues(object: JsonObject, change: (value: unknown, key: string) => 
 /** Gemini does not read `const` and will not require an undescribed property; Moonshot refuses `type` beside `anyOf`. */
 function tidy({ const: only, required, ...schema }: JsonObject): JsonObject {
   const { properties, type, anyOf } = schema;
-  const described = (name: string): boolean => isObject(properties) && Object.hasOwn(properties, name);
+  const described = (name: string): boolean => isRecord(properties) && Object.hasOwn(properties, name);
   return {
     ...schema,
     ...(type !== undefined &&
@@ -58,7 +59,7 @@ export function referent(pointer: unknown, root: JsonObject): unknown {
   if (typeof pointer !== "string" || !pointer.startsWith("#/")) return undefined;
   const keys = pointer.split("/").slice(1);
   return keys.reduce<unknown>(
-    (at, key) => (isObject(at) ? at[key.replaceAll("~1", "/").replaceAll("~0", "~")] : undefined),
+    (at, key) => (isRecord(at) ? at[key.replaceAll("~1", "/").replaceAll("~0", "~")] : undefined),
     root,
   );
 }

@@ -1,6 +1,7 @@
 import type { Prompt } from "@covey/contracts";
 import { ProviderError, type ToolSpec } from "@covey/contracts";
-import { isObject, type JsonObject } from "./json.js";
+import { isRecord } from "@covey/internal";
+import type { JsonObject } from "./json.js";
 import { legalToolName } from "./names.js";
 import { plainSchema, referent } from "./plain-schema.js";
 
@@ -57,11 +58,11 @@ function objectSchema(schema: JsonObject): ObjectSchema {
 }
 
 function shapeOf(schema: unknown, root: JsonObject, trail: readonly unknown[]): Shape {
-  if (!isObject(schema) || trail.includes(schema)) return { properties: new Map(), required: [] };
+  if (!isRecord(schema) || trail.includes(schema)) return { properties: new Map(), required: [] };
   const shapes = (list: unknown): Shape[] =>
     Array.isArray(list) ? list.map((branch) => shapeOf(branch, root, [...trail, schema])) : [];
   const own: Shape = {
-    properties: new Map(Object.entries(isObject(schema.properties) ? schema.properties : {})),
+    properties: new Map(Object.entries(isRecord(schema.properties) ? schema.properties : {})),
     required: Array.isArray(schema.required) ? schema.required : [],
   };
   const all = [
@@ -101,7 +102,7 @@ function withItems(schema: JsonObject): JsonObject {
 
 function mend(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(mend);
-  return isObject(value) ? withItems(value) : value;
+  return isRecord(value) ? withItems(value) : value;
 }
 
 const patternless = new WeakMap<Prompt, Prompt>();

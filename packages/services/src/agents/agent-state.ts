@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { CoveyError, messageOf } from "@covey/contracts";
-import { isObject, type JsonObject, readJsonObject } from "../files/json-file.js";
+import { isRecord } from "@covey/internal";
+import { type JsonObject, readJsonObject } from "../files/json-file.js";
 
 /** What a person chose for profiles whose files are not theirs to edit. Names are full: `plugin:name` for a plugin's. */
 export interface AgentState {
@@ -34,7 +35,7 @@ function stateIn({ disabled = [], models = {} }: JsonObject, path: string): Agen
   if (!Array.isArray(disabled) || disabled.some((name) => typeof name !== "string")) {
     throw new CoveyError(`Cannot read ${path}: "disabled" must be a list of names.`);
   }
-  if (!isObject(models) || Object.values(models).some((model) => typeof model !== "string")) {
+  if (!isRecord(models) || Object.values(models).some((model) => typeof model !== "string")) {
     throw new CoveyError(`Cannot read ${path}: "models" must map names to models.`);
   }
   return {

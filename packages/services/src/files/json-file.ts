@@ -1,14 +1,11 @@
 import { readFileSync, statSync } from "node:fs";
 import { CoveyError, codeOf, decodeText, messageOf } from "@covey/contracts";
+import { isRecord } from "@covey/internal";
 import type { ParseError } from "jsonc-parser";
 
 export type JsonObject = Record<string, unknown>;
 
 const MEGABYTE = 1024 * 1024;
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** A string that is not blank, trimmed. */
 export function textIn(value: unknown): string | undefined {
@@ -34,7 +31,7 @@ export async function readJsonObject(path: string, maxMegabytes = 1): Promise<Js
   const text = readTextFile(path, maxMegabytes);
   if (text === undefined) return undefined;
   const value = await parseJson(text, path);
-  if (!isObject(value)) throw new CoveyError(`Cannot read ${path}: it must hold one JSON object, in braces.`);
+  if (!isRecord(value)) throw new CoveyError(`Cannot read ${path}: it must hold one JSON object, in braces.`);
   return value;
 }
 

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { CoveyError, messageOf } from "@covey/contracts";
-import { isObject, type JsonObject, textIn } from "../files/json-file.js";
+import { isRecord } from "@covey/internal";
+import { type JsonObject, textIn } from "../files/json-file.js";
 import { type CatalogEntry, findCatalog, readCatalog, remoteOrigin } from "../marketplaces/catalog.js";
 import { manifestWith } from "../marketplaces/entries.js";
 import { addMarketplaceFrom } from "../marketplaces/marketplaces.js";
@@ -51,11 +52,11 @@ export async function pluginSteps(planning: Planning, folder: string, enabled: J
 
 /** Claude Code keeps a map from id to a row or a list of rows; ZCode a list of rows with an `id`. */
 function rowsOf(value: unknown): Row[] {
-  if (Array.isArray(value)) return value.filter(isObject).map((row) => ({ ...row, id: String(row.id ?? row.name) }));
+  if (Array.isArray(value)) return value.filter(isRecord).map((row) => ({ ...row, id: String(row.id ?? row.name) }));
   return Object.entries(objectAt(value)).flatMap(([id, rows]) =>
     [rows]
       .flat()
-      .filter(isObject)
+      .filter(isRecord)
       .map((row) => ({ ...row, id })),
   );
 }

@@ -1,6 +1,7 @@
 import type { Diagnostic } from "@covey/contracts";
 import { messageOf } from "@covey/contracts";
-import { isObject, type JsonObject, readJsonObject } from "../files/json-file.js";
+import { isRecord } from "@covey/internal";
+import { type JsonObject, readJsonObject } from "../files/json-file.js";
 import type { InstallContext } from "../install-context.js";
 import type { PluginContents } from "../plugins/inspect.js";
 
@@ -62,8 +63,8 @@ export async function foreignJson({ diagnostics }: Planning, path: string): Prom
 
 /** The object at a path of keys; an empty one if there is none. */
 export function objectAt(value: unknown, ...keys: string[]): JsonObject {
-  const found = keys.reduce((inner, key) => (isObject(inner) ? inner[key] : undefined), value);
-  return isObject(found) ? found : {};
+  const found = keys.reduce((inner, key) => (isRecord(inner) ? inner[key] : undefined), value);
+  return isRecord(found) ? found : {};
 }
 
 export function stringsIn(value: unknown): string[] {

@@ -1,5 +1,5 @@
 import type { AgentSummary, Outcome } from "@covey/contracts";
-import { isObject } from "../files/json-file.js";
+import { isRecord } from "@covey/internal";
 
 export type Verdict = "pass" | "fail" | "partial";
 
@@ -42,7 +42,7 @@ export function wholeAnswer({ text }: Outcome): string {
   const object = objectIn(text);
   if (!object) return text;
   const lines = Object.entries(object).flatMap(([name, value]) =>
-    Array.isArray(value) && value.length > 1 && value.every(isObject)
+    Array.isArray(value) && value.length > 1 && value.every(isRecord)
       ? [`- ${name}:`, ...value.map((each) => `  - ${fieldsOf(each).join("; ")}`)]
       : `- ${name}: ${shown(value)}`,
   );
@@ -65,5 +65,5 @@ function fieldsOf(object: object, depth = 0): string[] {
 function shown(value: unknown, depth = 0): string {
   if (depth > MAX_DEPTH) return "…";
   if (Array.isArray(value)) return value.length > 0 ? value.map((each) => shown(each, depth + 1)).join(", ") : "none";
-  return isObject(value) ? `(${fieldsOf(value, depth + 1).join("; ")})` : String(value);
+  return isRecord(value) ? `(${fieldsOf(value, depth + 1).join("; ")})` : String(value);
 }

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { CoveyError, type Diagnostic, messageOf } from "@covey/contracts";
+import { isRecord } from "@covey/internal";
 import { locateInside } from "../files/containment.js";
-import { isObject, type JsonObject, readJsonObject, textIn } from "../files/json-file.js";
+import { type JsonObject, readJsonObject, textIn } from "../files/json-file.js";
 import { checkedName } from "../plugins/names.js";
 import { archiveOrigin, gitOrigin, npmOrigin } from "../plugins/parse-source.js";
 import { findManifest, realFolder, versionIn } from "../plugins/plugin-folder.js";
@@ -41,7 +42,7 @@ export async function readCatalog(folder: string, label = folder): Promise<Catal
   const diagnostics: Diagnostic[] = [];
   for (const [index, item] of plugins.entries()) {
     try {
-      const fields = isObject(item) ? item : {};
+      const fields = isRecord(item) ? item : {};
       const name = checkedName(fields.name, "plugin");
       if (entries.has(name)) throw new CoveyError(`An earlier entry is also called "${name}".`);
       entries.set(name, { name, description: textIn(fields.description), version: versionIn(fields), fields });
@@ -49,16 +50,16 @@ export async function readCatalog(folder: string, label = folder): Promise<Catal
       diagnostics.push({ path, severity: "warning", message: `Entry ${index + 1} is left out. ${messageOf(error)}` });
     }
   }
-  const pluginRoot = isObject(metadata) ? textIn(metadata.pluginRoot) : undefined;
+  const pluginRoot = isRecord(metadata) ? textIn(metadata.pluginRoot) : undefined;
   return { name: checkedName(name, "marketplace"), path, pluginRoot, entries: [...entries.values()], diagnostics };
 }
 
 /** Where an entry's files are: elsewhere, or in one of these folders of the marketplace, the likelier first. */
 export function placeOf({ name, fields }: CatalogEntry, catalog: Catalog): Origin | string[] {
   const { source, headers, headersHelper } = fields;
-  if (isObject(source) && source.source === "archive" && headersHelper)
+  if (isRecord(source) && source.source === "archive" && headersHelper)
     throw new CoveyError('Its "headersHelper" is a command, and an install runs none. Give "headers" in its place.');
-  if (isObject(source)) return remoteOrigin({ headers, ...source });
+  if (isRecord(source)) return remoteOrigin({ headers, ...source });
   const path = textIn(source);
   if (!path) throw new CoveyError(`The marketplace gives no "source" for "${name}".`);
   if (/^\w+:\/\/|^\w+@[\w.-]+:/.test(path)) return gitOrigin(path, {});
@@ -87,7 +88,7 @@ export function remoteOrigin(source: JsonObject): Origin {
     case "npm":
       return npmOrigin(needed("package"), versionIn(source), textIn(source.registry));
     case "archive": {
-      const headers = Object.entries(isObject(source.headers) ? source.headers : {});
+      const headers = Object.entries(isRecord(source.headers) ? source.headers : {});
       const sha256 = source.sha256 == null ? undefined : String(source.sha256).trim();
       return archiveOrigin(
         needed("url"),

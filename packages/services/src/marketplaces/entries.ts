@@ -1,6 +1,7 @@
 import { CoveyError } from "@covey/contracts";
+import { isRecord } from "@covey/internal";
 import { locateInside } from "../files/containment.js";
-import { isObject, type JsonObject } from "../files/json-file.js";
+import type { JsonObject } from "../files/json-file.js";
 import type { InstallContext } from "../install-context.js";
 import { type Fetched, fetchOrigin, subfolderOf, whole } from "../plugins/fetch/fetch.js";
 import type { Installed } from "../plugins/installed.js";
@@ -53,7 +54,7 @@ export function manifestWith({ name, fields }: CatalogEntry, own: JsonObject): J
   for (const field of PART_FIELDS) {
     const [theirs, ours] = [stated[field], own[field]];
     if (theirs == null || ours == null || JSON.stringify(theirs) === JSON.stringify(ours)) continue;
-    manifest[field] = field === "commands" && isObject(ours) ? ours : [ours, theirs].flat();
+    manifest[field] = field === "commands" && isRecord(ours) ? ours : [ours, theirs].flat();
   }
   return manifest;
 }

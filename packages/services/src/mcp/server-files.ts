@@ -1,10 +1,11 @@
 // Adds and removes MCP servers in the files where people keep them.
+
 import { chmodSync, lstatSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { CoveyError, type Paths } from "@covey/contracts";
-import { isWithin } from "@covey/internal";
+import { isRecord, isWithin } from "@covey/internal";
 import { editJsonFile, readJsonOrNothing } from "../files/edit-json.js";
-import { isObject, type JsonObject } from "../files/json-file.js";
+import type { JsonObject } from "../files/json-file.js";
 import { hasProject, ignoreInGit, projectFile } from "../import/project-files.js";
 
 /** `local`: this person, in this project. `project`: everyone who has the repository. `user`: this person, everywhere. */
@@ -66,6 +67,6 @@ function sharedFile({ projectRoot }: Paths): string {
 function serversIn(content: JsonObject, scope: McpScope, path: string): { at: string[]; servers: JsonObject } {
   const isBare = scope === "project" && !content.mcpServers && Object.keys(content).some((key) => key !== "$schema");
   const servers = isBare ? content : (content.mcpServers ?? {});
-  if (!isObject(servers)) throw new CoveyError(`mcpServers in ${path} must map names to servers.`);
+  if (!isRecord(servers)) throw new CoveyError(`mcpServers in ${path} must map names to servers.`);
   return { at: isBare ? [] : ["mcpServers"], servers };
 }

@@ -1,9 +1,9 @@
 import { copyFileSync, existsSync, lstatSync, realpathSync, renameSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { CoveyError, messageOf } from "@covey/contracts";
-import { isWithin } from "@covey/internal";
+import { isRecord, isWithin } from "@covey/internal";
 import { copyTree } from "../files/copy-tree.js";
-import { isObject, type JsonObject } from "../files/json-file.js";
+import type { JsonObject } from "../files/json-file.js";
 import { removeTree, writeJson } from "../files/write-file.js";
 import type { InstallContext } from "../install-context.js";
 import type { Fetched } from "./fetch/fetch.js";
@@ -111,10 +111,10 @@ async function packLocal(
 }
 
 function requiredPeers({ peerDependencies, peerDependenciesMeta: meta }: JsonObject): Specs {
-  const isOptional = (name: string): boolean => isObject(meta) && isObject(meta[name]) && meta[name].optional === true;
+  const isOptional = (name: string): boolean => isRecord(meta) && isRecord(meta[name]) && meta[name].optional === true;
   return Object.fromEntries(Object.entries(specsIn(peerDependencies)).filter(([name]) => !isOptional(name)));
 }
 
 function specsIn(value: unknown): Specs {
-  return Object.fromEntries(Object.entries(isObject(value) ? value : {}).map(([name, spec]) => [name, String(spec)]));
+  return Object.fromEntries(Object.entries(isRecord(value) ? value : {}).map(([name, spec]) => [name, String(spec)]));
 }

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { CoveyError, type Diagnostic, messageOf } from "@covey/contracts";
-import { isObject, readJsonObject, textIn } from "../files/json-file.js";
+import { isRecord } from "@covey/internal";
+import { readJsonObject, textIn } from "../files/json-file.js";
 import { folderOfCopy } from "./named-copy.js";
 import { isLegalName } from "./names.js";
 import type { PluginSource } from "./source.js";
@@ -76,7 +77,7 @@ export async function readRecord(installRoot: string, name: string): Promise<Ins
   const record = await readJsonObject(recordPath(installRoot, name)).catch((error) => Promise.reject(damaged(error)));
   if (!record) return undefined;
   const [copy, pin] = [textIn(record.copy), textIn(record.pin)];
-  if (!pin || !isObject(record.source)) throw damaged();
+  if (!pin || !isRecord(record.source)) throw damaged();
   const source = record.source as PluginSource;
   // A marketplace in a local folder has no copy: it is read where it lies.
   const place = copy

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { type Diagnostic, messageOf } from "@covey/contracts";
-import { isWithin } from "@covey/internal";
+import { isRecord, isWithin } from "@covey/internal";
 import { locateInside } from "../files/containment.js";
-import { isObject, type JsonObject, readJsonObject, readTextFile, textIn } from "../files/json-file.js";
+import { type JsonObject, readJsonObject, readTextFile, textIn } from "../files/json-file.js";
 
 /** Hooks by event, or MCP servers by name: without the `hooks` or `mcpServers` wrapper, and not yet checked. */
 export interface JsonPart {
@@ -41,8 +41,8 @@ export async function readParts(reading: Reading): Promise<PluginParts> {
   return {
     agents: listedOrUsual(reading, "agents"),
     skills: skillPaths(reading),
-    commands: isObject(commands) ? [] : listedOrUsual(reading, "commands"),
-    inlineCommands: isObject(commands) ? inlineCommands(reading, commands) : [],
+    commands: isRecord(commands) ? [] : listedOrUsual(reading, "commands"),
+    inlineCommands: isRecord(commands) ? inlineCommands(reading, commands) : [],
     workflows: listedOrUsual(reading, "workflows"),
     hooks: await jsonParts(reading, "hooks", "hooks/hooks.json"),
     mcpServers: await jsonParts(reading, "mcpServers", ".mcp.json"),
@@ -67,7 +67,7 @@ function skillPaths(reading: Reading): string[] {
 
 function inlineCommands(reading: Reading, commands: JsonObject): PluginParts["inlineCommands"] {
   return Object.entries(commands).flatMap(([name, command]) => {
-    const { source, content, description, argumentHint } = isObject(command) ? command : { source: command };
+    const { source, content, description, argumentHint } = isRecord(command) ? command : { source: command };
     if (typeof content === "string") {
       const fields = Object.entries({ description: textIn(description), "argument-hint": textIn(argumentHint) });
       const lines = fields.flatMap(([key, value]) => (value ? [`${key}: ${JSON.stringify(value)}\n`] : []));
@@ -86,7 +86,7 @@ function inlineCommands(reading: Reading, commands: JsonObject): PluginParts["in
 
 async function jsonParts(reading: Reading, field: string, usual: string): Promise<JsonPart[]> {
   const items = itemsOf(reading.manifest[field]);
-  const listed = items.flatMap((item) => (isObject(item) ? [] : declaredPath(reading, field, item)));
+  const listed = items.flatMap((item) => (isRecord(item) ? [] : declaredPath(reading, field, item)));
   const parts: JsonPart[] = [];
   for (const path of new Set([...usualPath(reading, usual), ...listed])) {
     try {
@@ -95,10 +95,10 @@ async function jsonParts(reading: Reading, field: string, usual: string): Promis
       report(reading, `${messageOf(error)} What it holds is left out.`, path);
     }
   }
-  parts.push(...items.filter(isObject).map((value) => ({ path: reading.manifestPath, value })));
+  parts.push(...items.filter(isRecord).map((value) => ({ path: reading.manifestPath, value })));
   return parts.map(({ path, value }) => {
     const wrapped = value[field];
-    return { path, value: isObject(wrapped) ? wrapped : value };
+    return { path, value: isRecord(wrapped) ? wrapped : value };
   });
 }
 

@@ -1,13 +1,14 @@
-import { isObject, type JsonObject, textIn } from "../files/json-file.js";
+import { isRecord } from "@covey/internal";
+import { type JsonObject, textIn } from "../files/json-file.js";
 import type { PluginOption } from "./user-config.js";
 
 const TYPES = { string: "string", number: "number", integer: "number", boolean: "boolean" } as const;
 
 /** The settings of a plugin's code that can be typed on a command line: plain values, and lists of them. */
 export function schemaOptions({ properties, required }: JsonObject = {}): PluginOption[] {
-  return Object.entries(isObject(properties) ? properties : {}).flatMap(([key, field]) => {
-    const item = isObject(field) && field.type === "array" ? field.items : field;
-    if (!isObject(field) || !isObject(item) || !Object.hasOwn(TYPES, String(item.type))) return [];
+  return Object.entries(isRecord(properties) ? properties : {}).flatMap(([key, field]) => {
+    const item = isRecord(field) && field.type === "array" ? field.items : field;
+    if (!isRecord(field) || !isRecord(item) || !Object.hasOwn(TYPES, String(item.type))) return [];
     const bound = (value: unknown): number | undefined => (typeof value === "number" ? value : undefined);
     return {
       key,

@@ -1,8 +1,10 @@
 // The parts of a plugin that will not work here, so that nobody finds out later.
+
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { Diagnostic } from "@covey/contracts";
-import { isObject, type JsonObject, readJsonObject, textIn } from "../files/json-file.js";
+import { isRecord } from "@covey/internal";
+import { type JsonObject, readJsonObject, textIn } from "../files/json-file.js";
 import { walk } from "../files/walk.js";
 import type { InstallContext } from "../install-context.js";
 import type { PluginFolder } from "./plugin-folder.js";
@@ -67,8 +69,8 @@ async function foreignParts({ folder, manifest, manifestPath }: PluginFolder): P
 }
 
 function namesIn(value: unknown): string[] {
-  if (isObject(value)) return Object.keys(value);
-  return [value].flat().flatMap((item) => textIn(isObject(item) ? (item.name ?? item.server) : item) ?? []);
+  if (isRecord(value)) return Object.keys(value);
+  return [value].flat().flatMap((item) => textIn(isRecord(item) ? (item.name ?? item.server) : item) ?? []);
 }
 
 function reliances(plugin: PluginFolder): Diagnostic[] {
@@ -102,7 +104,7 @@ function unmetServers({ mcpServers }: PluginFolder, env: InstallContext["env"]):
   };
   return mcpServers.flatMap(({ path, value }) =>
     Object.entries(value).flatMap(([name, server]) => {
-      const needs = isObject(server) && !isSwitchedOff(server) ? needsOf(server) : [];
+      const needs = isRecord(server) && !isSwitchedOff(server) ? needsOf(server) : [];
       return needs.length > 0 ? warning(path, `MCP server ${name} will not start until ${needs.join(" and ")}.`) : [];
     }),
   );

@@ -1,6 +1,8 @@
 // The options that a manifest's `userConfig` declares.
+
 import { CoveyError, type Diagnostic, messageOf } from "@covey/contracts";
-import { isObject, type JsonObject, textIn } from "../files/json-file.js";
+import { isRecord } from "@covey/internal";
+import { type JsonObject, textIn } from "../files/json-file.js";
 
 const TYPES = ["string", "number", "boolean", "directory", "file"] as const;
 
@@ -26,9 +28,9 @@ export function declaredOptions({ userConfig }: JsonObject, path: string, diagno
     return [];
   };
   if (userConfig == null) return [];
-  if (!isObject(userConfig)) return warn('"userConfig" is ignored: it must map names to {type, title, description}.');
+  if (!isRecord(userConfig)) return warn('"userConfig" is ignored: it must map names to {type, title, description}.');
   return Object.entries(userConfig).flatMap(([key, fields]) => {
-    if (!/^[a-z_][\w-]*$/i.test(key) || key === "__proto__" || !isObject(fields))
+    if (!/^[a-z_][\w-]*$/i.test(key) || key === "__proto__" || !isRecord(fields))
       return warn(`The option ${JSON.stringify(key)} is ignored: it needs a plain name, and {type, title}.`);
     const stated = textIn(fields.type)?.toLowerCase() ?? "string";
     const type = TYPES.find((each) => each === stated);

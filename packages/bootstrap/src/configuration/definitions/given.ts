@@ -1,6 +1,6 @@
 import { CoveyError, type Plugin, type ProfileDefinition } from "@covey/contracts";
 import { type Origin, type ParsedProfile, parseProfile, parseSkill, readProfile } from "@covey/core";
-import { isRecord } from "../files.js";
+import { isRecord } from "@covey/internal";
 import { parseJson } from "../json.js";
 import { collect, type Definitions, type Discovery, type Owner } from "./read.js";
 

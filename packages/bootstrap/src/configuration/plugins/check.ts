@@ -1,8 +1,7 @@
 import { CoveyError, type Diagnostic, messageOf, PLUGIN_API_VERSION, type Plugin, type Tool } from "@covey/contracts";
 import type { PluginTools } from "@covey/core";
-import { isFunction, isNamed, isText, listsFault } from "@covey/internal";
+import { isFunction, isNamed, isRecord, isText, listsFault } from "@covey/internal";
 import { z } from "zod";
-import { isRecord } from "../files.js";
 
 /** Admits plugins one by one, and keeps out those that are malformed or that clash with an earlier one. */
 export class PluginRoster {

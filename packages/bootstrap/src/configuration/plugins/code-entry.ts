@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url";
-import { isRecord } from "../files.js";
+import { isRecord } from "@covey/internal";
 
 const LOAD_TIMEOUT_MS = 10_000;
 

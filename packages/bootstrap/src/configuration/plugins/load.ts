@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import { type Diagnostic, type HookBinding, messageOf, type Plugin } from "@covey/contracts";
 import { parseHooks, parseSkill } from "@covey/core";
+import { isRecord } from "@covey/internal";
 import { type PluginFolder, readPluginFolder } from "@covey/services";
 import { definitionsOf } from "../definitions/given.js";
 import { collect, type Definitions, type Discovery, type Owner, readDefinitions } from "../definitions/read.js";
-import { isRecord } from "../files.js";
 import type { DeclaredServer } from "../mcp-servers.js";
 import type { PluginRoster } from "./check.js";
 import { importCodeEntry } from "./code-entry.js";

@@ -1,6 +1,6 @@
 import type { Plugin, PluginInfo } from "@covey/contracts";
+import { isRecord } from "@covey/internal";
 import { z } from "zod";
-import { isRecord } from "../files.js";
 
 type Values = Pick<PluginInfo, "options" | "secretOptions">;
 

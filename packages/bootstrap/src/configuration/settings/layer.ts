@@ -1,6 +1,6 @@
 import { type Diagnostic, type HookBinding, messageOf, type PermissionRule, toolInputs } from "@covey/contracts";
 import { parseHooks, parseRule } from "@covey/core";
-import { isRecord } from "../files.js";
+import { isRecord } from "@covey/internal";
 import type { JsonSource } from "../json.js";
 import type { DeclaredServer } from "../mcp-servers.js";
 import { expandPath, realPath } from "../paths.js";

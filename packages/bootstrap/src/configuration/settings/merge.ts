@@ -1,5 +1,5 @@
 import { DEFAULT_SETTINGS, type Diagnostic, type Settings } from "@covey/contracts";
-import { isRecord } from "../files.js";
+import { isRecord } from "@covey/internal";
 import type { Layer } from "./layer.js";
 
 /** Later layers win. Objects merge key by key, and lists add up. */

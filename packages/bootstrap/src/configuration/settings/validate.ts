@@ -1,5 +1,5 @@
 import type { Diagnostic } from "@covey/contracts";
-import { isRecord } from "../files.js";
+import { isRecord } from "@covey/internal";
 import type { JsonSource, KeyPath } from "../json.js";
 import { type SettingsInput, settingsSchema } from "./schema.js";
 

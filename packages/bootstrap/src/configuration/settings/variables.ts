@@ -1,5 +1,5 @@
 import type { Diagnostic } from "@covey/contracts";
-import { isRecord } from "../files.js";
+import { isRecord } from "@covey/internal";
 import type { JsonSource } from "../json.js";
 
 /** The gate reads a command as bash would with these unchanged, and bash refuses to set the last few. */

@@ -1,6 +1,7 @@
 // What version 0.1 read of a project. Trust that it stored covers this, so these lists never grow.
+
 import type { HookBinding } from "@covey/contracts";
-import { isRecord } from "../files.js";
+import { isRecord } from "@covey/internal";
 import type { SettingsInput } from "../settings/schema.js";
 
 /** `true` keeps a value whole, and `*` stands for any name. */

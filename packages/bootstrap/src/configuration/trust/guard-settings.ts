@@ -1,6 +1,6 @@
 import type { Settings } from "@covey/contracts";
+import { isRecord } from "@covey/internal";
 import { withoutPassword } from "../../store-setting.js";
-import { isRecord } from "../files.js";
 import type { DeclaredServer } from "../mcp-servers.js";
 import type { Layer } from "../settings/layer.js";
 import type { SettingsInput } from "../settings/schema.js";

@@ -1,8 +1,9 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Paths } from "@covey/contracts";
+import { isRecord } from "@covey/internal";
 import { writeAtomically } from "@covey/services";
-import { isRecord, readText } from "../files.js";
+import { readText } from "../files.js";
 import { sha256 } from "./claims.js";
 
 /** What the person has agreed to in one project. It lives in their Covey home, where the project cannot write it. */

@@ -1,9 +1,9 @@
 import { dirname, join } from "node:path";
 import { type Configuration, CoveyError, type RuleChange } from "@covey/contracts";
-import { isWithin } from "@covey/internal";
+import { isRecord, isWithin } from "@covey/internal";
 import { writeAtomically } from "@covey/services";
 import type { Node } from "jsonc-parser";
-import { isRecord, readText } from "../files.js";
+import { readText } from "../files.js";
 import { parseJson } from "../json.js";
 import { realPath } from "../paths.js";
 import { checkedRule } from "../settings/layer.js";

@@ -12,10 +12,6 @@ const ESCAPES = new Map(
 
 export type Fields = Record<string, unknown>;
 
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /** The value that the whole text spells, or undefined. */
 export function parseLiteral(text: string): unknown {
   const reader = new Reader(text, 0);

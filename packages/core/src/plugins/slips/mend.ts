@@ -1,7 +1,8 @@
 // Mends a call's name and arguments by the schema of the tool that was offered.
+
 import { type Tool, type ToolCall, type ToolSpec, toolInputs } from "@covey/contracts";
-import { looseName } from "@covey/internal";
-import { type Fields, isFields, parseLiteral } from "./literal.js";
+import { isRecord, looseName } from "@covey/internal";
+import { type Fields, parseLiteral } from "./literal.js";
 
 const MAX_DEPTH = 32;
 const MAX_ALTERNATIVES = 256;
@@ -40,18 +41,18 @@ export class Offer {
     const name = isAlias ? call.name : spec.name;
     const { malformed, ...rest } = call;
     const given = malformed === undefined ? call.input : decoded(malformed);
-    return isFields(given) ? { ...rest, name, input: mendInput(given, spec) } : { ...call, name };
+    return isRecord(given) ? { ...rest, name, input: mendInput(given, spec) } : { ...call, name };
   }
 }
 
 /** Nearly every call: each argument is the tool's own, and a plain value of the right type. */
 function isPlainlyRight(input: unknown, { inputSchema: { properties } }: ToolSpec): boolean {
-  if (!isFields(input) || !isFields(properties)) return false;
+  if (!isRecord(input) || !isRecord(properties)) return false;
   return Object.keys(input).every((key) => Object.hasOwn(properties, key) && hasPlainType(input[key], properties[key]));
 }
 
 function hasPlainType(value: unknown, schema: unknown): boolean {
-  return typeof value !== "object" && isFields(schema) && schema.type === typeof value;
+  return typeof value !== "object" && isRecord(schema) && schema.type === typeof value;
 }
 
 /** Whether the arguments are all the tool's own, with none missing. */
@@ -72,7 +73,7 @@ export function mendInput(input: Fields, { name, inputSchema }: ToolSpec): Field
   // Covey's own tools pass over a parameter that they do not know. To another, it may mean something.
   const context = { root: inputSchema, isClosed: Object.hasOwn(toolInputs, name) };
   const mended = mendValue(unwrapped(input, inputSchema), inputSchema, context, 0);
-  if (!isFields(mended)) return input;
+  if (!isRecord(mended)) return input;
   // Some servers parse the text of a JSON file, however often the model tries again.
   const isParsed = name === "Write" && typeof mended.content === "object" && mended.content !== null;
   return isParsed ? { ...mended, content: `${JSON.stringify(mended.content, null, 2)}\n` } : mended;
@@ -89,7 +90,7 @@ function unwrapped(input: Fields, schema: Fields): Fields {
   if (others.length > 0 || !ARGUMENT_KEYS.includes(key)) return input;
   const { properties, required } = shapeOf(schema);
   const inner = required.length > 0 && !Object.hasOwn(properties, key) && decoded(input[key]);
-  return isFields(inner) ? inner : input;
+  return isRecord(inner) ? inner : input;
 }
 
 function mendValue(given: unknown, schema: unknown, context: Context, depth: number): unknown {
@@ -102,7 +103,7 @@ function mendValue(given: unknown, schema: unknown, context: Context, depth: num
   if (!only || (value !== given && typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER))
     return given;
   if (others.length > 0) return value;
-  if (isFields(value)) return mendFields(value, only, context, depth + 1);
+  if (isRecord(value)) return mendFields(value, only, context, depth + 1);
   if (!Array.isArray(value)) return value;
   const tuple = [only.prefixItems, only.items].find(Array.isArray) ?? [];
   return value.map((item, at) => mendValue(item, tuple[at] ?? only.items, context, depth + 1));
@@ -134,7 +135,7 @@ function mendFields(fields: Fields, schema: Fields, context: Context, depth: num
 }
 
 function shapeOf({ properties, required }: Fields): { properties: Fields; required: string[] } {
-  return { properties: isFields(properties) ? properties : {}, required: Array.isArray(required) ? required : [] };
+  return { properties: isRecord(properties) ? properties : {}, required: Array.isArray(required) ? required : [] };
 }
 
 /** The plain schemas of which a value must fit one. What cannot be followed takes anything, so nothing is changed. */
@@ -142,7 +143,7 @@ function alternatives(schema: unknown, root: Fields): Fields[] {
   const plain: Fields[] = [];
   const queue = [schema];
   for (const each of queue) {
-    if (!isFields(each) || queue.length > MAX_ALTERNATIVES) return [{}];
+    if (!isRecord(each) || queue.length > MAX_ALTERNATIVES) return [{}];
     const { type, $ref, anyOf, oneOf, allOf } = each;
     const branches = anyOf ?? oneOf ?? (Array.isArray(allOf) && allOf.length === 1 ? allOf : undefined);
     if (type === undefined && typeof $ref === "string") queue.push(target($ref, root));
@@ -154,7 +155,7 @@ function alternatives(schema: unknown, root: Fields): Fields[] {
 
 function target(reference: string, root: Fields): unknown {
   const [start, ...path] = reference.split("/");
-  return start === "#" ? path.reduce<unknown>((at, key) => (isFields(at) ? at[key] : undefined), root) : undefined;
+  return start === "#" ? path.reduce<unknown>((at, key) => (isRecord(at) ? at[key] : undefined), root) : undefined;
 }
 
 /** Whether the value is of a type that the schema takes. */

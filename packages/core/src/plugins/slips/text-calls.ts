@@ -1,5 +1,6 @@
 // Finds tool calls that were written as text, in the notations that models are trained on.
-import { distinct, type Fields, isFields, Reader } from "./literal.js";
+import { isRecord } from "@covey/internal";
+import { distinct, type Fields, Reader } from "./literal.js";
 import { ARGUMENT_KEYS, decoded, fits, type Offer } from "./mend.js";
 
 export interface TextCall {
@@ -155,7 +156,7 @@ function readArguments(reader: Reader): Fields | undefined {
   if (reader.skip("(")) {
     if (!reader.take(BEFORE_OBJECT)) return reader.fields("=", ")");
     const value = reader.value();
-    return isFields(value) && reader.skip(")") ? value : undefined;
+    return isRecord(value) && reader.skip(")") ? value : undefined;
   }
   reader.skip(":");
   const before = reader.take(BEFORE_OBJECT);
@@ -163,7 +164,7 @@ function readArguments(reader: Reader): Fields | undefined {
   const value = reader.value();
   if (before[0].includes("```")) reader.skip("```");
   reader.take(CLOSER);
-  return isFields(value) ? value : undefined;
+  return isRecord(value) ? value : undefined;
 }
 
 /** Each value is text, which the tool's schema later turns into what it stands for. */
@@ -193,7 +194,7 @@ function readTag(reader: Reader): [string, unknown] | undefined {
 function readObject(reader: Reader, offer: Offer, isMarked: boolean): Read[] {
   const start = reader.at;
   const value = reader.value();
-  if (isFields(value)) {
+  if (isRecord(value)) {
     const list = value.tool_calls ?? value.tool_call ?? value.function_call ?? value;
     const calls = [list].flat().map((each) => asCall(each, offer, isMarked));
     return calls.every((call) => call !== undefined) ? calls : [];
@@ -203,14 +204,14 @@ function readObject(reader: Reader, offer: Offer, isMarked: boolean): Read[] {
 }
 
 function asCall(value: unknown, offer: Offer, isMarked: boolean): Read | undefined {
-  if (!isFields(value)) return undefined;
-  if (isFields(value.function)) return asCall(value.function, offer, isMarked);
+  if (!isRecord(value)) return undefined;
+  if (isRecord(value.function)) return asCall(value.function, offer, isMarked);
   const keys = Object.keys(value);
   const nameKey = NAME_KEYS.find((key) => typeof value[key] === "string");
   if (!nameKey) {
     const [name = ""] = keys;
     const input = value[name];
-    return keys.length === 1 && isFields(input) && isOwn({ name, input }, offer) ? { name, input } : undefined;
+    return keys.length === 1 && isRecord(input) && isOwn({ name, input }, offer) ? { name, input } : undefined;
   }
   const { [nameKey]: written, ...rest } = value;
   const name = String(written);
@@ -220,7 +221,7 @@ function asCall(value: unknown, offer: Offer, isMarked: boolean): Read | undefin
     return isCall ? { name, input: rest } : undefined;
   }
   const input = decoded(value[argumentKey] ?? {});
-  if (!isFields(input)) return { name };
+  if (!isRecord(input)) return { name };
   const hasMore = keys.some((key) => key !== nameKey && key !== argumentKey && !ENVELOPE_KEYS.includes(key));
   if (!hasMore) return { name, input };
   // With more in it, it is a tool's definition, or a call that is not clear.

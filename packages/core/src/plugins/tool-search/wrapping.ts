@@ -1,6 +1,8 @@
 // Many providers let a model call only what is listed, so it calls the rest through `ToolCall`. That form exists on the
 // wire alone: the log, hooks, the gate and front ends all see the real call.
+
 import type { Message, ModelReply, Prompt, ReplyPart } from "@covey/contracts";
+import { isRecord } from "@covey/internal";
 import { isMcpTool, TOOL_CALL } from "./short-list.js";
 
 const wrapped = new WeakMap<Message, Message>();
@@ -32,7 +34,7 @@ export function unwrapCalls(reply: ModelReply, { tools }: Prompt): ModelReply {
     if (!meant) return part;
     const given = "arguments" in beside ? (beside.arguments ?? {}) : beside;
     const input = typeof given === "string" ? parsed(given) : given;
-    if (isFields(input)) return { ...part, name: meant, input };
+    if (isRecord(input)) return { ...part, name: meant, input };
     return { ...part, name: meant, input: {}, malformed: typeof given === "string" ? given : JSON.stringify(given) };
   };
   return { ...reply, parts: reply.parts.map(unwrap) };
@@ -44,8 +46,4 @@ function parsed(text: string): unknown {
   } catch {
     return undefined;
   }
-}
-
-function isFields(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
