@@ -407,3 +407,15 @@ describe("with permissions bypassed", () => {
     expect(await decide(bash("cd src && git tag v1 2>/dev/null"), agent)).toBe("allow");
   });
 });
+
+test.each([
+  ["git config --global user.name x", "deny"],
+  ["git config --glob user.name x", "deny"],
+  ["git config set --global user.name x", "deny"],
+  ["git config --system user.name x", "deny"],
+  ["git config --global user.name", "allow"],
+  ["git config user.name x", "ask"],
+])("a rule on git's settings outside the repository binds %s", async (line, decision) => {
+  const { decide } = rig({ allow: ["Bash(git config:*)"], deny: ["Edit(~/.gitconfig)", "Edit(//etc/**)"] });
+  expect(await decide(bash(line))).toBe(decision);
+});

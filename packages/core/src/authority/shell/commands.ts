@@ -96,7 +96,7 @@ export function noteAct(
 }
 
 function noteProgram(words: Argument[], program: string, genuine: boolean, setting: Setting): Folders {
-  const behaviour = behaviourOf(program, words.slice(1));
+  const behaviour = behaviourOf(program, words.slice(1), setting.home);
   const effect = behaviour.readOnly ? "read" : behaviour.edits ? "edit" : "write";
   const act = noteAct(words, genuine ? effect : "write", setting, behaviour.plainly);
   if (behaviour.unfamiliar) {

@@ -36,7 +36,7 @@ const RUNNING_WITH: ReadonlyMap<string, readonly string[]> = new Map([
 ]);
 const ALWAYS_RUNNING = names("difftool mergetool filter-branch for-each-repo");
 
-export function gitBehaviour(words: Argument[]): Behaviour {
+export function gitBehaviour(words: Argument[], home: string): Behaviour {
   const own = readArguments(words, OWN_VALUED, true);
   const [subcommand, ...rest] = own.operands;
   const name = subcommand?.value ?? "";
@@ -46,7 +46,7 @@ export function gitBehaviour(words: Argument[]): Behaviour {
   const plainOptions = own.options.every((option) => OWN_HARMLESS.includes(option.name) || option.name === "-c");
   // `git stash -m list` makes a stash.
   const isStashing = name === "stash" && rest[0] !== found.operands[0];
-  const config = name === "config" ? gitConfig(rest) : undefined;
+  const config = name === "config" ? gitConfig(rest, home) : undefined;
   const isReading = config ? config.reads : reads(name, found);
   const readOnly =
     isReading && !isStashing && plainOptions && !runsUnknown && outputs.length === 0 && words.every(isKnown);

@@ -16,7 +16,7 @@ import { awkBehaviour, sedBehaviour } from "./stream-editors.js";
 import { type Argument, isKnown, plainArgument, unknownArgument } from "./words.js";
 import { archiveWrites, likelyWrites, linkBehaviour, patchBehaviour } from "./writers.js";
 
-const SPECIAL: ReadonlyMap<string, (words: Argument[]) => Behaviour> = new Map([
+const SPECIAL: ReadonlyMap<string, (words: Argument[], home: string) => Behaviour> = new Map([
   ["git", gitBehaviour],
   ["find", findBehaviour],
   ["sed", sedBehaviour],
@@ -36,7 +36,7 @@ const SPECIAL: ReadonlyMap<string, (words: Argument[]) => Behaviour> = new Map([
 const LINKED_FILES: FileUse = { kind: "read", via: "descent", word: unknownArgument("wherever symlinks lead") };
 
 /** What a program does with these arguments. One that is not known may do anything. */
-export function behaviourOf(program: string, words: Argument[]): Behaviour {
+export function behaviourOf(program: string, words: Argument[], home: string): Behaviour {
   const asksVersion = words.length === 1 && names(VERSIONED.get(program) ?? "").includes(words[0]?.value ?? "");
   if (asksVersion) return { readOnly: true, files: [] };
   const reader = READERS.get(program);
@@ -47,7 +47,7 @@ export function behaviourOf(program: string, words: Argument[]): Behaviour {
     return { readOnly: false, files, edits: isPlainEdit(program, words) };
   }
   return (
-    SPECIAL.get(program)?.(words) ?? {
+    SPECIAL.get(program)?.(words, home) ?? {
       readOnly: false,
       unfamiliar: true,
       files: [...mentions(words), ...likelyWrites(program, words)],
