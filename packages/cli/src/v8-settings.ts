@@ -22,14 +22,16 @@ const AT_WORK: Settings = {
   "parallel-scavenge": false,
 };
 const MB = 1024 * 1024;
+const TIGHT = { below: Infinity, young: 16 * MB, growthPercent: 50 };
 /** Room saves collecting, so a fan-out gets it. A heap larger than that, as a long batch has, is kept tight. */
 const BY_OLD_SIZE = [
   { below: 32 * MB, young: 16 * MB, growthPercent: 200 },
   { below: 96 * MB, young: 32 * MB, growthPercent: 100 },
-  { below: Infinity, young: 16 * MB, growthPercent: 50 },
+  TIGHT,
 ];
 const START_UP = { ms: 1000, events: 256 };
 const EVENTS_PER_LOOK = 64;
+const MS_PER_LOOK = 100;
 
 /** Undefined unless this is the command. */
 let current: Settings | undefined;
@@ -44,20 +46,31 @@ export function manageV8(): void {
   if (!Reflect.get(process.config.variables, "node_use_node_code_cache"))
     set({ ...AT_WORK, "semi-space-growth-factor": 1 });
   const atStart = { ...current };
-  setTimeout(() => events < START_UP.events && set({ ...AT_WORK, "semi-space-growth-factor": 2 }), START_UP.ms).unref();
+  setTimeout(watchHeap, START_UP.ms, 0).unref();
   // The code cache is saved next, and must fit the next start.
   process.on("exit", () => set(atStart));
 }
 
-/** Once V8 runs, the young generation has no limit that can be set. So a busy run stops its growth, and lets it regrow. */
 export function countEvent(): void {
-  if (!current || ++events < START_UP.events || events % EVENTS_PER_LOOK !== 0) return;
+  if (current && ++events >= START_UP.events && events % EVENTS_PER_LOOK === 0) fitHeap(BY_OLD_SIZE);
+}
+
+/** Loading a large session gives no events. This stops once the heap is still, so that an idle process sleeps. */
+function watchHeap(usedBefore: number): void {
+  if (events >= START_UP.events) return;
+  fitHeap([TIGHT]);
+  const used = process.getBuiltinModule("node:v8").getHeapStatistics().used_heap_size;
+  if (Math.abs(used - usedBefore) > MB / 4) setTimeout(watchHeap, MS_PER_LOOK, used).unref();
+}
+
+/** Once V8 runs, the young generation has no limit that can be set. So this stops its growth, and lets it regrow. */
+function fitHeap(choices: typeof BY_OLD_SIZE): void {
   const spaces = process.getBuiltinModule("node:v8").getHeapSpaceStatistics();
   const sizeOf = (name: string): number => {
     const space = spaces.find(({ space_name }) => space_name === name);
     return space ? space.space_used_size + space.space_available_size : 0;
   };
-  const limits = BY_OLD_SIZE.find(({ below }) => sizeOf("old_space") < below);
+  const limits = choices.find(({ below }) => sizeOf("old_space") < below);
   if (!limits) return;
   // It grows by doubling, and its pages have headers.
   const hasRoom = sizeOf("new_space") < 0.75 * limits.young;
