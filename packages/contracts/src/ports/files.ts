@@ -22,6 +22,8 @@ export interface Files {
    * `stat` for every name.
    */
   entries?(path: string): Promise<{ names: string[]; folders: string[] } | undefined>;
+  /** While this stays the same, so do the folder's entries, even if it is moved. Undefined if that cannot be promised. */
+  version?(folder: string): Promise<string | undefined>;
   /** Removes a file or a whole folder, if it is there. */
   remove(path: string): Promise<void>;
 }

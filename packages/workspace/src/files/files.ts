@@ -15,6 +15,7 @@ import { dirname } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { CoveyError, codeOf, type FileInfo, type Files } from "@covey/contracts";
 import { clearLeftovers, withDraft } from "@covey/internal/temporary";
+import { versionOf } from "./exact-times.js";
 import { realPath, unlessMissing } from "./real-path.js";
 
 const READ_STEP = 1024 * 1024;
@@ -25,7 +26,7 @@ const READ_STEP = 1024 * 1024;
  */
 export function createFiles(): Files {
   clearLeftovers();
-  return { ...LOCAL_DISK, entries };
+  return { ...LOCAL_DISK, entries, version };
 }
 
 /** A copy of the port with a method replaced may show other folders than the disk has. */
@@ -36,9 +37,13 @@ async function entries(this: Files, path: string): Promise<{ names: string[]; fo
   return { names: found.map(({ name }) => name), folders: folders.map(({ name }) => name) };
 }
 
+async function version(this: Files, folder: string): Promise<string | undefined> {
+  return isLocalDisk(this) ? versionOf(folder) : undefined;
+}
+
 /** Whether a port is `createFiles()` with no method replaced, so that a program which uses the disk itself sees the same. */
 export function isLocalDisk(files: Files): boolean {
-  return Object.entries(LOCAL_DISK).every(([name, method]) => Reflect.get(files, name) === method);
+  return LOCAL_METHODS.every(([name, method]) => Reflect.get(files, name) === method);
 }
 
 const LOCAL_DISK: Files = {
@@ -52,6 +57,8 @@ const LOCAL_DISK: Files = {
     if (unlessMissing(() => lstatSync(path))) await rm(path, { recursive: true, force: true });
   },
 };
+
+const LOCAL_METHODS = Object.entries(LOCAL_DISK);
 
 function statOf(path: string): Stats | undefined {
   return unlessMissing(() => statSync(path, { throwIfNoEntry: false }));

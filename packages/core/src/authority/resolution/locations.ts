@@ -23,6 +23,7 @@ type Position = Pick<Standing, "ceiling" | "memoryFolder" | "viewFolder">;
 /** Says what kind of place a path is in. Each list is looked up when it is first needed. */
 export class Locations {
   readonly scanner: Scanner;
+  readonly #guardScanner: Scanner;
   readonly #configuration: Configuration;
   readonly #ports: Pick<Ports, "files" | "shell">;
   readonly #session: SessionFolders | undefined;
@@ -38,6 +39,7 @@ export class Locations {
     this.#configuration = configuration;
     this.#ports = ports;
     this.scanner = new Scanner(ports.files);
+    this.#guardScanner = new Scanner(ports.files, hasGuardedName);
     this.#session = session;
   }
 
@@ -117,9 +119,7 @@ export class Locations {
   /** What a sandbox must guard in a folder that it can write to. Nested ones are looked for once, before its first command. */
   async guardedIn(folder: string): Promise<Scan> {
     const pattern = { text: "", roots: [folder], rest: hasGuardedName, absolute: true, ignoreCase: false };
-    const once = { mayMatch: hasGuardedName, remembers: false };
-    const nested =
-      this.#nested.get(folder) ?? new Scanner(this.#ports.files, once).scan([pattern], [folder], ["node_modules"]);
+    const nested = this.#nested.get(folder) ?? this.#guardScanner.scan([pattern], [folder], ["node_modules"]);
     this.#nested.set(folder, nested);
     const { found, unfinished } = await nested;
     if (unfinished !== undefined) this.#nested.delete(folder);

@@ -18,6 +18,13 @@ interface Listing {
   folders: string[];
 }
 
+/** How many names a folder has, those that may match, and its folders. */
+interface Entries {
+  size: number;
+  names: string[];
+  folders: string[];
+}
+
 const MAX_ENTRIES = 2_000_000;
 /** Up to here every search looks afresh. Past it, a folder is listed again only if it has changed. */
 const FRESH_ENTRIES = 10_000;
@@ -25,25 +32,22 @@ const FRESH_ENTRIES = 10_000;
 const SETTLING_MS = 2000;
 /** Each worktree has patterns of its own, and a batch makes thousands of worktrees. */
 const MAX_REMEMBERED = 64;
-
-interface ScannerOptions {
-  /** Rules out most entries by their last names, which is quicker than by their paths. */
-  mayMatch?(name: string): boolean;
-  /** False for a search that never comes again. */
-  remembers?: boolean;
-}
+const MAX_VERSIONS = 50_000;
 
 /** Finds what rules cover, and remembers the folders of large trees from one command to the next. */
 export class Scanner {
   readonly #files: Files;
-  readonly #mayMatch: (name: string) => boolean;
-  readonly #remembers: boolean;
+  readonly #mayMatch: ((name: string) => boolean) | undefined;
   readonly #listings = new Map<string, Map<string, Listing>>();
+  readonly #byVersion = new Map<string, Entries>();
 
-  constructor(files: Files, { mayMatch = () => true, remembers = true }: ScannerOptions = {}) {
+  /**
+   * `mayMatch` rules out most entries by their last names, and is for searches that never come again. Those go by a folder's
+   * version, not by its path and time: the worktrees of a batch are the same few folders under new names.
+   */
+  constructor(files: Files, mayMatch?: (name: string) => boolean) {
     this.#files = files;
     this.#mayMatch = mayMatch;
-    this.#remembers = remembers;
   }
 
   /** What exists in these real folders and matches a pattern. */
@@ -67,7 +71,7 @@ export class Scanner {
       // A set visits what is added to it on the way.
       const queue = new Set(first.folders);
       for (const folder of queue) {
-        const isFresh = entries < FRESH_ENTRIES || !this.#remembers;
+        const isFresh = entries < FRESH_ENTRIES || this.#mayMatch !== undefined;
         const listing = await this.#list(folder, matches, isFresh ? undefined : known);
         for (const path of listing.found) found.add(path);
         for (const path of listing.folders) if (!notEntered.includes(basename(path))) queue.add(path);
@@ -92,15 +96,15 @@ export class Scanner {
       const before = known?.get(folder);
       if (before?.modifiedAt === modifiedAt) return before;
       const isSettled = modifiedAt > 0 && modifiedAt < Date.now() - SETTLING_MS;
-      const entries = await this.#files.entries?.(inside);
+      const entries = await this.#entries(inside);
       if (!entries && !known) await this.#files.stat(inside);
       const names = entries?.names ?? (await this.#files.list(folder));
       // Most names are plain files or folders that no rule covers, and need no closer look.
-      const isCovered = (name: string): boolean => this.#mayMatch(name) && matches(inFolder(folder, name));
+      const isCovered = (name: string): boolean => this.#mayMatch?.(name) !== false && matches(inFolder(folder, name));
       const unsure = (entries ? names.filter(isCovered) : names).map((name) => inFolder(folder, name));
       const { found, folders } = await this.#sort(unsure, matches);
       const plain = entries?.folders.filter((name) => !isCovered(name)).map((name) => inFolder(folder, name)) ?? [];
-      const listing = { modifiedAt, size: names.length, found, folders: [...folders, ...plain] };
+      const listing = { modifiedAt, size: entries?.size ?? names.length, found, folders: [...folders, ...plain] };
       if (isSettled) known?.set(folder, listing);
       return listing;
     } catch (error) {
@@ -108,6 +112,23 @@ export class Scanner {
       // A command could still open a file in it by name, or unlock it first.
       return { modifiedAt: Number.NaN, size: 0, found: codeOf(error) === "EACCES" ? [folder] : [], folders: [] };
     }
+  }
+
+  async #entries(folder: string): Promise<Entries | undefined> {
+    const mayMatch = this.#mayMatch;
+    const version = mayMatch && (await this.#files.version?.(folder));
+    const known = version && this.#byVersion.get(version);
+    if (known) return known;
+    const all = await this.#files.entries?.(folder);
+    if (!all) return undefined;
+    const entries = {
+      size: all.names.length,
+      names: mayMatch ? all.names.filter(mayMatch) : all.names,
+      folders: all.folders,
+    };
+    if (this.#byVersion.size >= MAX_VERSIONS) this.#byVersion.clear();
+    if (version) this.#byVersion.set(version, entries);
+    return entries;
   }
 
   async #sort(paths: string[], matches: (path: string) => boolean): Promise<Pick<Listing, "found" | "folders">> {
