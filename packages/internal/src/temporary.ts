@@ -1,8 +1,7 @@
 // Temporary files that do not outlive a kill for long. Each has an entry in the system's temp folder that is named after
 // its process, and the next Covey to start clears the entries of processes that are gone.
 import { randomUUID } from "node:crypto";
-import { lstatSync, readdirSync, readlinkSync, rmSync, symlinkSync, unlinkSync } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
+import { lstatSync, mkdtempSync, readdirSync, readlinkSync, rmSync, symlinkSync, unlinkSync } from "node:fs";
 import { hostname, tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { codeOf } from "@covey/contracts";
@@ -15,11 +14,11 @@ let isCleared = false;
 
 /** Gives an empty folder, and removes it afterwards. */
 export async function withScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(scratchPrefix());
+  const folder = mkdtempSync(scratchPrefix());
   try {
     return await use(folder);
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    rmSync(folder, { recursive: true, force: true });
   }
 }
 

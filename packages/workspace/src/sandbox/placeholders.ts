@@ -22,18 +22,19 @@ export interface Protection {
  * Undefined if the path is missing and cannot be created. The command cannot create it either, so it needs no mount.
  */
 export function protect(path: string, processes: ProcessTracker): Protection | undefined {
+  // Only the last folder on the way can be a placeholder, since each of the others holds the next.
   for (const step of [...ancestorsOf(path), path]) {
     const stats = statSync(step, { throwIfNoEntry: false });
-    if (!stats || (stats.isDirectory() && isPlaceholder(step, stats.nlink))) return hold(step, processes);
+    if (!stats) return hold(isPlaceholder(dirname(step)) ? dirname(step) : step, processes);
     if (!stats.isDirectory()) return { path: step, release() {} };
   }
-  return { path, release() {} };
+  return isPlaceholder(path) ? hold(path, processes) : { path, release() {} };
 }
 
-function isPlaceholder(folder: string, linkCount: number): boolean {
-  // A folder with hundreds of subfolders is not worth listing.
-  if (linkCount > 512) return false;
+function isPlaceholder(folder: string): boolean {
   try {
+    // A folder with hundreds of subfolders is not worth listing.
+    if (statSync(folder).nlink > 512) return false;
     const names = readdirSync(folder);
     return names.length > 0 && names.every((name) => name.startsWith(HOLD_PREFIX));
   } catch {

@@ -51,7 +51,8 @@ export class Sandboxes {
 
   async status(): Promise<SandboxStatus> {
     const backend = await this.#probed();
-    return backend.kind === "none" ? backend : { kind: backend.kind, supports: ["readable", "views", "input"] };
+    if (backend.kind === "none") return { ...backend, supports: ["input"] };
+    return { kind: backend.kind, supports: ["readable", "views", "input"] };
   }
 
   /** Rejects if there is no sandbox: a command that was given one never runs without. */
