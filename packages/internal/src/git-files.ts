@@ -2,7 +2,7 @@
 // person's settings, the person's own attributes choose each file's filter, and filters run in the person's checkout.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Git, LOCATION_VARIABLES } from "./git.js";
+import { CHECK_FILTERS, type Git, LOCATION_VARIABLES, QUOTED, quote } from "./git.js";
 import { OBJECT_ID } from "./git-refs.js";
 import { DRAFT_GLOB, isDraft, withScratch } from "./temporary.js";
 
@@ -11,7 +11,6 @@ const FILTER_COMMAND = /^filter\..+\.(clean|smudge|process)$/;
 const RESTATED = /^(core|user|filter)\./;
 const OF_ONE_FOLDER = /^core\.(bare|worktree|repositoryformatversion|sharedrepository|hookspath|fsmonitor)$/;
 const HOOKS = "core.hookspath";
-const QUOTED = ["-c", "core.quotePath=true"];
 const SUBMODULE = /^\S 160000 \w+ \d\t/;
 
 type Settings = Readonly<Record<string, string>>;
@@ -126,7 +125,7 @@ export function withFiles<T>(
     };
     const git = source.git.with({ cwd: place.root, options, variables });
     // This file outranks every `.gitattributes`.
-    const chosen = options.length > 0 ? await filterAttributes(source, await namesOf(source, git, commit, only)) : [];
+    const chosen = options.length > 0 ? attributeLines(await filtersOf(source, git, commit, only)) : [];
     writeFileSync(join(folder, "info/attributes"), `\n* !filter\n${chosen.join("")}`, { flag: "a" });
     return use(git);
   });
@@ -223,17 +222,18 @@ function filtersRunIn({ root, settings }: Source): string[] {
   });
 }
 
-/** The files that may need a filter, one to a line. Names stay quoted, since they need not be UTF-8. */
-async function namesOf(source: Source, git: Git, commit: string, only: FilesOptions["only"]): Promise<string> {
+/** What the source's attributes say about the files that may need a filter. Names stay quoted, since they need not be UTF-8. */
+async function filtersOf(source: Source, git: Git, commit: string, only: FilesOptions["only"]): Promise<string> {
+  if (typeof only === "object") return only.length === 0 ? "" : source.git.filtersOf(only);
   const list = [...QUOTED, "ls-files", `--with-tree=${commit}`];
-  if (only === "committed") return source.git.run(...list, "--", ":(exclude,attr:!filter)");
-  return only ? only.map(quote).join("\n") : git.run(...list, "-co", "--exclude-standard");
+  const names = await (only
+    ? source.git.run(...list, "--", ":(exclude,attr:!filter)")
+    : git.run(...list, "-co", "--exclude-standard"));
+  return names && source.git.with({ input: names }).run(...CHECK_FILTERS);
 }
 
-/** A line for each of the files that the source's attributes give a filter. */
-async function filterAttributes(source: Source, names: string): Promise<string[]> {
-  if (names === "") return [];
-  const answers = await source.git.with({ input: names }).run(...QUOTED, "check-attr", "--stdin", "filter");
+/** A line for each of the files that has a filter. */
+function attributeLines(answers: string): string[] {
   return Array.from(
     answers.matchAll(/^"?(.+?)"?: filter: (?!(?:unspecified|unset|set)$)(\S+)$/gm),
     ([, name, filter]) => {
@@ -243,10 +243,6 @@ async function filterAttributes(source: Source, names: string): Promise<string[]
       return `"/${pattern}" filter=${filter}\n`;
     },
   );
-}
-
-function quote(text: string): string {
-  return `"${text.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
 }
 
 function configEntry(key: string, value: string): string {

@@ -1,7 +1,7 @@
 // How Covey runs git for its own purposes: worktrees, remote children and plugin installs.
 import { spawn } from "node:child_process";
 import { pipeline, Readable } from "node:stream";
-import { CoveyError, codeOf, type Shell } from "@covey/contracts";
+import { CoveyError, codeOf, type Shell, type ShellCommand } from "@covey/contracts";
 import { WORKTREE_COMMANDS } from "./worktree-spec.js";
 
 type Env = Readonly<Record<string, string | undefined>>;
@@ -33,13 +33,19 @@ const SETTINGS = [
   "submodule.recurse=false",
 ].flatMap((setting) => ["-c", setting]);
 
+export const IDENTITY = { name: "Covey", email: "covey@localhost" };
+/** Git then prints every name in plain ASCII, though it need not even be UTF-8. */
+export const QUOTED = ["-c", "core.quotePath=true"];
+
+export const CHECK_FILTERS = [...QUOTED, "check-attr", "--stdin", "filter"];
+
 const VARIABLES = {
   LC_ALL: "C",
   GIT_TERMINAL_PROMPT: "0",
-  GIT_AUTHOR_NAME: "Covey",
-  GIT_AUTHOR_EMAIL: "covey@localhost",
-  GIT_COMMITTER_NAME: "Covey",
-  GIT_COMMITTER_EMAIL: "covey@localhost",
+  GIT_AUTHOR_NAME: IDENTITY.name,
+  GIT_AUTHOR_EMAIL: IDENTITY.email,
+  GIT_COMMITTER_NAME: IDENTITY.name,
+  GIT_COMMITTER_EMAIL: IDENTITY.email,
 };
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
@@ -53,6 +59,13 @@ export interface GitOptions {
   variables?: Readonly<Record<string, string>>;
   /** Its standard input. */
   input?: string;
+}
+
+export interface RefChange {
+  /** For its log. */
+  message?: string;
+  /** It fails if the ref is there already. */
+  isNew?: boolean;
 }
 
 export interface GitResult {
@@ -104,6 +117,20 @@ export abstract class Git {
     return this.run("commit-tree", "--no-gpg-sign", ...(parent ? ["-p", parent] : []), "-m", message, tree);
   }
 
+  /** What `diff-tree` prints for two trees or commits. */
+  diff(options: readonly string[], from: string, to: string): Promise<string> {
+    return this.run(...QUOTED, "diff-tree", ...options, from, to, "--");
+  }
+
+  async setRef(ref: string, id: string, { message, isNew }: RefChange = {}): Promise<void> {
+    await this.run("update-ref", ...(message ? ["-m", message] : []), ref, id, ...(isNew ? [""] : []));
+  }
+
+  /** What `check-attr` prints about each file's filter. */
+  filtersOf(names: readonly string[]): Promise<string> {
+    return this.with({ input: names.map(quote).join("\n") }).run(...CHECK_FILTERS);
+  }
+
   failure(args: readonly string[], { stderr, exitCode }: Omit<GitResult, "stdout">): CoveyError {
     const cause = stderr.trim().slice(-2000) || (exitCode === null ? "it was killed" : `exit code ${exitCode}`);
     return new CoveyError(`git ${args[0]} failed in ${this.where.cwd}: ${cause}`, { code: "git" });
@@ -137,18 +164,22 @@ export class ShellGit extends Git {
     if (result.exitCode !== 0) throw this.failure(args, result);
   }
 
-  async #start(prefix: readonly string[], args: readonly string[]): Promise<GitResult> {
+  protected commandFor(args: readonly string[], prefix: readonly string[] = []): ShellCommand {
     // The port can add variables but not remove them, so `env` does that.
     const unset = LOCATION_VARIABLES.flatMap((name) => ["-u", name]);
     const set = Object.entries(this.where.variables ?? {}).map(([name, value]) => `${name}=${value}`);
-    const result = await this.shell.run({
+    return {
       command: [...prefix, "env", ...unset, ...set, "git", ...this.allArguments(args)],
       cwd: this.where.cwd,
       owner: WORKTREE_COMMANDS,
       env: VARIABLES,
       stdin: this.where.input,
       maxOutputBytes: MAX_OUTPUT_BYTES,
-    });
+    };
+  }
+
+  async #start(prefix: readonly string[], args: readonly string[]): Promise<GitResult> {
+    const result = await this.shell.run(this.commandFor(args, prefix));
     if (result.exitCode === NOT_FOUND) throw new CoveyError("Worktrees need git, which is not on PATH. Install it.");
     if (result.truncated) throw tooMuchOutput(args);
     return result;
@@ -235,6 +266,11 @@ export class ProcessGit extends Git {
     const missing = "git is not on the PATH, or the folder is gone. Install git, then try again.";
     return this.failure(args, { exitCode: null, stderr: codeOf(cause) === "ENOENT" ? missing : cause.message });
   }
+}
+
+/** As git reads a name on a line, or a value in its settings. */
+export function quote(text: string): string {
+  return `"${text.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
 }
 
 async function textOf(stream: Readable, args: readonly string[]): Promise<string> {

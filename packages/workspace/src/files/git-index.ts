@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { type BigIntStats, readFileSync, statSync } from "node:fs";
 
 const HEADER_BYTES = 12;
+export const ID_BYTES = 20;
 const STAMP_BYTES = 40;
 const [MODIFIED_AT, DEVICE_AT, INODE_AT, MODE_AT, SIZE_AT, FLAGS_AT, NAME_AT] = [8, 16, 20, 24, 36, 60, 62];
 const [SUBMODULE, LONG_NAME] = [0o160000, 0xfff];
@@ -44,10 +45,8 @@ export function withoutDevice(stamp: string): string {
 /** The entries must be in order of their names. */
 export function indexOf(entries: readonly IndexEntry[]): Buffer {
   const lengthOf = (name: string): number => (NAME_AT + name.length + 8) & ~7;
-  const index = Buffer.alloc(entries.reduce((sum, [name]) => sum + lengthOf(name), HEADER_BYTES));
-  index.write("DIRC");
-  index.writeUInt32BE(2, 4);
-  let at = index.writeUInt32BE(entries.length, 8);
+  const index = Buffer.alloc(entries.reduce((sum, [name]) => sum + lengthOf(name), 0));
+  let at = 0;
   for (const [name, stamp, id] of entries) {
     index.write(stamp, at, "latin1");
     index.write(id, at + STAMP_BYTES, "hex");
@@ -55,7 +54,18 @@ export function indexOf(entries: readonly IndexEntry[]): Buffer {
     index.write(name, at + NAME_AT, "latin1");
     at += lengthOf(name);
   }
-  return Buffer.concat([index, createHash("sha1").update(index).digest()]);
+  return indexWith(entries.length, [index]);
+}
+
+/** `parts` are the bytes of `count` entries, and then of any extensions. */
+export function indexWith(count: number, parts: readonly Buffer[]): Buffer {
+  const index = Buffer.concat([Buffer.from("DIRC\0\0\0\x02size"), ...parts, Buffer.alloc(ID_BYTES)]);
+  index.writeUInt32BE(count, 8);
+  createHash("sha1")
+    .update(index.subarray(0, -ID_BYTES))
+    .digest()
+    .copy(index, index.length - ID_BYTES);
+  return index;
 }
 
 /**
@@ -103,44 +113,61 @@ export function plainEntriesIn(index: Buffer, minBytes: number): IndexEntry[] {
 /** Looks names up in an index without decoding the rest. Entries go by their positions, and names are in UTF-8. */
 export class IndexLookup {
   readonly bytes: Buffer;
+  readonly count: number;
   readonly submodules: string[];
+  /** One more than there are entries: the last is where the extensions start. */
   readonly #starts: Uint32Array;
 
   /** Undefined unless it is of version 2, and no entry has a conflict or a special flag. */
   static of(bytes: Buffer): IndexLookup | undefined {
     if (bytes.readUInt32BE(4) !== 2) return undefined;
-    const starts = new Uint32Array(bytes.readUInt32BE(8));
+    const starts = new Uint32Array(bytes.readUInt32BE(8) + 1).fill(HEADER_BYTES, 0, 1);
     const submodules: number[] = [];
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    for (let [position, at] = [0, HEADER_BYTES]; position < starts.length; position++) {
+    for (let [position, at] = [0, HEADER_BYTES]; position < starts.length - 1; position++) {
       // With no flag set, these bits are the length of the name.
       const length = view.getUint16(at + FLAGS_AT);
       if (length >= LONG_NAME) return undefined;
       if (view.getUint32(at + MODE_AT) === SUBMODULE) submodules.push(position);
-      starts[position] = at;
       at += (NAME_AT + length + 8) & ~7;
+      starts[position + 1] = at;
     }
     return new IndexLookup(bytes, starts, submodules);
   }
 
   private constructor(bytes: Buffer, starts: Uint32Array, submodules: number[]) {
     this.bytes = bytes;
+    this.count = starts.length - 1;
     this.#starts = starts;
     this.submodules = submodules.map((position) => this.name(position));
   }
 
-  name(position: number): string {
-    return this.#name(position).toString();
+  name(position: number, encoding: "utf8" | "latin1" = "utf8"): string {
+    return this.#name(position).toString(encoding);
+  }
+
+  /** The bytes of these entries. */
+  slice(from: number, to: number): Buffer {
+    return this.bytes.subarray(this.#start(from), this.#start(to));
+  }
+
+  extension(signature: string): Buffer | undefined {
+    for (let at = this.#start(this.count); at < this.bytes.length - ID_BYTES; ) {
+      const end = at + 8 + this.bytes.readUInt32BE(at + 4);
+      if (this.bytes.toString("latin1", at, at + 4) === signature) return this.bytes.subarray(at + 8, end);
+      at = end;
+    }
+    return undefined;
   }
 
   find(name: string): number | undefined {
     const position = this.#firstFrom(name);
-    return position < this.#starts.length && this.name(position) === name ? position : undefined;
+    return position < this.count && this.name(position) === name ? position : undefined;
   }
 
   /** The entries at any depth in a folder. `folder` ends in "/", or is empty. */
   range(folder: string): [from: number, to: number] {
-    if (folder === "") return [0, this.#starts.length];
+    if (folder === "") return [0, this.count];
     return [this.#firstFrom(folder), this.#firstFrom(`${folder.slice(0, -1)}0`)];
   }
 
@@ -174,7 +201,7 @@ export class IndexLookup {
 
   #firstFrom(name: string): number {
     const bytes = Buffer.from(name);
-    let [low, high] = [0, this.#starts.length];
+    let [low, high] = [0, this.count];
     while (low < high) {
       const middle = (low + high) >>> 1;
       if (this.#name(middle).compare(bytes) < 0) low = middle + 1;

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { Worktree, WorktreeOptions } from "@covey/contracts";
 import type { Git } from "@covey/internal/git";
 import { withFiles } from "@covey/internal/git-files";
-import { copyIndex } from "../worktrees/checkout.js";
+import { replaceIndex } from "../worktrees/checkout.js";
 import { closeChildGit } from "../worktrees/child-git.js";
 import type { Filler } from "../worktrees/fill.js";
 import { type InspectOptions, placeOf, type Subject } from "../worktrees/inspect.js";
@@ -105,8 +105,8 @@ export class WorktreeAccess {
     if (!isPresent(record)) return;
     await mkdir(stateFolderOf(worktree), { recursive: true });
     // A worktree of the first release has only the index that git keeps for it.
-    if (!existsSync(place.index)) await copyIndex(join(registered, "index"), place.index);
+    if (!existsSync(place.index)) await replaceIndex(join(registered, "index"), place.index);
     await withFiles(checkout, place, commit, (files) => files.run("read-tree", "--reset", "-u", commit));
-    if (existsSync(registered)) await copyIndex(place.index, join(registered, "index"));
+    if (existsSync(registered)) await replaceIndex(place.index, join(registered, "index"));
   }
 }

@@ -8,6 +8,7 @@ import { withScratch } from "@covey/internal/temporary";
 import { nameOf } from "../checkpoints/names.js";
 import { landingRecords } from "../checkpoints/record/landing.js";
 import { announce } from "../checkpoints/record/recorder.js";
+import { versionOf } from "../files/exact-times.js";
 import { realPath } from "../files/real-path.js";
 import type { Site } from "./access.js";
 import { partsOf } from "./checkpoints.js";
@@ -28,6 +29,8 @@ export class FilesTarget implements Target {
   readonly #ledger: Ledger;
   readonly #options: DestinationOptions;
   #touched: readonly Difference[] = [];
+  /** Of the touched files, from before they were read. */
+  #versions = new Map<string, string | undefined>();
   #start = "";
   /** Files whose changes git does not see: those outside a sparse checkout, or marked as unchanged. */
   #unwatched = new Set<string>();
@@ -51,6 +54,7 @@ export class FilesTarget implements Target {
 
   async read(touched: readonly Difference[]): Promise<string> {
     this.#touched = touched.filter(({ oldMode }) => oldMode !== NO_FILE && oldMode !== SUBMODULE);
+    this.#versions = new Map(this.#touched.map(({ quoted }) => [quoted, this.#versionOf(quoted)]));
     this.#start = await this.#snapshot();
     return this.#start;
   }
@@ -128,10 +132,16 @@ export class FilesTarget implements Target {
   }
 
   async #hasMoved(changes: readonly Difference[]): Promise<boolean> {
-    if (changes.length === 0) return false;
-    const edits = await differences(this.#site.git, this.#start, await this.#snapshot());
-    const edited = new Set(edits.map(({ quoted }) => quoted));
+    const isAsRead = ({ quoted, oldMode }: Difference): boolean =>
+      oldMode === NO_FILE || (this.#versions.get(quoted) ?? "unknown") === this.#versionOf(quoted);
+    const now = changes.every(isAsRead) ? this.#start : await this.#snapshot();
+    const edited = new Set((await differences(this.#site.git, this.#start, now)).map(({ quoted }) => quoted));
     return changes.some(({ quoted }) => edited.has(quoted)) || this.#inTheWay(changes, changes).length > 0;
+  }
+
+  #versionOf(quoted: string): string | undefined {
+    const name = Folder.nameOf(quoted);
+    return this.#isFile(name) ? versionOf(this.#files.path(name)) : undefined;
   }
 
   /** Git writes the new files aside, with the line ends and filters that they would get in the checkout. */

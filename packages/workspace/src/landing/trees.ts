@@ -33,8 +33,8 @@ export async function differences(git: Git, from: string, to: string, ...filters
 
 async function compare(git: Git, from: string, to: string, filters: string[]): Promise<Difference[]> {
   if (from === to) return [];
-  const diff = ["diff-tree", "-r", "--raw", "--no-renames", "--no-textconv", "--ignore-submodules=none", ...filters];
-  const output = await git.run("-c", "core.quotePath=true", ...diff, from, to, "--");
+  const diff = ["-r", "--raw", "--no-renames", "--no-textconv", "--ignore-submodules=none", ...filters];
+  const output = await git.diff(diff, from, to);
   const lines = output.matchAll(/^:(\d+) (\d+) \w+ (\w+) \w\t(.+)$/gm);
   return Array.from(lines, ([, oldMode = "", mode = "", blob = "", quoted = ""]) => ({
     change: oldMode === NO_FILE ? "added" : mode === NO_FILE ? "deleted" : "modified",

@@ -1,12 +1,13 @@
 // The person's own checkout, which is only read.
-import { existsSync, readFileSync } from "node:fs";
-import { copyFile, mkdir, realpath, rename, stat, utimes } from "node:fs/promises";
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { copyFile, realpath, rename, stat, utimes } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { CoveyError, codeOf, type Shell } from "@covey/contracts";
 import { type Git, ShellGit } from "@covey/internal/git";
 import { type Listing, readSettings, type Source, type Sparse, stageAll, writeFiles } from "@covey/internal/git-files";
 import { withDraft, withScratch } from "@covey/internal/temporary";
-import { unlessMissing } from "../files/real-path.js";
+import { orNothing, unlessMissing } from "../files/real-path.js";
+import { ResidentGit } from "./resident-git.js";
 
 export interface Checkout extends Source<ShellGit> {
   /** Holds its `HEAD` and index. It is not `repository` if the checkout is itself a worktree. */
@@ -37,7 +38,8 @@ export async function findCheckout(shell: Shell, cwd: string): Promise<Checkout>
     ? unlessMissing(() => readFileSync(join(gitFolder, "info/sparse-checkout"), "utf8"))
     : undefined;
   const sparse = patterns === undefined ? undefined : { patterns, cone: isOn("core.sparsecheckoutcone") };
-  return { root, repository: await realpath(common), gitFolder, settings, sparse, git: git.with({ cwd: root }) };
+  const folders = { root, repository: await realpath(common), gitFolder };
+  return { ...folders, settings, sparse, git: new ResidentGit(shell, folders) };
 }
 
 /** The same checkout, but what git stores goes to `objects`, an empty folder. */
@@ -77,13 +79,16 @@ export async function treeOf(git: Git, commit: string): Promise<string | undefin
   return tree;
 }
 
-/** Git never sees half of it. */
+/** Git never sees half of it. Whoever writes an index replaces it, so a link will do, unless a child can reach either. */
 export async function replaceIndex(from: string, to: string): Promise<void> {
   if (!existsSync(from)) return;
-  await mkdir(dirname(to), { recursive: true });
+  mkdirSync(dirname(to), { recursive: true });
   await withDraft(dirname(to), async (draft) => {
-    await copyIndex(from, draft);
+    orNothing(() => linkSync(from, draft));
+    if (!existsSync(draft)) await copyIndex(from, draft);
     await rename(draft, to);
+    // If both names were of one file already, both are still there.
+    rmSync(draft, { force: true });
   });
 }
 
@@ -94,6 +99,8 @@ export async function replaceIndex(from: string, to: string): Promise<void> {
 export async function copyIndex(index: string, copy: string): Promise<void> {
   try {
     const seconds = Math.floor((await stat(index)).mtimeMs / 1000);
+    // A file that is there may be another index too.
+    rmSync(copy, { force: true });
     await copyFile(index, copy);
     await utimes(copy, seconds, seconds);
   } catch (error) {

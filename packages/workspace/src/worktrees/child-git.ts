@@ -134,7 +134,10 @@ export function pointAt(worktree: Pick<Worktree, "path">, gitFolder: string): vo
   // With no sandbox, a child can put anything there.
   if (found?.isDirectory()) fs.renameSync(path, join(stateFolderOf(worktree), `${EARLIER}${Date.now()}-own`));
   else if (found && (!found.isFile() || found.nlink > 1)) fs.rmSync(path);
-  fs.writeFileSync(path, `gitdir: ${gitFolder}\n`);
+  const text = `gitdir: ${gitFolder}\n`;
+  // ext4 sends a file that is emptied and written again to the disk at once.
+  fs.writeFileSync(path, text, { flag: fs.existsSync(path) ? "r+" : "w" });
+  fs.truncateSync(path, Buffer.byteLength(text));
 }
 
 /** What the child's repository claims. */

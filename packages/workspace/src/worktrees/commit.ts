@@ -31,7 +31,7 @@ export async function commitWork(
 
   const ref = `refs/heads/${worktree.branch}`;
   const split = await isSplit(git, worktree.base, history);
-  await git.run("update-ref", "-m", "Covey: the child's work", ref, split ? history.tip : final);
+  await git.setRef(ref, split ? history.tip : final, { message: "Covey: the child's work" });
   if (existsSync(gitFolderOf(record))) {
     const head = `worktrees/${idOf(worktree)}/HEAD`;
     if (split) await git.run("update-ref", "--no-deref", head, final);

@@ -3,14 +3,11 @@
 import { lstatSync, mkdirSync, realpathSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Shell } from "@covey/contracts";
+import { CLOCK_LAG_MS } from "../files/exact-times.js";
 import { orNothing } from "../files/real-path.js";
-import type { Plan } from "./dependencies.js";
-
+import type { Handover, Plan } from "./dependencies.js";
 import type { Spare, Spares, Stock } from "./spares.js";
 import { touchedSince } from "./touched.js";
-
-/** The coarsest of file systems' clocks is this far behind. */
-const CLOCK_LAG_MS = 2000;
 
 /** Packages in one tree, as they were at one time. A folder that is moved keeps its files' times, so its inode counts too. */
 interface Marks {
@@ -23,13 +20,6 @@ interface Given {
   stock: Stock;
   source: Marks;
   copies: Marks;
-}
-
-export interface Handover {
-  /** Moves an earlier copy of the package into the worktree, and says whether there was one. */
-  moveIn(name: string): boolean;
-  /** Takes a time after the last copy was made. */
-  finish(since: number): void;
 }
 
 export class CopiedPackages {
@@ -90,7 +80,7 @@ export class CopiedPackages {
 }
 
 /** Undefined if a symlink lies on the way. */
-function inodeOf(tree: string, name: string): number | undefined {
+export function inodeOf(tree: string, name: string): number | undefined {
   const path = join(tree, name);
   return orNothing(() => (realpathSync.native(path) === path ? lstatSync(path).ino : undefined));
 }

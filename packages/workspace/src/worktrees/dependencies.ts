@@ -18,7 +18,7 @@ const INSTALL_MARK =
 const MAX_SCRIPT_BYTES = 1024 * 1024;
 
 /** One entry to make. `package` is linked, or copied on request. `script` is copied with the checkout's path replaced. */
-interface Step {
+export interface Step {
   kind: "folder" | "package" | "copy" | "script" | "symlink";
   name: string;
 }
@@ -36,8 +36,22 @@ interface GiveOptions {
   copy?: boolean;
   /** Takes a path in the checkout. */
   isDenied?(path: string): boolean;
-  /** Puts a package's copy in place if it has one, and says whether it did. */
+  handover?: Handover;
+}
+
+/** Brings in what an earlier worktree was given. Each move says whether there was any. */
+export interface Handover {
+  /** The copy of one package. */
   moveIn?(name: string): boolean;
+  /** One of a plan's roots, with the links and folders among its `steps`. */
+  moveLinksIn?(root: string, steps: readonly Step[]): boolean;
+  /** Takes a time after the last entry was made. */
+  finish(since: number): void;
+}
+
+/** Where packages are linked, these are the same in every worktree. */
+export function isLinkOrFolder({ kind }: Step): boolean {
+  return kind === "package" || kind === "folder";
 }
 
 /** The outermost ignored paths, with no "/" at their ends. */
@@ -77,26 +91,33 @@ export function planCopies(from: string, names: readonly string[]): Plan {
 
 /** Nothing in `to` is replaced, and no symlink there is followed. Gives the roots that were made. */
 export async function carryOut({ from, roots, steps }: Plan, to: string, options: GiveOptions = {}): Promise<string[]> {
-  const { copy = false, isDenied = () => false, moveIn } = options;
+  const { copy = false, isDenied = () => false, handover } = options;
   const target = realPath(to);
   const isFree = (path: string): boolean => realPath(path) === path && !fs.existsSync(path) && !isUnderFile(path);
   const made = roots.filter((name) => isFree(join(target, name)) && !isDenied(join(from, name)));
-  const allowed = new Set(made);
-  for (const name of made) fs.mkdirSync(dirname(join(target, name)), { recursive: true });
+  const byRoot = new Map(made.map((name): [string, Step[]] => [name, []]));
+  const byFolder = new Map(byRoot);
+  for (const step of steps) {
+    const own = byFolder.get(step.name) ?? byFolder.get(dirname(step.name));
+    if (!own || isDenied(join(from, step.name))) continue;
+    own.push(step);
+    if (step.kind === "folder") byFolder.set(step.name, own);
+  }
+  const left = [...byRoot].flatMap(([name, own]) => {
+    fs.mkdirSync(dirname(join(target, name)), { recursive: true });
+    return handover?.moveLinksIn?.(name, own) ? own.filter((step) => !isLinkOrFolder(step)) : own;
+  });
   // Symlinks come last, since where each leads depends on what is there.
   for (const { kind, name } of [
-    ...steps.filter(({ kind }) => kind !== "symlink"),
-    ...steps.filter(({ kind }) => kind === "symlink"),
+    ...left.filter(({ kind }) => kind !== "symlink"),
+    ...left.filter(({ kind }) => kind === "symlink"),
   ]) {
     const [source, path] = [join(from, name), join(target, name)];
-    if (!(allowed.has(name) || allowed.has(dirname(name))) || isDenied(source)) continue;
-    if (kind === "folder") {
-      fs.mkdirSync(path);
-      allowed.add(name);
-    } else if (kind === "symlink") fs.symlinkSync(linkInCopy(from, target, name), path);
+    if (kind === "folder") fs.mkdirSync(path);
+    else if (kind === "symlink") fs.symlinkSync(linkInCopy(from, target, name), path);
     else if (kind === "script") copyScript(from, target, name);
     else if (kind === "package" && !copy) fs.symlinkSync(source, path);
-    else if (kind === "package" && moveIn?.(name)) continue;
+    else if (kind === "package" && handover?.moveIn?.(name)) continue;
     else if (kindOf(from, name) === "folder") await copyTree(source, path, { skip: isDenied });
     else fs.copyFileSync(source, path, fs.constants.COPYFILE_FICLONE);
   }

@@ -7,6 +7,7 @@ import type { Shell, WorktreeOptions } from "@covey/contracts";
 import { digest } from "@covey/internal";
 import type { Place } from "@covey/internal/git-files";
 import { textOf } from "@covey/internal/git-refs";
+import { hasExactTimes } from "../files/exact-times.js";
 import { IndexLookup, isSha1 } from "../files/git-index.js";
 import { orNothing } from "../files/real-path.js";
 import type { Checkout } from "./checkout.js";
@@ -14,11 +15,12 @@ import { isSubvolume } from "./clone.js";
 import { CopiedPackages } from "./copied-packages.js";
 import { isInUse } from "./in-use.js";
 import { parkedIn, unpark } from "./left-out.js";
+import { LinkedPackages } from "./linked-packages.js";
 import { Originals } from "./originals.js";
 import { removeFolder } from "./remove-folder.js";
 import { hasHiddenRepository, scrub } from "./scrub.js";
 import { type Spare, Spares, type Stock } from "./spares.js";
-import { clockOffset, compare, hasExactTimes, nextTick, type Touches, touchedSince } from "./touched.js";
+import { clockOffset, compare, nextTick, type Touches, touchedSince } from "./touched.js";
 import { stepsTo, writeAll, writeRest } from "./write-files.js";
 
 /** No child writes a file this soon after its folder is filled. */
@@ -50,7 +52,8 @@ export type FillOptions = Pick<WorktreeOptions, "pool" | "recycles">;
 type LetGo = (parked: string) => Promise<void>;
 
 export class Filler {
-  readonly packages: CopiedPackages;
+  readonly copies: CopiedPackages;
+  readonly links: LinkedPackages;
   readonly #shell: Shell;
   readonly #spares: Spares;
   readonly #originals: Originals;
@@ -61,7 +64,8 @@ export class Filler {
     this.#shell = shell;
     this.#spares = new Spares(join(folder, ".spares"));
     this.#originals = new Originals(shell, this.#spares);
-    this.packages = new CopiedPackages(shell, this.#spares);
+    this.copies = new CopiedPackages(shell, this.#spares);
+    this.links = new LinkedPackages(this.#spares);
   }
 
   /** The folder may hold a `.git` file, and nothing else. */
@@ -135,7 +139,8 @@ export class Filler {
     }
     const spare = this.#spares.open(filled);
     try {
-      await this.packages.keep(place.root, parked);
+      await this.copies.keep(place.root, parked);
+      this.links.keep(place.root, parked, traces.touched);
       fs.renameSync(parked, spare.root);
       // A subvolume's own folder cannot be made anew.
       if (isSubvolume(spare.root)) this.#spares.discard(spare);
@@ -158,7 +163,8 @@ export class Filler {
 
   forget(root: string): void {
     this.#filled.delete(root);
-    this.packages.forget(root);
+    this.copies.forget(root);
+    this.links.forget(root);
   }
 
   /** Deletes the pool's folders, and those that killed processes left. */

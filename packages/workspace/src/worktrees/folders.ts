@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -6,7 +6,7 @@ import { CoveyError, type Shell } from "@covey/contracts";
 import { ShellGit } from "@covey/internal/git";
 import { writeFiles } from "@covey/internal/git-files";
 import { realPath, unlessMissing } from "../files/real-path.js";
-import { type Checkout, copyIndex } from "./checkout.js";
+import { type Checkout, replaceIndex } from "./checkout.js";
 import { linkKeys } from "./child-git.js";
 import { limit } from "./concurrency.js";
 import type { Filler, FillOptions } from "./fill.js";
@@ -46,14 +46,14 @@ export class Folders {
   ): Promise<void> {
     const { worktree, sparse } = record;
     await this.#records.save({ ...record, ready: false });
-    if (!hasBranch) await this.gitOf(record).run("update-ref", `refs/heads/${worktree.branch}`, commit, "");
+    if (!hasBranch) await checkout.git.setRef(`refs/heads/${worktree.branch}`, commit, { isNew: true });
     if (checkout.settings["extensions.refstorage"] === "reftable")
       await this.#oneAtATime(() => this.#registerByGit(record));
     else await this.#register(record);
     linkKeys(checkout, gitFolderOf(record));
     const place = placeOf(record);
     await this.#filler.fill(checkout, place, commit, options);
-    await copyIndex(place.index, join(gitFolderOf(record), "index"));
+    await replaceIndex(place.index, join(gitFolderOf(record), "index"));
     if (sparse)
       writeFiles(gitFolderOf(record), {
         "info/sparse-checkout": sparse.patterns,
@@ -68,7 +68,7 @@ export class Folders {
       setAside(record, parked, work.ignored.map(withoutSlash));
       await this.#records.save({ ...record, ready: false, released: true });
     });
-    if (isTaken) await this.#oneAtATime(() => this.#unregister(record));
+    if (isTaken) await this.#oneAtATime(async () => this.#unregister(record));
     else putBack(record);
   }
 
@@ -83,7 +83,7 @@ export class Folders {
     this.#filler.forget(record.worktree.path);
     await removeLargeFolder(this.#shell, record.worktree.path);
     await removeFolder(stateFolderOf(record.worktree));
-    await this.#oneAtATime(() => this.#unregister(record));
+    await this.#oneAtATime(async () => this.#unregister(record));
     if (hasRepository && (await git.resolve(ref))) await git.run("update-ref", "-d", ref, ...(onlyAt ? [onlyAt] : []));
     await this.#records.remove(record);
   }
@@ -96,7 +96,7 @@ export class Folders {
     const { path, branch } = record.worktree;
     const folder = gitFolderOf(record);
     await removeFolder(path);
-    await this.#unregister(record);
+    this.#unregister(record);
     if (existsSync(folder))
       throw new CoveyError(`${folder} belongs to another worktree. Remove or move that one first.`);
     writeFiles(path, { ".git": `gitdir: ${folder}\n` });
@@ -107,7 +107,7 @@ export class Folders {
       HEAD: `ref: refs/heads/${branch}\n`,
       gitdir: `${path}/.git\n`,
     });
-    await rm(join(folder, "locked"));
+    rmSync(join(folder, "locked"));
   }
 
   /** For refs that are not files. Retries, since git fails for a moment while another process adds a worktree. */
@@ -115,7 +115,7 @@ export class Folders {
     const { path, branch } = record.worktree;
     for (let attempt = 1; ; attempt++) {
       await rm(path, { recursive: true, force: true });
-      await this.#unregister(record);
+      this.#unregister(record);
       try {
         await this.gitOf(record).run("worktree", "add", "--quiet", "--no-checkout", path, branch);
         return;
@@ -129,14 +129,14 @@ export class Folders {
   /**
    * Removes git's record by hand. `git worktree prune` would also drop the user's own worktrees on an unmounted disk.
    */
-  async #unregister(record: WorktreeRecord): Promise<void> {
+  #unregister(record: WorktreeRecord): void {
     const folder = gitFolderOf(record);
     const link = join(folder, "gitdir");
     const target = unlessMissing(() => readFileSync(link, "utf8"))?.trim();
     if (target && dirname(resolve(folder, target)) !== record.worktree.path) return;
     // This file goes first: git ignores a half-removed folder that lacks it.
-    await rm(link, { force: true });
-    await rm(folder, { recursive: true, force: true });
+    rmSync(link, { force: true });
+    rmSync(folder, { recursive: true, force: true });
   }
 
   async #assertNotInUse(record: WorktreeRecord, ref: string): Promise<void> {

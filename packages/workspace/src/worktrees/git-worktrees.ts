@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { mkdir, readFile, rm } from "node:fs/promises";
+import { existsSync, rmSync } from "node:fs";
+import { mkdir, readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import {
@@ -47,6 +47,7 @@ import {
 import { leftOutFolderOf, putBack } from "./left-out.js";
 import { provide } from "./provide.js";
 import { gitFolderOf, idOf, isPresent, isReleased, Records, stateFolderOf, type WorktreeRecord } from "./records.js";
+import { residentsOf } from "./residents.js";
 import { maxAgeOf, type Origin, type Snapshot, Snapshots, subjectOf } from "./snapshots.js";
 import { nextTick } from "./touched.js";
 
@@ -176,8 +177,8 @@ export class GitWorktrees implements Worktrees {
     return locks.filter((path) => !own.includes(path));
   }
 
-  closePool(pool: string): Promise<void> {
-    return this.filler.close(pool);
+  async closePool(pool: string): Promise<void> {
+    await Promise.all([this.filler.close(pool), residentsOf(this.#options.shell).close()]);
   }
 
   readonly kept: Required<KeptWorktrees> = {
@@ -265,7 +266,7 @@ export class GitWorktrees implements Worktrees {
     );
     const { pool, recycles } = options;
     await this.#folders.make(checkout, bare, commit, { hasBranch: tip !== undefined, pool, recycles });
-    const record = { ...(await provide(bare, snapshot, options, this.filler.packages)), ready: true };
+    const record = { ...(await provide(bare, snapshot, options, this.filler)), ready: true };
     await this.records.save(record);
     if (options.filesOnly) return record.worktree;
     openChildGit(checkout, record, snapshot.refs, { tip: commit, head: commit });
@@ -298,7 +299,7 @@ export class GitWorktrees implements Worktrees {
     // A child of the first release ran git in the registered folder. Since then only the person does.
     const folders = isOpen ? [childGit] : found.worktree.checkout && !filesOnly ? [] : [gitFolderOf(found)];
     const locks = [...folders.flatMap(locksIn), branchLockOf(found)];
-    await Promise.all(locks.map((path) => rm(path, { recursive: true, force: true })));
+    for (const path of locks) rmSync(path, { recursive: true, force: true });
     if (isOpen) pointAt(found.worktree, childGit);
     if (isOpen || filesOnly) return found.worktree;
 

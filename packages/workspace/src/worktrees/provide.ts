@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { messageOf, type WorktreeOptions } from "@covey/contracts";
 import { someOf } from "@covey/internal";
-import type { CopiedPackages } from "./copied-packages.js";
 import { carryOut, type Plan } from "./dependencies.js";
+import type { Filler } from "./fill.js";
 import { stateFolderOf, type WorktreeRecord } from "./records.js";
 import type { Snapshot } from "./snapshots.js";
 import { fillSubmodules } from "./submodules.js";
@@ -14,7 +14,7 @@ export async function provide(
   record: WorktreeRecord,
   snapshot: Snapshot,
   options: WorktreeOptions,
-  packages?: CopiedPackages,
+  filler?: Pick<Filler, "copies" | "links">,
 ): Promise<WorktreeRecord> {
   const { isDenied, filesOnly, hasSetup, recycles, pool } = options;
   const { path } = record.worktree;
@@ -31,9 +31,9 @@ export async function provide(
     if (filesOnly || plan.roots.length === 0) return [];
     const copy = hasSetup || (await snapshot.checkout.git.shell.sandboxStatus()).kind === "none";
     // Only the items of one batch are sure to be denied the same files.
-    const isShared = copy && recycles && pool !== undefined && plan === snapshot.dependencies;
-    const handover = isShared ? await packages?.begin(plan, path, pool) : undefined;
-    const made = await attempt(what, carryOut(plan, path, { isDenied, copy, moveIn: handover?.moveIn }));
+    const isShared = recycles && pool !== undefined && plan === snapshot.dependencies;
+    const handover = isShared ? await filler?.[copy ? "copies" : "links"].begin(plan, path, pool) : undefined;
+    const made = await attempt(what, carryOut(plan, path, { isDenied, copy, handover }));
     // After a failure a copy may be half made.
     handover?.finish(made.length > 0 ? await nextTick(stateFolderOf(record.worktree)) : 0);
     return made;

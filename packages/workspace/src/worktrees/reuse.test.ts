@@ -109,6 +109,33 @@ describe("a folder that is used again", () => {
     expect(contentsOf(worktree.path)).toEqual(before);
   });
 
+  test.each([
+    ["nobody touched them", "", ".", true],
+    ["the child added to them", "mkdir node_modules/@a/own", ".", false],
+    ["the child led one elsewhere", "ln -sfn /tmp node_modules/p1", ".", false],
+    ["the child changed a script", "echo bad > node_modules/.bin/where", ".", false],
+    ["the child swapped the folders above", "mv src aside; mv lib src; mv aside lib", "src", false],
+    ["the next item is denied one", "", "lib", false],
+  ])("has the last item's links to packages, if they are as good as new: %s", async (_, script, above, isKept) => {
+    const { item, end, user, shell } = batch();
+    // Packages are linked only where there is a sandbox. No command runs in it here.
+    vi.spyOn(shell, "sandboxStatus").mockResolvedValue({ kind: "bubblewrap" });
+    for (const folder of [".", "src", "lib"])
+      user.sh(`mkdir -p ${folder}/node_modules; cd ${folder}/node_modules; mkdir -p .bin @a/b $(seq -f p%g 25)`);
+    user.sh('ln -s ../src node_modules/own; echo "$PWD/src" > node_modules/.bin/where');
+    const first = await item("first");
+    const identity = identityOf(first.worktree, `${above}/node_modules`);
+    first.sh(`echo work > idle/file.txt; ${script}`);
+    await end(first.worktree);
+
+    const isDenied = (path: string): boolean => path.endsWith("lib/node_modules/p2");
+    const [second, fresh] = [await item("second", { ...ITEM, isDenied }), await item("fresh", { isDenied })];
+    expect(identityOf(second.worktree, `${above}/node_modules`) === identity).toBe(isKept);
+    const look = "find . -path ./.git -prune -o -exec ls -dF {} + | sort; find . -type l | sort | xargs readlink";
+    expect(second.sh(look)).toBe(fresh.sh(look));
+    expect(second.read("node_modules/.bin/where")).toBe(`${second.worktree.path}/src\n`);
+  });
+
   test("comes from any child that changed nothing, and shows the next one's edit of the same size", async () => {
     const { item, end, worktrees } = batch();
     const options = { ...ITEM, recycles: false };

@@ -5,6 +5,7 @@ import type { Git } from "@covey/internal/git";
 import { type Place, withFiles } from "@covey/internal/git-files";
 import { isDraft } from "@covey/internal/temporary";
 import { orNothing } from "../files/real-path.js";
+import { AbridgedIndex } from "./abridged-index.js";
 import type { Checkout } from "./checkout.js";
 import type { Look } from "./fill.js";
 import { updateIndex } from "./status.js";
@@ -42,12 +43,14 @@ export async function stageTouched(
   );
   const inFiles = <T>(only: readonly string[], use: (git: Git) => Promise<T>): Promise<T> =>
     withFiles(checkout, place, head, use, { only });
-  writeFileSync(place.index, look.index.withUnknown(changed));
-  trustTimes(place.index);
-
   const given = others.filter((name) => dependencies.includes(name));
   const unknown = others.filter((name) => !given.includes(name));
   const paths = unknown.length > MAX_PATHSPECS ? [] : unknown.map((name) => `:(literal)${name}`);
+  const isAllNamed = head === look.commit && paths.length === unknown.length;
+  const abridged = isAllNamed ? new AbridgedIndex(look.index, [...changed, ...unknown]) : undefined;
+  writeFileSync(place.index, (abridged ?? look).index.withUnknown(changed));
+  trustTimes(place.index);
+
   const added = await (unknown.length === 0 && head === look.commit
     ? []
     : inFiles([], async (git) => {
@@ -63,6 +66,7 @@ export async function stageTouched(
     trustTimes(place.index);
     const tree = await git.run("write-tree");
     const rest = unknown.length === 0 ? [] : await git.fields(...OUTERMOST_OTHERS, "--", ...paths);
+    if (abridged && !abridged.complete(place.index)) return undefined;
     // A later look goes by git's rules, and must doubt each file that this one could have doubted.
     const { mtime } = statSync(look.firstIndex);
     utimesSync(place.index, mtime, mtime);

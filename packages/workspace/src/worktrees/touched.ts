@@ -12,8 +12,6 @@ export const ENTRIES_PER_TURN = 1000;
 export const BAD_BYTES = "\uFFFD";
 /** Well above the rounding of a time in milliseconds. */
 const PRECISION_MS = 0.01;
-/** ext4, XFS, btrfs, tmpfs, overlayfs, ZFS and F2FS, which take their times from this machine's clock. */
-const LOCAL_TYPES = [0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010];
 
 /** How a folder differs from the index that it was filled with. */
 export interface Touches {
@@ -24,10 +22,6 @@ export interface Touches {
   changed: string[];
   /** The outermost paths that the index does not have, or not as that kind of entry. */
   others: string[];
-}
-
-export function hasExactTimes(path: string): boolean {
-  return process.platform === "linux" && LOCAL_TYPES.includes(fs.statfsSync(path).type);
 }
 
 /** It stays the same until the clock is set. A file that changes after that may get a time from before. */
@@ -42,7 +36,7 @@ export function clockOffset(): number {
 export async function nextTick(folder: string): Promise<number> {
   const path = `${folder}/clock`;
   const now = (): number => {
-    fs.writeFileSync(path, "tick");
+    fs.appendFileSync(path, ".");
     return fs.statSync(path).ctimeMs;
   };
   const before = now();

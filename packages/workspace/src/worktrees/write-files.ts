@@ -1,7 +1,9 @@
 // Has git write a commit's files in a folder: all of them, or only those that a spare folder lacks.
-import { existsSync, utimesSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { type Place, withFiles } from "@covey/internal/git-files";
+import { IndexLookup } from "../files/git-index.js";
+import { AbridgedIndex, writeIndex } from "./abridged-index.js";
 import type { Checkout } from "./checkout.js";
 import { cloneLargeFiles } from "./clone.js";
 import type { Spare } from "./spares.js";
@@ -60,7 +62,15 @@ export async function writeRest(
         return git.with({ input }).run(...args);
       };
       if (steps.length > 0) await run("", "read-tree", "--reset", "-u", from, commit);
-      if (rest.length > 0) await run(`${rest.join("\0")}\0`, "checkout-index", "--index", "--force", "-z", "--stdin");
+      if (rest.length === 0) return;
+      const whole = IndexLookup.of(readFileSync(place.index));
+      const abridged = whole && new AbridgedIndex(whole, rest);
+      if (abridged) writeIndex(place.index, abridged.index.bytes);
+      await run(`${rest.join("\0")}\0`, "checkout-index", "--index", "--force", "-z", "--stdin");
+      if (abridged && !abridged.complete(place.index)) {
+        rmSync(place.index);
+        await git.run("read-tree", "--reset", "-u", commit);
+      }
     },
     { only: [...steps, ...rest], settings: PLAIN_INDEX },
   );
