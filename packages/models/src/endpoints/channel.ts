@@ -101,7 +101,7 @@ export class Channel {
     const { endpoint, route } = this.#to;
     const reader = this.#speech.protocol.reader(options.onDelta);
     const body = Buffer.from(JSON.stringify({ ...relayed.body(request.maxOutputTokens), ...endpoint.bodyFields }));
-    const headers = { ...this.#headers(key, relayed.headers), "content-length": body.length };
+    const headers = this.#headers(key, relayed.headers);
     const tee = new Tee(relayed);
     try {
       await exchange({
@@ -132,12 +132,10 @@ export class Channel {
 
   /** Apart from `#attempt`, so that the body is not held in memory while the model answers. */
   #send(request: ModelRequest, key: string | undefined, reader: ReplyReader, options: StreamOptions): Promise<void> {
-    const body = this.#speech.writer.write(request, this.#images.limits);
-    const headers = { ...this.#headers(key), "content-length": body.reduce((sum, piece) => sum + piece.length, 0) };
     return exchange({
       route: this.#to.route,
-      headers,
-      body,
+      headers: this.#headers(key),
+      body: this.#speech.writer.write(request, this.#images.limits),
       reader,
       signal: options.signal,
       onActivity: options.onActivity,

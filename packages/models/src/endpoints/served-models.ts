@@ -1,8 +1,8 @@
-import type { IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf, ProviderError } from "@covey/contracts";
 import { isRecord } from "@covey/internal";
 import { openRoute } from "../http/route.js";
+import { wholeResponse } from "../http/whole-response.js";
 import { type JsonObject, parseJson } from "../wire/json.js";
 import { basePath, withPath } from "./address.js";
 import { once } from "./once.js";
@@ -12,7 +12,6 @@ const ANSWER_LIMIT_MS = 3000;
 const LOAD_LIMIT_MS = 120_000;
 const POLL_MS = 250;
 const LOADING = "is still loading its model";
-const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
 
 /** What each server puts in `owned_by`. Ollama's is `library` only for the models of its own library. */
 const OWNERS = new Map<unknown, ServerKind>([
@@ -189,33 +188,15 @@ export class ServedModels {
     for (const [name, value] of new URLSearchParams(query)) url.searchParams.set(name, value);
     const { api, headers, keyHeader = api === "anthropic" ? "x-api-key" : "authorization" } = this.#endpoint;
     const route = await openRoute(url, this.#env, body ? "POST" : "GET");
-    signal.throwIfAborted();
-    const request = route.post({
+    const sent = {
       connection: "close",
       "user-agent": "covey",
       ...(body && { "content-type": "application/json" }),
       ...(api === "anthropic" && { "anthropic-version": "2023-06-01" }),
       ...(key && { [keyHeader]: keyHeader === "authorization" ? `Bearer ${key}` : key }),
       ...headers,
-    });
-    const abort = (): void => void request.destroy(new Error("aborted"));
-    signal.addEventListener("abort", abort);
-    try {
-      const response = await new Promise<IncomingMessage>((resolve, reject) => {
-        request
-          .on("response", resolve)
-          .on("error", reject)
-          .end(body && JSON.stringify(body));
-      });
-      let text = "";
-      for await (const piece of response.setEncoding("utf8")) {
-        text += piece;
-        if (text.length > MAX_ANSWER_BYTES) throw new Error("its answer has no end");
-      }
-      return { status: response.statusCode, text };
-    } finally {
-      signal.removeEventListener("abort", abort);
-    }
+    };
+    return wholeResponse(route.send, sent, body ? [Buffer.from(JSON.stringify(body))] : [], signal);
   }
 
   #failure(what: string): ProviderError {

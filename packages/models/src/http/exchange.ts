@@ -1,9 +1,9 @@
-import type { IncomingMessage, OutgoingHttpHeaders } from "node:http";
 import { messageOf, type StreamOptions } from "@covey/contracts";
 import { parseJson } from "../wire/json.js";
 import { BrokenReply, Refusal, type ReplyReader } from "../wire/protocol.js";
 import { ReplyBody } from "./reply-body.js";
 import type { Route } from "./route.js";
+import type { Receiver, ResponseHeaders } from "./send.js";
 
 const MAX_ERROR_CHARACTERS = 64 * 1024;
 /** How long to wait for a response to end once all that matters is known. */
@@ -14,112 +14,100 @@ export class ConnectionFailure extends Error {}
 
 interface Exchange extends Pick<StreamOptions, "signal" | "onActivity"> {
   route: Route;
-  headers: OutgoingHttpHeaders;
+  headers: Readonly<Record<string, string>>;
   body: readonly Buffer[];
   reader: ReplyReader;
   /** Gets each piece of a successful response before the reader, and hears if more is then to come. */
   tee?: { take(text: string): void; pass(): void };
 }
 
-/** How a response is taken in. `succeed` and `fail` end the exchange; the first call wins. */
-interface Ending {
-  succeed(): void;
-  fail(error: unknown): void;
-  /** Runs `then` unless the exchange ends within `ms`. */
-  linger(ms: number, then: () => void): void;
+/** Posts a request and feeds the response to `reader`. Any outcome but a complete response closes the socket. */
+export function exchange({ route, headers, body, ...listeners }: Exchange): Promise<void> {
+  listeners.signal.throwIfAborted();
+  const receiver = new ReplyReceiver(listeners);
+  return receiver.outcome(route.send(headers, body, receiver));
 }
 
-/** Posts a request and feeds the response to `reader`. Any outcome but a complete response closes the socket. */
-export function exchange({ route, headers, body, reader, signal, onActivity, tee }: Exchange): Promise<void> {
-  signal.throwIfAborted();
-  const request = route.post(headers);
-  for (const piece of body) request.write(piece);
-  request.end();
+type Listeners = Omit<Exchange, "route" | "headers" | "body">;
 
-  return new Promise((resolve, reject) => {
-    let response: IncomingMessage | undefined;
-    let timer: NodeJS.Timeout | undefined;
-    const close = (): void => {
-      clearTimeout(timer);
-      signal.removeEventListener("abort", abort);
-      if (!response?.complete) request.destroy();
-    };
-    const ending: Ending = {
-      succeed() {
+class ReplyReceiver implements Receiver {
+  readonly #listeners: Listeners;
+  readonly #body: ReplyBody;
+  #refusal: { status: number; headers: ResponseHeaders; text: string } | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #succeed!: () => void;
+  #fail!: (error: unknown) => void;
+
+  constructor(listeners: Listeners) {
+    this.#listeners = listeners;
+    this.#body = new ReplyBody(listeners.reader);
+  }
+
+  outcome(cancel: () => void): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const { signal } = this.#listeners;
+      const abort = (): void => this.#fail(signal.reason);
+      const close = (): void => {
+        clearTimeout(this.#timer);
+        signal.removeEventListener("abort", abort);
+        cancel();
+      };
+      signal.addEventListener("abort", abort);
+      this.#succeed = () => {
         resolve();
         close();
-      },
-      fail(error) {
+      };
+      this.#fail = (error) => {
         reject(error);
         close();
-      },
-      linger(ms, then) {
-        timer ??= setTimeout(then, ms);
-      },
-    };
-    const abort = (): void => ending.fail(signal.reason);
-    signal.addEventListener("abort", abort);
+      };
+    });
+  }
 
-    request.on("timeout", () => {
-      if (request.socket?.connecting)
-        request.destroy(Object.assign(new Error("timed out"), { code: "CONNECT_TIMEOUT" }));
-    });
-    request.on("error", (cause) => {
-      // Once there is a response, its own `close` tells how it ended.
-      if (!response) ending.fail(new ConnectionFailure(messageOf(cause), { cause }));
-    });
-    request.on("response", (incoming) => {
-      response = incoming.setEncoding("utf8");
-      const status = incoming.statusCode ?? 0;
-      if (status >= 200 && status < 300) readReply(incoming, new ReplyBody(reader), { onActivity, tee }, ending);
-      else readRefusal(incoming, ending);
-    });
-  });
-}
+  failed(cause: unknown): void {
+    this.#fail(new ConnectionFailure(messageOf(cause), { cause }));
+  }
 
-function readReply(
-  response: IncomingMessage,
-  body: ReplyBody,
-  { onActivity, tee }: Pick<Exchange, "onActivity" | "tee">,
-  ending: Ending,
-): void {
-  let failed = false;
-  const guarded = (step: () => void): void => {
-    if (failed) return;
+  response(status: number, headers: ResponseHeaders): void {
+    if (status >= 200 && status < 300) this.#guarded(this.#listeners.onActivity);
+    else {
+      this.#refusal = { status, headers, text: "" };
+      this.#timer = setTimeout(() => this.ended(false), LINGER_MS.error);
+    }
+  }
+
+  text(text: string, isLast: boolean): void {
+    if (!this.#refusal) this.#guarded(() => this.#read(text, isLast));
+    else if (this.#refusal.text.length > MAX_ERROR_CHARACTERS) this.ended(false);
+    else this.#refusal.text += text;
+  }
+
+  ended(isComplete: boolean): void {
+    this.#guarded(() => {
+      const refusal = this.#refusal;
+      if (refusal) throw new Refusal(parseJson(refusal.text) ?? refusal.text, refusal.status, refusal.headers);
+      if (!this.#body.done && !isComplete) throw new BrokenReply("broke off: the connection was lost");
+      this.#body.end();
+      this.#succeed();
+    });
+  }
+
+  #read(text: string, isLast: boolean): void {
+    const { tee, onActivity } = this.#listeners;
+    const body = this.#body;
+    tee?.take(text);
+    body.feed(text);
+    // Waiting for the end lets the socket serve the next call.
+    if (body.done && !isLast) this.#timer ??= setTimeout(this.#succeed, LINGER_MS.reply);
+    onActivity(body.hasNews ? undefined : "keep-alive");
+    if (!body.done) tee?.pass();
+  }
+
+  #guarded(step: () => void): void {
     try {
       step();
     } catch (error) {
-      failed = true;
-      ending.fail(error);
+      this.#fail(error);
     }
-  };
-  response.on("data", (text: string) =>
-    guarded(() => {
-      tee?.take(text);
-      body.feed(text);
-      onActivity(body.hasNews ? undefined : "keep-alive");
-      // Waiting for the end lets the socket serve the next call.
-      if (!body.done) tee?.pass();
-      else if (!response.complete) ending.linger(LINGER_MS.reply, ending.succeed);
-    }),
-  );
-  response.on("close", () =>
-    guarded(() => {
-      if (!body.done && !response.complete) throw new BrokenReply("broke off: the connection was lost");
-      body.end();
-      ending.succeed();
-    }),
-  );
-  guarded(onActivity);
-}
-
-function readRefusal(response: IncomingMessage, ending: Ending): void {
-  let text = "";
-  const refuse = (): void => ending.fail(new Refusal(parseJson(text) ?? text, response.statusCode, response.headers));
-  ending.linger(LINGER_MS.error, refuse);
-  response.on("close", refuse);
-  response.on("data", (more: string) => {
-    if (text.length > MAX_ERROR_CHARACTERS) refuse();
-    else text += more;
-  });
+  }
 }

@@ -1,7 +1,7 @@
 import { getEventListeners, once } from "node:events";
-import type { ServerResponse } from "node:http";
+import http, { type ServerResponse } from "node:http";
 import { proxyFor } from "@covey/internal/proxy";
-import { describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test, vi } from "vitest";
 import {
   APIS,
   ask,
@@ -26,7 +26,19 @@ function flood(response: ServerResponse): void {
   pour();
 }
 
-describe("connections", () => {
+describe.each([true, false])("with node:http loaded (%s), connections", (isLoaded) => {
+  beforeEach(() => {
+    const { moduleLoadList: value } = process;
+    if (!isLoaded) Object.defineProperty(process, "moduleLoadList", { value: [] });
+    return () => Object.defineProperty(process, "moduleLoadList", { value });
+  });
+
+  test("are seen by what has changed that module", async () => {
+    const request = vi.spyOn(http, "request");
+    await ask((await endpoint("chat")).provider);
+    expect(request).toHaveBeenCalledTimes(isLoaded ? 1 : 0);
+  });
+
   test.each(APIS)("to %s are used again, and leave nothing on the signal", async (api) => {
     const { provider, received } = await endpoint(api);
     const { signal } = new AbortController();
