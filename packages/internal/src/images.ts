@@ -9,7 +9,7 @@ const MAX_SIDE = 8000;
 
 /** The format that the first bytes announce, if it is one of the four that providers take. */
 export function imageTypeOf(bytes: Uint8Array): ImageType | undefined {
-  const start = String.fromCharCode(...bytes.subarray(0, 16));
+  const start = Buffer.from(bytes.buffer, bytes.byteOffset, Math.min(16, bytes.length)).toString("latin1");
   if (start.startsWith("\x89PNG\r\n\x1a\n")) return "image/png";
   if (start.startsWith("\xff\xd8\xff")) return "image/jpeg";
   if (/^GIF8[79]a/.test(start)) return "image/gif";

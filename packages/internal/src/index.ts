@@ -24,6 +24,7 @@ export * from "./mail.js";
 export * from "./mentions.js";
 export * from "./model-calls.js";
 export * from "./names.js";
+export { entryIssues, oftenChecked } from "./often-checked.js";
 export * from "./outcome.js";
 export * from "./past-calls.js";
 export * from "./paths.js";

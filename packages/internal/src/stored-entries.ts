@@ -1,6 +1,7 @@
 // How the stores write entries and text into columns.
 import { createHash } from "node:crypto";
-import { CoveyError, type Entry, entrySchema, messageOf, type Prompt, printable } from "@covey/contracts";
+import { CoveyError, type Entry, messageOf, type Prompt, printable } from "@covey/contracts";
+import { entryIssues } from "./often-checked.js";
 
 /** Text for a column. It is escaped as in JSON, since the drivers would lose a NUL or a lone surrogate. */
 export function toColumn(text: string): string {
@@ -48,15 +49,11 @@ export function damagedEntry(
   );
 }
 
-/** zod compiles a schema on first use, which only a long log repays. */
-const COMPILE_SCHEMAS_AFTER = 1000;
-let checked = 0;
-
 function check(entry: unknown): void {
   // JSON leaves out a field that is undefined, which is a fair value for one that may hold anything.
-  const issue = entrySchema
-    .safeParse(entry, { jitless: checked++ < COMPILE_SCHEMAS_AFTER })
-    .error?.issues.find((found) => !(found.code === "invalid_type" && found.expected === "nonoptional"));
+  const issue = entryIssues(entry).find(
+    (found) => !(found.code === "invalid_type" && found.expected === "nonoptional"),
+  );
   if (issue) throw new Error(`${issue.path.join(".") || "entry"}: ${issue.message}`);
 }
 

@@ -32,10 +32,10 @@ export class Connection {
 
   /** Does all of `work` or none, while no other process writes. */
   transaction<T>(work: () => T): T {
-    this.exec("BEGIN IMMEDIATE");
+    this.run("BEGIN IMMEDIATE");
     try {
       const result = work();
-      this.exec("COMMIT");
+      this.run("COMMIT");
       return result;
     } catch (error) {
       this.attempt("ROLLBACK"); // After some faults SQLite has rolled back already.

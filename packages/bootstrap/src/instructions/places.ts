@@ -1,8 +1,8 @@
 // Which files a call works on, and which instructions speak of those.
 import { existsSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { Access, Diagnostic, Paths } from "@covey/contracts";
-import { isWithin } from "@covey/internal";
+import { below, isWithin, transplant } from "@covey/internal";
 import {
   type Found,
   filesIn,
@@ -45,9 +45,9 @@ export class Subfolders {
 
   /** Those of each folder on the way to a path, but for the folders that were read at the start. */
   leadingTo(path: string): Found[] {
-    const inside = relative(this.#root, path);
-    if (!isWithin(path, this.#root) || isWithin(this.#paths.cwd, join(this.#paths.projectRoot, inside))) return [];
-    return [...this.leadingTo(dirname(path)), ...(FOREIGN.test(inside) ? [] : this.#in(path))];
+    const original = transplant(path, this.#root, this.#paths.projectRoot);
+    if (original === undefined || isWithin(this.#paths.cwd, original)) return [];
+    return [...this.leadingTo(dirname(path)), ...(FOREIGN.test(below(path, this.#root)) ? [] : this.#in(path))];
   }
 
   #in(folder: string): Found[] {

@@ -12,6 +12,8 @@ const NOT_RUN = "This call was not run, because the agent was interrupted first.
  * end, but another coordinating tool waits for it to be under way, so that it can name the child.
  */
 export async function runCalls(run: Run, calls: readonly OpenCall[], effects: Effects): Promise<void> {
+  const [first] = calls;
+  if (first && calls.length === 1) return run.slot.work(() => runCall(run, first, effects, () => {}));
   let lastWrite: Promise<unknown> | undefined;
   let reads: Promise<unknown>[] = [];
   let group: { tool: string; after?: Promise<unknown>; underWay: Promise<void>[] } = { tool: "", underWay: [] };

@@ -1,29 +1,31 @@
 // Plugins, drivers and providers make entries too. One that the store could not take would halt the whole tree,
 // so each is checked before it is applied, where the error reaches only its maker.
-import { CoveyError, type Entry, entrySchema, type Outcome, type Prompt } from "@covey/contracts";
-import { copyAsJson } from "@covey/internal";
+import { CoveyError, type Entry, type Outcome, type Prompt } from "@covey/contracts";
+import { copyAsJson, entryIssues } from "@covey/internal";
 
 /** Siblings share one frozen prompt, which is most of each one's first entry. */
 const checkedPrompts = new WeakSet<Prompt>();
 const NO_PROMPT: Prompt = { system: "", tools: [] };
 
 /** Gives the entry with its free-form values copied, so that changing the originals later cannot change the log. */
-export function checkEntry(entry: Entry, { jitless }: { jitless: boolean }): Entry {
+export function checkEntry(entry: Entry): Entry {
   const prompt = entry.type === "created" ? entry.spec?.prompt : undefined;
   const unchecked =
     entry.type === "created" && prompt && checkedPrompts.has(prompt)
       ? { ...entry, spec: { ...entry.spec, prompt: NO_PROMPT } }
       : entry;
-  const { error } = entrySchema.safeParse(unchecked, { jitless });
-  if (!error && prompt && Object.isFrozen(prompt)) checkedPrompts.add(prompt);
-  if (!error) return withCopies(entry);
-  const faults = error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; ");
+  const issues = entryIssues(unchecked);
+  if (issues.length === 0) {
+    if (prompt && Object.isFrozen(prompt)) checkedPrompts.add(prompt);
+    return withCopies(entry);
+  }
+  const faults = issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; ");
   const what = entry.type === "settled" ? "The run's outcome" : `A "${entry.type}" entry`;
   throw new CoveyError(`${what} has the wrong shape (${faults}).`);
 }
 
 export function checkOutcome(outcome: Outcome): Outcome {
-  checkEntry({ type: "settled", outcome }, { jitless: true });
+  checkEntry({ type: "settled", outcome });
   return outcome;
 }
 

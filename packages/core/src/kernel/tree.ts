@@ -21,9 +21,6 @@ import { SlotHolder, Slots } from "./slots.js";
 import { initialState, type State } from "./state.js";
 import { forkedMessages } from "./transcript.js";
 
-/** Compiled schemas check faster, but compiling them would cost a short run more than all its checks. */
-const COMPILE_SCHEMAS_AFTER = 1000;
-
 interface TreeOptions {
   sessionId: string;
   store: Store;
@@ -54,7 +51,6 @@ export class Tree implements AgentTree {
   #isOpen = false;
   #paused = true;
   #holds = 0;
-  #recorded = 0;
 
   constructor(options: TreeOptions) {
     this.#options = options;
@@ -94,7 +90,7 @@ export class Tree implements AgentTree {
   }
 
   record(agentId: string, seq: number, entry: Entry, key = positionalKey(seq)): LogRecord {
-    const checked = checkEntry(entry, { jitless: this.#recorded++ < COMPILE_SCHEMAS_AFTER });
+    const checked = checkEntry(entry);
     const record = { agentId, seq, key, at: this.#options.clock.now(), entry: this.#options.redact(checked) };
     this.#journal.add(record);
     return record;

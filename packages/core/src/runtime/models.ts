@@ -15,6 +15,7 @@ import type { Environment } from "./environment.js";
 /** Turns what people write for a model into a provider and an id. */
 export class Models {
   readonly #environment: Environment;
+  #listed: { plugins: Environment["plugins"]; providers: Provider[] } | undefined;
 
   constructor(environment: Environment) {
     this.#environment = environment;
@@ -22,7 +23,10 @@ export class Models {
 
   /** Read on each use, so that a reload reaches open sessions. */
   get #providers(): Provider[] {
-    return this.#environment.plugins.flatMap((plugin) => plugin.providers ?? []);
+    const { plugins } = this.#environment;
+    if (this.#listed?.plugins !== plugins)
+      this.#listed = { plugins, providers: plugins.flatMap((plugin) => plugin.providers ?? []) };
+    return this.#listed.providers;
   }
 
   /** A price in settings holds for any provider's model, a plugin's too. */
@@ -34,10 +38,8 @@ export class Models {
   }
 
   provider(name: string): Provider {
-    for (const { providers } of this.#environment.plugins) {
-      const provider = providers?.find((each) => each.name === name);
-      if (provider) return provider;
-    }
+    const provider = this.#providers.find((each) => each.name === name);
+    if (provider) return provider;
     const known = this.#providers.map((each) => each.name).join(", ");
     throw unresolved(`There is no provider "${name}". Use one of ${known}, or add it under "providers" in settings.`);
   }

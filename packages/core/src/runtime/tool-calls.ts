@@ -16,7 +16,7 @@ import {
   textOutput,
   toolOutputSchema,
 } from "@covey/contracts";
-import { copyAsJson, digest, isTooDeep, toolNames, unlessIgnored } from "@covey/internal";
+import { copyAsJson, digest, isTooDeep, oftenChecked, toolNames, unlessIgnored } from "@covey/internal";
 import { createGate } from "../authority/index.js";
 import { compose } from "./middleware.js";
 import { render } from "./render.js";
@@ -28,6 +28,7 @@ const MAX_OUTPUT_BYTES = 400_000;
 const ABORT_GRACE_MS = 3000;
 const NO_RESULT = "Done.";
 const INTERRUPTED = "This call was interrupted. It may have had part of its effect.";
+const outputSchema = oftenChecked(toolOutputSchema);
 
 type Chain = (invocation: ToolInvocation) => Promise<ToolOutput>;
 type CallContext = Pick<ToolInvocation, "agent" | "key" | "signal" | "wait">;
@@ -107,7 +108,7 @@ export class ToolCalls {
       input: this.#parse(tool, call.input),
       repeatable: (tool.effect ?? "write") !== "write",
     });
-    const checked = toolOutputSchema.safeParse(output, { jitless: true });
+    const checked = outputSchema().safeParse(output, { jitless: true });
     if (!checked.success) throw new CoveyError(`${tool.name} returned neither text nor a tool output.`);
     if (checked.data.ends) copyAsJson(checked.data.ends.value, `The result that ${tool.name} gave`);
     return this.#bounded(checked.data, context.key);

@@ -1,4 +1,12 @@
-import { type Block, type ModelRef, modelName, type ReplyPart, type ResultPart, textOf } from "@covey/contracts";
+import {
+  type Block,
+  type ModelRef,
+  type ModelRequest,
+  modelName,
+  type ReplyPart,
+  type ResultPart,
+  textOf,
+} from "@covey/contracts";
 import type {
   ChatCompletionContentPart,
   ChatCompletionContentPartText,
@@ -53,17 +61,21 @@ export function chatProtocol(model: ModelRef, dialect: Dialect, quirks: Quirks):
           : [assistantItem(message.parts, reasoningOwner, dialect)];
       return marked ? withMark(items, dialect) : items;
     },
-    options: ({ toolChoice: choice, ...request }): Omit<ChatCompletionCreateParamsStreaming, "messages"> => ({
+    options: (request): Omit<ChatCompletionCreateParamsStreaming, "messages"> => ({
       model: model.id,
       [dialect.limitField]: request.maxOutputTokens,
       stream: true,
       ...(!quirks.has("noStreamOptions") && { stream_options: { include_usage: true } }),
       ...(request.model.level && dialect.reasoning(request.model.level)),
       ...samplingFields(request),
-      tool_choice: typeof choice === "object" ? { type: "function", function: { name: choice.name } } : choice,
+      tool_choice: choiceOf(request),
     }),
     reader: (onDelta) => new ChatReader(name, onDelta),
   };
+}
+
+function choiceOf({ toolChoice: choice }: ModelRequest): ChatCompletionCreateParamsStreaming["tool_choice"] {
+  return typeof choice === "object" ? { type: "function", function: { name: choice.name } } : choice;
 }
 
 /** A plain string suits the most servers, but only a list of parts can take a mark. */

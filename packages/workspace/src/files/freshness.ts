@@ -1,5 +1,5 @@
 // Each agent notes what it has seen of a file, so that it cannot overwrite a change that it does not know of.
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { type Agent, CoveyError, type FileInfo, type Files } from "@covey/contracts";
 import { hasTool } from "@covey/internal";
 import { FILES_SEEN, noteWithResult } from "../notes.js";
@@ -17,7 +17,7 @@ export interface Snapshot {
 
 /** A hash of the content. Size and modification time would miss a same-size change within one clock tick. */
 export function fingerprintOf(bytes: Uint8Array): string {
-  return createHash("sha256").update(bytes).digest("base64url").slice(0, 22);
+  return hash("sha256", bytes, "base64url").slice(0, 22);
 }
 
 export async function takeSnapshot(files: Files, path: string, info: FileInfo): Promise<Snapshot> {

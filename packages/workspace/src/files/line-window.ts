@@ -60,10 +60,10 @@ export class LineWindow {
 
   #endLine(): void {
     if (this.#wanted) {
-      const whole = this.#line.length === this.#lineLength ? this.#line.replace(/\r$/, "") : undefined;
+      const line = this.#line.endsWith("\r") ? this.#line.slice(0, -1) : this.#line;
       const text =
-        whole !== undefined && whole.length <= MAX_LINE_LENGTH
-          ? whole
+        this.#line.length === this.#lineLength && line.length <= MAX_LINE_LENGTH
+          ? line
           : `${this.#line.slice(0, MAX_LINE_LENGTH).toWellFormed()}… [line cut: it has ${this.#lineLength} characters]`;
       const numbered = `${this.seen + 1}\t${text}`;
       this.lines.push(numbered);
