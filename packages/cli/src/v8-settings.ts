@@ -16,8 +16,8 @@ const AT_WORK: Settings = {
   // On a large machine the heap would grow to four times what is in use.
   "heap-growing-percent": 50,
   // Optimising every warm function costs more than it saves. Hot ones, and long loops, are still optimised.
-  "invocation-count-for-maglev": 1500,
-  "invocation-count-for-turbofan": 50_000,
+  "invocation-count-for-maglev": 10_000,
+  "invocation-count-for-turbofan": 500_000,
   // In a young generation this small, threads mostly wait for each other.
   "parallel-scavenge": false,
 };

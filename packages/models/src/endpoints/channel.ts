@@ -15,6 +15,7 @@ import { SettingsLessons } from "../faults/settings-lessons.js";
 import { GEMINI_IMAGES, geminiProtocol } from "../gemini/protocol.js";
 import { exchange } from "../http/exchange.js";
 import type { Route } from "../http/route.js";
+import type { RequestHeaders } from "../http/send.js";
 import { responsesProtocol } from "../responses/protocol.js";
 import { BodyWriter } from "../wire/body.js";
 import { ANTHROPIC_IMAGES, OPENAI_IMAGES } from "../wire/images.js";
@@ -58,6 +59,8 @@ export class Channel {
   readonly #images: ImageLessons;
   readonly #settings: SettingsLessons;
   #speech: Speech;
+  /** Calls with the same key share their headers, which the route then checks and writes out once. */
+  #last: { key: string | undefined; headers: RequestHeaders } | undefined;
 
   constructor(to: Destination, model: ModelRef) {
     this.#to = to;
@@ -104,15 +107,7 @@ export class Channel {
     const headers = this.#headers(key, relayed.headers);
     const tee = new Tee(relayed);
     try {
-      await exchange({
-        route,
-        headers,
-        body: [body],
-        reader,
-        tee,
-        signal: options.signal,
-        onActivity: options.onActivity,
-      });
+      await exchange(route, headers, [body], { reader, tee, signal: options.signal, onActivity: options.onActivity });
       const reply = completeReply(request, reader.finish());
       tee.end();
       return reply;
@@ -132,17 +127,13 @@ export class Channel {
 
   /** Apart from `#attempt`, so that the body is not held in memory while the model answers. */
   #send(request: ModelRequest, key: string | undefined, reader: ReplyReader, options: StreamOptions): Promise<void> {
-    return exchange({
-      route: this.#to.route,
-      headers: this.#headers(key),
-      body: this.#speech.writer.write(request, this.#images.limits),
-      reader,
-      signal: options.signal,
-      onActivity: options.onActivity,
-    });
+    const body = this.#speech.writer.write(request, this.#images.limits);
+    if (!this.#last || this.#last.key !== key) this.#last = { key, headers: this.#headers(key) };
+    const { signal, onActivity } = options;
+    return exchange(this.#to.route, this.#last.headers, body, { reader, signal, onActivity });
   }
 
-  #headers(key: string | undefined, given?: Relayed["headers"]): Record<string, string> {
+  #headers(key: string | undefined, given?: Relayed["headers"]): RequestHeaders {
     const { api, endpoint } = this.#to;
     if (key && !/^[!-~]+$/.test(key)) {
       const advice = `Copy it again into ${endpoint.keySource}.`;

@@ -1,5 +1,7 @@
 // What both ways of sending a request have in common.
 
+/** Never changed once it has been sent. */
+export type RequestHeaders = Readonly<Record<string, string>>;
 export type ResponseHeaders = Readonly<Record<string, string | string[] | undefined>>;
 
 /** Hears `failed`, or else `response`, any text, and `ended`. It hears nothing once the request is cancelled. */
@@ -13,11 +15,7 @@ export interface Receiver {
 }
 
 /** Gives a function that cancels the request. That closes the connection, unless the whole response has come. */
-export type Send = (
-  headers: Readonly<Record<string, string>>,
-  body: readonly Buffer[],
-  receiver: Receiver,
-) => () => void;
+export type Send = (headers: RequestHeaders, body: readonly Buffer[], receiver: Receiver) => () => void;
 
 /** Ends an attempt to connect, and closes an idle connection. It never ends a call. */
 export const SOCKET_TIMEOUT_MS = 30_000;

@@ -1,5 +1,5 @@
 import { ResponseParser } from "./response-parser.js";
-import { lengthOf, type Receiver, type Send } from "./send.js";
+import { lengthOf, type Receiver, type RequestHeaders, type Send } from "./send.js";
 import { type Connection, SocketPool, type SocketUser } from "./socket-pool.js";
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
@@ -7,58 +7,66 @@ const NOT_IN_VALUE = /[^\t -~\x80-\xff]/;
 /** A connection is given up this long before the server says that it will close it. */
 const KEEP_ALIVE_MARGIN_MS = 1000;
 
+interface Head {
+  /** The request line and the headers, but for the body's length. */
+  text: string;
+  host: string;
+  asksToClose: boolean;
+}
+
 /** Sends HTTP/1.1 straight over sockets, one request at a time on each. */
 export function socketSender(url: URL, method: string): Send {
   const pool = new SocketPool(url);
-  const requestLine = `${method} ${url.pathname}${url.search} HTTP/1.1\r\n`;
-  const defaults: [string, string][] = [
-    ["host", url.host],
-    ["connection", "keep-alive"],
-  ];
+  const heads = new WeakMap<RequestHeaders, Head>();
+  return (headers, body, receiver) => {
+    const head = heads.get(headers) ?? headOf(url, method, headers);
+    heads.set(headers, head);
+    const request = new SocketRequest(pool, head, body, receiver);
+    return () => request.cancel();
+  };
+}
+
+function headOf(url: URL, method: string, given: RequestHeaders): Head {
+  const headers = new Map(Object.entries({ host: url.host, connection: "keep-alive" }));
   if (url.username || url.password) {
     const login = Buffer.from(`${decodeURIComponent(url.username)}:${decodeURIComponent(url.password)}`);
-    defaults.push(["authorization", `Basic ${login.toString("base64")}`]);
+    headers.set("authorization", `Basic ${login.toString("base64")}`);
   }
-
-  return (given, body, receiver) => {
-    const headers = new Map(defaults);
-    for (const name in given) headers.set(name.toLowerCase(), given[name] ?? "");
-    if (body.length > 0) headers.set("content-length", String(lengthOf(body)));
-    let head = requestLine;
-    headers.forEach((value, name) => {
-      if (!HEADER_NAME.test(name) || NOT_IN_VALUE.test(value))
-        throw new TypeError(`The header ${JSON.stringify(name)} holds a character that HTTP forbids.`);
-      head += `${name}: ${value}\r\n`;
-    });
-    const request = new SocketRequest(pool, headers, receiver);
-    request.write(`${head}\r\n`, body);
-    return () => request.cancel();
+  for (const [name, value] of Object.entries(given)) {
+    if (!HEADER_NAME.test(name) || NOT_IN_VALUE.test(value))
+      throw new TypeError(`The header ${JSON.stringify(name)} holds a character that HTTP forbids.`);
+    headers.set(name.toLowerCase(), value);
+  }
+  headers.delete("content-length");
+  const lines = [`${method} ${url.pathname}${url.search} HTTP/1.1`, ...Array.from(headers, (pair) => pair.join(": "))];
+  return {
+    text: `${lines.join("\r\n")}\r\n`,
+    host: headers.get("host") ?? "",
+    asksToClose: headers.get("connection")?.toLowerCase() === "close",
   };
 }
 
 class SocketRequest implements SocketUser {
   readonly #pool: SocketPool;
-  readonly #parser = new ResponseParser();
-  readonly #asksToClose: boolean;
+  readonly #head: Head;
   /** Undefined once it is given back. */
   #connection: Connection | undefined;
   /** Undefined once the request is cancelled. */
   #receiver: Receiver | undefined;
+  /** Made when the first byte comes, so that a thousand calls that wait hold little. */
+  #parser: ResponseParser | undefined;
   #hasResponded = false;
 
-  constructor(pool: SocketPool, headers: ReadonlyMap<string, string>, receiver: Receiver) {
+  constructor(pool: SocketPool, head: Head, body: readonly Buffer[], receiver: Receiver) {
     this.#pool = pool;
+    this.#head = head;
     this.#receiver = receiver;
-    this.#asksToClose = headers.get("connection")?.toLowerCase() === "close";
-    this.#connection = pool.take(this, headers.get("host") ?? "");
-  }
-
-  write(head: string, body: readonly Buffer[]): void {
-    const socket = this.#connection?.socket;
-    socket?.cork();
-    socket?.write(head, "latin1");
-    for (const piece of body) socket?.write(piece);
-    socket?.uncork();
+    this.#connection = pool.take(this, head.host);
+    const { socket } = this.#connection;
+    socket.cork();
+    socket.write(`${head.text}${body.length > 0 ? `content-length: ${lengthOf(body)}\r\n` : ""}\r\n`, "latin1");
+    for (const piece of body) socket.write(piece);
+    socket.uncork();
   }
 
   cancel(): void {
@@ -67,28 +75,30 @@ class SocketRequest implements SocketUser {
   }
 
   read(bytes: Buffer, length: number): void {
+    this.#parser ??= new ResponseParser();
+    const parser = this.#parser;
     try {
-      this.#parser.feed(bytes, length);
+      parser.feed(bytes, length);
     } catch (error) {
       this.closed(error);
       return;
     }
-    const { isComplete } = this.#parser;
-    if (isComplete) this.#release(this.#idleMs());
-    this.#report();
-    if (isComplete) this.#receiver?.ended(true);
+    if (parser.isComplete) this.#release(this.#idleMs(parser));
+    this.#report(parser);
+    if (parser.isComplete) this.#receiver?.ended(true);
   }
 
   closed(error?: unknown): void {
-    if (!error) this.#parser.end();
+    const parser = this.#parser;
+    if (!error) parser?.end();
     this.#release(0);
-    this.#report();
-    if (this.#hasResponded) this.#receiver?.ended(this.#parser.isComplete);
-    else this.#receiver?.failed(error ?? Object.assign(new Error("socket hang up"), { code: "ECONNRESET" }));
+    if (parser?.hasHead) {
+      this.#report(parser);
+      this.#receiver?.ended(parser.isComplete);
+    } else this.#receiver?.failed(error ?? Object.assign(new Error("socket hang up"), { code: "ECONNRESET" }));
   }
 
-  #report(): void {
-    const parser = this.#parser;
+  #report(parser: ResponseParser): void {
     if (parser.hasHead && !this.#hasResponded) {
       this.#hasResponded = true;
       this.#receiver?.response(parser.status, parser.headers);
@@ -97,10 +107,10 @@ class SocketRequest implements SocketUser {
     if (text) this.#receiver?.text(text, parser.isComplete);
   }
 
-  #idleMs(): number {
+  #idleMs({ keepsAlive, headers }: ResponseParser): number {
     // A server may answer before it has read the whole request.
-    if (!this.#parser.keepsAlive || this.#asksToClose || this.#connection?.socket.writableLength) return 0;
-    const seconds = /\btimeout=(\d+)/.exec(this.#parser.headers["keep-alive"] ?? "")?.[1];
+    if (!keepsAlive || this.#head.asksToClose || this.#connection?.socket.writableLength) return 0;
+    const seconds = /\btimeout=(\d+)/.exec(headers["keep-alive"] ?? "")?.[1];
     return seconds ? Number(seconds) * 1000 - KEEP_ALIVE_MARGIN_MS : Infinity;
   }
 

@@ -1,11 +1,11 @@
-import type { Send } from "./send.js";
+import type { RequestHeaders, Send } from "./send.js";
 
 const MAX_CHARACTERS = 16 * 1024 * 1024;
 
 /** Sends a request whose response is of use only when it is all there. */
 export function wholeResponse(
   send: Send,
-  headers: Readonly<Record<string, string>>,
+  headers: RequestHeaders,
   body: readonly Buffer[],
   signal: AbortSignal,
 ): Promise<{ status: number; text: string }> {
