@@ -22,6 +22,7 @@ import { givenIn } from "./resume/kept.js";
 import { Resumption } from "./resume/resumption.js";
 import { readStored } from "./resume/stored.js";
 import type { Secrets } from "./secrets.js";
+import { systemClock } from "./system-clock.js";
 
 /** What all the sessions of one Covey share. */
 export interface Assembled {
@@ -56,6 +57,7 @@ export function environmentOf(
       return folder.plugins;
     },
     ports,
+    delaysCommits: ports.clock === systemClock,
     secrets: secrets.values,
     openSpill: () => openSpillFile(),
     readPdf: readWholePdf,

@@ -1,5 +1,5 @@
 import { readdirSync, statSync } from "node:fs";
-import { delegate, together } from "@covey/testing";
+import { delegate, memoryPorts, together } from "@covey/testing";
 import { expect, test } from "vitest";
 import { profile, project, range } from "./app.js";
 
@@ -24,4 +24,11 @@ test("forks store their parent's conversation by reference", async () => {
   const files = readdirSync(app.path("~/.covey"), { recursive: true, encoding: "utf8" });
   const bytes = files.reduce((sum, name) => sum + statSync(app.path(`~/.covey/${name}`)).size, 0);
   expect(bytes).toBeLessThan(10 * prompt.length);
+});
+
+test("a wide fan-out needs no time to pass on a clock that the test holds", async () => {
+  const app = project({ "~/.covey/settings.json": { subagents: { maxConcurrent: 60 } } });
+  await app.model({ root: [together(...range(60).map((n) => delegate(`c${n}`))), "all back"] });
+  const { session } = await app.open({ ports: { clock: memoryPorts({ skipWaitsUpToMs: 0 }).clock } });
+  expect(await session.send("[[root]] go")).toMatchObject({ status: "completed", text: "all back" });
 });

@@ -1,6 +1,12 @@
 import type { Clock, Lease, LogRecord } from "@covey/contracts";
 
+/** Among many agents a commit waits a moment for more records, since each one rewrites much the same pages. */
+const AGENTS_PER_MS = 25;
+const MAX_DELAY_MS = 10;
+
 interface JournalListener {
+  /** How many agents may add a record soon. */
+  working(): number;
   committed(records: readonly LogRecord[]): void;
   failed(error: unknown): void;
 }
@@ -36,7 +42,8 @@ export class Journal {
 
   async #commit(records: LogRecord[], previous: Promise<void>): Promise<void> {
     await previous;
-    await new Promise<void>((resolve) => this.#clock.after(0, resolve));
+    const delay = Math.min(MAX_DELAY_MS, Math.floor(this.#listener.working() / AGENTS_PER_MS));
+    await new Promise<void>((resolve) => this.#clock.after(delay, resolve));
     this.#gathering = undefined;
     await this.#lease.commit(records);
     this.#listener.committed(records);

@@ -4,16 +4,17 @@ export type Activity = NonNullable<AgentSummary["activity"]>;
 
 /** A limit on agents at work. The rest queue, first come first served. */
 export class Slots {
-  #free: number;
+  taken = 0;
+  readonly #count: number;
   readonly #queue = new Set<() => void>();
 
   constructor(count: number) {
-    this.#free = count;
+    this.#count = count;
   }
 
   tryTake(): boolean {
-    if (this.#free <= 0) return false;
-    this.#free--;
+    if (this.taken >= this.#count) return false;
+    this.taken++;
     return true;
   }
 
@@ -35,7 +36,7 @@ export class Slots {
   release(): void {
     const [admit] = this.#queue;
     if (admit) admit();
-    else this.#free++;
+    else this.taken--;
   }
 }
 

@@ -27,6 +27,7 @@ interface TreeOptions {
   lease: Lease;
   clock: Clock;
   maxConcurrent: number;
+  delaysCommits?: boolean;
   effects: Effects;
   /** Takes out what must never be stored. */
   redact(entry: Entry): Entry;
@@ -57,6 +58,7 @@ export class Tree implements AgentTree {
     this.#slots = new Slots(options.maxConcurrent);
     this.#pace = new Pace(options.clock);
     this.#journal = new Journal(options.lease, options.clock, {
+      working: () => (options.delaysCommits ? this.#slots.taken : 0),
       committed: (records) => {
         this.stored += records.length;
         for (const record of records) options.emit({ type: "entry", ...record });

@@ -22,6 +22,8 @@ export interface Environment {
   openSpill?(): Spill;
   /** How many ended children stay whole in memory. Tests lower it. */
   readonly endedInMemory?: number;
+  /** Whether a commit may wait some milliseconds for others. A clock that a test moves by hand would hold it for ever. */
+  readonly delaysCommits?: boolean;
   /** Provider keys, which are taken out of all that is logged or that a tool returns. */
   secrets?(): readonly string[];
   /** An attached PDF's text, and its scanned pages as images. Without this, none can be attached. */

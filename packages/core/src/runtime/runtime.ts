@@ -105,6 +105,7 @@ export class Runtime implements SessionCore {
       clock: ports.clock,
       lease,
       maxConcurrent: configuration.settings.subagents.maxConcurrent,
+      delaysCommits: environment.delaysCommits,
       effects: this.#effects(),
       redact: this.redact,
       emit: (event) => this.emit(event),
