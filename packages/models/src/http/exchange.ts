@@ -1,4 +1,4 @@
-import { messageOf, type StreamOptions } from "@covey/contracts";
+import { codeOf, messageOf, type StreamOptions } from "@covey/contracts";
 import { parseJson } from "../wire/json.js";
 import { BrokenReply, Refusal, type ReplyReader } from "../wire/protocol.js";
 import { ReplyBody } from "./reply-body.js";
@@ -8,6 +8,11 @@ import type { Receiver, RequestHeaders, ResponseHeaders } from "./send.js";
 const MAX_ERROR_CHARACTERS = 64 * 1024;
 /** How long to wait for a response to end once all that matters is known. */
 const LINGER_MS = { reply: 250, error: 2000 };
+/**
+ * A kept connection may be closed just as it is taken: llama.cpp closes each one after a stream, and does not say so.
+ * Such a request is sent again at once. One that is lost later may have been worked on, and is left to the retries.
+ */
+const STALE = { codes: ["ECONNRESET", "EPIPE"], withinMs: 1000, resends: 3 };
 
 /** A failure of the connection before any response came. Its cause is the system's error. */
 export class ConnectionFailure extends Error {}
@@ -26,12 +31,16 @@ export function exchange(
   listeners: Listeners,
 ): Promise<void> {
   listeners.signal.throwIfAborted();
-  const receiver = new ReplyReceiver(listeners);
-  return receiver.outcome(send(headers, body, receiver));
+  return new ReplyReceiver((receiver) => send(headers, body, receiver), listeners).outcome();
 }
 
 class ReplyReceiver implements Receiver {
   readonly #listeners: Listeners;
+  readonly #sentAt = Date.now();
+  /** Holds the request's body, until the response begins. */
+  #send: ((receiver: Receiver) => () => void) | undefined;
+  #cancel: () => void;
+  #resends = 0;
   /** Made when the response begins, so that a thousand calls that wait hold little. */
   #body: ReplyBody | undefined;
   #refusal: { status: number; headers: ResponseHeaders; text: string } | undefined;
@@ -39,18 +48,20 @@ class ReplyReceiver implements Receiver {
   #succeed!: () => void;
   #fail!: (error: unknown) => void;
 
-  constructor(listeners: Listeners) {
+  constructor(send: (receiver: Receiver) => () => void, listeners: Listeners) {
     this.#listeners = listeners;
+    this.#send = send;
+    this.#cancel = send(this);
   }
 
-  outcome(cancel: () => void): Promise<void> {
+  outcome(): Promise<void> {
     return new Promise((resolve, reject) => {
       const { signal } = this.#listeners;
       const abort = (): void => this.#fail(signal.reason);
       const close = (): void => {
         clearTimeout(this.#timer);
         signal.removeEventListener("abort", abort);
-        cancel();
+        this.#cancel();
       };
       signal.addEventListener("abort", abort);
       this.#succeed = () => {
@@ -64,11 +75,15 @@ class ReplyReceiver implements Receiver {
     });
   }
 
-  failed(cause: unknown): void {
-    this.#fail(new ConnectionFailure(messageOf(cause), { cause }));
+  failed(cause: unknown, wasReused: boolean): void {
+    const wasStale =
+      wasReused && STALE.codes.includes(codeOf(cause) ?? "") && Date.now() - this.#sentAt < STALE.withinMs;
+    if (wasStale && this.#send && this.#resends++ < STALE.resends) this.#cancel = this.#send(this);
+    else this.#fail(new ConnectionFailure(messageOf(cause), { cause }));
   }
 
   response(status: number, headers: ResponseHeaders): void {
+    this.#send = undefined;
     if (status >= 200 && status < 300) {
       this.#body = new ReplyBody(this.#listeners.reader);
       this.#guarded(this.#listeners.onActivity);

@@ -76,6 +76,33 @@ describe.each([true, false])("with node:http loaded (%s), connections", (isLoade
     expect((await ask((await endpoint("chat", drop(HELLO.chat))).provider)).parts).toEqual([say("hello")]);
   });
 
+  test("that the server closes after each reply, without saying so, cost no fault", async () => {
+    const served = new Set();
+    const { provider, received } = await endpoint("chat", (response, request) =>
+      served.has(request.port) ? response.destroy() : greet(response, served.add(request.port) && request),
+    );
+    vi.spyOn(Date, "now").mockReturnValue(Date.now());
+    for (let turn = 0; turn < 3; turn++) expect((await ask(provider)).parts).toEqual([say("hello")]);
+    expect(received).toHaveLength(5);
+  });
+
+  test.each([
+    ["are new", 0, 0, 1],
+    ["had the request for a while", 1, 1000, 1],
+    ["are all lost", 6, 0, 4],
+  ])("that %s leave a lost request to the retries", async (_, kept, lostAfterMs, attempts) => {
+    let now = Date.now();
+    vi.spyOn(Date, "now").mockImplementation(() => now);
+    const { provider, received } = await endpoint("chat", (response, request) => {
+      if (received.length <= kept) return greet(response, request);
+      now += lostAfterMs;
+      return response.destroy();
+    });
+    await Promise.all(Array.from({ length: kept }, () => ask(provider)));
+    expect((await failure(provider)).fault).toBe("transient");
+    expect(received).toHaveLength(kept + attempts);
+  });
+
   test.each([
     [500, "", "transient"],
     [200, "data: ", "rejected"],

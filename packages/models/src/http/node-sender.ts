@@ -32,7 +32,7 @@ export async function nodeSender(url: URL, method: string, proxy?: HttpProxy): P
       if (request.socket?.connecting) request.destroy(connectTimeout());
     });
     // Once there is a response, its own `close` tells how it ended.
-    request.on("error", (cause) => isCancelled || response || receiver.failed(cause));
+    request.on("error", (cause) => isCancelled || response || receiver.failed(cause, request.reusedSocket));
     request.on("response", (incoming) => {
       response = incoming.setEncoding("utf8");
       incoming.on("data", (text: string) => isCancelled || receiver.text(text, incoming.complete));

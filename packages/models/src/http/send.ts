@@ -6,8 +6,8 @@ export type ResponseHeaders = Readonly<Record<string, string | string[] | undefi
 
 /** Hears `failed`, or else `response`, any text, and `ended`. It hears nothing once the request is cancelled. */
 export interface Receiver {
-  /** No response came. */
-  failed(cause: unknown): void;
+  /** No response came. `wasReused` if the connection had served a request before. */
+  failed(cause: unknown, wasReused: boolean): void;
   response(status: number, headers: ResponseHeaders): void;
   /** `isLast` if the end is known to follow at once. */
   text(text: string, isLast: boolean): void;

@@ -19,7 +19,7 @@ export interface Connection {
   readonly socket: Socket;
   /** Undefined while it is idle, and once it is closed. */
   user: SocketUser | undefined;
-  /** By the wall clock, which goes on while the machine sleeps. */
+  /** By the wall clock, which goes on while the machine sleeps. 0 until it has first been idle. */
   idleUntil: number;
 }
 

@@ -90,12 +90,13 @@ class SocketRequest implements SocketUser {
 
   closed(error?: unknown): void {
     const parser = this.#parser;
+    const wasReused = Boolean(this.#connection?.idleUntil);
     if (!error) parser?.end();
     this.#release(0);
     if (parser?.hasHead) {
       this.#report(parser);
       this.#receiver?.ended(parser.isComplete);
-    } else this.#receiver?.failed(error ?? Object.assign(new Error("socket hang up"), { code: "ECONNRESET" }));
+    } else this.#receiver?.failed(error ?? hangUp(), wasReused);
   }
 
   #report(parser: ResponseParser): void {
@@ -118,4 +119,9 @@ class SocketRequest implements SocketUser {
     if (this.#connection) this.#pool.release(this.#connection, idleMs);
     this.#connection = undefined;
   }
+}
+
+/** As Node's client reports it. */
+function hangUp(): Error {
+  return Object.assign(new Error("socket hang up"), { code: "ECONNRESET" });
 }
