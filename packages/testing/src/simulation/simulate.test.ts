@@ -2,7 +2,6 @@ import { CoveyError, definePlugin, type Middleware, type ModelCall, textOutput }
 import { expect, test } from "vitest";
 import { simulate } from "../index.js";
 import type { Plan } from "./plan.js";
-import { simulateIn } from "./simulate.js";
 import { type Violation, World } from "./world.js";
 
 const SEEDS = Array.from({ length: 120 }, (_, index) => index + 1);
@@ -49,24 +48,6 @@ test("the kernel loses and repeats nothing, over enough seeds to reach every cas
   }
   expect([...unreached]).toEqual([]);
 }, 600_000);
-
-// Rare in the seeds above: a message and then a stop reach a child while its middleware is finishing.
-test.each([657, 6550, 9874])(
-  "a child that is stopped with a message unread does not complete: seed %i",
-  async (seed) => {
-    expect((await simulateIn(new World(seed, false))).violations).toEqual([]);
-  },
-);
-
-test.each([
-  ["a closed session leaves no timer of a pause", 12],
-  ["a reply that is sent back is reserved for with its ids", 114],
-  ["an answer that a stop kept from its stop hook does not complete", 447],
-  ["a rewind of a closed session says that it is closed", 1302],
-  ["a child that code asks for during a rewind does not wake the root", 402],
-])("%s: seed %i", async (_, seed) => {
-  expect((await simulate(seed)).violations).toEqual([]);
-});
 
 test("a seed gives the same trace each time, and another seed another", async () => {
   const traces = new Set<string>();

@@ -33,10 +33,7 @@ export async function simulate(
   seed: number,
   { plugins = [] }: { plugins?: readonly Plugin[] } = {},
 ): Promise<SimulationReport> {
-  return simulateIn(new World(seed), plugins);
-}
-
-export async function simulateIn(world: World, plugins: readonly Plugin[] = []): Promise<SimulationReport> {
+  const world = new World(seed);
   await warmUp();
   const model = scriptedModel(actor(world), { clock: world.ports.clock, ...world.plan.context });
   return tellStory(world, model, plugins, () => checkHistory(world, model));
