@@ -20,6 +20,8 @@ export const LOCATION_VARIABLES = [
   "GIT_LITERAL_PATHSPECS",
 ];
 
+export const PACKED_REFS_WAIT_MS = 10_000;
+
 /** No hook, file watcher or garbage collection runs, and no cache can hide a changed file. */
 const SETTINGS = [
   "core.hooksPath=/dev/null",
@@ -28,7 +30,7 @@ const SETTINGS = [
   "core.untrackedCache=false",
   "core.ignoreStat=false",
   "core.safecrlf=false",
-  "core.packedRefsTimeout=10000",
+  `core.packedRefsTimeout=${PACKED_REFS_WAIT_MS}`,
   "gc.auto=0",
   "submodule.recurse=false",
 ].flatMap((setting) => ["-c", setting]);

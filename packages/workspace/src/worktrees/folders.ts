@@ -1,9 +1,9 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CoveyError, type Shell } from "@covey/contracts";
-import { ShellGit } from "@covey/internal/git";
+import { PACKED_REFS_WAIT_MS, ShellGit } from "@covey/internal/git";
 import { writeFiles } from "@covey/internal/git-files";
 import { realPath, unlessMissing } from "../files/real-path.js";
 import { type Checkout, replaceIndex } from "./checkout.js";
@@ -33,8 +33,11 @@ export class Folders {
     this.#records = records;
   }
 
-  gitOf({ repository }: Pick<WorktreeRecord, "repository">): ShellGit {
-    return new ShellGit(this.#shell, { cwd: repository, options: [...WHOLE_CHECKOUT, `--git-dir=${repository}`] });
+  gitOf({ repository }: Pick<WorktreeRecord, "repository">, more: readonly string[] = []): ShellGit {
+    return new ShellGit(this.#shell, {
+      cwd: repository,
+      options: [...WHOLE_CHECKOUT, ...more, `--git-dir=${repository}`],
+    });
   }
 
   /** Checks out `commit`, where its branch is or is made. The record stays not ready, for the caller to finish. */
@@ -84,8 +87,16 @@ export class Folders {
     await removeLargeFolder(this.#shell, record.worktree.path);
     await removeFolder(stateFolderOf(record.worktree));
     await this.#oneAtATime(async () => this.#unregister(record));
-    if (hasRepository && (await git.resolve(ref))) await git.run("update-ref", "-d", ref, ...(onlyAt ? [onlyAt] : []));
+    if (hasRepository && (await git.resolve(ref))) await this.#deleteRef(record, ref, onlyAt);
     await this.#records.remove(record);
+  }
+
+  /** Git waits for the lock on `packed-refs`. One that has outlasted that wait already was left by a killed command. */
+  async #deleteRef(record: WorktreeRecord, ref: string, onlyAt?: string): Promise<void> {
+    const lock = statSync(join(record.repository, "packed-refs.lock"), { throwIfNoEntry: false });
+    const isLeft = lock && Date.now() - lock.mtimeMs > PACKED_REFS_WAIT_MS;
+    const git = this.gitOf(record, isLeft ? ["-c", "core.packedRefsTimeout=0"] : []);
+    await git.run("update-ref", "-d", ref, ...(onlyAt ? [onlyAt] : []));
   }
 
   /**
