@@ -15,6 +15,9 @@ const SUBMODULE = /^\S 160000 \w+ \d\t/;
 
 type Settings = Readonly<Record<string, string>>;
 
+/** Siblings start from one reading of a checkout's settings and files, and so from one of its attributes too. */
+const committedFilters = new WeakMap<Settings, { commit: string; answers: string }>();
+
 /** A checkout whose settings, attributes and filters are the person's own. */
 export interface Source<Runner extends Git = Git> {
   root: string;
@@ -226,10 +229,14 @@ function filtersRunIn({ root, settings }: Source): string[] {
 async function filtersOf(source: Source, git: Git, commit: string, only: FilesOptions["only"]): Promise<string> {
   if (typeof only === "object") return only.length === 0 ? "" : source.git.filtersOf(only);
   const list = [...QUOTED, "ls-files", `--with-tree=${commit}`];
-  const names = await (only
-    ? source.git.run(...list, "--", ":(exclude,attr:!filter)")
-    : git.run(...list, "-co", "--exclude-standard"));
-  return names && source.git.with({ input: names }).run(...CHECK_FILTERS);
+  const check = async (names: string): Promise<string> =>
+    names && source.git.with({ input: names }).run(...CHECK_FILTERS);
+  if (!only) return check(await git.run(...list, "-co", "--exclude-standard"));
+  const known = committedFilters.get(source.settings);
+  if (known?.commit === commit) return known.answers;
+  const answers = await check(await source.git.run(...list, "--", ":(exclude,attr:!filter)"));
+  committedFilters.set(source.settings, { commit, answers });
+  return answers;
 }
 
 /** A line for each of the files that has a filter. */

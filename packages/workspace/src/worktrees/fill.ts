@@ -11,12 +11,13 @@ import { hasExactTimes } from "../files/exact-times.js";
 import { IndexLookup, isSha1 } from "../files/git-index.js";
 import { orNothing } from "../files/real-path.js";
 import type { Checkout } from "./checkout.js";
-import { isSubvolume } from "./clone.js";
+import { isBtrfs, isSubvolume } from "./clone.js";
 import { CopiedPackages } from "./copied-packages.js";
 import { isInUse } from "./in-use.js";
 import { parkedIn, unpark } from "./left-out.js";
 import { LinkedPackages } from "./linked-packages.js";
 import { Originals } from "./originals.js";
+import { PlainPacks } from "./plain-packs.js";
 import { removeFolder } from "./remove-folder.js";
 import { hasHiddenRepository, scrub } from "./scrub.js";
 import { type Spare, Spares, type Stock } from "./spares.js";
@@ -54,6 +55,7 @@ type LetGo = (parked: string) => Promise<void>;
 export class Filler {
   readonly copies: CopiedPackages;
   readonly links: LinkedPackages;
+  readonly packs: PlainPacks;
   readonly #shell: Shell;
   readonly #spares: Spares;
   readonly #originals: Originals;
@@ -65,6 +67,7 @@ export class Filler {
     this.#spares = new Spares(join(folder, ".spares"));
     this.#originals = new Originals(shell, this.#spares);
     this.copies = new CopiedPackages(shell, this.#spares);
+    this.packs = new PlainPacks(this.#spares);
     this.links = new LinkedPackages(this.#spares);
   }
 
@@ -89,7 +92,8 @@ export class Filler {
       await writeRest(checkout, place, commit, spare, steps);
     } else {
       if (spare) this.#spares.discard(spare);
-      await writeAll(checkout, place, commit);
+      // On btrfs the siblings that follow are snapshots.
+      await writeAll(checkout, place, commit, isBtrfs(root) ? undefined : this.packs);
     }
 
     const offset = clockOffset();

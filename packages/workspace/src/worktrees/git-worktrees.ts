@@ -244,13 +244,13 @@ export class GitWorktrees implements Worktrees {
       throw new CoveyError(
         `Git cannot have ${branch} beside your branch covey. Rename that: \`git branch -m covey NAME\`.`,
       );
-    return this.#making(() =>
+    const make = (): Promise<Worktree> =>
       this.#make(record, snapshot, options).catch(async (error) => {
         // What cannot be cleared away now keeps its record, for `prune`.
         await this.#folders.remove(record, base).catch(() => {});
         throw error;
-      }),
-    );
+      });
+    return this.filler.packs.expecting(checkout, base, () => this.#making(make));
   }
 
   /** `tip` is where its branch is, if it has one already. */

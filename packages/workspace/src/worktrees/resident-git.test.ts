@@ -96,7 +96,7 @@ test("a git that holds its answers back is waited for only once", async () => {
   );
   stopTime();
   const head = user.git("rev-parse", "HEAD").trim();
-  for (const _ of [1, 2]) await resident.resolve("main");
+  for (const _ of [1, 2, 3, 4]) await resident.resolve("main");
   const waiting = resident.resolve("main");
   await resident.shell.sandboxStatus();
   await vi.advanceTimersByTimeAsync(5000);

@@ -5,7 +5,8 @@ import type { Shell, ShellCommand } from "@covey/contracts";
 
 /** Git reads its settings once, so it must not stay for long. */
 const LIFE_MS = 5000;
-const QUESTIONS_TO_START = 3;
+/** One that stays is started by Node itself, which costs about as much as this many that do not. */
+const QUESTIONS_TO_START = 5;
 const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
 
 const byShell = new WeakMap<Shell, Residents>();
@@ -52,12 +53,13 @@ class Residents {
 
   #expire(key: string): void {
     const known = this.#known.get(key);
-    if (!known?.resident) return void this.#known.delete(key);
-    const { isOpen, hasSpoken } = known.resident;
-    if (isOpen && !hasSpoken) this.#silent.add(key);
-    known.resident.close();
-    // The next question starts another at once.
-    known.resident = undefined;
+    if (!known) return;
+    const { resident, questions } = known;
+    if (resident?.isOpen && !resident.hasSpoken) this.#silent.add(key);
+    resident?.close();
+    if (questions < 2 * QUESTIONS_TO_START) return void this.#known.delete(key);
+    // It has been worth its while, so the next question starts another.
+    Object.assign(known, { resident: undefined, questions: QUESTIONS_TO_START });
     known.timer.refresh();
   }
 }

@@ -1,9 +1,10 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { worktreesConformance } from "@covey/testing";
-import { describe, expect, test } from "vitest";
-import { LINES, site } from "../../test/repository.js";
+import { describe, expect, test, vi } from "vitest";
+import { contentsOf, LINES, site } from "../../test/repository.js";
 import { createFiles } from "../files/files.js";
+import { isBtrfs } from "./clone.js";
 
 describe("the port", () => {
   const checks = worktreesConformance(() => {
@@ -66,6 +67,51 @@ describe("making one", () => {
     const { has, worktree } = await child();
     expect([has("in/a.txt"), has("out/b.txt")]).toEqual([true, false]);
     expect(await worktrees.removeIfUnchanged(worktree)).toBe(true);
+  });
+
+  test.each(["works", "fails"])(
+    "many that wait get the same files and leave nothing, if their pack %s",
+    async (how) => {
+      const { user, worktrees, repository, root, shell, at } = site();
+      user.sh("git config filter.rot.clean 'tr a-z n-za-m'; git config filter.rot.smudge 'tr a-z n-za-m'");
+      user.sh("echo '*.rot filter=rot' > .gitattributes; echo word > a.rot; ln -s a.rot link");
+      for (let n = 0; n < 150; n++) user.write(`${"long".repeat(60)}/${"name".repeat(60)}${n}`, `file ${n}`);
+      user.sh("git add -A; git commit -qm more; git gc -q; echo uncommitted > README.md");
+      // The first few would not wait for the pack, and here they are all quicker than it.
+      const run = shell.run;
+      let packing: Promise<unknown> | undefined;
+      let readers = 0;
+      vi.spyOn(shell, "run").mockImplementation(async (command) => {
+        const line = String(command.command);
+        if (line.includes("pack-objects")) {
+          const packed = run(how === "fails" ? { ...command, command: ["false"] } : command);
+          packing = packed;
+          return packed;
+        }
+        if (line.includes("read-tree")) await packing;
+        if (line.includes("read-tree") && line.includes(".spares")) readers++;
+        return run(command);
+      });
+      const make = (n: number) => worktrees.create(`c${n}`, repository, undefined, { pool: "session" });
+      const all = await Promise.all(Array.from({ length: 12 }, (_, n) => make(n)));
+      if (!isBtrfs(root)) expect(readers > 0).toBe(how === "works");
+      await expect.poll(() => fs.existsSync(join(root, "the trees/.spares"))).toBe(false);
+      const files = (path: string) => contentsOf(path).filter(([name]) => !/^\.git(\/|$)/.test(name));
+      for (const { path } of all)
+        expect([files(path), at(path).git("status", "--short")]).toEqual([files(repository), ""]);
+    },
+  );
+
+  test("a lock on packed-refs that was left long ago is named at once, and stays", async () => {
+    const { user, child, worktrees, shell } = site();
+    const { worktree } = await child();
+    user.sh("touch -t 200101010000 .git/packed-refs.lock");
+    const run = vi.spyOn(shell, "run");
+    await expect(worktrees.kept.remove(worktree)).rejects.toThrow(/packed-refs.lock/);
+    expect(run.mock.lastCall?.[0].command).toContain("core.packedRefsTimeout=0");
+    user.remove(".git/packed-refs.lock");
+    await worktrees.kept.remove(worktree);
+    expect([user.git("branch", "--list", "covey/*"), await worktrees.kept.list()]).toEqual(["", []]);
   });
 
   test("20 come and go at once, through two instances that share no lock", async () => {

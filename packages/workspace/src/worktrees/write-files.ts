@@ -6,6 +6,7 @@ import { IndexLookup } from "../files/git-index.js";
 import { AbridgedIndex, writeIndex } from "./abridged-index.js";
 import type { Checkout } from "./checkout.js";
 import { cloneLargeFiles } from "./clone.js";
+import type { PlainPacks } from "./plain-packs.js";
 import type { Spare } from "./spares.js";
 import { BAD_BYTES } from "./touched.js";
 
@@ -17,13 +18,19 @@ let writing = 0;
 /** The items of a batch take the same step, from one snapshot to the next. */
 let lastStep: { key: string; names: Promise<string[]> } | undefined;
 
-export async function writeAll(checkout: Checkout, place: Place, commit: string): Promise<void> {
+export async function writeAll(checkout: Checkout, place: Place, commit: string, packs?: PlainPacks): Promise<void> {
   await cloneLargeFiles(checkout, place);
   const workers = Math.floor(Math.min(availableParallelism(), MAX_WORKERS) / ++writing);
   const isChosen = workers < 2 || "checkout.workers" in checkout.settings;
-  await reset(checkout, place, commit, isChosen ? {} : { "checkout.workers": String(workers) }).finally(
-    () => writing--,
-  );
+  const write = (from: Checkout): Promise<void> =>
+    reset(from, place, commit, isChosen ? {} : { "checkout.workers": String(workers) });
+  try {
+    // A pack would hold the files that were cloned, or that a sparse checkout leaves out.
+    const needsAll = !place.sparse && !existsSync(place.index);
+    await (packs && needsAll ? packs.reading(checkout, commit, write) : write(checkout));
+  } finally {
+    writing--;
+  }
 }
 
 /**
