@@ -54,18 +54,16 @@ export function indexOf(entries: readonly IndexEntry[]): Buffer {
     index.write(name, at + NAME_AT, "latin1");
     at += lengthOf(name);
   }
-  return indexWith(entries.length, [index]);
+  return Buffer.concat(indexParts(entries.length, [index]));
 }
 
-/** `parts` are the bytes of `count` entries, and then of any extensions. */
-export function indexWith(count: number, parts: readonly Buffer[]): Buffer {
-  const index = Buffer.concat([Buffer.from("DIRC\0\0\0\x02size"), ...parts, Buffer.alloc(ID_BYTES)]);
-  index.writeUInt32BE(count, 8);
-  createHash("sha1")
-    .update(index.subarray(0, -ID_BYTES))
-    .digest()
-    .copy(index, index.length - ID_BYTES);
-  return index;
+/** Adds the header and the checksum to `parts`, which are the bytes of `count` entries and then of any extensions. */
+export function indexParts(count: number, parts: readonly Buffer[]): Buffer[] {
+  const header = Buffer.from("DIRC\0\0\0\x02size");
+  header.writeUInt32BE(count, 8);
+  const hash = createHash("sha1").update(header);
+  for (const part of parts) hash.update(part);
+  return [header, ...parts, hash.digest()];
 }
 
 /**

@@ -14,7 +14,7 @@ function abridging(names: string[], before = "") {
   const path = join(repository, ".git/short");
   const whole = IndexLookup.of(readFileSync(join(repository, ".git/index")));
   const abridged = new AbridgedIndex(whole as IndexLookup, names);
-  writeIndex(path, abridged.index.bytes);
+  writeIndex(path, [abridged.index.bytes]);
   const short = (script: string): string => user.sh(`export GIT_INDEX_FILE=.git/short; ${script}`);
   return { user, short, complete: () => abridged.complete(path) };
 }

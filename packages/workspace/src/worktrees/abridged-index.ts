@@ -1,8 +1,8 @@
 // Each git command reads and writes a whole index, which for a few files is nearly all of its work. An index also records
 // each folder's tree, which git takes as it stands until an entry in that folder changes. So git can be given an index in
 // which every folder that it has no business in is down to one entry, and the rest is put back afterwards.
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { ID_BYTES, IndexLookup, indexWith } from "../files/git-index.js";
+import { closeSync, openSync, readFileSync, rmSync, writeFileSync, writevSync } from "node:fs";
+import { ID_BYTES, IndexLookup, indexParts } from "../files/git-index.js";
 
 /** A folder in the "TREE" extension of gitformat-index(5). Here all text has one character for each byte. */
 interface Folder {
@@ -43,7 +43,7 @@ export class AbridgedIndex {
       return { count: folder.count < 0 ? -1 : parts.length - before, id: folder.id, inner };
     };
     const root = abridge("", rootOf(whole));
-    this.index = IndexLookup.of(indexWith(parts.length, [...parts, extensionOf(root)])) ?? whole;
+    this.index = IndexLookup.of(Buffer.concat(indexParts(parts.length, [...parts, extensionOf(root)]))) ?? whole;
   }
 
   /**
@@ -76,15 +76,23 @@ export class AbridgedIndex {
       parts.push(shut?.entries ?? left.slice(at, at + 1));
       count += shut?.folder.count ?? 1;
     }
-    writeIndex(path, indexWith(count, [...parts, extensionOf(root)]));
+    writeIndex(path, indexParts(count, [...parts, extensionOf(root)]));
     return true;
   }
 }
 
 /** As a new file: the old one may have other names, and ext4 sends a file that is written over to the disk at once. */
-export function writeIndex(path: string, bytes: Buffer): void {
+export function writeIndex(path: string, parts: readonly Buffer[]): void {
   rmSync(path, { force: true });
-  writeFileSync(path, bytes);
+  const file = openSync(path, "wx");
+  try {
+    // One call may write less than all, as it does when the disk is full. The next then says why.
+    const written = writevSync(file, parts);
+    if (written < parts.reduce((sum, { length }) => sum + length, 0))
+      writeFileSync(file, Buffer.concat(parts).subarray(written));
+  } finally {
+    closeSync(file);
+  }
 }
 
 function foldersOf(path: string): string[] {

@@ -25,8 +25,8 @@ export class PlainPacks {
   }
 
   /** `make` waits its turn, and then makes a worktree of `commit`. */
-  async expecting<T>({ repository }: Checkout, commit: string, make: () => Promise<T>): Promise<T> {
-    const key = `${repository} ${commit}`;
+  async expecting<T>(checkout: Checkout, commit: string, make: () => Promise<T>): Promise<T> {
+    const key = keyOf(checkout, commit);
     const demand = this.#demands.get(key) ?? { waiting: 0 };
     this.#demands.set(key, demand);
     demand.waiting++;
@@ -40,9 +40,13 @@ export class PlainPacks {
     }
   }
 
+  waitingFor(checkout: Checkout, commit: string): number {
+    return this.#demands.get(keyOf(checkout, commit))?.waiting ?? 0;
+  }
+
   /** Gives `read` the same checkout, whose git gets the files of `commit` from the pack if that is ready. */
   reading<T>(checkout: Checkout, commit: string, read: (from: Checkout) => Promise<T>): Promise<T> {
-    const demand = this.#demands.get(`${checkout.repository} ${commit}`);
+    const demand = this.#demands.get(keyOf(checkout, commit));
     if (demand && demand.waiting >= MIN_WAITING && isWorthPacking(checkout))
       demand.packing ??= this.#pack(checkout, commit, demand);
     const objects = demand?.objects;
@@ -62,6 +66,10 @@ export class PlainPacks {
       () => spare,
     );
   }
+}
+
+function keyOf({ repository }: Checkout, commit: string): string {
+  return `${repository} ${commit}`;
 }
 
 /** What a partial clone fetches on the way must stay in its repository. */

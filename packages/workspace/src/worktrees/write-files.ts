@@ -20,7 +20,9 @@ let lastStep: { key: string; names: Promise<string[]> } | undefined;
 
 export async function writeAll(checkout: Checkout, place: Place, commit: string, packs?: PlainPacks): Promise<void> {
   await cloneLargeFiles(checkout, place);
-  const workers = Math.floor(Math.min(availableParallelism(), MAX_WORKERS) / ++writing);
+  // Workers cost more CPU than they save, so they get only the cores that no other checkout will want.
+  const rivals = Math.max(++writing, packs?.waitingFor(checkout, commit) ?? 0);
+  const workers = Math.floor(Math.min(availableParallelism(), MAX_WORKERS) / rivals);
   const isChosen = workers < 2 || "checkout.workers" in checkout.settings;
   const write = (from: Checkout): Promise<void> =>
     reset(from, place, commit, isChosen ? {} : { "checkout.workers": String(workers) });
@@ -72,7 +74,7 @@ export async function writeRest(
       if (rest.length === 0) return;
       const whole = IndexLookup.of(readFileSync(place.index));
       const abridged = whole && new AbridgedIndex(whole, rest);
-      if (abridged) writeIndex(place.index, abridged.index.bytes);
+      if (abridged) writeIndex(place.index, [abridged.index.bytes]);
       await run(`${rest.join("\0")}\0`, "checkout-index", "--index", "--force", "-z", "--stdin");
       if (abridged && !abridged.complete(place.index)) {
         rmSync(place.index);
