@@ -21,10 +21,13 @@ type Folders = Record<"root" | "repository" | "gitFolder", string>;
 
 export class ResidentGit extends ShellGit {
   readonly #folders: Folders;
+  /** Another repository may take this one's path. */
+  readonly #inode: number;
 
   constructor(shell: Shell, folders: Folders) {
     super(shell, { cwd: folders.root });
     this.#folders = folders;
+    this.#inode = statSync(folders.gitFolder).ino;
   }
 
   override async resolve(name: string): Promise<string | undefined> {
@@ -100,7 +103,7 @@ export class ResidentGit extends ShellGit {
   }
 
   #ask(args: readonly string[], question: string, end: string, state = ""): Promise<string | undefined> {
-    const key = [this.#folders.root, state, ...args].join("\0");
+    const key = [this.#folders.root, this.#inode, state, ...args].join("\0");
     return residentsOf(this.shell).ask(key, () => this.commandFor(args), question, end);
   }
 }

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Worktree, WorktreeOptions } from "@covey/contracts";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { contentsOf, LINES, site } from "../../test/repository.js";
+import { AbridgedIndex } from "./abridged-index.js";
 
 const ITEM = { pool: "session", willCommit: true, recycles: true } satisfies WorktreeOptions;
 
@@ -77,6 +78,21 @@ describe("a folder that is used again", () => {
     await end(first.worktree);
     const { worktree } = await item("second");
     expect([identityOf(worktree), contentsOf(worktree.path)]).toEqual([identity, before]);
+  });
+
+  test("also if git leaves an index that cannot be made whole again", async () => {
+    const { item, end, user } = batch();
+    user.sh("git config filter.up.clean 'tr A-Z a-z'; git config filter.up.smudge 'tr a-z A-Z'");
+    user.write(".gitattributes", "file.txt filter=up\n");
+    const first = await item("first");
+    const before = contentsOf(first.worktree.path);
+    first.write("src/a.txt", "work");
+    await end(first.worktree);
+    const complete = vi.spyOn(AbridgedIndex.prototype, "complete").mockReturnValue(false);
+    onTestFinished(() => complete.mockRestore());
+    const { worktree, git, read } = await item("second");
+    expect([contentsOf(worktree.path), git("status", "--short")]).toEqual([before, ""]);
+    expect(read("idle/file.txt")).toBe("IDLE/FILE.TXT");
   });
 
   test("also where `find` is not GNU's", async () => {

@@ -61,7 +61,7 @@ export async function writeRest(
   const stepped = new Set(steps);
   const rest = missing.filter((name) => !stepped.has(name));
   if (steps.length + rest.length === 0) return;
-  await withFiles(
+  const isIndexed = await withFiles(
     checkout,
     place,
     commit,
@@ -71,18 +71,18 @@ export async function writeRest(
         return git.with({ input }).run(...args);
       };
       if (steps.length > 0) await run("", "read-tree", "--reset", "-u", from, commit);
-      if (rest.length === 0) return;
+      if (rest.length === 0) return true;
       const whole = IndexLookup.of(readFileSync(place.index));
       const abridged = whole && new AbridgedIndex(whole, rest);
       if (abridged) writeIndex(place.index, [abridged.index.bytes]);
       await run(`${rest.join("\0")}\0`, "checkout-index", "--index", "--force", "-z", "--stdin");
-      if (abridged && !abridged.complete(place.index)) {
-        rmSync(place.index);
-        await git.run("read-tree", "--reset", "-u", commit);
-      }
+      return abridged?.complete(place.index) ?? true;
     },
     { only: [...steps, ...rest], settings: PLAIN_INDEX },
   );
+  if (isIndexed) return;
+  rmSync(place.index);
+  await reset(checkout, place, commit);
 }
 
 /**
