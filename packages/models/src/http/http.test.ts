@@ -39,6 +39,13 @@ describe.each([true, false])("with node:http loaded (%s), connections", (isLoade
     expect(request).toHaveBeenCalledTimes(isLoaded ? 1 : 0);
   });
 
+  test("go through that module if its parser is told to be lenient", async () => {
+    vi.stubEnv("NODE_OPTIONS", "--insecure-http-parser");
+    const request = vi.spyOn(http, "request");
+    await ask((await endpoint("chat")).provider);
+    expect(request).toHaveBeenCalledOnce();
+  });
+
   test.each(APIS)("to %s are used again, and leave nothing on the signal", async (api) => {
     const { provider, received } = await endpoint(api);
     const { signal } = new AbortController();

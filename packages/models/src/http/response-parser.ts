@@ -138,7 +138,7 @@ export class ResponseParser {
     this.hasHead = true;
     this.#bytesLeft = length === undefined ? Infinity : Number(length);
     if (this.status === 204 || this.status === 304 || this.#bytesLeft === 0) this.#complete();
-    else if (coding !== undefined && /(?:^|[ ,])chunked$/i.test(coding)) this.#next = "chunk size";
+    else if (coding !== undefined && /(?:^|[\s,])chunked$/i.test(coding)) this.#next = "chunk size";
     else {
       this.#next = "body";
       this.keepsAlive &&= length !== undefined;

@@ -16,16 +16,17 @@ export async function openRoute(
   method: "GET" | "POST" = "POST",
 ): Promise<Route> {
   const proxy = proxyFor(url, env);
-  if (!proxy && !isNodeHttpLoaded()) return { proxyVariable: undefined, send: socketSender(url, method) };
+  if (!proxy && !isNodeHttpWanted()) return { proxyVariable: undefined, send: socketSender(url, method) };
   const { nodeSender } = await import("./node-sender.js");
   return { proxyVariable: proxy?.variable, send: await nodeSender(url, method, proxy) };
 }
 
 /**
  * `node:http` is a sixth of a fan-out's CPU, so calls go around it. But mocks and tracers work by changing that module,
- * and expect to see the calls. They must load it first.
+ * and expect to see the calls. They must load it first. Its parser can also be told to put up with a faulty server.
  */
-function isNodeHttpLoaded(): boolean {
+function isNodeHttpWanted(): boolean {
+  if (`${process.execArgv} ${process.env.NODE_OPTIONS}`.includes("--insecure-http-parser")) return true;
   const loaded: unknown = Reflect.get(process, "moduleLoadList");
   return !Array.isArray(loaded) || loaded.includes("NativeModule _http_client");
 }

@@ -77,6 +77,7 @@ describe.each([
   test.each([
     ["a length", HI, 1],
     ["chunks", `${CHUNKED}1\r\nh\r\n01;a=b\r\ni\r\n0\r\nTrailer: x\r\n\r\n`, 1],
+    ["a list of codings", `${CHUNKED.replace("chunked", "identity,\tchunked")}2\r\nhi\r\n0\r\n\r\n`, 1],
     ["interim responses", `HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 103 Hints\r\nContent-Type: a\r\n\r\n${HI}`, 1],
     ["no reason, odd case and spaces", "HTTP/1.1 200\r\ncOnTeNt-LeNgTh:\t2 \r\nx:\r\ny: \xe9\r\n\r\nhi", 1],
     ["a long keep-alive", HI.replace(OK, `${OK}Keep-Alive: timeout=5, max=9\r\n`), 1],

@@ -1,5 +1,5 @@
 // The person's own checkout, which is only read.
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, linkSync, lstatSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { copyFile, realpath, rename, stat, utimes } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { CoveyError, codeOf, type Shell } from "@covey/contracts";
@@ -84,7 +84,8 @@ export async function replaceIndex(from: string, to: string): Promise<void> {
   if (!existsSync(from)) return;
   mkdirSync(dirname(to), { recursive: true });
   await withDraft(dirname(to), async (draft) => {
-    orNothing(() => linkSync(from, draft));
+    // Git would write through a symlink, which a child of the first release could leave there.
+    if (lstatSync(from).isFile()) orNothing(() => linkSync(from, draft));
     if (!existsSync(draft)) await copyIndex(from, draft);
     await rename(draft, to);
     // If both names were of one file already, both are still there.

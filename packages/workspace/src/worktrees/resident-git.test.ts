@@ -42,8 +42,7 @@ test("a git that is kept running answers as a new one does", async () => {
   const questions: ((git: Git) => Promise<unknown>)[] = [
     (git) => git.resolve("refs/heads/main"),
     (git) => git.diff(["-r", "--raw"], "main", "main^{tree}"),
-    async (git) => git.diff(["-r", "-z", "--find-renames", "--raw", "--numstat"], first, "main"),
-    (git) => git.diff(["-r", "--raw", "-Godd"], first, "main"),
+    (git) => git.diff(["-r", "-z", "--raw"], first, "main"),
     (git) => git.filtersOf([ODD, "moved"]),
     (git) => undated(git.commit(`${first}^{tree}`, "main", "Two lines\n\nwith é ")),
   ];
@@ -88,17 +87,27 @@ test("it sees at once what has changed in the refs and the attributes", async ()
   }
 });
 
-test("a git that holds its answers back is waited for only once", async () => {
-  const { resident, often, user } = gits((command) =>
-    command.input
-      ? { ...command, command: ["sh", "-c", 'all=$("$@"); echo "$all"', "sh", ...command.command] }
-      : command,
+test("a diff that reads files goes by the attributes as they are now", async () => {
+  const { resident, often, user } = gits();
+  const count = (git) => git.diff(["-r", "--numstat"], "main~", "main");
+  expect((await often(count))[0]).toMatch(/^1\t0\t.*\.rot/m);
+  user.write(".gitattributes", "*.rot binary\n");
+  expect(await count(resident)).toMatch(/^-\t-\t.*\.rot/m);
+});
+
+test("a git too old to answer at once is started anew each time", async () => {
+  const { often, user } = gits((command) =>
+    command.command.includes("version") ? { ...command, command: ["echo", "git version 2.30.2"] } : command,
   );
+  expect(await often((git) => git.resolve("main"))).toEqual([user.git("rev-parse", "HEAD").trim(), 1]);
+});
+
+test("one that is idle ends, so that the process can", async () => {
+  const { often, resident } = gits();
   stopTime();
-  const head = user.git("rev-parse", "HEAD").trim();
-  for (const _ of [1, 2, 3, 4]) await resident.resolve("main");
-  const waiting = resident.resolve("main");
-  await resident.shell.sandboxStatus();
-  await vi.advanceTimersByTimeAsync(5000);
-  expect([await waiting, await often((git) => git.resolve("main"))]).toEqual([head, [head, 1]]);
+  await often((git) => git.resolve("main"));
+  const runs = vi.spyOn(resident.shell, "run");
+  await vi.advanceTimersByTimeAsync(1000);
+  await resident.resolve("main");
+  expect(runs).toHaveBeenCalledOnce();
 });

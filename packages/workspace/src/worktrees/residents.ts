@@ -2,9 +2,12 @@
 // is kept running for a moment, once they come in a row.
 import { PassThrough } from "node:stream";
 import type { Shell, ShellCommand } from "@covey/contracts";
+import { ShellGit } from "@covey/internal/git";
 
 /** Git reads its settings once, so it must not stay for long. */
 const LIFE_MS = 5000;
+/** While it runs, the process cannot end. */
+const IDLE_MS = 1000;
 /** One that stays is started by Node itself, which costs about as much as this many that do not. */
 const QUESTIONS_TO_START = 5;
 const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
@@ -20,8 +23,7 @@ export function residentsOf(shell: Shell): Residents {
 class Residents {
   readonly #shell: Shell;
   readonly #known = new Map<string, { questions: number; resident?: Resident; timer: NodeJS.Timeout }>();
-  /** Commands that hold their answers back until they end, as some did before git 2.34. */
-  readonly #silent = new Set<string>();
+  #isPossible: Promise<boolean> | undefined;
 
   constructor(shell: Shell) {
     this.#shell = shell;
@@ -34,9 +36,9 @@ class Residents {
   async ask(key: string, command: () => ShellCommand, question: string, end: string): Promise<string | undefined> {
     const known = this.#known.get(key) ?? { questions: 0, timer: setTimeout(() => this.#expire(key), LIFE_MS).unref() };
     this.#known.set(key, known);
-    if (++known.questions < QUESTIONS_TO_START || this.#silent.has(key)) return undefined;
-    const { supports } = await this.#shell.sandboxStatus();
-    if (!supports?.includes("input") || this.#known.get(key) !== known) return undefined;
+    if (++known.questions < QUESTIONS_TO_START) return undefined;
+    this.#isPossible ??= canKeepGit(this.#shell).catch(() => false);
+    if (!(await this.#isPossible) || this.#known.get(key) !== known) return undefined;
     if (!known.resident?.isOpen) {
       known.resident = new Resident(this.#shell, command());
       known.timer.refresh();
@@ -55,7 +57,6 @@ class Residents {
     const known = this.#known.get(key);
     if (!known) return;
     const { resident, questions } = known;
-    if (resident?.isOpen && !resident.hasSpoken) this.#silent.add(key);
     resident?.close();
     if (questions < 2 * QUESTIONS_TO_START) return void this.#known.delete(key);
     // It has been worth its while, so the next question starts another.
@@ -64,12 +65,20 @@ class Residents {
   }
 }
 
+/** Before git 2.34, some commands held their answers back until they ended. */
+async function canKeepGit(shell: Shell): Promise<boolean> {
+  if (!(await shell.sandboxStatus()).supports?.includes("input")) return false;
+  const version = await new ShellGit(shell, { cwd: "/" }).run("version");
+  const [major = 0, minor = 0] = version.match(/\d+/g)?.map(Number) ?? [];
+  return major > 2 || minor >= 34;
+}
+
 class Resident {
   isOpen = true;
-  hasSpoken = false;
   readonly #input = new PassThrough({ encoding: "utf8" });
   readonly #waiting: { end: string; answer(text?: string): void }[] = [];
   readonly #ended: Promise<void>;
+  readonly #idleTimer = setTimeout(() => this.close(), IDLE_MS).unref();
   #heard = Buffer.alloc(0);
 
   constructor(shell: Shell, command: ShellCommand) {
@@ -79,6 +88,7 @@ class Resident {
   }
 
   ask(question: string, end: string): Promise<string | undefined> {
+    this.#idleTimer.refresh();
     this.#input.write(question);
     return new Promise((answer) => this.#waiting.push({ end, answer }));
   }
@@ -86,12 +96,12 @@ class Resident {
   /** It still answers what it has been asked. */
   close(): Promise<void> {
     this.isOpen = false;
+    clearTimeout(this.#idleTimer);
     this.#input.end();
     return this.#ended;
   }
 
   #hear(chunk: Uint8Array): void {
-    this.hasSpoken = true;
     let from = this.#heard.length;
     this.#heard = Buffer.concat([this.#heard, chunk]);
     for (let [next] = this.#waiting; next; [next] = this.#waiting) {
