@@ -43,8 +43,9 @@ export function tracePath(path: string): { real: string; links: Link[] } {
     // Many paths are missing, and an error costs several times as much as the look-up.
     const found = unlessMissing(() => lstatSync(next, { throwIfNoEntry: false }));
     if (!found?.isSymbolicLink()) {
-      // On a file system that ignores case, this gives the name as it is stored.
-      real = (found && unlessMissing(() => realpathSync.native(next))) ?? next;
+      // On a file system that ignores case, this gives the name as it is stored. Linux would give it as it was asked.
+      real =
+        (found && process.platform !== "linux" ? unlessMissing(() => realpathSync.native(next)) : undefined) ?? next;
       continue;
     }
     const target = readlinkSync(next);
