@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Worktree, WorktreeOptions } from "@covey/contracts";
-import type { Git } from "@covey/internal/git";
+import { type Git, QUOTED } from "@covey/internal/git";
 import { withFiles } from "@covey/internal/git-files";
 import { replaceIndex } from "../worktrees/checkout.js";
 import { closeChildGit } from "../worktrees/child-git.js";
@@ -78,7 +78,7 @@ export class WorktreeAccess {
       writing: (write) => snapshots.landing(write),
       async unwatched() {
         const index = record ? git.with({ variables: { GIT_INDEX_FILE: placeOf(record).index } }) : git;
-        const listed = await index.run("-c", "core.quotePath=true", "ls-files", "-v");
+        const listed = await index.run(...QUOTED, "ls-files", "-v");
         return listed.match(/(?<=^[a-zS] ).+/gm) ?? [];
       },
       withFiles: (index, commit, use) =>

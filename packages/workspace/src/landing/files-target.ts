@@ -3,7 +3,7 @@ import { chmodSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { CoveyError, type DestinationOptions, type LandingStep, messageOf } from "@covey/contracts";
 import { isWithin } from "@covey/internal";
-import type { Git } from "@covey/internal/git";
+import { type Git, QUOTED } from "@covey/internal/git";
 import { withScratch } from "@covey/internal/temporary";
 import { nameOf } from "../checkpoints/names.js";
 import { landingRecords } from "../checkpoints/record/landing.js";
@@ -119,7 +119,7 @@ export class FilesTarget implements Target {
     this.#unwatched = new Set(unwatched);
     const onDisk = this.#touched.filter(({ quoted }) => this.#isFile(Folder.nameOf(quoted)));
     if (onDisk.length === 0) return commit;
-    const listed = await git.run("-c", "core.quotePath=true", "ls-tree", "-r", "--full-tree", "--name-only", commit);
+    const listed = await git.run(...QUOTED, "ls-tree", "-r", "--full-tree", "--name-only", commit);
     const known = new Set(listed.split("\n"));
     const missed = onDisk.flatMap(({ quoted }) => (this.#unwatched.has(quoted) || !known.has(quoted) ? quoted : []));
     if (missed.length === 0) return commit;

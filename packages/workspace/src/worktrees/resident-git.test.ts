@@ -109,5 +109,6 @@ test("one that is idle ends, so that the process can", async () => {
   const runs = vi.spyOn(resident.shell, "run");
   await vi.advanceTimersByTimeAsync(1000);
   await resident.resolve("main");
-  expect(runs).toHaveBeenCalledOnce();
+  // One question is no reason to keep another.
+  expect(runs.mock.calls.map(([{ input }]) => input)).toEqual([undefined]);
 });

@@ -13,8 +13,8 @@ import { residentsOf } from "./residents.js";
 
 /** These need no quoting, and mean the same to every command. */
 const PLAIN_NAME = /^\w[\w./-]*(\^\{\w+\})*$/;
-/** Attributes then say what is binary, and a git that stays remembers those that it has read. */
-const READS_CONTENT = /^(--numstat|--find-renames|-G)/;
+/** Options that read no file. For the others attributes say what is binary, and a git that stays remembers those. */
+const COMPARES_IDS = /^(-r|-z|--raw|--no-\w+|--ignore-submodules=none)$/;
 const MAX_FILTER_NAMES = 100;
 /** No output holds it by chance. */
 const END = `end-${randomUUID()}`;
@@ -54,7 +54,7 @@ export class ResidentGit extends ShellGit {
   }
 
   override async diff(options: readonly string[], from: string, to: string): Promise<string> {
-    if (options.some((option) => READS_CONTENT.test(option))) return super.diff(options, from, to);
+    if (!options.every((option) => COMPARES_IDS.test(option))) return super.diff(options, from, to);
     const trees = await Promise.all([from, to].map((name) => this.#find(`${name}^{tree}`)));
     const line = `${trees.map((tree) => tree?.id).join(" ")}\n`;
     // It repeats each line, and says nothing at all about trees that it cannot read.

@@ -36,6 +36,8 @@ class Residents {
   async ask(key: string, command: () => ShellCommand, question: string, end: string): Promise<string | undefined> {
     const known = this.#known.get(key) ?? { questions: 0, timer: setTimeout(() => this.#expire(key), LIFE_MS).unref() };
     this.#known.set(key, known);
+    // One that has ended by itself must be earned anew.
+    if (known.resident?.isOpen === false) Object.assign(known, { resident: undefined, questions: 0 });
     if (++known.questions < QUESTIONS_TO_START) return undefined;
     this.#isPossible ??= canKeepGit(this.#shell).catch(() => false);
     if (!(await this.#isPossible) || this.#known.get(key) !== known) return undefined;
@@ -57,8 +59,9 @@ class Residents {
     const known = this.#known.get(key);
     if (!known) return;
     const { resident, questions } = known;
+    const wasBusy = resident?.isOpen && questions >= 2 * QUESTIONS_TO_START;
     resident?.close();
-    if (questions < 2 * QUESTIONS_TO_START) return void this.#known.delete(key);
+    if (!wasBusy) return void this.#known.delete(key);
     // It has been worth its while, so the next question starts another.
     Object.assign(known, { resident: undefined, questions: QUESTIONS_TO_START });
     known.timer.refresh();

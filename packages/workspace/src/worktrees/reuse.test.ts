@@ -55,6 +55,18 @@ describe("a folder that is used again", () => {
     ]);
   });
 
+  test("also after a deletion that leaves folders empty has landed", async () => {
+    const { item, end, user } = batch();
+    user.write("lib/a/b/c/only.txt", "only");
+    user.sh("git add -A; git commit -qm deep");
+    const first = await item("first");
+    first.sh("rm lib/a/b/c/only.txt");
+    await end(first.worktree);
+    user.sh("git rm -q lib/a/b/c/only.txt");
+    const second = await item("second", { pool: ITEM.pool });
+    expect(fs.readdirSync(join(second.worktree.path, "lib")).sort()).toEqual(["c.txt", "deep"]);
+  });
+
   test("also after edits that keep a file's size and time, or that only swap folders", async () => {
     const { item, end, user, worktrees } = batch();
     for (const name of ["one", "two"]) user.write(`${name}/in/deep/same.txt`, name);

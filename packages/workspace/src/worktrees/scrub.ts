@@ -1,6 +1,6 @@
 // Takes every trace of a child out of a folder.
 import * as fs from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { isWithin } from "@covey/internal";
 import { unlessMissing } from "../files/real-path.js";
@@ -51,9 +51,17 @@ export async function scrub(root: string, touched: readonly string[], unwanted: 
     }
     fs.rmdirSync(path);
     if (isKept) fs.renameSync(fresh, path);
+    else removeIfEmpty(root, dirname(folder));
     if ((index + 1) % ENTRIES_PER_TURN === 0) await nextTurn();
   }
   return removed;
+}
+
+/** And so on upwards. Git would leave an empty folder that the next commit lacks. */
+function removeIfEmpty(root: string, folder: string): void {
+  if (folder === "." || fs.readdirSync(join(root, folder)).length > 0) return;
+  fs.rmdirSync(join(root, folder));
+  removeIfEmpty(root, dirname(folder));
 }
 
 /** Most are files, so this does not ask first. */

@@ -1,4 +1,5 @@
-// Checked-out folders that belong to no worktree. They hold nobody's work, so any of them can be deleted at any time.
+// Checked-out folders, folders of package links and packs that belong to no worktree.
+// They hold nobody's work, so any of them can be deleted at any time.
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, renameSync, rmdirSync, statSync } from "node:fs";
 import { join } from "node:path";
