@@ -27,7 +27,11 @@ test("Verification builds and tests in its sandbox, and leaves nothing behind", 
 
 test("Explore can run anything, but change nothing", async () => {
   const ws = workspace();
-  const commands = together(bash(`node -e 'fs.rmSync("README.md")'`), bash("node -p 6*7"), bash("git log --format=%s"));
+  const commands = together(
+    bash(`node -e 'fs.unlinkSync("README.md")'`),
+    bash("node -p 6*7"),
+    bash("git log --format=%s"),
+  );
   const run = await ws.run(
     { root: [delegate("a", { subagent_type: "Explore" }), "done"], a: [commands, "seen"] },
     BYPASS,
