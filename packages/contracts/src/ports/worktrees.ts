@@ -75,7 +75,10 @@ export interface Worktrees {
   finishSetup?(worktree: Worktree, options?: WorktreeOptions): Promise<Worktree>;
   /** Git's lock files in the repository around `cwd`, such as a killed command leaves. */
   locks?(cwd: string): Promise<string[]>;
-  /** Deletes the folders that wait for a worktree of this pool, and those that killed processes left. */
+  /**
+   * Deletes the folders that wait for a worktree of this pool, and those that killed processes left.
+   * It also ends any git that was kept running.
+   */
   closePool?(pool: string): Promise<void>;
   /** For `covey worktrees`. Agents need none of it. */
   readonly kept?: KeptWorktrees;
