@@ -31,7 +31,8 @@ export function memoryWorktrees(files: MemoryFiles, repository: string): Worktre
       return made.get(path) ?? copy({ path, branch: `covey/${id}`, origin, cwd: inside, gitWritable: [] });
     },
     async restore(worktree) {
-      if (await files.stat(worktree.path)) return { worktree, from: "present" };
+      // After a crash, the caller may not know that it was made again from a newer base.
+      if (await files.stat(worktree.path)) return { worktree: made.get(worktree.path) ?? worktree, from: "present" };
       return { worktree: await copy(worktree), from: "parent" };
     },
     async removeIfUnchanged({ path, base }) {

@@ -276,3 +276,12 @@ describe("a worktree that has handed on its folder", () => {
     expect([read("build/out"), await later.kept.changes(worktree)]).toEqual(["out\n", CHANGES]);
   });
 });
+
+test("a worktree that was made again is known to be unchanged, though a crash lost its new base", async () => {
+  const { item, worktrees, user } = batch();
+  const { worktree: old } = await item("one", {});
+  await worktrees.removeIfUnchanged(old);
+  user.write("src/a.txt", "new");
+  expect((await worktrees.restore(old)).worktree.base).not.toBe(old.base);
+  expect(await worktrees.removeIfUnchanged((await worktrees.restore(old)).worktree)).toBe(true);
+});
