@@ -10,6 +10,7 @@ import { describeModel } from "../catalog/describe.js";
 import { prefersResponses } from "../catalog/families.js";
 import { modelUrl } from "../gemini/address.js";
 import { openRoute, type Route } from "../http/route.js";
+import { HEADER_NAME } from "../http/send.js";
 import { type Api, endpointUrl, isSelfHosted, parseAddress } from "./address.js";
 import { Channel } from "./channel.js";
 import { cleanKey, type ProviderSources, resolveEndpoints } from "./endpoint.js";
@@ -177,9 +178,7 @@ function badAddress({ name, addressSource }: Endpoint): string {
 }
 
 function checkHeaders({ name, headers }: Endpoint): void {
-  const bad = Object.entries(headers).find(
-    ([header, value]) => !/^[\w!#$%&'*+.^`|~-]+$/.test(header) || /[^\t -~]/.test(value),
-  );
+  const bad = Object.entries(headers).find(([header, value]) => !HEADER_NAME.test(header) || /[^\t -~]/.test(value));
   if (!bad) return;
   const advice = `Correct it under providers.${name}.headers in settings.`;
   throw new ProviderError(

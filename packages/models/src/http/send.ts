@@ -17,6 +17,8 @@ export interface Receiver {
 /** Gives a function that cancels the request. That closes the connection, unless the whole response has come. */
 export type Send = (headers: RequestHeaders, body: readonly Buffer[], receiver: Receiver) => () => void;
 
+export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+
 /** Ends an attempt to connect, and closes an idle connection. It never ends a call. */
 export const SOCKET_TIMEOUT_MS = 30_000;
 

@@ -1,8 +1,7 @@
 import { ResponseParser } from "./response-parser.js";
-import { lengthOf, type Receiver, type RequestHeaders, type Send } from "./send.js";
+import { HEADER_NAME, lengthOf, type Receiver, type RequestHeaders, type Send } from "./send.js";
 import { type Connection, SocketPool, type SocketUser } from "./socket-pool.js";
 
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const NOT_IN_VALUE = /[^\t -~\x80-\xff]/;
 /** A connection is given up this long before the server says that it will close it. */
 const KEEP_ALIVE_MARGIN_MS = 1000;

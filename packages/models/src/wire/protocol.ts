@@ -1,4 +1,5 @@
 import type { Delta, Message, ModelReply, ModelRequest, ModelSettings, Prompt, Usage } from "@covey/contracts";
+import type { ResponseHeaders } from "../http/send.js";
 
 /** Gathers one reply. Its methods throw a `Refusal` or a `BrokenReply`. */
 export interface ReplyReader {
@@ -39,7 +40,7 @@ export function samplingFields({ temperature, topP }: ModelSettings): { temperat
 export class Refusal extends Error {
   readonly body: unknown;
   readonly status: number | undefined;
-  readonly headers: Readonly<Record<string, string | string[] | undefined>>;
+  readonly headers: ResponseHeaders;
 
   constructor(body: unknown, status?: number, headers: Refusal["headers"] = {}) {
     super("The provider refused the call.");

@@ -5,8 +5,16 @@ const STATUSES: Record<string, ReceiptFile["status"]> = { A: "added", D: "delete
 
 /** What differs between two trees, with line counts and renames. */
 export async function tallyTrees(git: Git, from: string, to: string): Promise<ReceiptFile[]> {
-  const diff = ["-r", "-z", "--find-renames", "--no-textconv", "--no-ext-diff", "--ignore-submodules=none"];
-  const fields = (await git.diff([...diff, "--raw", "--numstat"], from, to)).split("\0").filter(Boolean).reverse();
+  const diff = [
+    "diff-tree",
+    "-r",
+    "-z",
+    "--find-renames",
+    "--no-textconv",
+    "--no-ext-diff",
+    "--ignore-submodules=none",
+  ];
+  const fields = (await git.fields(...diff, "--raw", "--numstat", from, to)).reverse();
   const next = (): string => fields.pop() ?? "";
   const files: ReceiptFile[] = [];
   while (fields.at(-1)?.startsWith(":")) {
