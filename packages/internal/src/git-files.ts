@@ -16,7 +16,7 @@ const SUBMODULE = /^\S 160000 \w+ \d\t/;
 type Settings = Readonly<Record<string, string>>;
 
 /** Siblings start from one reading of a checkout's settings and files, and so from one of its attributes too. */
-const committedFilters = new WeakMap<Settings, { commit: string; answers: string }>();
+const knownFilters = new WeakMap<Settings, { commit: string; answers: Promise<string> }>();
 
 /** A checkout whose settings, attributes and filters are the person's own. */
 export interface Source<Runner extends Git = Git> {
@@ -177,7 +177,8 @@ export async function stageAll(
   const { submodules } = listing;
   if (submodules.length > 0) await git.run("update-index", "--assume-unchanged", "--", ...submodules);
   // Outside the sparse patterns a new file counts, but a missing one was not deleted.
-  const flags = sparse ? ["--sparse", "--ignore-removal"] : ["--all"];
+  const hasNothingNew = listing.untracked.length === 0 && listing.tracked.length > 0;
+  const flags = sparse ? ["--sparse", "--ignore-removal"] : [hasNothingNew ? "--update" : "--all"];
   const args = ["add", ...flags, "--ignore-errors", "--pathspec-from-file=-", "--pathspec-file-nul"];
   const added = await git.with({ input: pathspecs.join("\0") }).attempt(...args);
   if (added.exitCode !== 0 && added.exitCode !== 1) throw git.failure(args, added);
@@ -228,15 +229,23 @@ function filtersRunIn({ root, settings }: Source): string[] {
 /** What the source's attributes say about the files that may need a filter. Names stay quoted, since they need not be UTF-8. */
 async function filtersOf(source: Source, git: Git, commit: string, only: FilesOptions["only"]): Promise<string> {
   if (typeof only === "object") return only.length === 0 ? "" : source.git.filtersOf(only);
-  const list = [...QUOTED, "ls-files", `--with-tree=${commit}`];
-  const check = async (names: string): Promise<string> =>
-    names && source.git.with({ input: names }).run(...CHECK_FILTERS);
-  if (!only) return check(await git.run(...list, "-co", "--exclude-standard"));
-  const known = committedFilters.get(source.settings);
+  return only ? committedFilters(source, commit) : listedFilters(source, git, commit, ["-co", "--exclude-standard"]);
+}
+
+/** The same about the files of a commit. It is remembered, so a caller can ask for it ahead of `withFiles`. */
+export async function committedFilters(source: Source, commit: string): Promise<string> {
+  if (filtersRunIn(source).length === 0) return "";
+  const known = knownFilters.get(source.settings);
   if (known?.commit === commit) return known.answers;
-  const answers = await check(await source.git.run(...list, "--", ":(exclude,attr:!filter)"));
-  committedFilters.set(source.settings, { commit, answers });
+  const answers = listedFilters(source, source.git, commit, ["--", ":(exclude,attr:!filter)"]);
+  knownFilters.set(source.settings, { commit, answers });
+  answers.catch(() => knownFilters.delete(source.settings));
   return answers;
+}
+
+async function listedFilters(source: Source, git: Git, commit: string, which: readonly string[]): Promise<string> {
+  const names = await git.run(...QUOTED, "ls-files", `--with-tree=${commit}`, ...which);
+  return names && source.git.with({ input: names }).run(...CHECK_FILTERS);
 }
 
 /** A line for each of the files that has a filter. */

@@ -5,6 +5,8 @@ import { lstatSync, statfsSync } from "node:fs";
 const LOCAL_TYPES = [0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010];
 /** The coarsest of file systems' clocks is this far behind. */
 export const CLOCK_LAG_MS = 2000;
+/** One that keeps parts of a second moves with the kernel's ticks, which are at most 10 ms apart. */
+const FINE_CLOCK_LAG_MS = 100;
 
 const byDevice = new Map<number, boolean>();
 
@@ -21,6 +23,7 @@ export function versionOf(path: string | Buffer): string | undefined {
   if (!found || found.isSymbolicLink()) return undefined;
   const { dev, ino, ctimeMs } = found;
   if (!byDevice.has(dev)) byDevice.set(dev, hasExactTimes(path));
-  const isSure = byDevice.get(dev) && Number.isSafeInteger(ino) && ctimeMs < Date.now() - CLOCK_LAG_MS;
+  const lag = ctimeMs % 1000 === 0 ? CLOCK_LAG_MS : FINE_CLOCK_LAG_MS;
+  const isSure = byDevice.get(dev) && Number.isSafeInteger(ino) && ctimeMs < Date.now() - lag;
   return isSure ? `${dev} ${ino} ${Math.floor(ctimeMs)}` : undefined;
 }

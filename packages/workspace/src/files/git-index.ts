@@ -6,7 +6,7 @@ const HEADER_BYTES = 12;
 export const ID_BYTES = 20;
 const STAMP_BYTES = 40;
 const [MODIFIED_AT, DEVICE_AT, INODE_AT, MODE_AT, SIZE_AT, FLAGS_AT, NAME_AT] = [8, 16, 20, 24, 36, 60, 62];
-const [SUBMODULE, LONG_NAME] = [0o160000, 0xfff];
+const [SUBMODULE, SYMLINK, LONG_NAME] = [0o160000, 0o120000, 0xfff];
 const [HAS_MORE_FLAGS, STAGE] = [0x4000, 0x3000];
 const BILLION = 1_000_000_000n;
 
@@ -141,7 +141,11 @@ export class IndexLookup {
   }
 
   name(position: number, encoding: "utf8" | "latin1" = "utf8"): string {
-    return this.#name(position).toString(encoding);
+    return this.bytes.toString(encoding, this.#start(position) + NAME_AT, this.#nameEnd(position));
+  }
+
+  names(): string[] {
+    return Array.from({ length: this.count }, (_, position) => this.name(position));
   }
 
   /** The bytes of these entries. */
@@ -174,6 +178,15 @@ export class IndexLookup {
     return from < to;
   }
 
+  isSymlink(position: number): boolean {
+    return this.bytes.readUInt32BE(this.#start(position) + MODE_AT) === SYMLINK;
+  }
+
+  /** Its bytes with a new checksum, for after a change to what `slice` gave. */
+  sealed(): Buffer[] {
+    return indexParts(this.count, [this.bytes.subarray(HEADER_BYTES, -ID_BYTES)]);
+  }
+
   hasInode(position: number, inode: bigint): boolean {
     return this.bytes.readUInt32BE(this.#start(position) + INODE_AT) === Number(BigInt.asUintN(32, inode));
   }
@@ -192,9 +205,9 @@ export class IndexLookup {
     return this.#starts[position] ?? Number.NaN;
   }
 
-  #name(position: number): Buffer {
+  #nameEnd(position: number): number {
     const at = this.#start(position);
-    return this.bytes.subarray(at + NAME_AT, at + NAME_AT + this.bytes.readUInt16BE(at + FLAGS_AT));
+    return at + NAME_AT + this.bytes.readUInt16BE(at + FLAGS_AT);
   }
 
   #firstFrom(name: string): number {
@@ -202,7 +215,7 @@ export class IndexLookup {
     let [low, high] = [0, this.count];
     while (low < high) {
       const middle = (low + high) >>> 1;
-      if (this.#name(middle).compare(bytes) < 0) low = middle + 1;
+      if (bytes.compare(this.bytes, this.#start(middle) + NAME_AT, this.#nameEnd(middle)) > 0) low = middle + 1;
       else high = middle;
     }
     return low;

@@ -12,6 +12,8 @@ interface Folder {
   inner: Map<string, Folder>;
 }
 
+/** Covey reads such an index, and a person's settings may ask for another format. */
+export const PLAIN_INDEX = { "index.version": "2" };
 const UNKNOWN: Folder = { count: -1, id: "", inner: new Map() };
 
 export class AbridgedIndex {

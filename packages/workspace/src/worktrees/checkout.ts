@@ -42,6 +42,10 @@ export async function findCheckout(shell: Shell, cwd: string): Promise<Checkout>
   return { ...folders, settings, sparse, git: new ResidentGit(shell, folders) };
 }
 
+export function isPartialClone({ settings }: Checkout): boolean {
+  return Object.keys(settings).some((key) => /^(extensions\.partialclone|remote\..+\.promisor)$/.test(key));
+}
+
 /** The same checkout, but what git stores goes to `objects`, an empty folder. */
 export function storingIn(objects: string, checkout: Checkout): Checkout {
   writeFiles(objects, { "info/alternates": `${join(checkout.repository, "objects")}\n` });

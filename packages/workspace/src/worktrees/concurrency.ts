@@ -1,3 +1,8 @@
+import { availableParallelism } from "node:os";
+
+/** For work on one folder's files. With more, the disk is the limit. */
+export const MAX_WORKERS = Math.min(availableParallelism(), 8);
+
 export type Limit = <T>(task: () => Promise<T>) => Promise<T>;
 
 /** Runs at most `count` tasks at once, in the order given. */

@@ -12,6 +12,7 @@ import { IndexLookup, isSha1 } from "../files/git-index.js";
 import { orNothing } from "../files/real-path.js";
 import type { Checkout } from "./checkout.js";
 import { isBtrfs, isSubvolume } from "./clone.js";
+import { MAX_WORKERS } from "./concurrency.js";
 import { CopiedPackages } from "./copied-packages.js";
 import { isInUse } from "./in-use.js";
 import { parkedIn, unpark } from "./left-out.js";
@@ -26,6 +27,8 @@ import { stepsTo, writeAll, writeRest } from "./write-files.js";
 
 /** No child writes a file this soon after its folder is filled. */
 const CLOCK_TOLERANCE_MS = 20;
+/** About 10,000 files, which take many times as long to go over as a process takes to start. */
+const INDEX_BYTES_PER_WORKER = 800_000;
 
 interface Filled extends Stock, Pick<Place, "sparse"> {
   /** By the file system's clock. Whatever has changed since has a later time. */
@@ -194,7 +197,9 @@ export class Filler {
   }
 
   async #touchedIn(root: string, filled: Filled): Promise<string[] | undefined> {
-    const touched = await touchedSince(this.#shell, root, filled.since);
+    const indexBytes = orNothing(() => fs.statSync(filled.firstIndex ?? "").size) ?? 0;
+    const workers = Math.min(MAX_WORKERS, Math.ceil(indexBytes / INDEX_BYTES_PER_WORKER) || 1);
+    const touched = await touchedSince(this.#shell, root, filled.since, workers);
     return Math.abs(clockOffset() - filled.clockOffset) < CLOCK_TOLERANCE_MS ? touched : undefined;
   }
 

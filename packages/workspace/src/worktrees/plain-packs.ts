@@ -2,12 +2,11 @@
 // into a pack with no compression, which goes when the last of them is made.
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { type Checkout, storingIn } from "./checkout.js";
+import { type Checkout, isPartialClone, storingIn } from "./checkout.js";
 import { isLarge, type Spare, type Spares } from "./spares.js";
 
 /** The pack costs what about five checkouts save by it, and the first few do not wait for it. */
 const MIN_WAITING = 10;
-const PARTIAL_CLONE = /^(extensions\.partialclone|remote\..+\.promisor)$/;
 const PACK = ["-c", "core.fsync=none", "pack-objects", "-q", "--revs", "--compression=0", "--window=0"];
 
 interface Demand {
@@ -73,6 +72,6 @@ function keyOf({ repository }: Checkout, commit: string): string {
 }
 
 /** What a partial clone fetches on the way must stay in its repository. */
-function isWorthPacking({ gitFolder, settings }: Checkout): boolean {
-  return isLarge(join(gitFolder, "index")) && !Object.keys(settings).some((key) => PARTIAL_CLONE.test(key));
+function isWorthPacking(checkout: Checkout): boolean {
+  return isLarge(join(checkout.gitFolder, "index")) && !isPartialClone(checkout);
 }

@@ -1,9 +1,11 @@
 // Random work in a folder that is used again and again. What Covey finds from change times must be what git finds by going
 // over every file, and the next child must get what a new folder has. `REUSE_RUNS=200` runs that many children.
+import * as fs from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { contentsOf, site } from "../../test/repository.js";
+import { nextTick, touchedSince } from "./touched.js";
 
 const RUNS = Number(process.env.REUSE_RUNS ?? 4);
 const ITEM = { pool: "session", willCommit: true, recycles: true };
@@ -105,4 +107,22 @@ test("a child's changes are all found, and none reaches the next child", { timeo
     }
     user.sh(scriptOf(meanwhile));
   }
+});
+
+test.each([1, 2, 3])("%i workers find the same entries, each folder before what it holds", async (workers) => {
+  const { shell, root, at } = site();
+  const tree = join(root, "tree");
+  const { write, sh } = at(tree);
+  const tops = ["-name", "!", "(", "é *\n", ...Array.from({ length: 30 }, (_, n) => `top${n}`)];
+  for (const top of tops) for (const name of ["idle/file", "in/deep/file"]) write(`${top}/${name}`, "old");
+  sh("ln -s top1 link");
+  const since = await nextTick(root);
+  for (const top of tops) write(`${top}/in/deep/file`, "new");
+  write("top2/new/folder/file", "new");
+  fs.chmodSync(join(tree, "top3"), 0o700);
+
+  const touched = (await touchedSince(shell, tree, since, workers)) ?? [];
+  const made = ["top2", "top2/new", "top2/new/folder", "top2/new/folder/file"];
+  expect(touched.toSorted()).toEqual([...tops.map((top) => `${top}/in/deep/file`), ...made, "top3"].sort());
+  expect(touched.filter((name) => made.includes(name))).toEqual(made);
 });

@@ -12,6 +12,8 @@ export const ENTRIES_PER_TURN = 1000;
 export const BAD_BYTES = "\uFFFD";
 /** Well above the rounding of a time in milliseconds. */
 const PRECISION_MS = 0.01;
+/** Folders differ in size, so it takes several for the shares to be about even. */
+const FOLDERS_PER_WORKER = 8;
 
 /** How a folder differs from the index that it was filled with. */
 export interface Touches {
@@ -48,8 +50,13 @@ export async function nextTick(folder: string): Promise<number> {
 }
 
 /** Paths from `root`, each folder before what it holds. Undefined if some may be missing. */
-export async function touchedSince(shell: Shell, root: string, since: number): Promise<string[] | undefined> {
-  const names = (await findTouched(shell, root, since)) ?? (await walkTouched(root, since).catch(() => undefined));
+export async function touchedSince(
+  shell: Shell,
+  root: string,
+  since: number,
+  workers = 1,
+): Promise<string[] | undefined> {
+  const names = await findTouched(shell, root, since, workers).catch(() => undefined);
   return names?.some((name) => name.includes(BAD_BYTES)) ? undefined : names;
 }
 
@@ -119,17 +126,28 @@ function entriesIn(index: IndexLookup, folder: string) {
   return { files, inner };
 }
 
-/** GNU find is several times faster than Node. */
-async function findTouched(shell: Shell, root: string, since: number): Promise<string[] | undefined> {
-  if (process.platform !== "linux") return undefined;
-  const find = ["find", ".", "-mindepth", "1", "-newerct", `@${(since / 1000).toFixed(7)}`, "-printf", "%P\\0"];
-  return (await output(shell, find, root))?.split("\0").filter(Boolean);
+/** GNU find is several times faster than Node, which goes only far enough to have folders to share out. */
+async function findTouched(shell: Shell, root: string, since: number, workers: number): Promise<string[]> {
+  const enough = process.platform !== "linux" ? Infinity : workers > 1 ? workers * FOLDERS_PER_WORKER : 1;
+  const { touched, left } = await walkTouched(root, since, enough);
+  const test = ["-mindepth", "1", "-newerct", `@${(since / 1000).toFixed(7)}`, "-print0"];
+  const found = await Promise.all(
+    Array.from({ length: Math.min(workers, left.length) }, (_, worker) => {
+      const own = left.filter((_, at) => at % workers === worker).map((folder) => `./${folder}`.slice(0, -1));
+      return output(shell, ["find", ...own, ...test], root);
+    }),
+  );
+  if (found.includes(undefined)) return (await walkTouched(root, since, Infinity)).touched;
+  const paths = found.join("").split("\0").filter(Boolean);
+  return [...touched, ...paths.map((path) => path.slice("./".length))];
 }
 
-async function walkTouched(root: string, since: number): Promise<string[]> {
+/** Stops when `enough` folders are left to look into. */
+async function walkTouched(root: string, since: number, enough: number): Promise<Record<"touched" | "left", string[]>> {
   const [touched, folders]: [string[], string[]] = [[], [""]];
   let count = 0;
-  for (const folder of folders) {
+  for (const [at, folder] of folders.entries()) {
+    if (folders.length - at >= enough) return { touched, left: folders.slice(at) };
     for (const name of fs.readdirSync(`${root}/${folder}`)) {
       const found = fs.lstatSync(`${root}/${folder}${name}`);
       if (found.ctimeMs > since) touched.push(folder + name);
@@ -137,5 +155,5 @@ async function walkTouched(root: string, since: number): Promise<string[]> {
       if (++count % ENTRIES_PER_TURN === 0) await nextTurn();
     }
   }
-  return touched;
+  return { touched, left: [] };
 }

@@ -1,18 +1,16 @@
 // Has git write a commit's files in a folder: all of them, or only those that a spare folder lacks.
 import { existsSync, readFileSync, rmSync, utimesSync } from "node:fs";
-import { availableParallelism } from "node:os";
+import { join } from "node:path";
 import { type Place, withFiles } from "@covey/internal/git-files";
-import { IndexLookup } from "../files/git-index.js";
-import { AbridgedIndex, writeIndex } from "./abridged-index.js";
-import type { Checkout } from "./checkout.js";
+import { IndexLookup, isSha1 } from "../files/git-index.js";
+import { AbridgedIndex, PLAIN_INDEX, writeIndex } from "./abridged-index.js";
+import { type Checkout, isPartialClone } from "./checkout.js";
 import { cloneLargeFiles } from "./clone.js";
+import { MAX_WORKERS } from "./concurrency.js";
+import { writeInParallel } from "./parallel-checkout.js";
 import type { PlainPacks } from "./plain-packs.js";
-import type { Spare } from "./spares.js";
+import { isLarge, type Spare } from "./spares.js";
 import { BAD_BYTES } from "./touched.js";
-
-const MAX_WORKERS = 8;
-/** Covey reads this index, and a person's settings may ask for another format. */
-const PLAIN_INDEX = { "index.version": "2" };
 
 let writing = 0;
 /** The items of a batch take the same step, from one snapshot to the next. */
@@ -20,19 +18,28 @@ let lastStep: { key: string; names: Promise<string[]> } | undefined;
 
 export async function writeAll(checkout: Checkout, place: Place, commit: string, packs?: PlainPacks): Promise<void> {
   await cloneLargeFiles(checkout, place);
-  // Workers cost more CPU than they save, so they get only the cores that no other checkout will want.
+  // Workers add some work, so they get only the cores that no other checkout will want.
   const rivals = Math.max(++writing, packs?.waitingFor(checkout, commit) ?? 0);
-  const workers = Math.floor(Math.min(availableParallelism(), MAX_WORKERS) / rivals);
+  const workers = Math.floor(MAX_WORKERS / rivals);
   const isChosen = workers < 2 || "checkout.workers" in checkout.settings;
-  const write = (from: Checkout): Promise<void> =>
-    reset(from, place, commit, isChosen ? {} : { "checkout.workers": String(workers) });
+  // Packs and parts would hold the files that were cloned, or that a sparse checkout leaves out.
+  const needsAll = !place.sparse && !existsSync(place.index);
+  const isSplit = needsAll && !isChosen && isWorthSplitting(checkout);
+  const write = async (from: Checkout): Promise<void> => {
+    if (!isSplit) return reset(from, place, commit, isChosen ? {} : { "checkout.workers": String(workers) });
+    // What failed may have been a race, so one process does the rest.
+    if (!(await writeInParallel(from, place, commit, workers))) await reset(from, place, commit);
+  };
   try {
-    // A pack would hold the files that were cloned, or that a sparse checkout leaves out.
-    const needsAll = !place.sparse && !existsSync(place.index);
     await (packs && needsAll ? packs.reading(checkout, commit, write) : write(checkout));
   } finally {
     writing--;
   }
+}
+
+/** In parts, git would fetch the files that a partial clone lacks one by one. */
+function isWorthSplitting(checkout: Checkout): boolean {
+  return isLarge(join(checkout.gitFolder, "index")) && isSha1(checkout.settings) && !isPartialClone(checkout);
 }
 
 /**
