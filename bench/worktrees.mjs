@@ -27,9 +27,9 @@ export async function worktrees(runs) {
   return table(["workload", "one plain add", "Covey", "share of time", "until on disk", "share of CPU"], rows);
 }
 
-/** Two more rows show how much of a lone child's time has nothing to do with its worktree. */
+/** Further rows show how much of a lone child's time has nothing to do with its worktree. */
 export function children(counts, files, runs) {
-  let [count, isolation] = [1, undefined];
+  let [count, isolation] = [0, undefined];
   const script = {
     root: ({ step }) =>
       step > 0 || count === 0 ? "done" : together(...range(count).map((n) => delegate(`c${n}`, { isolation }))),
@@ -45,17 +45,18 @@ export function children(counts, files, runs) {
         for (const n of range(count)) assert(heard.includes(nameOf(n)), `No receipt names ${nameOf(n)}: ${heard}`);
         return taken;
       };
-      const rows = [];
+      const alone = await typical(runs, run);
+      const rows = [[`no child, among ${files} files`, ...shares(alone, add, 1)]];
       isolation = "worktree";
       for (count of counts) {
         const taken = await typical(count === 1 ? runs : 1, run);
         rows.push([`${count} at once among ${files} files`, ...shares(taken, add, count)]);
+        const added = Object.fromEntries(Object.entries(taken).map(([key, value]) => [key, value - alone[key]]));
+        if (count === 1) rows.push(["what that adds to a run with no child", ...shares(added, add, 1)]);
       }
       [count, isolation] = [1, undefined];
       const inPlace = await typical(runs, () => run().finally(() => git(["checkout", "-q", nameOf(0)])));
-      rows.push([`1 that is not isolated, among ${files} files`, ...shares(inPlace, add, 1)]);
-      count = 0;
-      return [...rows, [`no child, among ${files} files`, ...shares(await typical(runs, run), add, 1)]];
+      return [...rows, [`1 that is not isolated, among ${files} files`, ...shares(inPlace, add, 1)]];
     },
   );
 }
