@@ -126,6 +126,15 @@ describe("an isolated child", () => {
     expect([listed(app), app.git("branch")]).toEqual([[], "* main\n"]);
   });
 
+  test("is what a skill gets, if its profile asks for that", async () => {
+    const app = project({
+      ".covey/agents/apart.md": profile("apart", "isolation: worktree"),
+      ".covey/skills/fix/SKILL.md": "---\ndescription: Fixes\ncontext: fork\nagent: apart\n---\n[[a]] Fix it",
+    });
+    const model = await app.run({ root: [call("Skill", { skill: "fix" }), "ok"], a: [write("new.txt")] }, BYPASS);
+    expect([app.has("new.txt"), existsSync(join(pathIn(lastHeard(model, "root")), "new.txt"))]).toEqual([false, true]);
+  });
+
   test("does not run outside a repository", async () => {
     const app = project({ ".covey/agents/apart.md": profile("apart", "isolation: worktree") });
     rmSync(app.path(".git"), { recursive: true });

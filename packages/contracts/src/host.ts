@@ -32,11 +32,12 @@ export interface SpawnRequest extends Terms {
   history?: readonly PastMessage[];
   /** Its parent's if absent. */
   context?: AppContext;
-  /** Cuts short what is done before the child exists, such as its guardrails. */
+  /** Cuts short what is done before the child exists, such as its guardrails and its worktree. */
   signal?: AbortSignal;
   name?: string;
   /** Any model or alias. It goes over the profile's, and `subagentModel` goes over it. */
   model?: string;
+  /** The profile's if absent. */
   isolation?: IsolationName;
   outputSchema?: Record<string, unknown>;
   /** It starts from its parent's conversation, with its parent's prompt and model. */

@@ -128,6 +128,7 @@ export interface DestinationOptions extends WorktreeOptions {
   asIs?: boolean;
   /** Records what lands in files, in each child's session. `askedAt` is when an agent's landing was asked for. */
   checkpoints?: { configuration: Pick<Configuration, "paths" | "settings">; at: number; askedAt?: number };
+  /** Gives up waiting for another landing, and making a copy for a check. */
   signal?: AbortSignal;
 }
 

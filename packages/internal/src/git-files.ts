@@ -237,7 +237,9 @@ export async function committedFilters(source: Source, commit: string): Promise<
   if (filtersRunIn(source).length === 0) return "";
   const known = knownFilters.get(source.settings);
   if (known?.commit === commit) return known.answers;
-  const answers = listedFilters(source, source.git, commit, ["--", ":(exclude,attr:!filter)"]);
+  // Siblings share the answer, so it is not for one's signal to end.
+  const git = source.git.with({ signal: undefined });
+  const answers = listedFilters({ ...source, git }, git, commit, ["--", ":(exclude,attr:!filter)"]);
   knownFilters.set(source.settings, { commit, answers });
   answers.catch(() => knownFilters.delete(source.settings));
   return answers;

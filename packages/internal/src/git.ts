@@ -61,6 +61,8 @@ export interface GitOptions {
   variables?: Readonly<Record<string, string>>;
   /** Its standard input. */
   input?: string;
+  /** Ends a `ShellGit`'s command. */
+  signal?: AbortSignal;
 }
 
 export interface RefChange {
@@ -176,12 +178,14 @@ export class ShellGit extends Git {
       owner: WORKTREE_COMMANDS,
       env: VARIABLES,
       stdin: this.where.input,
+      signal: this.where.signal,
       maxOutputBytes: MAX_OUTPUT_BYTES,
     };
   }
 
   async #start(prefix: readonly string[], args: readonly string[]): Promise<GitResult> {
     const result = await this.shell.run(this.commandFor(args, prefix));
+    this.where.signal?.throwIfAborted();
     if (result.exitCode === NOT_FOUND) throw new CoveyError("Worktrees need git, which is not on PATH. Install it.");
     if (result.truncated) throw tooMuchOutput(args);
     return result;

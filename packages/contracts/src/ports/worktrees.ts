@@ -45,6 +45,8 @@ export interface WorktreeOptions {
    * gives up its folder if its branch holds all of its changes. `restore` brings the folder back.
    */
   recycles?: boolean;
+  /** Stops the writing of its files. `create` then gives a worktree that is gone, for `restore` to make; `restore` rejects. */
+  signal?: AbortSignal;
 }
 
 export interface CommitOptions extends Pick<WorktreeOptions, "isDenied" | "recycles"> {

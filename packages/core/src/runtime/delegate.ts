@@ -78,7 +78,7 @@ async function spawn(runtime: Runtime, options: DelegateOptions<AgentRef>, key: 
     model: options.model,
     check: options.check,
     writes: options.writes,
-    isolation: options.isolation ?? profile.isolation,
+    isolation: options.isolation,
     outputSchema: options.outputSchema ?? profile.outputSchema,
     reuse: options.reuse,
     detached: true,

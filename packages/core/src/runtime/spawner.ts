@@ -44,7 +44,8 @@ export class Spawner {
   }
 
   #begin(id: string, request: SpawnRequest): Promise<Agent> {
-    const spawning = this.#make(id, request).finally(() => this.#inProgress.delete(id));
+    const isolation = request.isolation ?? request.profile.isolation;
+    const spawning = this.#make(id, { ...request, isolation }).finally(() => this.#inProgress.delete(id));
     this.#inProgress.set(id, spawning);
     return spawning;
   }

@@ -35,9 +35,9 @@ export async function spawnChild(host: Host, spawn: Spawn, signal: AbortSignal):
         description,
         prompt,
         profile: effort ? { ...profile, thoughtLevel: effort } : profile,
-        isolation: request.isolation ?? profile.isolation,
         outputSchema: request.outputSchema ?? profile.outputSchema,
         detached: true,
+        signal,
       });
       return `status: async_launched\nagentId: ${(await spawning).id}`;
     },

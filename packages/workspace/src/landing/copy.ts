@@ -25,7 +25,7 @@ export interface CopyOptions extends WorktreeOptions {
 }
 
 export async function withCopy<T>(options: CopyOptions, use: (copy: Worktree) => Promise<T>): Promise<T> {
-  const { folder, filler, snapshot, commit, pool } = options;
+  const { folder, filler, snapshot, commit, pool, signal } = options;
   const { checkout, root, sparse, refs } = snapshot;
   await mkdir(folder, { recursive: true });
   const prefix = `${machineName()}-`;
@@ -39,7 +39,7 @@ export async function withCopy<T>(options: CopyOptions, use: (copy: Worktree) =>
   const bare = withOwnGit({ worktree, repository: checkout.repository, sparse, createdAt: 0, ready: true }, checkout);
   const place = placeOf(bare);
   try {
-    await filler.fill(checkout, place, commit, { pool, recycles: true });
+    await filler.fill(checkout, place, commit, { pool, recycles: true, signal });
     if (realPath(cwd) === cwd) await mkdir(cwd, { recursive: true });
     const record = await provide(bare, snapshot, options);
     openChildGit(checkout, record, refs, { tip: commit, head: commit });

@@ -69,7 +69,7 @@ export class GitLandings implements Landings {
         branch === undefined ? found.submodules : await submodulesAt(found.checkout, commit, found.submodules);
       return withCopy({ ...options, ...where, snapshot: { ...found, submodules }, commit }, inCopy);
     };
-    const reinstate = (worktree: Worktree): Promise<void> => this.#access.reinstate(worktree, options);
+    const reinstate = (worktree: Worktree): Promise<void> => this.#access.reinstate(worktree, { pool: options.pool });
     const parts = { git: site.git, root: site.root, name, target, works: this.#works, ledger, copy, reinstate };
     return withLock(join(folder, "lock"), signal, async () => {
       await target.recover();

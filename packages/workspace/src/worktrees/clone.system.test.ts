@@ -57,6 +57,24 @@ test("on btrfs, siblings are snapshots, each with its own changes and the parent
   await worktrees.closePool(OPTIONS.pool);
 });
 
+test("on a full disk, a checkout that fails frees its room, and a kept worktree can be removed", async () => {
+  const { user, child, worktrees, root, at } = siteOn("ext4");
+  const fill = (): string =>
+    at(root).sh("cat /dev/zero >> filler 2>/dev/null || sync -f .; cat /dev/zero >> filler || :");
+  for (let n = 0; n < 1200; n++) user.write(`folder-${n % 20}/${n}.txt`, `${n}\n`.repeat(1000));
+  user.sh("git add -A; git commit -qm many");
+  const { worktree, write } = await child("kept");
+  write("new.txt", "work");
+  fill();
+  at(root).sh("truncate -s -2M filler; sync -f .");
+  await expect(child("late")).rejects.toThrow(/No space left|unable to write/);
+  expect((await worktrees.kept.list()).map(({ id }) => id)).toEqual(["kept"]);
+
+  fill();
+  await worktrees.kept.remove(worktree);
+  expect(fs.readdirSync(join(root, "the trees"))).toEqual([".gitignore"]);
+});
+
 test("a folder that is used again has none of the last child's extended attributes", async () => {
   const { user, child, worktrees, repository } = siteOn("ext4");
   user.sh("mkdir -p src/deep idle; touch src/deep/a src/b idle/c; git add -A; git commit -qm more");

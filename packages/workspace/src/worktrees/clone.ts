@@ -19,7 +19,11 @@ const SUBVOLUME_INODE = 256;
  * Clones the checkout's large files into an empty folder, and gives it an index of them. The checkout's own index says
  * what each file holds, if the file has not been touched since git looked at it.
  */
-export async function cloneLargeFiles({ root, gitFolder, settings }: Checkout, place: Place): Promise<void> {
+export async function cloneLargeFiles(
+  { root, gitFolder, settings }: Checkout,
+  place: Place,
+  signal?: AbortSignal,
+): Promise<void> {
   if (place.sparse || !isSha1(settings)) return;
   if (!canClone(join(gitFolder, "index"), place.index)) return;
   const entries = settledEntriesIn(join(gitFolder, "index"), MIN_BYTES);
@@ -27,6 +31,7 @@ export async function cloneLargeFiles({ root, gitFolder, settings }: Checkout, p
   const cloned: IndexEntry[] = [];
   for (const [count, [name, stamp, id]] of entries.entries()) {
     if (count % FILES_PER_TURN === 0) await nextTurn();
+    signal?.throwIfAborted();
     const [source, target] = [pathIn(root, name), pathIn(place.root, name)];
     const isAsIndexed = (stats = fs.lstatSync(source, { bigint: true })): boolean =>
       stats.isFile() && withoutDevice(stampOf(stats)) === withoutDevice(stamp);

@@ -1,21 +1,34 @@
 import { availableParallelism } from "node:os";
+import { onAbort } from "@covey/internal";
 
 /** For work on one folder's files. With more, the disk is the limit. */
 export const MAX_WORKERS = Math.min(availableParallelism(), 8);
 
-export type Limit = <T>(task: () => Promise<T>) => Promise<T>;
+/** If `signal` aborts before the task's turn, it rejects at once. */
+export type Limit = <T>(task: () => Promise<T>, signal?: AbortSignal) => Promise<T>;
 
 /** Runs at most `count` tasks at once, in the order given. */
 export function limit(count: number): Limit {
-  const waiting: (() => void)[] = [];
+  const waiting = new Set<() => void>();
   let running = 0;
-  return async (task) => {
+  const turn = (signal?: AbortSignal): Promise<void> =>
+    new Promise((resolve, reject) => {
+      const start = (): void => {
+        waiting.delete(start);
+        cancel?.();
+        resolve();
+      };
+      waiting.add(start);
+      const cancel = signal && onAbort(signal, () => waiting.delete(start) && reject(signal.reason));
+    });
+  return async (task, signal) => {
+    signal?.throwIfAborted();
     if (running < count) running++;
-    else await new Promise<void>((start) => waiting.push(start));
+    else await turn(signal);
     try {
       return await task();
     } finally {
-      const next = waiting.shift();
+      const [next] = waiting;
       if (next) next();
       else running--;
     }

@@ -37,6 +37,7 @@ interface GiveOptions {
   /** Takes a path in the checkout. */
   isDenied?(path: string): boolean;
   handover?: Handover;
+  signal?: AbortSignal;
 }
 
 /** Brings in what an earlier worktree was given. Each move says whether there was any. */
@@ -91,7 +92,7 @@ export function planCopies(from: string, names: readonly string[]): Plan {
 
 /** Nothing in `to` is replaced, and no symlink there is followed. Gives the roots that were made. */
 export async function carryOut({ from, roots, steps }: Plan, to: string, options: GiveOptions = {}): Promise<string[]> {
-  const { copy = false, isDenied = () => false, handover } = options;
+  const { copy = false, isDenied = () => false, handover, signal } = options;
   const target = realPath(to);
   const isFree = (path: string): boolean => realPath(path) === path && !fs.existsSync(path) && !isUnderFile(path);
   const made = roots.filter((name) => isFree(join(target, name)) && !isDenied(join(from, name)));
@@ -112,13 +113,14 @@ export async function carryOut({ from, roots, steps }: Plan, to: string, options
     ...left.filter(({ kind }) => kind !== "symlink"),
     ...left.filter(({ kind }) => kind === "symlink"),
   ]) {
+    signal?.throwIfAborted();
     const [source, path] = [join(from, name), join(target, name)];
     if (kind === "folder") fs.mkdirSync(path);
     else if (kind === "symlink") fs.symlinkSync(linkInCopy(from, target, name), path);
     else if (kind === "script") copyScript(from, target, name);
     else if (kind === "package" && !copy) fs.symlinkSync(source, path);
     else if (kind === "package" && handover?.moveIn?.(name)) continue;
-    else if (kindOf(from, name) === "folder") await copyTree(source, path, { skip: isDenied });
+    else if (kindOf(from, name) === "folder") await copyTree(source, path, { skip: isDenied, signal });
     else fs.copyFileSync(source, path, fs.constants.COPYFILE_FICLONE);
   }
   return made;

@@ -52,7 +52,7 @@ export interface Leavings {
   look?: Look;
 }
 
-export type FillOptions = Pick<WorktreeOptions, "pool" | "recycles">;
+export type FillOptions = Pick<WorktreeOptions, "pool" | "recycles" | "signal">;
 type LetGo = (parked: string) => Promise<void>;
 
 export class Filler {
@@ -75,20 +75,20 @@ export class Filler {
   }
 
   /** The folder may hold a `.git` file, and nothing else. */
-  async fill(checkout: Checkout, place: Place, commit: string, { pool, recycles }: FillOptions): Promise<void> {
+  async fill(checkout: Checkout, place: Place, commit: string, { pool, recycles, signal }: FillOptions): Promise<void> {
     const { root, index, sparse } = place;
     const first = `${index}.first`;
     this.forget(root);
     for (const folder of [root, dirname(index)]) fs.mkdirSync(folder, { recursive: true });
     for (const path of [index, `${index}.lock`, first]) fs.rmSync(path, { force: true });
     await removeFolder(parkedIn(dirname(index)));
-    if (pool === undefined) return writeAll(checkout, place, commit);
+    if (pool === undefined) return writeAll(checkout, place, commit, { signal });
 
     const stock = { pool, key: keyOf(checkout, place), commit };
     const write = (original: Spare): Promise<void> => writeAll(checkout, { ...original, sparse }, commit);
     const spare =
       (await this.#spareFor(checkout, stock)) ??
-      (recycles ? undefined : await this.#originals.snapshot(checkout, place, stock, write));
+      (recycles ? undefined : await this.#originals.snapshot(checkout, place, stock, write, signal));
     const steps = spare && (await stepsTo(checkout, spare, commit));
     if (spare && steps) {
       moveIn(spare, place);
@@ -96,7 +96,7 @@ export class Filler {
     } else {
       if (spare) this.#spares.discard(spare);
       // On btrfs the siblings that follow are snapshots.
-      await writeAll(checkout, place, commit, isBtrfs(root) ? undefined : this.packs);
+      await writeAll(checkout, place, commit, { signal, packs: isBtrfs(root) ? undefined : this.packs });
     }
 
     const offset = clockOffset();

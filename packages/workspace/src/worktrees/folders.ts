@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
-import { mkdir, rm } from "node:fs/promises";
+import { mkdir, rename, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CoveyError, type Shell } from "@covey/contracts";
+import { CoveyError, codeOf, type Shell } from "@covey/contracts";
 import { PACKED_REFS_WAIT_MS, ShellGit } from "@covey/internal/git";
 import { writeFiles } from "@covey/internal/git-files";
 import { realPath, unlessMissing } from "../files/real-path.js";
@@ -18,6 +18,7 @@ import { removeFolder, removeLargeFolder } from "./remove-folder.js";
 const WHOLE_CHECKOUT = ["-c", "core.sparseCheckout=false"];
 const MAX_ATTEMPTS = 6;
 const RETRY_MS = 50;
+const NO_ROOM = ["ENOSPC", "EDQUOT"];
 
 /** Creates and removes worktrees on disk. Both are safe to repeat after a crash at any point. */
 export class Folders {
@@ -81,7 +82,7 @@ export class Folders {
     const ref = `refs/heads/${record.worktree.branch}`;
     const hasRepository = existsSync(record.repository);
     if (hasRepository && !(onlyAt && isPresent(record))) await this.#assertNotInUse(record, ref);
-    await this.#records.save({ ...record, ready: false });
+    await this.#markUnready(record);
     if (work) await this.#filler.recycle(placeOf(record), work);
     this.#filler.forget(record.worktree.path);
     await removeLargeFolder(this.#shell, record.worktree.path);
@@ -89,6 +90,21 @@ export class Folders {
     await this.#oneAtATime(async () => this.#unregister(record));
     if (hasRepository && (await git.resolve(ref))) await this.#deleteRef(record, ref, onlyAt);
     await this.#records.remove(record);
+  }
+
+  /** A half-deleted folder must not pass for a child's work. On a full disk it is moved away, and deleted to make room. */
+  async #markUnready(record: WorktreeRecord): Promise<void> {
+    const save = (): Promise<void> => this.#records.save({ ...record, ready: false });
+    await save().catch(async (error) => {
+      const { path } = record.worktree;
+      if (!NO_ROOM.includes(codeOf(error) ?? "") || !existsSync(path)) throw error;
+      const going = join(stateFolderOf(record.worktree), "going");
+      await removeFolder(going);
+      await mkdir(dirname(going), { recursive: true });
+      await rename(path, going);
+      await removeLargeFolder(this.#shell, going);
+      await save();
+    });
   }
 
   /** Git waits for the lock on `packed-refs`. One that has outlasted that wait already was left by a killed command. */

@@ -110,19 +110,20 @@ export class GitWorktrees implements Worktrees {
     const base = !tip && existsSync(worktree.origin) ? snapshot.base : record.worktree.base;
     const { ownRefs } = await this.#recordOf(worktree);
     const again = { ...record, ownRefs, ended: undefined, released: undefined, worktree: { ...worktree, base } };
-    const restored = await this.#making(() => this.#make(again, snapshot, options, tip));
+    const restored = await this.#making(() => this.#make(again, snapshot, options, tip), options.signal);
     return { worktree: restored, from: tip ? "branch" : "parent" };
   }
 
   /** Gives a worktree that has handed on its folder the files that its child left, as an ordinary worktree. */
-  async reinstate(worktree: Worktree, { pool }: WorktreeOptions = {}): Promise<void> {
+  async reinstate(worktree: Worktree, { pool, signal }: WorktreeOptions = {}): Promise<void> {
     const record = await this.#recordOf(worktree);
     putBack(record);
     if (!isReleased(record)) return;
     const checkout = await this.#checkoutOf(record);
     const tip = await checkout.git.resolve(`refs/heads/${worktree.branch}`);
     const commit = tip ?? record.ended?.head ?? worktree.base;
-    await this.#making(() => this.#folders.make(checkout, record, commit, { hasBranch: tip !== undefined, pool }));
+    const options = { hasBranch: tip !== undefined, pool, signal };
+    await this.#making(() => this.#folders.make(checkout, record, commit, options), signal);
     const back = { ...record, ready: true };
     await this.records.save(back);
     putBack(back);
@@ -250,7 +251,12 @@ export class GitWorktrees implements Worktrees {
         await this.#folders.remove(record, base).catch(() => {});
         throw error;
       });
-    return this.filler.packs.expecting(checkout, base, () => this.#making(make));
+    try {
+      return await this.filler.packs.expecting(checkout, base, () => this.#making(make, options.signal));
+    } catch (error) {
+      if (!options.signal?.aborted) throw error;
+      return withOwnGit(record, checkout).worktree;
+    }
   }
 
   /** `tip` is where its branch is, if it has one already. */
@@ -264,8 +270,7 @@ export class GitWorktrees implements Worktrees {
       { ...given, worktree: { ...worktree, ...setup }, sparse, commitsWhenKept: !options.willCommit },
       checkout,
     );
-    const { pool, recycles } = options;
-    await this.#folders.make(checkout, bare, commit, { hasBranch: tip !== undefined, pool, recycles });
+    await this.#folders.make(checkout, bare, commit, { ...options, hasBranch: tip !== undefined });
     const record = { ...(await provide(bare, snapshot, options, this.filler)), ready: true };
     await this.records.save(record);
     if (options.filesOnly) return record.worktree;

@@ -2,6 +2,7 @@
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Shell } from "@covey/contracts";
+import { unlessAborted } from "@covey/internal";
 import type { Place } from "@covey/internal/git-files";
 import type { Checkout } from "./checkout.js";
 import { isBtrfs, subvolume } from "./clone.js";
@@ -20,12 +21,13 @@ export class Originals {
     this.#spares = spares;
   }
 
-  /** `write` fills a new original. */
+  /** `write` fills a new original. That goes on after `signal` aborts, since siblings share it. */
   async snapshot(
     checkout: Checkout,
     { root }: Place,
     stock: Stock,
     write: (original: Spare) => Promise<void>,
+    signal?: AbortSignal,
   ): Promise<Spare | undefined> {
     // A few files are written as fast as a snapshot is made.
     if (!isLarge(join(checkout.gitFolder, "index")) || !isBtrfs(root)) return undefined;
@@ -33,7 +35,7 @@ export class Originals {
     const known = this.#known.get(name);
     const making = known === "next time" ? this.#make(stock, write) : known;
     this.#known.set(name, making ?? "next time");
-    const original = await making;
+    const original = await (making && signal ? unlessAborted(making, signal) : making);
     if (!original) return undefined;
     if (!this.#spares.renew(original) || !(await stepsTo(checkout, original, stock.commit))) {
       this.#known.set(name, "next time");

@@ -16,7 +16,7 @@ export async function provide(
   options: WorktreeOptions,
   filler?: Pick<Filler, "copies" | "links">,
 ): Promise<WorktreeRecord> {
-  const { isDenied, filesOnly, hasSetup, recycles, pool } = options;
+  const { isDenied, filesOnly, hasSetup, recycles, pool, signal } = options;
   const { path } = record.worktree;
   const shortfalls: string[] = [];
   const tell = (names: readonly string[], sentence: (list: string) => string): void => {
@@ -24,6 +24,7 @@ export async function provide(
   };
   const attempt = <T>(what: string, work: Promise<T[]>): Promise<T[]> =>
     work.catch((error) => {
+      signal?.throwIfAborted();
       shortfalls.push(`The worktree lacks some of ${what}: ${messageOf(error)}`);
       return [];
     });
@@ -33,7 +34,7 @@ export async function provide(
     // Only the items of one batch are sure to be denied the same files.
     const isShared = recycles && pool !== undefined && plan === snapshot.dependencies;
     const handover = isShared ? await filler?.[copy ? "copies" : "links"].begin(plan, path, pool) : undefined;
-    const made = await attempt(what, carryOut(plan, path, { isDenied, copy, handover }));
+    const made = await attempt(what, carryOut(plan, path, { isDenied, copy, handover, signal }));
     // After a failure a copy may be half made.
     handover?.finish(made.length > 0 ? await nextTick(stateFolderOf(record.worktree)) : 0);
     return made;

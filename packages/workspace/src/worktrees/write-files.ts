@@ -16,8 +16,19 @@ let writing = 0;
 /** The items of a batch take the same step, from one snapshot to the next. */
 let lastStep: { key: string; names: Promise<string[]> } | undefined;
 
-export async function writeAll(checkout: Checkout, place: Place, commit: string, packs?: PlainPacks): Promise<void> {
-  await cloneLargeFiles(checkout, place);
+interface WriteOptions {
+  packs?: PlainPacks;
+  signal?: AbortSignal;
+}
+
+export async function writeAll(
+  checkout: Checkout,
+  place: Place,
+  commit: string,
+  options: WriteOptions = {},
+): Promise<void> {
+  const { packs, signal } = options;
+  await cloneLargeFiles(checkout, place, signal);
   // Workers add some work, so they get only the cores that no other checkout will want.
   const rivals = Math.max(++writing, packs?.waitingFor(checkout, commit) ?? 0);
   const workers = Math.floor(MAX_WORKERS / rivals);
@@ -25,7 +36,8 @@ export async function writeAll(checkout: Checkout, place: Place, commit: string,
   // Packs and parts would hold the files that were cloned, or that a sparse checkout leaves out.
   const needsAll = !place.sparse && !existsSync(place.index);
   const isSplit = needsAll && !isChosen && isWorthSplitting(checkout);
-  const write = async (from: Checkout): Promise<void> => {
+  const write = async (source: Checkout): Promise<void> => {
+    const from = { ...source, git: source.git.with({ signal }) };
     if (!isSplit) return reset(from, place, commit, isChosen ? {} : { "checkout.workers": String(workers) });
     // What failed may have been a race, so one process does the rest.
     if (!(await writeInParallel(from, place, commit, workers))) await reset(from, place, commit);

@@ -104,7 +104,7 @@ function start(input: AgentInput, { agent: parent, host, key, callId, signal }: 
     model: allowedModel(input, host),
     check: input.check,
     writes: input.writes,
-    isolation: (input.isolation as IsolationName | undefined) ?? profile.isolation,
+    isolation: input.isolation as IsolationName | undefined,
     outputSchema: profile.outputSchema,
     background,
     signal,

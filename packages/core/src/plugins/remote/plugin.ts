@@ -33,7 +33,8 @@ const isolation: Isolation = {
   async prepare({ id, spec, preface, request }, host) {
     await host.use(POOL)?.ready(request?.signal);
     spec.extras.remote = true;
-    const worktree = await host.ports.worktrees.create(id, spec.cwd, host.sessionId, await worktreeOptions(spec, host));
+    const options = { ...(await worktreeOptions(spec, host)), signal: request?.signal };
+    const worktree = await host.ports.worktrees.create(id, spec.cwd, host.sessionId, options);
     moveInto(spec, worktree);
     // A child of its own would live on one worker, where nobody could watch, stop or resume it.
     spec.ceiling.deny = [...new Set([...spec.ceiling.deny, "Agent", "AgentSearch", "SendMessage"])];

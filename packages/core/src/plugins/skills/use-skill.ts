@@ -118,6 +118,7 @@ export async function runAsChild(
     prompt: await renderSkill(use),
     model: usableModel(skill, agent, host),
     notes: host.use(HOOKS)?.notesFor(skill),
+    signal,
   });
   return resultOf(child, skill, { host, signal });
 }

@@ -36,8 +36,9 @@ const isolation: Isolation = {
   description: "Its own git worktree of the repository",
   async prepare(draft, host) {
     if (await moveIntoHookFolder(draft, host)) return;
-    const { id, spec, preface } = draft;
-    const worktree = await host.ports.worktrees.create(id, spec.cwd, host.sessionId, await worktreeOptions(spec, host));
+    const { id, spec, preface, request } = draft;
+    const options = { ...(await worktreeOptions(spec, host)), signal: request?.signal };
+    const worktree = await host.ports.worktrees.create(id, spec.cwd, host.sessionId, options);
     moveInto(spec, worktree);
     preface.push(pathMapping(worktree));
   },
@@ -129,7 +130,7 @@ async function prepare(owner: Agent, run: AgentRun): Promise<void> {
   await tidying.get(owner);
   const options = await worktreeOptions(owner.state.spec, host);
   const { shortfalls: known = [] } = worktreeOf(owner);
-  const { worktree, from } = await worktrees.restore(worktreeOf(owner), options);
+  const { worktree, from } = await worktrees.restore(worktreeOf(owner), { ...options, signal });
   record(owner, from === "present" ? { ...worktree, shortfalls: known } : worktree);
   if (from !== "present") await remind(madeAgain(worktree, from));
 

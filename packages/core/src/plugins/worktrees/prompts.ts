@@ -25,9 +25,9 @@ const SOURCES = {
   parent: "your parent's present files. Any changes that you made before are not in it",
 };
 
-export function madeAgain({ path, shortfalls = [] }: Worktree, from: keyof typeof SOURCES): string {
+export function madeAgain({ path, provided = [], shortfalls = [] }: Worktree, from: keyof typeof SOURCES): string {
   const made = `Your worktree ${path} was gone, and has been made again from ${SOURCES[from]}. Read files again before you rely on them.`;
-  return [made, ...shortfalls].join(" ");
+  return [made, ignoredFiles(provided), ...shortfalls].join(" ");
 }
 
 export function reminder(text: string): string {

@@ -1,0 +1,105 @@
+// A large checkout takes long. Here a filter makes one never end, so a stop that waited for it would never end either.
+import { readdirSync, rmSync } from "node:fs";
+import { call, delegate, together } from "@covey/testing";
+import { runWorkflow } from "@covey/workflows";
+import { expect, test } from "vitest";
+import { script } from "../../workflows/test/harness.js";
+import { type App, BYPASS, project, range, running, uniqueSleep, until } from "./app.js";
+
+const isolated = (name: string) => delegate(name, { isolation: "worktree" });
+const WORK = [call("Write", { file_path: "new.txt", content: "work\n" })];
+
+function stalling(files = {}) {
+  const app = project({ ".gitattributes": "*.slow filter=slow\n", "file.slow": "text\n", ...files });
+  const sleep = uniqueSleep(600);
+  app.write("~/filter.sh", `if [ -e ~/stall ]; then ${sleep}; fi; cat`);
+  app.write("~/stall", "");
+  app.git("config", "filter.slow.smudge", "sh ~/filter.sh");
+  return {
+    app,
+    stalled: () => until(() => running(sleep), "the checkout"),
+    isStalled: () => running(sleep),
+    free: () => rmSync(app.path("~/stall")),
+  };
+}
+
+function leftIn(app: App): string[] {
+  const branches = app.git("branch", "--list", "covey/*").split("\n").filter(Boolean);
+  return [...branches, ...readdirSync(app.path("~/.covey/worktrees")).filter((name) => !name.startsWith("."))];
+}
+
+test.each([
+  ["small", 0],
+  ["large", 1200],
+])("an interrupt ends the checkouts of a %s repository, and those that wait, and leaves nothing", async (_, count) => {
+  const { app, stalled, isStalled } = stalling(Object.fromEntries(range(count).map((n) => [`src/${n}.txt`, ""])));
+  const names = count > 0 ? ["a"] : ["a", "b", "c", "d", "e", "f"];
+  await app.model({ root: [together(...names.map(isolated))] });
+  const { session, close } = await app.open(BYPASS);
+  const stop = new AbortController();
+  const sent = session.send("[[root]] begin", { signal: stop.signal });
+  await stalled();
+  stop.abort();
+  expect((await sent).status).toBe("stopped");
+  await close();
+  expect([isStalled(), leftIn(app)]).toEqual([false, []]);
+});
+
+test("a caller that stops its child meanwhile gets a stopped child, which can be sent on", async () => {
+  const { app, stalled, free } = stalling();
+  const model = await app.model({ a: WORK });
+  const { session } = await app.open(BYPASS);
+  const stop = new AbortController();
+  const ended = session.delegate({ prompt: "[[a]]", isolation: "worktree", signal: stop.signal });
+  await stalled();
+  stop.abort();
+  const { status, agentId, warnings } = await ended;
+  expect([status, warnings, leftIn(app), model.of("a")]).toEqual(["stopped", undefined, [], []]);
+
+  free();
+  await session.message(agentId, "Go on.");
+  await until(() => session.agent(agentId)?.status === "completed", "the child");
+  expect([app.git("show", `covey/${agentId}:new.txt`), app.has("new.txt")]).toEqual(["work\n", false]);
+});
+
+test("after a close meanwhile, a resume makes the worktree and runs the child", async () => {
+  const { app, stalled, free } = stalling();
+  const steps = { root: [isolated("a"), "ok"], a: WORK };
+  await app.model(steps);
+  const { session, close } = await app.open(BYPASS);
+  session.send("[[root]] begin").catch(() => {});
+  await stalled();
+  await close();
+  free();
+  const model = await app.run(steps, { ...BYPASS, resume: true, prompt: null });
+  expect(model.of("root").at(-1)?.latest).toContain("added new.txt");
+});
+
+test("a close ends a workflow's checkout too", async () => {
+  const { app, stalled } = stalling({ "w.js": script(`return agent("[[a]]", { isolation: "worktree" });`) });
+  await app.model({});
+  const { session, close } = await app.open(BYPASS);
+  runWorkflow(session, { workflow: "w.js" }).catch(() => {});
+  await stalled();
+  await close();
+  expect(leftIn(app).filter((name) => !name.endsWith(".json"))).toEqual([]);
+});
+
+test("an interrupt ends the checkout for a landing's check, and the child's work stays", async () => {
+  const { app, stalled, free } = stalling();
+  free();
+  function land() {
+    app.write("~/stall", "");
+    return call("Land", { agents: ["a"], check: "true" });
+  }
+  await app.model({ root: [delegate("a", { isolation: "worktree", name: "a" }), land], a: WORK });
+  const { session, close } = await app.open(BYPASS);
+  const stop = new AbortController();
+  const sent = session.send("[[root]] begin", { signal: stop.signal });
+  await stalled();
+  stop.abort();
+  expect((await sent).status).toBe("stopped");
+  const id = session.agents()[1]?.id;
+  await close();
+  expect([app.has("new.txt"), app.git("show", `covey/${id}:new.txt`)]).toEqual([false, "work\n"]);
+});
