@@ -67,7 +67,7 @@ test("on a full disk, a checkout that fails frees its room, and a kept worktree 
   write("new.txt", "work");
   fill();
   at(root).sh("truncate -s -2M filler; sync -f .");
-  await expect(child("late")).rejects.toThrow(/No space left|unable to write/);
+  await expect(child("late")).rejects.toThrow(/The disk that holds .+ is full/);
   expect((await worktrees.kept.list()).map(({ id }) => id)).toEqual(["kept"]);
 
   fill();

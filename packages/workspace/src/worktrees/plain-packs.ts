@@ -49,6 +49,7 @@ export class PlainPacks {
     if (demand && demand.waiting >= MIN_WAITING && isWorthPacking(checkout))
       demand.packing ??= this.#pack(checkout, commit, demand);
     const objects = demand?.objects;
+    // The pack must outlast a reader that nobody has announced, such as a landing's check.
     return objects ? this.expecting(checkout, commit, () => read(storingIn(objects, checkout))) : read(checkout);
   }
 

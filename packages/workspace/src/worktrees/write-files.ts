@@ -1,8 +1,10 @@
 // Has git write a commit's files in a folder: all of them, or only those that a spare folder lacks.
-import { existsSync, readFileSync, rmSync, utimesSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, statfsSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { CoveyError } from "@covey/contracts";
 import { type Place, withFiles } from "@covey/internal/git-files";
 import { IndexLookup, isSha1 } from "../files/git-index.js";
+import { orNothing } from "../files/real-path.js";
 import { AbridgedIndex, PLAIN_INDEX, writeIndex } from "./abridged-index.js";
 import { type Checkout, isPartialClone } from "./checkout.js";
 import { cloneLargeFiles } from "./clone.js";
@@ -11,6 +13,8 @@ import { writeInParallel } from "./parallel-checkout.js";
 import type { PlainPacks } from "./plain-packs.js";
 import { isLarge, type Spare } from "./spares.js";
 import { BAD_BYTES } from "./touched.js";
+
+const FULL_BYTES = 1024 * 1024;
 
 let writing = 0;
 /** The items of a batch take the same step, from one snapshot to the next. */
@@ -44,9 +48,21 @@ export async function writeAll(
   };
   try {
     await (packs && needsAll ? packs.reading(checkout, commit, write) : write(checkout));
+  } catch (cause) {
+    // Git says only that it cannot write, once for each file.
+    if (signal?.aborted || !isFull(place.root)) throw cause;
+    const message = `The disk that holds ${place.root} is full. Free some space: \`covey worktrees prune\` may help.`;
+    throw new CoveyError(message, { code: "ENOSPC", cause });
   } finally {
     writing--;
   }
+}
+
+function isFull(folder: string): boolean {
+  const disk = orNothing(() => statfsSync(folder));
+  if (!disk) return false;
+  // A file system with no limit on either gives 0 for it.
+  return (disk.blocks > 0 && disk.bavail * disk.bsize < FULL_BYTES) || (disk.files > 0 && disk.ffree === 0);
 }
 
 /** In parts, git would fetch the files that a partial clone lacks one by one. */
