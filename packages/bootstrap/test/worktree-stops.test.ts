@@ -9,12 +9,14 @@ import { type App, BYPASS, project, range, running, uniqueSleep, until } from ".
 const isolated = (name: string) => delegate(name, { isolation: "worktree" });
 const WORK = [call("Write", { file_path: "new.txt", content: "work\n" })];
 
-function stalling(files = {}) {
+/** A `clean` filter holds up the snapshot of the parent's files, and a `smudge` filter the checkout. */
+function stalling(files = {}, filter = "smudge") {
   const app = project({ ".gitattributes": "*.slow filter=slow\n", "file.slow": "text\n", ...files });
   const sleep = uniqueSleep(600);
   app.write("~/filter.sh", `if [ -e ~/stall ]; then ${sleep}; fi; cat`);
   app.write("~/stall", "");
-  app.git("config", "filter.slow.smudge", "sh ~/filter.sh");
+  app.git("config", `filter.slow.${filter}`, "sh ~/filter.sh");
+  app.write("untracked.slow", "the parent's\n");
   return {
     app,
     stalled: () => until(() => running(sleep), "the checkout"),
@@ -25,7 +27,8 @@ function stalling(files = {}) {
 
 function leftIn(app: App): string[] {
   const branches = app.git("branch", "--list", "covey/*").split("\n").filter(Boolean);
-  return [...branches, ...readdirSync(app.path("~/.covey/worktrees")).filter((name) => !name.startsWith("."))];
+  const entries = app.has("~/.covey/worktrees") ? readdirSync(app.path("~/.covey/worktrees")) : [];
+  return [...branches, ...entries.filter((name) => !name.startsWith("."))];
 }
 
 test.each([
@@ -45,22 +48,28 @@ test.each([
   expect([isStalled(), leftIn(app)]).toEqual([false, []]);
 });
 
-test("a caller that stops its child meanwhile gets a stopped child, which can be sent on", async () => {
-  const { app, stalled, free } = stalling();
-  const model = await app.model({ a: WORK });
-  const { session } = await app.open(BYPASS);
-  const stop = new AbortController();
-  const ended = session.delegate({ prompt: "[[a]]", isolation: "worktree", signal: stop.signal });
-  await stalled();
-  stop.abort();
-  const { status, agentId, warnings } = await ended;
-  expect([status, warnings, leftIn(app), model.of("a")]).toEqual(["stopped", undefined, [], []]);
+test.each(["clean", "smudge"])(
+  "a caller that stops during a %s gets a stopped child, which can be sent on",
+  async (filter) => {
+    const { app, stalled, free } = stalling({}, filter);
+    const model = await app.model({ a: WORK });
+    const { session, close } = await app.open(BYPASS);
+    const stop = new AbortController();
+    const ended = session.delegate({ prompt: "[[a]]", isolation: "worktree", signal: stop.signal });
+    await stalled();
+    stop.abort();
+    const { status, agentId, warnings } = await ended;
+    expect([status, warnings, leftIn(app), model.of("a")]).toEqual(["stopped", undefined, [], []]);
 
-  free();
-  await session.message(agentId, "Go on.");
-  await until(() => session.agent(agentId)?.status === "completed", "the child");
-  expect([app.git("show", `covey/${agentId}:new.txt`), app.has("new.txt")]).toEqual(["work\n", false]);
-});
+    await close();
+    free();
+    const { session: later } = await app.open({ ...BYPASS, resume: true });
+    await later.message(agentId, "Go on.");
+    await until(() => later.agent(agentId)?.status === "completed", "the child");
+    const files = ["new.txt", "untracked.slow"].map((name) => app.git("show", `covey/${agentId}:${name}`));
+    expect([...files, app.has("new.txt")]).toEqual(["work\n", "the parent's\n", false]);
+  },
+);
 
 test("after a close meanwhile, a resume makes the worktree and runs the child", async () => {
   const { app, stalled, free } = stalling();
@@ -82,7 +91,7 @@ test("a close ends a workflow's checkout too", async () => {
   runWorkflow(session, { workflow: "w.js" }).catch(() => {});
   await stalled();
   await close();
-  expect(leftIn(app).filter((name) => !name.endsWith(".json"))).toEqual([]);
+  expect(leftIn(app)).toEqual([]);
 });
 
 test("an interrupt ends the checkout for a landing's check, and the child's work stays", async () => {

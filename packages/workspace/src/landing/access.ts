@@ -10,7 +10,7 @@ import { closeChildGit } from "../worktrees/child-git.js";
 import type { Filler } from "../worktrees/fill.js";
 import { type InspectOptions, placeOf, type Subject } from "../worktrees/inspect.js";
 import { gitFolderOf, idOf, isPresent, type Records, stateFolderOf } from "../worktrees/records.js";
-import type { Origin, Snapshot, Snapshots } from "../worktrees/snapshots.js";
+import { type Origin, rootOf, type Snapshot, type Snapshots } from "../worktrees/snapshots.js";
 
 export interface Inspection {
   git: Git;
@@ -71,10 +71,11 @@ export class WorktreeAccess {
     const { git, repository } = checkout;
     const { snapshots } = this.#worktrees;
     return {
-      root: record?.worktree.path ?? checkout.root,
+      root: rootOf(origin),
       repository,
       git,
-      snapshot: () => snapshots.take(origin, { ...options, recycles: false }),
+      // A landing decides for itself where it can stop.
+      snapshot: () => snapshots.take(origin, { ...options, recycles: false, signal: undefined }),
       writing: (write) => snapshots.landing(write),
       async unwatched() {
         const index = record ? git.with({ variables: { GIT_INDEX_FILE: placeOf(record).index } }) : git;

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { mkdir, readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
-import { basename, dirname, join, relative } from "node:path";
+import { join, relative } from "node:path";
 import {
   type CommitOptions,
   CoveyError,
@@ -12,13 +12,12 @@ import {
   type WorktreeOptions,
   type Worktrees,
 } from "@covey/contracts";
-import { readSettings } from "@covey/internal/git-files";
 import { withScratch } from "@covey/internal/temporary";
 import { tallyTrees } from "../changes/tally.js";
 import { realPath } from "../files/real-path.js";
 import { applyChanges } from "../landing/apply.js";
 import { landingsOnUse } from "../landing/on-use.js";
-import { type Checkout, findCheckout, storingIn } from "./checkout.js";
+import { storingIn } from "./checkout.js";
 import {
   childGitOf,
   hasChildGit,
@@ -30,7 +29,7 @@ import {
   withOwnGit,
 } from "./child-git.js";
 import { commitWork } from "./commit.js";
-import { limit, sharedWork } from "./concurrency.js";
+import { limit } from "./concurrency.js";
 import { Filler } from "./fill.js";
 import { Folders } from "./folders.js";
 import { historyOf, isSplit, keepHead, registeredHistory, startOf } from "./history.js";
@@ -45,10 +44,11 @@ import {
   workIn,
 } from "./inspect.js";
 import { leftOutFolderOf, putBack } from "./left-out.js";
+import { Origins } from "./origins.js";
 import { provide } from "./provide.js";
 import { gitFolderOf, idOf, isPresent, isReleased, Records, stateFolderOf, type WorktreeRecord } from "./records.js";
 import { residentsOf } from "./residents.js";
-import { maxAgeOf, type Origin, type Snapshot, Snapshots, subjectOf } from "./snapshots.js";
+import { type Origin, rootOf, type Snapshot, Snapshots, subjectOf } from "./snapshots.js";
 import { nextTick } from "./touched.js";
 
 const MAX_AT_ONCE = 4;
@@ -74,8 +74,7 @@ export class GitWorktrees implements Worktrees {
   readonly #making = limit(Math.min(availableParallelism(), MAX_AT_ONCE));
   /** By path: what `removeIfUnchanged` found, for the `commit` that follows it. */
   readonly #seen = new Map<string, Work>();
-  readonly #checkouts = sharedWork<Checkout>();
-  readonly #origins = sharedWork<Origin>();
+  readonly #origins: Origins;
   readonly #creating = new Map<string, Promise<Worktree>>();
 
   constructor(options: WorktreesOptions) {
@@ -83,6 +82,7 @@ export class GitWorktrees implements Worktrees {
     this.records = new Records(options.folder);
     this.filler = new Filler(options.shell, realPath(options.folder));
     this.#folders = new Folders(options.shell, this.records, this.filler);
+    this.#origins = new Origins(options.shell, this.records, this.#folders);
     this.landings = landingsOnUse(options.shell, options.folder, this);
   }
 
@@ -119,7 +119,7 @@ export class GitWorktrees implements Worktrees {
     const record = await this.#recordOf(worktree);
     putBack(record);
     if (!isReleased(record)) return;
-    const checkout = await this.#checkoutOf(record);
+    const checkout = await this.#origins.checkoutOf(record);
     const tip = await checkout.git.resolve(`refs/heads/${worktree.branch}`);
     const commit = tip ?? record.ended?.head ?? worktree.base;
     const options = { hasBranch: tip !== undefined, pool, signal };
@@ -147,6 +147,8 @@ export class GitWorktrees implements Worktrees {
     const seen = this.#seen.get(worktree.path);
     this.#seen.delete(worktree.path);
     const subject = await this.subjectOf(worktree, options);
+    // It was never made. A branch would pin it to a base that lacks the parent's uncommitted files.
+    if (options.unfinished && !isPresent(subject.record) && !hasChildGit(subject.record)) return { warnings: [] };
     await mkdir(stateFolderOf(worktree), { recursive: true });
     return this.#limited(async () => {
       const { warnings, work } = await commitWork(subject, this.records, options, seen);
@@ -201,7 +203,7 @@ export class GitWorktrees implements Worktrees {
     tally: async (worktree, options) => {
       const record = await this.#recordOf(worktree);
       if (record.ended)
-        return tallyTrees((await this.#checkoutOf(record, options)).git, record.ended.base, record.ended.tree);
+        return tallyTrees((await this.#origins.checkoutOf(record, options)).git, record.ended.base, record.ended.tree);
       const { git, base, tree } = await this.inspect(worktree, options);
       return tallyTrees(git, base, tree);
     },
@@ -224,23 +226,28 @@ export class GitWorktrees implements Worktrees {
       const message = `${cwd} is in no git repository but your home folder. Run \`git init\` in the project first.`;
       throw new CoveyError(message, { code: "no_repository" });
     }
-    const snapshot = await this.snapshots.take(origin, options);
-    const { root, base, checkout } = snapshot;
+    const { checkout } = origin;
+    const root = rootOf(origin);
     const path = join(realPath(this.#options.folder), id);
-    const branch = `covey/${id}`;
-    const inside = join(path, relative(root, realPath(cwd)));
-    const worktree = {
-      path,
-      branch,
-      base,
-      origin: root,
-      cwd: inside,
-      gitWritable: [],
-      ...(sessionId && { sessionId }),
+    if (existsSync(path)) throw alreadyThere(path);
+    const place = { path, branch: `covey/${id}`, origin: root, cwd: join(path, relative(root, realPath(cwd))) };
+    const recordAt = (base: string): WorktreeRecord => {
+      const worktree = { ...place, base, gitWritable: [], ...(sessionId && { sessionId }) };
+      return { worktree, repository: checkout.repository, createdAt: Date.now(), ready: false };
     };
-    const record = { worktree, repository: checkout.repository, createdAt: Date.now(), ready: false };
-    if (existsSync(path) || snapshot.refs.includes(` refs/heads/${branch}\n`))
-      throw new CoveyError(`${path} or the branch ${branch} is there already, and may hold work. Move it away first.`);
+    try {
+      const snapshot = await this.snapshots.take(origin, options);
+      return await this.#makeNew(recordAt(snapshot.base), snapshot, options);
+    } catch (error) {
+      if (!options.signal?.aborted) throw error;
+      // It is gone, so `restore` will choose its base.
+      return withOwnGit(recordAt((await checkout.git.resolve("HEAD")) ?? ""), checkout).worktree;
+    }
+  }
+
+  #makeNew(record: WorktreeRecord, snapshot: Snapshot, options: WorktreeOptions): Promise<Worktree> {
+    const { branch, base } = record.worktree;
+    if (snapshot.refs.includes(` refs/heads/${branch}\n`)) throw alreadyThere(`The branch ${branch}`);
     if (snapshot.refs.includes(" refs/heads/covey\n"))
       throw new CoveyError(
         `Git cannot have ${branch} beside your branch covey. Rename that: \`git branch -m covey NAME\`.`,
@@ -251,12 +258,7 @@ export class GitWorktrees implements Worktrees {
         await this.#folders.remove(record, base).catch(() => {});
         throw error;
       });
-    try {
-      return await this.filler.packs.expecting(checkout, base, () => this.#making(make, options.signal));
-    } catch (error) {
-      if (!options.signal?.aborted) throw error;
-      return withOwnGit(record, checkout).worktree;
-    }
+    return this.filler.packs.expecting(snapshot.checkout, base, () => this.#making(make, options.signal));
   }
 
   /** `tip` is where its branch is, if it has one already. */
@@ -292,7 +294,9 @@ export class GitWorktrees implements Worktrees {
 
   async #snapshotFor(record: WorktreeRecord, options: WorktreeOptions): Promise<Snapshot> {
     const { origin } = record.worktree;
-    const from = existsSync(origin) ? await this.originOf(origin) : { checkout: await this.#checkoutOf(record) };
+    const from = existsSync(origin)
+      ? await this.originOf(origin)
+      : { checkout: await this.#origins.checkoutOf(record) };
     return this.snapshots.take(from, options);
   }
 
@@ -308,7 +312,7 @@ export class GitWorktrees implements Worktrees {
     if (isOpen) pointAt(found.worktree, childGit);
     if (isOpen || filesOnly) return found.worktree;
 
-    const checkout = await this.#checkoutOf(found);
+    const checkout = await this.#origins.checkoutOf(found);
     const record = withOwnGit(found, checkout);
     await this.records.save(record);
     const [refs, history] = await Promise.all([listRefs(checkout), registeredHistory(checkout.git, record)]);
@@ -345,42 +349,13 @@ export class GitWorktrees implements Worktrees {
     });
   }
 
-  /** In a child's worktree the records say what `cwd` belongs to, since the child could mislead git. */
   originOf(cwd: string, options?: WorktreeOptions): Promise<Origin> {
-    return this.#origins(
-      cwd,
-      async () => {
-        const record = await this.records.around(realPath(cwd));
-        return { checkout: await (record ? this.#checkoutOf(record) : findCheckout(this.#options.shell, cwd)), record };
-      },
-      maxAgeOf(options),
-    );
+    return this.#origins.of(cwd, options);
   }
 
   async subjectOf(worktree: Worktree, options?: WorktreeOptions): Promise<Subject> {
     const record = await this.#recordOf(worktree);
-    return { ...subjectOf(await this.#checkoutOf(record, options), record, options), filler: this.filler };
-  }
-
-  /** The person's checkout that it came from. If that is gone, the repository's main one or else its `.git` folder. */
-  #checkoutOf(record: WorktreeRecord, options?: WorktreeOptions): Promise<Checkout> {
-    const { repository } = record;
-    const checkout = record.worktree.checkout ?? record.worktree.origin;
-    return this.#checkouts(
-      JSON.stringify([repository, checkout]),
-      async () => {
-        const roots = [checkout, ...(basename(repository) === ".git" ? [dirname(repository)] : [])];
-        for (const root of roots.filter(
-          (each) => dirname(each) !== dirname(record.worktree.path) && existsSync(each),
-        )) {
-          const found = await findCheckout(this.#options.shell, root).catch(() => undefined);
-          if (found?.repository === repository) return found;
-        }
-        const git = this.#folders.gitOf(record);
-        return { root: repository, repository, gitFolder: repository, settings: await readSettings(git), git };
-      },
-      maxAgeOf({ recycles: options?.recycles || isReleased(record) }),
-    );
+    return { ...subjectOf(await this.#origins.checkoutOf(record, options), record, options), filler: this.filler };
   }
 
   /** If the record is missing, assumes a complete worktree, so that its files are treated as work and kept. */
@@ -393,4 +368,8 @@ export class GitWorktrees implements Worktrees {
 
 function branchLockOf({ repository, worktree }: WorktreeRecord): string {
   return join(repository, "refs/heads", `${worktree.branch}.lock`);
+}
+
+function alreadyThere(what: string): CoveyError {
+  return new CoveyError(`${what} is there already, and may hold work. Move it away first.`);
 }

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { WorktreeOptions } from "@covey/contracts";
-import { isWithin } from "@covey/internal";
+import { isWithin, unlessAborted } from "@covey/internal";
 import type { Git } from "@covey/internal/git";
 import { type Listing, listFiles, type Sparse } from "@covey/internal/git-files";
 import { textOf } from "@covey/internal/git-refs";
@@ -28,6 +28,10 @@ export function maxAgeOf({ recycles }: Pick<WorktreeOptions, "recycles"> = {}): 
 export interface Origin {
   checkout: Checkout;
   record?: WorktreeRecord;
+}
+
+export function rootOf({ checkout, record }: Origin): string {
+  return record?.worktree.path ?? checkout.root;
 }
 
 export interface Snapshot {
@@ -64,7 +68,13 @@ export class Snapshots {
   readonly #landings = new Set<Promise<unknown>>();
   #landingsBegun = 0;
 
-  async take(origin: Origin, options: WorktreeOptions = {}): Promise<Snapshot> {
+  /** A signal ends only the wait, since siblings share the work. */
+  take(origin: Origin, options: WorktreeOptions = {}): Promise<Snapshot> {
+    const taking = this.#takeBetweenLandings(origin, options);
+    return options.signal ? unlessAborted(taking, options.signal) : taking;
+  }
+
+  async #takeBetweenLandings(origin: Origin, options: WorktreeOptions): Promise<Snapshot> {
     for (;;) {
       while (this.#landings.size > 0) await Promise.allSettled(this.#landings);
       const begun = this.#landingsBegun;
@@ -85,7 +95,7 @@ export class Snapshots {
   async #take({ checkout, record }: Origin, options: WorktreeOptions): Promise<Snapshot> {
     const { isDenied = () => false, filesOnly } = options;
     const { git } = checkout;
-    const root = record?.worktree.path ?? checkout.root;
+    const root = rootOf({ checkout, record });
     let found: Survey;
     let withheld: string[];
     let base: string;
