@@ -1,5 +1,5 @@
 // A large checkout takes long. Here a filter makes one never end, so a stop that waited for it would never end either.
-import { readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { call, delegate, together } from "@covey/testing";
 import { runWorkflow } from "@covey/workflows";
 import { expect, test } from "vitest";
@@ -84,6 +84,31 @@ test("after a close meanwhile, a resume makes the worktree and runs the child", 
   expect(model.of("root").at(-1)?.latest).toContain("added new.txt");
 });
 
+test("a close ends the checkout for a caller that gave no signal, as a batch is", async () => {
+  const { app, stalled } = stalling();
+  await app.model({});
+  const { session, close } = await app.open(BYPASS);
+  const ended = session.delegate({ prompt: "[[a]]", isolation: "worktree" }).catch((error) => error.code);
+  await stalled();
+  await close();
+  expect([await ended, leftIn(app)]).toEqual(["closed", []]);
+});
+
+test("a stop while a worktree is made again leaves the work on its branch, and no half-written folder", async () => {
+  const { app, stalled, free } = stalling();
+  free();
+  await app.model({ a: WORK });
+  const { session } = await app.open(BYPASS);
+  const { agentId, facts } = await session.delegate({ prompt: "[[a]]", isolation: "worktree" });
+  const path = String(facts?.worktreePath);
+  rmSync(path, { recursive: true });
+  app.write("~/stall", "");
+  await session.message(agentId, "Go on.");
+  await stalled();
+  await session.stop(agentId);
+  expect([existsSync(path), app.git("show", `covey/${agentId}:new.txt`)]).toEqual([false, "work\n"]);
+});
+
 test("a close ends a workflow's checkout too", async () => {
   const { app, stalled } = stalling({ "w.js": script(`return agent("[[a]]", { isolation: "worktree" });`) });
   await app.model({});
@@ -94,14 +119,18 @@ test("a close ends a workflow's checkout too", async () => {
   expect(leftIn(app)).toEqual([]);
 });
 
-test("an interrupt ends the checkout for a landing's check, and the child's work stays", async () => {
+test.each([
+  ["a new folder", []],
+  ["a folder that is used again", [isolated("idle")]],
+])("an interrupt ends a check's checkout in %s, and the child's work stays", async (_, others) => {
   const { app, stalled, free } = stalling();
   free();
   function land() {
     app.write("~/stall", "");
     return call("Land", { agents: ["a"], check: "true" });
   }
-  await app.model({ root: [delegate("a", { isolation: "worktree", name: "a" }), land], a: WORK });
+  const a = [...WORK, call("Write", { file_path: "new.slow", content: "" })];
+  await app.model({ root: [delegate("a", { isolation: "worktree", name: "a" }), ...others, land], a });
   const { session, close } = await app.open(BYPASS);
   const stop = new AbortController();
   const sent = session.send("[[root]] begin", { signal: stop.signal });

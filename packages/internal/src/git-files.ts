@@ -101,6 +101,7 @@ interface FilesOptions {
   settings?: Settings;
   /** The only files that git will read or write: these, or those of the commit. Finding each file's filter takes time. */
   only?: readonly string[] | "committed";
+  signal?: AbortSignal;
 }
 
 /**
@@ -112,7 +113,7 @@ export function withFiles<T>(
   place: Place,
   commit: string,
   use: (git: Git) => Promise<T>,
-  { settings, only }: FilesOptions = {},
+  { settings, only, signal }: FilesOptions = {},
 ): Promise<T> {
   return withScratch(async (folder) => {
     writeGitFolder(folder, source, place.sparse, settings);
@@ -126,7 +127,7 @@ export function withFiles<T>(
       // A file that the person never fetched stays a pointer, as it is in their checkout.
       GIT_LFS_SKIP_DOWNLOAD_ERRORS: "1",
     };
-    const git = source.git.with({ cwd: place.root, options, variables });
+    const git = source.git.with({ cwd: place.root, options, variables, signal });
     // This file outranks every `.gitattributes`.
     const chosen = options.length > 0 ? attributeLines(await filtersOf(source, git, commit, only)) : [];
     writeFileSync(join(folder, "info/attributes"), `\n* !filter\n${chosen.join("")}`, { flag: "a" });
@@ -170,15 +171,14 @@ export async function stageAll(
   git: Git,
   listing: Listing,
   withheld: readonly string[],
-  sparse = false,
+  { sparse = false, onlyTracked = false } = {},
 ): Promise<string | undefined> {
   const skipped = [...withheld, ...listing.repositories];
   const pathspecs = [".", `:(exclude,glob)${DRAFT_GLOB}`, ...skipped.map((name) => `:(exclude,literal)${name}`)];
   const { submodules } = listing;
   if (submodules.length > 0) await git.run("update-index", "--assume-unchanged", "--", ...submodules);
   // Outside the sparse patterns a new file counts, but a missing one was not deleted.
-  const hasNothingNew = listing.untracked.length === 0 && listing.tracked.length > 0;
-  const flags = sparse ? ["--sparse", "--ignore-removal"] : [hasNothingNew ? "--update" : "--all"];
+  const flags = sparse ? ["--sparse", "--ignore-removal"] : [onlyTracked ? "--update" : "--all"];
   const args = ["add", ...flags, "--ignore-errors", "--pathspec-from-file=-", "--pathspec-file-nul"];
   const added = await git.with({ input: pathspecs.join("\0") }).attempt(...args);
   if (added.exitCode !== 0 && added.exitCode !== 1) throw git.failure(args, added);
@@ -237,9 +237,7 @@ export async function committedFilters(source: Source, commit: string): Promise<
   if (filtersRunIn(source).length === 0) return "";
   const known = knownFilters.get(source.settings);
   if (known?.commit === commit) return known.answers;
-  // Siblings share the answer, so it is not for one's signal to end.
-  const git = source.git.with({ signal: undefined });
-  const answers = listedFilters({ ...source, git }, git, commit, ["--", ":(exclude,attr:!filter)"]);
+  const answers = listedFilters(source, source.git, commit, ["--", ":(exclude,attr:!filter)"]);
   knownFilters.set(source.settings, { commit, answers });
   answers.catch(() => knownFilters.delete(source.settings));
   return answers;

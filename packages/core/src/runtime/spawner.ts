@@ -7,7 +7,7 @@ import {
   messageOf,
   type SpawnRequest,
 } from "@covey/contracts";
-import { childId, delegationDepth, diagnose, onlyDelegates } from "@covey/internal";
+import { abortController, childId, delegationDepth, diagnose, onAbort, onlyDelegates } from "@covey/internal";
 import type { LiveAgent } from "../kernel/agent.js";
 import { movedTo } from "../prompts/reminders.js";
 import type { Drafts } from "./drafts.js";
@@ -45,9 +45,20 @@ export class Spawner {
 
   #begin(id: string, request: SpawnRequest): Promise<Agent> {
     const isolation = request.isolation ?? request.profile.isolation;
-    const spawning = this.#make(id, { ...request, isolation }).finally(() => this.#inProgress.delete(id));
+    const making = isolation ? this.#makeIsolated(id, { ...request, isolation }) : this.#make(id, request);
+    const spawning = making.finally(() => this.#inProgress.delete(id));
     this.#inProgress.set(id, spawning);
     return spawning;
+  }
+
+  /** An isolation may take minutes to make, and a close waits for it. */
+  #makeIsolated(id: string, request: SpawnRequest): Promise<Agent> {
+    const stop = abortController();
+    const signals = [this.#runtime.tree.halted, request.signal];
+    const cancels = signals.map((each) => each && onAbort(each, () => stop.abort(each.reason)));
+    return this.#make(id, { ...request, signal: stop.signal }).finally(() => {
+      for (const cancel of cancels) cancel?.();
+    });
   }
 
   async #make(id: string, request: SpawnRequest): Promise<Agent> {

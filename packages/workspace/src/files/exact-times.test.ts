@@ -12,6 +12,8 @@ test("a folder has no version while it could change again and keep its time, and
   };
   expect(versionAfter(15)).toBeUndefined();
   const version = versionAfter(2500);
+  const hasWholeSeconds = lstatSync(repository).ctimeMs % 1000 === 0;
+  expect(versionAfter(500)).toBe(hasWholeSeconds ? undefined : version);
   expect(version !== undefined).toBe(hasExactTimes(repository));
   user.sh("sleep 0.03; touch new");
   expect(versionAfter(2500) === version).toBe(version === undefined);

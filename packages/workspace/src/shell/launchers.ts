@@ -5,6 +5,7 @@ import { closeSync, fstatSync, mkdtempSync, openSync, readSync, unlinkSync, writ
 import { Socket } from "node:net";
 import { isAbsolute, join } from "node:path";
 import type { ShellCommand, ShellResult } from "@covey/contracts";
+import { onAbort } from "@covey/internal";
 import { scratchPrefix } from "@covey/internal/temporary";
 import type { Environment } from "../environment.js";
 import { orNothing } from "../files/real-path.js";
@@ -16,7 +17,7 @@ import type { ProcessTracker } from "./process-tracker.js";
 import { quoted } from "./programs.js";
 
 const IDLE_MS = 5000;
-const SUPPORTED = new Set(["command", "cwd", "owner", "env", "stdin", "maxOutputBytes"]);
+const SUPPORTED = new Set(["command", "cwd", "owner", "env", "stdin", "maxOutputBytes", "signal"]);
 /** A shell gives a higher code for a signal. Git itself uses this one. */
 const LAST_EXIT_CODE = 129;
 
@@ -94,9 +95,10 @@ class Launcher {
     });
   }
 
-  async run(line: string, { stdin, maxOutputBytes = DEFAULT_OUTPUT_BYTES }: ShellCommand) {
+  async run(line: string, { stdin, signal, maxOutputBytes = DEFAULT_OUTPUT_BYTES }: ShellCommand) {
     const [input = "", output = "", errors = ""] = ["in", "out", "err"].map((name) => join(this.#folder.path, name));
     const files: number[] = [];
+    const cancel = signal && onAbort(signal, () => this.#kill());
     try {
       const isReady = orNothing(() => {
         if (stdin) writeFileSync(input, stdin);
@@ -117,6 +119,7 @@ class Launcher {
         truncated: [stdout, stderr].some((each) => each?.truncated),
       };
     } finally {
+      cancel?.();
       for (const file of files) closeSync(file);
       for (const path of [...(stdin ? [input] : []), output, errors]) orNothing(() => unlinkSync(path));
     }
@@ -127,6 +130,13 @@ class Launcher {
     this.#shell.stdin?.end();
     await this.#ended;
     await this.#folder.remove();
+  }
+
+  /** With its command, which is in its process group. */
+  #kill(): void {
+    const { pid } = this.#shell;
+    if (pid !== undefined && !this.hasEnded) orNothing(() => process.kill(-pid, "SIGKILL"));
+    this.hasEnded = true;
   }
 
   async #ask(script: string): Promise<string> {

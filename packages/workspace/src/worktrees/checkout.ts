@@ -58,7 +58,9 @@ export function presentTree(checkout: Checkout, listing: Listing, withheld: read
     const index = join(folder, "index");
     await copyIndex(join(checkout.gitFolder, "index"), index);
     const git = checkout.git.with({ variables: { GIT_INDEX_FILE: index } });
-    const fault = await stageAll(git, listing, withheld, checkout.sparse !== undefined);
+    // The listing has just gone through every folder, so git need not do that again to find nothing.
+    const onlyTracked = listing.untracked.length === 0 && listing.tracked.length > 0;
+    const fault = await stageAll(git, listing, withheld, { sparse: checkout.sparse !== undefined, onlyTracked });
     if (fault) throw new CoveyError(fault, { code: "git" });
     // This reads which commit each submodule is at, and runs nothing in it.
     const filled = listing.submodules.filter((name) => existsSync(join(checkout.root, name, ".git")));

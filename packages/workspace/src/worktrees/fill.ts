@@ -92,7 +92,7 @@ export class Filler {
     const steps = spare && (await stepsTo(checkout, spare, commit));
     if (spare && steps) {
       moveIn(spare, place);
-      await writeRest(checkout, place, commit, spare, steps);
+      await writeRest(checkout, place, commit, spare, steps, signal);
     } else {
       if (spare) this.#spares.discard(spare);
       // On btrfs the siblings that follow are snapshots.

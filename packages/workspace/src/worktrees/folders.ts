@@ -83,13 +83,18 @@ export class Folders {
     const hasRepository = existsSync(record.repository);
     if (hasRepository && !(onlyAt && isPresent(record))) await this.#assertNotInUse(record, ref);
     await this.#markUnready(record);
-    if (work) await this.#filler.recycle(placeOf(record), work);
-    this.#filler.forget(record.worktree.path);
-    await removeLargeFolder(this.#shell, record.worktree.path);
+    if (work && existsSync(record.worktree.path)) await this.#filler.recycle(placeOf(record), work);
+    await this.clear(record);
     await removeFolder(stateFolderOf(record.worktree));
-    await this.#oneAtATime(async () => this.#unregister(record));
     if (hasRepository && (await git.resolve(ref))) await this.#deleteRef(record, ref, onlyAt);
     await this.#records.remove(record);
+  }
+
+  /** Deletes the files of one whose record is not ready, and git's record of them. */
+  async clear(record: WorktreeRecord): Promise<void> {
+    this.#filler.forget(record.worktree.path);
+    await removeLargeFolder(this.#shell, record.worktree.path);
+    await this.#oneAtATime(async () => this.#unregister(record));
   }
 
   /** A half-deleted folder must not pass for a child's work. On a full disk it is moved away, and deleted to make room. */

@@ -110,7 +110,7 @@ export class GitWorktrees implements Worktrees {
     const base = !tip && existsSync(worktree.origin) ? snapshot.base : record.worktree.base;
     const { ownRefs } = await this.#recordOf(worktree);
     const again = { ...record, ownRefs, ended: undefined, released: undefined, worktree: { ...worktree, base } };
-    const restored = await this.#making(() => this.#make(again, snapshot, options, tip), options.signal);
+    const restored = await this.#remake(again, options, () => this.#make(again, snapshot, options, tip));
     return { worktree: restored, from: tip ? "branch" : "parent" };
   }
 
@@ -123,7 +123,7 @@ export class GitWorktrees implements Worktrees {
     const tip = await checkout.git.resolve(`refs/heads/${worktree.branch}`);
     const commit = tip ?? record.ended?.head ?? worktree.base;
     const options = { hasBranch: tip !== undefined, pool, signal };
-    await this.#making(() => this.#folders.make(checkout, record, commit, options), signal);
+    await this.#remake(record, options, () => this.#folders.make(checkout, record, commit, options));
     const back = { ...record, ready: true };
     await this.records.save(back);
     putBack(back);
@@ -261,6 +261,15 @@ export class GitWorktrees implements Worktrees {
     return this.filler.packs.expecting(snapshot.checkout, base, () => this.#making(make, options.signal));
   }
 
+  /** If that fails, its branch and record stay, but no half-written folder that someone might take for it. */
+  #remake<T>(record: WorktreeRecord, { signal }: WorktreeOptions, make: () => Promise<T>): Promise<T> {
+    const clear = async (error: unknown): Promise<never> => {
+      await this.#folders.clear(record).catch(() => {});
+      throw error;
+    };
+    return this.#making(() => make().catch(clear), signal);
+  }
+
   /** `tip` is where its branch is, if it has one already. */
   async #make(given: WorktreeRecord, snapshot: Snapshot, options: WorktreeOptions, tip?: string): Promise<Worktree> {
     const { checkout, sparse } = snapshot;
@@ -285,7 +294,8 @@ export class GitWorktrees implements Worktrees {
   async #provideAgain(found: WorktreeRecord, options: WorktreeOptions): Promise<WorktreeRecord> {
     const setup = options.hasSetup && { awaitsSetup: { trusted: false } };
     const bare = { ...found, worktree: { ...found.worktree, ...setup }, released: undefined };
-    const provided = await provide(bare, await this.#snapshotFor(found, options), options);
+    // It is in use, so half of a copy would stay and pass for the whole.
+    const provided = await provide(bare, await this.#snapshotFor(found, options), { ...options, signal: undefined });
     // Its ignored files from before still count as its child's.
     const record = { ...provided, handedOverAt: found.handedOverAt };
     await this.records.save(record);

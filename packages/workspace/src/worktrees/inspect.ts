@@ -131,7 +131,7 @@ async function stageWithCare(subject: Subject, git: Git, head: string): Promise<
   const withheld = listing.untracked.filter(
     (name) => !given.some((folder) => isWithin(name, folder)) && isDenied(name),
   );
-  const fault = await stageAll(git, listing, [...withheld, ...given], placeOf(record).sparse !== undefined);
+  const fault = await stageAll(git, listing, [...withheld, ...given], { sparse: placeOf(record).sparse !== undefined });
   const repositories = [...listing.repositories, ...(await nestedRepositories(subject, git, listing))];
   const others = await listOthers(git);
   return { tree: await git.run("write-tree"), withheld, repositories, others, drafts: listing.drafts, fault };

@@ -3,11 +3,12 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { contentsOf, site } from "../../test/repository.js";
 import { findCheckout } from "./checkout.js";
+import { MAX_WORKERS } from "./concurrency.js";
 import { writeInParallel } from "./parallel-checkout.js";
 
 /** Enough files for three parts, which share folders. */
 function large(script = "") {
-  const place = site();
+  const place = site({ env: (repository) => ({ GIT_TRACE: join(repository, "../trace") }) });
   const { user, root, repository, shell, at } = place;
   for (let n = 0; n < 1300; n++) user.write(`src/folder-${n % 7}/deep/${n}.${n % 100 ? "txt" : "rot"}`, `file\n${n}\n`);
   user.sh(`${script}
@@ -72,6 +73,17 @@ test("if a part fails, no symlink is made, and the index tells git what is left 
   expect(git("git diff-files --name-only -- src/folder-0 link")).toBe("link\n");
   git("git read-tree --reset -u HEAD");
   expect(filesIn(files)).toEqual(plain());
+});
+
+test("a large worktree is written so where there are cores for it, unless the person has chosen git's workers", async () => {
+  const { child, user } = large();
+  const parts = (): number => user.read("../trace").match(/ checkout-index /g)?.length ?? 0;
+  await child("one");
+  const first = parts();
+  expect(first > 1).toBe(MAX_WORKERS > 1);
+  user.git("config", "checkout.workers", "1");
+  await child("two");
+  expect(parts()).toBe(first);
 });
 
 test.runIf(process.platform === "linux")("a large worktree has a file whose name is not UTF-8", async () => {

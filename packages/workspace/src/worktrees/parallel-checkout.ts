@@ -28,6 +28,7 @@ export async function writeInParallel(
   place: Place,
   commit: string,
   workers: number,
+  signal?: AbortSignal,
 ): Promise<boolean> {
   // Every part needs these, and here a core is free to find them.
   committedFilters(checkout, commit).catch(() => {});
@@ -50,7 +51,7 @@ export async function writeInParallel(
   for (const at of starts) mkdirSync(join(place.root, dirname(whole.name(at))), { recursive: true });
 
   const write = (ranges: readonly Range[], files: readonly string[]): Promise<boolean> =>
-    writePart(checkout, place, commit, { whole, ranges, files }).catch(() => false);
+    writePart(checkout, place, commit, { whole, ranges, files, signal }).catch(() => false);
   const limited = limit(workers);
   const results = await Promise.all(
     starts.map((from) => {
@@ -72,11 +73,12 @@ interface Part {
   /** What its git gets as an index, in order. */
   ranges: readonly Range[];
   files: readonly string[];
+  signal?: AbortSignal;
 }
 
 /** Notes each file's size, times and inode in `whole`. */
 async function writePart(checkout: Checkout, { root }: Place, commit: string, part: Part): Promise<boolean> {
-  const { whole, ranges, files } = part;
+  const { whole, ranges, files, signal } = part;
   if (files.length === 0) return true;
   return withScratch(async (folder) => {
     const index = join(folder, "index");
@@ -87,6 +89,7 @@ async function writePart(checkout: Checkout, { root }: Place, commit: string, pa
     await withFiles(checkout, { root, index }, commit, (git) => git.with({ input }).run(...WRITE), {
       only: "committed",
       settings: PLAIN_INDEX,
+      signal,
     });
     const written = IndexLookup.of(readFileSync(index));
     if (written?.count !== count) return false;

@@ -295,3 +295,13 @@ describe("applying", () => {
     expect([user.read(ours), user.has("harmless.txt")]).toEqual(["the user's", false]);
   });
 });
+
+test("one whose making was stopped gets no branch at a close, and later the parent's uncommitted files", async () => {
+  const { user, worktrees, child, repository, at } = site();
+  user.write("untracked.txt", "the parent's");
+  const { worktree } = await child("one", repository, { signal: AbortSignal.abort() });
+  await worktrees.commit(worktree, { message: "Work", unfinished: true });
+  expect([user.git("branch"), await worktrees.kept.list()]).toEqual(["* main\n", []]);
+  expect((await worktrees.restore(worktree)).from).toBe("parent");
+  expect(at(worktree.path).read("untracked.txt")).toBe("the parent's");
+});

@@ -40,11 +40,10 @@ export async function writeAll(
   // Packs and parts would hold the files that were cloned, or that a sparse checkout leaves out.
   const needsAll = !place.sparse && !existsSync(place.index);
   const isSplit = needsAll && !isChosen && isWorthSplitting(checkout);
-  const write = async (source: Checkout): Promise<void> => {
-    const from = { ...source, git: source.git.with({ signal }) };
-    if (!isSplit) return reset(from, place, commit, isChosen ? {} : { "checkout.workers": String(workers) });
+  const write = async (from: Checkout): Promise<void> => {
+    if (!isSplit) return reset(from, place, commit, signal, isChosen ? {} : { "checkout.workers": String(workers) });
     // What failed may have been a race, so one process does the rest.
-    if (!(await writeInParallel(from, place, commit, workers))) await reset(from, place, commit);
+    if (!(await writeInParallel(from, place, commit, workers, signal))) await reset(from, place, commit, signal);
   };
   try {
     await (packs && needsAll ? packs.reading(checkout, commit, write) : write(checkout));
@@ -91,8 +90,9 @@ export async function writeRest(
   commit: string,
   { commit: from, missing }: Spare,
   steps: readonly string[],
+  signal?: AbortSignal,
 ): Promise<void> {
-  if (!missing || steps.some((name) => name.includes(BAD_BYTES))) return reset(checkout, place, commit);
+  if (!missing || steps.some((name) => name.includes(BAD_BYTES))) return reset(checkout, place, commit, signal);
   const stepped = new Set(steps);
   const rest = missing.filter((name) => !stepped.has(name));
   if (steps.length + rest.length === 0) return;
@@ -113,11 +113,11 @@ export async function writeRest(
       await run(`${rest.join("\0")}\0`, "checkout-index", "--index", "--force", "-z", "--stdin");
       return abridged?.complete(place.index) ?? true;
     },
-    { only: [...steps, ...rest], settings: PLAIN_INDEX },
+    { only: [...steps, ...rest], settings: PLAIN_INDEX, signal },
   );
   if (isIndexed) return;
   rmSync(place.index);
-  await reset(checkout, place, commit);
+  await reset(checkout, place, commit, signal);
 }
 
 /**
@@ -130,9 +130,16 @@ export function trustTimes(index: string): void {
 }
 
 /** Git writes only the files that are missing, or differ from the index or the commit. */
-async function reset(checkout: Checkout, place: Place, commit: string, settings = {}): Promise<void> {
+async function reset(
+  checkout: Checkout,
+  place: Place,
+  commit: string,
+  signal?: AbortSignal,
+  settings = {},
+): Promise<void> {
   await withFiles(checkout, place, commit, (git) => git.run("read-tree", "--reset", "-u", commit), {
     only: "committed",
     settings: { ...PLAIN_INDEX, ...settings },
+    signal,
   });
 }
