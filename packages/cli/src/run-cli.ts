@@ -4,6 +4,7 @@ import { Cli, type CliOptions, EXIT } from "./cli.js";
 import { COMMANDS } from "./commands/index.js";
 import { addSessionFlags, assertOutputFlags, type SessionFlags, usageError } from "./flags.js";
 import { runHeadless } from "./headless/run.js";
+import { meantCommand } from "./misplaced-commands.js";
 import { runSetupOnly } from "./session-hooks.js";
 import { enterSessionFolder } from "./session-options.js";
 import { VERSION } from "./version.js";
@@ -40,6 +41,8 @@ async function run(cli: Cli, options: CliOptions): Promise<number> {
     const wantsHelp = argv.includes("--help") || argv.includes("-h");
     const ofPlugins = mayBeOfPlugin || wantsHelp ? await import("./plugin-subcommands.js") : undefined;
     if (await ofPlugins?.runSubcommand(cli, argv)) return cli.exitCode;
+    const meant = meantCommand(argv);
+    if (meant) throw usageError(`Did you mean \`${cli.name} ${meant}\`? If this is a task, put -- before it.`);
     const more = (wantsHelp && (await ofPlugins?.subcommandHelp(cli, argv))) || [];
     await mainCommand(cli, options.version ?? VERSION, more).parseAsync(withTaskMarked(argv), { from: "user" });
   }

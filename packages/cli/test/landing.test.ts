@@ -114,3 +114,38 @@ test("a child that was killed at work is `working`, and does not land", async ()
   const { code, stdout } = await ws.covey("worktrees", "land", "--all");
   expect([code, stdout, ws.has("a.txt")]).toEqual([1, expect.stringMatching(/\[working\].*resume/), false]);
 });
+
+test("a landing with no check says that the children's own did not cover the merge", async () => {
+  const { ws } = await project({ a: [bash("touch a")], b: [bash("touch b")] });
+  await ws.covey(...BATCH, "--worktree", "--check", "true");
+  expect((await ws.covey("worktrees", "land", "--all")).stdout).toMatch(/Landed 2[\s\S]*none ran on the merged result/);
+
+  await ws.covey("worktrees", "prune");
+  const { stdout } = await ws.covey("sessions", "undo");
+  expect([ws.has("a"), stdout.includes("ready to land again")]).toEqual([false, false]);
+});
+
+test("a person is told why a check was refused, but not what a model would be", async () => {
+  const { ws } = await project({ a: [bash("touch a")] });
+  await ws.covey(...BATCH, "--worktree");
+  const { stdout } = await ws.covey("worktrees", "land", "--all", "--check", "make", "--disallowedTools", "Bash(make)");
+  expect(stdout).toContain("The check could not be run. Permission denied");
+  expect(stdout).not.toContain("That is final");
+});
+
+test("--into warns of uncommitted edits, and an undo after it does not guess at earlier work", async () => {
+  const { ws } = await project({ a: [bash(setLine(2, "A")), "Done."] });
+  await ws.covey(...BATCH, "--land");
+  // Git logs a branch's moves in whole seconds.
+  const second = Math.floor(Date.now() / 1000);
+  await until(() => Date.now() >= (second + 1) * 1000, "the next second");
+  await ws.model({ a: [bash("touch later")] });
+  const { stderr } = await ws.covey(...BATCH, "--fresh", "--into", "out");
+  expect(stderr).toMatch(/uncommitted changes in list.txt.* out will not have them/);
+
+  const refused = await ws.covey("sessions", "undo");
+  expect([refused.code, ws.read("list.txt")]).toEqual([1, lines({ 2: "A" })]);
+  const [, id = ""] = /on the branch out.*sessions undo (\S+)/.exec(refused.stderr) ?? [];
+  expect([(await ws.covey("sessions", "undo", id)).code, ws.read("list.txt")]).toEqual([0, lines()]);
+  expect(await ws.covey("undo")).toMatchObject({ code: 2, stderr: expect.stringContaining("covey sessions undo") });
+});

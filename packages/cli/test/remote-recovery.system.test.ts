@@ -178,3 +178,26 @@ test("a usage limit on a worker pauses the parent's session, and a resume goes o
   expect(count(model.heardBy("root"), "Finished.")).toBe(1);
   expect(project.git("show", `covey/${agents[0].id}:log`)).toBe("once\n");
 });
+
+test.each(["stop", "remove"])(
+  "Ctrl-C on a batch says that its children go on, and `sessions %s` ends them",
+  async (verb) => {
+    const project = pool.project({ "items.txt": "a\nb\n" });
+    const sleep = uniqueSleep(80);
+    const model = await project.model({ "*": [bash("echo work > new.txt"), bash(sleep)] });
+    await pool.worker(model);
+    const task = ["--items", "items.txt", "--prompt", "[[{item}]]", "--model", "anthropic/claude-sonnet-4-5"];
+    const batch = project.start(["batch", "--remote", ...task, ...BYPASS.args]);
+    await until(() => model.requests.length === 4 && running(sleep), "the commands");
+    batch.child.kill("SIGINT");
+    const [, id = ""] = /2 remote children may go on.*sessions stop (\S+)/.exec((await batch.done).stderr) ?? [];
+    expect(running(sleep)).toBe(true);
+
+    const { code, stderr } = await project.covey("sessions", verb, id);
+    expect([code, stderr]).toEqual([0, expect.stringMatching(/^Stopped 2 remote/)]);
+    await until(() => !running(sleep), "the commands to end");
+    const branches = project.git("branch", "--list", "covey/*", "--format=%(refname)").trim().split("\n");
+    expect(branches.map((branch) => project.git("show", `${branch}:new.txt`))).toEqual(["work\n", "work\n"]);
+    expect(model.requests).toHaveLength(4);
+  },
+);

@@ -2,6 +2,9 @@ import type { AgentStatus, LandingReport, LandingRow, Store } from "@covey/contr
 import { shownName } from "./checkpoints.js";
 import { plural } from "./format.js";
 
+/** What git logs for a branch that a landing moves. */
+export const LANDING_REFLOG = "Covey: land";
+
 const MAX_FILES_SHOWN = 10;
 const OUTPUT_SHOWN = 1500;
 
@@ -9,14 +12,19 @@ const OUTPUT_SHOWN = 1500;
 export async function readChild(
   store: Store,
   { id, sessionId }: { id: string; sessionId?: string },
-): Promise<{ description?: string; status: AgentStatus } | undefined> {
+): Promise<{ description?: string; status: AgentStatus; hasCheck: boolean } | undefined> {
   const entries = (sessionId ? await store.read(sessionId, id) : []).map(({ entry }) => entry);
   const [first] = entries;
   if (first?.type !== "created") return undefined;
   const last = entries.findLast(
     (entry) => entry.type === "settled" || entry.type === "delivered" || (entry.type === "mail" && !entry.mail.quiet),
   );
-  return { description: first.spec.description, status: last?.type === "settled" ? last.outcome.status : "running" };
+  const { description, extras } = first.spec;
+  return {
+    description,
+    status: last?.type === "settled" ? last.outcome.status : "running",
+    hasCheck: "checks" in extras,
+  };
 }
 
 /** For a model or a person. */

@@ -43,7 +43,8 @@ export interface Shared {
 
 /** What providers need to find their keys, besides settings. It is no part of the configuration, which plugins can read. */
 interface KeySources {
-  storedKeys: ReadonlyMap<string, string>;
+  /** Absent if they are not read. */
+  storedKeys: ReadonlyMap<string, string> | undefined;
   commandFolders: ReadonlyMap<string, string>;
 }
 
@@ -119,8 +120,8 @@ export async function loadConfiguration(
   ];
   const layers = [...found.layers, ...flagLayers];
   const settings = mergeSettings(layers);
-  const storedKeys = options.discover === false ? new Map<string, string>() : readStoredKeys(paths, diagnostics);
-  secrets.learn(settings, storedKeys);
+  const storedKeys = options.discover === false ? undefined : readStoredKeys(paths, diagnostics);
+  secrets.learn(settings, storedKeys ?? new Map());
   if (settings.env) settings.env = secrets.withoutKeys(settings.env);
   applyStopBlockCap(settings, secrets.env, diagnostics);
   const infos: PluginInfo[] = [];

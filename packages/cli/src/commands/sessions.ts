@@ -5,7 +5,7 @@ import type { Cli } from "../cli.js";
 import { addOutputFlags, assertOutputFlags, type OutputFlags, positiveInteger } from "../flags.js";
 import { exportSession } from "./sessions/export.js";
 import { followSession } from "./sessions/follow.js";
-import { lastToChangeFiles, latestHere } from "./sessions/latest.js";
+import { landedOnSince, lastToChangeFiles, latestHere } from "./sessions/latest.js";
 import { DEFAULT_LIMIT, type ListFlags, listSessions } from "./sessions/list.js";
 import { removeSessions } from "./sessions/remove.js";
 import { type RewindFlags, rewindSession } from "./sessions/rewind.js";
@@ -21,7 +21,7 @@ const AGENT_FLAG = [
   "only this child's, with all below it: its id, the start of that, or its name",
 ] as const;
 const DRY_RUN_FLAG = ["--dry-run", "say what would happen, and change nothing"] as const;
-/** A rewind or an undo runs no agent, so the plugins that start the user's programs are left out. */
+/** A rewind, an undo or a stop runs no agent, so the plugins that start the user's programs are left out. */
 const WITHOUT_PROGRAMS = ["covey:hooks", "covey:mcp"];
 
 export function define(command: Command, cli: Cli): void {
@@ -65,11 +65,11 @@ export function define(command: Command, cli: Cli): void {
 
   command
     .command("stop")
-    .description("end a live session and its processes; it can be resumed")
+    .description("end a session's processes and stop its remote children; it can be resumed")
     .argument("<id>", ID)
     .option(...JSON_FLAG)
     .action((id: string, flags: { json?: boolean }) =>
-      withSession(id, (covey, session) => stopSession(cli, covey, session, flags)),
+      withSession(id, (covey, session) => stopSession(cli, covey, session, flags), WITHOUT_PROGRAMS),
     );
 
   command
@@ -99,11 +99,16 @@ export function define(command: Command, cli: Cli): void {
   const undoing = (action: "undo" | "redo") => (id: string | undefined, flags: UndoFlags) =>
     withSession(
       id ?? lastToChangeFiles,
-      (covey, session) => {
+      async (covey, session) => {
+        const named = `${cli.name} sessions ${action} ${session.id}`;
+        const isGuess = id === undefined && !flags.dryRun;
         // An undo stops agents, so a session that is at work must be named.
-        if (id === undefined && session.live && !flags.dryRun) {
-          const named = `${cli.name} sessions ${action} ${session.id}`;
+        if (isGuess && session.live)
           throw new CoveyError(`The session that last changed files here is running. If you mean that one: ${named}`);
+        const branch = isGuess && action === "undo" && !flags.agent && (await landedOnSince(covey, session));
+        if (branch) {
+          const why = `The last landing was on the branch ${branch}, which undo does not change.`;
+          throw new CoveyError(`${why} To take back earlier changes to your files: ${named}`);
         }
         return undoSession(cli, covey, session, action, flags);
       },
@@ -150,5 +155,7 @@ export function define(command: Command, cli: Cli): void {
     .command("remove")
     .description("delete sessions, with their output files and checkpoints")
     .argument("<ids...>", "their ids, or the start of each")
-    .action((ids: string[]) => cli.withCovey({}, (covey) => removeSessions(cli, covey, ids)));
+    .action((ids: string[]) =>
+      cli.withCovey({}, (covey) => removeSessions(cli, covey, ids), { without: WITHOUT_PROGRAMS }),
+    );
 }

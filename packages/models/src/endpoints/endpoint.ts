@@ -83,6 +83,7 @@ function resolve(name: string, own: ProviderSettings, sources: ProviderSources):
     defaultModel: own.defaultModel ?? preset.defaultModel,
     baseUrl: own.baseUrl || (moved ? movedAddress(moved, preset) : preset.baseUrl),
     addressSource: variable ?? `providers.${name}.baseUrl in settings`,
+    readsStoredKey: sources.storedKeys !== undefined,
     needsKey: wantsKey && !["authorization", "x-api-key", "api-key", "x-goog-api-key"].some((each) => each in headers),
   };
 }

@@ -169,11 +169,16 @@ describe("the clouds", () => {
     ["bedrock", { region: "eu-west-1" }, "access keys and profiles are not supported"],
     ["bedrock", { apiKey: KEY, region: "x.test/" }, "not a plain name"],
     ["vertex", token, "GOOGLE_CLOUD_PROJECT"],
-    ["xai", {}, "covey login xai"],
+    ["xai", {}, "Set XAI_API_KEY."],
     ["xai", { apiKey: KEY, region: "eu" }, "is for bedrock"],
     ["mine", { preset: "azur" }, "must be one of"],
   ])("%s with %j cannot be used, and says %s", (name, own, advice) => {
     expect(providerNamed(name, { providers: { [name]: own } }).unavailable?.()).toContain(advice);
+  });
+
+  test("`covey login` is advised where its keys are read", () => {
+    const providers = createProviders({ settings: { providers: {} }, env: {}, storedKeys: new Map() });
+    expect(providers.find(({ name }) => name === "xai")?.unavailable?.()).toContain("covey login xai");
   });
 
   test("Azure is sent the deployment's name, and the key in api-key", async () => {

@@ -168,8 +168,8 @@ function addressFault(endpoint: Endpoint, env: Env): string | undefined {
   return baseUrl && !parseAddress(baseUrl) ? badAddress(endpoint) : cloud.fault(endpoint, env);
 }
 
-function missingKey({ name, keySource, cloud }: Endpoint): string {
-  const advice = `Set ${keySource}, or run \`covey login ${name}\`.`;
+function missingKey({ name, keySource, cloud, readsStoredKey }: Endpoint): string {
+  const advice = `Set ${keySource}${readsStoredKey ? `, or run \`covey login ${name}\`` : ""}.`;
   return [`There is no API key for ${name}.`, advice, cloud?.keyAdvice].filter(Boolean).join(" ");
 }
 

@@ -65,6 +65,8 @@ export interface Endpoint extends Preset, Credential, Pick<Target, "bodyFields">
   /** The setting or variable that gives the address. */
   addressSource: string;
   needsKey: boolean;
+  /** Whether a key that `covey login` stored would be used. */
+  readsStoredKey: boolean;
   /** With lower-case names. */
   headers: Record<string, string>;
 }

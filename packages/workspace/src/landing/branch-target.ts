@@ -2,6 +2,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { CoveyError, type LandingStep, type Shell } from "@covey/contracts";
+import { LANDING_REFLOG } from "@covey/internal";
 import type { Git } from "@covey/internal/git";
 import { z } from "zod";
 import { unlessMissing } from "../files/real-path.js";
@@ -70,7 +71,7 @@ export class BranchTarget implements Target {
       tip,
       receipts: receipts.map((each, index) => ({ ...each, commit: commits[index] })),
     });
-    const update = ["update-ref", "-m", "Covey: land", this.#ref, tip, this.#was ?? ""];
+    const update = ["update-ref", "-m", LANDING_REFLOG, this.#ref, tip, this.#was ?? ""];
     const result = await git.attempt(...update);
     if (result.exitCode === 0) return this.recover().then(() => ({ tip, commits, warnings }));
     rmSync(this.#plan);

@@ -70,9 +70,13 @@ export class Ledger {
   /** For an undo or a redo: `receipt` is what now stands at the destination of `landing`. A forgotten worktree stays so. */
   async restore(landing: Receipt, receipt: Receipt | undefined): Promise<void> {
     const { id } = landing;
-    if (!existsSync(this.#pathOf(id))) return;
+    if (!this.knows(id)) return;
     const elsewhere = this.read(id).landed.filter(({ destination }) => destination !== landing.destination);
     await this.change(id, { landed: receipt ? [...elsewhere, receipt] : elsewhere });
+  }
+
+  knows(id: string): boolean {
+    return existsSync(this.#pathOf(id));
   }
 
   remove(id: string): Promise<void> {

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { type Covey, codeOf, type LandingReport, type LandingRow, messageOf, type Session } from "@covey/contracts";
-import { formatLanding, RECYCLING } from "@covey/internal";
+import { formatLanding, RECYCLING, someOf } from "@covey/internal";
+import { ShellGit } from "@covey/internal/git";
 import { type BatchItem, type BatchRow, subjectFor, WorktreeActions } from "@covey/services";
 import type { Cli } from "../../cli.js";
 
@@ -51,8 +52,24 @@ export class BatchLanding {
   }
 
   /** A branch that cannot be used is an error before any model is called. */
-  assertPossible(): Promise<void> {
-    return this.#actions.assertDestination(this.#batch.into);
+  async assertPossible(): Promise<void> {
+    const { into } = this.#batch;
+    await this.#actions.assertDestination(into);
+    const edited = into === undefined ? [] : await this.#uncommitted();
+    if (edited.length === 0) return;
+    const risk = `Children start from those, but ${into} will not have them, so edits there may conflict.`;
+    this.#warn(
+      `warning: You have uncommitted changes in ${someOf(edited)}. ${risk} To avoid that, commit or stash them.`,
+    );
+  }
+
+  #uncommitted(): Promise<string[]> {
+    const git = new ShellGit(this.#covey.ports.shell, { cwd: this.#covey.configuration.paths.cwd });
+    const status = ["--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=no"];
+    return git.fields(...status, "--ignore-submodules=dirty").then(
+      (lines) => lines.map((line) => line.slice("XY ".length)),
+      () => [],
+    );
   }
 
   begin(session: Session, warn: (text: string) => void): void {

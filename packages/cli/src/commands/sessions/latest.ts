@@ -2,7 +2,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { type Covey, CoveyError, type SessionInfo } from "@covey/contracts";
-import { CHECKPOINTS_LOG, checkpointsFolder } from "@covey/internal";
+import { CHECKPOINTS_LOG, checkpointsFolder, LANDING_REFLOG } from "@covey/internal";
+import { ShellGit } from "@covey/internal/git";
 
 export async function latestHere({ ports, configuration }: Covey): Promise<SessionInfo> {
   const { cwd } = configuration.paths;
@@ -13,12 +14,27 @@ export async function latestHere({ ports, configuration }: Covey): Promise<Sessi
 
 /** That need not be the latest: a landing is recorded in its child's session, however old. */
 export async function lastToChangeFiles(covey: Covey): Promise<SessionInfo> {
-  const { cwd, coveyHome } = covey.configuration.paths;
+  const { cwd } = covey.configuration.paths;
   let last: { session?: SessionInfo; at: number } = { at: 0 };
   for (const session of await covey.ports.store.list({ cwd })) {
-    const log = join(checkpointsFolder(coveyHome, session.id), CHECKPOINTS_LOG);
-    const at = statSync(log, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    const at = changedFilesAt(covey, session);
     if (at > last.at) last = { session, at };
   }
   return last.session ?? latestHere(covey);
+}
+
+/** The branch of a landing that came after the session's changes to files. It has no checkpoint, but git has logged it. */
+export async function landedOnSince(covey: Covey, session: SessionInfo): Promise<string | undefined> {
+  const changedAt = changedFilesAt(covey, session);
+  if (changedAt === 0) return undefined;
+  const git = new ShellGit(covey.ports.shell, { cwd: covey.configuration.paths.cwd });
+  const last = ["--walk-reflogs", "--branches", "-1", `--grep-reflog=^${LANDING_REFLOG}$`, "--no-show-signature"];
+  const found = await git.run("log", ...last, "--date=unix", "--format=%gd").catch(() => "");
+  const [, branch, seconds] = /^(.+)@\{(\d+)\}$/.exec(found) ?? [];
+  return Number(seconds) * 1000 > changedAt ? branch : undefined;
+}
+
+function changedFilesAt({ configuration }: Covey, { id }: SessionInfo): number {
+  const log = join(checkpointsFolder(configuration.paths.coveyHome, id), CHECKPOINTS_LOG);
+  return statSync(log, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }

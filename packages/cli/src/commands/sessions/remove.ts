@@ -1,9 +1,11 @@
 import { type Covey, CoveyError } from "@covey/contracts";
 import { findSession, removeSession } from "@covey/services";
 import type { Cli } from "../../cli.js";
+import { stopRemoteChildren } from "./remote-children.js";
 
 /** Every id is checked first, so that one mistake removes nothing. */
-export async function removeSessions(cli: Cli, { ports, configuration }: Covey, ids: readonly string[]): Promise<void> {
+export async function removeSessions(cli: Cli, covey: Covey, ids: readonly string[]): Promise<void> {
+  const { ports, configuration } = covey;
   const sessions = await Promise.all(ids.map((id) => findSession(ports.store, id)));
   const live = sessions.find((session) => session.live);
   if (live) {
@@ -11,7 +13,8 @@ export async function removeSessions(cli: Cli, { ports, configuration }: Covey, 
       code: "session_busy",
     });
   }
-  for (const id of new Set(sessions.map((session) => session.id))) {
+  for (const [id, session] of new Map(sessions.map((each) => [each.id, each]))) {
+    await stopRemoteChildren(cli, covey, session);
     await removeSession(ports.store, configuration.paths.coveyHome, id);
     cli.print(`Removed session ${id}`);
   }

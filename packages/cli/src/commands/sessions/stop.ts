@@ -3,6 +3,7 @@ import { type Covey, CoveyError, codeOf, type SessionInfo } from "@covey/contrac
 import { attachToSession } from "@covey/services";
 import type { Cli } from "../../cli.js";
 import { unreachable } from "./live.js";
+import { stopRemoteChildren } from "./remote-children.js";
 
 const PATIENCE_MS = 60_000;
 const POLL_MS = 50;
@@ -11,9 +12,10 @@ const POLL_MS = 50;
 export async function stopSession(
   cli: Cli,
   covey: Covey,
-  { id, live }: SessionInfo,
+  info: SessionInfo,
   { json }: { json?: boolean },
 ): Promise<void> {
+  const { id, live } = info;
   const isLive = async (): Promise<boolean> => (await covey.ports.store.find(id))?.live === true;
   const client = live
     ? await attachToSession(covey.configuration.paths.coveyHome, id, { agents: "running" })
@@ -24,6 +26,7 @@ export async function stopSession(
   for (const end = Date.now() + PATIENCE_MS; await isLive(); await sleep(POLL_MS))
     if (Date.now() > end)
       throw new CoveyError(`Session ${id} is still closing. Stop it again to end its process at once.`);
-  if (json) cli.printJson({ session_id: id, stopped: live });
-  else cli.print(live ? `Stopped. To carry on: ${cli.name} --resume ${id}` : `Session ${id} is not running.`);
+  const stopped = (await stopRemoteChildren(cli, covey, info)).length > 0 || live;
+  if (json) cli.printJson({ session_id: id, stopped });
+  else cli.print(stopped ? `Stopped. To carry on: ${cli.name} --resume ${id}` : `Session ${id} is not running.`);
 }

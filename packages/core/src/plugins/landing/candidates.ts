@@ -6,6 +6,8 @@ export interface Candidate {
   id: string;
   description?: string;
   worktree: Worktree;
+  /** Its work had a check of its own. */
+  hasCheck: boolean;
 }
 
 /** The children that have a worktree, and a row for each that has none. An id that means nothing is an error. */
@@ -20,9 +22,10 @@ export async function findCandidates(
     const [worktree, child] = [kept.get(id), host.agent(id)];
     const stored = worktree && !child ? await readChild(host.ports.store, worktree) : undefined;
     const description = child?.state.spec.description ?? stored?.description;
+    const hasCheck = child ? "checks" in child.state.spec.extras : stored?.hasCheck === true;
     const row = { id, description, files: [] };
     if (stored?.status === "running") rows.push({ ...row, state: "working", reason: unfinished(worktree?.sessionId) });
-    else if (worktree) candidates.push({ id, description, worktree });
+    else if (worktree) candidates.push({ id, description, worktree, hasCheck });
     else if (!child) throw new CoveyError(`There is no child or worktree "${id}".`, { code: "usage" });
     else if (child.active) rows.push({ ...row, state: "working", reason: AT_WORK });
     else if (!child.state.spec.extras.worktree) rows.push({ ...row, state: "landed", reason: IN_PLACE });

@@ -11,7 +11,7 @@ import {
   toolInputs,
   type Worktree,
 } from "@covey/contracts";
-import { confinedIn, digest } from "@covey/internal";
+import { confinedIn, digest, FINAL_REFUSAL } from "@covey/internal";
 import type { Call } from "./call.js";
 
 export const CHECK_REFUSED = "check_refused";
@@ -87,8 +87,10 @@ export class Check {
       .runStep(agent, bash, input, { callId, signal, wait, confinedTo })
       .finally(() => host.ports.shell.release(owner).then(() => host.ports.files.remove(saveOutput.path)));
     signal.throwIfAborted();
-    if (!result) throw new CoveyError(`The check could not be run. ${textOf(content)}`, { code: CHECK_REFUSED });
-    return result.exitCode === 0 ? undefined : textOf(content);
+    if (result) return result.exitCode === 0 ? undefined : textOf(content);
+    // A person who asked for the landing needs the reason, but not what a model is told to do next.
+    const refusal = this.#call.approved ? textOf(content).replace(FINAL_REFUSAL, "").trimEnd() : textOf(content);
+    throw new CoveyError(`The check could not be run. ${refusal}`, { code: CHECK_REFUSED });
   }
 }
 

@@ -15,7 +15,7 @@ import { type Call, callOf } from "./call.js";
 import { AT_WORK, type Candidate, findCandidates, UNCHANGED } from "./candidates.js";
 import { CHECK_REFUSED, Check } from "./check.js";
 import { Edits, type Step } from "./edits.js";
-import { conflictMessage, failedCheckMessage, listed, unresolvedMessage } from "./prompts.js";
+import { conflictMessage, failedCheckMessage, listed, UNCHECKED, unresolvedMessage } from "./prompts.js";
 import { Returns } from "./returns.js";
 import { search } from "./search.js";
 
@@ -77,6 +77,8 @@ class Landing {
       const options = { ...place, worktrees: ended.map(({ worktree }) => worktree), checkpoints };
       open = await this.#landings.open(options, (destination) => this.#round(destination, ended));
     } while (open.length > 0);
+    const merged = candidates.filter(({ id }) => this.#hasWritten(id));
+    if (!this.#check && merged.length > 1 && merged.some(({ hasCheck }) => hasCheck)) this.#warnings.push(UNCHECKED);
     return this.#report();
   }
 
@@ -93,6 +95,11 @@ class Landing {
     }
     const again = await this.#sendBack(candidates, destination, setbacks);
     return candidates.filter(({ id }) => again.has(id));
+  }
+
+  #hasWritten(id: string): boolean {
+    const row = this.#rows.get(id);
+    return row?.state === "landed" && row.files.length > 0;
   }
 
   #isAtWork({ id, description }: Candidate): boolean {

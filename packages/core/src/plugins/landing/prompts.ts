@@ -48,3 +48,6 @@ export function failedCheckMessage(command: string, output: string): string {
     `Mend the cause, and keep both your task and the other changes working. ${ENDING}`,
   ].join("\n\n");
 }
+
+export const UNCHECKED =
+  "The children's checks ran on each change alone, and none ran on the merged result. Run the tests now, and next time give the landing a check.";

@@ -7,10 +7,10 @@ import {
   type Plugin,
   type SessionParts,
 } from "@covey/contracts";
-import { discardWorktree, moveInto, worktreeOptions } from "@covey/internal";
-import { CALL_BEGUN, REMOTE_RUN } from "./notes.js";
+import { diagnose, discardWorktree, moveInto, worktreeOptions } from "@covey/internal";
+import { CALL_BEGUN, openRunOf, REMOTE_RUN } from "./notes.js";
 import type { Pool } from "./ports.js";
-import { remotePlace } from "./prompts.js";
+import { leftAtWork, remotePlace } from "./prompts.js";
 import { SessionPool } from "./session-pool.js";
 
 interface RemoteOptions {
@@ -72,6 +72,10 @@ function sessionParts(host: Host, { connect }: RemoteOptions): SessionParts {
         if (extras.remote && !driver) agent.append({ type: "changed", spec: { driver: DRIVER } });
       }
     },
-    close: () => pool.close(),
+    close() {
+      const count = [...host.agents()].filter((agent) => agent.active && openRunOf(agent)).length;
+      if (count > 0) diagnose(host, "warning", "remote", leftAtWork(count, host.sessionId));
+      return pool.close();
+    },
   };
 }

@@ -18,3 +18,8 @@ export function beyondWorker(reason: string): string {
 
 export const PARENT_CALL_LOST =
   "Covey was stopped while this call was running, so its outcome is unknown. It was not run again.";
+
+export function leftAtWork(count: number, sessionId: string): string {
+  const who = count === 1 ? "1 remote child" : `${count} remote children`;
+  return `${who} may go on working and spending. A resume collects the work. To stop it: covey sessions stop ${sessionId}`;
+}

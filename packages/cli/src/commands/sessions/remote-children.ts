@@ -1,0 +1,31 @@
+// Remote children outlive their session's process, so to stop or remove a session must reach them too.
+import type { Covey, SessionInfo, Store } from "@covey/contracts";
+import { plural } from "@covey/internal";
+import { readOverview, unfinishedAgents } from "@covey/services";
+import type { Cli } from "../../cli.js";
+import { openIdle } from "./undo.js";
+
+/** For a session that no process holds. What they have done so far comes back, and their ids are given. */
+export async function stopRemoteChildren(cli: Cli, covey: Covey, info: SessionInfo): Promise<string[]> {
+  // A session that cannot be read can still be removed.
+  const ids = await unfinishedRemotely(covey.ports.store, info).catch(() => []);
+  if (ids.length === 0) return ids;
+  const session = await openIdle(cli, covey, info.id);
+  try {
+    await Promise.all(ids.map((id) => session.stop(id)));
+    for (const id of ids) for (const text of session.agent(id)?.outcome?.warnings ?? []) cli.warn(`${id}: ${text}`);
+  } finally {
+    await session.close();
+  }
+  cli.warn(`Stopped ${plural(ids.length, "remote agent")}. Any changes are in \`${cli.name} worktrees list\`.`);
+  return ids;
+}
+
+async function unfinishedRemotely(store: Store, info: SessionInfo): Promise<string[]> {
+  const ids: string[] = [];
+  for (const { id } of unfinishedAgents((await readOverview(store, info)).agents)) {
+    const [first] = await store.read(info.id, id, 1);
+    if (first?.entry.type === "created" && first.entry.spec.extras.remote) ids.push(id);
+  }
+  return ids;
+}
