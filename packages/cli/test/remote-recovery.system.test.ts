@@ -191,7 +191,15 @@ test.each(["stop", "remove"])(
     await until(() => model.requests.length === 4 && running(sleep), "the commands");
     batch.child.kill("SIGINT");
     const [, id = ""] = /2 remote children may go on.*sessions stop (\S+)/.exec((await batch.done).stderr) ?? [];
+    // With the wrong key their work cannot be fetched, so they must be left as they are.
+    const settings = project.read("~/.covey/settings.json");
+    project.write("~/.covey/settings.json", {
+      remote: { ...JSON.parse(settings).remote, keyEnv: "KEY" },
+    });
+    const refused = await project.start(["sessions", "stop", id], { env: { KEY: btoa("k".repeat(32)) } }).done;
+    expect([refused.code, refused.stderr]).toEqual([1, expect.stringContaining("could not be stopped")]);
     expect(running(sleep)).toBe(true);
+    project.write("~/.covey/settings.json", settings);
 
     const { code, stderr } = await project.covey("sessions", verb, id);
     expect([code, stderr]).toEqual([0, expect.stringMatching(/^Stopped 2 remote/)]);

@@ -31,7 +31,7 @@ export * from "./paths.js";
 export * from "./plugin-settings.js";
 export * from "./plugin-shape.js";
 export * from "./plugin-variables.js";
-export * from "./pool-version.js";
+export * from "./pool.js";
 export * from "./programs.js";
 export * from "./receipt.js";
 export * from "./redact.js";

@@ -67,10 +67,9 @@ export class Ledger {
     }
   }
 
-  /** For an undo or a redo: `receipt` is what now stands at the destination of `landing`. A forgotten worktree stays so. */
+  /** For an undo or a redo: `receipt` is what now stands at the destination of `landing`, which it `knows`. */
   async restore(landing: Receipt, receipt: Receipt | undefined): Promise<void> {
     const { id } = landing;
-    if (!this.knows(id)) return;
     const elsewhere = this.read(id).landed.filter(({ destination }) => destination !== landing.destination);
     await this.change(id, { landed: receipt ? [...elsewhere, receipt] : elsewhere });
   }

@@ -1,6 +1,6 @@
 // Remote children outlive their session's process, so to stop or remove a session must reach them too.
-import type { Covey, SessionInfo, Store } from "@covey/contracts";
-import { plural } from "@covey/internal";
+import { type Covey, CoveyError, messageOf, type SessionInfo, type Store } from "@covey/contracts";
+import { plural, REMOTE_POOL } from "@covey/internal";
 import { readOverview, unfinishedAgents } from "@covey/services";
 import type { Cli } from "../../cli.js";
 import { openIdle } from "./undo.js";
@@ -12,6 +12,13 @@ export async function stopRemoteChildren(cli: Cli, covey: Covey, info: SessionIn
   if (ids.length === 0) return ids;
   const session = await openIdle(cli, covey, info.id);
   try {
+    // A stop that cannot read the pool gives up the work that is there, which a resume could still collect.
+    await session
+      .use(REMOTE_POOL)
+      ?.assertReadable()
+      .catch((cause) => {
+        throw new CoveyError(`Its remote children could not be stopped. ${messageOf(cause)}`, { cause });
+      });
     await Promise.all(ids.map((id) => session.stop(id)));
     for (const id of ids) for (const text of session.agent(id)?.outcome?.warnings ?? []) cli.warn(`${id}: ${text}`);
   } finally {

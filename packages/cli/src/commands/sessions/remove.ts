@@ -1,4 +1,4 @@
-import { type Covey, CoveyError } from "@covey/contracts";
+import { type Covey, CoveyError, messageOf } from "@covey/contracts";
 import { findSession, removeSession } from "@covey/services";
 import type { Cli } from "../../cli.js";
 import { stopRemoteChildren } from "./remote-children.js";
@@ -14,7 +14,8 @@ export async function removeSessions(cli: Cli, covey: Covey, ids: readonly strin
     });
   }
   for (const [id, session] of new Map(sessions.map((each) => [each.id, each]))) {
-    await stopRemoteChildren(cli, covey, session);
+    // Its pool may be gone for good.
+    await stopRemoteChildren(cli, covey, session).catch((error) => cli.warn(`warning: ${messageOf(error)}`));
     await removeSession(ports.store, configuration.paths.coveyHome, id);
     cli.print(`Removed session ${id}`);
   }

@@ -1,4 +1,4 @@
-import { type Agent, defineNote, type Outcome, z } from "@covey/contracts";
+import { type Agent, defineNote, type Host, type Outcome, z } from "@covey/contracts";
 
 const runRecordSchema = z.object({
   number: z.number(),
@@ -21,6 +21,10 @@ export const REMOTE_RUN = defineNote("remote.errand", runRecordSchema);
 export function openRunOf(agent: Agent): RunRecord | undefined {
   const record = REMOTE_RUN.get(agent);
   return record?.run === agent.state.runs && !record.isOver ? record : undefined;
+}
+
+export function remoteRunId({ sessionId }: Host, { id, state }: Agent, { number }: RunRecord): string {
+  return `${sessionId}/${id}/${state.createdAt}/${number}`;
 }
 
 /** By request: that a call which must not run twice has been started here for a worker. */

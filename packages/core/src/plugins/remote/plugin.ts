@@ -1,13 +1,5 @@
-import {
-  type Driver,
-  definePlugin,
-  defineService,
-  type Host,
-  type Isolation,
-  type Plugin,
-  type SessionParts,
-} from "@covey/contracts";
-import { diagnose, discardWorktree, moveInto, worktreeOptions } from "@covey/internal";
+import { type Driver, definePlugin, type Host, type Isolation, type Plugin, type SessionParts } from "@covey/contracts";
+import { diagnose, discardWorktree, moveInto, REMOTE_POOL, worktreeOptions } from "@covey/internal";
 import { CALL_BEGUN, openRunOf, REMOTE_RUN } from "./notes.js";
 import type { Pool } from "./ports.js";
 import { leftAtWork, remotePlace } from "./prompts.js";
@@ -23,7 +15,6 @@ interface RemoteOptions {
 }
 
 const DRIVER = "remote";
-const POOL = defineService<SessionPool>("covey.remote.pool");
 
 /** The worktree is what goes out and where changes come back to. The worktrees plugin keeps or removes it. */
 const isolation: Isolation = {
@@ -31,7 +22,7 @@ const isolation: Isolation = {
   description: "A copy of the repository on a worker of the user's pool",
   driver: DRIVER,
   async prepare({ id, spec, preface, request }, host) {
-    await host.use(POOL)?.ready(request?.signal);
+    await host.use(REMOTE_POOL)?.ready(request?.signal);
     spec.extras.remote = true;
     const options = { ...(await worktreeOptions(spec, host)), signal: request?.signal };
     const worktree = await host.ports.worktrees.create(id, spec.cwd, host.sessionId, options);
@@ -56,7 +47,7 @@ export function remotePlugin(options: RemoteOptions): Plugin {
 
 function sessionParts(host: Host, { connect }: RemoteOptions): SessionParts {
   const pool = new SessionPool(host, connect);
-  host.provide(POOL, pool);
+  host.provide(REMOTE_POOL, pool);
 
   const driver: Driver = {
     name: DRIVER,

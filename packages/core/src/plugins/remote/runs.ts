@@ -10,7 +10,7 @@ import {
   worktreeOf,
 } from "@covey/internal";
 import { manifestFor } from "./manifest.js";
-import { openRunOf, REMOTE_RUN, type RunRecord } from "./notes.js";
+import { openRunOf, REMOTE_RUN, type RunRecord, remoteRunId } from "./notes.js";
 import type { Pool, RemoteRun } from "./ports.js";
 import { Relay } from "./relay.js";
 import { type Connected, type SessionPool, warn } from "./session-pool.js";
@@ -55,8 +55,7 @@ async function followRun(run: AgentRun, sessionPool: SessionPool, begun: RunReco
     const connected = await (isStarted ? reconnect(run, sessionPool) : sessionPool.connect());
     pool = connected.pool;
     connected.uploads.watch(begun.uploads);
-    const id = `${host.sessionId}/${agent.id}/${agent.state.createdAt}/${begun.number}`;
-    remoteRun = pool.errand(id, isStarted ? (begun.version ?? 1) : undefined);
+    remoteRun = pool.errand(remoteRunId(host, agent, begun), isStarted ? (begun.version ?? 1) : undefined);
     if (!isStarted) await start(run, connected, remoteRun, begun);
     outcome = await relay.follow(remoteRun, pool);
   } catch (error) {

@@ -1,10 +1,12 @@
 import type { Agent, Host } from "@covey/contracts";
 import { abortController, diagnose, pause } from "@covey/internal";
+import { openRunOf, remoteRunId } from "./notes.js";
 import type { Pool } from "./ports.js";
 import { Uploads } from "./uploads.js";
 
 /** A wait for a worker that is shorter than this goes unmentioned. */
 const QUIET_WAIT_MS = 5000;
+const FIRST_MESSAGE_MS = 15_000;
 
 export interface Connected {
   pool: Pool;
@@ -45,6 +47,21 @@ export class SessionPool {
     const over = abortController();
     const interrupted = this.#host.root.until(() => false, AbortSignal.any([over.signal, ...(signal ? [signal] : [])]));
     await Promise.race([this.#ready, interrupted]).finally(() => over.abort());
+  }
+
+  /** A session has one address and one key, so one child's messages prove them. */
+  async assertReadable(): Promise<void> {
+    const host = this.#host;
+    const agent = [...host.agents()].find((each) => each.active && openRunOf(each)?.commit !== undefined);
+    const run = agent && openRunOf(agent);
+    if (!agent || !run) return;
+    const remoteRun = (await this.connect()).pool.errand(remoteRunId(host, agent, run), run.version ?? 1);
+    const over = abortController();
+    const heard = new Promise<void>((resolve, reject) => {
+      remoteRun.openChannel(() => resolve(), over.signal).broken.catch(reject);
+    });
+    // A run with no message has done nothing yet.
+    await Promise.race([heard, pause(host.ports.clock, FIRST_MESSAGE_MS, over.signal)]).finally(() => over.abort());
   }
 
   async close(): Promise<void> {
