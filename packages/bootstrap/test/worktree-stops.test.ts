@@ -1,5 +1,6 @@
 // A large checkout takes long. Here a filter makes one never end, so a stop that waited for it would never end either.
 import { existsSync, readdirSync, rmSync } from "node:fs";
+import type { Session } from "@covey/contracts";
 import { call, delegate, together } from "@covey/testing";
 import { runWorkflow } from "@covey/workflows";
 import { expect, test } from "vitest";
@@ -25,6 +26,15 @@ function stalling(files = {}, filter = "smudge") {
   };
 }
 
+/** The status of a turn that is interrupted once it has stalled. */
+async function interrupted(session: Session, stalled: () => Promise<unknown>) {
+  const stop = new AbortController();
+  const sent = session.send("[[root]] begin", { signal: stop.signal });
+  await stalled();
+  stop.abort();
+  return (await sent).status;
+}
+
 function leftIn(app: App): string[] {
   const branches = app.git("branch", "--list", "covey/*").split("\n").filter(Boolean);
   const entries = app.has("~/.covey/worktrees") ? readdirSync(app.path("~/.covey/worktrees")) : [];
@@ -39,11 +49,7 @@ test.each([
   const names = count > 0 ? ["a"] : ["a", "b", "c", "d", "e", "f"];
   await app.model({ root: [together(...names.map(isolated))] });
   const { session, close } = await app.open(BYPASS);
-  const stop = new AbortController();
-  const sent = session.send("[[root]] begin", { signal: stop.signal });
-  await stalled();
-  stop.abort();
-  expect((await sent).status).toBe("stopped");
+  expect(await interrupted(session, stalled)).toBe("stopped");
   await close();
   expect([isStalled(), leftIn(app)]).toEqual([false, []]);
 });
@@ -132,11 +138,7 @@ test.each([
   const a = [...WORK, call("Write", { file_path: "new.slow", content: "" })];
   await app.model({ root: [delegate("a", { isolation: "worktree", name: "a" }), ...others, land], a });
   const { session, close } = await app.open(BYPASS);
-  const stop = new AbortController();
-  const sent = session.send("[[root]] begin", { signal: stop.signal });
-  await stalled();
-  stop.abort();
-  expect((await sent).status).toBe("stopped");
+  expect(await interrupted(session, stalled)).toBe("stopped");
   const id = session.agents()[1]?.id;
   await close();
   expect([app.has("new.txt"), app.git("show", `covey/${id}:new.txt`)]).toEqual([false, "work\n"]);

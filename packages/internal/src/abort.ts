@@ -31,6 +31,21 @@ export function onAbort(signal: AbortSignal, callback: () => void): () => void {
   return () => signal.removeEventListener("abort", callback);
 }
 
+/** A controller that also aborts with any of `signals`, until `unlink`. So a long-lived one keeps nothing of it. */
+export function linkedController(...signals: (AbortSignal | undefined)[]): {
+  controller: AbortController;
+  unlink(): void;
+} {
+  const controller = abortController();
+  const cancels = signals.map((each) => each && onAbort(each, () => controller.abort(each.reason)));
+  return {
+    controller,
+    unlink() {
+      for (const cancel of cancels) cancel?.();
+    },
+  };
+}
+
 /** Stops waiting for `work` when `signal` aborts. The work itself goes on. */
 export function unlessAborted<T>(work: PromiseLike<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type Session, type ToolOutput, textOutput } from "@covey/contracts";
-import { abortController, onAbort } from "@covey/internal";
+import { linkedController } from "@covey/internal";
 import { type LiveAgent, stopped } from "../kernel/agent.js";
 import type { Runtime } from "./runtime.js";
 
@@ -10,8 +10,7 @@ export async function callAsRoot(
   ...[name, input, { signal, callId = `call_${randomUUID()}` } = {}]: Parameters<Session["callTool"]>
 ): Promise<ToolOutput> {
   const { root, tree, pauses, tasks, registry } = runtime;
-  const controller = abortController();
-  const cancels = [tree.halted, signal].map((each) => each && onAbort(each, () => controller.abort(each.reason)));
+  const { controller, unlink } = linkedController(tree.halted, signal);
   try {
     tree.resume();
     pauses.resumeIfStalled();
@@ -36,6 +35,6 @@ export async function callAsRoot(
     );
     return { ...paused, content: [...paused.content, ...(await call).content] };
   } finally {
-    for (const cancel of cancels) cancel?.();
+    unlink();
   }
 }

@@ -7,7 +7,7 @@ import {
   messageOf,
   type SpawnRequest,
 } from "@covey/contracts";
-import { abortController, childId, delegationDepth, diagnose, onAbort, onlyDelegates } from "@covey/internal";
+import { childId, delegationDepth, diagnose, linkedController, onlyDelegates } from "@covey/internal";
 import type { LiveAgent } from "../kernel/agent.js";
 import { movedTo } from "../prompts/reminders.js";
 import type { Drafts } from "./drafts.js";
@@ -53,12 +53,8 @@ export class Spawner {
 
   /** An isolation may take minutes to make, and a close waits for it. */
   #makeIsolated(id: string, request: SpawnRequest): Promise<Agent> {
-    const stop = abortController();
-    const signals = [this.#runtime.tree.halted, request.signal];
-    const cancels = signals.map((each) => each && onAbort(each, () => stop.abort(each.reason)));
-    return this.#make(id, { ...request, signal: stop.signal }).finally(() => {
-      for (const cancel of cancels) cancel?.();
-    });
+    const { controller, unlink } = linkedController(this.#runtime.tree.halted, request.signal);
+    return this.#make(id, { ...request, signal: controller.signal }).finally(unlink);
   }
 
   async #make(id: string, request: SpawnRequest): Promise<Agent> {

@@ -5,11 +5,11 @@ import { readOverview, unfinishedAgents } from "@covey/services";
 import type { Cli } from "../../cli.js";
 import { openIdle } from "./undo.js";
 
-/** For a session that no process holds. What they have done so far comes back, and their ids are given. */
-export async function stopRemoteChildren(cli: Cli, covey: Covey, info: SessionInfo): Promise<string[]> {
+/** For a session that no process holds. What they have done so far comes back. Says whether it had any. */
+export async function stopRemoteChildren(cli: Cli, covey: Covey, info: SessionInfo): Promise<boolean> {
   // A session that cannot be read can still be removed.
   const ids = await unfinishedRemotely(covey.ports.store, info).catch(() => []);
-  if (ids.length === 0) return ids;
+  if (ids.length === 0) return false;
   const session = await openIdle(cli, covey, info.id);
   try {
     // A stop that cannot read the pool gives up the work that is there, which a resume could still collect.
@@ -25,7 +25,7 @@ export async function stopRemoteChildren(cli: Cli, covey: Covey, info: SessionIn
     await session.close();
   }
   cli.warn(`Stopped ${plural(ids.length, "remote agent")}. Any changes are in \`${cli.name} worktrees list\`.`);
-  return ids;
+  return true;
 }
 
 async function unfinishedRemotely(store: Store, info: SessionInfo): Promise<string[]> {

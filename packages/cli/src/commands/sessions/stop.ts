@@ -26,7 +26,7 @@ export async function stopSession(
   for (const end = Date.now() + PATIENCE_MS; await isLive(); await sleep(POLL_MS))
     if (Date.now() > end)
       throw new CoveyError(`Session ${id} is still closing. Stop it again to end its process at once.`);
-  const stopped = (await stopRemoteChildren(cli, covey, info)).length > 0 || live;
+  const stopped = (await stopRemoteChildren(cli, covey, info)) || live;
   if (json) cli.printJson({ session_id: id, stopped });
   else cli.print(stopped ? `Stopped. To carry on: ${cli.name} --resume ${id}` : `Session ${id} is not running.`);
 }

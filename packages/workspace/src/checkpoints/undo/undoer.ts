@@ -204,7 +204,7 @@ export class Undoer implements CheckpointsService {
     const stored = steps.map((step) => ({ ...step, name: storedName(step.name, history.root) }));
     const at = this.#host.ports.clock.now();
     const operation = { ...draft, id: randomUUID(), at, subject, child: child?.id, steps: stored };
-    const landings = [...new Set(keptLandings(operation, history).map(({ after }) => after.id))];
+    const landings = [...new Set(keptLandings(changesOf(operation, history)).map(({ after }) => after.id))];
     const files = steps.flatMap((step) => fileChange(step, history.shown(step.name)));
     const writers = [...((await this.#recorder())?.writers ?? [])];
     const stopped = affectedTasks(this.#host, writers, history, scope, new Set(filesIn(steps)));
@@ -227,7 +227,7 @@ export class Undoer implements CheckpointsService {
   async #finish(operation: Operation, history: History, transaction: Transaction): Promise<void> {
     const { type, id, child } = operation;
     const changes = changesOf(operation, history);
-    const landings = keptLandings(operation, history);
+    const landings = keptLandings(changes);
     for (const { ledger, before, after } of type === "undo" ? landings.toReversed() : landings)
       await new Ledger(ledger).restore(after, type === "undo" ? before : after);
     const paths = filesIn(history.stepsOf([operation]));
@@ -284,7 +284,7 @@ function filesIn(steps: readonly Step[]): string[] {
 }
 
 /** A worktree that has been removed cannot land again. */
-function keptLandings(operation: Operation, history: History) {
-  const landings = changesOf(operation, history).flatMap(({ landing }) => landing ?? []);
+function keptLandings(changes: readonly Change[]) {
+  const landings = changes.flatMap(({ landing }) => landing ?? []);
   return landings.filter(({ ledger, after }) => new Ledger(ledger).knows(after.id));
 }
